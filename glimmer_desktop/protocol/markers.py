@@ -1,0 +1,44 @@
+"""The control tokens and ATEM tags, and how text is kept from being taken for a control token."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+BOS = "<|begin_of_text|>"
+START = "<|start|>"
+MESSAGE = "<|message|>"
+EOM = "<|eom|>"
+EOT = "<|eot|>"
+END_OF_TEXT = "<|end_of_text|>"
+FRAMING = (START, MESSAGE, EOM, EOT)
+
+BLOCK_OPEN = "<atem:function_calls>"
+BLOCK_CLOSE = "</atem:function_calls>"
+INVOKE_OPEN = '<atem:invoke name="'
+INVOKE_CLOSE = "</atem:invoke>"
+PARAMETER_OPEN = '<atem:parameter name="'
+PARAMETER_CLOSE = "</atem:parameter>"
+
+# Every Muse control token starts with the first; DeepSeek's start with the second.
+_OPENERS = ("<|", "<｜")
+_TEMPLATE_TOKEN = re.compile(r"<<?/?[A-Za-z_][\w:▁]*\|?>>?|\[/?[A-Z][A-Z_]+\]")
+
+
+def tokens_in_template(template: str) -> tuple[str, ...]:
+    """What another model's template frames turns with, such as `<start_of_turn>` or `[INST]`."""
+    return tuple(sorted({token for token in _TEMPLATE_TOKEN.findall(template) if "atem:" not in token}))
+
+
+def defuse(value: Any, tokens: Iterable[str] = ()) -> Any:
+    """Break control-token lookalikes in every string of a JSON value with a space, as Meta's later
+    template does. Servers tokenize them as the real thing wherever they stand in a prompt."""
+    if isinstance(value, str):
+        for token in (*_OPENERS, *tokens):
+            if token in value:
+                value = value.replace(token, f"{token[0]} {token[1:]}")
+        return value
+    if isinstance(value, dict):
+        return {defuse(key, tokens): defuse(item, tokens) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [defuse(item, tokens) for item in value]
+    return value
