@@ -1,0 +1,1 @@
+"""The llama-server that the app installs, starts and stops itself."""

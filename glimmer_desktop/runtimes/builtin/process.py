@@ -1,0 +1,117 @@
+"""Start and stop our own llama-server."""
+
+import asyncio
+import os
+import re
+import secrets
+import socket
+import subprocess
+import threading
+from collections import deque
+from typing import IO
+
+from ...errors import RuntimeFailedError
+from ...settings.children import NO_WINDOW, user_environment
+from ...settings.preferences import Runtime
+from ..catalogue import STARTER
+from ..faults import RuntimeGoneError
+from ..link import Link
+from .setup import Parts
+from .tether import tether
+
+DEFAULT_CONTEXT = 32768
+_STARTER_CONTEXT = 16384
+
+
+def total_context(runtime: Runtime) -> int:
+    """The slots divide this among them."""
+    each = _STARTER_CONTEXT if runtime.model == STARTER.id else DEFAULT_CONTEXT
+    return runtime.context or each * runtime.slots
+
+
+def arguments(runtime: Runtime, parts: Parts, port: int) -> list[str]:
+    options = {
+        "--model": parts.model,
+        "--alias": parts.model.stem,
+        "--host": "127.0.0.1",
+        "--port": port,
+        "--ctx-size": total_context(runtime),
+        "--parallel": runtime.slots,
+    }
+    if parts.draft:
+        options |= {
+            "--spec-draft-model": parts.draft,
+            "--spec-type": "draft-dflash",
+            "--spec-draft-n-max": 15,
+        }
+    return [
+        str(parts.program),
+        "--jinja",
+        "--no-webui",
+        *(str(word) for option in options.items() for word in option),
+    ]
+
+
+class ServerProcess:
+    """It listens on loopback alone, wants a key that nobody else has, and ends with this process."""
+
+    def __init__(self, runtime: Runtime, parts: Parts, log: deque[str]) -> None:
+        self.parts = parts
+        self.log = log
+        with socket.socket() as spare:
+            spare.bind(("127.0.0.1", 0))
+            port = spare.getsockname()[1]
+        self.url = f"http://127.0.0.1:{port}"
+        self.key = secrets.token_urlsafe(24)
+        # The user's own LLAMA_ARG_* variables could make it log prompts or listen elsewhere.
+        environment = {name: value for name, value in user_environment().items() if not name.startswith("LLAMA_")}
+        environment["PATH"] = f"{parts.program.parent}{os.pathsep}{environment.get('PATH', '')}"
+        log.clear()
+        try:
+            self._process = subprocess.Popen(
+                arguments(runtime, parts, port),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env=environment | {"LLAMA_API_KEY": self.key},
+                start_new_session=True,
+                creationflags=NO_WINDOW,
+            )
+        except OSError as error:
+            raise RuntimeFailedError(f"{parts.program} could not be started: {error.strerror}.") from error
+        self._end = tether(self._process.pid)
+        self._reader = threading.Thread(target=self._keep_log, args=(self._process.stdout,), daemon=True)
+        self._reader.start()
+
+    @property
+    def running(self) -> bool:
+        return self._reader.is_alive()
+
+    async def ready(self, link: Link) -> None:
+        """Wait for as long as it lives: a large model can take minutes to load from a slow disk."""
+        while self.running:
+            try:
+                await link.probe("/health", silence=0.5)
+            except RuntimeGoneError:
+                await asyncio.sleep(0.05)
+            else:
+                return
+        last = [line for line in self.log if re.search(r"error|failed", line, re.IGNORECASE)] or list(self.log)
+        raise RuntimeGoneError(
+            f"llama-server ended while it started: {' '.join(last[:3]) or 'it said nothing'}. "
+            "Check the model file, or try a shorter context or a smaller quant."
+        )
+
+    def gpu_share(self) -> float | None:
+        layers = re.search(r"offloaded (\d+)/(\d+) layers", "\n".join(self.log))
+        return int(layers[1]) / int(layers[2]) if layers else None
+
+    def stop(self) -> None:
+        # The child is reaped only after this, so its id cannot have gone to another process.
+        self._end()
+        self._process.wait()
+
+    def _keep_log(self, output: IO[bytes]) -> None:
+        with output:
+            for line in output:
+                self.log.append(line.decode(errors="replace").rstrip())

@@ -1,0 +1,167 @@
+"""What the built-in runtime still lacks, and getting it."""
+
+import asyncio
+import shutil
+import struct
+from pathlib import Path
+from typing import NamedTuple
+
+from ...errors import BadInputError, RuntimeFailedError
+from ...settings.folder import home
+from ...settings.preferences import Runtime
+from .. import catalogue
+from ..catalogue import OFFERS, STARTER, HubFile
+from ..llamacpp import LlamaCpp
+from . import download, program
+from .download import Download, Progress, Report
+from .machine import Backend, this_machine
+
+_GLIMMER_BUILD = int(str(LlamaCpp.glimmer_since).removeprefix("b"))
+
+
+class Parts(NamedTuple):
+    program: Path
+    build: int | None
+    model: Path
+    draft: Path | None
+
+
+def model_path(runtime: Runtime) -> Path:
+    """`runtime.model` is an offer's id, or the path of the user's own GGUF."""
+    offer = OFFERS.get(runtime.model)
+    return home() / "models" / offer.gguf if offer else Path(runtime.model)
+
+
+def check_choice(runtime: Runtime) -> None:
+    if not _needed_build(runtime) and runtime.dflash:
+        raise BadInputError("DFlash has a draft model for Muse Glimmer only. Switch it off for this model.")
+    if runtime.program and not Path(runtime.program).is_file():
+        raise BadInputError(f"{runtime.program}: there is no such program.")
+
+
+def missing_bytes(runtime: Runtime) -> int:
+    """About how much set-up would download; 0 once it has nothing to do."""
+    files = sum(max(source.size - _download(source).fetched(), 1) for source in _missing(runtime))
+    return files + (0 if _program(runtime) else program.ROUGH_SIZE[_backend(runtime)])
+
+
+async def set_up(runtime: Runtime, report: Report) -> None:
+    """Safe to interrupt: started again, it goes on from where it stopped."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(home() / "setup.lock", blocking=False):
+            await _set_up(runtime, report)
+    except Timeout:
+        raise RuntimeFailedError("Another window or command is setting up the runtime. Wait for it to end.") from None
+    except OSError as error:
+        raise RuntimeFailedError(f"Set-up could not write to {home()}: {error.strerror}. Start it again.") from error
+
+
+def parts(runtime: Runtime) -> Parts:
+    found = _program(runtime)
+    if not found or _missing(runtime):
+        raise RuntimeFailedError(
+            f"The built-in runtime is not set up. Use the Runtime page, or: glimmer-desktop setup {runtime.model}"
+        )
+    build, needed = program.build_number(found), _needed_build(runtime)
+    if build and build < needed:
+        raise program.too_old(build, needed, str(found))
+    draft = _draft(runtime)
+    return Parts(found, build, model_path(runtime), _download(draft).path if draft else None)
+
+
+async def _set_up(runtime: Runtime, report: Report) -> None:
+    # The program comes first, so that nobody downloads 17 GB for a llama.cpp that cannot load it.
+    needed, found = _needed_build(runtime), _program(runtime)
+    build = await asyncio.to_thread(program.build_number, found) if found else None
+    if runtime.program and build and build < needed:
+        raise program.too_old(build, needed, runtime.program)
+    if not found or (build and build < needed):
+        await program.install(_program_folder(runtime), _backend(runtime), report, needed)
+    if not (sources := _missing(runtime)):
+        return
+    offer = OFFERS.get(runtime.model)
+    downloads = [_download(await _confirmed(source)) for source in sources]
+    await download.fetch(downloads, f"Downloading {offer.title if offer else 'the draft model'}", report)
+    if offer is STARTER:
+        report(Progress(f"Converting {STARTER.title}"))
+        download.require_space(home(), STARTER.size * 6 // 10)
+        await asyncio.to_thread(_convert_starter, downloads[0].path.parent, model_path(runtime))
+
+
+def _convert_starter(source: Path, target: Path) -> None:
+    from .granite import convert
+
+    convert(source, target, STARTER.title)
+    shutil.rmtree(source, ignore_errors=True)
+
+
+async def _confirmed(source: HubFile) -> HubFile:
+    """The exact size and checksum of a file that the catalogue does not pin."""
+    if source.sha256:
+        return source
+    import httpx
+
+    try:
+        async with await asyncio.to_thread(download.client) as http:
+            response = await http.head(source.url, headers={"Accept-Encoding": "identity"})
+    except httpx.HTTPError as error:
+        raise RuntimeFailedError(f"{source.url} could not be reached: {error}. Check the connection.") from error
+    if not response.is_success:
+        raise download.refused(source.url, response)
+    # The hub states both before it redirects to its storage.
+    stated = {name: value for reply in (response, *response.history) for name, value in reply.headers.items()}
+    digest = stated.get("x-linked-etag", "").strip('"')
+    size = stated.get("x-linked-size") or response.headers.get("content-length") or source.size
+    return source._replace(size=int(size), sha256=digest if len(digest) == 64 else None)
+
+
+def _missing(runtime: Runtime) -> list[HubFile]:
+    offer, draft = OFFERS.get(runtime.model), _draft(runtime)
+    sources = list(offer.sources) if offer and not model_path(runtime).exists() else []
+    return sources + ([draft] if draft and not _download(draft).path.exists() else [])
+
+
+def _draft(runtime: Runtime) -> HubFile | None:
+    if runtime.dflash and _needed_build(runtime):
+        return next(offer.draft for offer in OFFERS.values() if offer.draft)
+    return None
+
+
+def _download(source: HubFile) -> Download:
+    folder = home() / "models" / ("" if source.name.endswith(".gguf") else "safetensors")
+    return Download(source.url, folder / source.name, source.size, source.sha256)
+
+
+def _backend(runtime: Runtime) -> Backend:
+    backend = this_machine().backend
+    # The starter is quick on a CPU, and CUDA's libraries are several times its size.
+    return "cpu" if runtime.model == STARTER.id and backend != "mps" else backend
+
+
+def _program_folder(runtime: Runtime) -> Path:
+    return home() / "llama.cpp" / _backend(runtime)
+
+
+def _program(runtime: Runtime) -> Path | None:
+    return Path(runtime.program) if runtime.program else program.installed(_program_folder(runtime))
+
+
+def _needed_build(runtime: Runtime) -> int:
+    offer = OFFERS.get(runtime.model)
+    muse = catalogue.is_muse(offer.title if offer else _architecture(Path(runtime.model)))
+    return _GLIMMER_BUILD if muse else 0
+
+
+def _architecture(path: Path) -> str:
+    """It is among a GGUF's first keys; `GGUFReader` would take seconds to index the vocabulary as well."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(65536)
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}. Choose a GGUF file, or one of: {', '.join(OFFERS)}.") from error
+    if not head.startswith(b"GGUF"):
+        raise BadInputError(f"{path} is not a GGUF file.")
+    value = head.partition(b"general.architecture")[2]
+    return value[12 : 12 + struct.unpack_from("<Q", value, 4)[0]].decode(errors="replace") if len(value) > 12 else ""

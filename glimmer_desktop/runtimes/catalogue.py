@@ -1,0 +1,104 @@
+"""The models offered for download, and what their makers recommend. No other file names a model."""
+
+import os
+import re
+from typing import NamedTuple
+
+from .facts import Sampling
+
+GLIMMER_SAMPLING = Sampling(temperature=1.0, top_p=0.95, top_k=64)
+GLIMMER_ARCHITECTURE = "muse-glimmer"
+GLIMMER_REPOSITORY = "meta-models/Muse-Glimmer-30B-GGUF"
+GLIMMER_OLLAMA_TAG = "muse-glimmer:30b-q4_K_M"
+# IBM recommends greedy decoding for Granite 4.
+STARTER_SAMPLING = Sampling(temperature=0.0)
+
+
+class HubFile(NamedTuple):
+    repository: str
+    revision: str
+    name: str
+    size: int
+    sha256: str | None = None
+
+    @property
+    def url(self) -> str:
+        hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+        return f"{hub}/{self.repository}/resolve/{self.revision}/{self.name}"
+
+
+class Offer(NamedTuple):
+    id: str
+    title: str
+    note: str
+    gguf: str
+    sources: tuple[HubFile, ...]
+    # Weights, a 32,768-token context and working buffers.
+    memory: int
+    draft: HubFile | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(source.size for source in self.sources)
+
+
+def _granite(name: str, size: int, sha256: str) -> HubFile:
+    return HubFile("ibm-granite/granite-4.0-350m", "bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2", name, size, sha256)
+
+
+def _glimmer(quant: str, note: str, name: str, size: int) -> Offer:
+    # Meta has replaced these files before, so their exact size and checksum are asked of the hub.
+    draft = HubFile(GLIMMER_REPOSITORY, "main", "dflash-Muse-Glimmer-30B-Q4_K_M.gguf", 1_631_208_128)
+    source = HubFile(GLIMMER_REPOSITORY, "main", name, size)
+    return Offer(
+        f"glimmer-{quant.lower()}",
+        f"Muse Glimmer 30B {quant}",
+        note,
+        name,
+        (source,),
+        size + 2_800_000_000,
+        draft,
+    )
+
+
+STARTER = Offer(
+    id="starter",
+    title="Granite 4.0 350M",
+    note="IBM's small tool-calling model. It runs on any CPU and shows how the app works; it is not Glimmer.",
+    gguf="granite-4.0-350m-Q8_0.gguf",
+    sources=(
+        _granite("config.json", 1764, "089690e22b9eafadcdd385afa5b6f3ea2446674ff5398c71df23be059d7c795d"),
+        _granite("tokenizer.json", 7153421, "e2bad66439538cb4d5a7580680932432ed9ece9d3b8577e675512bdf11599253"),
+        _granite("tokenizer_config.json", 17659, "a5ec5daab12ba090a90f3dd169c8f9c275557013a87b9c1258dc7cb497a35c86"),
+        _granite("chat_template.jinja", 6418, "9524df67b77a7b25a2dfee898f75b316a157eb9d855b51e32aeac79d7c8a83ce"),
+        _granite("model.safetensors", 704786224, "21bc1ccaf0eb6a8a503addd93cb7422df71129de0a641a5525e4a665813b6dfc"),
+    ),
+    memory=1_500_000_000,
+)
+OFFERS = {
+    offer.id: offer
+    for offer in (
+        _glimmer(
+            "Q4_K_M",
+            "Meta's smaller build, for a 24 GB GPU.",
+            "Muse-Glimmer-30B-KQuant-17GB-Q4_K_M.gguf",
+            16_756_683_904,
+        ),
+        _glimmer(
+            "Q4_K_XL",
+            "Meta's larger build, closer to full precision.",
+            "Muse-Glimmer-30B-KQuant-Dynamic-Q4_K_XL.gguf",
+            19_653_960_832,
+        ),
+        STARTER,
+    )
+}
+
+
+def is_starter(model: str) -> bool:
+    return bool(re.search(r"granite-?4(\.0)?[-:]350m", model, re.IGNORECASE))
+
+
+def is_muse(*names: str) -> bool:
+    """By name or architecture: the last resort, for a server that shows neither template nor tokens."""
+    return any(re.search(r"muse[-_ ]?(glimmer|spark)", name, re.IGNORECASE) for name in names)

@@ -1,0 +1,164 @@
+"""One model on one server, ready to take turns."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from ..errors import BadInputError, RuntimeFailedError
+from ..protocol import template
+from ..protocol.conversation import DEFAULT_STRENGTH, Conversation, Dialect, Strength
+from ..protocol.markers import BOS, tokens_in_template
+from ..protocol.render import render
+from ..settings.preferences import Runtime
+from . import catalogue
+from .address import is_loopback, short
+from .facts import RuntimeFacts, Sampling, Settings
+from .faults import ConsentNeededError, ContextFullError
+from .kinds import identify
+from .link import Link, Request, Silence
+from .server import Chunk, Done, Prefill, Reader, Served, Server
+
+# A cold load and a long prompt on a CPU are silent, and so is a chat endpoint while it holds back a call.
+PATIENT = 1800.0
+BETWEEN_TOKENS = 120.0
+
+
+class Exchange(NamedTuple):
+    request: Request
+    reader: Reader
+    dialect: Dialect
+
+
+class Connection:
+    def __init__(self, runtime: Runtime, server: Server, served: Served, *, remote: bool) -> None:
+        self.runtime = runtime
+        self.server = server
+        self.served = served
+        kind = template.classify(served.template)
+        muse = kind not in ("other", "unreported") or bool(served.has_framing)
+        if served.has_framing is None:
+            muse = muse or catalogue.is_muse(served.model, served.architecture)
+        self.facts = RuntimeFacts(
+            kind=server.kind,
+            url=runtime.url,
+            remote=remote,
+            version=served.version,
+            model=served.model,
+            fingerprint=served.fingerprint,
+            quant=served.quant,
+            context=min(filter(None, (served.context, runtime.context)), default=None),
+            slots=served.slots,
+            muse=muse,
+            template=kind,
+            template_sha256=template.digest(served.template) if served.template else None,
+            control_tokens=() if muse else tokens_in_template(" ".join((served.template, *served.special_tokens))),
+            speculative=served.speculative,
+        )
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.runtime.dialect or ("atem" if self.facts.muse else "chat")
+
+    @property
+    def has_strength(self) -> bool:
+        return self.dialect == "atem" or (self.facts.muse and self.served.takes_strength)
+
+    @property
+    def more_context(self) -> str:
+        ours = not self.runtime.url or self.facts.context != self.served.context
+        return "Set a larger context for this runtime (--context)" if ours else self.server.more_context
+
+    def settings(self, strength: Strength | None = None) -> Settings:
+        starter = catalogue.is_starter(self.facts.model)
+        own = catalogue.STARTER_SAMPLING if starter else self.served.sampling or Sampling()
+        return Settings(
+            dialect=self.dialect,
+            strength=(strength or DEFAULT_STRENGTH) if self.has_strength else None,
+            sampling=catalogue.GLIMMER_SAMPLING if self.facts.muse or self.has_strength else own,
+            max_tokens=self.runtime.max_tokens,
+            # It tends to add a second call with invented arguments before the first result is in.
+            first_call_only=starter,
+        )
+
+    def prompt(self, conversation: Conversation) -> str:
+        if self.facts.template != "other-atem":
+            return render(conversation)
+        try:
+            return template.render_served(self.served.template, conversation)
+        except template.TemplateError as error:
+            raise RuntimeFailedError(
+                f"The template that the runtime serves could not be rendered ({error}). Use the chat dialect."
+            ) from error
+
+    async def count_tokens(self, prompt: str) -> int | None:
+        tokens = await self.server.tokenize(self.served.model, prompt)
+        return None if tokens is None else len(tokens)
+
+    async def prepare(self, conversation: Conversation, settings: Settings, seed: int) -> Exchange:
+        if settings.dialect == "chat":
+            return Exchange(*self.server.chat(self.served, conversation, settings, seed), "chat")
+        return await self.prepare_raw(self.prompt(conversation), settings, seed)
+
+    async def prepare_raw(self, prompt: str, settings: Settings, seed: int) -> Exchange:
+        sent = prompt.removeprefix(BOS) if self.served.adds_bos else prompt
+        return Exchange(*await self.server.completion(self.served, sent, settings, seed), "atem")
+
+    async def generate(self, exchange: Exchange, on_chunk: Callable[[Chunk], None]) -> Done:
+        silence = Silence(self.runtime.timeout or PATIENT)
+
+        def on_line(line: bytes) -> None:
+            for chunk in exchange.reader.read(line):
+                if isinstance(chunk, str):
+                    silence.shorten(self.runtime.timeout or BETWEEN_TOKENS)
+                elif isinstance(chunk, Prefill):
+                    self._require_room(chunk.total)
+                on_chunk(chunk)
+
+        await self.server.link.stream(exchange.request, on_line, silence)
+        finish, usage = exchange.reader.end()
+        self._require_room(usage.prompt_tokens or 0)
+        # More than fits means that the server shifted its context, or that the user set a shorter one.
+        used = (usage.prompt_tokens or 0) + (usage.completion_tokens or 0)
+        return Done("length" if self.facts.context and used > self.facts.context + 1 else finish, usage)
+
+    def too_long(self, error: ContextFullError) -> str:
+        """The message for a prompt that the user, not the model, made too long."""
+        size = f" of {self.facts.context:,} tokens" if self.facts.context else ""
+        return f"The prompt does not fit the context{size}: {error}. {self.more_context}."
+
+    def _require_room(self, prompt_tokens: int) -> None:
+        if self.facts.context and prompt_tokens >= self.facts.context:
+            raise ContextFullError(f"it has {prompt_tokens:,} tokens")
+
+
+def require_consent(url: str, allowed: Collection[str]) -> None:
+    if not is_loopback(url) and url not in allowed:
+        raise ConsentNeededError(url)
+
+
+async def connect(runtime: Runtime, link: Link, allowed: Collection[str] = ()) -> Connection:
+    """`allowed` holds the remote destinations that the user has agreed to."""
+    require_consent(link.url, allowed)
+    server = await identify(link)
+    model = _choose(runtime.model if runtime.url else "", await server.models(), server)
+    cloud = await server.cloud_host(model)
+    if cloud and (destination := f"{model} (run by {cloud})") not in allowed:
+        raise ConsentNeededError(destination)
+    served = await server.describe(model, runtime.context)
+    return Connection(runtime, server, served, remote=bool(cloud) or not is_loopback(link.url))
+
+
+def _choose(wanted: str, models: list[str], server: Server) -> str:
+    place = short(server.link.url)
+    if not wanted:
+        muse = [model for model in models if catalogue.is_muse(model)]
+        if len(candidates := muse or models) == 1:
+            return candidates[0]
+        if not models:
+            raise RuntimeFailedError(f"{place} has no model yet. Load or pull one, then try again.")
+        raise BadInputError(f"{place} has several models; choose one (--model): {', '.join(models)}.")
+    for model in sorted(models, key=lambda model: model != wanted):
+        if wanted.lower() in (model.lower(), model.lower().removesuffix(":latest").removesuffix(".gguf")):
+            return model
+    if wanted.lower().endswith(("-cloud", ":cloud")):  # Ollama runs these without listing them.
+        return wanted
+    raise RuntimeFailedError(f"{place} has no model {wanted}. Choose one that it has: {', '.join(models) or 'none'}.")

@@ -1,0 +1,56 @@
+"""Tell which kind of server is at an address, and find the ones on this machine."""
+
+import asyncio
+import os
+import re
+from typing import NamedTuple
+
+from ..errors import RuntimeFailedError
+from .address import short
+from .compatible import Compatible
+from .faults import KeyRefusedError
+from .link import Link
+from .llamacpp import LlamaCpp
+from .ollama import Ollama
+from .server import Server
+
+# Asked in this order. Nearly all of them would also pass for the last.
+KINDS: tuple[type[Server], ...] = (LlamaCpp, Ollama, Compatible)
+PORTS_VARIABLE = "GLIMMER_DESKTOP_PORTS"
+
+
+class Found(NamedTuple):
+    url: str
+    kind: str
+    models: tuple[str, ...]
+    wants_key: bool = False
+
+
+async def identify(link: Link) -> Server:
+    for kind in KINDS:
+        if await (server := kind(link)).recognise():
+            return server
+    await link.ask("/v1/models")  # Its error says best what is there instead.
+    raise RuntimeFailedError(f"{short(link.url)} answers, but not as a model server does. Check the address and port.")
+
+
+async def look_at(link: Link) -> Found:
+    server = await identify(link)
+    return Found(link.url, server.kind, tuple(await server.models()))
+
+
+async def discover() -> list[Found]:
+    """No key is sent: anything might be listening on these ports."""
+
+    async def look(url: str) -> Found | None:
+        try:
+            return await asyncio.wait_for(look_at(Link(url)), 3)
+        except KeyRefusedError:
+            return Found(url, "A server", (), wants_key=True)
+        except (RuntimeFailedError, TimeoutError):
+            return None
+
+    usual = " ".join(str(port) for kind in KINDS for port in kind.ports)
+    ports = [port for port in re.findall(r"[0-9]+", os.environ.get(PORTS_VARIABLE, usual)) if int(port) < 65536]
+    urls = [f"http://127.0.0.1:{port}" for port in dict.fromkeys(ports)]
+    return [found for found in await asyncio.gather(*map(look, urls)) if found]

@@ -1,0 +1,276 @@
+"""HTTP to one runtime, and to nowhere else: no proxy, no redirect."""
+
+import asyncio
+import re
+import ssl
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import cache
+from typing import Any, NamedTuple
+
+import httpx
+import msgspec
+
+from ..errors import BadInputError, RuntimeFailedError
+from ..settings import keys
+from .address import short
+from .faults import (
+    ContextFullError,
+    KeyRefusedError,
+    LoopingError,
+    MalformedCallError,
+    RuntimeGoneError,
+)
+
+PROBE_SILENCE = 20.0
+LOADING_PATIENCE = 90.0
+BUSY_RETRIES = 3
+_LONGEST_BODY = 64_000_000
+
+_CONTEXT_FULL = re.compile(
+    r"exceed_context_size|context_length_exceeded|exceeds the (available |maximum )?(context|allowed) (size|length)"
+    r"|maximum (context|model) length|(longer|greater) than the (model's )?context length|context the overflows",
+    re.IGNORECASE,
+)
+_MALFORMED_CALL = re.compile(
+    r"error parsing tool call|failed to parse (input at pos|tool call)|model produced output that does not match"
+    r"|parse glimmer call",
+    re.IGNORECASE,
+)
+
+
+class Request(NamedTuple):
+    path: str
+    body: str
+
+
+class Silence:
+    """A limit on how long nothing arrives, never on how long a turn takes. It costs one timer in all."""
+
+    def __init__(self, limit: float) -> None:
+        self.limit = limit
+        self._heard = time.monotonic()
+        self._timeout = asyncio.timeout(None)
+        self._timer: asyncio.TimerHandle | None = None
+
+    def heard(self) -> None:
+        self._heard = time.monotonic()
+
+    def shorten(self, limit: float) -> None:
+        if limit < self.limit:
+            self.limit = limit
+            self._look()
+
+    @asynccontextmanager
+    async def watch(self) -> AsyncIterator[None]:
+        async with self._timeout:
+            self._look()
+            try:
+                yield
+            finally:
+                if self._timer:
+                    self._timer.cancel()
+
+    def _look(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        left = self._heard + self.limit - time.monotonic()
+        if left > 0:
+            self._timer = asyncio.get_running_loop().call_later(left, self._look)
+        elif not self._timeout.expired():
+            self._timeout.reschedule(0)
+
+
+class Link:
+    def __init__(self, url: str, key: str = "", *, use_keyring: bool = False) -> None:
+        self.url = url
+        self.key = key
+        self.on_wait: Callable[[str], None] = lambda reason: None
+        self._use_keyring = use_keyring
+        # Below httpx's client, whose proxies, redirects and cookies we do not want. No connection is kept,
+        # so there is nothing to close.
+        self._transport = httpx.AsyncHTTPTransport(
+            verify=_tls(url.startswith("https")), trust_env=False, limits=httpx.Limits(max_connections=None)
+        )
+
+    async def probe(self, path: str, body: object = None, *, silence: float = PROBE_SILENCE) -> Any:
+        """The JSON at a path, or None if this server has no such thing."""
+        try:
+            return await self.ask(path, body, silence=silence)
+        except RuntimeGoneError:
+            raise
+        except RuntimeFailedError:
+            return None
+
+    async def ask(self, path: str, body: object = None, *, silence: float = PROBE_SILENCE) -> Any:
+        content = None if body is None else msgspec.json.encode(body)
+        watch = Silence(silence)
+        async with self._response(path, content, watch) as response:
+            data = await _read(response, watch)
+        try:
+            return msgspec.json.decode(data)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            raise self.nonsense(data) from None
+
+    async def stream(self, request: Request, on_line: Callable[[bytes], None], silence: Silence) -> None:
+        """Hand over each line as it arrives. Leaving early closes the connection, which stops generation."""
+        async with self._response(request.path, request.body.encode(), silence) as response:
+            pending = bytearray()
+            async for data in response.aiter_raw():
+                silence.heard()
+                # On LF alone: `aiter_lines` also splits on U+2028, which llama-server sends raw.
+                *lines, rest = data.split(b"\n")
+                if lines and pending:
+                    lines[0] = bytes(pending + lines[0])
+                    pending.clear()
+                pending += rest
+                if len(pending) > _LONGEST_BODY:
+                    raise self.nonsense(bytes(pending[:200]))
+                for line in lines:
+                    if line := line.strip():
+                        on_line(line)
+            if pending.strip():
+                on_line(bytes(pending).strip())
+
+    def fault(self, error: Any, status: int | None = None) -> Exception:
+        """What a server's error means. `error` is its JSON or text, from a response or from inside a stream."""
+        said = self._quote(_message(error))
+        whole = str(error)
+        if _CONTEXT_FULL.search(whole):
+            return ContextFullError(said)
+        if _MALFORMED_CALL.search(whole):
+            return MalformedCallError(said)
+        if "token repeat limit" in whole:
+            return LoopingError()
+        place = short(self.url)
+        if status in (401, 403):
+            wants = "refused the API key" if self.key else "wants an API key"
+            return KeyRefusedError(
+                f"{place} {wants} ({status}). Enter it on the Runtime page, or set {keys.KEY_VARIABLE}."
+            )
+        if status == 404:
+            return RuntimeFailedError(f"{place} answered 404: {said}. Check the address and the model's name.")
+        if status == 429:
+            return RuntimeGoneError(f"{place} is too busy (429): {said}. Try again when its other work is done.")
+        if status in (502, 503, 504):
+            state = "is still loading its model" if "load" in whole.lower() else "is not ready"
+            return RuntimeGoneError(f"{place} {state} ({status}): {said}. Wait until it is up, then try again.")
+        if status and 300 <= status < 400:
+            return RuntimeFailedError(f"{place} redirects elsewhere, and prompts never follow. Use the final address.")
+        failed = f"answered {status}" if status else "failed in mid-stream"
+        return RuntimeFailedError(f"{place} {failed}: {said}. Look at the server's log, then try again.")
+
+    def nonsense(self, data: bytes) -> RuntimeFailedError:
+        text = data[:300].decode(errors="replace")
+        what = "a web page, not a model's API" if _is_page(text) else f"something unreadable: {self._quote(text)!r}"
+        return RuntimeFailedError(f"{short(self.url)} sent {what}. Check that this is the runtime's address and port.")
+
+    def cut_short(self) -> RuntimeGoneError:
+        return RuntimeGoneError(
+            f"{short(self.url)} broke off before its reply was complete. It may have crashed or run out of memory: "
+            "look at its log, start it again, and run again."
+        )
+
+    def _quote(self, text: str) -> str:
+        return " ".join((text.replace(self.key, "[key]") if self.key else text).split())[:400].rstrip(".")
+
+    @asynccontextmanager
+    async def _response(self, path: str, content: bytes | None, silence: Silence) -> AsyncIterator[httpx.Response]:
+        try:
+            async with silence.watch():
+                response = await self._accepted(path, content, silence)
+                try:
+                    yield response
+                finally:
+                    await response.aclose()
+        except TimeoutError:
+            raise RuntimeGoneError(
+                f"{short(self.url)} has been silent for {silence.limit:g} seconds. Check that it is still working, "
+                "or allow it longer (--timeout)."
+            ) from None
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            detail = f" ({error})" if "SSL" in str(error) else ""
+            raise RuntimeGoneError(
+                f"Nothing answers at {short(self.url)}{detail}. Start the server, or choose another runtime."
+            ) from error
+        except httpx.TransportError as error:
+            raise self.cut_short() from error
+
+    async def _accepted(self, path: str, content: bytes | None, silence: Silence) -> httpx.Response:
+        """Only a request that the server turned away is sent again, so no turn is ever generated twice."""
+        began, retries = time.monotonic(), 0
+        while True:
+            response = await self._transport.handle_async_request(self._request(path, content))
+            if response.is_success:
+                return response
+            try:
+                data = await _read(response, silence)
+            finally:
+                await response.aclose()
+            status, text = response.status_code, data.decode(errors="replace")
+            if status in (401, 403) and self._use_keyring:
+                self._use_keyring = False
+                if key := await asyncio.to_thread(keys.saved_key, self.url):
+                    self.key = key
+                    continue
+            loading = status == 503 and "load" in text.lower()
+            if loading and time.monotonic() - began < min(LOADING_PATIENCE, silence.limit * 5):
+                self.on_wait("The runtime is loading its model")
+                pause = 0.25
+            elif status in (429, 503) and not loading and retries < BUSY_RETRIES:
+                self.on_wait("The runtime is busy")
+                asked = response.headers.get("Retry-After", "")
+                pause, retries = min(int(asked) if asked.isdecimal() else 2**retries, 15), retries + 1
+            else:
+                raise self.fault(_json_or_text(text), status)
+            await asyncio.sleep(min(pause, silence.limit / 2))
+            silence.heard()
+
+    def _request(self, path: str, content: bytes | None) -> httpx.Request:
+        # llama-server drops about a third of the streams on a pooled connection.
+        headers = {"Connection": "close", "Content-Type": "application/json"}
+        if self.key:
+            if not (self.key.isascii() and self.key.isprintable()):
+                raise BadInputError("The API key holds a character that no key has. Copy it again.")
+            headers["Authorization"] = f"Bearer {self.key}"
+        method = "GET" if content is None else "POST"
+        return httpx.Request(method, _url(self.url + path), headers=headers, content=content)
+
+
+async def _read(response: httpx.Response, silence: Silence) -> bytes:
+    data = bytearray()
+    async for part in response.aiter_raw():
+        silence.heard()
+        data += part
+        if len(data) > _LONGEST_BODY:
+            break
+    return bytes(data)
+
+
+@cache
+def _url(text: str) -> httpx.URL:
+    return httpx.URL(text)
+
+
+@cache
+def _tls(needed: bool) -> ssl.SSLContext:
+    # Loading the system's certificates takes tens of milliseconds, and most runtimes speak plain HTTP.
+    return ssl.create_default_context() if needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def _is_page(text: str) -> bool:
+    return text.lstrip().lower().startswith(("<!doctype", "<html", "<head", "<body"))
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        return "a web page" if _is_page(text) else text
+
+
+def _message(error: Any) -> str:
+    while isinstance(error, dict) and (inner := error.get("error") or error.get("message") or error.get("detail")):
+        error = inner
+    return str(error) or "no reason given"

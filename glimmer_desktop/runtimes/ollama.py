@@ -1,0 +1,213 @@
+"""Ollama, through its own API: its `/v1/completions` would apply a template to our prompt."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from ..protocol.chat import CallDelta, ChatDelta
+from ..protocol.conversation import Conversation, Json, Message
+from ..protocol.markers import FRAMING
+from ..protocol.render import to_json
+from .facts import Sampling, Settings, Usage
+from .faults import LoopingError
+from .link import Link, Request
+from .server import Chunk, Done, Reader, Served, Server, has, request
+
+DEFAULT_CONTEXT = 32768
+# Ollama hangs up, with no last line, on about thirty tokens in a row that are the same once trimmed.
+_REPEATS = 20
+_OWN_SAMPLING = {"temperature": 0.8, "top_p": 0.9, "top_k": 40}
+
+
+class _Function(Struct):
+    name: str = ""
+    arguments: Any = None
+
+
+class _Call(Struct):
+    function: _Function
+
+
+class _Said(Struct):
+    content: str = ""
+    thinking: str = ""
+    tool_calls: list[_Call] | None = None
+
+
+class _Line(Struct):
+    response: str = ""
+    message: _Said | None = None
+    done: bool = False
+    done_reason: str = ""
+    prompt_eval_count: int | None = None
+    prompt_eval_cached_count: int | None = None
+    prompt_eval_duration: int | None = None
+    eval_count: int | None = None
+    eval_duration: int | None = None
+    error: Any = None
+
+
+class _Details(Struct):
+    family: str = ""
+    quantization_level: str = ""
+
+
+class _Listed(Struct):
+    name: str
+    digest: str | None = None
+    remote_host: str = ""
+    size: int = 0
+    size_vram: int = 0
+
+
+class _Listing(Struct):
+    models: list[_Listed] | None = None
+
+
+class _Shown(Struct):
+    details: _Details = msgspec.field(default_factory=_Details)
+    template: str = ""
+    parameters: str = ""
+    capabilities: list[str] | None = None
+    model_info: Json | None = None
+
+
+_LINES = msgspec.json.Decoder(_Line)
+
+
+class _Reader(Reader):
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        self._recent: deque[str] = deque(maxlen=_REPEATS)
+
+    def read(self, line: bytes) -> Iterator[Chunk]:
+        event = self.decode(line, _LINES)
+        if event.error:
+            raise self.link.fault(event.error)
+        if said := event.message:
+            calls = tuple(
+                CallDelta(None, call.function.name, to_json(call.function.arguments or {}))
+                for call in said.tool_calls or ()
+            )
+            if said.thinking or said.content or calls:
+                self._recent.append((said.thinking + said.content).strip())
+                yield ChatDelta(said.thinking, said.content, calls)
+        elif event.response:
+            self._recent.append(event.response.strip())
+            yield event.response
+        if event.done:
+            self.finish = "length" if event.done_reason == "length" else "stop"
+            self.usage = Usage(
+                prompt_tokens=event.prompt_eval_count,
+                cached_tokens=event.prompt_eval_cached_count,
+                completion_tokens=event.eval_count,
+                prefill_ms=event.prompt_eval_duration and event.prompt_eval_duration / 1e6,
+                decode_ms=event.eval_duration and event.eval_duration / 1e6,
+            )
+
+    def end(self) -> Done:
+        if self.finish is None and len(self._recent) == _REPEATS and len(set(self._recent)) == 1:
+            raise LoopingError
+        return super().end()
+
+
+class Ollama(Server):
+    kind = "Ollama"
+    ports = (11434,)
+    glimmer_since = "0.32.8"
+    more_context = "Set a larger context for this runtime (--context)"
+
+    _version = ""
+
+    async def recognise(self) -> bool:
+        reply = await self.link.probe("/api/version")
+        self._version = str(reply["version"]) if has(reply, "version") else ""
+        return bool(self._version)
+
+    async def models(self) -> list[str]:
+        return [model.name for model in await self._listing("/api/tags")]
+
+    async def cloud_host(self, model: str) -> str | None:
+        listed = await self._listed("/api/tags", model)
+        if listed and listed.remote_host:
+            return listed.remote_host
+        return "Ollama's cloud" if model.lower().endswith(("-cloud", ":cloud")) else None
+
+    async def describe(self, model: str, context: int | None) -> Served:
+        shown = self.convert(await self.link.ask("/api/show", {"model": model, "verbose": True}, silence=120), _Shown)
+        listed = await self._listed("/api/tags", model)
+        info = shown.model_info or {}
+        longest = info.get(f"{info.get('general.architecture')}.context_length")
+        vocabulary = info.get("tokenizer.ggml.tokens") or ()
+        kinds = info.get("tokenizer.ggml.token_type") or ()
+        # Ollama silently lowers a context that is longer than the model's own.
+        wanted = context or DEFAULT_CONTEXT
+        own = {name: float(value) for name, value in re.findall(r"^(\w+) +(-?\d+\.?\d*)$", shown.parameters, re.M)}
+        return Served(
+            model=model,
+            version=self._version,
+            fingerprint=listed.digest if listed else None,
+            quant=shown.details.quantization_level.replace("unknown", "") or None,
+            architecture=shown.details.family,
+            context=min(wanted, longest) if isinstance(longest, int) else wanted,
+            template=str(info.get("tokenizer.chat_template") or ""),
+            special_tokens=(
+                *(token for token, kind in zip(vocabulary, kinds, strict=False) if kind == 3 and "unused" not in token),
+                shown.template,
+            ),
+            has_framing=set(FRAMING) <= set(vocabulary) if vocabulary else None,
+            adds_bos=info.get("tokenizer.ggml.add_bos_token") is not False,
+            takes_strength="thinking" in (shown.capabilities or ()),
+            sampling=msgspec.convert(_OWN_SAMPLING | own, Sampling, strict=False),
+        )
+
+    async def completion(self, served: Served, prompt: str, settings: Settings, seed: int) -> tuple[Request, Reader]:
+        body = _body(served, settings, seed)
+        body["options"]["stop"] = []
+        return request("/api/generate", body | {"raw": True, "prompt": prompt}), _Reader(self.link)
+
+    def chat(self, served: Served, conversation: Conversation, settings: Settings, seed: int) -> tuple[Request, Reader]:
+        body = _body(served, settings, seed)
+        if settings.strength:
+            body["think"] = settings.strength
+        body["tools"] = [tool.declaration() for tool in conversation.tools]
+        body["messages"] = [_message(message) for message in conversation.messages]
+        return request("/api/chat", body), _Reader(self.link)
+
+    async def gpu_share(self, model: str) -> float | None:
+        loaded = await self._listed("/api/ps", model)
+        return loaded.size_vram / loaded.size if loaded and loaded.size else None
+
+    async def _listing(self, path: str) -> list[_Listed]:
+        return self.convert(await self.link.ask(path), _Listing).models or []
+
+    async def _listed(self, path: str, model: str) -> _Listed | None:
+        names = (model.lower(), f"{model.lower()}:latest")
+        return next((listed for listed in await self._listing(path) if listed.name.lower() in names), None)
+
+
+def _body(served: Served, settings: Settings, seed: int) -> Json:
+    limits = {"num_ctx": served.context, "num_predict": settings.token_limit or -1, "seed": seed}
+    return {
+        "model": served.model,
+        "stream": True,
+        # By default Ollama cuts a long prompt, and drops its start as the context fills, without a word.
+        "truncate": False,
+        "shift": False,
+        "options": msgspec.structs.asdict(settings.sampling) | limits,
+    }
+
+
+def _message(message: Message) -> Json:
+    fields: Json = {"role": message.role, "content": message.content or ""}
+    if message.reasoning_content:
+        fields["thinking"] = message.reasoning_content
+    if message.tool_calls:
+        fields["tool_calls"] = message.tool_calls
+    if message.role == "tool":
+        fields |= {"tool_name": message.name, "tool_call_id": message.tool_call_id}
+    return fields

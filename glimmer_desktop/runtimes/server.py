@@ -1,0 +1,149 @@
+"""What each kind of server must provide."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from ..protocol.chat import ChatDelta
+from ..protocol.conversation import Conversation, Json
+from ..protocol.turn import Finish
+from .facts import Sampling, Settings, Usage
+from .link import Link, Request
+
+_T = TypeVar("_T")
+
+
+class Prefill(NamedTuple):
+    processed: int
+    total: int
+
+
+# Raw text in the atem dialect, a delta in the chat dialect, or word of how far the prompt has been read.
+Chunk = str | ChatDelta | Prefill
+
+
+class Done(NamedTuple):
+    finish: Finish
+    usage: Usage
+
+
+class Served(Struct, frozen=True, kw_only=True):
+    """What a server says of one of its models; None or empty where it does not say."""
+
+    model: str
+    version: str | None = None
+    fingerprint: str | None = None
+    quant: str | None = None
+    architecture: str = ""
+    context: int | None = None
+    slots: int = 1
+    template: str = ""
+    special_tokens: tuple[str, ...] = ()
+    # Whether each of Glimmer's framing tokens is one token of the model's vocabulary.
+    has_framing: bool | None = None
+    adds_bos: bool = True
+    # Whether its chat endpoint accepts a reasoning strength for this model.
+    takes_strength: bool = True
+    sampling: Sampling | None = None
+    speculative: bool | None = None
+
+
+class Reader(ABC):
+    """Turns the lines of one response into chunks."""
+
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        self.finish: Finish | None = None
+        self.usage = Usage()
+
+    @abstractmethod
+    def read(self, line: bytes) -> Iterator[Chunk]: ...
+
+    def end(self) -> Done:
+        if self.finish is None:
+            raise self.link.cut_short()
+        return Done(self.finish, self.usage)
+
+    def decode(self, data: bytes, decoder: "msgspec.json.Decoder[_T]") -> _T:
+        try:
+            return decoder.decode(data)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            cut = "truncated" in str(error) and data.startswith(b"{")
+            raise (self.link.cut_short() if cut else self.link.nonsense(data)) from None
+
+    def event(self, line: bytes) -> bytes | None:
+        """The data of a server-sent event, or None for a line that carries none."""
+        if line.startswith(b"data:"):
+            data = line[5:].lstrip()
+            return data if data and data != b"[DONE]" else None
+        if line.startswith((b":", b"event:", b"id:", b"retry:")):
+            return None
+        if line.startswith(b"error:") or (line.startswith(b"{") and b'"error"' in line):
+            raise self.link.fault(line.removeprefix(b"error:").decode(errors="replace"))
+        raise self.link.nonsense(line)
+
+
+class Server(ABC):
+    kind: ClassVar[str]
+    ports: ClassVar[tuple[int, ...]] = ()
+    # The first release that loads Glimmer.
+    glimmer_since: ClassVar[str | None] = None
+    # How a user gives the model a longer context here.
+    more_context: ClassVar[str] = "Give the model a longer context in the server's settings"
+    more_cache: ClassVar[str] = "Switch on the server's prefix cache."
+
+    def __init__(self, link: Link) -> None:
+        self.link = link
+
+    @abstractmethod
+    async def recognise(self) -> bool:
+        """Judge by the body: LM Studio answers 200 to any path."""
+
+    @abstractmethod
+    async def models(self) -> list[str]: ...
+
+    @abstractmethod
+    async def describe(self, model: str, context: int | None) -> Served:
+        """`context` is the user's wish, for a server that can be told."""
+
+    @abstractmethod
+    async def completion(self, served: Served, prompt: str, settings: Settings, seed: int) -> tuple[Request, Reader]:
+        """`prompt` begins with BOS only if the server adds none."""
+
+    @abstractmethod
+    def chat(
+        self, served: Served, conversation: Conversation, settings: Settings, seed: int
+    ) -> tuple[Request, Reader]: ...
+
+    async def cloud_host(self, model: str) -> str | None:
+        """Where the server would pass this model's prompts on to."""
+        return None
+
+    async def tokenize(self, model: str, text: str, *, add_special: bool = False) -> list[int] | None:
+        return None
+
+    async def busy(self, model: str) -> bool | None:
+        """Whether it is generating for anyone."""
+        return None
+
+    async def gpu_share(self, model: str) -> float | None:
+        """How much of the loaded model is in GPU memory, from 0 to 1."""
+        return None
+
+    def convert(self, reply: Any, shape: type[_T]) -> _T:
+        try:
+            return msgspec.convert(reply, shape)
+        except msgspec.ValidationError:
+            raise self.link.nonsense(msgspec.json.encode(reply)) from None
+
+
+def request(path: str, body: Json) -> Request:
+    """Put what grows last in `body`: a request is stored as what it adds to the one before."""
+    return Request(path, msgspec.json.encode(body).decode())
+
+
+def has(reply: Any, *keys: str) -> bool:
+    return isinstance(reply, dict) and all(key in reply for key in keys)

@@ -1,0 +1,1 @@
+"""What the app remembers: the data folder, saved runtimes, keys and consent."""

@@ -1,0 +1,122 @@
+import asyncio
+import json
+import os
+from contextlib import closing
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from glimmer_desktop.bench.bench import Bench, Watcher
+from glimmer_desktop.cli.main import run as run_command
+from glimmer_desktop.evaluation.tracks import Library
+from glimmer_desktop.settings import keys
+from glimmer_desktop.settings.preferences import Runtime
+from tests.rig import servers
+from tests.rig.scripts import NO_CUE
+from tests.rig.standin import StandIn, in_turn, llama_routes
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
+settings.load_profile("seeded")
+# No test may look at ports, or into a keyring, that are the developer's own.
+os.environ |= {"GLIMMER_DESKTOP_PORTS": "", "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+os.environ.pop("GLIMMER_DESKTOP_API_KEY", None)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("GLIMMER_DESKTOP_HOME", str(folder := tmp_path / "home"))
+    monkeypatch.setattr(keys, "_until_exit", {})
+    return folder
+
+
+@pytest.fixture
+def bench():
+    with closing(Bench()) as made:
+        yield made
+
+
+@pytest.fixture
+def scenario():
+    """`scenario("multi-step/close-ticket")`, drawn from a seed."""
+
+    def load(name="multi-step/close-ticket", seed=1):
+        track, one = Library().one(name)
+        return track.scenario(one, seed)
+
+    return load
+
+
+@pytest.fixture
+def started():
+    """Stops whatever it is handed when the test ends."""
+    running = []
+    yield lambda server: running.append(server) or server
+    for server in running:
+        server.stop()
+
+
+@pytest.fixture
+def llama(tmp_path, started):
+    """A real llama-server that recites a script."""
+    numbers = iter(range(100))
+
+    def start(script=(), *arguments, default=NO_CUE, **options):
+        model = servers.write_reciter(tmp_path / f"reciter{next(numbers) or ''}.gguf", script, default)
+        return started(servers.LlamaServer(model, *arguments, **options))
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def ollama(tmp_path_factory):
+    server = servers.OllamaServer(tmp_path_factory.mktemp("ollama"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def faulty(started):
+    """A stand-in for llama-server whose `/completion` gives these replies in turn."""
+    return lambda *replies, **options: started(StandIn(llama_routes(in_turn(*replies), **options)))
+
+
+@pytest.fixture
+def play(bench):
+    """Run a scenario on a server, and give back the stored run."""
+
+    def run(scenario, server, **options):
+        async def work():
+            connection = await bench.runtimes.connect(Runtime(name="test", url=server.url, **options))
+            ledger = scenario.begin(connection.settings(), connection.facts)
+            await bench.run(scenario, ledger, connection, Watcher())
+            return bench.store.load(ledger.started.id)
+
+        return asyncio.run(work())
+
+    return run
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def command(capfd):
+    """`command("run", "multi-step", "--url", url)`, in this process."""
+
+    def run(*words):
+        capfd.readouterr()
+        try:
+            status = run_command([str(word) for word in words], lambda *_: pytest.fail("the window was opened"))
+        except SystemExit as exit_:
+            status = exit_.code
+        return Finished(status, *capfd.readouterr())
+
+    return run

@@ -1,0 +1,144 @@
+"""Whole runs on real llama-server and real Ollama."""
+
+import asyncio
+import time
+
+import pytest
+
+from glimmer_desktop.bench.bench import Watcher
+from glimmer_desktop.evaluation.files import Step
+from glimmer_desktop.ledger.events import TextReceived
+from glimmer_desktop.settings.preferences import Runtime
+from tests.rig.scripts import answering, script_of
+from tests.rig.servers import write_reciter
+
+
+def test_llama_server_plays_a_run_to_a_verdict(llama, scenario, play):
+    job = scenario("multi-step/duplicate-charge")
+    ledger, verdict = play(job, llama(script_of(job)))
+    assert verdict.outcome == "passed"
+    assert [action.arguments for action in ledger.actions] == [step.arguments for step in job.file.solutions[0][:-1]]
+    assert ledger.turns[0].reasoning == "Thinking over step 01 of duplicate-charge."
+    assert (ledger.started.runtime.kind, ledger.started.runtime.context) == ("llama.cpp", 32768)
+
+
+def test_over_ten_steps_llama_server_reads_only_what_is_new(llama, scenario, play):
+    job = scenario("multi-step/escalate")
+    tickets = job.records["tickets"][:9]
+    route = [*(Step("workspace.get_ticket", {"id": ticket["id"]}) for ticket in tickets), Step(say="Read.")]
+    ledger = play(job, llama(script_of(job, route))).ledger
+    usages = [turn.ended.usage for turn in ledger.turns]
+    prefilled = sum(usage.prompt_tokens - usage.cached_tokens for usage in usages)
+    assert len(usages) == 10
+    assert prefilled <= usages[-1].prompt_tokens * 1.05
+
+
+def test_stop_also_stops_the_server_generating(llama, scenario, bench):
+    server = llama(default=answering(" ".join(f"w{number}" for number in range(25_000))), context=65536)
+
+    async def stop_in_mid_stream():
+        job, connection = scenario(), await bench.runtimes.connect(Runtime(name="test", url=server.url))
+        ledger, writing = job.begin(connection.settings(), connection.facts), asyncio.Event()
+        ledger.listeners.append(lambda event: isinstance(event, TextReceived) and writing.set())
+        task = asyncio.ensure_future(bench.run(job, ledger, connection, Watcher()))
+        await writing.wait()
+        assert server.busy()
+        task.cancel()
+        await asyncio.wait([task])
+        return bench.store.load(ledger.started.id)
+
+    run = asyncio.run(stop_in_mid_stream())
+    deadline = time.monotonic() + 3
+    while server.busy():
+        assert time.monotonic() < deadline
+    assert run.outcome == "stopped"
+    assert run.ledger.turns[0].answer.startswith("w0")
+
+
+def test_a_server_that_dies_in_mid_stream_is_an_error_and_the_ledger_is_kept(llama, scenario, bench):
+    job = scenario()
+    search, (cue, _), _ = script_of(job)
+    server = llama([search, (cue, answering(" ".join(f"w{number}" for number in range(20_000))))], context=65536)
+
+    async def run():
+        connection = await bench.runtimes.connect(Runtime(name="test", url=server.url))
+        ledger = job.begin(connection.settings(), connection.facts)
+        ledger.listeners.append(lambda event: len(ledger.turns) == 2 and ledger.turns[1].received and server.kill())
+        await bench.run(job, ledger, connection, Watcher())
+        return bench.store.load(ledger.started.id)
+
+    ledger, verdict = asyncio.run(run())
+    assert verdict.outcome == "error"
+    assert "start it again" in ledger.ended.message
+    assert [action.status for action in ledger.actions] == ["done"]
+    assert ledger.turns[1].answer.startswith("w0")
+
+
+def test_a_first_prompt_too_large_is_an_error_with_the_remedy(llama, scenario, play):
+    ledger, verdict = play(scenario(), llama(context=512))
+    assert verdict.outcome == "error"
+    assert "512 tokens" in ledger.ended.message
+    assert "larger -c" in ledger.ended.message
+
+
+def test_a_context_that_the_model_fills_is_cut_off_not_an_error(llama, scenario, play):
+    run = play(scenario(), llama(default=answering(" ".join(f"w{number}" for number in range(5000))), context=3072))
+    assert run.outcome == "cut_off"
+
+
+def test_a_shorter_context_than_the_servers_is_kept_to(llama, scenario, play):
+    ledger, verdict = play(scenario(), llama(), context=256)
+    assert (verdict.outcome, ledger.started.runtime.context) == ("error", 256)
+    assert "--context" in ledger.ended.message
+
+
+def test_llama_server_is_given_its_key(llama, scenario, play, monkeypatch):
+    job = scenario()
+    monkeypatch.setenv("GLIMMER_DESKTOP_API_KEY", "sesame")
+    assert play(job, llama(script_of(job), "--api-key", "sesame")).outcome == "passed"
+
+
+@pytest.mark.parametrize("terminators", ["kept", "lost"])
+def test_ollama_plays_a_run_with_or_without_terminators(ollama, scenario, play, tmp_path, terminators):
+    job = scenario("multi-step/escalate")
+    script = [(cue, say.replace("<|eom|>", "" if terminators == "lost" else "<|eom|>")) for cue, say in script_of(job)]
+    ollama.create(terminators, write_reciter(tmp_path / "reciter.gguf", script))
+    ledger, verdict = play(job, ollama, model=terminators)
+    assert verdict.outcome == "passed"
+    assert ("<|eom|>" in ledger.turns[0].completion) == (terminators == "kept")
+    assert not any(turn.ended.problems for turn in ledger.turns)
+    assert (ledger.started.runtime.kind, ledger.started.runtime.context) == ("Ollama", 32768)
+
+
+def test_ollama_never_cuts_a_prompt_silently(ollama, scenario, play, tmp_path):
+    ollama.create("short", write_reciter(tmp_path / "reciter.gguf"))
+    ledger, verdict = play(scenario(), ollama, model="short", context=512)
+    assert verdict.outcome == "error"
+    assert "does not fit the context of 512 tokens" in ledger.ended.message
+
+
+def test_a_loop_that_ollama_aborts_is_the_models_doing(ollama, scenario, play, tmp_path):
+    # Ollama compares tokens once trimmed, and each of these is another run of white space.
+    blanks = "".join(f"{number:06b}".replace("0", " ").replace("1", "\t") for number in range(64))
+    ollama.create("loop", write_reciter(tmp_path / "reciter.gguf", default=f" to=self<|message|>{blanks}end"))
+    ledger, verdict = play(scenario(), ollama, model="loop")
+    assert verdict.outcome == "cut_off"
+    assert "repeating" in ledger.ended.message
+
+
+def test_ollama_serves_the_chat_dialect(ollama, scenario, play, tmp_path):
+    job = scenario()
+    template = (
+        'TEMPLATE """{{ range .Tools }}{{ . }}{{ end }}{{ range .Messages }}{{ .Role }}: {{ .Content }}'
+        '{{ range .ToolCalls }}<tool_call>{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}'
+        '</tool_call>{{ end }}\n{{ end }}"""'
+    )
+    ticket = job.file.solutions[0][1].arguments["id"]
+    script = [
+        ("then close the ticket", '<tool_call>{"name": "workspace.search_tickets", "arguments": {"query": "printer"}}'),
+        ("prints blank slips", f'<tool_call>{{"name": "workspace.close_ticket", "arguments": {{"id": "{ticket}"}}}}'),
+        ('{"updated"', "It is closed."),
+    ]
+    ollama.create("chatty", write_reciter(tmp_path / "reciter.gguf", script), template)
+    ledger, verdict = play(job, ollama, model="chatty", dialect="chat")
+    assert (verdict.outcome, ledger.answer) == ("passed", "It is closed."), ledger.ended
