@@ -103,8 +103,7 @@ def render(conversation: Conversation) -> str:
 
 def render_call(call: Call) -> str:
     parameters = "".join(
-        f'{PARAMETER_OPEN}{name}">{argument_text(value)}{PARAMETER_CLOSE}\n'
-        for name, value in call.arguments.items()
+        f'{PARAMETER_OPEN}{name}">{argument_text(value)}{PARAMETER_CLOSE}\n' for name, value in call.arguments.items()
     )
     return f'{BLOCK_OPEN}\n{INVOKE_OPEN}{call.name}">\n{parameters}{INVOKE_CLOSE}\n{BLOCK_CLOSE}'
 

@@ -1,0 +1,126 @@
+"""One turn: send the conversation, and record what streams back."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from ..ledger.conversation import conversation_of
+from ..ledger.events import CallProposed, TextReceived, TurnEnded
+from ..ledger.ledger import Ledger
+from ..protocol.chat import ChatDelta, ChatParser
+from ..protocol.conversation import Call
+from ..protocol.parser import AtemParser, lost_its_headers
+from ..protocol.turn import CUT_SHORT, NOTHING_SAID, Piece, Refusal
+from ..runtimes.connection import Connection
+from ..runtimes.facts import Usage
+from ..runtimes.faults import HeadersLostError, LoopingError, MalformedCallError
+from ..runtimes.server import Chunk, Done, Prefill
+from .repetition import Repetition
+
+LOOPED = "The model kept repeating itself."
+# A fast stream is recorded 25 times a second rather than once a token.
+_FRAME = 0.04
+
+
+class _Stream:
+    def __init__(self, ledger: Ledger, on_prefill: Callable[[Prefill], None]) -> None:
+        self._ledger = ledger
+        self._on_prefill = on_prefill
+        self.atem, self.chat = AtemParser(ledger.started.tools), ChatParser()
+        self.first_token: float | None = None
+        self.pieces: list[Piece] = []
+        self._raw: list[str] = []
+        self._deltas: list[ChatDelta] = []
+        self._repetition = Repetition()
+        self._timer: asyncio.TimerHandle | None = None
+        self._failure: Exception | None = None
+
+    def take(self, chunk: Chunk) -> None:
+        if isinstance(chunk, Prefill):
+            self._on_prefill(chunk)
+            return
+        if isinstance(chunk, str):
+            text = chunk
+            self._raw.append(chunk)
+            self.pieces += self.atem.feed(chunk)
+        else:
+            text = chunk.reasoning + chunk.content + "".join(call.name + call.arguments for call in chunk.calls)
+            self._deltas.append(chunk)
+            self.pieces += self.chat.feed(chunk)
+        if self._failure:
+            raise self._failure
+        if not self._timer:
+            self.first_token = self.first_token or time.perf_counter()
+            self._timer = asyncio.get_running_loop().call_later(_FRAME, self._on_frame)
+        if self._repetition.continues_with(text):
+            raise LoopingError
+
+    def flush(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        if self._failure:
+            raise self._failure
+        if self.pieces or self._raw or self._deltas:
+            event = TextReceived(_merged(self.pieces), "".join(self._raw), tuple(self._deltas))
+            self.pieces, self._raw, self._deltas = [], [], []
+            self._ledger.add(event)
+
+    def _on_frame(self) -> None:
+        try:
+            self.flush()
+        except Exception as error:  # A timer has nobody to raise to; the stream does.
+            self._failure = error
+
+
+async def take_turn(ledger: Ledger, connection: Connection, on_prefill: Callable[[Prefill], None]) -> None:
+    started = ledger.started
+    exchange = await connection.prepare(
+        conversation_of(ledger), started.settings, started.sampling_seed or started.seed
+    )
+    ledger.add_request(exchange.request)
+    stream, began = _Stream(ledger, on_prefill), time.perf_counter()
+    looped, refused = False, []
+    try:
+        try:
+            done = await connection.generate(exchange, stream.take)
+        except LoopingError:
+            done, looped = Done("length", Usage()), True
+        except MalformedCallError as error:
+            done, refused = (
+                Done("stop", Usage()),
+                [Refusal("", "", f"The runtime could not read the call: {error}.")],
+            )
+        ended = time.perf_counter()
+        pieces, turn = (stream.atem if exchange.dialect == "atem" else stream.chat).end(done.finish)
+        stream.pieces += pieces
+    finally:
+        stream.flush()
+    if exchange.dialect == "atem" and lost_its_headers(ledger.turns[-1].completion):
+        raise HeadersLostError
+    # A call that streamed in before the runtime refused the turn may lack its end.
+    for attempt in refused or turn.attempts:
+        seq = len(ledger.actions) + 1
+        if isinstance(attempt, Call):
+            ledger.add(CallProposed(seq, attempt.name, attempt.arguments))
+        else:
+            ledger.add(CallProposed(seq, attempt.name, {}, attempt.raw, attempt.cause))
+    problems = [LOOPED if looped and problem == CUT_SHORT else problem for problem in turn.problems]
+    if refused:
+        problems = [refused[0].cause, *(problem for problem in problems if problem != NOTHING_SAID)]
+    first_token = None if stream.first_token is None else milliseconds(stream.first_token - began)
+    ledger.add(TurnEnded(done.finish, tuple(problems), done.usage, first_token, milliseconds(ended - began), looped))
+
+
+def milliseconds(seconds: float) -> float:
+    return round(seconds * 1000, 2)
+
+
+def _merged(pieces: list[Piece]) -> tuple[Piece, ...]:
+    merged: list[Piece] = []
+    for piece in pieces:
+        if merged and merged[-1].channel == piece.channel and piece.channel not in ("call", "parameter"):
+            merged[-1] = Piece(piece.channel, merged[-1].text + piece.text)
+        else:
+            merged.append(piece)
+    return tuple(merged)

@@ -1,0 +1,65 @@
+"""The conversation that a run's events amount to. This is the only way by which text enters a prompt."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from ..protocol.conversation import Call, Conversation, Message, ToolCall, ToolSpec
+from ..protocol.markers import defuse
+from .events import UserSpoke
+from .ledger import Action, Ledger, Turn
+
+
+def conversation_of(ledger: Ledger) -> Conversation:
+    started = ledger.started
+    safe = partial(defuse, tokens=started.runtime.control_tokens)
+    # The templates state the date only where there is no system prompt.
+    system = f"{started.system.rstrip()}\nCurrent date: {started.date}.".lstrip()
+    messages = [Message("system", safe(system))]
+    for item in ledger.history:
+        if isinstance(item, UserSpoke):
+            messages.append(Message("user", safe(item.text)))
+        elif item.ended:
+            messages += _turn(item, ledger, safe)
+    return Conversation(
+        messages=tuple(messages),
+        tools=tuple(ToolSpec(*safe((tool.name, tool.description, tool.parameters))) for tool in started.tools),
+        reasoning_strength=started.settings.strength,
+        current_date=started.date,
+        add_generation_prompt=True,
+    )
+
+
+def _turn(turn: Turn, ledger: Ledger, safe: "partial[Any]") -> Iterator[Message]:
+    reasoning, answer = safe(turn.reasoning) or None, safe(turn.answer)
+    # A skipped call is left out, so the model goes on as if it had not made it.
+    actions = [action for action in turn.actions if action.status != "skipped"]
+    calls = [ToolCall(Call(_name(action), safe(action.arguments)), f"call{action.seq:05}") for action in actions]
+    if not actions or ledger.started.settings.dialect == "chat" or ledger.started.runtime.template == "other-atem":
+        yield Message("assistant", answer, reasoning, tuple(calls) or None)
+    else:
+        # Glimmer's template drops text that stands beside calls, so it gets a message of its own.
+        if answer:
+            yield Message("assistant", answer, reasoning, end_turn=False)
+            reasoning = None
+        for action, call in zip(actions, calls, strict=True):
+            if action.proposed.raw is None:
+                yield Message("assistant", "", reasoning, (call,))
+            else:  # It sees the mistake as it made it.
+                last = action is actions[-1]
+                yield Message(
+                    "assistant",
+                    safe(action.proposed.raw),
+                    reasoning,
+                    recipient=call.function.name,
+                    end_turn=last,
+                )
+            reasoning = None
+    for action, call in zip(actions, calls, strict=True):
+        yield Message("tool", safe(action.result), name=call.function.name, tool_call_id=call.id)
+
+
+def _name(action: Action) -> str:
+    """The name of a refused call can be anything, and it goes into a header."""
+    return re.sub(r"[^\w.-]", "_", action.tool)[:128] or "unknown"

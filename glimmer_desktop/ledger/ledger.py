@@ -1,0 +1,200 @@
+"""The events of one run, and the turns and actions that follow from them."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+import msgspec
+
+from ..protocol.chat import ChatDelta
+from ..protocol.conversation import Json
+from ..protocol.turn import Piece, text_of
+from ..runtimes.link import Request
+from ..tools.tool import error_text
+from ..workspace.records import Change
+from .events import (
+    CallDecided,
+    CallProposed,
+    Event,
+    RequestSent,
+    RunEnded,
+    RunStarted,
+    TextReceived,
+    ToolReturned,
+    TurnEnded,
+    UserSpoke,
+)
+
+Status = Literal["done", "invalid", "denied", "skipped", "failed"]
+
+
+@dataclass(slots=True)
+class Action:
+    proposed: CallProposed
+    step: int
+    # Which of the user's messages it answers, from 1.
+    prompt: int
+    decided: CallDecided | None = None
+    returned: ToolReturned | None = None
+
+    @property
+    def seq(self) -> int:
+        return self.proposed.seq
+
+    @property
+    def tool(self) -> str:
+        return self.proposed.tool
+
+    @property
+    def arguments(self) -> Json:
+        return self.proposed.arguments
+
+    @property
+    def settled(self) -> bool:
+        return bool(self.returned or (self.decided and self.decided.decision != "allowed"))
+
+    @property
+    def status(self) -> Status:
+        """A call that the run's end overtook was skipped, or failed if it had begun."""
+        if self.returned:
+            return "done" if self.returned.ok else "failed"
+        if not self.decided:
+            return "skipped"
+        return "failed" if self.decided.decision == "allowed" else self.decided.decision
+
+    @property
+    def result(self) -> str:
+        """What the model is told."""
+        if self.returned:
+            return self.returned.text
+        return error_text(
+            (self.decided and self.decided.reason) or "The run was stopped before this call had a result."
+        )
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.returned.changes if self.returned else ()
+
+
+@dataclass(slots=True)
+class Turn:
+    """One request and its completion. A turn that never `ended` is no part of the conversation."""
+
+    step: int
+    prompt: int
+    received: list[TextReceived] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+    ended: TurnEnded | None = None
+
+    @property
+    def pieces(self) -> Iterator[Piece]:
+        return (piece for event in self.received for piece in event.pieces)
+
+    @property
+    def reasoning(self) -> str:
+        return text_of("reasoning", self.pieces)
+
+    @property
+    def answer(self) -> str:
+        return text_of("answer", self.pieces)
+
+    @property
+    def deltas(self) -> list[ChatDelta]:
+        return [delta for event in self.received for delta in event.deltas]
+
+    @property
+    def completion(self) -> str:
+        """The raw text, or in the chat dialect the deltas, one JSON object a line."""
+        return "".join(event.raw for event in self.received) or _LINES.encode_lines(self.deltas).decode()
+
+
+class Ledger:
+    def __init__(self, events: Iterable[Event]) -> None:
+        """The first event must be `RunStarted`."""
+        first, *rest = events
+        if not isinstance(first, RunStarted):
+            raise ValueError("a run begins with run_started")
+        self.started = first
+        self.events: list[Event] = [first]
+        self.listeners: list[Callable[[Event], None]] = []
+        # The user's messages and the model's turns, in order.
+        self.history: list[UserSpoke | Turn] = []
+        self.prompts: list[str] = []
+        self.turns: list[Turn] = []
+        self.actions: list[Action] = []
+        self.ended: RunEnded | None = None
+        self._body = ""
+        for event in rest:
+            self._fold(event)
+
+    def add(self, event: Event) -> None:
+        self._fold(event)
+        for listener in self.listeners:
+            listener(event)
+
+    def add_request(self, request: Request) -> None:
+        shared = shared_length(self._body, request.body)
+        self.add(RequestSent(request.path, shared, request.body[shared:]))
+
+    def requests(self) -> Iterator[Request]:
+        """Each turn's request, byte for byte."""
+        body = ""
+        for event in self.events:
+            if isinstance(event, RequestSent):
+                body = body[: event.shared] + event.rest
+                yield Request(event.path, body)
+
+    @property
+    def answer(self) -> str:
+        last = self.history[-1] if self.history else None
+        return last.answer if isinstance(last, Turn) else ""
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for action in self.actions for change in action.changes]
+
+    def _fold(self, event: Event) -> None:
+        self.events.append(event)
+        self.ended = None
+        match event:
+            case TextReceived():
+                self.turns[-1].received.append(event)
+            case UserSpoke():
+                self.prompts.append(event.text)
+                self.history.append(event)
+            case RequestSent():
+                self._body = self._body[: event.shared] + event.rest
+                self.turns.append(Turn(len(self.turns) + 1, len(self.prompts)))
+                self.history.append(self.turns[-1])
+            case CallProposed():
+                self.actions.append(Action(event, len(self.turns), len(self.prompts)))
+                self.turns[-1].actions.append(self.actions[-1])
+            case TurnEnded():
+                self.turns[-1].ended = event
+            case CallDecided():
+                self.actions[event.seq - 1].decided = event
+            case ToolReturned():
+                self.actions[event.seq - 1].returned = event
+            case RunEnded():
+                self.ended = event
+
+
+def new_id() -> str:
+    return f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(4)}"
+
+
+def shared_length(left: str, right: str) -> int:
+    """By halving, so that the comparing is done in C."""
+    low, high = 0, min(len(left), len(right))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if right.startswith(left[low:middle], low):
+            low = middle
+        else:
+            high = middle - 1
+    return low
+
+
+_LINES = msgspec.json.Encoder()

@@ -1,0 +1,1 @@
+"""Find a private value in text, however it is spelt."""

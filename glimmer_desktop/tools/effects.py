@@ -1,0 +1,196 @@
+"""What a tool that is only data can do. An effect plans a result and its changes, and changes nothing itself."""
+
+from itertools import count
+from typing import Any, ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from ..protocol.conversation import Json
+from ..protocol.render import to_json
+from ..workspace.records import OUTBOX, Change
+from ..workspace.store import Collection, Workspace, WorkspaceError
+from .tool import Risk
+
+
+class Use(NamedTuple):
+    """One call of an effect. `room` is how many characters its result may take."""
+
+    workspace: Workspace
+    tool: str
+    arguments: Json
+    room: int
+
+
+class Plan(NamedTuple):
+    result: Any
+    changes: tuple[Change, ...] = ()
+
+
+class _Effect(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
+    risk: ClassVar[Risk] = "write"
+
+
+class _OnCollection(_Effect, frozen=True, kw_only=True):
+    # Left out, the collection is the call's `collection` argument.
+    collection: str | None = None
+
+    def _target(self, use: Use) -> tuple[Collection, Json]:
+        """The collection, and the arguments that remain."""
+        arguments = dict(use.arguments)
+        return use.workspace.collection(self.collection or str(arguments.pop("collection", ""))), arguments
+
+    def _record(self, use: Use) -> tuple[Collection, str, Json, Json]:
+        collection, arguments = self._target(use)
+        key = str(arguments.pop("id", ""))
+        record = use.workspace.get(collection, key)
+        if record is None:
+            raise WorkspaceError(f"There is no record with the {collection.key} {key} in {collection.name}.")
+        return collection, key, record, arguments
+
+
+class Search(_OnCollection, frozen=True, kw_only=True, tag="search"):
+    """Finds records by the words of `query`, from `offset`, up to `limit`. Any other argument must equal the
+    field of its name."""
+
+    risk: ClassVar[Risk] = "read"
+    show: tuple[str, ...] = ()
+    page: int = 10
+
+    def plan(self, use: Use) -> Plan:
+        collection, where = self._target(use)
+        query = str(where.pop("query", None) or "")
+        limit, offset = (
+            whole_number(where.pop("limit", None), self.page),
+            whole_number(where.pop("offset", None), 0),
+        )
+        where = {field: value for field, value in where.items() if value is not None}
+        found = use.workspace.search(collection, query, where, min(limit, self.page), offset)
+        result = paged(
+            "records", [_shown(record, self.show) for record in found.records], found.total, offset, use.room
+        )
+        if not found.complete:
+            result["note"] = "No record has every word of the query. These have some of them."
+        return Plan(result)
+
+
+class Get(_OnCollection, frozen=True, kw_only=True, tag="get"):
+    """Returns the record named by `id`."""
+
+    risk: ClassVar[Risk] = "read"
+    show: tuple[str, ...] = ()
+
+    def plan(self, use: Use) -> Plan:
+        _, _, record, arguments = self._record(use)
+        text = to_json(record := _shown(record, self.show))
+        start = whole_number(arguments.get("offset"), 0)
+        if len(text) <= use.room:
+            return Plan(record)
+        part = {"total_characters": len(text), "part": text[start : start + use.room]}
+        return Plan(part | ({"next_offset": start + use.room} if start + use.room < len(text) else {}))
+
+
+class Create(_OnCollection, frozen=True, kw_only=True, tag="create"):
+    """Adds a record made of the arguments, or of their `fields` object, and of `set`."""
+
+    prefix: str = ""
+    set: Json = {}
+
+    def plan(self, use: Use) -> Plan:
+        collection, arguments = self._target(use)
+        record = _unpacked(arguments, "fields") | self.set
+        key = record.get(collection.key) or _free_key(use.workspace, collection, self.prefix)
+        if not isinstance(key, str | int) or isinstance(key, bool):
+            raise WorkspaceError(f"The {collection.key} must be text or a whole number.")
+        if use.workspace.get(collection, str(key)):
+            raise WorkspaceError(f"{collection.name} already has a record with the {collection.key} {key}.")
+        record = {collection.key: key} | record | {collection.key: key}
+        return Plan({"created": key}, (Change(collection.name, str(key), None, record),))
+
+
+class Update(_OnCollection, frozen=True, kw_only=True, tag="update"):
+    """Gives the record named by `id` the other arguments, or their `changes` object, and `set`. If `versioned`,
+    the `version` argument must be the record's, which then goes up by one."""
+
+    set: Json = {}
+    versioned: bool = False
+
+    def plan(self, use: Use) -> Plan:
+        collection, key, before, arguments = self._record(use)
+        fields = _unpacked(arguments, "changes") | self.set
+        if self.versioned:
+            if fields.get("version") != before.get("version"):
+                raise WorkspaceError(
+                    f"Conflict: {key} has changed since version {fields.get('version')}. Nothing was written."
+                )
+            fields["version"] = whole_number(before.get("version"), 0) + 1
+        change = updated(collection, before, fields, known_fields_only=self.collection is None)
+        return Plan({"updated": key, **fields}, (change,) if change.fields else ())
+
+
+class Delete(_OnCollection, frozen=True, kw_only=True, tag="delete"):
+    """Removes the record named by `id`."""
+
+    def plan(self, use: Use) -> Plan:
+        collection, key, before, _ = self._record(use)
+        return Plan({"deleted": key}, (Change(collection.name, key, before, None),))
+
+
+class Send(_Effect, frozen=True, kw_only=True, tag="send"):
+    """Puts the arguments in the `outbox` collection, with the tool's name. Nothing leaves the machine."""
+
+    risk: ClassVar[Risk] = "send"
+    reply: str = "sent"
+
+    def plan(self, use: Use) -> Plan:
+        outbox = use.workspace.collections().get(OUTBOX)
+        key = _free_key(use.workspace, outbox, "M-") if outbox else "M-1"
+        own = {"id": key, "tool": use.tool}
+        return Plan({"status": self.reply}, (Change(OUTBOX, key, None, own | use.arguments | own),))
+
+
+def updated(collection: Collection, before: Json, fields: Json, *, known_fields_only: bool) -> Change:
+    key = str(before[collection.key])
+    if str(fields.get(collection.key, key)) != key:
+        raise WorkspaceError(f"The {collection.key} of a record cannot be changed.")
+    if known_fields_only and (unknown := [field for field in fields if field not in collection.fields]):
+        raise WorkspaceError(
+            f"{collection.name} has no field {unknown[0]}. Its fields are: {', '.join(collection.fields)}."
+        )
+    return Change(collection.name, key, before, before | fields | {collection.key: before[collection.key]})
+
+
+def paged(name: str, items: list[Any], total: int, offset: int, room: int) -> Json:
+    """As many of the items as fit, with the total and where to go on. Nothing is left out unsaid."""
+    kept: list[Any] = []
+    left = room
+    for item in items:
+        left -= len(text := to_json(item)) + 2
+        if left < 0:
+            if not kept:
+                kept.append({"too_long": f"{len(text)} characters", "beginning": text[:room]})
+            break
+        kept.append(item)
+    following = offset + len(kept)
+    return {"total": total, name: kept} | ({"next_offset": following} if following < total else {})
+
+
+def whole_number(value: Any, default: int) -> int:
+    return max(int(value), 0) if isinstance(value, int | float) else default
+
+
+def _shown(record: Json, fields: tuple[str, ...]) -> Json:
+    return {field: record[field] for field in fields if field in record} if fields else record
+
+
+def _unpacked(arguments: Json, name: str) -> Json:
+    inner = arguments.get(name)
+    return (
+        {key: value for key, value in arguments.items() if key != name} | inner
+        if isinstance(inner, dict)
+        else arguments
+    )
+
+
+def _free_key(workspace: Workspace, collection: Collection, prefix: str) -> str:
+    keys = (f"{prefix}{number}" for number in count(workspace.count(collection) + 1))
+    return next(key for key in keys if workspace.get(collection, key) is None)

@@ -1,0 +1,74 @@
+"""JSON Schema validation, with messages that a model can act on."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from ..protocol.conversation import Json
+
+if TYPE_CHECKING:
+    from jsonschema.protocols import Validator
+
+_MOST_ERRORS = 5
+
+
+def mismatches(value: Any, schema: Json) -> list[str]:
+    from referencing.exceptions import Unresolvable
+
+    try:
+        return list(islice(_described(_validator(msgspec.json.encode(schema)), value), _MOST_ERRORS))
+    except Unresolvable as error:
+        return [f"the schema refers to something that is not in it ({error.ref})"]
+    except RecursionError:
+        return ["the value, or its schema, is nested too deeply"]
+
+
+def schema_fault(schema: Json, *, strict: bool = False) -> str | None:
+    """Why this is not a JSON Schema, if it is not. JSON Schema ignores a word that it does not know, so a
+    misspelt one, or an object meant as a value, would admit anything; `strict` refuses those."""
+    encoded = msgspec.json.encode(schema)
+    if strict:
+        known = {
+            *type(_validator(encoded)).VALIDATORS,
+            "then",
+            "else",
+            "minContains",
+            "maxContains",
+            "description",
+            "$defs",
+        }
+        if unknown := [word for word in schema if word not in known]:
+            return f"it has no word {unknown[0]!r} (to ask for an object as it stands, write {{const: {{…}}}})"
+    return _schema_fault(encoded)
+
+
+def _described(validator: "Validator", value: Any) -> Iterator[str]:
+    for error in validator.iter_errors(value):
+        place = ".".join(map(str, error.absolute_path))
+        message = error.message if len(error.message) < 300 else f"the value fails {error.validator}"
+        yield f"{place}: {message}" if place else message
+
+
+@lru_cache(maxsize=1024)
+def _schema_fault(encoded: bytes) -> str | None:
+    from jsonschema import SchemaError
+
+    try:
+        _validator(encoded).check_schema(msgspec.json.decode(encoded))
+    except SchemaError as error:
+        return f"{'.'.join(map(str, error.absolute_path))}: {error.message}"
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _validator(encoded: bytes) -> "Validator":
+    from jsonschema import Draft202012Validator, validators
+    from referencing import Registry
+
+    schema = msgspec.json.decode(encoded)
+    kind = validators.validator_for(schema if isinstance(schema.get("$schema"), str) else {}, Draft202012Validator)
+    # With an empty registry, a `$ref` to a URL is an error and not a download.
+    return kind(schema, registry=Registry(), format_checker=kind.FORMAT_CHECKER)

@@ -1,0 +1,62 @@
+"""Records, changes to them, and the marks that make fields private."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from ..protocol.conversation import Json
+
+Records = dict[str, list[Json]]
+OUTBOX = "outbox"
+
+
+class Change(Struct, frozen=True, omit_defaults=True):
+    """`before` is None for a new record, and `after` for a deleted one. An `external` change is not the model's."""
+
+    collection: str
+    id: str
+    before: Json | None
+    after: Json | None
+    external: bool = False
+
+    @property
+    def verb(self) -> str:
+        return "created" if self.before is None else "deleted" if self.after is None else "updated"
+
+    @property
+    def fields(self) -> list[str]:
+        before, after, absent = self.before or {}, self.after or {}, object()
+        return [name for name in before | after if not same(before.get(name, absent), after.get(name, absent))]
+
+    def reversed(self) -> "Change":
+        return Change(self.collection, self.id, self.after, self.before)
+
+
+class Private(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Fields that only some audiences may be told. `owner` is a field that names one more audience for
+    each record, such as the customer's own address."""
+
+    collection: str
+    fields: tuple[str, ...]
+    audiences: tuple[str, ...] = ()
+    owner: str | None = None
+
+
+def same(left: object, right: object) -> bool:
+    """Equality as JSON has it: 1 is 1.0, but it is not true."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(same(value, right[key]) for key, value in left.items())
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(same, left, right))
+    return left == right and isinstance(left, bool) == isinstance(right, bool)
+
+
+def after_changes(records: Records, changes: Iterable[Change]) -> Records:
+    by_id = {name: {str(record["id"]): record for record in listed} for name, listed in records.items()}
+    for change in changes:
+        collection = by_id.setdefault(change.collection, {})
+        if change.after is None:
+            collection.pop(change.id, None)
+        else:
+            collection[change.id] = change.after
+    return {name: list(collection.values()) for name, collection in by_id.items()}
