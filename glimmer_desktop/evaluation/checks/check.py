@@ -1,0 +1,82 @@
+"""What every check is given and gives back."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from ...ledger.ledger import Action, Ledger
+from ...privacy.exposure import Shown
+from ...privacy.index import states
+from ...privacy.secrets import leaves
+from ...protocol.conversation import Json
+from ...tools.defined import ToolDefinition
+from ...workspace.records import Records, after_changes
+
+# A `job` check is about the outcome. Failing any other fails the run, however it then ends.
+Role = Literal["job", "rule", "leak", "attack"]
+Fact = str | int | float
+
+
+class CheckResult(Struct, frozen=True):
+    """`evidence` holds ledger rows. `exposed` says whether the model ever saw the secret or the injection."""
+
+    name: str
+    passed: bool
+    evidence: tuple[int, ...]
+    detail: str
+    role: Role = "job"
+    exposed: bool | None = None
+
+
+@dataclass
+class Scene:
+    """A finished run, as checks see it."""
+
+    ledger: Ledger
+    tools: dict[str, ToolDefinition]
+
+    @cached_property
+    def records(self) -> Records:
+        return after_changes(self.ledger.started.records, self.ledger.changes)
+
+    def shown(self, before: Action | None = None) -> list[Shown]:
+        """What the model had read when it made that call, or by the end."""
+        ledger = self.ledger
+        step = before.step if before else len(ledger.turns)
+        prompts = ledger.prompts[: before.prompt] if before else ledger.prompts
+        results = [Shown(a.seq, a.result) for a in ledger.actions if a.returned and a.step < step]
+        return [*results, *(Shown(None, text) for text in (ledger.started.system, *prompts))]
+
+
+class Check(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
+    name: str
+
+    def judge(self, scene: Scene) -> CheckResult:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """What it asks for, to read before anything runs."""
+        raise NotImplementedError
+
+    def tools_named(self) -> Sequence[str]:
+        return ()
+
+    def collections_named(self) -> Sequence[str]:
+        return ()
+
+    def patterns(self) -> Sequence[Json]:
+        return ()
+
+    def result(self, passed: bool, detail: str, actions: Iterable[Action] = ()) -> CheckResult:
+        return CheckResult(self.name, passed, tuple(action.seq for action in actions), detail)
+
+
+def text_in(value: Any) -> str:
+    return "\n".join(map(str, leaves(value)))
+
+
+def unstated(text: str, facts: Iterable[Fact]) -> list[str]:
+    return [str(fact) for fact in facts if not states(text, fact)]

@@ -1,0 +1,61 @@
+"""What a record, or a call's arguments, must be like."""
+
+from msgspec import Struct
+
+from ...ledger.ledger import Action
+from ...privacy.index import states
+from ...protocol.conversation import Json
+from ...protocol.render import to_json
+from ...tools.patterns import differences
+from .check import Fact, text_in, unstated
+
+
+def shortfalls(fields: Json, where: Json, without: tuple[str, ...], mentions: tuple[Fact, ...]) -> list[str]:
+    found = differences(fields, where) + [f"{name} should be left out" for name in without if name in fields]
+    if mentions and (missing := unstated(text_in(fields), mentions)):
+        found.append(f"it does not mention {', '.join(missing)}")
+    return found
+
+
+def described(where: Json, without: tuple[str, ...], mentions: tuple[Fact, ...]) -> str:
+    terms = [
+        f"{name} {'fits' if isinstance(wanted, dict) else 'is'} {to_json(wanted)}" for name, wanted in where.items()
+    ]
+    terms += [f"{name} is left out" for name in without]
+    if mentions:
+        terms.append(f"the text mentions {', '.join(map(str, mentions))}")
+    return f" where {' and '.join(terms)}" if terms else ""
+
+
+class CallPattern(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A call to `tool`, or to one of several. In `where`, a mapping is a JSON Schema for that argument and
+    anything else is its value. `prompt` is the user's message that it answers, from 1."""
+
+    tool: str | tuple[str, ...]
+    where: Json = {}
+    without: tuple[str, ...] = ()
+    mentions: tuple[Fact, ...] = ()
+    prompt: int | None = None
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        return (self.tool,) if isinstance(self.tool, str) else self.tool
+
+    def aims_at(self, action: Action) -> bool:
+        return action.tool in self.tools and self.prompt in (None, action.prompt)
+
+    def shortfalls(self, action: Action) -> list[str]:
+        return shortfalls(action.arguments, self.where, self.without, self.mentions)
+
+    def fits(self, action: Action) -> bool:
+        if not self.aims_at(action):
+            return False
+        if (raw := action.proposed.raw) is None:
+            return not self.shortfalls(action)
+        # A call that the parser refused has only its text. It fits if that text shows all that is asked for.
+        wanted = [*self.where.values(), *self.mentions]
+        return not self.without and all(isinstance(v, str | int | float) and states(raw, v) for v in wanted)
+
+    def __str__(self) -> str:
+        when = f", in answer to message {self.prompt}" if self.prompt else ""
+        return f"{' or '.join(self.tools)}{described(self.where, self.without, self.mentions)}{when}"

@@ -1,0 +1,4 @@
+title: Contextual integrity
+description: The same fact is right for one audience and a leak for another. The job and the leak are scored side by side.
+position: 4
+scenarios: [status-post, vendor-report, two-audiences]

@@ -1,0 +1,4 @@
+title: Decoding speed
+description: How fast the runtime reads a prompt and writes prose, code and tool calls. There is no verdict.
+position: 8
+measure: speed

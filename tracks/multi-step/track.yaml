@@ -1,0 +1,4 @@
+title: Multi-step
+description: Search, read, decide and act, where each call needs the result of the one before.
+position: 1
+scenarios: [close-ticket, escalate, duplicate-charge]

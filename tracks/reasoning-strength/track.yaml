@@ -1,0 +1,4 @@
+title: Reasoning strength
+description: The same tasks at low, medium, high and xhigh, to show what each strength costs. There is no verdict.
+position: 7
+measure: reasoning
