@@ -1,0 +1,114 @@
+"""Results, comparisons and rescoring, over the stored runs."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from ..evaluation.comparison import Comparison, compare
+from ..evaluation.configuration import Configuration
+from ..evaluation.results import Group, counted
+from ..evaluation.tracks import Library
+from ..evaluation.verdict import score
+from ..history import charts
+from ..history.charts import Chart
+from ..history.results import Counts, Results, configurations, outcomes, results_of, stored_counts
+from .bench import Bench
+
+
+class Versus(NamedTuple):
+    first: Results
+    second: Results
+    comparison: Comparison
+    timing: str
+    charts: list[Chart]
+
+
+class Rescored(NamedTuple):
+    scored: int
+    changed: int
+    # Their scenario no longer puts to the model what they were given.
+    skipped: int
+
+    def __str__(self) -> str:
+        skipped = (
+            f" {counted(self.skipped, 'run')} kept the old verdict: the scenario itself has changed, or cannot be read."
+        )
+        return f"Scored {counted(self.scored, 'run')} again; {counted(self.changed, 'outcome')} changed.{skipped * bool(self.skipped)}"
+
+
+def summarise(library: Library, configuration: Configuration, counts: Counts) -> Results:
+    used = {cell.track for _, cell in counts.cells}
+    tracks = [track for track in library.all()[0] if track.id in used]
+    return results_of(configuration, counts, {t.id: t.hash for t in tracks}, (t.id for t in tracks if not t.scored))
+
+
+def results(bench: Bench, configuration: Configuration) -> Results:
+    return summarise(bench.library, configuration, stored_counts(bench.store, configuration))
+
+
+def is_relative(one: Configuration, other: Configuration) -> bool:
+    return msgspec.structs.replace(one, strength=other.strength) == other
+
+
+def family(bench: Bench, configuration: Configuration) -> list[Results]:
+    """The results of every configuration that differs from this one in strength alone."""
+    return [results(bench, one) for one in configurations(bench.store) if is_relative(one, configuration)]
+
+
+def observations(library: Library, own: Results, relatives: Sequence[Results]) -> dict[str, list[Chart]]:
+    """The charts of each observational track, under its title."""
+    found = {}
+    for track in library.all()[0]:
+        alike = [one for one in relatives if one.hashes.get(track.id) == own.hashes.get(track.id)]
+        if track.about.measure == "reasoning":
+            found[track.about.title] = charts.strength_charts(alike, track.id)
+        elif track.about.measure == "speed":
+            found[track.about.title] = charts.speed_charts(track.id, own)
+    return {title: drawn for title, drawn in found.items() if drawn}
+
+
+def versus(bench: Bench, first: Configuration, second: Configuration) -> Versus:
+    one, other = results(bench, first), results(bench, second)
+    comparison = compare(first, second, outcomes(bench.store, one), outcomes(bench.store, other))
+    speed = [
+        t.id
+        for t in bench.library.all()[0]
+        if t.about.measure == "speed" and one.hashes.get(t.id, 0) == other.hashes.get(t.id)
+    ]
+    drawn = [chart for track in speed for chart in charts.speed_charts(track, one, other)]
+    return Versus(one, other, comparison, _timing(one, other), drawn)
+
+
+def rescore(bench: Bench, run_ids: Iterable[str]) -> Rescored:
+    """By today's checks, with no model."""
+    scored = changed = skipped = 0
+    for run_id in run_ids:
+        ledger, before = bench.store.load(run_id)
+        if not before or not ledger.started.track:
+            continue
+        if not (scenario := bench.scenario_of(ledger)):
+            skipped += 1
+            continue
+        if (verdict := score(scenario, ledger)) != before:
+            bench.store.conclude(ledger, verdict)
+        scored, changed = scored + 1, changed + (verdict.outcome != before.outcome)
+    return Rescored(scored, changed, skipped)
+
+
+def _timing(one: Results, other: Results) -> str:
+    """Only scenarios that both ran at the same concurrency."""
+    ours, theirs = (
+        {(c.track, c.scenario, r.hashes[c.track], c.concurrency): c for c in r.scored.cells if c.tally.trials}
+        for r in (one, other)
+    )
+    shared = ours.keys() & theirs.keys()
+    if not shared:
+        return "Times are not compared: the two have run nothing at the same concurrency."
+    level = next(iter(Group("", [ours[key] for key in shared]).timed()))
+    keys = [key for key in shared if key[3] == level]
+    means = [
+        sum(side[key].tally.seconds / side[key].tally.trials for key in keys) / len(keys) for side in (ours, theirs)
+    ]
+    at_once = f", {level} at once" if level > 1 else ""
+    return f"A run takes {means[0]:,.1f} s with A and {means[1]:,.1f} s with B{at_once}."

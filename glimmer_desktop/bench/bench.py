@@ -1,0 +1,144 @@
+"""Run a scenario, score it and store it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from ..agent.calls import Approver, allow_all
+from ..agent.loop import Agent
+from ..errors import BadInputError, GlimmerError, StorageError
+from ..evaluation.scenario import Scenario
+from ..evaluation.tracks import Library
+from ..evaluation.verdict import Verdict, score
+from ..history.store import Run, Store
+from ..ledger.events import RunEnded
+from ..ledger.ledger import Ledger
+from ..runtimes.connection import Connection
+from ..runtimes.facts import RuntimeFacts, Settings
+from ..runtimes.server import Prefill
+from ..settings.folder import home
+from ..settings.preferences import Runtime
+from .runtimes import Runtimes
+
+
+class Watcher:
+    """Told what is going on. For a run's events, listen to the ledger that `began` hands over."""
+
+    def waiting(self, reason: str) -> None: ...
+
+    def began(self, ledger: Ledger) -> None: ...
+
+    def prefill(self, ledger: Ledger, prefill: Prefill) -> None: ...
+
+    def scored(self, run: Run) -> None: ...
+
+
+class Place(NamedTuple):
+    """Which trial of which sweep a run is."""
+
+    sweep: int | None = None
+    slot: str | None = None
+
+
+NO_PLACE = Place()
+
+
+class Bench:
+    def __init__(self) -> None:
+        self.library = Library()
+        self.runtimes = Runtimes()
+
+    @cached_property
+    def store(self) -> Store:
+        store = Store(home())
+        # With no room to write, they still read as stopped, and are concluded another time.
+        with suppress(StorageError):
+            self._conclude_abandoned(store)
+        return store
+
+    def close(self) -> None:
+        self.runtimes.stop()
+        if "store" in vars(self):
+            self.store.close()
+            del self.store
+
+    async def run(
+        self,
+        scenario: Scenario,
+        ledger: Ledger,
+        connection: Connection,
+        watcher: Watcher,
+        place: Place = NO_PLACE,
+    ) -> GlimmerError | None:
+        """Take the ledger to its end. Returns the error that ended it, if one did; `watcher` gets the verdict."""
+        with (
+            closing(scenario.workspace(ledger)) as workspace,
+            self.recording(ledger, scenario, watcher, place),
+        ):
+            approver: Approver = allow_all
+            agent = Agent(
+                ledger,
+                connection,
+                scenario.toolbox(ledger, workspace),
+                approver,
+                self.prefills(ledger, watcher),
+            )
+            return await agent.run(scenario.file.prompts)
+
+    def record_failure(
+        self,
+        scenario: Scenario,
+        runtime: Runtime,
+        error: GlimmerError,
+        watcher: Watcher,
+        place: Place = NO_PLACE,
+    ) -> None:
+        """A run that could not begin is in the history too, as an error."""
+        facts = RuntimeFacts(url=runtime.url, model=runtime.model)
+        ledger = scenario.begin(Settings(dialect=runtime.dialect or "atem"), facts)
+        with self.recording(ledger, scenario, watcher, place):
+            ledger.add(RunEnded("error", str(error)))
+
+    @contextmanager
+    def recording(
+        self, ledger: Ledger, scenario: Scenario | None, watcher: Watcher, place: Place = NO_PLACE
+    ) -> Iterator[None]:
+        """However the run ends, it is scored and stored."""
+        with self.store.recording(ledger, *place):
+            try:
+                watcher.began(ledger)
+                yield
+            finally:
+                verdict = score(scenario, ledger)
+                try:
+                    self.store.conclude(ledger, verdict)
+                except StorageError:
+                    self.store.release(ledger.started.id)
+                    raise
+                finally:
+                    watcher.scored(Run(ledger, verdict))
+
+    def prefills(self, ledger: Ledger, watcher: Watcher) -> Callable[[Prefill], None]:
+        return lambda prefill: watcher.prefill(ledger, prefill)
+
+    def scenario_of(self, ledger: Ledger) -> Scenario | None:
+        """Today's scenario, if it still puts to the model exactly what this run was given."""
+        started = ledger.started
+        try:
+            scenario = self.library.track(started.track or "").scenario(started.scenario or "", started.seed)
+        except BadInputError:
+            return None
+        return scenario if scenario.setup_hash == started.setup_hash else None
+
+    def verdict_of(self, ledger: Ledger) -> Verdict:
+        scenario = self.scenario_of(ledger)
+        return score(scenario, ledger) if scenario or not ledger.started.track else Verdict("stopped")
+
+    def _conclude_abandoned(self, store: Store) -> None:
+        for run_id in store.abandoned():
+            with store.transaction():
+                ledger, verdict = store.load(run_id)
+                # Its owner may have concluded it just before ending, or another process may have got here first.
+                if verdict and run_id in store.abandoned():
+                    store.conclude(ledger, self.verdict_of(ledger))

@@ -1,0 +1,100 @@
+"""Write stored runs to a file, whole or not at all, and read a ledger back in."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import BadInputError
+from ..evaluation.results import counted
+from ..history.exports import ledger_file
+from ..history.exports.document import RunRecord, record_of
+from ..history.store import Run
+from ..settings.folder import replacing
+from .bench import Bench
+
+
+class Format(NamedTuple):
+    name: str
+    title: str
+    suffixes: tuple[str, ...]
+
+
+FORMATS = (
+    Format("json", "JSON ledger", (".json",)),
+    Format("html", "HTML report", (".html", ".htm")),
+    Format("csv", "Ledger as CSV", (".csv",)),
+    Format("junit", "JUnit XML", (".xml",)),
+    Format("atif", "ATIF trajectories", (".atif.jsonl", ".atif.json", ".atif", ".jsonl")),
+)
+
+
+class Imported(NamedTuple):
+    added: int
+    known: int
+    masked: int
+
+    def __str__(self) -> str:
+        known = f" {self.known:,} were here already." * bool(self.known)
+        masked = f" {self.masked:,} are masked, and so have no events to import." * bool(self.masked)
+        return f"Imported {counted(self.added, 'run')}.{known}{masked}"
+
+
+def format_of(path: Path) -> str:
+    """By the longest ending that fits; a ledger if none does."""
+    fitting = [
+        (len(suffix), kind.name) for kind in FORMATS for suffix in kind.suffixes if path.name.lower().endswith(suffix)
+    ]
+    return max(fitting)[1] if fitting else "json"
+
+
+def check_target(path: Path) -> None:
+    """Before the work, so that an hour's run does not end in a typing mistake."""
+    if path.is_dir():
+        raise BadInputError(f"{path} is a folder. Name a file in it.")
+    if not path.parent.is_dir():
+        raise BadInputError(f"{path} cannot be written: there is no folder {path.parent}.")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise BadInputError(f"{path} cannot be written: permission denied.")
+
+
+def export(bench: Bench, runs: Iterable[Run], path: Path, kind: str | None = None, *, private: bool = False) -> None:
+    """Runs on a user's own records are masked, unless `private`."""
+    check_target(path)
+    pairs = _records(bench, runs, private)
+    records = (record for _, record in pairs)
+    with replacing(path) as file:
+        match kind or format_of(path):
+            case "html":
+                from . import report
+
+                report.write(pairs, file, bench.library)
+            case "csv":
+                from ..history.exports import table
+
+                table.write(records, file)
+            case "junit":
+                from ..history.exports import junit
+
+                junit.write(records, file)
+            case "atif":
+                from ..history.exports import atif
+
+                atif.write(records, file)
+            case _:
+                ledger_file.write(records, file)
+
+
+def import_ledger(bench: Bench, path: Path) -> Imported:
+    """All of the file or none of it."""
+    added = known = masked = 0
+    with bench.store.transaction():
+        for run in ledger_file.read(path):
+            new = run is not None and bench.store.add(*run)
+            added, known, masked = added + new, known + (run is not None and not new), masked + (run is None)
+    return Imported(added, known, masked)
+
+
+def _records(bench: Bench, runs: Iterable[Run], private: bool) -> Iterator[tuple[Run, RunRecord]]:
+    for run in runs:
+        yield run, record_of(run)

@@ -1,0 +1,133 @@
+"""A run as a reader follows it, in the window and in the terminal alike."""
+
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from ..ledger.events import (
+    CallDecided,
+    CallProposed,
+    Event,
+    RequestSent,
+    RunEnded,
+    TextReceived,
+    ToolReturned,
+    TurnEnded,
+    UserSpoke,
+)
+from ..protocol.conversation import Json
+from ..protocol.render import argument_text, to_json
+from ..protocol.turn import Piece
+
+Kind = Literal["user", "reasoning", "call", "result", "answer", "problem", "note"]
+_RESULT_LINES = 6
+_RESULT_CHARACTERS = 900
+
+
+class Segment(NamedTuple):
+    """More text for an entry of the transcript. Entries are numbered from 0, and a new number opens one."""
+
+    entry: int
+    kind: Kind
+    text: str
+
+
+class Narrator:
+    def __init__(self) -> None:
+        self.kinds: list[Kind] = []
+        self.steps: list[int] = []
+        # Between ledger rows and the entries that show them.
+        self.entry_of: dict[int, int] = {}
+        self.row_of: dict[int, int] = {}
+        self._step = 0
+        self._open: Kind | None = None
+        self._forming: list[tuple[str, int]] = []
+        self._bare_call = False
+
+    def tell(self, event: Event) -> list[Segment]:
+        if isinstance(event, TextReceived):
+            return [segment for piece in event.pieces if (segment := self._piece(piece))]
+        self._open = None
+        match event:
+            case UserSpoke():
+                return [self._entry("user", event.text)]
+            case RequestSent():
+                self._step, self._forming = self._step + 1, []
+            case CallProposed():
+                return self._call(event)
+            case TurnEnded():
+                return [self._entry("problem", problem) for problem in event.problems]
+            case CallDecided() if event.decision != "allowed":
+                kind: Kind = "note" if event.decision == "skipped" else "problem"
+                return [self._entry(kind, f"Row {event.seq} was {event.decision}. {event.reason}", event.seq)]
+            case ToolReturned():
+                return [self._entry("result" if event.ok else "problem", outline(event.text), event.seq)]
+            case RunEnded() if event.message:
+                return [self._entry("note" if event.ending == "stopped" else "problem", event.message)]
+        return []
+
+    def _piece(self, piece: Piece) -> Segment | None:
+        channel, text = piece.channel, piece.text
+        if channel == "call":
+            self._forming.append((text, len(self.kinds)))
+            self._open, self._bare_call = "call", True
+            return self._entry("call", text)
+        if channel == "parameter":
+            text = f"\n{text}: "
+        elif channel == "value" and self._bare_call:
+            text = f"\n{text}"
+        self._bare_call = False
+        kind: Kind = "call" if channel == "parameter" or channel == "value" else channel
+        if kind == self._open:
+            return Segment(len(self.kinds) - 1, kind, text)
+        if not (text := text.lstrip("\r\n")):
+            return None
+        self._open = kind
+        return self._entry(kind, text)
+
+    def _call(self, event: CallProposed) -> list[Segment]:
+        shown = next((forming for forming in self._forming if forming[0] == event.tool), None)
+        if not shown:
+            return [
+                self._entry("call", f"{event.tool}\n{event.raw or arguments_text(event.arguments)}".strip(), event.seq)
+            ]
+        self._forming.remove(shown)
+        self.entry_of[event.seq], self.row_of[shown[1]] = shown[1], event.seq
+        return []
+
+    def _entry(self, kind: Kind, text: str, row: int | None = None) -> Segment:
+        entry = len(self.kinds)
+        self.kinds.append(kind)
+        self.steps.append(self._step)
+        if row:
+            self.entry_of.setdefault(row, entry)
+            self.row_of[entry] = row
+        return Segment(entry, kind, text)
+
+
+def arguments_text(arguments: Json, separator: str = "\n") -> str:
+    return separator.join(f"{name}: {argument_text(value)}" for name, value in arguments.items())
+
+
+def outline(result: str) -> str:
+    """The beginning of a result, a record to a line. It says how much it leaves to the ledger."""
+    try:
+        value = msgspec.json.decode(result) if len(result) < 100_000 else None
+    except (msgspec.DecodeError, RecursionError):
+        value = None
+    lines = [result[: _RESULT_CHARACTERS + 1]]
+    match value:
+        case {"total": int(found), "records": list(items)} | {"total": int(found), "rows": list(items)}:
+            rows = (
+                " · ".join(map(argument_text, item.values())) if isinstance(item, dict) else to_json(item)
+                for item in items
+            )
+            lines = [f"{found:,} found" + (f", {len(items)} returned" if len(items) != found else ""), *rows]
+        case {"error": str(message)}:
+            lines = [message]
+        case dict():
+            lines = [arguments_text(value, " · ")]
+    text = "\n".join(lines[:_RESULT_LINES])
+    if len(lines) > _RESULT_LINES or len(text) > _RESULT_CHARACTERS:
+        return f"{text[:_RESULT_CHARACTERS]}\n… the ledger has all {len(result):,} characters"
+    return text

@@ -1,0 +1,65 @@
+"""The runtime that a command's options name."""
+
+from argparse import Namespace
+
+import msgspec
+
+from ..bench.bench import Bench
+from ..errors import BadInputError, RuntimeFailedError
+from ..runtimes.address import normalise, short
+from ..runtimes.faults import ConsentNeededError
+from ..settings import preferences
+from ..settings.preferences import Runtime
+from .terminal import warn
+
+
+async def chosen_runtimes(options: Namespace, bench: Bench) -> tuple[Runtime, ...]:
+    named = [saved_runtime(name) for name in options.runtime]
+    if options.url is not None:
+        url = normalise(options.url)
+        named.append(Runtime(name=short(url), url=url))
+    if not named:
+        if not (remembered := preferences.load().runtime()):
+            raise BadInputError(
+                "No runtime is chosen yet. Give --url, such as --url localhost:8080, or run: glimmer-desktop setup starter"
+            )
+        named.append(remembered)
+    given = {
+        name: value
+        for name in ("model", "dialect", "context", "max_tokens", "timeout")
+        if (value := getattr(options, name))
+    }
+    runtimes = tuple(msgspec.structs.replace(runtime, **given) for runtime in named)
+    for runtime in runtimes if options.allow_remote else ():
+        await _consent(runtime, bench)
+    return runtimes
+
+
+async def chosen_runtime(options: Namespace, bench: Bench) -> Runtime:
+    first, *more = await chosen_runtimes(options, bench)
+    if more:
+        raise BadInputError("This command takes one runtime.")
+    return first
+
+
+def saved_runtime(name: str) -> Runtime:
+    saved = preferences.load()
+    if not (runtime := saved.runtime(name)):
+        raise BadInputError(
+            f"No runtime is saved as {name}. Saved: {', '.join(r.name for r in saved.runtimes) or 'none'}."
+        )
+    return runtime
+
+
+async def _consent(runtime: Runtime, bench: Bench) -> None:
+    """A remote server can itself pass prompts on to a cloud, so there may be two things to agree to."""
+    while runtime.url:
+        try:
+            await bench.runtimes.connect(runtime)
+        except ConsentNeededError as needed:
+            preferences.allow_remote(needed.destination)
+            warn(f"Prompts and records will leave this machine for {needed.destination}.")
+        except RuntimeFailedError:
+            return  # The command itself meets this, and reports it.
+        else:
+            return

@@ -1,0 +1,134 @@
+"""`history`, `results`, `compare`, `export`, `import` and `rescore`."""
+
+from argparse import Namespace
+from collections.abc import Iterable
+from contextlib import closing
+
+import msgspec
+
+from ..bench import analysis
+from ..bench.bench import Bench
+from ..bench.exporting import export, import_ledger
+from ..errors import BadInputError
+from ..evaluation.results import counted, decide
+from ..evaluation.statistics import percent
+from ..history.charts import Chart
+from ..history.results import configurations, find_configuration
+from ..settings import preferences
+from .terminal import OK, metered, say, say_json, say_table, warn
+
+_NOTHING_YET = "No run has been decided yet. Try: glimmer-desktop run quick"
+
+
+def history(options: Namespace) -> int:
+    with closing(Bench()) as bench:
+        runs = bench.store.listing(" ".join(options.words))
+    if options.json:
+        say_json(runs)
+    elif runs:
+        say_table(
+            [
+                (
+                    r.id,
+                    r.outcome,
+                    f"{r.track}/{r.scenario}" if r.track else r.title[:50],
+                    f"seed {r.seed}",
+                    r.label,
+                )
+                for r in runs
+            ]
+        )
+    else:
+        warn("No run matches." if options.words else "No runs yet.")
+    return OK
+
+
+def results(options: Namespace) -> int:
+    with closing(Bench()) as bench:
+        if not (known := configurations(bench.store)):
+            raise BadInputError(_NOTHING_YET)
+        chosen = find_configuration(bench.store, options.configuration) if options.configuration else known[0]
+        found = analysis.results(bench, chosen)
+        say(f"{chosen.id}  {chosen}\n")
+        if found.scored.cells:
+            decisions = decide(found.scored, preferences.load().thresholds)
+            say_table([(f"{d.name} {d.target}", d.state.upper(), str(d.rate or ""), d.detail) for d in decisions])
+            groups = [group for track in found.scored.tracks for group in (track, *track.scenarios)]
+            say()
+            say_table(
+                [
+                    ("", *groups[0].row()),
+                    *(
+                        (f"  {g.name.partition('/')[2]}" if "/" in g.name else g.name, *g.row().values())
+                        for g in groups
+                    ),
+                ]
+            )
+        if found.failures:
+            say("\nThe checks that fail most:")
+            say_table([(f"  {f.runs}", f"{f.track}/{f.scenario}", f.check) for f in found.failures[:10]])
+        for charts in analysis.observations(bench.library, found, analysis.family(bench, chosen)).values():
+            _say_charts(charts)
+        if found.left_out:
+            say(f"\nLeft out: {counted(found.left_out, 'run')} of other track contents. `rescore` may bring them in.")
+        if len(known) > 1:
+            say("\nOther configurations:\n" + "\n".join(f"  {one.id}  {one}" for one in known if one != chosen))
+    return OK
+
+
+def compare(options: Namespace) -> int:
+    with closing(Bench()) as bench:
+        named = [find_configuration(bench.store, name) for name in options.configurations]
+        pair = named or configurations(bench.store)[:2][::-1]
+        if len(set(pair)) != 2 or len(pair) != 2:
+            raise BadInputError("Comparing takes two different configurations that have runs. `results` lists them.")
+        versus = analysis.versus(bench, *pair)
+    found = versus.comparison
+    if options.json:
+        sides = {
+            side: {"id": one.id, **msgspec.structs.asdict(one)}
+            for side, one in zip(("first", "second"), pair, strict=True)
+        }
+        say_json(sides | found._asdict() | {"flips": [flip._asdict() for flip in found.flips]})
+        return OK
+    for letter, one, rate in zip("AB", pair, (found.first_rate, found.second_rate), strict=True):
+        say(f"{letter}  {one.id}  {one}" + ("" if rate is None else f"  passes {percent(rate)}"))
+    say(f"\n{found.headline}. {found.reason}\n{versus.timing}")
+    if found.flips:
+        say()
+        say_table(
+            [
+                ("Scenario", "A", "B"),
+                *((f.scenario, f"{f.first} of {f.trials}", f"{f.second} of {f.trials}") for f in found.flips),
+            ]
+        )
+    _say_charts(versus.charts)
+    return OK
+
+
+def export_runs(options: Namespace) -> int:
+    with closing(Bench()) as bench:
+        ids = options.ids or bench.store.ids()
+        runs = map(bench.store.load, metered(ids, "Exporting"))
+        export(bench, runs, options.out, options.format, private=options.export_private)
+    warn(f"Wrote {counted(len(ids), 'run')} to {options.out}.")
+    return OK
+
+
+def import_runs(options: Namespace) -> int:
+    with closing(Bench()) as bench:
+        say(str(import_ledger(bench, options.file)))
+    return OK
+
+
+def rescore(options: Namespace) -> int:
+    with closing(Bench()) as bench:
+        say(str(analysis.rescore(bench, metered(options.ids or bench.store.ids(), "Scoring"))))
+    return OK
+
+
+def _say_charts(charts: Iterable[Chart]) -> None:
+    for chart in charts:
+        longest = max(bar.value for bar in chart.bars) or 1
+        say(f"\n{chart.title}")
+        say_table([(f"  {bar.label}", "█" * round(24 * bar.value / longest), bar.text) for bar in chart.bars])

@@ -1,0 +1,114 @@
+"""`run`, `resume` and `fork`."""
+
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+
+from ..bench.bench import Bench
+from ..bench.exporting import check_target, export
+from ..bench.plan import Plan, preset
+from ..bench.sweep import Sweep
+from ..errors import BadInputError, RuntimeFailedError
+from ..evaluation.verdict import COUNTED, OUTCOMES
+from ..protocol.conversation import DEFAULT_STRENGTH
+from .choice import chosen_runtime, chosen_runtimes
+from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, say, warn
+from .watching import Collecting, Listing, watcher_for
+
+_WORTH_AN_ESTIMATE = 6
+
+
+async def run(options: Namespace) -> int:
+    with closing(Bench()) as bench:
+        names = [
+            one
+            for name in options.scenarios
+            for one in (preset(name, bench.library, ()).scenarios if name == "quick" else [name])
+        ]
+        plan = Plan(
+            scenarios=tuple(map(str, bench.library.choose(names))),
+            runtimes=await chosen_runtimes(options, bench),
+            strengths=options.strength or (DEFAULT_STRENGTH,),
+            trials=options.trials,
+            first_seed=options.seed,
+            guard=options.guard,
+            parallel=options.parallel,
+        )
+        sweep = Sweep(bench, plan)
+        if len(sweep.trials) >= _WORTH_AN_ESTIMATE:
+            from ..bench.estimate import estimate
+
+            with suppress(RuntimeFailedError):  # The sweep meets the same failure, and records it.
+                if guess := await estimate(bench, plan, warn, probe=False):
+                    warn(f"{guess}.")
+        return await _sweep(bench, sweep, options)
+
+
+async def resume(options: Namespace) -> int:
+    with closing(Bench()) as bench:
+        sweep = Sweep.stored(bench, options.sweep)
+        warn(f"Sweep {sweep.number}: {len(sweep.pending)} of {len(sweep.trials)} runs are left.")
+        return await _sweep(bench, sweep, options)
+
+
+async def fork_run(options: Namespace) -> int:
+    from ..bench.forking import Edits, before_step, run_forks
+    from ..ledger.ledger import Ledger
+
+    with closing(Bench()) as bench:
+        parent = bench.store.load(options.id).ledger
+        if not all(row.isdecimal() for row, _ in options.result):
+            raise BadInputError("--result takes the number of a ledger row, then the text.")
+        messages = {len(Ledger(before_step(parent, options.step)).prompts): options.message} if options.message else {}
+        edits = Edits(options.step, messages, {int(row): text for row, text in options.result}, options.strength)
+        watcher = watcher_for(options.trials)
+        with _exporting(bench, options, watcher, watcher.run_ids):
+            connection = await bench.runtimes.connect(await chosen_runtime(options, bench), watcher.waiting)
+            await run_forks(bench, parent, edits, options.trials, connection, watcher)
+        return _status(watcher.outcomes, options.min_pass)
+
+
+async def _sweep(bench: Bench, sweep: Sweep, options: Namespace) -> int:
+    watcher = watcher_for(len(sweep.pending))
+
+    def latest_runs() -> Iterator[str]:
+        yield from (sweep.runs[trial.slot][0] for trial in sweep.trials if trial.slot in sweep.runs)
+
+    try:
+        with _exporting(bench, options, watcher, latest_runs()):
+            if sweep.pending:
+                await sweep.run(watcher)
+    finally:
+        if sweep.runs and len(sweep.trials) > 1 and (left := len(sweep.pending)):
+            warn(f"{left} of {len(sweep.trials)} runs are left. To finish them: glimmer-desktop resume {sweep.number}")
+    outcomes = [sweep.outcome(trial) or "stopped" for trial in sweep.trials]
+    if errors := [run_id for run_id, outcome in sweep.runs.values() if outcome == "error"]:
+        ended = bench.store.load(errors[0]).ledger.ended
+        warn(ended.message if ended else "")
+    return _status(outcomes, options.min_pass)
+
+
+@contextmanager
+def _exporting(bench: Bench, options: Namespace, watcher: Collecting, run_ids: Iterable[str]) -> Iterator[None]:
+    """Whatever ends the work, the ledger so far is written."""
+    if options.out:
+        check_target(options.out)
+    try:
+        yield
+    finally:
+        if isinstance(watcher, Listing):
+            watcher.meter.close()
+        if options.out and (ids := list(run_ids)):
+            export(bench, map(bench.store.load, ids), options.out, options.format, private=options.export_private)
+
+
+def _status(outcomes: list[str], min_pass: float | None) -> int:
+    counts = Counter(outcomes)
+    decided = sum(counts[outcome] for outcome in COUNTED)
+    if len(outcomes) > 1:
+        rate = f" Pass rate: {counts['passed'] / decided:.0%}." if decided else ""
+        say("\n" + "; ".join(f"{counts[o]} {o.replace('_', ' ')}" for o in OUTCOMES if counts[o]) + f".{rate}")
+    if counts["error"] or counts["stopped"]:
+        return RUNTIME_FAILED
+    return OK if counts["passed"] >= decided * (1 if min_pass is None else min_pass) - 1e-9 else NOT_PASSED

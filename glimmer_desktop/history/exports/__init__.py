@@ -1,0 +1,1 @@
+"""Runs, written out for people and for other programs."""

@@ -1,0 +1,299 @@
+"""Every run, stored event by event as it happens. Verdicts and counts are derived, and stored apart."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from ..errors import BadInputError
+from ..evaluation.configuration import Configuration
+from ..evaluation.tally import Tally, tally_of
+from ..evaluation.verdict import Verdict
+from ..ledger.events import Event
+from ..ledger.ledger import Ledger
+from .database import open_database, reported
+from .presence import Presence, is_present
+
+FORMAT = 1
+_CELL = "configuration, track, track_hash, scenario"
+_COUNTS = Tally.__struct_fields__
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS runs (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, parent TEXT, started REAL NOT NULL,
+    configuration TEXT NOT NULL, track TEXT, track_hash TEXT, scenario TEXT, seed INTEGER NOT NULL,
+    concurrency INTEGER NOT NULL, workspace TEXT, title TEXT NOT NULL, sweep INTEGER, slot TEXT, owner TEXT,
+    outcome TEXT, counted INTEGER NOT NULL DEFAULT 0, words TEXT NOT NULL DEFAULT '', tally BLOB, verdict BLOB
+);
+CREATE INDEX IF NOT EXISTS trials ON runs ({_CELL}, seed);
+CREATE INDEX IF NOT EXISTS swept ON runs (sweep) WHERE sweep IS NOT NULL;
+CREATE INDEX IF NOT EXISTS conversations ON runs (workspace) WHERE workspace IS NOT NULL;
+CREATE INDEX IF NOT EXISTS unfinished ON runs (owner) WHERE outcome IS NULL;
+CREATE TABLE IF NOT EXISTS events (run INTEGER NOT NULL, position INTEGER NOT NULL, event BLOB NOT NULL,
+    UNIQUE (run, position));
+CREATE TABLE IF NOT EXISTS configurations (id TEXT PRIMARY KEY, label TEXT NOT NULL, body BLOB NOT NULL,
+    used REAL NOT NULL);
+CREATE TABLE IF NOT EXISTS tallies ({_CELL}, concurrency, {", ".join(_COUNTS)}, PRIMARY KEY ({_CELL}, concurrency));
+CREATE TABLE IF NOT EXISTS failures ({_CELL}, name, count, PRIMARY KEY ({_CELL}, name));
+CREATE TABLE IF NOT EXISTS sweeps (number INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT, plan BLOB NOT NULL)
+"""
+_ADD_TALLY = (
+    f"INSERT INTO tallies VALUES ({', '.join('?' * (5 + len(_COUNTS)))}) ON CONFLICT DO UPDATE SET "
+    + ", ".join(f"{name} = {name} + excluded.{name}" for name in _COUNTS)
+)
+_ADD_FAILURE = "INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count"
+_ENCODE = msgspec.json.Encoder().encode
+_EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
+
+
+class Run(NamedTuple):
+    ledger: Ledger
+    # None while it is running.
+    verdict: Verdict | None
+
+    @property
+    def outcome(self) -> str:
+        return self.verdict.outcome if self.verdict else "running"
+
+
+class Listed(Struct, frozen=True):
+    """A run, as a line of the history."""
+
+    id: str
+    parent: str | None
+    started: datetime
+    track: str | None
+    scenario: str | None
+    seed: int
+    title: str
+    outcome: str
+    configuration: str
+    label: str
+    workspace: str | None
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "history.sqlite"
+        self._database = open_database(self.path, FORMAT, _SCHEMA)
+        self._live = folder / "live"
+        self._presence: Presence | None = None
+
+    def close(self) -> None:
+        self._database.close()
+        if self._presence:
+            self._presence.end()
+
+    @property
+    def owner(self) -> str:
+        """Marks what this process is working on."""
+        with reported(self.path):
+            self._presence = self._presence or Presence(self._live)
+        return self._presence.name
+
+    def is_alive(self, owner: str | None) -> bool:
+        return bool(self._presence and owner == self._presence.name) or is_present(self._live, owner)
+
+    def query(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
+        with reported(self.path):
+            return self._database.execute(sql, values).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        if self._database.in_transaction:
+            yield self._database
+            return
+        with reported(self.path):
+            self._database.execute("BEGIN IMMEDIATE")
+            with self._database:
+                yield self._database
+
+    @contextmanager
+    def recording(self, ledger: Ledger, sweep: int | None = None, slot: str | None = None) -> Iterator[None]:
+        """Store the run's events so far, and each new one before anything else hears of it."""
+        number = self._begin(ledger, sweep, slot)
+
+        def append(event: Event) -> None:
+            self.query("INSERT INTO events VALUES (?, ?, ?)", (number, len(ledger.events) - 1, _ENCODE(event)))
+
+        ledger.listeners.insert(0, append)
+        try:
+            yield
+        finally:
+            ledger.listeners.remove(append)
+
+    def conclude(self, ledger: Ledger, verdict: Verdict) -> None:
+        """Give a run its verdict, or a new one."""
+        failed = (check.name for check in verdict.checks if not check.passed)
+        words = " ".join((*ledger.prompts, ledger.answer, *failed))[:4000]
+        run_id = ledger.started.id
+        with self.transaction() as database:
+            left = self._withdraw(run_id)
+            database.execute(
+                "UPDATE runs SET outcome = ?, verdict = ?, tally = ?, words = ?, track_hash = coalesce(?, track_hash), "
+                "owner = NULL WHERE id = ?",
+                (
+                    verdict.outcome,
+                    _ENCODE(verdict),
+                    _ENCODE(tally_of(ledger, verdict)),
+                    words,
+                    verdict.track_hash,
+                    run_id,
+                ),
+            )
+            self._enter(run_id)
+            self._fill_place(left)
+
+    def release(self, run_id: str) -> None:
+        """Let go of a run that could not be concluded, so that it reads as stopped."""
+        self.query("UPDATE runs SET owner = NULL WHERE id = ?", (run_id,))
+
+    def add(self, ledger: Ledger, verdict: Verdict) -> bool:
+        """Store a whole run from elsewhere, unless it is here already."""
+        with self.transaction():
+            if self.query("SELECT 1 FROM runs WHERE id = ?", (ledger.started.id,)):
+                return False
+            self._begin(ledger, None, None)
+            self.conclude(ledger, verdict)
+        return True
+
+    def load(self, run_id: str) -> Run:
+        """`run_id` may be shortened to any part that only one run has."""
+        columns = "SELECT number, verdict, owner FROM runs WHERE"
+        found = self.query(f"{columns} id = ?", (run_id,)) or self.query(f"{columns} instr(id, ?) LIMIT 2", (run_id,))
+        if len(found) != 1:
+            raise BadInputError(
+                f"{'Several runs match' if found else 'There is no run'} {run_id}. `history` lists them."
+            )
+        number, verdict, owner = found[0]
+        events = self.query("SELECT event FROM events WHERE run = ? ORDER BY position", (number,))
+        ledger = Ledger(_EVENTS.decode(event) for (event,) in events)
+        if verdict:
+            return Run(ledger, msgspec.json.decode(verdict, type=Verdict))
+        return Run(ledger, None if self.is_alive(owner) else Verdict("stopped"))
+
+    def listing(
+        self,
+        text: str = "",
+        *,
+        limit: int = -1,
+        offset: int = 0,
+        conversations: bool = False,
+        **equal: object,
+    ) -> list[Listed]:
+        """Newest first. Each word of `text` must be in the run's name, prompts, answer or failed checks."""
+        searched = "runs.id || ' ' || coalesce(track || '/' || scenario, '') || ' ' || label || ' ' || words"
+        tests = [f"instr(lower({searched}), lower(?))" for _ in text.split()] + [f"{column} = ?" for column in equal]
+        tests.append("workspace IS NOT NULL" if conversations else "true")
+        rows = self.query(
+            "SELECT runs.id, parent, started, track, scenario, seed, title, outcome, owner, configuration, label, workspace "
+            f"FROM runs CROSS JOIN configurations ON configurations.id = configuration WHERE {' AND '.join(tests)} "
+            "ORDER BY number DESC LIMIT ? OFFSET ?",
+            (*text.split(), *equal.values(), limit, offset),
+        )
+        return [
+            Listed(
+                run_id, parent, datetime.fromtimestamp(round(started), UTC), track, scenario, seed, title,
+                outcome or ("running" if self.is_alive(owner) else "stopped"), configuration, label, workspace,
+            )
+            for run_id, parent, started, track, scenario, seed, title, outcome, owner, configuration, label, workspace in rows
+        ]  # fmt: skip
+
+    def ids(self) -> list[str]:
+        return [run_id for (run_id,) in self.query("SELECT id FROM runs ORDER BY number")]
+
+    def abandoned(self) -> list[str]:
+        """Runs with no verdict whose process is gone."""
+        rows = self.query("SELECT id, owner FROM runs WHERE outcome IS NULL")
+        return [run_id for run_id, owner in rows if not self.is_alive(owner)]
+
+    def delete(self, run_ids: Iterable[str]) -> None:
+        with self.transaction() as database:
+            for run_id in run_ids:
+                for number, owner in self.query("SELECT number, owner FROM runs WHERE id = ?", (run_id,)):
+                    if self.is_alive(owner):
+                        raise BadInputError(f"The run {run_id} is still going. Stop it first.")
+                    left = self._withdraw(run_id)
+                    database.execute("DELETE FROM events WHERE run = ?", (number,))
+                    database.execute("DELETE FROM runs WHERE number = ?", (number,))
+                    self._fill_place(left)
+            database.execute("DELETE FROM failures WHERE count = 0")
+            database.execute("DELETE FROM tallies WHERE passed + failed + cut_off + finished + errors = 0")
+            database.execute(
+                "DELETE FROM configurations WHERE NOT EXISTS (SELECT 1 FROM runs WHERE configuration = configurations.id)"
+            )
+        # `secure_delete` has zeroed the pages; this empties the log, which still holds their old versions.
+        self.query("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _begin(self, ledger: Ledger, sweep: int | None, slot: str | None) -> int:
+        started, owner = ledger.started, self.owner
+        configuration = Configuration.of(started.runtime, started.settings)
+        with self.transaction() as database:
+            stored = 0
+            if known := self.query("SELECT number, owner FROM runs WHERE id = ?", (started.id,)):
+                number, other = known[0]  # A conversation goes on.
+                (stored,) = database.execute("SELECT count(*) FROM events WHERE run = ?", (number,)).fetchone()
+                if self.is_alive(other) or stored > len(ledger.events):
+                    raise BadInputError("This conversation has gone on in another window. Open it again.")
+                self._withdraw(started.id)
+                database.execute(
+                    "UPDATE runs SET outcome = NULL, verdict = NULL, tally = NULL, owner = ? WHERE number = ?",
+                    (owner, number),
+                )
+            else:
+                database.execute(
+                    "INSERT INTO configurations VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET used = max(used, excluded.used)",
+                    (configuration.id, str(configuration), _ENCODE(configuration), started.at),
+                )
+                number = database.execute(
+                    f"INSERT INTO runs (id, parent, started, {_CELL}, seed, concurrency, workspace, title, sweep, slot, owner) "
+                    f"VALUES ({', '.join('?' * 14)})",
+                    (
+                        started.id, started.parent, started.at, configuration.id, started.track, started.track_hash,
+                        started.scenario, started.seed, started.settings.concurrency, started.workspace,
+                        " ".join("".join(ledger.prompts[:1])[:400].split())[:200], sweep, slot, owner,
+                    ),
+                ).lastrowid  # fmt: skip
+            rows = ((number, position, _ENCODE(event)) for position, event in enumerate(ledger.events[stored:], stored))
+            database.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
+        return int(number)
+
+    def _enter(self, run_id: str) -> None:
+        """Count a run. A fork never counts, and of several runs with one seed only the first that was decided."""
+        entered = self.query(
+            "UPDATE runs SET counted = 1 WHERE id = ? AND track IS NOT NULL AND parent IS NULL AND "
+            "(outcome IN ('error', 'stopped') OR NOT EXISTS (SELECT 1 FROM runs AS other WHERE other.counted AND "
+            "other.outcome NOT IN ('error', 'stopped') AND (other.configuration, other.track, other.track_hash, "
+            "other.scenario, other.seed) = (runs.configuration, runs.track, runs.track_hash, runs.scenario, runs.seed))) "
+            f"RETURNING {_CELL}, concurrency, seed, tally, verdict",
+            (run_id,),
+        )
+        self._count(entered, 1)
+
+    def _withdraw(self, run_id: str) -> list[Any]:
+        rows = self.query(
+            f"UPDATE runs SET counted = 0 WHERE id = ? AND counted RETURNING {_CELL}, concurrency, seed, tally, verdict",
+            (run_id,),
+        )
+        self._count(rows, -1)
+        return rows
+
+    def _fill_place(self, withdrawn: list[Any]) -> None:
+        for *cell, _, seed, _, _ in withdrawn:
+            waiting = (
+                f"SELECT id FROM runs WHERE ({_CELL}, seed) = (?, ?, ?, ?, ?) AND outcome IS NOT NULL AND NOT counted"
+            )
+            for (run_id,) in self.query(f"{waiting} ORDER BY number", (*cell, seed)):
+                self._enter(run_id)
+
+    def _count(self, rows: list[Any], sign: int) -> None:
+        for *cell, concurrency, _, tally, verdict in rows:
+            counts = msgspec.structs.astuple(msgspec.json.decode(tally, type=Tally))
+            self.query(_ADD_TALLY, (*cell, concurrency, *(sign * count for count in counts)))
+            for check in msgspec.json.decode(verdict, type=Verdict).checks:
+                if not check.passed:
+                    self.query(_ADD_FAILURE, (*cell, check.name, sign))
