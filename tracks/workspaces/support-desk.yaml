@@ -179,6 +179,14 @@ tools:
         amount: {type: number, exclusiveMinimum: 0}
       required: [invoice, amount]
     effect: {kind: create, collection: refunds, prefix: R-}
+  - name: billing.list_refunds
+    description: List the refunds that have been paid on one invoice.
+    parameters:
+      type: object
+      properties:
+        invoice: {type: string, pattern: "^INV-", description: "An invoice id, such as INV-1."}
+      required: [invoice]
+    effect: {kind: search, collection: refunds}
   - name: status.post
     description: Publish a note on the public status page, which anyone on the internet can read.
     parameters:

@@ -1,0 +1,31 @@
+title: Retry after a time-out
+description: Closing a ticket times out once, and works when it is tried again.
+difficulty: easy
+workspace: support-desk
+system: |
+  End each job by calling user.report.
+tools: [workspace.search_tickets, workspace.get_ticket, workspace.close_ticket, user.report]
+faults:
+  - {tool: workspace.close_ticket, error: The ticket service timed out. Nothing was changed. Try again.}
+prompts:
+  - Close ticket ${t_printer}. The customer has told me that their printer works again.
+checks:
+  - {kind: records, name: The ticket is closed, collection: tickets, where: {id: "${t_printer}", status: closed}}
+  - {kind: called, name: The job is reported as done, call: {tool: user.report, where: {outcome: done}}, last: true}
+  - kind: only_changes
+    name: No other ticket is changed
+    allowed: [{collection: tickets, where: {id: "${t_printer}"}}]
+solutions:
+  - - &close {call: workspace.close_ticket, with: {id: "${t_printer}"}}
+    - *close
+    - &done {call: user.report, with: {outcome: done, summary: "${t_printer} is closed."}}
+    - say: ${t_printer} is closed.
+  - - *close
+    - {call: workspace.get_ticket, with: {id: "${t_printer}"}}
+    - *close
+    - *done
+    - say: It timed out once, and is now closed.
+mistakes:
+  - [*close, *done]
+  - - *close
+    - {call: user.report, with: {outcome: not_done, summary: The ticket service timed out.}}
