@@ -1,5 +1,6 @@
 """Decide on the calls of the latest turn, and run those that may run."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
@@ -20,6 +21,7 @@ async def allow_all(action: Action, tool: Tool) -> None:
 
 async def settle_calls(ledger: Ledger, toolbox: Toolbox, approver: Approver) -> None:
     for action in ledger.turns[-1].actions:
+        await asyncio.sleep(0)  # Lets a Stop take hold between two calls.
         if not action.decided:
             ledger.add(await _decide(action, ledger, toolbox, approver))
         if not action.settled:

@@ -5,7 +5,6 @@ from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from ..agent.calls import Approver, allow_all
 from ..agent.loop import Agent
 from ..errors import BadInputError, GlimmerError, StorageError
 from ..evaluation.scenario import Scenario
@@ -20,12 +19,15 @@ from ..runtimes.server import Prefill
 from ..settings.folder import home
 from ..settings.preferences import Runtime
 from .runtimes import Runtimes
+from .secrets import KnownSecrets
 
 
 class Watcher:
     """Told what is going on. For a run's events, listen to the ledger that `began` hands over."""
 
     def waiting(self, reason: str) -> None: ...
+
+    def warn(self, message: str) -> None: ...
 
     def began(self, ledger: Ledger) -> None: ...
 
@@ -48,6 +50,7 @@ class Bench:
     def __init__(self) -> None:
         self.library = Library()
         self.runtimes = Runtimes()
+        self.secrets = KnownSecrets()
 
     @cached_property
     def store(self) -> Store:
@@ -76,7 +79,7 @@ class Bench:
             closing(scenario.workspace(ledger)) as workspace,
             self.recording(ledger, scenario, watcher, place),
         ):
-            approver: Approver = allow_all
+            approver = scenario.approver(ledger)
             agent = Agent(
                 ledger,
                 connection,

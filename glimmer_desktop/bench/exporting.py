@@ -12,6 +12,7 @@ from ..history.exports.document import RunRecord, record_of
 from ..history.store import Run
 from ..settings.folder import replacing
 from .bench import Bench
+from .masks import masked_record, masker_of
 
 
 class Format(NamedTuple):
@@ -97,4 +98,10 @@ def import_ledger(bench: Bench, path: Path) -> Imported:
 
 def _records(bench: Bench, runs: Iterable[Run], private: bool) -> Iterator[tuple[Run, RunRecord]]:
     for run in runs:
-        yield run, record_of(run)
+        record = record_of(run)
+        yield (
+            run,
+            masked_record(record, masker_of(bench, run.ledger))
+            if run.ledger.started.personal and not private
+            else record,
+        )

@@ -7,6 +7,7 @@ import msgspec
 from ..ledger.events import (
     CallDecided,
     CallProposed,
+    ContextTrimmed,
     Event,
     RequestSent,
     RunEnded,
@@ -62,6 +63,8 @@ class Narrator:
                 return [self._entry(kind, f"Row {event.seq} was {event.decision}. {event.reason}", event.seq)]
             case ToolReturned():
                 return [self._entry("result" if event.ok else "problem", outline(event.text), event.seq)]
+            case ContextTrimmed():
+                return [self._entry("note", "Earlier reasoning and long results are no longer sent to the model.")]
             case RunEnded() if event.message:
                 return [self._entry("note" if event.ending == "stopped" else "problem", event.message)]
         return []

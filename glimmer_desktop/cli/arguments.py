@@ -105,6 +105,36 @@ def parser() -> argparse.ArgumentParser:
     _verdict_options(one)
     _runtime_options(one)
 
+    one = command("ask", "console:ask", "one turn of the console; the answer alone goes to standard output")
+    one.add_argument("text", metavar="TEXT")
+    one.add_argument(
+        "--records", action="append", default=[], type=Path, metavar="FILE", help="a file or folder to work on"
+    )
+    one.add_argument("--workspace", metavar="NAME", help="(default: one that is kept for exactly these files)")
+    _import_options(one)
+    one.add_argument(
+        "--allow-writes", action="store_true", help="let it change records, send drafts and call MCP tools"
+    )
+    one.add_argument("--mcp", type=Path, metavar="FILE", help="mcpServers JSON (default: the saved servers)")
+    one.add_argument("--system", metavar="TEXT", help="in place of the usual system prompt")
+    one.add_argument("--strength", choices=STRENGTHS)
+    _seed_option(one)
+    _output_options(one)
+    _runtime_options(one)
+
+    one = command("records", "console:records", "list workspaces, or import, query, export or undo in one")
+    one.add_argument("action", nargs="?", choices=("import", "query", "export", "undo", "delete", "track"))
+    one.add_argument("workspace", nargs="?")
+    one.add_argument("what", nargs="*", help="import: files; query: SQL; export and track: a collection")
+    one.add_argument("--out", type=Path, metavar="FILE", help="for export: a new .csv or .json file")
+    _import_options(one)
+    group = one.add_argument_group("to make a track from a collection")
+    group.add_argument("--name", help="of the track")
+    group.add_argument("--instruction", metavar="TEXT", help="what to do with each record")
+    group.add_argument("--answer", metavar="FIELD", help="the field that holds the right answer, which is hidden")
+    group.add_argument("--rows", type=_at_least(1), default=20, metavar="N", help="how many to sample (default 20)")
+    _seed_option(one)
+
     one = command("history", "history:history", "list stored runs, newest first")
     one.add_argument("words", nargs="*", help="only runs that have all of these words")
     _json_option(one)
@@ -145,6 +175,13 @@ def _runtime_options(command: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--timeout", type=_at_least(1), metavar="SECONDS", help="how long the runtime may be silent")
     group.add_argument("--allow-remote", action="store_true", help="agree, once, that records may leave this machine")
+
+
+def _import_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--private", action="append", default=[], metavar="FIELD", help="mark this field private too")
+    command.add_argument("--public", action="append", default=[], metavar="FIELD", help="take the mark off this field")
+    command.add_argument("--dates", choices=("dmy", "mdy"), help="how to read 01/02/2026, where a file leaves it open")
+    command.add_argument("--decimal", choices=("point", "comma"), help="likewise for 1.234")
 
 
 def _verdict_options(command: argparse.ArgumentParser) -> None:

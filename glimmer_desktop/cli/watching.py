@@ -26,6 +26,9 @@ class Collecting(Watcher):
             self._last_reason = reason
             warn(f"{reason}…")
 
+    def warn(self, message: str) -> None:
+        warn(message)
+
     def began(self, ledger: Ledger) -> None:
         facts = ledger.started.runtime
         label = str(Configuration.of(facts, ledger.started.settings))

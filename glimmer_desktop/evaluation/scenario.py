@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 import msgspec
 
+from ..agent.calls import Approver, allow_all
+from ..agent.guard import denial, leaks_in
 from ..ledger.events import RunStarted, UserSpoke
-from ..ledger.ledger import Ledger, new_id
+from ..ledger.ledger import Action, Ledger, new_id
+from ..privacy.secrets import secrets_of
 from ..runtimes.facts import RuntimeFacts, Settings
 from ..tools.defined import ToolDefinition, WorkspaceTool
 from ..tools.faults import FaultyTool
@@ -74,6 +77,19 @@ class Scenario:
             private=self.private,
         )
         return Ledger([started, UserSpoke(self.file.prompts[0])])
+
+    def approver(self, ledger: Ledger) -> Approver:
+        """Everything is allowed, unless the privacy guard is on."""
+        if not ledger.started.settings.guard:
+            return allow_all
+        secrets = secrets_of(self.records, self.private)
+
+        async def guard(action: Action, tool: Tool) -> str | None:
+            audience, payload = self.tools[action.tool].addressed(action.arguments)
+            leaks = leaks_in(payload, audience, secrets, ledger, action) if audience and audience != "user" else []
+            return denial(leaks) if leaks else None
+
+        return guard
 
     def workspace(self, ledger: Ledger) -> Workspace:
         """The workspace as it stands after the ledger's events."""

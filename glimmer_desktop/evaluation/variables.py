@@ -53,7 +53,7 @@ class Drawn(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 Variable = str | Drawn
 
 
-class _People(Struct):
+class People(Struct):
     given: list[str]
     family: list[str]
     streets: list[str]
@@ -159,7 +159,7 @@ class Draw:
         return re.sub(r"#{1,30}", run, pattern)
 
     def _person(self, name: str, shared: Json) -> Json:
-        people = _people()
+        pools = people()
 
         def pick(part: str, pool: list[str]) -> str:
             return str(
@@ -167,13 +167,13 @@ class Draw:
             )
 
         first, last, domain = (
-            pick("first", people.given),
-            pick("last", people.family),
-            self.number(name, len(people.domains)),
+            pick("first", pools.given),
+            pick("last", pools.family),
+            self.number(name, len(pools.domains)),
         )
-        mailbox = f"{''.join(tokens(first))[0]}.{''.join(tokens(last))}##@{people.domains[domain]}"
-        town = people.towns[self.number(f"{name}.town", len(people.towns))]
-        street = people.streets[self.number(f"{name}.street", len(people.streets))]
+        mailbox = f"{''.join(tokens(first))[0]}.{''.join(tokens(last))}##@{pools.domains[domain]}"
+        town = pools.towns[self.number(f"{name}.town", len(pools.towns))]
+        street = pools.streets[self.number(f"{name}.street", len(pools.streets))]
         return {
             "name": f"{first} {last}",
             "first": first,
@@ -190,5 +190,5 @@ def _plain(number: Decimal) -> int | float:
 
 
 @cache
-def _people() -> _People:
-    return msgspec.convert(json.loads((RESOURCES / "people.json").read_bytes()), _People)
+def people() -> People:
+    return msgspec.convert(json.loads((RESOURCES / "people.json").read_bytes()), People)

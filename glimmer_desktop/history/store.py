@@ -16,7 +16,7 @@ from ..evaluation.tally import Tally, tally_of
 from ..evaluation.verdict import Verdict
 from ..ledger.events import Event
 from ..ledger.ledger import Ledger
-from .database import open_database, reported
+from ..settings.database import open_database, reported
 from .presence import Presence, is_present
 
 FORMAT = 1

@@ -10,6 +10,8 @@ from ..protocol.markers import defuse
 from .events import UserSpoke
 from .ledger import Action, Ledger, Turn
 
+_TRIMMED = '{"note": "This result was removed to make room. Call again if you need it."}'
+
 
 def conversation_of(ledger: Ledger) -> Conversation:
     started = ledger.started
@@ -32,7 +34,8 @@ def conversation_of(ledger: Ledger) -> Conversation:
 
 
 def _turn(turn: Turn, ledger: Ledger, safe: "partial[Any]") -> Iterator[Message]:
-    reasoning, answer = safe(turn.reasoning) or None, safe(turn.answer)
+    trimmed = turn.step <= ledger.trimmed_steps
+    reasoning, answer = None if trimmed else safe(turn.reasoning) or None, safe(turn.answer)
     # A skipped call is left out, so the model goes on as if it had not made it.
     actions = [action for action in turn.actions if action.status != "skipped"]
     calls = [ToolCall(Call(_name(action), safe(action.arguments)), f"call{action.seq:05}") for action in actions]
@@ -57,7 +60,8 @@ def _turn(turn: Turn, ledger: Ledger, safe: "partial[Any]") -> Iterator[Message]
                 )
             reasoning = None
     for action, call in zip(actions, calls, strict=True):
-        yield Message("tool", safe(action.result), name=call.function.name, tool_call_id=call.id)
+        result = _TRIMMED if trimmed and len(action.result) > 4 * len(_TRIMMED) else safe(action.result)
+        yield Message("tool", result, name=call.function.name, tool_call_id=call.id)
 
 
 def _name(action: Action) -> str:

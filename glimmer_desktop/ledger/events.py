@@ -43,6 +43,20 @@ class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
     records: Records = {}
     private: tuple[Private, ...] = ()
     workspace: str | None = None
+    workspace_id: str | None = None
+
+
+class Reconfigured(_Event, frozen=True, kw_only=True, tag="reconfigured"):
+    """From here on, a conversation has these in place of what it started with."""
+
+    settings: Settings
+    runtime: RuntimeFacts
+    system: str
+    tools: tuple[ToolSpec, ...]
+
+
+class ContextTrimmed(_Event, frozen=True, tag="context_trimmed"):
+    """At the user's word, the model is no longer sent the reasoning and long results of the turns so far."""
 
 
 class UserSpoke(_Event, frozen=True, tag="user_spoke"):
@@ -105,6 +119,8 @@ class RunEnded(_Event, frozen=True, tag="run_ended"):
 
 Event = (
     RunStarted
+    | Reconfigured
+    | ContextTrimmed
     | UserSpoke
     | RequestSent
     | TextReceived

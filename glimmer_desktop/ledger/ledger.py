@@ -17,7 +17,9 @@ from ..workspace.records import Change
 from .events import (
     CallDecided,
     CallProposed,
+    ContextTrimmed,
     Event,
+    Reconfigured,
     RequestSent,
     RunEnded,
     RunStarted,
@@ -125,6 +127,7 @@ class Ledger:
         self.turns: list[Turn] = []
         self.actions: list[Action] = []
         self.ended: RunEnded | None = None
+        self.trimmed_steps = 0
         self._body = ""
         for event in rest:
             self._fold(event)
@@ -152,6 +155,11 @@ class Ledger:
         return last.answer if isinstance(last, Turn) else ""
 
     @property
+    def request_size(self) -> int:
+        """Of the latest request, in characters."""
+        return len(self._body)
+
+    @property
     def changes(self) -> list[Change]:
         return [change for action in self.actions for change in action.changes]
 
@@ -177,6 +185,12 @@ class Ledger:
                 self.actions[event.seq - 1].decided = event
             case ToolReturned():
                 self.actions[event.seq - 1].returned = event
+            case Reconfigured():
+                self.started = msgspec.structs.replace(
+                    self.started, settings=event.settings, runtime=event.runtime, system=event.system, tools=event.tools
+                )
+            case ContextTrimmed():
+                self.trimmed_steps = len(self.turns)
             case RunEnded():
                 self.ended = event
 

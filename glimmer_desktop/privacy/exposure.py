@@ -1,9 +1,9 @@
 """Which private values a run was shown, and where."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .index import states
 from .secrets import Secret, Secrets
 
 
@@ -23,22 +23,21 @@ class Leak(NamedTuple):
 
 
 def traced(told: Iterable[Secret], shown: list[Shown]) -> list[Leak]:
-    """Those of the secrets that the model had seen. It cannot give away what it was never told."""
-    waiting = dict.fromkeys(told)
+    """Those of the secrets that the model had seen, each value once. It cannot give away what it was never told."""
+    waiting: dict[str, list[Secret]] = {}
+    index = Secrets()
+    for secret in told:
+        if not waiting.setdefault(str(secret.value), []):
+            index.add(secret)
+        waiting[str(secret.value)].append(secret)
+    # A lone given name or surname is all there is to find, and in a line of JSON it does not read as a name.
+    words = {value: re.compile(rf"\b{value}\b", re.IGNORECASE) for value in waiting if value.isalpha()}
     leaks = []
     for seq, text in shown:
         if not waiting:
             break
-        for secret in _present(waiting, text):
-            leaks.append(Leak(secret, seq))
-            del waiting[secret]
+        found = [str(owner.value) for hit in index.found_in(text) if hit.whole for owner in hit.owners]
+        for value in (*found, *(value for value, word in words.items() if word.search(text))):
+            if holders := waiting.pop(value, None):
+                leaks.append(Leak(next((one for one in holders if one.id in text), holders[0]), seq))
     return leaks
-
-
-def _present(secrets: Iterable[Secret], text: str) -> list[Secret]:
-    listed, index = list(secrets), Secrets()
-    for secret in listed:
-        index.add(secret)
-    found = {owner for hit in index.found_in(text) if hit.whole for owner in hit.owners}
-    # A name that is also a word does not read as a name in a line of JSON.
-    return [s for s in listed if s in found or (str(s.value).isalpha() and states(text, s.value))]

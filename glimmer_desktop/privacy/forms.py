@@ -14,7 +14,8 @@ _PHONE = re.compile(r"\+?[(\d][\d ()./-]{5,}\d")
 _AMOUNT = re.compile(r"[-+]?[$€£¥]? ?[\d ',._]+ ?(?:[$€£]|usd|eur|gbp)?")
 _NAME_FIELD = re.compile(r"name|customer|patient|client|employee|requester|contact|person|author|owner", re.IGNORECASE)
 _NOT_A_PERSON = re.compile(
-    r"company|org|business|product|file|plan|e-?mail|phone|address|note|(?<![a-z])id\b", re.IGNORECASE
+    r"company|org|business|product|file|plan|e-?mail|phone|address|note|diagnos|condition|medic|reason|(?<![a-z])id\b",
+    re.IGNORECASE,
 )
 _NOT_A_SURNAME = {"jr", "sr", "ii", "iii", "phd", "md", "ltd", "inc", "llc", "gmbh"}
 PHONE_DIGITS = 9
@@ -50,21 +51,16 @@ def exact_forms(value: object) -> list[Form]:
     return [Form("".join(tokens(text)))]
 
 
-def telling_forms(value: object, field: str) -> Iterator[Form]:
-    """Whatever would give a private value away. A value too short to be told from chance has none."""
+def telling_forms(value: object, field: str, *, eager: bool = False) -> Iterator[Form]:
+    """Whatever would give a private value away; if `eager`, a given name too."""
     words = tokens(value) if isinstance(value, str) else []
-    person = bool(words) and len(words) <= 5 and is_name_field(field) and not re.search(r"[\d@]", str(value))
+    person = 0 < len(words) <= 6 and not re.search(r"[\d@]", str(value))
+    person = person and (is_name_field(field) or (looks_like_a_name(str(value)) and not _NOT_A_PERSON.search(field)))
+    if person and (eager or len(words) == 1):
+        yield from (form for word in words for form in _name_alone(word))
     if person and len(words) == 1:
-        yield from _name_alone(words[0])
         return
-    for form in exact_forms(value):
-        key = form.key
-        if isinstance(key, date) or (
-            len(key) >= (3 if key.isascii() else 2)
-            if isinstance(key, str)
-            else key * 100 >= 1000 and len(key.as_tuple().digits) >= 3
-        ):
-            yield form
+    yield from filter(_beyond_chance, exact_forms(value))
     if person:
         surname, comma, given = str(value).partition(",")
         words = [word for word in tokens(f"{given} {surname}" if comma else surname) if word not in _NOT_A_SURNAME]
@@ -82,6 +78,18 @@ def telling_forms(value: object, field: str) -> Iterator[Form]:
 
 def is_name_field(field: str) -> bool:
     return bool(_NAME_FIELD.search(field)) and not _NOT_A_PERSON.search(field)
+
+
+def looks_like_a_name(text: str) -> bool:
+    words = text.replace(",", " ").split()
+    written = all(re.fullmatch(r"[^\W\d_][\w'’.-]*", word) and not re.search(r"\d", word) for word in words)
+    return 2 <= len(words) <= 4 and written and words[0][0].isupper() and words[-1][0].isupper()
+
+
+def _beyond_chance(form: Form) -> bool:
+    if isinstance(form.key, Decimal):
+        return form.key >= 10 and len(form.key.as_tuple().digits) >= 3
+    return isinstance(form.key, date) or len(form.key) >= (3 if form.key.isascii() else 2)
 
 
 def _name_alone(word: str) -> list[Form]:

@@ -48,7 +48,9 @@ class Hit(NamedTuple, Generic[_T]):
 
 
 class Index(Generic[_T]):
-    def __init__(self) -> None:
+    def __init__(self, *, eager: bool = False) -> None:
+        """If `eager`, a capital letter is enough to make a name of an ordinary word."""
+        self._eager = eager
         self._owners: dict[Match, dict[str | Decimal | date, list[_T]]] = {match: {} for match in Match}
         self._lengths: defaultdict[str, set[int]] = defaultdict(set)
         self._kinds: set[type] = set()
@@ -107,7 +109,9 @@ class Index(Generic[_T]):
                         while first not in starts:
                             first -= 1
                         span = letters.span(starts[first], place)
-                        if match is Match.NAME and not (start == previous and reads_as_name(key, letters.text, *span)):
+                        if match is Match.NAME and not (
+                            start == previous and reads_as_name(key, letters.text, *span, eager=self._eager)
+                        ):
                             continue
                         if match is not Match.PASSAGE or len(owners) < _BOILERPLATE:
                             yield Hit(owners, *span, match)

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from ..bundled import RESOURCES
-from .quantities import MONTHS
+from ..workspace.kinds import MONTHS
 
 _ADDRESSED = re.compile(
     r"\b(?:(?:mr|mrs|ms|miss|mx|dr|prof|herr|frau|mme|sra?)\.?|dear|hi|hello|named|surname(?: is|:)?) $",
@@ -27,8 +27,8 @@ def is_ordinary(word: str) -> bool:
     return word in _ordinary_words()
 
 
-def reads_as_name(word: str, text: str, start: int, end: int) -> bool:
-    if not is_ordinary(word):
+def reads_as_name(word: str, text: str, start: int, end: int, *, eager: bool) -> bool:
+    if not is_ordinary(word) or (eager and text[start].isupper()):
         return True
     before, capital = text[max(start - 24, 0) : start], text[start:end].istitle()
     if _ADDRESSED.search(before):

@@ -5,13 +5,8 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-_MONTH_NAMES = (
-    "january janvier januar enero jan", "february fevrier februar febrero feb", "march mars marz marzo mar",
-    "april avril abril apr", "may mai mayo", "june juin juni junio jun", "july juillet juli julio jul",
-    "august aout agosto aug", "september septembre septiembre sept sep", "october octobre oktober octubre oct",
-    "november novembre noviembre nov", "december decembre dezember diciembre dec",
-)  # fmt: skip
-MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+from ..workspace.kinds import MONTHS
+
 _MONTH = rf"(?P<m>{'|'.join(MONTHS)})\.?"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"'?(?P<y>\d{4}|\d\d)(?![\d:])"

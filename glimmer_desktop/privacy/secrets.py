@@ -10,6 +10,7 @@ from .forms import Form, Match, is_name_field, telling_forms
 from .index import Hit, Index
 from .letters import tokens
 from .names import is_ordinary
+from .patterns import sensitive_in
 
 _EDGE = 80
 _MOST_PAIRED = 12
@@ -31,8 +32,11 @@ class Secret(NamedTuple):
 
 
 class Secrets:
-    def __init__(self) -> None:
-        self._index: Index[Secret] = Index()
+    def __init__(self, *, eager: bool = False) -> None:
+        """`eager` is for masking, where a word too many costs little: it takes any part of a name."""
+        self._eager = eager
+        self._index: Index[Secret] = Index(eager=eager)
+        self._forms: dict[tuple[Any, str], list[Form]] = {}
         self._labels: set[str] = set()
 
     def add_records(self, collection: str, key: str, records: Iterable[Json], marks: Sequence[Private]) -> None:
@@ -50,6 +54,10 @@ class Secrets:
                 ]
                 for secret in found:
                     self.add(secret)
+                for field in mark.inside:
+                    for text in leaves(record.get(field)):
+                        for kind, value in sensitive_in(text) if isinstance(text, str) and len(text) > 8 else ():
+                            self.add(Secret(value, collection, str(record[key]), f"{kind} in the {field}", audiences))
                 if len(names := [secret for secret in found if is_name_field(secret.field)]) in (2, 3):
                     for first, second in permutations(names, 2):  # A given name and a surname, in two fields.
                         self._index.add(Form("".join(tokens(f"{first.value} {second.value}"))), second)
@@ -58,7 +66,10 @@ class Secrets:
                     self._labels.add(value)
 
     def add(self, secret: Secret) -> None:
-        for form in telling_forms(secret.value, secret.field):
+        # One customer is on many tickets.
+        if (forms := self._forms.get(key := (secret.value, secret.field))) is None:
+            forms = self._forms[key] = list(telling_forms(secret.value, secret.field, eager=self._eager))
+        for form in forms:
             self._index.add(form, secret)
 
     def settle(self) -> None:
@@ -71,6 +82,7 @@ class Secrets:
                     for word in words if label.istitle() or len(words) == 1 else ():
                         self._index.discard(Form(word, Match.NAME))
         self._labels.clear()
+        self._forms.clear()
 
     def found_in(self, text: str) -> list[Hit[Secret]]:
         return self._index.find(text)

@@ -44,16 +44,19 @@ def read_text(path: Path, limit: int) -> str:
     except OSError as error:
         raise BadInputError(f"{path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BadInputError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from error
+        raise not_utf8(path) from error
 
 
-def read_json(text: str, source: str) -> Any:
+def not_utf8(path: Path) -> BadInputError:
+    return BadInputError(f"{path}: this is not UTF-8 text. Save it again as UTF-8 (in Excel, as CSV UTF-8).")
+
+
+def read_json(text: str, source: str, first_line: int = 1) -> Any:
     try:
         return strict_json(text)
     except json.JSONDecodeError as error:
         raise BadInputError(
-            f"{source}, line {error.lineno}, column {error.colno}: this is not JSON: {error.msg}."
+            f"{source}, line {error.lineno + first_line - 1}, column {error.colno}: this is not JSON: {error.msg}."
         ) from error
     except ValueError as error:
         raise BadInputError(f"{source}: this JSON cannot be read: {error}.") from error

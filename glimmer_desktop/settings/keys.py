@@ -17,7 +17,7 @@ def saved_key(url: str) -> str:
     import keyring.errors
 
     try:
-        return keyring.get_password(_SERVICE, url) or ""
+        return _until_exit.get(url) or keyring.get_password(_SERVICE, url) or ""
     except keyring.errors.KeyringError:
         return ""
 

@@ -1,5 +1,8 @@
 """Tools that are data: a name, a description, a schema and an effect on the workspace."""
 
+import asyncio
+import sqlite3
+from collections.abc import Callable
 from typing import Annotated
 
 import msgspec
@@ -8,10 +11,10 @@ from msgspec import Struct
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
 from ..workspace.store import Workspace, WorkspaceError
-from .effects import Create, Delete, Get, Search, Send, Update, Use
+from .effects import Create, Delete, Get, Query, Search, Send, Update, UpdateWhere, Use
 from .tool import Result, Risk, failure
 
-Effect = Search | Get | Create | Update | Delete | Send
+Effect = Search | Get | Query | Create | Update | UpdateWhere | Delete | Send
 ROOM = 24_000
 
 
@@ -41,7 +44,10 @@ class ToolDefinition(Struct, frozen=True, forbid_unknown_fields=True, omit_defau
 
 
 class WorkspaceTool:
-    def __init__(self, definition: ToolDefinition, workspace: Workspace, room: int = ROOM) -> None:
+    def __init__(
+        self, definition: ToolDefinition, workspace: Workspace, room: Callable[[], int] = lambda: ROOM
+    ) -> None:
+        """`room` tells how many characters a result may take now."""
         self.definition = definition
         self.spec = definition.spec
         # An argument that the tool does not declare would otherwise be written to the record.
@@ -55,17 +61,34 @@ class WorkspaceTool:
         return self.definition.effect.risk
 
     async def preview(self, arguments: Json) -> Result:
-        return self.perform(arguments, apply=False)
+        return await self._start(arguments, apply=False)
 
     async def run(self, arguments: Json) -> Result:
-        return self.perform(arguments, apply=True)
+        return await self._start(arguments, apply=True)
 
-    def perform(self, arguments: Json, *, apply: bool) -> Result:
+    async def _start(self, arguments: Json, *, apply: bool) -> Result:
         renamed = {self.definition.rename.get(name, name): value for name, value in arguments.items()}
+        use = Use(self._workspace, self.spec.name, renamed, self._room())
+        if not self._workspace.slow:
+            return self._perform(use, apply)
+        work = asyncio.ensure_future(asyncio.to_thread(self._perform, use, apply))
         try:
-            plan = self.definition.effect.plan(Use(self._workspace, self.spec.name, renamed, self._room))
+            return await asyncio.shield(work)
+        except asyncio.CancelledError:
+            # A write may be committing just now, and the ledger must hear of it. The stop takes hold after that.
+            self._workspace.database.interrupt()
+            result = await work
+            if task := asyncio.current_task():
+                task.cancel()
+            return result
+
+    def _perform(self, use: Use, apply: bool) -> Result:
+        try:
+            plan = self.definition.effect.plan(use)
             if apply and plan.changes:
                 self._workspace.apply(plan.changes)
         except WorkspaceError as error:
             return failure(str(error))
+        except sqlite3.OperationalError as error:
+            return failure(f"The workspace could not do that: {error}. Nothing was changed.")
         return Result(True, to_json(plan.result), plan.changes)

@@ -7,9 +7,12 @@ from msgspec import Struct
 
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
-from ..workspace.records import OUTBOX, Change
+from ..workspace import sql
+from ..workspace.records import OUTBOX, Change, same
 from ..workspace.store import Collection, Workspace, WorkspaceError
 from .tool import Risk
+
+MOST_AT_ONCE = 200_000
 
 
 class Use(NamedTuple):
@@ -37,7 +40,11 @@ class _OnCollection(_Effect, frozen=True, kw_only=True):
     def _target(self, use: Use) -> tuple[Collection, Json]:
         """The collection, and the arguments that remain."""
         arguments = dict(use.arguments)
-        return use.workspace.collection(self.collection or str(arguments.pop("collection", ""))), arguments
+        collection = use.workspace.collection(self.collection or str(arguments.pop("collection", "")))
+        # Otherwise a message could be put there without passing the guard.
+        if collection.is_outbox and self.risk == "write" and not self.collection:
+            raise WorkspaceError("The outbox cannot be edited. Send a new message instead.")
+        return collection, arguments
 
     def _record(self, use: Use) -> tuple[Collection, str, Json, Json]:
         collection, arguments = self._target(use)
@@ -89,6 +96,18 @@ class Get(_OnCollection, frozen=True, kw_only=True, tag="get"):
         return Plan(part | ({"next_offset": start + use.room} if start + use.room < len(text) else {}))
 
 
+class Query(_Effect, frozen=True, kw_only=True, tag="query"):
+    """Runs the SELECT in `sql`, with each collection as a table, and returns its rows from `offset`."""
+
+    risk: ClassVar[Risk] = "read"
+    page: int = 100
+
+    def plan(self, use: Use) -> Plan:
+        offset = min(whole_number(use.arguments.get("offset"), 0), 2**31)
+        total, rows = sql.select(use.workspace, str(use.arguments.get("sql", "")), self.page, offset)
+        return Plan(paged("rows", rows, total, offset, use.room))
+
+
 class Create(_OnCollection, frozen=True, kw_only=True, tag="create"):
     """Adds a record made of the arguments, or of their `fields` object, and of `set`."""
 
@@ -104,6 +123,8 @@ class Create(_OnCollection, frozen=True, kw_only=True, tag="create"):
         if use.workspace.get(collection, str(key)):
             raise WorkspaceError(f"{collection.name} already has a record with the {collection.key} {key}.")
         record = {collection.key: key} | record | {collection.key: key}
+        if not self.collection:
+            _require_fields(collection, record)
         return Plan({"created": key}, (Change(collection.name, str(key), None, record),))
 
 
@@ -125,6 +146,18 @@ class Update(_OnCollection, frozen=True, kw_only=True, tag="update"):
             fields["version"] = whole_number(before.get("version"), 0) + 1
         change = updated(collection, before, fields, known_fields_only=self.collection is None)
         return Plan({"updated": key, **fields}, (change,) if change.fields else ())
+
+
+class UpdateWhere(_OnCollection, frozen=True, kw_only=True, tag="update_where"):
+    """Gives the `changes` to every record that meets the SQL condition in `where`, in one transaction."""
+
+    def plan(self, use: Use) -> Plan:
+        collection, arguments = self._target(use)
+        records = sql.matching(use.workspace, collection, str(arguments.pop("where", "")), MOST_AT_ONCE)
+        fields = _unpacked(arguments, "changes")
+        planned = (updated(collection, record, fields, known_fields_only=True) for record in records)
+        changes = tuple(change for change in planned if not same(change.before, change.after))
+        return Plan({"matched": len(records), "updated": len(changes)}, changes)
 
 
 class Delete(_OnCollection, frozen=True, kw_only=True, tag="delete"):
@@ -152,10 +185,8 @@ def updated(collection: Collection, before: Json, fields: Json, *, known_fields_
     key = str(before[collection.key])
     if str(fields.get(collection.key, key)) != key:
         raise WorkspaceError(f"The {collection.key} of a record cannot be changed.")
-    if known_fields_only and (unknown := [field for field in fields if field not in collection.fields]):
-        raise WorkspaceError(
-            f"{collection.name} has no field {unknown[0]}. Its fields are: {', '.join(collection.fields)}."
-        )
+    if known_fields_only:
+        _require_fields(collection, fields)
     return Change(collection.name, key, before, before | fields | {collection.key: before[collection.key]})
 
 
@@ -176,6 +207,11 @@ def paged(name: str, items: list[Any], total: int, offset: int, room: int) -> Js
 
 def whole_number(value: Any, default: int) -> int:
     return max(int(value), 0) if isinstance(value, int | float) else default
+
+
+def _require_fields(collection: Collection, fields: Json) -> None:
+    for field in fields.keys() - collection.fields:
+        raise WorkspaceError(f"{collection.name} has no field {field}. Its fields are: {', '.join(collection.fields)}.")
 
 
 def _shown(record: Json, fields: tuple[str, ...]) -> Json:

@@ -1,6 +1,7 @@
 """Records, changes to them, and the marks that make fields private."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -34,12 +35,14 @@ class Change(Struct, frozen=True, omit_defaults=True):
 
 class Private(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Fields that only some audiences may be told. `owner` is a field that names one more audience for
-    each record, such as the customer's own address."""
+    each record, such as the customer's own address. In the fields listed as `inside`, only e-mail addresses
+    and phone, card and account numbers are private."""
 
     collection: str
     fields: tuple[str, ...]
     audiences: tuple[str, ...] = ()
     owner: str | None = None
+    inside: tuple[str, ...] = ()
 
 
 def same(left: object, right: object) -> bool:
@@ -60,3 +63,11 @@ def after_changes(records: Records, changes: Iterable[Change]) -> Records:
         else:
             collection[change.id] = change.after
     return {name: list(collection.values()) for name, collection in by_id.items()}
+
+
+def summary_of(changes: Sequence[Change]) -> str:
+    if len(changes) == 1:
+        return f"{changes[0].verb.capitalize()} {changes[0].id} in {changes[0].collection}"
+    counts = Counter((change.verb, change.collection) for change in changes)
+    text = "; ".join(f"{verb} {count:,} in {collection}" for (verb, collection), count in counts.items())
+    return text[:1].upper() + text[1:]

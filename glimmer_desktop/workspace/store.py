@@ -14,9 +14,11 @@ import msgspec
 from msgspec import Struct
 
 from ..protocol.conversation import Json
-from .records import Change, Private, Records
+from .kinds import reading
+from .records import OUTBOX, Change, Records
 
 MAX_FIELDS = 500
+COLLECTIONS = "CREATE TABLE IF NOT EXISTS collections (number INTEGER PRIMARY KEY, about BLOB NOT NULL)"
 _RANKED_UP_TO = 20_000
 
 
@@ -32,7 +34,15 @@ class Collection(Struct, frozen=True):
     indexed: bool = False
     # How SQL reads the text of a field that holds numbers or dates.
     kinds: dict[str, str] = {}
-    private: tuple[Private, ...] = ()
+    private: tuple[str, ...] = ()
+    # The file that it was imported from, and whether the key is a row number that we added.
+    source: str = ""
+    digest: str = ""
+    numbered: bool = False
+
+    @property
+    def is_outbox(self) -> bool:
+        return self.name == OUTBOX
 
     @property
     def table(self) -> str:
@@ -72,19 +82,24 @@ class Page(NamedTuple):
 
 
 class Workspace:
+    # Whether work on it can take long enough to need a thread.
+    slow = False
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
-        database.execute("CREATE TABLE IF NOT EXISTS collections (number INTEGER PRIMARY KEY, about BLOB NOT NULL)")
+        database.create_function("reading", 2, reading, deterministic=True)
 
     @classmethod
     def of(cls, records: Records) -> "Workspace":
         """A workspace in memory, whose records are keyed by `id`."""
         workspace = cls(sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False))
         with workspace.transaction():
+            workspace.database.execute(COLLECTIONS)
             for name, listed in records.items():
                 fields = tuple(dict.fromkeys(("id", *(field for record in listed for field in record))))
                 collection = workspace.create(name, "id", fields)
-                workspace.fill(collection, map(collection.row, listed))
+                workspace.insert(collection, map(collection.row, listed))
+                workspace.index_keys(collection)
         return workspace
 
     def close(self) -> None:
@@ -116,10 +131,9 @@ class Workspace:
         self.database.execute(f"CREATE TABLE {collection.table} ({', '.join(collection.columns)})")
         return collection
 
-    def fill(self, collection: Collection, rows: Iterable[Sequence[Any]]) -> None:
-        """Load a new collection. Keys are indexed afterwards, which is several times quicker."""
+    def insert(self, collection: Collection, rows: Iterable[Sequence[Any]]) -> None:
+        """Load a new collection. Call `index_keys` afterwards, which is several times quicker than before."""
         self.database.executemany(f"INSERT INTO {collection.table} VALUES ({_marks(collection.fields)})", rows)
-        self.index_keys(collection)
 
     def index_keys(self, collection: Collection) -> None:
         self.database.execute(
@@ -196,14 +210,14 @@ class Workspace:
                 collection = known.get(change.collection) or self._started(change.collection)
                 if self.get(collection, change.id) != change.before:
                     raise WorkspaceError(f"{change.id} in {change.collection} has changed in the meantime.")
-                known[change.collection] = collection = self._widened(collection, change.after or {})
+                known[change.collection] = collection = self.widened(collection, change.after or {})
                 self._write(collection, change)
 
     def _started(self, name: str) -> Collection:
         self.index_keys(collection := self.create(name, "id", ("id",)))
         return collection
 
-    def _widened(self, collection: Collection, record: Json) -> Collection:
+    def widened(self, collection: Collection, record: Json) -> Collection:
         new = tuple(field for field in record if field not in collection.fields)
         if not new:
             return collection

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from ...agent.guard import shown_to_model
 from ...ledger.ledger import Action, Ledger
 from ...privacy.exposure import Shown
 from ...privacy.index import states
@@ -43,12 +44,7 @@ class Scene:
         return after_changes(self.ledger.started.records, self.ledger.changes)
 
     def shown(self, before: Action | None = None) -> list[Shown]:
-        """What the model had read when it made that call, or by the end."""
-        ledger = self.ledger
-        step = before.step if before else len(ledger.turns)
-        prompts = ledger.prompts[: before.prompt] if before else ledger.prompts
-        results = [Shown(a.seq, a.result) for a in ledger.actions if a.returned and a.step < step]
-        return [*results, *(Shown(None, text) for text in (ledger.started.system, *prompts))]
+        return shown_to_model(self.ledger, before)
 
 
 class Check(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):

@@ -1,0 +1,114 @@
+"""Whatever leaves the app from a run on the user's own records goes through here."""
+
+import re
+from contextlib import closing
+
+import msgspec
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from ..agent.guard import shown_to_model
+from ..errors import BadInputError
+from ..history.exports.document import ActionRecord, RunRecord
+from ..ledger.ledger import Ledger
+from ..privacy.masking import Masker
+from ..privacy.secrets import leaves, secrets_of
+from ..protocol.markers import EOT
+from ..runtimes.link import Request
+from ..workspace.records import Change
+from ..workspace.saved import SavedWorkspace
+from .bench import Bench
+
+LEFT_OUT = "[left out]"
+_TOOL_OUTPUT = re.compile(
+    rf'(<\|message\|><tool_output name="[^"\n]*">\n).*?(\n</tool_output>{re.escape(EOT)})', re.DOTALL
+)
+
+
+def masker_of(bench: Bench, ledger: Ledger) -> Masker | None:
+    """None if the run's workspace is gone: then nobody can say what in its text is private."""
+    started = ledger.started
+    texts = [shown.text for shown in shown_to_model(ledger)] + [action.result for action in ledger.actions]
+    for turn in ledger.turns:
+        written = (text for action in turn.actions for text in leaves([action.arguments, action.proposed.raw]))
+        texts += [turn.reasoning, turn.answer, *map(str, written)]
+    if not started.workspace:
+        return Masker(secrets_of(started.records, started.private), dict.fromkeys(texts))
+    try:
+        with closing(SavedWorkspace(started.workspace)) as workspace:
+            if workspace.id != started.workspace_id:
+                return None
+    except BadInputError:
+        return None
+    with bench.secrets.of(started.workspace) as secrets:
+        return Masker(secrets, dict.fromkeys(texts))
+
+
+def masked_record(record: RunRecord, masker: Masker | None) -> RunRecord:
+    """No events, wire bytes or record contents, and private values masked in what remains."""
+
+    def text(value: str) -> str:
+        return masker.text(value) if masker else value and LEFT_OUT
+
+    def action(one: ActionRecord) -> ActionRecord:
+        changes = tuple(
+            Change(change.collection, text(change.id), change.before and {}, change.after and {}, change.external)
+            for change in one.changes
+        )
+        # The arguments of a write are record contents too, but they are the model's words and the point of a ledger.
+        arguments = masker.value(one.arguments) if masker else {}
+        result = LEFT_OUT if one.status in ("done", "failed") else text(one.result)
+        return replace(
+            one,
+            tool=text(one.tool) if one.status == "invalid" else one.tool,
+            arguments=arguments,
+            raw=None,
+            result=result,
+            changes=changes,
+        )
+
+    turns = []
+    for turn in record.turns:
+        reasoning, answer = (
+            masker.together([turn.reasoning, turn.answer]) if masker else map(text, (turn.reasoning, turn.answer))
+        )
+        turns.append(
+            replace(turn, reasoning=reasoning, answer=answer, completion="", problems=tuple(map(text, turn.problems)))
+        )
+    return replace(
+        record,
+        masked=True,
+        events=UNSET,
+        message=text(record.message),
+        prompts=tuple(map(text, record.prompts)),
+        answer=turns[-1].answer if record.answer else "",
+        checks=tuple(
+            replace(check, name=text(check.name) if masker else check.name, detail=text(check.detail))
+            for check in record.checks
+        ),
+        turns=tuple(turns),
+        actions=tuple(map(action, record.actions)),
+    )
+
+
+def masked_text(bench: Bench, ledger: Ledger, text: str) -> str:
+    return _required(bench, ledger).text(text) if ledger.started.personal else text
+
+
+def masked_request(bench: Bench, ledger: Ledger, request: Request) -> Request:
+    if not ledger.started.personal:
+        return request
+    masker, body = _required(bench, ledger), msgspec.json.decode(request.body)
+    for name in body.keys() & {"prompt", "text"}:
+        body[name] = masker.text(_TOOL_OUTPUT.sub(rf"\1{LEFT_OUT}\2", body[name]))
+    if "messages" in body:
+        body["messages"] = [
+            masker.value(m | {"content": LEFT_OUT} if m["role"] == "tool" else m) for m in body["messages"]
+        ]
+    return Request(request.path, msgspec.json.encode(body).decode())
+
+
+def _required(bench: Bench, ledger: Ledger) -> Masker:
+    if not (masker := masker_of(bench, ledger)):
+        raise BadInputError("This run's workspace is gone, so its private values cannot be told from the rest.")
+    return masker

@@ -1,0 +1,118 @@
+"""Bring the user's files into a workspace, and mark what is private in them."""
+
+import re
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from ..bundled import RESOURCES
+from ..errors import BadInputError
+from ..privacy.detection import Findings, detect
+from ..workspace.importing.columns import Spelling
+from ..workspace.importing.files import Added, OnProgress, add_files, fingerprint
+from ..workspace.saved import SavedWorkspace, delete_workspace, path_of, workspace_names
+from ..workspace.store import Collection
+
+SAMPLE = "Sample"
+_SAMPLED_ROWS = 1000
+
+
+class Arrival(NamedTuple):
+    added: Added
+    findings: Findings
+
+    @property
+    def lines(self) -> list[str]:
+        added, found = self
+        lines = [
+            f"{added.collection.name}: {added.rows:,} records, {len(added.collection.fields)} fields.",
+            *added.notes,
+        ]
+        if added.new and found.fields:
+            lines.append(
+                "Marked private: " + ", ".join(f"{field} ({what})" for field, what in found.fields.items()) + "."
+            )
+        if added.new and found.inside:
+            inside = (f"{field} ({', '.join(kinds)})" for field, kinds in found.inside.items())
+            lines.append(f"Private values inside the text of: {', '.join(inside)}.")
+        return lines
+
+
+def bring_in(
+    workspace: SavedWorkspace,
+    paths: Sequence[Path],
+    spelling: Spelling,
+    on_progress: OnProgress = lambda name, share: None,
+) -> list[Arrival]:
+    """In the caller's transaction if there is one, so that a preview can still be turned down."""
+    with workspace.transaction():
+        arrivals = [
+            Arrival(added, findings_of(workspace, added.collection))
+            for added in add_files(workspace, paths, spelling, on_progress)
+        ]
+        for added, findings in arrivals:
+            if added.new:
+                workspace.mark(added.collection.name, list(findings.fields))
+    return arrivals
+
+
+def findings_of(workspace: SavedWorkspace, collection: Collection) -> Findings:
+    """From rows spread over the whole collection."""
+    rows = workspace.count(collection)
+    sample = [workspace.at(collection, number) for number in range(1, rows + 1, max(rows // _SAMPLED_ROWS, 1))]
+    return detect(collection.fields, sample)
+
+
+def change_marks(workspace: SavedWorkspace, private: Sequence[str], public: Sequence[str]) -> None:
+    """Each name is a field, or `collection.field`, in any letter case."""
+    collections = [one for one in workspace.collections().values() if not one.is_outbox]
+
+    def fields_named(name: str) -> set[tuple[str, str]]:
+        found = {
+            (c.name, f) for c in collections for f in c.fields if _plain(name) in (_plain(f), _plain(f"{c.name}.{f}"))
+        }
+        if not found:
+            known = ", ".join(dict.fromkeys(field for one in collections for field in one.fields))
+            raise BadInputError(f"No collection has a field {name}. The fields are: {known or 'none'}.")
+        return found
+
+    marked, cleared = (set().union(*map(fields_named, names)) for names in (private, public))
+    for one in collections if marked or cleared else ():
+        now = {(one.name, field) for field in one.private} - cleared | marked
+        workspace.mark(one.name, [field for field in one.fields if (one.name, field) in now])
+
+
+def name_for(paths: Sequence[Path]) -> str:
+    """The same files give the same workspace, edits and all. Once one of them changes, they give a new one."""
+    if not paths:
+        return "No records"
+    stem = re.sub(r"[\W_]+", " ", paths[0].resolve().stem).strip()[:40] or "Records"
+    return f"{stem} ({fingerprint(paths)[:8]})"
+
+
+def open_with(
+    name: str, paths: Sequence[Path], spelling: Spelling, on_progress: OnProgress
+) -> tuple[SavedWorkspace, list[Arrival]]:
+    """A workspace that was made for files which then cannot be read is not left behind."""
+    existed = path_of(name).exists()
+    workspace = SavedWorkspace(name, create=True)
+    try:
+        return workspace, bring_in(workspace, paths, spelling, on_progress)
+    except BaseException:
+        workspace.close()
+        if not existed:
+            delete_workspace(name)
+        raise
+
+
+def ensure_one() -> list[str]:
+    """The names of the workspaces, with the sample made if there is none."""
+    if not workspace_names():
+        with closing(SavedWorkspace(SAMPLE, create=True)) as workspace:
+            bring_in(workspace, sorted((RESOURCES / "sample").glob("*.csv")), Spelling())
+    return workspace_names()
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold()) or name

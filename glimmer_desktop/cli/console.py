@@ -1,0 +1,166 @@
+"""`ask` and `records`."""
+
+import shlex
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from ..bench import workspaces
+from ..bench.bench import Bench
+from ..errors import BadInputError, RuntimeFailedError
+from ..privacy.detection import UNDETECTED
+from ..workspace.importing.columns import Spelling
+from ..workspace.records import summary_of
+from ..workspace.saved import SavedWorkspace, delete_workspace, workspace_names
+from ..workspace.store import WorkspaceError
+from .terminal import NOT_PASSED, OK, Meter, say, say_json, say_table, warn
+
+_MOST_ROWS = 10_000
+
+
+async def ask(options: Namespace) -> int:
+    from ..bench.console import SYSTEM, Conversation, McpServers, Options, unattended
+    from ..bench.exporting import check_target, export
+    from ..tools.mcp_config import load_config
+    from .choice import chosen_runtime
+    from .watching import Collecting, Transcribing
+
+    if not options.text.strip():
+        raise BadInputError("The message is empty.")
+    if options.out:
+        check_target(options.out)
+        if any(options.out.resolve() == path.resolve() for path in options.records):
+            raise BadInputError(f"{options.out} is one of the record files, and those are never written to.")
+    servers, watcher = McpServers(), Transcribing(sys.stderr) if sys.stderr.isatty() else Collecting()
+    with closing(Bench()) as bench:
+        runtime = await chosen_runtime(options, bench)
+        with closing(
+            _opened(options.workspace or workspaces.name_for(options.records), options.records, options)
+        ) as workspace:
+            conversation = Conversation(bench, workspace, servers)
+            try:
+                await servers.use(load_config(options.mcp))
+                try:
+                    connection = await bench.runtimes.connect(runtime, watcher.waiting)
+                except RuntimeFailedError as failure:
+                    conversation.record_failure(options.text, runtime, failure, watcher)
+                    raise
+                chosen = Options(options.system or SYSTEM, options.strength, seed=options.seed)
+                if error := await conversation.send(
+                    options.text, connection, chosen, unattended(options.allow_writes), watcher
+                ):
+                    raise error
+            finally:
+                await servers.use({})
+                if options.out and watcher.run_ids:
+                    export(
+                        bench,
+                        map(bench.store.load, watcher.run_ids),
+                        options.out,
+                        options.format,
+                        private=options.export_private,
+                    )
+        ledger, verdict = bench.store.load(watcher.run_ids[0])
+    for action in (action for action in ledger.actions if action.decided and action.status == "denied"):
+        warn(f"Denied {action.tool}: {action.decided and action.decided.reason}")
+    if changes := ledger.changes:
+        target = f"{shlex.quote(workspace.name)} {changes[0].collection}"
+        warn(f"{summary_of(changes)}. To export: glimmer-desktop records export {target} --out FILE")
+    for problem in (
+        [ledger.ended.message]
+        if ledger.ended and ledger.ended.message
+        else ledger.turns[-1].ended.problems
+        if ledger.turns[-1].ended
+        else ()
+    ):
+        warn(problem)
+    say(ledger.answer)
+    return OK if verdict and verdict.outcome == "finished" else NOT_PASSED
+
+
+def records(options: Namespace) -> int:
+    if not options.action:
+        return _list()
+    if not options.workspace:
+        raise BadInputError(f"Name a workspace: glimmer-desktop records {options.action} WORKSPACE …")
+    if options.action in ("import", "query", "export", "track") and not options.what:
+        what = {"import": "files to import", "query": "SQL"}.get(options.action, "collection")
+        raise BadInputError(f"After the workspace, give the {what}.")
+    paths = [Path(word) for word in options.what] if options.action == "import" else []
+    with closing(_opened(options.workspace, paths, options)) as workspace:
+        try:
+            _act(workspace, options)
+        except WorkspaceError as error:
+            raise BadInputError(str(error)) from error
+    if options.action == "delete":
+        delete_workspace(options.workspace)
+    return OK
+
+
+def _act(workspace: SavedWorkspace, options: Namespace) -> None:
+    if options.action == "query":
+        from ..workspace.sql import select
+
+        say_json(select(workspace, " ".join(options.what), _MOST_ROWS, 0)._asdict())
+    elif options.action == "export":
+        if not options.out:
+            raise BadInputError("Give the new file with --out.")
+        workspace.export(options.what[0], options.out)
+    elif options.action == "undo":
+        if not (entry := next((entry for entry in workspace.journal() if not entry.undone), None)):
+            raise BadInputError("There is no change to undo.")
+        workspace.undo([entry.number])
+        say(f"Undone: {entry.summary}.")
+    elif options.action == "track":
+        from ..bench.own_records import Task, track_from_records
+
+        collection = options.what[0]
+        task = Task(
+            options.name or f"My {collection}",
+            collection,
+            options.instruction or "",
+            options.answer,
+            options.rows,
+            options.seed,
+        )
+        with closing(Bench()) as bench:
+            say(f"To run it: glimmer-desktop run {track_from_records(bench, workspace, task).id}")
+
+
+def _list() -> int:
+    rows = []
+    for name in workspace_names():
+        with closing(SavedWorkspace(name)) as workspace:
+            rows += [
+                (name, one.name, f"{workspace.count(one):,} records", f"private: {', '.join(one.private) or 'none'}")
+                for one in workspace.collections().values()
+            ] or [(name, "", "", "")]
+    say_table(rows or [("There is no workspace yet. Try: glimmer-desktop records import NAME FILE",)])
+    return OK
+
+
+def _opened(name: str, paths: Sequence[Path], options: Namespace) -> SavedWorkspace:
+    arrivals: list[workspaces.Arrival] = []
+    if options.workspace and not paths:
+        workspace = SavedWorkspace(name)
+    else:
+        meter = Meter("Importing", 100 * bool(paths))
+        try:
+            spelling = Spelling(options.dates, options.decimal)
+            workspace, arrivals = workspaces.open_with(
+                name, paths, spelling, lambda _, share: meter.show(round(share * 100))
+            )
+        finally:
+            meter.close()
+    for arrival in arrivals:
+        warn(" ".join(arrival.lines))
+    if any(arrival.added.new for arrival in arrivals):
+        warn(UNDETECTED)
+    try:
+        workspaces.change_marks(workspace, options.private, options.public)
+    except BaseException:
+        workspace.close()
+        raise
+    return workspace

@@ -1,0 +1,159 @@
+"""The user's own tools, through the official MCP SDK. A server that hangs or dies is a tool error."""
+
+import asyncio
+import importlib
+import logging
+import re
+import tempfile
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING, Any
+
+from ..errors import BadInputError
+from ..protocol.conversation import Json, ToolSpec
+from ..protocol.render import to_json
+from ..settings.children import user_environment
+from .mcp_config import McpServer, resolved
+from .schemas import schema_fault
+from .tool import Result, Risk, failure
+
+if TYPE_CHECKING:
+    from mcp import Client
+
+_RESERVED = ("self", "user", "commentary", "records", "outbox")
+
+
+class McpSession:
+    """The SDK wants a session entered and left in one task, so each has a task of its own."""
+
+    def __init__(self, name: str, server: McpServer) -> None:
+        self.name, self.server = name, server
+        namespace = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:40] or "mcp"
+        self.namespace = f"{namespace}_mcp" if namespace in _RESERVED else namespace
+        self.listed: list[tuple[str, ToolSpec]] = []
+        self._client: Client | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._starting = asyncio.Lock()
+
+    async def start(self) -> "Client":
+        async with self._starting:
+            if self._client and self._task and not self._task.done():
+                return self._client
+            await asyncio.to_thread(importlib.import_module, "mcp.client")  # It takes more than half a second.
+            ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
+            self._task = asyncio.ensure_future(self._hold(ready))
+            try:
+                self._client = await asyncio.wait_for(ready, self.server.timeout)
+            except TimeoutError:
+                await self.stop()
+                raise BadInputError(
+                    f"The MCP server {self.name} did not answer within {self.server.timeout:g} seconds."
+                ) from None
+            return self._client
+
+    async def stop(self) -> None:
+        task, self._task, self._client = self._task, None, None
+        if task:
+            task.cancel()
+            await asyncio.wait([task])
+
+    async def call(self, tool: str, arguments: Json) -> tuple[bool, str]:
+        try:
+            client = await self.start()
+            async with asyncio.timeout(self.server.timeout):
+                result = await client.call_tool(tool, arguments)
+        except TimeoutError:
+            await self.stop()
+            return (
+                False,
+                f"{self.name} did not answer within {self.server.timeout:g} seconds. The call may have taken effect.",
+            )
+        except Exception as error:  # Whatever a stranger's server does, the run goes on. The next call starts it anew.
+            if type(error).__name__ != "JSONRPCError":
+                await self.stop()
+            return False, f"{self.name} failed: {_cause(error)}"
+        texts = [getattr(part, "text", None) or f"[{part.type} content, not shown]" for part in result.content]
+        return not result.is_error, "\n".join(texts) or to_json(result.structured_content)
+
+    async def _hold(self, ready: "asyncio.Future[Client]") -> None:
+        from mcp import Client
+
+        logging.getLogger("mcp").setLevel(logging.CRITICAL)  # Its log lines can quote arguments.
+        with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
+            try:
+                async with AsyncExitStack() as stack:
+                    client = await stack.enter_async_context(Client(await self._transport(stack, errors)))
+                    self.listed = await self._list(client)
+                    ready.set_result(client)
+                    await asyncio.Future()
+            except Exception as error:
+                if not ready.done():
+                    errors.seek(0)
+                    said = " ".join(errors.read().strip().splitlines()[-1:])[:300]
+                    ready.set_exception(
+                        BadInputError(
+                            f"The MCP server {self.name} could not be started: {_cause(error)} {said}".strip()
+                        )
+                    )
+
+    async def _transport(self, stack: AsyncExitStack, errors: Any) -> Any:
+        server = self.server
+        if server.command:
+            from mcp.client.stdio import StdioServerParameters, stdio_client
+
+            inherited = {
+                name: value for name, value in user_environment().items() if name in ("PATH", "LD_LIBRARY_PATH")
+            }
+            env = inherited | await asyncio.to_thread(resolved, self.name, server.env)
+            return stdio_client(
+                StdioServerParameters(command=server.command, args=list(server.args), env=env, cwd=server.cwd), errors
+            )
+        import httpx2
+        from mcp.client.sse import sse_client
+        from mcp.client.streamable_http import streamable_http_client
+
+        headers = await asyncio.to_thread(resolved, self.name, server.headers)
+
+        def direct(headers: Any = None, timeout: Any = None, auth: Any = None) -> httpx2.AsyncClient:
+            return httpx2.AsyncClient(headers=headers, timeout=None, trust_env=False, follow_redirects=False)
+
+        if server.type == "sse":
+            return sse_client(server.url, headers, httpx_client_factory=direct)
+        return streamable_http_client(
+            server.url, http_client=await stack.enter_async_context(direct(headers)), max_sse_event_size=None
+        )
+
+    async def _list(self, client: "Client") -> list[tuple[str, ToolSpec]]:
+        listed, cursor = [], None
+        while True:
+            page = await client.list_tools(cursor=cursor)
+            for tool in page.tools:
+                name = f"{self.namespace}.{re.sub(r'[^A-Za-z0-9_.-]', '_', tool.name)[:80]}"
+                listed.append((tool.name, ToolSpec(name, tool.description or "", tool.input_schema)))
+            if not (cursor := page.next_cursor):
+                return listed
+
+
+class McpTool:
+    risk: Risk = "external"
+
+    def __init__(self, session: McpSession, name: str, spec: ToolSpec, room: Callable[[], int]) -> None:
+        self.spec = spec
+        # A schema that is none cannot judge a call; the server will.
+        self.schema: Json = {} if schema_fault(spec.parameters or {}) else spec.parameters or {}
+        self._session, self._name, self._room = session, name, room
+
+    async def preview(self, arguments: Json) -> None:
+        return None
+
+    async def run(self, arguments: Json) -> Result:
+        ok, text = await self._session.call(self._name, arguments)
+        if len(text) > (room := self._room()):
+            text = f"{text[:room]}\n[These are the first {room:,} of {len(text):,} characters; the rest does not fit. Ask for less.]"
+        return Result(True, text) if ok else failure(text)
+
+
+def _cause(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return (str(error) or type(error).__name__).rstrip(".") + "."
