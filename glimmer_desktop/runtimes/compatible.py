@@ -1,17 +1,28 @@
 """The OpenAI-style API: any server that speaks it, and the ground that most others build on."""
 
+import secrets
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 from msgspec import Struct
 
 from ..protocol.chat import CallDelta, ChatDelta
 from ..protocol.conversation import Conversation, Json, Message
+from ..protocol.markers import FRAMING
 from ..protocol.render import to_json
+from ..protocol.template import digest
 from .facts import Settings, Usage
-from .link import Request
-from .server import Chunk, Prefill, Reader, Served, Server, has, request
+from .faults import ContextFullError, LoopingError
+from .link import Link, Request
+from .server import Chunk, Done, Prefill, Reader, Served, Server, has, request
+
+# Room for the longest turns on record, which is all that is asked of a server whose context nobody states.
+_LONG_TURN = 32768
+# More than a chat template adds to the text of a request.
+_TEMPLATE_TOKENS = 1024
+# A server that batches takes hundreds of requests, but each one slows the rest.
+BATCH_SLOTS = 4
 
 
 class _Function(Struct):
@@ -86,6 +97,8 @@ class _Event(Struct):
 class _Listed(Struct):
     id: str
     max_model_len: int | None = None
+    owned_by: Any = None
+    root: Any = None
 
 
 class _Listing(Struct):
@@ -98,19 +111,28 @@ _EVENTS = msgspec.json.Decoder(_Event)
 class CompatibleReader(Reader):
     """Reads `/v1/completions` and `/v1/chat/completions` alike."""
 
+    _writing = False
+
     def read(self, line: bytes) -> Iterator[Chunk]:
         if (data := self.event(line)) is None:
             return
         event = self.decode(data, _EVENTS)
         if event.error:
-            raise self.link.fault(event.error)
+            fault = self.link.fault(event.error)
+            if not (self._writing and isinstance(fault, ContextFullError)):
+                raise fault
+            self.finish = "length"  # The prompt did fit: the model filled the rest.
         if progress := event.prompt_progress:
             yield Prefill(progress.processed, progress.total)
         for choice in event.choices or ():
             if choice.text:
+                self._writing = True
                 yield choice.text
             elif choice.delta and (delta := _delta(choice.delta)) != ChatDelta():
+                self._writing = True
                 yield delta
+            if choice.finish_reason == "repetition":
+                raise LoopingError
             if choice.finish_reason in ("abort", "error"):
                 raise self.link.fault(f"it ended the request with {choice.finish_reason!r}")
             if choice.finish_reason:
@@ -127,6 +149,11 @@ class CompatibleReader(Reader):
 
 class Compatible(Server):
     kind = "OpenAI-compatible"
+    more_context = "Give the model a longer context in the server's settings, or state the one it has (--context)"
+    # The name under which it reads a past turn's reasoning.
+    reasoning_field: ClassVar[str] = "reasoning_content"
+
+    _stated_context: int | None = None
 
     async def recognise(self) -> bool:
         return has(await self.link.probe("/v1/models"), "data")
@@ -135,14 +162,15 @@ class Compatible(Server):
         return [model.id for model in await self._listing()]
 
     async def describe(self, model: str, context: int | None) -> Served:
+        self._stated_context = context
         lengths = {listed.id: listed.max_model_len for listed in await self._listing()}
         return Served(model=model, context=lengths.get(model))
 
     async def completion(self, served: Served, prompt: str, settings: Settings, seed: int) -> tuple[Request, Reader]:
-        # Left out, `max_tokens` is 16 here. With no tokenizer, take a token for three bytes.
-        room = settings.token_limit or max((served.context or 32768) - len(prompt.encode()) // 3, 256)
-        body = self.options(served, settings, seed) | {"skip_special_tokens": False, "max_tokens": room}
-        return request("/v1/completions", body | {"prompt": prompt}), CompatibleReader(self.link)
+        body = self.completion_options(served, settings, seed)
+        # Left out or null, `max_tokens` is 16. It changes from turn to turn, so it follows the prompt.
+        body |= {"prompt": prompt, "max_tokens": await self._room(served, prompt, settings)}
+        return request("/v1/completions", body), self.reader(served, settings)
 
     def chat(self, served: Served, conversation: Conversation, settings: Settings, seed: int) -> tuple[Request, Reader]:
         body = self.options(served, settings, seed)
@@ -155,8 +183,11 @@ class Compatible(Server):
                 "parallel_tool_calls": True,
                 "tools": [tool.declaration() for tool in conversation.tools],
             }
-        body["messages"] = [_message(message) for message in conversation.messages]
-        return request("/v1/chat/completions", body), CompatibleReader(self.link)
+        body["messages"] = [_message(message, self.reasoning_field) for message in conversation.messages]
+        return request("/v1/chat/completions", body), self.reader(served, settings)
+
+    def reader(self, served: Served, settings: Settings) -> Reader:
+        return CompatibleReader(self.link)
 
     def options(self, served: Served, settings: Settings, seed: int) -> Json:
         """What both endpoints take."""
@@ -168,11 +199,109 @@ class Compatible(Server):
             **msgspec.structs.asdict(settings.sampling),
         }
 
+    def completion_options(self, served: Served, settings: Settings, seed: int) -> Json:
+        return self.options(served, settings, seed) | {
+            "skip_special_tokens": False,
+            "spaces_between_special_tokens": False,
+        }
+
     def strength_options(self, strength: str) -> Json:
         return {"chat_template_kwargs": {"reasoning_strength": strength}}
 
+    def usable_context(self, served: Served) -> int | None:
+        """How many tokens a prompt and its `max_tokens` may come to."""
+        return served.context or self._stated_context
+
+    async def _room(self, served: Served, prompt: str, settings: Settings) -> int:
+        """As many tokens as a turn may take, and no more than fit: some servers refuse the request otherwise."""
+        limit, context = settings.token_limit, self.usable_context(served)
+        if not context:
+            return limit or _LONG_TURN
+        if tokens := await self.tokenize(served.model, prompt, add_special=served.adds_bos):
+            used = len(tokens)
+        else:
+            used = len(prompt.encode()) + 1  # No token is shorter than a byte, and one may be added.
+            if context - used < (limit or _LONG_TURN):
+                used = await self._count_by_asking(served, prompt, settings) or used // 3
+        if used >= context:
+            raise ContextFullError(f"it has {used:,} tokens")
+        return min(limit or context, context - used)
+
+    async def _count_by_asking(self, served: Served, prompt: str, settings: Settings) -> int | None:
+        # This leaves the prompt in the server's cache, unless it starts differently.
+        text = prompt if settings.reuse_cache else f"?{prompt}"
+        body = {"model": served.model, "prompt": text, "max_tokens": 1}
+        counts = self.convert(await self.link.ask("/v1/completions", body, silence=1800), _Event).usage
+        return counts.prompt_tokens if counts else None
+
     async def _listing(self) -> list[_Listed]:
         return self.convert(await self.link.ask("/v1/models"), _Listing).data
+
+
+class BatchingReader(CompatibleReader):
+    def __init__(self, link: Link, limit: int | None) -> None:
+        super().__init__(link)
+        self._limit = limit
+
+    def end(self) -> Done:
+        finish, usage = super().end()
+        overran = self._limit and (usage.completion_tokens or 0) > self._limit  # See `Batching.chat`.
+        return Done("length" if overran else finish, usage)
+
+
+class Batching(Compatible):
+    """What vLLM and SGLang have in common."""
+
+    # How `owned_by` begins in its list of models.
+    owner: ClassVar[str]
+
+    async def recognise(self) -> bool:
+        match await self.link.probe("/v1/models"):
+            case {"data": [{"owned_by": str(owner)}, *_]}:
+                return owner.startswith(self.owner)
+        return False
+
+    async def describe(self, model: str, context: int | None) -> Served:
+        self._stated_context = context
+        listing = await self._listing()
+        root = next((listed.root for listed in listing if listed.id == model), None)
+        framing = await self.tokenize(model, "".join(FRAMING))
+        return Served(
+            model=model,
+            fingerprint=path_digest(root) if isinstance(root, str) else None,
+            # The base model comes first. Adapters follow it, and state no length.
+            context=listing[0].max_model_len if listing else None,
+            slots=BATCH_SLOTS,
+            has_framing=None if framing is None else len(framing) == len(FRAMING),
+        )
+
+    def chat(self, served: Served, conversation: Conversation, settings: Settings, seed: int) -> tuple[Request, Reader]:
+        sent, reader = super().chat(served, conversation, settings, seed)
+        limit, context = settings.token_limit, self.usable_context(served)
+        if limit and context and len(sent.body.encode()) + _TEMPLATE_TOKENS + limit > context:
+            # A limit that does not fit is refused, so this turn is sent without one and judged by it afterwards.
+            unlimited = msgspec.structs.replace(settings, max_tokens=None, scenario_tokens=None)
+            sent, _ = super().chat(served, conversation, unlimited, seed)
+        return sent, reader
+
+    def reader(self, served: Served, settings: Settings) -> Reader:
+        return BatchingReader(self.link, settings.token_limit)
+
+    def options(self, served: Served, settings: Settings, seed: int) -> Json:
+        body = super().options(served, settings, seed)
+        body["repetition_penalty"] = body.pop("repeat_penalty")
+        if not settings.reuse_cache:
+            body["cache_salt"] = secrets.token_hex(16)  # Only requests with the same salt share a cache.
+        return body
+
+    async def tokenize(self, model: str, text: str, *, add_special: bool = False) -> list[int] | None:
+        reply = await self.link.probe("/tokenize", {"model": model, "prompt": text, "add_special_tokens": add_special})
+        return self.convert(reply["tokens"], list[int]) if has(reply, "tokens") else None
+
+
+def path_digest(path: str) -> str:
+    """Tells apart the models served under one name, and keeps the server's folders out of the ledger."""
+    return digest(path)[:16]
 
 
 def _delta(delta: _Delta) -> ChatDelta:
@@ -188,10 +317,10 @@ def _arguments(arguments: str | Json | None) -> str:
     return to_json(arguments) if isinstance(arguments, dict) else arguments or ""
 
 
-def _message(message: Message) -> Json:
+def _message(message: Message, reasoning_field: str) -> Json:
     fields: Json = {"role": message.role, "content": message.content or ""}
     if message.reasoning_content:
-        fields["reasoning_content"] = message.reasoning_content
+        fields[reasoning_field] = message.reasoning_content
     if message.tool_calls:
         fields["tool_calls"] = [
             {

@@ -11,11 +11,14 @@ from .compatible import Compatible
 from .faults import KeyRefusedError
 from .link import Link
 from .llamacpp import LlamaCpp
+from .lmstudio import LmStudio
 from .ollama import Ollama
 from .server import Server
+from .sglang import SgLang
+from .vllm import Vllm
 
 # Asked in this order. Nearly all of them would also pass for the last.
-KINDS: tuple[type[Server], ...] = (LlamaCpp, Ollama, Compatible)
+KINDS: tuple[type[Server], ...] = (LlamaCpp, Ollama, Vllm, SgLang, LmStudio, Compatible)
 PORTS_VARIABLE = "GLIMMER_DESKTOP_PORTS"
 
 

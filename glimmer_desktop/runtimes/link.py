@@ -30,7 +30,8 @@ _LONGEST_BODY = 64_000_000
 
 _CONTEXT_FULL = re.compile(
     r"exceed_context_size|context_length_exceeded|exceeds the (available |maximum )?(context|allowed) (size|length)"
-    r"|maximum (context|model) length|(longer|greater) than the (model's )?context length|context the overflows",
+    r"|maximum (context|model) length|(longer|greater) than the (model's )?context length|context the overflows"
+    r"|reached context length",
     re.IGNORECASE,
 )
 _MALFORMED_CALL = re.compile(

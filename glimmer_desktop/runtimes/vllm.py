@@ -1,0 +1,61 @@
+"""vLLM's OpenAI-style server."""
+
+from contextlib import suppress
+
+import msgspec
+
+from ..errors import RuntimeFailedError
+from ..protocol.conversation import Json
+from .compatible import Batching
+from .facts import Settings
+from .link import PROBE_SILENCE, Request, Silence
+from .server import Served, has
+
+_RUNNING = "vllm:num_requests_running"
+# Listed only when there is a draft model.
+_DRAFTS = "vllm:spec_decode_num_drafts_total"
+
+
+class Vllm(Batching):
+    kind = "vLLM"
+    ports = (8000,)
+    glimmer_since = "0.28.0"
+    more_context = "Start vLLM with a larger --max-model-len"
+    more_cache = "Start vLLM with --enable-prefix-caching."
+    owner = "vllm"
+    reasoning_field = "reasoning"
+
+    async def describe(self, model: str, context: int | None) -> Served:
+        served = await super().describe(model, context)
+        version = await self.link.probe("/version")
+        tokenizer = await self.link.probe("/tokenizer_info")  # Only with --enable-tokenizer-info-endpoint.
+        template = tokenizer["chat_template"] if has(tokenizer, "chat_template") else None
+        metrics = await self._metrics()
+        return msgspec.structs.replace(
+            served,
+            version=str(version["version"]) if has(version, "version") else None,
+            template=template if isinstance(template, str) else "",
+            adds_bos=False,
+            speculative=_DRAFTS in metrics if _RUNNING in metrics else None,
+        )
+
+    def completion_options(self, served: Served, settings: Settings, seed: int) -> Json:
+        # We write the BOS, so there is one whatever the tokenizer would do.
+        return super().completion_options(served, settings, seed) | {"add_special_tokens": False}
+
+    async def busy(self, model: str) -> bool | None:
+        running = (await self._metrics()).get(_RUNNING)
+        return None if running is None else running > 0
+
+    async def _metrics(self) -> dict[str, float]:
+        """Each summed over its engines. `/load` would be JSON, but it always says 0 unless a flag is set."""
+        totals: dict[str, float] = {}
+
+        def add(line: bytes) -> None:
+            sample, _, value = line.decode(errors="replace").rpartition(" ")
+            if (name := sample.partition("{")[0]) in (_RUNNING, _DRAFTS):
+                totals[name] = totals.get(name, 0) + float(value)
+
+        with suppress(RuntimeFailedError, ValueError):
+            await self.link.stream(Request("/metrics", ""), add, Silence(PROBE_SILENCE))
+        return totals
