@@ -1,0 +1,1 @@
+"""Measurements that anyone can repeat, each run as `python -m benchmarks.NAME`."""
