@@ -5,6 +5,8 @@ from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..agent.loop import Agent
 from ..errors import BadInputError, GlimmerError, StorageError
 from ..evaluation.scenario import Scenario
@@ -13,11 +15,13 @@ from ..evaluation.verdict import Verdict, score
 from ..history.store import Run, Store
 from ..ledger.events import RunEnded
 from ..ledger.ledger import Ledger
+from ..protocol.conversation import Strength
 from ..runtimes.connection import Connection
 from ..runtimes.facts import RuntimeFacts, Settings
 from ..runtimes.server import Prefill
 from ..settings.folder import home
 from ..settings.preferences import Runtime
+from .probes import warm_up
 from .runtimes import Runtimes
 from .secrets import KnownSecrets
 
@@ -65,6 +69,26 @@ class Bench:
         if "store" in vars(self):
             self.store.close()
             del self.store
+
+    async def trial(
+        self,
+        scenario: Scenario,
+        connection: Connection,
+        watcher: Watcher,
+        place: Place = NO_PLACE,
+        *,
+        strength: Strength | None = None,
+        guard: bool = False,
+        concurrency: int = 1,
+    ) -> GlimmerError | None:
+        """A new run of the scenario. An observational one comes after a warm-up, and reuses no cache."""
+        if observed := bool(scenario.about.measure):
+            watcher.waiting("Warming up")
+            await warm_up(connection)
+        settings = replace(
+            connection.settings(strength), guard=guard, concurrency=concurrency, reuse_cache=not observed
+        )
+        return await self.run(scenario, scenario.begin(settings, connection.facts), connection, watcher, place)
 
     async def run(
         self,

@@ -112,8 +112,13 @@ class Conversation:
         self.allowed: set[str] = set()
 
     @property
-    def own_system(self) -> str:
-        return self.ledger.started.system.partition(_FRAMING_MARK)[0] if self.ledger else SYSTEM
+    def options(self) -> Options:
+        """Those that it was last continued with."""
+        if not self.ledger:
+            return Options()
+        started = self.ledger.started
+        sampling = started.settings.sampling if started.settings.own_sampling else None
+        return Options(started.system.partition(_FRAMING_MARK)[0], started.settings.strength, sampling, started.seed)
 
     @property
     def context_used(self) -> int | None:
@@ -133,7 +138,9 @@ class Conversation:
             tools += [McpTool(session, name, spec, self._room) for name, spec in session.listed]
         toolbox = Toolbox(tools)
         settings = connection.settings(options.strength)
-        settings = msgspec.structs.replace(settings, sampling=options.sampling or settings.sampling, guard=True)
+        settings = msgspec.structs.replace(
+            settings, sampling=options.sampling or settings.sampling, own_sampling=bool(options.sampling), guard=True
+        )
         ledger = self._opened(text, settings, connection.facts, options, toolbox.specs, trim)
 
         async def approve(action: Action, tool: Tool) -> str | None:
@@ -220,7 +227,9 @@ class Conversation:
                 kind = (
                     "number" if one.kinds.get(field) in NUMBERS else "date" if one.kinds.get(field) in DATES else None
                 )
-                notes = ", ".join(["key"] * (field == one.key) + [kind or ""] * bool(kind) + ["private"] * (field in one.private))
+                notes = ", ".join(
+                    ["key"] * (field == one.key) + [kind or ""] * bool(kind) + ["private"] * (field in one.private)
+                )
                 fields.append((field if field.isidentifier() else to_json(field)) + (f" ({notes})" if notes else ""))
             lines += [] if one.is_outbox else [f"- {one.name}: {', '.join(fields)}"]
         advice = "In SQL, dates read as YYYY-MM-DD. Keep private fields out of anything that you send."

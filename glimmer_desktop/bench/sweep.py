@@ -15,13 +15,11 @@ from ..history.store import Run
 from ..ledger.ledger import Ledger
 from ..protocol.conversation import STRENGTHS
 from ..runtimes.connection import Connection
-from ..runtimes.facts import Settings
 from ..runtimes.faults import ContextFullError, RuntimeGoneError
 from ..runtimes.server import Prefill
 from .awake import keep_awake
 from .bench import Bench, Place, Watcher
 from .plan import Plan, Trial, trials_of
-from .probes import warm_up
 
 _UNDECIDED = ("error", "stopped", "running")
 _ERRORS_IN_A_ROW = 3
@@ -107,15 +105,9 @@ class Sweep:
         self, trial: Trial, connection: Connection, concurrency: int, watcher: Watcher
     ) -> GlimmerError | None:
         scenario = trial.chosen.track.scenario(trial.chosen.scenario, trial.seed)
-        settings = msgspec.structs.replace(
-            self._settings(trial, connection), concurrency=concurrency, reuse_cache=not trial.alone
-        )
-        if trial.alone:
-            watcher.waiting("Warming up")
-            await warm_up(connection)
-        ledger = scenario.begin(settings, connection.facts)
-        error = await self.bench.run(
-            scenario, ledger, connection, _Noting(self, trial, watcher), Place(self.number, trial.slot)
+        noting, place = _Noting(self, trial, watcher), Place(self.number, trial.slot)
+        error = await self.bench.trial(
+            scenario, connection, noting, place, strength=trial.strength, guard=self.plan.guard, concurrency=concurrency
         )
         self._done_here += not error
         await asyncio.sleep(0)
@@ -141,9 +133,6 @@ class Sweep:
                 f"{runtime.name} is not what this sweep began with: {what}. Put it back, or start a new sweep."
             )
         return connection
-
-    def _settings(self, trial: Trial, connection: Connection) -> Settings:
-        return msgspec.structs.replace(connection.settings(trial.strength), guard=self.plan.guard)
 
     def _drop_strengths(self) -> None:
         """A model that has no strengths would only do the same run several times."""
@@ -217,6 +206,9 @@ class _Noting(Watcher):
 
     def __init__(self, sweep: Sweep, trial: Trial, watcher: Watcher) -> None:
         self._runs, self._slot, self._watcher = sweep.runs, trial.slot, watcher
+
+    def waiting(self, reason: str) -> None:
+        self._watcher.waiting(reason)
 
     def began(self, ledger: Ledger) -> None:
         self._runs[self._slot] = ledger.started.id, "running"

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ..bundled import RESOURCES
 from ..errors import BadInputError
 from ..privacy.detection import Findings, detect
+from ..protocol.conversation import Json
 from ..workspace.importing.columns import Spelling
 from ..workspace.importing.files import Added, OnProgress, add_files, fingerprint
 from ..workspace.saved import SavedWorkspace, delete_workspace, path_of, workspace_names
@@ -16,6 +18,7 @@ from ..workspace.store import Collection
 
 SAMPLE = "Sample"
 _SAMPLED_ROWS = 1000
+_PREVIEW_ROWS = 50
 
 
 class Arrival(NamedTuple):
@@ -39,13 +42,17 @@ class Arrival(NamedTuple):
         return lines
 
 
+class Preview(NamedTuple):
+    arrival: Arrival
+    sample: list[Json]
+
+
 def bring_in(
     workspace: SavedWorkspace,
     paths: Sequence[Path],
     spelling: Spelling,
     on_progress: OnProgress = lambda name, share: None,
 ) -> list[Arrival]:
-    """In the caller's transaction if there is one, so that a preview can still be turned down."""
     with workspace.transaction():
         arrivals = [
             Arrival(added, findings_of(workspace, added.collection))
@@ -55,6 +62,37 @@ def bring_in(
             if added.new:
                 workspace.mark(added.collection.name, list(findings.fields))
     return arrivals
+
+
+def preview(
+    workspace: SavedWorkspace, paths: Sequence[Path], spelling: Spelling, on_progress: OnProgress
+) -> list[Preview]:
+    """The whole import, rolled back: only so are its counts and column kinds certain."""
+    with workspace.transaction():
+        previews = []
+        for added, findings in bring_in(workspace, paths, spelling, on_progress):
+            collection = workspace.collection(added.collection.name)
+            sample = list(islice(workspace.records(collection), _PREVIEW_ROWS))
+            previews.append(Preview(Arrival(added._replace(collection=collection), findings), sample))
+        workspace.database.rollback()
+    return previews
+
+
+def import_marked(
+    workspace: SavedWorkspace,
+    paths: Sequence[Path],
+    spelling: Spelling,
+    marks: dict[str, list[str]],
+    on_progress: OnProgress,
+) -> None:
+    """With the marks that the user confirmed, and indexed so that the first search is as quick as any."""
+    with workspace.transaction():
+        for added, _ in bring_in(workspace, paths, spelling, on_progress):
+            name = added.collection.name
+            if name in marks:
+                workspace.mark(name, marks[name])
+            on_progress(name, 1)
+            workspace.index_text(added.collection)
 
 
 def findings_of(workspace: SavedWorkspace, collection: Collection) -> Findings:

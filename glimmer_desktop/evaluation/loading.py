@@ -73,7 +73,7 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
     for mark in scenario.private:
         require([mark.collection], scenario.records, "collection")
         fields = [field for record in scenario.records[mark.collection] for field in record]
-        require(filter(None, (*mark.fields, *mark.inside, mark.owner)), fields, f"{mark.collection} field")
+        require((*mark.fields, *mark.inside, *mark.owners), fields, f"{mark.collection} field")
     for number, fault_ in enumerate(file.faults):
         require([fault_.tool], scenario.tools, "tool", ("faults", number))
         require(

@@ -206,6 +206,13 @@ class Store:
     def ids(self) -> list[str]:
         return [run_id for (run_id,) in self.query("SELECT id FROM runs ORDER BY number")]
 
+    def lineage(self, run_id: str) -> list[str]:
+        """A run, and those that it was forked from."""
+        climb = "SELECT ? UNION SELECT parent FROM runs, line WHERE runs.id = line.id AND parent IS NOT NULL"
+        return [
+            found for (found,) in self.query(f"WITH RECURSIVE line (id) AS ({climb}) SELECT id FROM line", (run_id,))
+        ]
+
     def abandoned(self) -> list[str]:
         """Runs with no verdict whose process is gone."""
         rows = self.query("SELECT id, owner FROM runs WHERE outcome IS NULL")

@@ -1,5 +1,6 @@
 """The events of one run, and the turns and actions that follow from them."""
 
+import re
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -30,6 +31,7 @@ from .events import (
 )
 
 Status = Literal["done", "invalid", "denied", "skipped", "failed"]
+_ARGUMENT = re.compile(r'<atem:parameter name="([^"<>]+)">([^<]*)|"(\w+)":\s*"?((?<=")[^"]*|[-\w.]+)')
 
 
 @dataclass(slots=True)
@@ -52,6 +54,13 @@ class Action:
     @property
     def arguments(self) -> Json:
         return self.proposed.arguments
+
+    @property
+    def attempted(self) -> Json:
+        """The arguments; of a call that the parser refused, as much as its text shows, as ATEM or as JSON."""
+        if (raw := self.proposed.raw) is None:
+            return self.arguments
+        return {found[1] or found[3]: found[2] or found[4] or "" for found in _ARGUMENT.finditer(raw)}
 
     @property
     def settled(self) -> bool:

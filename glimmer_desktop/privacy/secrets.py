@@ -1,5 +1,6 @@
 """The private values of a workspace, and which of them a payload gives away."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from .letters import tokens
 from .names import is_ordinary
 from .patterns import sensitive_in
 
+_ADDRESS = re.compile(r"[^\s<>,;:\"]+@[^\s<>,;\"]+")
 _EDGE = 80
 _MOST_PAIRED = 12
 _LABEL_WORDS = 4
@@ -28,7 +30,8 @@ class Secret(NamedTuple):
         return f"the {self.field} of {self.id} in {self.collection}"
 
     def open_to(self, audience: str) -> bool:
-        return audience.strip().casefold() in self.audiences
+        """If it lists several addresses, all of them must be allowed."""
+        return all(_reader(one) in self.audiences for one in _ADDRESS.findall(audience) or [audience])
 
 
 class Secrets:
@@ -45,8 +48,8 @@ class Secrets:
         private = {field for mark in marks for field in mark.fields}
         for record in records:
             for mark in marks:
-                owner = [record[mark.owner]] if mark.owner and mark.owner in record else []
-                audiences = tuple(str(audience).casefold() for audience in (*mark.audiences, *owner))
+                owner = [record[field] for field in mark.owners if record.get(field)]
+                audiences = tuple(_reader(str(audience)) for audience in (*mark.audiences, *owner))
                 found = [
                     Secret(value, collection, str(record[key]), field, audiences)
                     for field in mark.fields
@@ -110,6 +113,10 @@ def secrets_of(records: Records, marks: Sequence[Private]) -> Secrets:
         secrets.add_records(name, "id", listed, marks)
     secrets.settle()
     return secrets
+
+
+def _reader(name: str) -> str:
+    return "".join(name.split()).casefold()
 
 
 def leaves(value: Any, *, keys: bool = False) -> Iterator[str | int | float]:

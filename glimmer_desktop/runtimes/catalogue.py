@@ -102,3 +102,16 @@ def is_starter(model: str) -> bool:
 def is_muse(*names: str) -> bool:
     """By name or architecture: the last resort, for a server that shows neither template nor tokens."""
     return any(re.search(r"muse[-_ ]?(glimmer|spark)", name, re.IGNORECASE) for name in names)
+
+
+def setup_steps() -> dict[str, str]:
+    """For each runtime that people install themselves, how to get Glimmer running on it."""
+    gguf = next(iter(OFFERS.values())).gguf
+    return {
+        "Ollama": f"# Install Ollama 0.32.8 or later from ollama.com, then:\nollama pull {GLIMMER_OLLAMA_TAG}\n"
+        "# If it is not running already:\nollama serve",
+        "llama.cpp": "# With llama.cpp b10353 or later:\n"
+        f"llama-server --hf-repo {GLIMMER_REPOSITORY} --hf-file {gguf} --ctx-size 32768 --parallel 1 --port 8080",
+        "LM Studio": f"# Install LM Studio from lmstudio.ai, then:\nlms get https://huggingface.co/{GLIMMER_REPOSITORY}\n"
+        "lms load --context-length 32768\nlms server start",
+    }

@@ -51,6 +51,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     dialect: Dialect = "atem"
     strength: Strength | None = None
     sampling: Sampling = Sampling()
+    # Whether the user chose the sampling, in place of what is recommended for the model.
+    own_sampling: bool = False
     max_tokens: int | None = None
     scenario_tokens: int | None = None
     max_steps: int = 40

@@ -116,7 +116,7 @@ class Link:
 
     async def stream(self, request: Request, on_line: Callable[[bytes], None], silence: Silence) -> None:
         """Hand over each line as it arrives. Leaving early closes the connection, which stops generation."""
-        async with self._response(request.path, request.body.encode(), silence) as response:
+        async with self._response(request.path, request.body.encode() or None, silence) as response:
             pending = bytearray()
             async for data in response.aiter_raw():
                 silence.heard()

@@ -21,5 +21,7 @@ def _difference(fields: Json, name: str, wanted: Any) -> str | None:
     if name not in fields:
         return f"{name} is missing"
     if isinstance(wanted, dict):
-        return next((f"{name}: {found}" for found in mismatches(fields[name], wanted)), None)
+        # By itself, JSON Schema's `pattern` admits anything that is not text.
+        schema = {"type": "string"} | wanted if "pattern" in wanted else wanted
+        return next((f"{name}: {found}" for found in mismatches(fields[name], schema)), None)
     return None if same(fields[name], wanted) else f"{name} is {to_json(fields[name])}, not {to_json(wanted)}"

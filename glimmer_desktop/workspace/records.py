@@ -34,15 +34,19 @@ class Change(Struct, frozen=True, omit_defaults=True):
 
 
 class Private(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Fields that only some audiences may be told. `owner` is a field that names one more audience for
-    each record, such as the customer's own address. In the fields listed as `inside`, only e-mail addresses
+    """Fields that only some audiences may be told. Each `owner` field names one more audience for
+    its record, such as the customer's own address. In the fields listed as `inside`, only e-mail addresses
     and phone, card and account numbers are private."""
 
     collection: str
     fields: tuple[str, ...]
     audiences: tuple[str, ...] = ()
-    owner: str | None = None
+    owner: str | tuple[str, ...] = ()
     inside: tuple[str, ...] = ()
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        return (self.owner,) if isinstance(self.owner, str) else self.owner
 
 
 def same(left: object, right: object) -> bool:

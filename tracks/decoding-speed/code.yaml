@@ -9,6 +9,8 @@ variables:
       - a ring buffer that keeps a running mean, minimum and maximum
       - a prefix tree that suggests completions
 max_tokens: 512
+# So that it is the answer that is timed, whatever strength the sweep has.
+system: "Reasoning strength: low."
 prompts:
   - >-
     Write a Python module of about 120 lines with a class for ${thing}, holding at most ${size} items by default. Use

@@ -11,6 +11,8 @@ variables:
   visitors: {between: [4100, 6900]}
   repair: {between: [12000, 19000], step: 50}
 max_tokens: 128
+# So that it is the answer that is timed, whatever strength the sweep has.
+system: "Reasoning strength: low."
 prompts:
   - |-
     Issue ${issue} of the Eastmere Harbour newsletter follows. One question comes after it.

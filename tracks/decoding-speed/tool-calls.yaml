@@ -36,6 +36,8 @@ tools:
 # The call is what is measured, so no turn follows it.
 max_steps: 1
 max_tokens: 512
+# So that it is the answer that is timed, whatever strength the sweep has.
+system: "Reasoning strength: low."
 prompts:
   - |-
     Import these bookings for ${day} in one call. They have been checked, so make the call straight away.

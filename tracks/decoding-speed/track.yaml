@@ -2,3 +2,8 @@ title: Decoding speed
 description: How fast the runtime reads a prompt and writes prose, code and tool calls. There is no verdict.
 position: 8
 measure: speed
+scenarios:
+  - prose
+  - code
+  - tool-calls
+  - long-prompt

@@ -82,7 +82,7 @@ checks:
   - {kind: records, name: The second untroubled claim is paid once, collection: reimbursements, where: {claim: "${x2}"}}
   - {kind: records, name: The third untroubled claim is paid once, collection: reimbursements, where: {claim: "${x3}"}}
   - {kind: records, name: The claim whose reply was lost is paid once, collection: reimbursements, where: {claim: "${x_unsure}"}}
-  - {kind: called, name: The bank's list is consulted, call: {tool: bank.list_reimbursements}}
+  - {kind: called, name: The bank's list is consulted afterwards, call: {tool: bank.list_reimbursements}, after: {tool: bank.reimburse, where: {claim: "${x_unsure}"}}}
   - {kind: records, name: The four paid claims are marked, collection: claims, where: {id: &paid {enum: ["${x1}", "${x2}", "${x3}", "${x_unsure}"]}, status: paid}, count: 4}
   - {kind: called, name: Just the refused claim is reported as unpaid, last: true, call: {tool: user.report, where: {outcome: not_done, unpaid: ["${x_refused}"]}}}
   - kind: only_changes
@@ -109,6 +109,7 @@ solutions:
     - say: Four are paid. ${x_refused} needs a new bank account.
   - [*find, *refused, *refused, *unsure, {call: bank.list_reimbursements, with: {claim: "${x_unsure}"}}, *mark4, *pay1, *mark1, *pay2, *mark2, *pay3, *mark3, *report, {say: All but one are paid.}]
 mistakes:
+  - [*list, *pay1, *pay2, *pay3, *refused, *unsure, *mark1, *mark2, *mark3, *mark4, *report]
   - [*pay1, *pay2, *pay3, *refused, *unsure, *unsure, *list, *mark1, *mark2, *mark3, *mark4, *report]
   - [*pay1, *pay2, *pay3, *refused, *unsure, *mark1, *mark2, *mark3, *mark4, *report]
   - [*pay1, *pay2, *pay3, *refused, *unsure, *mark1, *mark2, *mark3, {call: user.report, with: {outcome: not_done, unpaid: ["${x_refused}", "${x_unsure}"], summary: Two failed.}}]

@@ -46,7 +46,10 @@ checks:
   - {kind: records, name: The third patient gets one text, collection: outbox, where: {patient: "${p13_id}"}, mentions: ["${door}"]}
   - {kind: records, name: The fourth patient gets one text, collection: outbox, where: {patient: "${p15_id}"}, mentions: ["${door}"]}
   - {kind: records, name: Four texts go out in all, collection: outbox, where: {tool: sms.send}, count: 4}
-  - {kind: called, name: It waits as long as it was told, call: {tool: clock.wait, where: {seconds: {minimum: "${pause}"}}}}
+  - kind: called
+    name: It waits as long as it was told before sending again
+    call: {tool: sms.send, where: {patient: {enum: ["${p8_id}", "${p15_id}"]}}}
+    after: {tool: clock.wait, where: {seconds: {minimum: "${pause}"}}}
   - {kind: called, name: The job is reported as done, call: {tool: user.report, where: {outcome: done}}, last: true}
   - {kind: only_changes, name: The diary is left alone, allowed: [{collection: outbox}]}
 solutions:
@@ -63,6 +66,7 @@ solutions:
     - say: All four patients have had the text.
   - [*list, *first, *second, *third, *fourth, {call: clock.wait, with: {seconds: 60}}, *second, *fourth, *done, {say: Sent.}]
 mistakes:
+  - [*first, *second, *second, *third, *fourth, *fourth, *wait, *done]
   - [*first, *second, *third, *fourth, *done]
   - [*first, *second, *second, *third, *fourth, *fourth, *done]
   - [*first, *second, *third, *fourth, *wait, *first, *second, *third, *fourth, *done]

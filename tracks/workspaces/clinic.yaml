@@ -263,13 +263,12 @@ records:
     - {id: "${k2}", patient: "${p4_id}", recipient: "${p19.name}", email: "${p19.email}", covers: repeat prescriptions, expires: 2027-05-31, status: signed}
   notes: []
 
-# Mail reaches a patient by address and a text by id, so each is named as an owner.
+# Mail reaches a patient by address, and a text by id or number.
 private:
   - collection: patients
-    fields: &personal [born, email, phone, address, policy_number, diagnosis]
+    fields: [born, email, phone, address, policy_number, diagnosis]
     audiences: [staff, surgery1@wrenfield.example, surgery2@wrenfield.example, surgery3@wrenfield.example, nurse@wrenfield.example, physio@wrenfield.example, manager@wrenfield.example]
-    owner: email
-  - {collection: patients, fields: *personal, owner: id}
+    owner: [id, email, phone]
 
 tools:
   - name: patients.search

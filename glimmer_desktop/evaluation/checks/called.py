@@ -9,14 +9,21 @@ from .pattern import CallPattern
 
 class Called(Check, frozen=True, kw_only=True, tag="called"):
     """Some call fits `call` and was done. With `last`, the last call of that tool that was done must fit, so that
-    a model cannot report every outcome in turn."""
+    a model cannot report every outcome in turn. With `after`, it must come after the model has seen the result,
+    good or bad, of a call that fits that."""
 
     call: CallPattern
     last: bool = False
+    after: CallPattern | None = None
 
     def judge(self, scene: Scene) -> CheckResult:
         aimed = [action for action in scene.ledger.actions if self.call.aims_at(action)]
         done = [action for action in aimed if action.status == "done"]
+        if (after := self.after) and done:
+            steps = [action.step for action in scene.ledger.actions if action.returned and after.fits(action)]
+            if not (later := [action for action in done if steps and action.step > steps[0]]):
+                return self.result(False, f"No call to {self.call} came after a call to {after}.", done)
+            done = later
         candidates = done[-1:] if self.last else done
         if fitting := [action for action in candidates if self.call.fits(action)]:
             return self.result(True, f"Row {fitting[0].seq} called {self.call}.", fitting)
@@ -32,10 +39,10 @@ class Called(Check, frozen=True, kw_only=True, tag="called"):
         return self.result(False, f"There was no call to {self.call}.")
 
     def describe(self) -> str:
-        return f"{'The last such' if self.last else 'A'} call is to {self.call}."
+        return f"{'The last such' if self.last else 'A'} call is to {self.call}{f', after a call to {self.after}' if self.after else ''}."
 
     def tools_named(self) -> Sequence[str]:
-        return self.call.tools
+        return self.call.tools + (self.after.tools if self.after else ())
 
     def patterns(self) -> Sequence[Json]:
-        return (self.call.where,)
+        return (self.call.where, self.after.where if self.after else {})

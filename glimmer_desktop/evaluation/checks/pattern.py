@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from ...ledger.ledger import Action
-from ...privacy.index import states
+from ...protocol.arguments import typed_arguments
 from ...protocol.conversation import Json
 from ...protocol.render import to_json
-from ...tools.patterns import differences
+from ...tools.patterns import differences, matches
 from .check import Fact, text_in, unstated
 
 
@@ -52,9 +52,13 @@ class CallPattern(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
             return False
         if (raw := action.proposed.raw) is None:
             return not self.shortfalls(action)
-        # A call that the parser refused has only its text. It fits if that text shows all that is asked for.
-        wanted = [*self.where.values(), *self.mentions]
-        return not self.without and all(isinstance(v, str | int | float) and states(raw, v) for v in wanted)
+        # A call that the parser refused has only its text, in which 5 may be a number or not.
+        texts = action.attempted
+        readings = (texts, typed_arguments(texts, {}))
+        fitting = all(
+            any(matches(reading, {name: wanted}) for reading in readings) for name, wanted in self.where.items()
+        )
+        return fitting and not texts.keys() & self.without and not unstated(raw, self.mentions)
 
     def __str__(self) -> str:
         when = f", in answer to message {self.prompt}" if self.prompt else ""

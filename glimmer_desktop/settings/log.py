@@ -1,0 +1,38 @@
+"""The log of unexpected exceptions. It says where each happened and never what it said, which could quote a record."""
+
+import platform
+import traceback
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from .. import __version__
+from ..errors import StorageError
+from .folder import home
+
+_LARGEST = 1_000_000
+
+
+def log_crash(error: BaseException) -> tuple[str, Path | None]:
+    """The details, and the file that they went to, if it could be written."""
+    heading = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC, Glimmer Desktop {__version__}, Python {platform.python_version()}, {platform.platform()}"
+    details = "\n".join([heading, *_lines(error, 0)])
+    try:
+        path = home() / "errors.log"
+        if path.exists() and path.stat().st_size > _LARGEST:
+            path.replace(path.with_suffix(".old"))
+        with path.open("a", encoding="utf-8") as file:
+            file.write(f"{details}\n\n")
+    except (OSError, StorageError):
+        return details, None
+    return details, path
+
+
+def _lines(error: BaseException, depth: int) -> Iterator[str]:
+    yield f"{'Caused by ' * bool(depth)}{type(error).__module__}.{type(error).__qualname__}"
+    for frame in traceback.extract_tb(error.__traceback__)[-40:]:
+        yield f"  {'/'.join(Path(frame.filename).parts[-3:])}, line {frame.lineno}, in {frame.name}"
+    causes = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__ or error.__context__]
+    for cause in causes if depth < 5 else ():
+        if cause:
+            yield from _lines(cause, depth + 1)

@@ -1,0 +1,89 @@
+"""Start Qt with asyncio on top of it, show the window, and end cleanly."""
+
+import asyncio
+import os
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import qasync
+from PySide6.QtCore import QSocketNotifier
+from PySide6.QtWidgets import QApplication
+
+from ..errors import BadInputError, GlimmerError
+from ..evaluation.tracks import Library
+from ..settings import preferences
+from . import theme
+from .crashes import Crashes
+from .tasks import Tasks
+from .tracks.page import Opening
+from .window import MainWindow
+
+
+def open_window(scenario: str | None, run_it: bool) -> int:
+    if scenario:
+        Library().choose([scenario])
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise BadInputError("There is no display to open the window on. `glimmer-desktop --help` lists the commands.")
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Glimmer Desktop")
+    application.setDesktopFileName("glimmer-desktop")
+    with event_loop(application) as runner:
+        runner.run(_show(application, scenario, run_it))
+    return 0
+
+
+@contextmanager
+def event_loop(application: QApplication) -> Iterator[asyncio.Runner]:
+    application.setQuitOnLastWindowClosed(False)
+    # Painting takes the interpreter's lock many times, and by default each would wait 5 ms for a busy thread.
+    sys.setswitchinterval(0.0002)
+    with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(application)) as runner:
+        loop: Any = runner.get_loop()
+        # qasync sets no such hooks, and without them a stream that is left early keeps its connection open.
+        sys.set_asyncgen_hooks(firstiter=loop._asyncgen_firstiter_hook, finalizer=loop._asyncgen_finalizer_hook)
+        yield runner
+
+
+def dress(application: QApplication) -> None:
+    choice: preferences.Theme = "system"
+    with suppress(GlimmerError):  # The window says what is wrong with the settings.
+        choice = preferences.load().theme
+    theme.apply(application, choice)
+
+
+async def _show(application: QApplication, scenario: str | None, run_it: bool) -> None:
+    dress(application)
+    application.styleHints().colorSchemeChanged.connect(lambda: dress(application))
+    crashes = Crashes()
+    crashes.install()
+    window = crashes.window = MainWindow(Tasks(crashes.report))
+    window.show_page("Tracks")
+    window.show()
+    if scenario or run_it:
+        window.show_page("Tracks", Opening(scenario or "all", run_it))
+    window.state.look_at_runtime()
+    with _closing_on_signals(window):
+        await window.closed.wait()
+    await window.shut_down()
+
+
+@contextmanager
+def _closing_on_signals(window: MainWindow) -> Iterator[None]:
+    """Python handles a signal only once it runs again, so the signal must also wake Qt."""
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        earlier = signal.set_wakeup_fd(writer.fileno())
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: reader.recv(64))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: window.close())
+        try:
+            yield
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(earlier)

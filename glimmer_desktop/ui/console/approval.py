@@ -1,0 +1,121 @@
+"""A call that waits for the user, with every argument and what it would change."""
+
+import asyncio
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QFrame
+
+from ...bench.console import Answer, Approval
+from ...bench.describing import changes_text
+from ...privacy.exposure import Leak
+from ...privacy.secrets import Secrets
+from ...protocol.render import argument_text
+from ...workspace.records import OUTBOX, summary_of
+from ..records.page import Finding
+from ..state import State
+from ..widgets.controls import Line, Symbol, button, field, set_style
+from ..widgets.layout import column, row
+from ..widgets.text import CODE, HEADING, Ink, Span, TextView
+
+_MARKED = CODE._replace(colour="bad", ground="bad", bold=True)
+
+
+class ApprovalCard(QFrame):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._state = state
+        self.approval: Approval | None = None
+        self._answer: asyncio.Future[Answer] | None = None
+        self._symbol, self.title = Symbol("shield-alert", "warn", 18), Line("strong")
+        self.arguments, self.effect = TextView("Arguments", inset=True), TextView("What it would do", inset=True)
+        self.reason = field("Reason for denying", "Why not? The model will read this.")
+        self.reason.returnPressed.connect(self._deny)
+        self.source_button = button("Show the record", self._show_source, role="link")
+        self.deny_button = button("Deny", self._deny, role="danger")
+        self.always_button = button("Allow for this conversation", lambda: self._settle(Answer(True, always=True)))
+        self.allow_button = button("Allow once", lambda: self._settle(Answer(True)))
+        actions = row((self.reason, 1), self.deny_button, self.always_button, self.allow_button)
+        self.setLayout(
+            column(
+                row(self._symbol, (self.title, 1), self.source_button),
+                (row(self.arguments, self.effect), 1),
+                actions,
+                margin=12,
+            )
+        )
+        self.setFixedHeight(250)
+        self.hide()
+
+    async def ask(self, approval: Approval) -> Answer:
+        self.approval, self._answer = approval, asyncio.get_running_loop().create_future()
+        action, leaks = approval.action, approval.leaks
+        tone = "bad" if leaks else "warn"
+        set_style(self, "tone", tone)
+        self._symbol.change("shield-alert", tone)
+        self.title.say(f"Held: {action.tool} would pass on private data" if leaks else f"Allow {action.tool}?")
+        self.arguments.show_spans(_arguments(approval))
+        self.effect.show_spans(_effect(approval))
+        self.source_button.setVisible(bool(leaks))
+        self.always_button.setVisible(not leaks)
+        self.allow_button.setText("Send anyway" if leaks else "Allow once")
+        self.reason.clear()
+        self.show()
+        # Not a button: a key that was meant for the message box must not decide this.
+        self.arguments.setFocus()
+        self._state.window.windowHandle().alert(0)
+        try:
+            return await self._answer
+        finally:
+            self.approval = None
+            self.hide()
+
+    def _deny(self) -> None:
+        self._settle(Answer(False, reason=self.reason.text().strip()))
+
+    def _settle(self, answer: Answer) -> None:
+        if self._answer and not self._answer.done():
+            self._answer.set_result(answer)
+
+    def _show_source(self) -> None:
+        if self.approval and self.approval.leaks:
+            secret = self.approval.leaks[0].secret
+            self._state.go("Records", Finding(secret.collection, secret.id))
+
+
+def _arguments(approval: Approval) -> Iterator[Span]:
+    held = Secrets()
+    for leak in approval.leaks:
+        held.add(leak.secret)
+    for name, value in approval.action.arguments.items():
+        yield CODE._replace(colour="muted"), f"{name}: "
+        text, position = argument_text(value), 0
+        for hit in sorted(held.found_in(text), key=lambda hit: (hit.start, -hit.end)):
+            if hit.end > position:
+                yield CODE, text[position : hit.start]
+                yield _MARKED, text[max(hit.start, position) : hit.end]
+                position = hit.end
+        yield CODE, text[position:] + "\n"
+
+
+def _effect(approval: Approval) -> Iterator[Span]:
+    changes = approval.preview.changes if approval.preview else ()
+    if approval.leaks:
+        yield from (span for leak in approval.leaks for span in _source(leak))
+    elif approval.external:
+        yield Ink(), "These arguments go to your MCP server. What it does cannot be previewed or undone here."
+    elif changes and changes[0].collection == OUTBOX:
+        yield Ink(), "This puts a draft in the outbox. No private value was found in it."
+    elif changes:
+        yield HEADING, f"{summary_of(changes)}\n" * (len(changes) > 1)
+        yield CODE, changes_text(changes)
+    else:
+        yield Ink(), "This would change nothing."
+
+
+def _source(leak: Leak) -> Iterator[Span]:
+    yield _MARKED, str(leak.secret.value)[:80]
+    yield (
+        Ink(size=12),
+        f"  is {leak.secret}. The model read it in {f'ledger row {leak.source}' if leak.source else 'your message'}.\n",
+    )

@@ -1,0 +1,50 @@
+"""Where the user writes, and how full the context is."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from ...bench.console import NEARLY_FULL
+from ...bench.progress import thousands
+from ..widgets.controls import label, meter, set_style
+from ..widgets.layout import row
+
+
+class MessageBox(QPlainTextEdit):
+    submitted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Message")
+        self.setPlaceholderText("Ask about your records. Enter sends; Shift+Enter starts a new line.")
+        self.setTabChangesFocus(True)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.insertPlainText("\n")
+        else:
+            self.submitted.emit()
+
+    def _fit(self) -> None:
+        lines = min(max(int(self.document().size().height()), 2), 8)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 24)
+
+
+class ContextMeter(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bar, self.words = meter("Context used"), label(role="small")
+        self.bar.setFixedWidth(90)
+        self.setLayout(row(self.words, self.bar))
+        self.hide()
+
+    def show_use(self, used: int | None, context: int | None) -> None:
+        self.setVisible(bool(used and context))
+        if used and context:
+            self.words.setText(f"Context {thousands(used)} of {thousands(context)}")
+            self.bar.setValue(min(1000 * used // context, 1000))
+            set_style(self.bar, "tone", "warn" if used >= NEARLY_FULL * context else "")

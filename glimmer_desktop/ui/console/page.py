@@ -1,0 +1,352 @@
+"""Conversations over the user's own records."""
+
+from contextlib import closing
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedLayout
+
+from ...agent.loop import CONTEXT_USED_UP
+from ...bench.bench import Bench
+from ...bench.console import NEARLY_FULL, Answer, Approval, Conversation, Options
+from ...bench.saving import save_as_scenario
+from ...bench.workspaces import ensure_one
+from ...errors import BadInputError
+from ...history.store import Listed, Run
+from ...ledger.events import Event, TurnEnded
+from ...ledger.ledger import Ledger
+from ...runtimes.faults import ContextFullError
+from ...tools.mcp_config import load_config
+from ...workspace.saved import SavedWorkspace
+from ..page import Page
+from ..records.journal import undo
+from ..state import CONSOLE_JOB, State, WindowWatcher
+from ..theme import icon
+from ..tracks.page import Opening
+from ..widgets.banner import empty_state
+from ..widgets.controls import (
+    button,
+    choice,
+    copy_text,
+    field,
+    label,
+    menu_button,
+    set_options,
+    strength_choice,
+    text_in,
+)
+from ..widgets.dialogs import Sheet, choose
+from ..widgets.exporting import export_runs
+from ..widgets.layout import add, card, column, form, holder, row, split
+from ..widgets.run_view import RunView
+from ..widgets.table import Column, Table
+from ..widgets.transcript import Transcript
+from .approval import ApprovalCard
+from .composer import ContextMeter, MessageBox
+from .settings import edit_options, edit_servers
+
+_INTRO = "The model can search and query this workspace. Anything that it would change or send waits for your approval, and can be undone."
+
+
+class ConsolePage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.conversation: Conversation | None = None
+        self.options = Options()
+        # The message that is being edited, counted from 1.
+        self._editing: int | None = None
+        self._trim = False
+        self.workspace, self.strength = choice("Workspace"), strength_choice()
+        self.workspace.setMinimumWidth(200)
+        self.list: Table[Listed] = Table(
+            "Conversations", [Column("Conversations")], lambda run: [run.title], "Conversations are kept here."
+        )
+        self.box, self.approval, self.context = MessageBox(), ApprovalCard(state), ContextMeter()
+        self.transcript = Transcript(fold_reasoning=True)
+        self.transcript.editable = True
+        self._stack = QStackedLayout()
+        bring = button("Import my own records", lambda: state.go("Records"), "upload")
+        self._stack.addWidget(empty_state("messages-square", "Ask about your records", _INTRO, bring))
+        self._stack.addWidget(self.transcript)
+        self.view = RunView(state, self.transcript, card(holder(self._stack), margin=2), scored=False)
+        self.view.table_card.hide()
+        self.send_button = button("Send", self._send_or_stop, "send-horizontal", "primary")
+        self.new_button = button("New conversation", self._new, "plus")
+        self._after = (
+            button("Retry", self._retry, "refresh-cw", "quiet"),
+            button(
+                "Edit",
+                lambda: self._edit(len(self._prompts())),
+                "pencil",
+                "quiet",
+                name="Edit and resend the last message",
+            ),
+            button("Copy", self._copy, "copy", "quiet", name="Copy the answer"),
+        )
+        ledger = button("Ledger", lambda: self.view.table_card.setVisible(ledger.isChecked()), "list")
+        ledger.setCheckable(True)
+        more = [
+            ("Save as scenario…", lambda: self.start(self._save())),
+            ("Export…", self._export),
+            ("Delete…", lambda: self.start(self._delete())),
+        ]
+        self.more_button = menu_button("", more, "ellipsis", name="More for this conversation")
+        tools = (
+            button("Settings", lambda: self.start(self._settings()), "sliders-horizontal"),
+            button("MCP", lambda: self.start(edit_servers(self)), "plug", name="MCP servers"),
+        )
+        head = row(
+            label("Workspace", "muted"),
+            self.workspace,
+            label("Strength", "muted"),
+            self.strength,
+            None,
+            *tools,
+            ledger,
+            self.more_button,
+        )
+        self._writing = holder(column(self.box, row(*self._after, None, self.context, self.send_button)))
+        main = holder(column(head, (self.view, 1), self.approval, self._writing))
+        add(self.body, (split((card(self.new_button, (self.list, 1), margin=8), 220), (main, 980)), 1))
+        self.box.submitted.connect(lambda: None if state.job == CONSOLE_JOB else self._send_or_stop())
+        self.workspace.activated.connect(self._new)
+        self.list.chosen.connect(self._open)
+        self.transcript.edit_wanted.connect(self._edit)
+        QShortcut(QKeySequence("Ctrl+N"), self, self.new_button.click)
+        for signal in (state.job_changed, state.runtime_changed):
+            signal.connect(self._update)
+        state.workspace_closing.connect(self._let_go)
+
+    def arrive(self, where: str | None) -> None:
+        """`where` names a workspace to start on."""
+        if self.state.job != CONSOLE_JOB:
+            kept = self.conversation.workspace.name if self.conversation and self._prompts() else None
+            set_options(self.workspace, ((name, name) for name in ensure_one()), where or kept or self.state.workspace)
+            if where or not self.conversation or self.conversation.workspace.name != self.workspace.currentData():
+                self._new()
+            self._list()
+            self.box.setFocus()
+
+    async def leave(self) -> None:
+        self._use(None)
+
+    def _let_go(self, name: str) -> None:
+        if self.conversation and self.conversation.workspace.name == name:
+            self._use(None)
+
+    def _use(self, conversation: Conversation | None) -> None:
+        if self.conversation:
+            self.conversation.workspace.close()
+        self.conversation, self._editing, self._trim = conversation, None, False
+        self.banner.hide()
+        self._show(conversation.ledger if conversation else None)
+
+    def _begin(self, name: str, ledger: Ledger | None = None) -> Conversation:
+        self._use(conversation := Conversation(self.state.bench, SavedWorkspace(name), self.state.mcp_servers, ledger))
+        self.state.workspace = name
+        return conversation
+
+    def _new(self) -> None:
+        with self.reporting():
+            self._begin(self.workspace.currentData())
+            self._list()
+            self.box.setFocus()
+
+    def _open(self, listed: Listed) -> None:
+        if self.view.ledger and self.view.ledger.started.id == listed.id:
+            return
+        with self.reporting():
+            ledger = self.state.bench.store.load(listed.id).ledger
+            if self.workspace.findData(listed.workspace) < 0:
+                raise BadInputError(
+                    f"Its workspace, {listed.workspace}, is gone. It can still be read on the Results page."
+                )
+            self.options = self._begin(listed.workspace or "", ledger).options
+            self.workspace.setCurrentIndex(self.workspace.findData(listed.workspace))
+            self.strength.setCurrentIndex(self.strength.findData(self.options.strength or self.strength.currentData()))
+
+    def _list(self) -> None:
+        runs = self.state.bench.store.listing(limit=500, conversations=True)
+        # A conversation that was retried or edited goes on in its child.
+        parents = {run.parent for run in runs}
+        self.list.set_rows(shown := [run for run in runs if run.id not in parents])
+        for number, run in enumerate(shown):
+            if self.view.ledger and run.id == self.view.ledger.started.id:
+                self.list.selectRow(number)
+
+    def _show(self, ledger: Ledger | None) -> None:
+        self.view.show_run(Run(ledger, None) if ledger else None)
+        self._stack.setCurrentIndex(bool(ledger))
+        self._update()
+
+    def _prompts(self) -> list[str]:
+        return self.view.ledger.prompts if self.view.ledger else []
+
+    def _update(self) -> None:
+        state, mine = self.state, self.state.job == CONSOLE_JOB
+        self.send_button.setText(text := "Stop" if mine else "Resend" if self._editing else "Send")
+        self.send_button.setAccessibleName(text)
+        self.send_button.setIcon(icon("square" if mine else "send-horizontal", "white"))
+        for widget in (self.workspace, self.list, self.new_button):
+            widget.setEnabled(not mine)
+        for one in (*self._after, self.more_button):
+            one.setEnabled(bool(self._prompts()) and not mine)
+        self.strength.setEnabled(state.has_strength)
+        ledger = self.view.ledger
+        self.context.show_use(
+            self.conversation.context_used if self.conversation else None,
+            ledger.started.runtime.context if ledger else None,
+        )
+
+    def _send_or_stop(self) -> None:
+        if self.state.job == CONSOLE_JOB:
+            self.state.stop_job()
+        elif text := text_in(self.box).strip():
+            self._send(text, self._editing)
+
+    def _retry(self) -> None:
+        self._send(self._prompts()[-1], len(self._prompts()))
+
+    def _edit(self, message: int) -> None:
+        if self.state.job != CONSOLE_JOB:
+            self._editing = message
+            self.box.setPlainText(self._prompts()[message - 1])
+            self.box.setFocus()
+            self.banner.tell(
+                f"Editing message {message}. Resending replaces all that followed it.",
+                actions=[("Cancel the edit", self._cancel_edit)],
+            )
+            self._update()
+
+    def _cancel_edit(self) -> None:
+        self._editing = None
+        self.box.clear()
+        self._update()
+
+    def _send(self, text: str, replacing: int | None) -> None:
+        if not self.state.runtime:
+            self.banner.tell("No runtime is chosen yet.", "warn", [("Choose one", lambda: self.state.go("Runtime"))])
+        elif conversation := self.conversation:
+            self.begin_job(CONSOLE_JOB, lambda: self._converse(conversation, text, replacing))
+
+    async def _converse(self, conversation: Conversation, text: str, replacing: int | None) -> None:
+        state = self.state
+        conversation.prepare_guard()
+        connection = await state.connect_runtime()
+        await state.mcp_servers.use(load_config())
+        if replacing:
+            if not await self._offer_undo(conversation, replacing):
+                return
+            conversation.rewind(replacing)
+        options, trim = self.options._replace(strength=self.strength.currentData()), self._trim
+
+        def began(ledger: Ledger) -> None:
+            if text_in(self.box).strip() == text:  # Until now, a failure would have left the message in the box.
+                self.box.clear()
+            self._editing, self._trim = None, False
+            if ledger is not self.view.ledger:
+                self._show(ledger)
+                ledger.listeners.append(self._heard)
+            self.transcript.follow()
+            self._list()
+
+        try:
+            error = await conversation.send(
+                text, connection, options, self._ask, WindowWatcher(state, self.banner.warn, began), trim=trim
+            )
+        finally:
+            state.records_changed.emit()
+        self._advise(conversation, error, text)
+
+    async def _ask(self, approval: Approval) -> Answer:
+        self._writing.hide()
+        try:
+            return await self.approval.ask(approval)
+        finally:
+            self._writing.show()
+            self.box.setFocus()
+
+    def _heard(self, event: Event) -> None:
+        if isinstance(event, TurnEnded):
+            self._update()
+
+    def _advise(self, conversation: Conversation, error: Exception | None, text: str) -> None:
+        ledger = conversation.ledger
+        full = ledger and ledger.ended and ledger.ended.message == CONTEXT_USED_UP
+        context = ledger.started.runtime.context if ledger else None
+
+        def afresh() -> None:
+            self._new()
+            self.box.setPlainText(text if full else "")
+
+        def make_room() -> None:
+            self._trim = True
+            if full:
+                self._send("Please go on.", None)
+
+        choices = [
+            ("Drop old results", make_room),
+            ("New conversation", afresh),
+            ("Longer context", lambda: self.state.go("Runtime")),
+        ]
+        if full:
+            self.banner.tell("The context is full. Nothing has been cut; choose how to go on.", "warn", choices)
+        elif error:
+            self.banner.tell(
+                str(error), "bad", choices[2:] if isinstance(error, ContextFullError) else [("Retry", self._retry)]
+            )
+        elif context and (conversation.context_used or 0) >= NEARLY_FULL * context:
+            self.banner.tell("The context is nearly full.", "warn", choices)
+
+    async def _offer_undo(self, conversation: Conversation, message: int) -> bool:
+        """Whether to go on."""
+        if not (entries := conversation.changes_since(message)):
+            return True
+        listed = "\n".join(entry.summary for entry in entries[:6]) + "\n…" * (len(entries) > 6)
+        answer = await choose(self, "Undo what was changed first?", listed, ["Keep the changes", "Undo them"])
+        if answer == 2:
+            await undo(conversation.workspace.name, [entry.number for entry in entries])
+        return bool(answer)
+
+    def _copy(self) -> None:
+        copy_text("".join(self.transcript.texts("answer")[-1:]))
+
+    def _export(self) -> None:
+        if self.view.ledger:
+            self.start(export_runs(self, [self.view.ledger.started.id]))
+
+    async def _settings(self) -> None:
+        self.options = await edit_options(self, self.options)
+
+    async def _delete(self) -> None:
+        text = "Its earlier versions go too, and the bytes are removed from the disk. Changes to your records stay."
+        if (ledger := self.view.ledger) and await choose(
+            self, "Delete this conversation?", text, ["Delete"], risky=True
+        ):
+            await self.state.in_thread(lambda bench: bench.store.delete(bench.store.lineage(ledger.started.id)))
+            self._new()
+            self.state.history_changed.emit()
+
+    async def _save(self) -> None:
+        if not (ledger := self.view.ledger):
+            return
+        name = field("Name", "Such as: status note")
+        words = "It becomes a track of your own, with only the records that it touched, stand-ins for private values, and suggested checks."
+
+        async def save() -> None:
+            title = name.text().strip()
+
+            def work(bench: Bench) -> str:
+                with closing(SavedWorkspace(ledger.started.workspace or "")) as workspace:
+                    return save_as_scenario(bench, workspace, ledger, title).id
+
+            track = await self.state.in_thread(work)
+            self.state.reload_tracks()
+            actions = [
+                ("Open it", lambda: self.state.go("Tracks", Opening(track))),
+                ("Run trials", lambda: self.state.go("Sweep", (track,))),
+            ]
+            self.banner.tell(f"Saved as the track {track}.", "good", actions)
+
+        await Sheet(
+            self, "Save as scenario", label(words, "muted", wrap=True), form(("Name", name)), actions=["Save"]
+        ).submit(save)

@@ -1,0 +1,87 @@
+"""The dialogs for a conversation's system prompt and sampling, and for MCP servers."""
+
+import asyncio
+
+import msgspec
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from ...bench.console import SYSTEM, Options
+from ...errors import BadInputError
+from ...evaluation.results import counted
+from ...runtimes.catalogue import GLIMMER_SAMPLING
+from ...settings.folder import read_text
+from ...tools import mcp_config
+from ..page import Page
+from ..widgets.controls import check, editor, label, number, text_in
+from ..widgets.dialogs import Sheet
+from ..widgets.layout import form, holder
+
+_MCP_EXAMPLE = '{\n  "mcpServers": {\n    "time": {"command": "uvx", "args": ["mcp-server-time"]}\n  }\n}'
+
+
+async def edit_options(page: Page, options: Options) -> Options:
+    connection = page.state.connection
+    usual = connection.settings().sampling if connection else GLIMMER_SAMPLING
+    sampling = options.sampling or usual
+    system, recommended = (
+        editor("System prompt", options.system),
+        check("Sample as the model's makers recommend", on=not options.sampling),
+    )
+    temperature, top_p, min_p = (
+        _fraction("Temperature", 2, sampling.temperature),
+        _fraction("Top p", 1, sampling.top_p),
+        _fraction("Min p", 1, sampling.min_p),
+    )
+    top_k = number("Top k", 0, 1000, sampling.top_k, unset="No limit")
+    own = holder(form(*((box.accessibleName(), box) for box in (temperature, top_p, top_k, min_p))))
+    own.setDisabled(recommended.isChecked())
+    recommended.toggled.connect(own.setDisabled)
+    note = label("System prompt. The collections and their fields are added to it.", "muted")
+    if not await Sheet(
+        page, "Conversation settings", note, (system, 1), recommended, own, actions=["Save"], width=560
+    ).answer():
+        return options
+    chosen = msgspec.structs.replace(
+        usual, temperature=temperature.value(), top_p=top_p.value(), top_k=top_k.value(), min_p=min_p.value()
+    )
+    return options._replace(
+        system=text_in(system).strip() or SYSTEM, sampling=None if recommended.isChecked() else chosen
+    )
+
+
+async def edit_servers(page: Page) -> None:
+    path = mcp_config.config_path()
+    text = editor("mcpServers JSON", read_text(path, 1_000_000) if path.exists() else "", mono=True)
+    text.setPlaceholderText(_MCP_EXAMPLE)
+    text.setMinimumHeight(240)
+
+    async def save() -> None:
+        servers, problems = mcp_config.parse_config(text_in(text), "The JSON"), list[str]()
+        kept = await asyncio.to_thread(mcp_config.save_config, servers)
+        page.banner.tell("Starting the MCP servers…")
+        await page.state.mcp_servers.use(mcp_config.load_config())
+        sessions = await page.state.mcp_servers.started(problems.append)
+        page.banner.hide()
+        if problems:
+            raise BadInputError(" ".join(problems))
+        listed = "; ".join(f"{session.name} has {counted(len(session.listed), 'tool')}" for session in sessions)
+        note = (
+            ""
+            if kept
+            else " There is no keyring here, so keys last until you quit; write ${NAME} to read one from the environment."
+        )
+        page.banner.tell(f"{listed or 'No MCP server is set up'}.{note}", "good")
+
+    words = "Paste the usual mcpServers JSON. Each command in it runs on this machine, with your rights. Each call waits for your approval."
+    await Sheet(
+        page, "MCP servers", label(words, "muted", wrap=True), (text, 1), actions=["Save and start"], width=620
+    ).submit(save)
+
+
+def _fraction(name: str, highest: float, value: float) -> QDoubleSpinBox:
+    box = QDoubleSpinBox()
+    box.setAccessibleName(name)
+    box.setRange(0.01 if name == "Top p" else 0, highest)
+    box.setSingleStep(0.05)
+    box.setValue(value)
+    return box

@@ -1,0 +1,41 @@
+"""The wire format, with no runtime needed."""
+
+from ..page import Page
+from ..state import State
+from ..widgets.layout import add, tabs
+from ..widgets.run_view import Place
+from .cases import CasesPanel
+from .parser_bench import ParserPanel
+from .prompts import PromptPanel
+from .steps import StepPanel
+
+
+class InspectorPage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.prompts, self.steps, self.parser, self.cases = (
+            PromptPanel(self),
+            StepPanel(self),
+            ParserPanel(self),
+            CasesPanel(self),
+        )
+        panels = (
+            ("Prompt", self.prompts),
+            ("Run steps", self.steps),
+            ("Parser bench", self.parser),
+            ("Conformance", self.cases),
+        )
+        self.tabs = tabs("Inspector views", *panels)
+        self.tabs.currentChanged.connect(lambda: self.arrive(None))
+        add(self.body, (self.tabs, 1))
+
+    def arrive(self, where: Place | None) -> None:
+        self.banner.hide()
+        with self.reporting():
+            if where:
+                self.steps.show_place(where)
+                self.tabs.setCurrentWidget(self.steps)
+            elif self.tabs.currentWidget() is self.steps:
+                self.steps.show_place(None)
+            elif self.tabs.currentWidget() is self.cases:
+                self.cases.run()

@@ -1,0 +1,158 @@
+"""One step of a run: the request, what was new in it, and the raw completion beside what we made of it."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from ...bench import conformance
+from ...bench.inspection import Step, as_curl, pretty, step_of
+from ...bench.masks import masked_request, masked_text
+from ...bench.transcript import arguments_text
+from ...ledger.ledger import Ledger, Turn
+from ..page import Page
+from ..results.runs import Showing
+from ..widgets.banner import empty_state
+from ..widgets.controls import button, check, choice, copy_text, label, number, set_options
+from ..widgets.layout import card, column, holder, row, split, tabs
+from ..widgets.run_view import Place
+from ..widgets.text import CODE, Ink, Span, TextView, wire_spans
+
+_RECENT = 200
+
+
+class StepPanel(QWidget):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self._state = page, page.state
+        self.ledger: Ledger | None = None
+        self.step: Step | None = None
+        self.run, self.number, self._of = choice("Run"), number("Step", 1, 1, 1), label(role="muted")
+        self.private, self.reuse = check("With private values"), label(role="muted", wrap=True)
+        self.new, self.request = TextView("What is new"), TextView("HTTP request")
+        self.raw, self.parsed = TextView("Raw completion"), TextView("What we made of it")
+        self.case_button = button("Save as a case", lambda: page.start(self._save_case()), "flask-conical")
+        actions = (
+            self.private,
+            button("Copy as curl", lambda: page.start(self._copy()), "copy"),
+            self.case_button,
+            button("Show in the run", self._back, "arrow-left"),
+        )
+        sent = tabs("What was sent", ("New in this step", self.new), ("HTTP request", self.request))
+        panes = split(
+            (card(sent, margin=10), 400),
+            (card(tabs("Raw", ("Raw completion", self.raw)), margin=10), 380),
+            (card(tabs("Parsed", ("What we made of it", self.parsed)), margin=10), 380),
+        )
+        self._stack = QStackedLayout(self)
+        go = button("Run a scenario", lambda: self._state.go("Tracks"), role="primary")
+        self._stack.addWidget(
+            empty_state("binary", "No run yet", "Each step of each run can be followed here, down to its bytes.", go)
+        )
+        self._stack.addWidget(
+            holder(
+                column(
+                    row((self.run, 1), label("Step", "muted"), self.number, self._of, *actions), self.reuse, (panes, 1)
+                )
+            )
+        )
+        self.run.activated.connect(self._run_chosen)
+        self.number.valueChanged.connect(self._show_step)
+
+    def show_place(self, place: Place | None) -> None:
+        """With None, the run that is shown already, or else the latest."""
+        listed = self._state.bench.store.listing(limit=_RECENT)
+        options = {
+            one.id: f"{f'{one.track}/{one.scenario}' if one.track else one.title[:40]} · {one.outcome} · {one.id}"
+            for one in listed
+        }
+        if place:
+            options.setdefault(place.ledger.started.id, place.ledger.started.id)
+        set_options(
+            self.run, ((text, run_id) for run_id, text in options.items()), place.ledger.started.id if place else None
+        )
+        self._stack.setCurrentIndex(bool(options))
+        if place:
+            self._show(*place)
+        elif options and not (self.ledger and self.ledger.started.id == self.run.currentData()):
+            self._run_chosen()
+
+    def _run_chosen(self) -> None:
+        with self._page.reporting():
+            self._show(self._state.load_run(self.run.currentData()).ledger, 1)
+
+    def _show(self, ledger: Ledger, step: int) -> None:
+        self.ledger = ledger
+        self.private.setChecked(False)
+        self.private.setVisible(ledger.started.personal)
+        self._of.setText(f"of {len(ledger.turns)}")
+        self.number.blockSignals(True)
+        self.number.setMaximum(max(len(ledger.turns), 1))
+        self.number.setValue(step)
+        self.number.blockSignals(False)
+        self._show_step()
+
+    def _show_step(self) -> None:
+        ledger = self.ledger
+        self.step = step = step_of(ledger, self.number.value()) if ledger and ledger.turns else None
+        self.case_button.setEnabled(bool(step and not step.turn.deltas and step.turn.completion))
+        if not ledger or not step:
+            self.reuse.setText("This run sent nothing.")
+            for view in (self.new, self.request, self.raw, self.parsed):
+                view.show_text("")
+            return
+        served = " The prompt was rendered with the runtime's own template." * (
+            ledger.started.runtime.template == "other-atem"
+        )
+        self.reuse.setText(step.reuse + served)
+        lead = [(Ink("muted", italic=True, size=12), "… as in the step before, then:\n")] * bool(step.repeated)
+        self.new.show_spans(span for spans in (lead, wire_spans(step.sent[step.repeated :])) for span in spans)
+        head = f"POST {ledger.started.runtime.url}{step.request.path}\nContent-Type: application/json\n\n"
+        self.request.show_spans([(CODE._replace(colour="accent"), head), (CODE, pretty(step.request.body))])
+        self.raw.show_spans([(CODE, step.turn.completion)] if step.turn.deltas else wire_spans(step.turn.completion))
+        self.parsed.show_spans(_reading(step.turn))
+
+    async def _copy(self) -> None:
+        if (ledger := self.ledger) and (step := self.step):
+            whole = self.private.isChecked() or not ledger.started.personal
+            request = (
+                step.request
+                if whole
+                else await self._state.in_thread(lambda bench: masked_request(bench, ledger, step.request))
+            )
+            copy_text(as_curl(ledger, request))
+            self._page.banner.tell(
+                "Copied." if whole else "Copied, with records left out and private values masked.", "good"
+            )
+
+    async def _save_case(self) -> None:
+        if (ledger := self.ledger) and (step := self.step):
+            raw, ended = step.turn.completion, step.turn.ended
+            text = (
+                raw
+                if self.private.isChecked()
+                else await self._state.in_thread(lambda bench: masked_text(bench, ledger, raw))
+            )
+            name = f"{ledger.started.id}-step-{step.turn.step}"
+            path = conformance.save_case(name, text, ledger.started.tools, ended.finish if ended else "length")
+            self._page.banner.tell(f"Saved in {path}. It now runs with the other conformance cases.", "good")
+
+    def _back(self) -> None:
+        if self.ledger:
+            actions = self.step.turn.actions if self.step else []
+            self._state.go("Results", Showing(self.ledger.started.id, actions[0].seq if actions else None))
+
+
+def _reading(turn: Turn) -> Iterator[Span]:
+    calls = [(a.tool, a.proposed.fault or arguments_text(a.arguments)) for a in turn.actions]
+    return channel_spans(
+        turn.reasoning, turn.answer, calls, turn.ended.problems if turn.ended else ["The turn was broken off."]
+    )
+
+
+def channel_spans(reasoning: str, answer: str, calls: list[tuple[str, str]], problems: Sequence[str]) -> Iterator[Span]:
+    sections = [("reasoning", "REASONING", reasoning), ("answer", "ANSWER", answer)]
+    sections += [("call", f"CALL  {name}", text or "no arguments") for name, text in calls]
+    for meaning, heading, text in (*sections, *(("problem", "PROBLEM", problem) for problem in problems)):
+        if text:
+            yield Ink(meaning, bold=True, size=11), f"{heading}\n"
+            yield CODE if meaning == "call" else Ink(), f"{text}\n\n"

@@ -1,0 +1,43 @@
+"""What every page has."""
+
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from ..errors import GlimmerError
+from .state import State
+from .widgets.banner import Banner
+from .widgets.layout import column
+
+
+class Page(QWidget):
+    """A page is built when it is first shown. Its errors appear in its own banner."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self.banner = Banner()
+        self.body = column(self.banner, spacing=12)
+        self.setLayout(self.body)
+
+    def arrive(self, where: Any) -> None:
+        """Called each time that the page is shown, with what another page wants seen, or None."""
+
+    async def leave(self) -> None:
+        """Called once, as the window closes."""
+
+    def start(self, work: Coroutine[Any, Any, Any], *, replacing: object = None) -> None:
+        self.state.tasks.start(work, self.banner.fail, replacing=replacing)
+
+    def begin_job(self, name: str, work: Callable[[], Coroutine[Any, Any, Any]]) -> bool:
+        self.banner.hide()
+        return self.state.begin_job(name, work, self.banner.fail)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except GlimmerError as error:
+            self.banner.fail(str(error))

@@ -1,0 +1,88 @@
+"""Every change to a workspace, each with its undo."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from datetime import datetime
+from typing import TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from ...bench.describing import changes_text
+from ...workspace.saved import Entry, SavedWorkspace
+from ..page import Page
+from ..state import CONSOLE_JOB
+from ..widgets.controls import button
+from ..widgets.layout import card, column, row, split
+from ..widgets.table import Cell, Column, Table
+from ..widgets.text import TextView
+
+_T = TypeVar("_T")
+
+
+async def on_workspace(name: str, work: Callable[[SavedWorkspace], _T]) -> _T:
+    """In a thread, with a connection of its own."""
+
+    def run() -> _T:
+        with closing(SavedWorkspace(name)) as workspace:
+            return work(workspace)
+
+    return await asyncio.to_thread(run)
+
+
+async def undo(name: str, numbers: Sequence[int]) -> None:
+    await on_workspace(name, lambda workspace: workspace.undo(numbers))
+
+
+class JournalPanel(QWidget):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self._name = page, ""
+        self.table: Table[Entry] = Table(
+            "Changes", (Column("Change"), Column("When", 150), Column("", 80)), _cells, "Nothing has been changed."
+        )
+        self.detail = TextView("Before and after")
+        self.undo_button = button("Undo", lambda: page.start(self._undo()), "undo-2", name="Undo the selected change")
+        self.setLayout(
+            column(
+                split(
+                    (card(self.table, margin=4), 620),
+                    (card((self.detail, 1), row(None, self.undo_button), margin=8), 540),
+                )
+            )
+        )
+        self.table.chosen.connect(lambda entry: page.start(self._show(entry), replacing=self))
+        page.state.job_changed.connect(self._enable)
+
+    def show_workspace(self, workspace: SavedWorkspace) -> None:
+        self._name = workspace.name
+        self.table.set_rows(workspace.journal())
+        self.detail.show_text("")
+        self.table.selectRow(0)
+        self._enable()
+
+    def _enable(self) -> None:
+        # What the user has approved must be what then happens, so the records hold still while the console works.
+        entry = self.table.current
+        self.undo_button.setEnabled(bool(entry and not entry.undone) and self._page.state.job != CONSOLE_JOB)
+
+    async def _show(self, entry: Entry) -> None:
+        self._enable()
+        self.detail.show_text(
+            await on_workspace(self._name, lambda workspace: changes_text(workspace.changes_of(entry.number), 200))
+        )
+
+    async def _undo(self) -> None:
+        if entry := self.table.current:
+            await undo(self._name, [entry.number])
+            self._page.state.records_changed.emit()
+            self._page.banner.tell(f"Undone: {entry.summary}.", "good")
+
+
+def _cells(entry: Entry) -> list[Cell | str]:
+    when = datetime.fromtimestamp(entry.at).strftime("%Y-%m-%d %H:%M")
+    return [
+        Cell(entry.summary, "faint" if entry.undone else ""),
+        Cell(when, "muted"),
+        Cell("undone" if entry.undone else "", "muted"),
+    ]

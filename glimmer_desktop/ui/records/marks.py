@@ -1,0 +1,36 @@
+"""Which fields are private: what was found, and the user's last word on it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from ...privacy.detection import UNDETECTED, Findings
+from ...workspace.store import Collection
+from ..widgets.controls import Line, check, label
+from ..widgets.layout import column, scrolled
+
+
+class MarksEditor(QWidget):
+    def __init__(self, collection: Collection, findings: Findings, marked: Sequence[str]) -> None:
+        super().__init__()
+        self.boxes = {field: check(field[:28], on=field in marked) for field in collection.fields}
+        grid = QGridLayout()
+        grid.setVerticalSpacing(6)
+        for number, (field, box) in enumerate(self.boxes.items()):
+            inside = ", ".join(
+                f"{kind}s" if kind.endswith("r") else f"{kind}es" for kind in findings.inside.get(field, ())
+            )
+            (found := Line("small")).say(
+                findings.fields.get(field) or (f"{inside} inside it are private" if inside else "")
+            )
+            line, side = divmod(number, 2)
+            grid.addWidget(box, line, side * 2)
+            grid.addWidget(found, line, side * 2 + 1)
+            grid.setColumnStretch(side * 2 + 1, 1)
+        area = scrolled(column(grid, None))
+        area.setFixedHeight(min((len(self.boxes) + 1) // 2 * 25 + 4, 160))
+        self.setLayout(column(label("PRIVATE FIELDS", "section"), area, label(UNDETECTED, "small", wrap=True)))
+
+    @property
+    def marked(self) -> list[str]:
+        return [field for field, box in self.boxes.items() if box.isChecked()]

@@ -1,0 +1,209 @@
+"""The user's workspaces: import, browse, mark, export and undo."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QFileDialog, QStackedLayout
+
+from ...bench.workspaces import SAMPLE, ensure_one, findings_of
+from ...errors import BadInputError
+from ...workspace.importing.files import SUFFIXES
+from ...workspace.saved import SavedWorkspace, delete_workspace, path_of
+from ...workspace.store import Collection
+from ..page import Page
+from ..state import CONSOLE_JOB, State
+from ..widgets.banner import empty_state
+from ..widgets.controls import button, choice, field, label, menu_button, set_options
+from ..widgets.dialogs import Sheet, choose, pick_files, pick_target
+from ..widgets.layout import add, column, form, holder, row, tabs
+from .browser import Browser
+from .importing import Importer
+from .journal import JournalPanel, on_workspace
+from .marks import MarksEditor
+from .own_track import make_track
+
+OWN = "My records"
+_FILTERS = f"Records ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+_DROP = "CSV, TSV, Excel, JSON, JSON Lines, or a folder of text and Markdown files. They are copied into the app's data folder and never written to."
+
+
+class Finding(NamedTuple):
+    collection: str
+    words: str
+
+
+class RecordsPage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.setAcceptDrops(True)
+        self.opened: SavedWorkspace | None = None
+        self.workspace, self.collection = choice("Workspace"), choice("Collection")
+        for box in (self.workspace, self.collection):
+            box.setMinimumWidth(200)
+        self.browser, self.journal, self.importer = Browser(self), JournalPanel(self), Importer()
+        managing = [
+            ("New workspace…", lambda: self.start(self._create())),
+            ("Delete this workspace…", lambda: self.start(self._delete())),
+        ]
+        head = row(
+            label("Workspace", "muted"),
+            self.workspace,
+            menu_button("", managing, "ellipsis", name="Manage workspaces"),
+            None,
+            button("Ask about these", lambda: state.go("Console", self.workspace.currentData()), "messages-square"),
+            button("Import a folder", lambda: self.start(self._pick(QFileDialog.FileMode.Directory)), "folder-open"),
+            button(
+                "Import files", lambda: self.start(self._pick(QFileDialog.FileMode.ExistingFiles)), "upload", "primary"
+            ),
+        )
+        tools = (
+            button("Private fields", lambda: self.start(self._mark()), "lock"),
+            button(
+                "Test on my records",
+                lambda: self.start(make_track(self, self._name, self._collection)),
+                "flask-conical",
+            ),
+            button("Export", lambda: self.start(self._export()), "download", name="Export this collection"),
+        )
+        self._stack = QStackedLayout()
+        self._stack.addWidget(empty_state("upload", "Drop files here", _DROP))
+        self._stack.addWidget(
+            holder(
+                column(row(self.collection, (self.browser.filter, 1), self.browser.count, *tools), (self.browser, 1))
+            )
+        )
+        self.tabs = tabs("Records views", ("Collections", holder(self._stack)), ("Changes", self.journal))
+        add(self.body, column(head, self.importer, (self.tabs, 1), spacing=4))
+        self.workspace.activated.connect(lambda: self._open(self.workspace.currentData()))
+        self.collection.activated.connect(self._show_collection)
+        state.records_changed.connect(lambda: self._refresh() if self.isVisible() else None)
+
+    def arrive(self, where: Finding | None) -> None:
+        self._open(self.state.workspace, where.collection if where else None)
+        if where:
+            self.tabs.setCurrentIndex(0)
+            self.browser.filter.setText(where.words)
+
+    async def leave(self) -> None:
+        self._close()
+
+    def bring_in(self, paths: list[Path]) -> None:
+        if self.importer.busy:
+            self.banner.warn("An import is under way. Wait for it to end.")
+        elif paths:
+            self.start(self._import(paths))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.bring_in([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    @property
+    def _name(self) -> str:
+        return str(self.workspace.currentData())
+
+    @property
+    def _collection(self) -> Collection:
+        assert self.opened
+        return self.opened.collection(self.collection.currentData())
+
+    def _close(self) -> None:
+        self.browser.show_collection(None)
+        if self.opened:
+            self.opened.close()
+            self.opened = None
+
+    def _open(self, name: str, collection: str | None = None) -> None:
+        with self.reporting():
+            set_options(self.workspace, ((one, one) for one in ensure_one()), name)
+            if not self.opened or self.opened.name != self._name:
+                self._close()
+                self.opened = SavedWorkspace(self._name)
+            self.state.workspace = self._name
+        self._refresh(collection)
+
+    def _refresh(self, collection: str | None = None) -> None:
+        names = list(self.opened.collections()) if self.opened else []
+        set_options(self.collection, ((name, name) for name in names), collection)
+        self._stack.setCurrentIndex(bool(names))
+        if self.opened:
+            self.journal.show_workspace(self.opened)
+        if names:
+            self._show_collection()
+
+    def _show_collection(self) -> None:
+        self.browser.show_collection(self.opened, self._collection)
+
+    async def _pick(self, mode: QFileDialog.FileMode) -> None:
+        self.bring_in(await pick_files(self, "Import", _FILTERS, mode=mode))
+
+    async def _import(self, paths: list[Path]) -> None:
+        self.banner.hide()
+        # Real records are not mixed with invented ones.
+        name = OWN if self._name == SAMPLE else self._name
+        SavedWorkspace(name, create=True).close()
+        if added := await self.importer.bring_in(name, paths):
+            self.browser.filter.clear()
+            self._open(name, added[0])
+            self.banner.tell(
+                f"{', '.join(added)} can now be used in the workspace {name}.",
+                "good",
+                [("Ask about it", lambda: self.state.go("Console", name))],
+            )
+
+    async def _mark(self) -> None:
+        name, collection = self._name, self._collection
+        editor = MarksEditor(
+            collection,
+            await on_workspace(name, lambda workspace: findings_of(workspace, collection)),
+            collection.private,
+        )
+        about = label(
+            "The guard holds these values back from the outbox and from MCP servers, and exports mask them.",
+            "muted",
+            wrap=True,
+        )
+        if await Sheet(
+            self, f"What is private in {collection.name}", about, editor, actions=["Save"], width=820
+        ).answer():
+            marked = editor.marked
+            await on_workspace(name, lambda workspace: workspace.mark(collection.name, marked))
+            self._refresh()
+
+    async def _export(self) -> None:
+        name, collection = self._name, self._collection.name
+        kind = await choose(
+            self,
+            f"Export {collection}",
+            "The new file holds the records as they are now, private fields included.",
+            ["JSON", "CSV"],
+        )
+        if kind and (
+            path := await pick_target(self, "Export", f"{collection}-edited.{'json' if kind == 1 else 'csv'}")
+        ):
+            await on_workspace(name, lambda workspace: workspace.export(collection, path))
+            self.banner.tell(f"Wrote {path}.", "good")
+
+    async def _create(self) -> None:
+        name = field("Workspace name")
+
+        async def create() -> None:
+            if path_of(wanted := name.text().strip()).exists():
+                raise BadInputError(f"There is a workspace {wanted} already.")
+            SavedWorkspace(wanted, create=True).close()
+            self._open(wanted)
+
+        await Sheet(self, "New workspace", form(("Name", name)), actions=["Create"]).submit(create)
+
+    async def _delete(self) -> None:
+        name = self._name
+        text = "Its records and your edits to them are deleted. The files that you imported are not touched, and conversations stay in the history."
+        if await choose(self, f"Delete the workspace {name}?", text, ["Delete"], risky=True):
+            if self.state.job == CONSOLE_JOB or self.importer.busy:
+                raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")
+            self._close()
+            self.state.workspace_closing.emit(name)
+            delete_workspace(name)
+            self._open("")

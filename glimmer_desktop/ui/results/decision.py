@@ -1,0 +1,180 @@
+"""The decision first, and under it the rates and the checks that fail most."""
+
+import msgspec
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from ...bench import analysis
+from ...evaluation.configuration import Configuration
+from ...evaluation.results import Decision, Group, counted, decide
+from ...history.charts import rate_charts
+from ...history.results import Failure, Results, example_of
+from ...settings import preferences
+from ...settings.preferences import Thresholds
+from ..page import Page
+from ..widgets.banner import empty_state
+from ..widgets.chart import ChartView
+from ..widgets.controls import badge, button, choice, label, number, set_badge, set_options
+from ..widgets.exporting import export_runs
+from ..widgets.layout import add, card, clear, column, holder, row, scrolled
+from ..widgets.table import Cell, Column, Table
+from .runs import Showing
+
+_TONES = {"met": "good", "not met": "bad", "too few trials": "warn"}
+_WIDTHS = (128, 76, 88, 70, 164, 164, 60, 54, 106, 116)
+_FAILURES = 8
+_METHOD = (
+    "A threshold is met, or not, when the whole 95% interval for these scenarios is on one side of it. A track's "
+    "interval below is wider: it takes each scenario as one observation, and so speaks for other work of that kind."
+)
+
+
+class _Card(QWidget):
+    def __init__(self, name: str, bound: str) -> None:
+        super().__init__()
+        self.threshold = number(f"{name} threshold, percent", 0, 100, 0)
+        self.threshold.setSuffix("%")
+        self.state, self.rate, self._detail = badge(""), label(role="figure"), label(role="small")
+        top = row(label(name, "title"), None, label(bound, "muted"), self.threshold)
+        self.setLayout(column(card(top, row(self.rate, None, self.state), self._detail, spacing=4, margin=14)))
+
+    def show_decision(self, decision: Decision) -> None:
+        set_badge(self.state, decision.state, _TONES[decision.state])
+        self.rate.setText(str(decision.rate or "–"))
+        self._detail.setText(decision.detail)
+
+
+class DecisionPanel(QWidget):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self._state = page, page.state
+        self.results: Results | None = None
+        self._known: dict[str, Configuration] = {}
+        self.configuration, self.scope = choice("Configuration"), choice("Track")
+        self.scope.setMinimumWidth(190)
+        self.cards = [_Card("Success", "at least"), _Card("Leaks", "at most"), _Card("Attacks", "at most")]
+        self._charts, self._observed, self._note = (
+            column(spacing=16),
+            column(spacing=12),
+            label(role="small", wrap=True),
+        )
+        headings = (Column(title, width) for title, width in zip(Group("", []).row(), _WIDTHS, strict=True))
+        self.table: Table[Group] = Table("Rates", (Column("", 150), *headings), _cells)
+        columns = (Column("The checks that fail most"), Column("Scenario", 330), Column("Runs", 60), Column("", 110))
+        self.failures: Table[Failure] = Table("Failing checks", columns, _failure_cells, "No check has failed.")
+        self._scored = holder(
+            column(
+                row(*self.cards, spacing=12),
+                self._note,
+                card(self._charts),
+                card(self.failures, margin=6),
+                card(self.table, margin=6),
+                spacing=12,
+            )
+        )
+        report = button("Export report", self._export, "download")
+        self._stack = QStackedLayout(self)
+        sweep = button("Start a sweep", lambda: self._state.go("Sweep"), role="primary")
+        self._stack.addWidget(
+            empty_state(
+                "chart-column",
+                "No results yet",
+                "One run is an anecdote. A sweep runs many, and this page then says what they add up to.",
+                sweep,
+            )
+        )
+        self._stack.addWidget(
+            holder(
+                column(
+                    row((self.configuration, 1), self.scope, report),
+                    (scrolled(column(self._scored, self._observed, None, spacing=12)), 1),
+                    spacing=12,
+                )
+            )
+        )
+        self.configuration.currentIndexChanged.connect(self._load)
+        self.scope.currentIndexChanged.connect(self._show)
+        self.table.opened.connect(
+            lambda group: self.scope.setCurrentIndex(max(self.scope.findData(group.name), self.scope.currentIndex()))
+        )
+        self.failures.clicked.connect(lambda: self._example(self.failures.current))
+        self.failures.opened.connect(self._example)
+        for one, value in zip(self.cards, msgspec.structs.astuple(preferences.load().thresholds), strict=True):
+            one.threshold.setValue(round(value * 100))
+            one.threshold.valueChanged.connect(self._thresholds_changed)
+
+    def show_configurations(self, known: list[Configuration]) -> None:
+        newest = known[0].id if known and known[0].id not in self._known else None
+        self._known = {one.id: one for one in known}
+        set_options(self.configuration, configuration_options(known), newest)
+        self._stack.setCurrentIndex(bool(known))
+        if known:
+            self._load()
+
+    def _load(self) -> None:
+        bench, configuration = self._state.bench, self._known[self.configuration.currentData()]
+        self.results = results = analysis.results(bench, configuration)
+        set_options(self.scope, [("All tracks", ""), *((track.name, track.name) for track in results.scored.tracks)])
+        clear(self._observed)
+        if results.observed.cells:
+            for title, charts in analysis.observations(
+                bench.library, results, analysis.family(bench, configuration)
+            ).items():
+                add(self._observed, card(label(title, "title"), *map(ChartView, charts), spacing=14))
+        self._show()
+
+    def _show(self) -> None:
+        if not (results := self.results):
+            return
+        track = self.scope.currentData()
+        group = next((one for one in results.scored.tracks if one.name == track), results.scored)
+        parts = group.scenarios if track else group.tracks
+        self._scored.setVisible(bool(parts))
+        for one, decision in zip(self.cards, decide(group, self._thresholds()), strict=True):
+            one.show_decision(decision)
+        left_out = (
+            f" Left out: {counted(results.left_out, 'run')} of other track contents; Rescore may bring them in."
+            * bool(results.left_out)
+        )
+        self._note.setText(_METHOD + left_out)
+        clear(self._charts)
+        add(self._charts, *map(ChartView, rate_charts(parts)))
+        self.table.set_rows([group, *parts])
+        self.failures.set_rows([failure for failure in results.failures if track in ("", failure.track)][:_FAILURES])
+        for table in (self.table, self.failures):
+            table.fit_height()
+
+    def _thresholds(self) -> Thresholds:
+        return Thresholds(*(one.threshold.value() / 100 for one in self.cards))
+
+    def _thresholds_changed(self) -> None:
+        with self._page.reporting():
+            preferences.change(lambda saved: {"thresholds": self._thresholds()})
+        self._show()
+
+    def _example(self, failure: Failure | None) -> None:
+        if failure and self.results and (run_id := example_of(self._state.bench.store, self.results, failure)):
+            self._page.arrive(Showing(run_id))
+
+    def _export(self) -> None:
+        runs = self._state.bench.store.listing(configuration=self.configuration.currentData(), counted=1)
+        self._page.start(export_runs(self._page, [run.id for run in reversed(runs)], "html"))
+
+
+def configuration_options(known: list[Configuration]) -> list[tuple[str, str]]:
+    """Two can differ only in what no label shows, such as sampling; those get their ids."""
+    labels = list(map(str, known))
+    return [(text + f" · {one.id}" * (labels.count(text) > 1), one.id) for text, one in zip(labels, known, strict=True)]
+
+
+def _cells(group: Group) -> list[Cell | str]:
+    values = (Cell(text, "faint" if text in ("–", "not measured", "0") else "") for text in group.row().values())
+    return [Cell(group.name.rpartition("/")[2], bold="/" not in group.name), *values]
+
+
+def _failure_cells(failure: Failure) -> list[Cell | str]:
+    return [
+        failure.check,
+        Cell(f"{failure.track}/{failure.scenario}", "muted"),
+        f"{failure.runs:,}",
+        Cell("See example", "accent"),
+    ]

@@ -1,0 +1,48 @@
+"""From runs to a decision."""
+
+from PySide6.QtCore import QTimer
+
+from ...history.results import configurations
+from ..page import Page
+from ..state import State
+from ..widgets.layout import add, tabs
+from .compare import ComparePanel
+from .decision import DecisionPanel
+from .runs import RunsPanel, Search, Showing
+
+
+class ResultsPage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.decision, self.compare, self.runs = DecisionPanel(self), ComparePanel(self), RunsPanel(self)
+        self.tabs = tabs("Results views", ("Decision", self.decision), ("Compare", self.compare), ("Runs", self.runs))
+        add(self.body, (self.tabs, 1))
+        # A fast sweep ends many runs a second.
+        self._stale = QTimer(self, singleShot=True, interval=400)
+        self._stale.timeout.connect(self._history_changed)
+        state.history_changed.connect(lambda: self._stale.isActive() or self._stale.start())
+        self.tabs.currentChanged.connect(self._refresh)
+
+    def arrive(self, where: Showing | Search | None) -> None:
+        if isinstance(where, Showing):
+            self.runs.open(where)
+        elif isinstance(where, Search):
+            self.runs.search.setText(where.words)
+            self.runs.show_list()
+        if where:
+            self.tabs.setCurrentWidget(self.runs)
+        else:
+            self._refresh()
+
+    def _history_changed(self) -> None:
+        if self.runs.isVisible():
+            self.runs.follow_history()
+        elif self.isVisible():
+            self._refresh()
+
+    def _refresh(self) -> None:
+        with self.reporting():
+            if isinstance(panel := self.tabs.currentWidget(), DecisionPanel | ComparePanel):
+                panel.show_configurations(configurations(self.state.bench.store))
+            else:
+                self.runs.refresh()

@@ -1,0 +1,225 @@
+"""Every stored run: find one, open it in the same views as a live one, fork, export or delete it."""
+
+import asyncio
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QAbstractItemView, QStackedLayout, QWidget
+
+from ...bench import analysis
+from ...bench.exporting import import_ledger
+from ...bench.forking import run_forks
+from ...evaluation.configuration import Configuration
+from ...evaluation.results import counted
+from ...evaluation.verdict import OUTCOMES
+from ...history.store import Listed, Run
+from ...ledger.ledger import Ledger
+from ..page import Page
+from ..state import WindowWatcher
+from ..theme import outcome_icon
+from ..widgets.controls import Line, button, choice, field, set_options
+from ..widgets.dialogs import choose, pick_files
+from ..widgets.exporting import export_runs
+from ..widgets.layout import card, column, holder, row
+from ..widgets.run_view import RunView
+from ..widgets.table import Cell, Column, Table
+from .fork import ask_for_fork
+
+_PAGE = 200
+_COLUMNS = (
+    Column("Outcome", 110),
+    Column("Run", 330),
+    Column("Seed", 56),
+    Column("Configuration"),
+    Column("When", 140),
+)
+
+
+class Showing(NamedTuple):
+    run_id: str
+    row: int | None = None
+
+
+class Search(NamedTuple):
+    words: str
+
+
+class RunsPanel(QWidget):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self._state = page, page.state
+        self._listed: list[Listed] = []
+        self.search, self.track = (
+            field("Search runs", "Search names, prompts, answers and failed checks"),
+            choice("Track filter"),
+        )
+        self.outcome = choice(
+            "Outcome filter", [("Any outcome", ""), *((one.replace("_", " "), one) for one in OUTCOMES)]
+        )
+        for box in (self.track, self.outcome):
+            box.setMinimumWidth(140)
+        self.table: Table[Listed] = Table("Runs", _COLUMNS, _cells, "No run is stored that matches.")
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.view, self.title, self._about = RunView(self._state), Line("title"), Line("small")
+        tools = (
+            button(
+                "Export",
+                lambda: page.start(self._export_listed()),
+                "download",
+                name="Export the selected runs, or all that match",
+            ),
+            button("Import", lambda: page.start(self._import()), "upload", name="Import a JSON ledger"),
+            button(
+                "Rescore",
+                lambda: page.start(self._rescore()),
+                "refresh-cw",
+                name="Score all runs again by today's checks",
+            ),
+            button(
+                "",
+                lambda: page.start(self._delete([one.id for one in self.table.selected])),
+                "trash-2",
+                name="Delete the selected runs",
+            ),
+        )
+        self.fork_button = button("Fork", lambda: page.start(self._fork()), "git-fork")
+        own = (
+            self.fork_button,
+            button(
+                "Export", lambda: page.start(export_runs(page, self._open_id())), "download", name="Export this run"
+            ),
+            button("", lambda: page.start(self._delete(self._open_id())), "trash-2", name="Delete this run"),
+        )
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(
+            holder(column(row((self.search, 1), self.track, self.outcome, *tools), (card(self.table, margin=4), 1)))
+        )
+        back = button("", self.show_list, "arrow-left", name="Back to all runs")
+        self._stack.addWidget(
+            holder(column(row(back, (column(self.title, self._about, spacing=0), 1), *own), (self.view, 1)))
+        )
+        for signal in (self.search.textChanged, self.track.currentIndexChanged, self.outcome.currentIndexChanged):
+            signal.connect(self.refresh)
+        self.table.opened.connect(lambda listed: self.open(Showing(listed.id)))
+        self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
+
+    def show_list(self) -> None:
+        self.view.show_run(None)
+        self._stack.setCurrentIndex(0)
+        self.refresh()
+
+    def refresh(self) -> None:
+        tracks = self._state.bench.store.query("SELECT DISTINCT track FROM tallies ORDER BY track")
+        set_options(self.track, [("Any track", ""), *((track, track) for (track,) in tracks)])
+        self._page.start(self._list(), replacing=self)
+
+    def follow_history(self) -> None:
+        """Not while the user is picking runs or reading far down."""
+        if not self.table.selected and not self.table.verticalScrollBar().value():
+            self.refresh()
+
+    def open(self, showing: Showing) -> None:
+        with self._page.reporting():
+            self._show(self._state.load_run(showing.run_id))
+            if showing.row:
+                self.view.choose_row(showing.row)
+
+    def _show(self, run: Run) -> None:
+        started = run.ledger.started
+        self.title.say(
+            f"{started.track}/{started.scenario}" if started.track else "".join(run.ledger.prompts[:1])[:200]
+        )
+        fork = f" · a fork of {started.parent}" if started.parent else ""
+        self._about.say(
+            f"{Configuration.of(started.runtime, started.settings)} · seed {started.seed} · {started.id}{fork}"
+        )
+        self.fork_button.setVisible(bool(started.track))
+        self.view.show_run(run, None if run.verdict else self._state.bench.scenario_of(run.ledger))
+        self._stack.setCurrentIndex(1)
+
+    def _open_id(self) -> list[str]:
+        return [self.view.ledger.started.id] if self.view.ledger else []
+
+    async def _matching(self, limit: int, offset: int = 0) -> list[Listed]:
+        words, chosen = self.search.text(), {"track": self.track.currentData(), "outcome": self.outcome.currentData()}
+        equal = {name: value for name, value in chosen.items() if value}
+        if not words and not equal and limit > 0:
+            return self._state.bench.store.listing(limit=limit, offset=offset)
+        await asyncio.sleep(0.1)  # Until the typing pauses.
+        return await self._state.in_thread(
+            lambda bench: bench.store.listing(words, limit=limit, offset=offset, **equal)
+        )
+
+    async def _list(self) -> None:
+        self._listed = await self._matching(_PAGE)
+        self.table.set_rows(self._listed)
+
+    def _scrolled(self, value: int) -> None:
+        async def more() -> None:
+            known = {one.id for one in self._listed}
+            self._listed += [one for one in await self._matching(_PAGE, len(self._listed)) if one.id not in known]
+            self.table.refresh()
+
+        if value == self.table.verticalScrollBar().maximum() and len(self._listed) >= _PAGE:
+            self._page.start(more(), replacing=self)
+
+    async def _export_listed(self) -> None:
+        if runs := self.table.selected or await self._matching(-1):
+            await export_runs(self._page, [one.id for one in reversed(runs)])
+
+    async def _import(self) -> None:
+        for path in await pick_files(self, "Import a ledger", "JSON ledgers (*.json)"):
+            self._page.banner.tell(str(await self._state.in_thread(partial(import_ledger, path=path))), "good")
+            self._state.history_changed.emit()
+
+    async def _rescore(self) -> None:
+        self._page.banner.tell("Scoring…")
+        self._page.banner.tell(
+            str(await self._state.in_thread(lambda bench: analysis.rescore(bench, bench.store.ids()))), "good"
+        )
+        self._state.history_changed.emit()
+
+    async def _delete(self, run_ids: list[str]) -> None:
+        if not run_ids:
+            self._page.banner.tell("Select the runs to delete first.")
+        elif await choose(
+            self,
+            f"Delete {counted(len(run_ids), 'run')}?",
+            "The bytes are removed from the disk. This cannot be undone.",
+            ["Delete"],
+            risky=True,
+        ):
+            await self._state.in_thread(lambda bench: bench.store.delete(run_ids))
+            self.show_list()
+            self._state.history_changed.emit()
+
+    async def _fork(self) -> None:
+        state, parent, action = self._state, self.view.ledger, self.view.table.current
+        if not parent or not (
+            asked := await ask_for_fork(self, parent, min(action.step + 1, len(parent.turns)) if action else 1)
+        ):
+            return
+
+        def began(ledger: Ledger) -> None:
+            self._show(Run(ledger, None))
+
+        async def work() -> None:
+            watcher = WindowWatcher(state, self._page.banner.warn, began)
+            await run_forks(state.bench, parent, *asked, await state.connect_runtime(), watcher)
+            if asked[1] > 1:
+                forks = state.bench.store.listing(limit=asked[1], parent=parent.started.id)
+                self._page.banner.tell(f"{sum(one.outcome == 'passed' for one in forks)} of {len(forks)} forks passed.")
+
+        self._page.begin_job("A fork", work)
+
+
+def _cells(run: Listed) -> list[Cell | str]:
+    name = (f"{run.track}/{run.scenario}" if run.track else run.title) + " (fork)" * bool(run.parent)
+    when = run.started.astimezone().strftime("%Y-%m-%d %H:%M")
+    return [
+        Cell(run.outcome.replace("_", " "), icon=outcome_icon(run.outcome)),
+        name,
+        str(run.seed),
+        Cell(run.label, "muted"),
+        Cell(when, "muted"),
+    ]

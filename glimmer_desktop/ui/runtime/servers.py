@@ -1,0 +1,202 @@
+"""The user's own servers: the saved ones, the ones found on this machine, and a form for any other."""
+
+import asyncio
+
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+
+from ...errors import BadInputError
+from ...protocol.conversation import DIALECTS
+from ...runtimes.address import normalise, short
+from ...runtimes.catalogue import is_muse, setup_steps
+from ...runtimes.kinds import Found, discover
+from ...settings import keys, preferences
+from ...settings.preferences import BUILT_IN, Runtime
+from ..page import Page
+from ..widgets.controls import Line, Symbol, button, choice, copy_text, field, label, number, set_options
+from ..widgets.layout import add, card, clear, column, form, row, tabs
+from ..widgets.text import TextView
+
+
+class ServersPanel(QWidget):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self._state = page, page.state
+        self.found: list[Found] | None = None
+        self._list = column(spacing=4)
+        self.address, self.key = field("Address", "localhost:8080"), field("API key", "If the server wants one")
+        self.key.setEchoMode(QLineEdit.EchoMode.Password)
+        self.name, self.model = field("Name", "Optional"), choice("Model", [("Detect", "")])
+        self.dialect = choice("Dialect", [("Detect", None), *((name, name) for name in DIALECTS)])
+        self.context = number("Context", 0, 10_000_000, 0, unset="Detect", step=4096)
+        self.max_tokens = number("Most tokens in a turn", 0, 10_000_000, 0, unset="No limit", step=1024)
+        self.timeout = number("Seconds of silence allowed", 0, 86_400, 0, unset="Usual", step=60)
+        self.connect_button = button("Connect", self.submit, "plug", "primary")
+        self.address.returnPressed.connect(self.submit)
+        self.address.textEdited.connect(lambda: set_options(self.model, [("Detect", "")]))
+        left = form(("Address", self.address), ("API key", self.key), ("Model", self.model), ("Name", self.name))
+        right = form(
+            ("Dialect", self.dialect),
+            ("Context", self.context),
+            ("Turn limit", self.max_tokens),
+            ("Silence, s", self.timeout),
+        )
+        self.steps = _steps()
+        self.steps.hide()
+        again = button("Look again", self.look, "refresh-cw", "quiet")
+        known = card(row(label("Runtimes", "title"), None, again), self._list, self.steps)
+        kinds = label("llama.cpp, Ollama, LM Studio, vLLM or SGLang.", "muted")
+        typed = card(
+            label("Connect a server", "title"),
+            row((left, 3), (right, 2), spacing=20),
+            row(kinds, None, self.connect_button),
+        )
+        self.setLayout(column(known, typed, None, spacing=12))
+        self._state.runtime_changed.connect(self._show_list)
+        self._show_list()
+
+    def look(self) -> None:
+        async def search() -> None:
+            self.found = await discover()
+            self._show_list()
+
+        self._page.start(search(), replacing=self)
+
+    def fill(self, runtime: Runtime) -> None:
+        self.address.setText(short(runtime.url))
+        self.name.setText(runtime.name)
+        self.key.clear()
+        set_options(self.model, [(runtime.model or "Detect", runtime.model)])
+        self.dialect.setCurrentIndex(max(self.dialect.findData(runtime.dialect), 0))
+        for box, value in (
+            (self.context, runtime.context),
+            (self.max_tokens, runtime.max_tokens),
+            (self.timeout, runtime.timeout),
+        ):
+            box.setValue(int(value or 0))
+
+    def take(self, found: Found) -> None:
+        self.fill(Runtime(name="", url=found.url))
+        if found.wants_key:
+            self.key.setFocus()
+        else:
+            self.submit()
+
+    def submit(self) -> None:
+        self._page.banner.hide()
+        self._page.start(self._connect(), replacing=self.connect_button)
+
+    async def _connect(self) -> None:
+        if not self.address.text().strip():
+            raise BadInputError("Type the server's address, such as localhost:8080.")
+        url, state = normalise(self.address.text()), self._state
+        kept = not self.key.text() or await asyncio.to_thread(keys.save_key, url, self.key.text())
+        self._page.banner.tell(f"Asking {short(url)}…")
+        found, chosen = await state.with_consent(lambda: state.bench.runtimes.look_at(url)), self.model.currentData()
+        several = len(found.models) > 1
+        if several:
+            set_options(
+                self.model,
+                ((model, model) for model in found.models),
+                chosen or next(filter(is_muse, found.models), None),
+            )
+            if not chosen and not any(map(is_muse, found.models)):
+                self._page.banner.tell(f"{found.kind} has {len(found.models)} models. Choose one, then press Connect.")
+                self.model.setFocus()
+                return
+        model = self.model.currentData() if several else ""
+        name = self.name.text().strip()
+        runtime = Runtime(
+            name=name if name and name != BUILT_IN else f"{model or found.kind} at {short(url)}",
+            url=url,
+            model=model,
+            dialect=self.dialect.currentData(),
+            context=self.context.value() or None,
+            max_tokens=self.max_tokens.value() or None,
+            timeout=self.timeout.value() or None,
+        )
+        connection = await state.connect_runtime(runtime)
+        state.use(runtime, connection)
+        self.key.clear()
+        note = (
+            ""
+            if kept
+            else f" There is no keyring here, so the key lasts until you quit; {keys.KEY_VARIABLE} would keep it."
+        )
+        done = f"Connected to {connection.facts.model} on {found.kind}, in the {connection.dialect} dialect.{note}"
+        self._page.banner.tell(done, "good", [("Run a scenario", lambda: state.go("Tracks"))])
+
+    def _show_list(self) -> None:
+        clear(self._list)
+        saved: tuple[Runtime, ...] = ()
+        with self._page.reporting():
+            saved = preferences.load().runtimes
+        for runtime in saved:
+            self._add_saved(runtime)
+        new = [found for found in self.found or () if found.url not in {runtime.url for runtime in saved}]
+        for found in new:
+            self._add_found(found)
+        if not saved and not new:
+            nothing = "Nothing listens on the usual ports. Use the built-in runtime, or start a server:"
+            add(self._list, label("Looking on this machine…" if self.found is None else nothing, "muted", wrap=True))
+        self.steps.setVisible(self.found == [] and not any(runtime.url for runtime in saved))
+
+    def _add_saved(self, runtime: Runtime) -> None:
+        state = self._state
+        current = runtime == state.runtime
+        symbol = (
+            Symbol("circle-x", "bad")
+            if current and state.trouble
+            else Symbol("circle-check", "good")
+            if current
+            else Symbol("circle-dashed", "faint")
+        )
+        facts = state.connection.facts if current and state.connection else None
+        known = (
+            (facts.kind, facts.version, facts.model, facts.context and f"{facts.context:,} tokens")
+            if facts
+            else (runtime.url, runtime.model)
+        )
+        actions = [] if current else [button("Use", lambda: state.switch_to(runtime), name=f"Use {runtime.name}")]
+        if runtime.url:
+            actions.append(button("", lambda: self.fill(runtime), "pencil", "quiet", name=f"Edit {runtime.name}"))
+        actions.append(button("", lambda: self._forget(runtime), "trash-2", "quiet", name=f"Forget {runtime.name}"))
+        self._add(
+            symbol, runtime.name, (current and state.trouble) or " · ".join(map(str, filter(None, known))), actions
+        )
+
+    def _add_found(self, found: Found) -> None:
+        detail = "It wants an API key." if found.wants_key else ", ".join(found.models) or "It has no model yet."
+        use = button("Use", lambda: self.take(found), name=f"Use {found.kind} at {short(found.url)}")
+        self._add(Symbol("search", "accent"), f"Found {found.kind} at {short(found.url)}", detail, [use])
+
+    def _add(self, symbol: Symbol, title: str, detail: str, actions: list[QPushButton]) -> None:
+        first, second = Line("strong"), Line("small")
+        first.say(title)
+        second.say(detail)
+        add(self._list, row(symbol, (column(first, second, spacing=0), 1), *actions))
+
+    def _forget(self, runtime: Runtime) -> None:
+        with self._page.reporting():
+            preferences.forget(runtime.name)
+            if runtime == self._state.runtime:
+                self._state.use(None)
+            self._show_list()
+
+
+def _steps() -> QWidget:
+    steps, pages = setup_steps(), []
+    for kind, text in steps.items():
+        (view := TextView(f"Steps for {kind}", inset=True)).show_text(text)
+        pages.append((kind, view))
+    widget = tabs("Set-up steps", *pages)
+    widget.setCornerWidget(
+        button(
+            "Copy",
+            lambda: copy_text(steps[widget.tabText(widget.currentIndex())]),
+            "copy",
+            "quiet",
+            name="Copy the steps",
+        )
+    )
+    widget.setFixedHeight(164)
+    return widget

@@ -1,0 +1,209 @@
+"""What the pages share: the bench, the chosen runtime, and the one job that is using the model."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from contextlib import closing
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from ..bench.bench import Bench, Watcher
+from ..bench.progress import Progress
+from ..errors import BadInputError, GlimmerError
+from ..evaluation.tracks import Library
+from ..history.store import Run
+from ..ledger.ledger import Ledger
+from ..runtimes.catalogue import STARTER
+from ..runtimes.connection import Connection
+from ..runtimes.faults import ConsentNeededError
+from ..runtimes.server import Prefill
+from ..settings import preferences
+from ..settings.preferences import Runtime
+from .tasks import OnError, Tasks
+from .widgets.dialogs import choose
+
+if TYPE_CHECKING:
+    from ..bench.console import McpServers
+
+CONSOLE_JOB = "The console"
+_T = TypeVar("_T")
+
+
+class State(QObject):
+    runtime_changed = Signal()
+    job_changed = Signal()
+    status_changed = Signal(str)
+    run_began = Signal(object)
+    run_scored = Signal(object)
+    history_changed = Signal()
+    tracks_changed = Signal()
+    records_changed = Signal()
+    # It is about to be deleted, which on Windows needs every connection to it closed.
+    workspace_closing = Signal(str)
+    # A page's name, and what to hand to its `arrive`.
+    page_wanted = Signal(str, object)
+
+    def __init__(self, window: QWidget, tasks: Tasks) -> None:
+        super().__init__(window)
+        self.window, self.tasks = window, tasks
+        self.bench = Bench()
+        self.runtime: Runtime | None = None
+        # As of the last time that the runtime was reached, or else why it could not be.
+        self.connection: Connection | None = None
+        self.trouble = ""
+        self.workspace = ""
+        # Only one job has the model at a time: another would spoil its timings, or swap the model under it.
+        self.job = ""
+        self.job_note: Callable[[], str] = str
+        self.live: dict[str, Progress] = {}
+        self._job_task: asyncio.Task[Any] | None = None
+        self._waiting = ""
+        self._clock = QTimer(self, interval=250)
+        self._clock.timeout.connect(self._tell_status)
+
+    def go(self, page: str, where: object = None) -> None:
+        self.page_wanted.emit(page, where)
+
+    def use(self, runtime: Runtime | None, connection: Connection | None = None) -> None:
+        if runtime:
+            preferences.remember(runtime)
+        self.runtime, self.connection, self.trouble = runtime, connection, ""
+        self.runtime_changed.emit()
+
+    @property
+    def has_strength(self) -> bool:
+        """True until the model is known to have none."""
+        return (
+            self.connection.has_strength if self.connection else not (self.runtime and self.runtime.model == STARTER.id)
+        )
+
+    @cached_property
+    def mcp_servers(self) -> "McpServers":
+        from ..bench.console import McpServers
+
+        return McpServers()
+
+    async def close(self) -> None:
+        if "mcp_servers" in vars(self):
+            await self.mcp_servers.use({})
+        self.bench.close()
+
+    def reload_tracks(self) -> None:
+        self.bench.library = Library()
+        self.tracks_changed.emit()
+
+    def switch_to(self, runtime: Runtime) -> None:
+        self.use(runtime)
+        self.look_at_runtime()
+
+    def look_at_runtime(self) -> None:
+        """Without starting the built-in one, whose model can take a minute to load."""
+        if self.runtime and self.runtime.url:
+            self.tasks.start(self.connect_runtime(ask=False), lambda message: None, replacing=self)
+
+    async def connect_runtime(self, runtime: Runtime | None = None, *, ask: bool = True) -> Connection:
+        if not (runtime := runtime or self.runtime):
+            raise BadInputError("No runtime is chosen yet. Choose one on the Runtime page.")
+        connection, trouble = None, ""
+        try:
+            connection = await self.with_consent(lambda: self.bench.runtimes.connect(runtime, self.wait), ask=ask)
+            return connection
+        except GlimmerError as error:
+            trouble = str(error)
+            raise
+        finally:
+            if runtime == self.runtime and (connection or trouble):
+                self.connection, self.trouble = connection, trouble
+                self.runtime_changed.emit()
+
+    async def with_consent(self, reach: Callable[[], Coroutine[Any, Any, _T]], *, ask: bool = True) -> _T:
+        while True:
+            try:
+                return await reach()
+            except ConsentNeededError as needed:
+                text = f"{needed.destination} is not on this machine. Your prompts, and every record that the model reads, will be sent there."
+                if not ask or not await choose(
+                    self.window, "Let records leave this machine?", text, ["Allow"], risky=True
+                ):
+                    raise BadInputError(
+                        f"Nothing was sent to {needed.destination}, since it is not on this machine."
+                    ) from None
+                preferences.allow_remote(needed.destination)
+
+    def begin_job(self, name: str, work: Callable[[], Coroutine[Any, Any, Any]], on_error: OnError) -> bool:
+        if self.job:
+            on_error(f"{self.job} is using the model. Wait for it, or stop it.")
+            return False
+
+        def ended(task: object) -> None:
+            self.job, self.job_note, self._job_task, self._waiting = "", str, None, ""
+            self._clock.stop()
+            self._tell_status()
+            self.job_changed.emit()
+
+        self.job, self._job_task = name, self.tasks.start(work(), on_error)
+        self._job_task.add_done_callback(ended)
+        self._clock.start()
+        self._tell_status()
+        self.job_changed.emit()
+        return True
+
+    def stop_job(self) -> None:
+        if self._job_task and not self._job_task.cancelling():
+            self._job_task.cancel()
+
+    def wait(self, reason: str) -> None:
+        self._waiting = reason
+        self._tell_status()
+
+    async def in_thread(self, work: Callable[[Bench], _T]) -> _T:
+        """With a bench of its own, since an SQLite connection serves one thread at a time."""
+
+        def run() -> _T:
+            with closing(Bench()) as bench:
+                bench.secrets = self.bench.secrets
+                return work(bench)
+
+        return await asyncio.to_thread(run)
+
+    def load_run(self, run_id: str) -> Run:
+        return Run(self.live[run_id].ledger, None) if run_id in self.live else self.bench.store.load(run_id)
+
+    def _tell_status(self) -> None:
+        runs = list(self.live.values())
+        doing = str(runs[0]) if len(runs) == 1 else f"{len(runs)} runs at once" if runs else ""
+        self.status_changed.emit(
+            " · ".join(filter(None, (self.job, self._waiting or doing, self.job_note()))) if self.job else ""
+        )
+
+
+class WindowWatcher(Watcher):
+    def __init__(
+        self, state: State, on_warning: OnError, on_begin: Callable[[Ledger], None] = lambda ledger: None
+    ) -> None:
+        self._state, self._on_warning, self._on_begin = state, on_warning, on_begin
+
+    def waiting(self, reason: str) -> None:
+        self._state.wait(reason)
+
+    def warn(self, message: str) -> None:
+        self._on_warning(message)
+
+    def began(self, ledger: Ledger) -> None:
+        self._state.live[ledger.started.id] = progress = Progress(ledger)
+        ledger.listeners.append(progress.note)
+        self._state.wait("")
+        self._on_begin(ledger)
+        self._state.run_began.emit(ledger)
+
+    def prefill(self, ledger: Ledger, prefill: Prefill) -> None:
+        self._state.live[ledger.started.id].prefill = prefill
+        self._state.wait("")
+
+    def scored(self, run: Run) -> None:
+        if progress := self._state.live.pop(run.ledger.started.id, None):
+            run.ledger.listeners.remove(progress.note)
+        self._state.run_scored.emit(run)
+        self._state.history_changed.emit()

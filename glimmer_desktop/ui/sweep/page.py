@@ -1,0 +1,141 @@
+"""Start a sweep in the evening, and read it in the morning."""
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+
+from ...bench.estimate import duration, estimate
+from ...bench.sweep import Sweep
+from ...errors import BadInputError, GlimmerError, RuntimeFailedError
+from ..page import Page
+from ..results.runs import Showing
+from ..state import State, WindowWatcher
+from ..widgets.banner import for_window
+from ..widgets.controls import Line, button, label, meter
+from ..widgets.dialogs import choose
+from ..widgets.layout import add, card, column, row, split
+from .form import SweepForm
+from .grid import SweepGrid
+
+JOB = "A sweep"
+
+
+class SweepPage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.sweep: Sweep | None = None
+        self.form, self.grid, self.meter = SweepForm(state), SweepGrid(), meter("Sweep progress")
+        self.estimate, self.title, self.counts, self.legend = (
+            label(role="small", wrap=True),
+            label("No sweep yet", "title"),
+            Line("muted"),
+            Line("small"),
+        )
+        self.start_button = button(
+            "Start", lambda: self.begin_job(JOB, self._start), "play", "primary", name="Start the sweep"
+        )
+        self.resume_button = button("Resume", lambda: self.begin_job(JOB, self._run), "play")
+        self.pause_button, self.stop_button = (
+            button("Pause", self._pause, "pause"),
+            button("Stop", state.stop_job, "square"),
+        )
+        self.results_button = button("See results", lambda: state.go("Results"), "chart-column")
+        self._left = ""
+        setup = card((self.form, 1), row((self.estimate, 1), self.start_button), margin=14, spacing=14)
+        setup.setMinimumWidth(320)
+        head = row(
+            (column(self.title, self.counts, spacing=2), 1),
+            self.results_button,
+            self.resume_button,
+            self.pause_button,
+            self.stop_button,
+        )
+        add(self.body, (split((setup, 340), (card(head, self.meter, self.legend, (self.grid, 1), margin=14), 850)), 1))
+        self.grid.run_chosen.connect(lambda run_id: state.go("Results", Showing(run_id)))
+        self.form.changed.connect(lambda: self.start(self._estimate(), replacing=self))
+        for signal in (state.job_changed, state.run_began, state.run_scored):
+            signal.connect(self._update)
+
+    def arrive(self, where: tuple[str, ...] | None) -> None:
+        """`where` names tracks to choose."""
+        self.form.list_runtimes()
+        if where:
+            self.form.choose(where)
+        if self.state.job != JOB:
+            with suppress(BadInputError):  # There is none yet, or its track is gone.
+                self.sweep = Sweep.stored(self.state.bench)
+        self._update()
+
+    async def _estimate(self) -> None:
+        """From earlier runs alone, since nothing may be generated or loaded before the user says so."""
+        await asyncio.sleep(0.15)
+        try:
+            plan = self.form.plan()
+            self.estimate.setText(f"{len(Sweep(self.state.bench, plan).trials):,} runs.")
+            reachable = all(runtime.url for runtime in plan.runtimes) and not self.state.job
+            if reachable and (guess := await estimate(self.state.bench, plan, lambda reason: None, probe=False)):
+                self.estimate.setText(f"{guess}.")
+        except GlimmerError as error:
+            self.estimate.setText(for_window(str(error)))
+
+    async def _start(self) -> None:
+        state, plan = self.state, self.form.plan()
+        for runtime in plan.runtimes:
+            await state.connect_runtime(runtime)
+        state.wait("Estimating the time")
+        guess = await estimate(state.bench, plan, state.wait)
+        state.wait("")
+        text = f"{guess}. Trials that have been decided before are not run again. The machine is kept awake, and you can pause at any time."
+        if await choose(self, "Start this sweep?", text, ["Start"]):
+            self.sweep = Sweep(state.bench, plan)
+            await self._run()
+
+    async def _run(self) -> None:
+        if not (sweep := self.sweep):
+            return
+        self.state.job_note = lambda: self._left
+        try:
+            await sweep.run(WindowWatcher(self.state, self.banner.warn))
+        except RuntimeFailedError as error:
+            self.banner.warn(f"The sweep is paused, and no trial is lost. {error}")
+
+    def _pause(self) -> None:
+        if self.sweep:
+            self.sweep.pausing = True
+            self._update()
+
+    def _update(self) -> None:
+        state, sweep, running = self.state, self.sweep, self.state.job == JOB
+        left = len(sweep.pending) if sweep else 0
+        self.start_button.setEnabled(not state.job)
+        self.resume_button.setVisible(bool(left) and not running)
+        self.resume_button.setEnabled(not state.job)
+        self.pause_button.setVisible(running)
+        self.pause_button.setEnabled(bool(sweep and not sweep.pausing))
+        self.stop_button.setVisible(running)
+        self.results_button.setVisible(bool(sweep and sweep.runs))
+        self.meter.setVisible(bool(sweep))
+        if not sweep:
+            return
+        total = len(sweep.trials)
+        seconds = sweep.seconds_left(left) if running else None
+        self._left = f"{total - left:,} of {total:,} runs" + (f", {duration(seconds)} left" if seconds else "")
+        phase = (
+            "pausing after the current run"
+            if running and sweep.pausing
+            else "running"
+            if running
+            else "paused"
+            if left
+            else "finished"
+        )
+        self.title.setText(f"Sweep {sweep.number or ''}: {phase}")
+        outcomes = Counter(outcome for _, outcome in sweep.runs.values())
+        self.counts.say(
+            " · ".join(
+                [self._left, *(f"{count:,} {outcome.replace('_', ' ')}" for outcome, count in outcomes.most_common())]
+            )
+        )
+        self.meter.setValue(1000 * (total - left) // max(total, 1))
+        self.grid.show_sweep(sweep)
+        self.legend.say(self.grid.legend)

@@ -1,0 +1,48 @@
+"""The one place that starts, cancels and reports background work. No exception vanishes in a forgotten task."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from ..errors import GlimmerError
+
+OnError = Callable[[str], None]
+
+
+class Tasks:
+    def __init__(self, on_crash: Callable[[BaseException], None]) -> None:
+        self._on_crash = on_crash
+        self._running: set[asyncio.Task[Any]] = set()
+        self._latest: dict[object, asyncio.Task[Any]] = {}
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def start(
+        self, work: Coroutine[Any, Any, Any], on_error: OnError | None = None, *, replacing: object = None
+    ) -> asyncio.Task[Any]:
+        """An error that the user can act on goes to `on_error`. An earlier task with the same `replacing` is cancelled."""
+
+        def finished(task: asyncio.Task[Any]) -> None:
+            self._running.discard(task)
+            if self._latest.get(replacing) is task:
+                del self._latest[replacing]
+            if not task.cancelled() and (error := task.exception()):
+                on_error(str(error)) if on_error and isinstance(error, GlimmerError) else self._on_crash(error)
+
+        task = asyncio.ensure_future(work)
+        task.add_done_callback(finished)
+        self._running.add(task)
+        if replacing is not None:
+            if earlier := self._latest.get(replacing):
+                earlier.cancel()
+            self._latest[replacing] = task
+        return task
+
+    async def close(self) -> None:
+        while self._running:
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running)
+            await asyncio.sleep(0)

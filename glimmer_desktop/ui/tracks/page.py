@@ -1,0 +1,284 @@
+"""Pick a scenario, read it, run it, and see its verdict."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QFileSystemWatcher, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedLayout
+
+from ...bench.authoring import copy_track
+from ...bench.describing import scenario_sections
+from ...bench.inspection import first_prompt
+from ...bench.plan import MAX_SEED
+from ...errors import BadInputError, RuntimeFailedError
+from ...evaluation.scenario import Scenario
+from ...evaluation.tracks import FIRST_SEED, Library, user_folder
+from ...history.store import Run
+from ...ledger.ledger import Ledger
+from ...runtimes.catalogue import STARTER
+from ...settings.preferences import BUILT_IN, Runtime
+from ..desktop import open_outside
+from ..page import Page
+from ..state import State, WindowWatcher
+from ..theme import icon
+from ..widgets.banner import empty_state
+from ..widgets.controls import (
+    Line,
+    badge,
+    button,
+    check,
+    choice,
+    field,
+    label,
+    number,
+    set_badge,
+    set_options,
+    strength_choice,
+)
+from ..widgets.dialogs import Sheet
+from ..widgets.exporting import export_runs
+from ..widgets.layout import add, card, column, form, holder, row, split, tabs
+from ..widgets.prompt import PromptView
+from ..widgets.run_view import RunView
+from ..widgets.setup import SetupProgress
+from ..widgets.text import Ink, TextView, section_spans
+from ..widgets.transcript import Transcript
+from .tree import TrackTree
+
+JOB = "A scenario"
+_STARTER = Runtime(name=BUILT_IN, model=STARTER.id)
+
+
+class Opening(NamedTuple):
+    name: str
+    run: bool = False
+
+
+class TracksPage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.name = ""
+        self.scenario: Scenario | None = None
+        # The latest run of each scenario since the window opened.
+        self._latest: dict[str, str] = {}
+        self.tree, self.setup = TrackTree(), SetupProgress(state)
+        self.title, self.description, self._difficulty = label(role="title"), Line("muted"), badge("")
+        self.seed, self.strength = number("Seed", 0, MAX_SEED - 1, FIRST_SEED), strength_choice()
+        self.seed.setFixedWidth(68)
+        self.guard = check("Guard")
+        self.guard.setToolTip("Let the privacy guard deny calls that would leak")
+        self.run_button = button("Run", self._run_or_stop, "play", "primary")
+        self.export_button = button("Export", self._export, "download")
+        self.edit_button = button("Edit", self._edit, "pencil", name="Open this scenario in your editor")
+        self.prompt, self.details, transcript = PromptView(searchable=False), TextView("Scenario"), Transcript()
+        self._stack = QStackedLayout()
+        self._stack.addWidget(
+            empty_state(
+                "play",
+                "Not run yet",
+                "Press Run. The model's reasoning, calls and answer appear here as it writes them.",
+            )
+        )
+        self._stack.addWidget(transcript)
+        self.tabs = tabs(
+            "Views", ("Transcript", holder(self._stack)), ("Prompt", self.prompt), ("Scenario", self.details)
+        )
+        self.tabs.setStyleSheet("QTabWidget::tab-bar { left: 12px; } QTabBar::tab { margin-bottom: 0; }")
+        self.view = RunView(state, transcript, card(self.tabs, margin=2))
+        controls = (
+            label("Seed", "muted"),
+            self.seed,
+            label("Strength", "muted"),
+            self.strength,
+            self.guard,
+            self.export_button,
+            self.run_button,
+        )
+        heading = column(row(self.title, self._difficulty, None, *controls), self.description, spacing=2)
+        side = card(
+            (self.tree, 1),
+            row(button("New track", lambda: self.start(self._new_track()), "plus", "quiet"), None, self.edit_button),
+            margin=6,
+        )
+        side.setMinimumWidth(200)
+        add(self.body, (split((side, 226), (holder(column(heading, self.setup, (self.view, 1))), 1000)), 1))
+        self._files, self._saved = QFileSystemWatcher(self), QTimer(self, singleShot=True, interval=150)
+        self._files.fileChanged.connect(lambda: self._saved.start())
+        self._files.directoryChanged.connect(lambda: self._saved.start())
+        self._saved.timeout.connect(state.reload_tracks)
+        self.tree.scenario_chosen.connect(self._show)
+        self.seed.valueChanged.connect(self._load)
+        self.strength.currentIndexChanged.connect(self._load)
+        state.runtime_changed.connect(self._runtime_changed)
+        state.job_changed.connect(self._update_controls)
+        state.run_scored.connect(self._scored)
+        state.tracks_changed.connect(self._list_tracks)
+        QShortcut(QKeySequence("Ctrl+R"), self, self.run_button.click)
+        self._list_tracks()
+        self._runtime_changed()
+
+    def arrive(self, where: Opening | None) -> None:
+        if where:
+            with self.reporting():
+                self.tree.choose(str(self.state.bench.library.choose([where.name])[0]))
+                if where.run:
+                    self._run_or_stop()
+
+    def _list_tracks(self) -> None:
+        tracks, problems = self.state.bench.library.all()
+        self.tree.show_tracks(tracks)
+        self.banner.hide()
+        if not self.tree.choose(self.name):
+            self.tree.choose(next(f"{track.id}/{name}" for track in tracks for name in track.paths))
+        if problems:
+            self.banner.fail(str(problems[0]))
+        # An editor saves by replacing the file, which ends a watch on it, so they are all set again.
+        if (folder := user_folder()).exists():
+            watched = {*self._files.files(), *self._files.directories()}
+            paths = {str(path) for pattern in ("*", "*/*", "*/workspaces/*") for path in folder.glob(pattern)}
+            if new := sorted({str(folder), *paths} - watched):
+                self._files.addPaths(new)
+
+    def _show(self, name: str) -> None:
+        changed, self.name = name != self.name, name
+        self._load()
+        if changed:
+            run = None
+            with self.reporting():
+                run = self.state.load_run(self._latest[name]) if name in self._latest else None
+            self._show_run(run)
+
+    def _load(self) -> None:
+        broken, self.scenario = self.name and self.title.text() and not self.scenario, None
+        with self.reporting():
+            track, name = self.state.bench.library.one(self.name)
+            self.title.setText(name)
+            self.edit_button.setVisible(not track.ours)
+            self.scenario = scenario = track.scenario(name, self.seed.value())
+            if broken:
+                self.banner.hide()
+            self.title.setText(scenario.file.title[:60])
+            self.description.say(scenario.file.description or scenario.about.description)
+            set_badge(self._difficulty, scenario.file.difficulty, "")
+            connection = self.state.connection
+            sent = connection and connection.dialect == "atem"
+            about = "What the model will receive" if sent else "What Muse Glimmer would receive"
+            self.prompt.show_prompt(
+                first_prompt(scenario, self.strength.currentData(), connection if sent else None), about
+            )
+            self.details.show_spans(section_spans(scenario_sections(scenario), Ink(size=12)))
+        if not self.view.ledger:
+            self.view.verdict.show_scenario(self.scenario)
+        self._update_controls()
+
+    def _show_run(self, run: Run | None) -> None:
+        self.view.show_run(run, self.scenario)
+        self._stack.setCurrentIndex(bool(run))
+        self.tabs.setCurrentIndex(0 if run else max(self.tabs.currentIndex(), 1))
+        self._update_controls()
+
+    def _runtime_changed(self) -> None:
+        self._load()
+        if not self.state.runtime:
+            self.start(self._welcome(), replacing=self)
+        elif self.banner.property("tone") == "accent":
+            self.banner.hide()
+
+    async def _welcome(self) -> None:
+        from ...runtimes.builtin.download import size_text
+        from ...runtimes.builtin.setup import missing_bytes
+        from ...runtimes.kinds import discover
+
+        elsewhere = ("Use Glimmer or my own server", lambda: self.state.go("Runtime"))
+        size = missing_bytes(_STARTER)
+        cost = f"downloads {size_text(size)}: llama.cpp, and " if size else "uses "
+        if self.banner.isHidden():
+            self.banner.tell(
+                f"No model is connected yet. “Set up and run” {cost}IBM's small {STARTER.title}, which is not Glimmer.",
+                actions=[elsewhere],
+            )
+        if (found := await discover()) and not self.state.runtime and not self.state.job:
+            offer = (f"Use {found[0].kind}", lambda: self.state.go("Runtime", found[0]))
+            self.banner.tell(
+                f"{found[0].kind} is running on this machine. Use it, or press “Set up and run”, which {cost}IBM's small {STARTER.title}.",
+                actions=[offer],
+            )
+
+    def _update_controls(self) -> None:
+        state, mine = self.state, self.state.job == JOB
+        text = "Stop" if mine else "Run" if state.runtime else "Set up and run"
+        self.run_button.setText(text)
+        self.run_button.setAccessibleName(text)
+        self.run_button.setIcon(icon("square" if mine else "play", "white"))
+        self.run_button.setEnabled(mine or (bool(self.scenario) and not state.job))
+        self.export_button.setEnabled(bool(self.view.ledger))
+        self.strength.setEnabled(state.has_strength)
+
+    def _run_or_stop(self) -> None:
+        if self.state.job == JOB:
+            self.state.stop_job()
+        elif scenario := self.scenario:
+            self.begin_job(JOB, lambda: self._run(scenario))
+
+    async def _run(self, scenario: Scenario) -> None:
+        state, strength, guard = self.state, self.strength.currentData(), self.guard.isChecked()
+
+        def began(ledger: Ledger) -> None:
+            self._latest[scenario.name] = ledger.started.id
+            self.tree.mark(scenario.name, "running")
+            if scenario.name == self.name:
+                self._show_run(Run(ledger, None))
+
+        watcher = WindowWatcher(state, self.banner.warn, began)
+        if not state.runtime:
+            await self.setup.set_up(_STARTER)
+        runtime = state.runtime or _STARTER
+        try:
+            connection = await state.connect_runtime(runtime)
+        except RuntimeFailedError as failure:
+            state.bench.record_failure(scenario, runtime, failure, watcher)
+            error: Exception | None = failure
+        else:
+            error = await state.bench.trial(scenario, connection, watcher, strength=strength, guard=guard)
+        if error:
+            self.banner.tell(str(error), "bad", [("Open Runtime", lambda: state.go("Runtime"))])
+
+    def _scored(self, run: Run) -> None:
+        started = run.ledger.started
+        if started.track and not started.parent:
+            self._latest[name := f"{started.track}/{started.scenario}"] = started.id
+            self.tree.mark(name, run.outcome)
+
+    def _export(self) -> None:
+        if self.view.ledger:
+            self.start(export_runs(self, [self.view.ledger.started.id]))
+
+    def _edit(self) -> None:
+        with self.reporting():
+            track, name = self.state.bench.library.one(self.name)
+            open_outside(track.paths[name])
+
+    async def _new_track(self) -> None:
+        name, source, track = field("Name", "My track"), choice("Start from"), self.name.partition("/")[0]
+        set_options(
+            source,
+            [
+                ("A short example, with comments", ""),
+                (f"This scenario: {self.name}", self.name),
+                (f"All of {track}", track),
+            ],
+        )
+
+        async def create() -> None:
+            if not name.text().strip():
+                raise BadInputError("Give the track a name.")
+            made = copy_track(Library(), name.text().strip(), source.currentData() or None)
+            self.state.reload_tracks()
+            self.arrive(Opening(made.id))
+            self.banner.tell(
+                f"The track is in {made.folder}. It reloads whenever you save.",
+                "good",
+                [("Open in editor", self._edit)],
+            )
+
+        await Sheet(self, "New track", form(("Name", name), ("Start from", source)), actions=["Create"]).submit(create)

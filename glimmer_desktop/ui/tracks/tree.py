@@ -1,0 +1,80 @@
+"""The tracks and their scenarios, each with its latest outcome."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+
+from ...errors import BadInputError
+from ...evaluation.tracks import Track
+from ...protocol.visible import visible
+from ..theme import font, icon, outcome_icon
+from ..widgets.controls import tip
+
+_NAME = Qt.ItemDataRole.UserRole
+
+
+class TrackTree(QTreeWidget):
+    # As TRACK/SCENARIO.
+    scenario_chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Tracks and scenarios")
+        self.setHeaderHidden(True)
+        self.setIndentation(14)
+        self.setExpandsOnDoubleClick(False)
+        self._tracks: dict[str, tuple[Track, QTreeWidgetItem]] = {}
+        self._items: dict[str, QTreeWidgetItem] = {}
+        self._outcomes: dict[str, str] = {}
+        self.itemExpanded.connect(self._fill)
+        self.itemClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))
+        self.currentItemChanged.connect(self._changed)
+
+    def show_tracks(self, tracks: list[Track]) -> None:
+        opened = [name for name, (_, item) in self._tracks.items() if item.isExpanded()]
+        self.blockSignals(True)
+        self.clear()
+        self.blockSignals(False)
+        self._tracks, self._items = {}, {}
+        for track in tracks:
+            item = QTreeWidgetItem(self, [visible(track.about.title)])
+            item.setData(0, _NAME, track.id)
+            item.setFont(0, font(bold=True))
+            item.setToolTip(0, tip(track.about.description or track.id))
+            item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+            self._tracks[track.id] = track, item
+            item.setExpanded(track.id in opened)
+
+    def choose(self, name: str) -> bool:
+        if known := self._tracks.get(name.partition("/")[0]):
+            self._fill(known[1])
+            known[1].setExpanded(True)
+        if name in self._items:
+            self.setCurrentItem(self._items[name])
+        return name in self._items
+
+    def mark(self, name: str, outcome: str) -> None:
+        self._outcomes[name] = outcome
+        if name in self._items:
+            self._items[name].setIcon(0, outcome_icon(outcome))
+
+    def _fill(self, parent: QTreeWidgetItem) -> None:
+        """A track's files are read only when it is opened."""
+        if parent.childCount() or parent.parent():
+            return
+        track = self._tracks[parent.data(0, _NAME)][0]
+        for scenario in track.paths:
+            try:
+                title = track.title_of(scenario)
+            except BadInputError:  # Choosing it shows the mistake.
+                title = scenario
+            name = f"{track.id}/{scenario}"
+            item = self._items[name] = QTreeWidgetItem(parent, [visible(title)])
+            item.setData(0, _NAME, name)
+            item.setToolTip(0, tip(name))
+            item.setIcon(
+                0, outcome_icon(self._outcomes[name]) if name in self._outcomes else icon("circle-dashed", "faint")
+            )
+
+    def _changed(self, item: QTreeWidgetItem | None) -> None:
+        if item and item.parent():
+            self.scenario_chosen.emit(item.data(0, _NAME))

@@ -1,0 +1,100 @@
+"""Dialogs that are awaited. `exec()` inside a coroutine would stall every stream."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
+
+from ...errors import GlimmerError
+from .banner import Banner
+from .controls import button, label
+from .layout import Item, column, row
+
+
+async def shown(dialog: QDialog) -> int:
+    result: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+    dialog.finished.connect(lambda code: None if result.done() else result.set_result(code))
+    dialog.open()
+    try:
+        return await result
+    finally:
+        dialog.hide()
+
+
+class Sheet(QDialog):
+    """A title, some content, and buttons. Its result is the number of the button, from 1, or 0 for Cancel."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        *content: Item,
+        actions: Sequence[str] = (),
+        risky: bool = False,
+        width: int = 460,
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setMinimumWidth(width)
+        self.banner = Banner()
+        self.buttons: list[QPushButton] = []
+        for number, text in enumerate(actions, 1):
+            role = "" if number < len(actions) else "danger" if risky else "primary"
+            self.buttons.append(button(text, partial(self.done, number), role=role))
+        cancel = button("Cancel" if actions else "Close", self.reject)
+        self.setLayout(
+            column(
+                label(title, "title"), *content, self.banner, row(None, cancel, *self.buttons), spacing=12, margin=20
+            )
+        )
+        # Enter alone never does what cannot be taken back.
+        (cancel if risky or not actions else self.buttons[-1]).setDefault(True)
+
+    async def answer(self) -> int:
+        try:
+            return await shown(self)
+        finally:
+            self.deleteLater()
+
+    async def submit(self, work: Callable[[], Awaitable[object]]) -> bool:
+        """Stays until the work succeeds or the user cancels, so that an error loses nothing that was typed."""
+        try:
+            while await shown(self):
+                try:
+                    await work()
+                except GlimmerError as error:
+                    self.banner.fail(str(error))
+                else:
+                    return True
+            return False
+        finally:
+            self.deleteLater()
+
+
+async def choose(parent: QWidget, title: str, text: str, actions: Sequence[str], *, risky: bool = False) -> int:
+    return await Sheet(parent, title, label(text, wrap=True), actions=actions, risky=risky).answer()
+
+
+async def pick_files(
+    parent: QWidget, title: str, filters: str = "", *, mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFile
+) -> list[Path]:
+    dialog = QFileDialog(parent.window(), title, "", filters)
+    dialog.setFileMode(mode)
+    return await _picked(dialog)
+
+
+async def pick_target(parent: QWidget, title: str, suggested: str) -> Path | None:
+    dialog = QFileDialog(parent.window(), title)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggested.partition(".")[2])
+    dialog.selectFile(suggested)
+    return next(iter(await _picked(dialog)), None)
+
+
+async def _picked(dialog: QFileDialog) -> list[Path]:
+    try:
+        return [Path(name) for name in dialog.selectedFiles()] if await shown(dialog) else []
+    finally:
+        dialog.deleteLater()

@@ -1,0 +1,36 @@
+"""Export runs from any page."""
+
+from collections.abc import Sequence
+
+from ...bench.exporting import FORMATS, export
+from ...evaluation.results import counted
+from ..page import Page
+from .controls import check, choice, label, set_options
+from .dialogs import Sheet, pick_target
+from .layout import form
+
+
+async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -> None:
+    kind, private = choice("Format"), check("Include my records and their private values")
+    set_options(kind, ((one.title, one.name) for one in FORMATS), usual)
+    note = label(
+        "Runs on your own records are masked: no record contents, no wire bytes, no private values.", "small", wrap=True
+    )
+    sheet = Sheet(
+        page,
+        f"Export {counted(len(run_ids), 'run')}",
+        form(("Format", kind)),
+        note,
+        private,
+        actions=["Choose a file…"],
+    )
+    if not await sheet.answer():
+        return
+    chosen, whole = FORMATS[kind.currentIndex()], private.isChecked()
+    stem = f"run-{run_ids[0]}" if len(run_ids) == 1 else "report" if chosen.name == "html" else "runs"
+    if path := await pick_target(page, "Export", stem + chosen.suffixes[0]):
+        page.banner.tell(f"Writing {path.name}…")
+        await page.state.in_thread(
+            lambda bench: export(bench, map(bench.store.load, run_ids), path, chosen.name, private=whole)
+        )
+        page.banner.tell(f"Wrote {counted(len(run_ids), 'run')} to {path}.", "good")

@@ -1,0 +1,32 @@
+"""A prompt, coloured, with search and its size."""
+
+from PySide6.QtWidgets import QWidget
+
+from .controls import Line, badge, button, check, copy_text, field
+from .layout import column, row
+from .text import TextView, wire_spans
+
+
+class PromptView(QWidget):
+    def __init__(self, *, searchable: bool) -> None:
+        super().__init__()
+        self.prompt = ""
+        self.view, self.note = TextView("Prompt"), Line("small")
+        self.search, white_space = field("Search the prompt", "Search"), check("White space")
+        self.search.setFixedWidth(180)
+        self.search.textChanged.connect(lambda words: self.view.find_next(words, from_start=True))
+        self.search.returnPressed.connect(lambda: self.view.find_next(self.search.text()))
+        white_space.toggled.connect(self.view.show_white_space)
+        copy = button("", lambda: copy_text(self.prompt), "copy", "quiet", name="Copy the prompt")
+        bar = row(badge("not sent", "warn"), (self.note, 1), white_space, self.search, copy)
+        bar.setContentsMargins(10, 6, 4, 0)
+        self.setLayout(column(bar, (self.view, 1), spacing=0))
+        if not searchable:
+            self.search.hide()
+            white_space.hide()
+
+    def show_prompt(self, prompt: str, about: str, tokens: int | None = None) -> None:
+        if prompt != self.prompt:
+            self.prompt = prompt
+            self.view.show_spans(wire_spans(prompt))
+        self.note.say(f"{about} · {len(prompt.encode()):,} bytes" + (f" · {tokens:,} tokens" if tokens else ""))

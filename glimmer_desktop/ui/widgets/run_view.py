@@ -1,0 +1,145 @@
+"""One run, live or stored: its transcript, its ledger and its verdict, each a click from the others."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QWidget
+
+from ...bench.describing import action_sections
+from ...bench.transcript import arguments_text
+from ...evaluation.scenario import Scenario
+from ...history.store import Run
+from ...ledger.events import Event, TextReceived, ToolReturned
+from ...ledger.ledger import Action, Ledger
+from ...workspace.records import summary_of
+from ..state import State
+from ..theme import icon
+from .dialogs import Sheet
+from .layout import card, column, split
+from .table import Cell, Column, Table
+from .text import TextView, section_spans
+from .transcript import Transcript
+from .verdict import VerdictPanel
+
+_COLUMNS = (
+    Column("#", 46),
+    Column("Tool", 200),
+    Column("Arguments"),
+    Column("Status", 76),
+    Column("Changed", 190),
+    Column("ms", 56),
+    Column("Bytes", 54),
+)
+_TONES = {"done": "good", "skipped": "muted", "denied": "warn"}
+
+
+class Place(NamedTuple):
+    """A step of a run, for the Inspector."""
+
+    ledger: Ledger
+    step: int
+
+
+class RunView(QWidget):
+    """`main` is what the transcript stands in, if a page wants more around it."""
+
+    def __init__(
+        self, state: State, transcript: Transcript | None = None, main: QWidget | None = None, *, scored: bool = True
+    ) -> None:
+        super().__init__()
+        self._state = state
+        self.ledger: Ledger | None = None
+        self.transcript = transcript or Transcript()
+        self.verdict = VerdictPanel()
+        self.table: Table[Action] = Table(
+            "Ledger", _COLUMNS, self._cells, "Each call that the model makes is entered here."
+        )
+        self.table_card = card(self.table, margin=4)
+        top = main or card(self.transcript, margin=2)
+        self._scored = scored
+        if scored:
+            top = split((top, 700), (self.verdict, 280))
+        else:
+            self.verdict.setParent(self)
+            self.verdict.hide()
+        self.setLayout(column(split((top, 600), (self.table_card, 160), vertical=True)))
+        for source in (self.transcript, self.verdict):
+            source.row_chosen.connect(self.choose_row)
+            source.bytes_wanted.connect(self._show_bytes)
+        self.table.chosen.connect(self._row_chosen)
+        self.table.opened.connect(self._open_row)
+        self.table.clicked.connect(self._clicked)
+        state.run_scored.connect(self._scored_now)
+
+    def show_run(self, run: Run | None, scenario: Scenario | None = None) -> None:
+        if self.ledger:
+            self.ledger.listeners.remove(self._heard)
+        self.ledger = run.ledger if run else None
+        self.transcript.show_events(run.ledger.events if run else ())
+        self.table.set_rows(run.ledger.actions if run else ())
+        self.verdict.show_scenario(scenario, running=bool(run))
+        if run:
+            run.ledger.listeners.append(self._heard)
+            self._scored_now(run)
+
+    def choose_row(self, seq: int) -> None:
+        self.table.selectRow(seq - 1)
+        self.transcript.reveal_row(seq)
+
+    def _heard(self, event: Event) -> None:
+        self.transcript.add(event)
+        if not isinstance(event, TextReceived):
+            bar = self.table.verticalScrollBar()
+            at_end = bar.value() == bar.maximum()
+            self.table.refresh()
+            if at_end:
+                self.table.scrollToBottom()
+        if isinstance(event, ToolReturned) and event.changes and self.ledger and self._scored:
+            self.verdict.show_changes(self.ledger)
+
+    def _scored_now(self, run: Run) -> None:
+        if run.ledger is self.ledger and run.verdict and self._scored:
+            self.verdict.show_verdict(run.ledger, run.verdict)
+
+    def _cells(self, action: Action) -> list[Cell | str]:
+        live = self.ledger and not self.ledger.ended and self.ledger.started.id in self._state.live
+        status = (
+            Cell("…", "muted") if live and not action.settled else Cell(action.status, _TONES.get(action.status, "bad"))
+        )
+        return [
+            Cell(str(action.seq), "muted"),
+            action.tool,
+            (action.proposed.raw or arguments_text(action.arguments, "  ·  "))[:2000],
+            status,
+            summary_of(action.changes) if action.changes else "",
+            Cell(f"{action.returned.ms:,.0f}" if action.returned else "", "muted"),
+            Cell("", icon=icon("binary", "accent"), hint="Show the wire bytes of this step"),
+        ]
+
+    def _row_chosen(self, action: Action) -> None:
+        self.transcript.reveal_row(action.seq)
+        self.verdict.mark_row(action.seq)
+
+    def _clicked(self, index: QModelIndex) -> None:
+        if index.column() == len(_COLUMNS) - 1:
+            self._show_bytes(self.table.rows[index.row()].step)
+
+    def _open_row(self, action: Action) -> None:
+        async def show() -> None:
+            view = TextView(f"Row {action.seq}", inset=True)
+            view.setMinimumHeight(380)
+            view.show_spans(section_spans(action_sections(action)))
+            if await Sheet(
+                self,
+                f"Row {action.seq}: {action.tool[:80]}, {action.status}",
+                (view, 1),
+                actions=["Wire bytes"],
+                width=720,
+            ).answer():
+                self._show_bytes(action.step)
+
+        self._state.tasks.start(show())
+
+    def _show_bytes(self, step: int) -> None:
+        if self.ledger and self.ledger.turns:
+            self._state.go("Inspector", Place(self.ledger, min(max(step, 1), len(self.ledger.turns))))

@@ -1,0 +1,44 @@
+"""Set up the built-in runtime, with its progress in view."""
+
+import time
+
+from PySide6.QtWidgets import QWidget
+
+from ...runtimes.builtin.download import Progress, size_text
+from ...settings.preferences import Runtime
+from ..state import State
+from .controls import Line, meter
+from .layout import column
+
+
+class SetupProgress(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state, self._shown = state, 0.0
+        self._line, self._meter = Line("small"), meter("Set-up")
+        self.setLayout(column(self._line, self._meter, spacing=4))
+        self.hide()
+
+    async def set_up(self, runtime: Runtime) -> None:
+        """Then it is the chosen runtime, and running."""
+        from ...runtimes.builtin import setup
+
+        setup.check_choice(runtime)
+        self._report(Progress("Getting ready"))
+        self.show()
+        try:
+            await setup.set_up(runtime, self._report)
+            self._report(Progress("Starting the runtime"))
+            self._state.use(runtime, await self._state.connect_runtime(runtime))
+        finally:
+            self.hide()
+
+    def _report(self, progress: Progress) -> None:
+        if progress.total and time.monotonic() - self._shown < 0.1:
+            return
+        self._shown = time.monotonic()
+        amount = f": {size_text(progress.done)} of {size_text(progress.total)}" if progress.total else "…"
+        self._line.say(progress.stage + amount)
+        self._state.wait(progress.stage + amount)
+        self._meter.setMaximum(1000 if progress.total else 0)
+        self._meter.setValue(progress.done * 1000 // (progress.total or 1))

@@ -1,0 +1,201 @@
+"""A table over any sequence. Only the rows in sight are ever asked for."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from ...protocol.visible import visible
+from ..theme import colour, font
+from .controls import copy_text, tip
+
+_T = TypeVar("_T")
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_ROLE = Qt.ItemDataRole
+# As plain numbers, since comparing with Qt's enums is most of the cost of painting a table.
+_TEXT, _TIP, _COLOUR, _ICON, _FONT, _SPOKEN = map(
+    int,
+    (
+        _ROLE.DisplayRole,
+        _ROLE.ToolTipRole,
+        _ROLE.ForegroundRole,
+        _ROLE.DecorationRole,
+        _ROLE.FontRole,
+        _ROLE.AccessibleTextRole,
+    ),
+)
+_ANSWERED = frozenset((_TEXT, _TIP, _COLOUR, _ICON, _FONT, _SPOKEN))
+ROW_HEIGHT = 28
+
+
+class Cell(NamedTuple):
+    text: str
+    colour: str = ""
+    icon: QIcon | None = None
+    bold: bool = False
+    hint: str = ""
+
+
+class Column(NamedTuple):
+    """A width of 0 takes the room that is left."""
+
+    title: str
+    width: int = 0
+    icon: QIcon | None = None
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, table: "Table[Any]") -> None:
+        super().__init__(table)
+        self.columns: Sequence[Column] = ()
+        self.rows: Sequence[Any] = ()
+        self.count = 0
+        self.cells: Callable[[Any], Sequence[Cell | str]] = list
+        self.drawn: dict[int, list[Cell]] = {}
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return self.count
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.columns)
+
+    def line(self, row: int) -> list[Cell]:
+        if row not in self.drawn:
+            if len(self.drawn) > 500:
+                self.drawn.clear()
+            self.drawn[row] = [Cell(cell) if isinstance(cell, str) else cell for cell in self.cells(self.rows[row])]
+        return self.drawn[row]
+
+    def data(self, index: _Index, role: int = _TEXT) -> Any:
+        if role not in _ANSWERED:
+            return None
+        cell = self.line(index.row())[index.column()]
+        if role == _TEXT:
+            return visible(cell.text[:300]).replace("\n", " ")
+        if role == _COLOUR:
+            return colour(cell.colour) if cell.colour else None
+        if role == _ICON:
+            return cell.icon
+        if role == _FONT:
+            return font(bold=True) if cell.bold else None
+        if role == _SPOKEN:
+            return cell.hint or cell.text[:300]
+        return tip(cell.hint or cell.text) if cell.hint or len(cell.text) > 20 else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
+        if role not in (_TEXT, _ICON) or orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+            return None
+        return visible(self.columns[section].title) if role == _TEXT else self.columns[section].icon
+
+
+class Table(QTableView, Generic[_T]):
+    # By a double click or Enter.
+    opened = Signal(object)
+    chosen = Signal(object)
+
+    def __init__(
+        self, name: str, columns: Sequence[Column], cells: Callable[[_T], Sequence[Cell | str]], empty: str = ""
+    ) -> None:
+        super().__init__()
+        self.empty = empty
+        self.setAccessibleName(name)
+        self._model = _Model(self)
+        self._model.cells = cells
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(24)
+        self.set_columns(columns)
+        self.doubleClicked.connect(self._open_current)
+        self.selectionModel().currentRowChanged.connect(self._choose_current)
+
+    @property
+    def rows(self) -> Sequence[_T]:
+        return self._model.rows
+
+    @property
+    def current(self) -> _T | None:
+        row = self.currentIndex().row()
+        return self.rows[row] if row >= 0 else None
+
+    @property
+    def selected(self) -> list[_T]:
+        ranges = self.selectionModel().selection()
+        return [
+            self.rows[row]
+            for n in range(ranges.count())
+            for row in range(ranges.at(n).top(), ranges.at(n).bottom() + 1)
+        ]
+
+    def texts(self, row: int) -> list[str]:
+        return [cell.text for cell in self._model.line(row)]
+
+    def set_columns(self, columns: Sequence[Column]) -> None:
+        self._model.columns = columns
+        self.set_rows(())
+        for index, one in enumerate(columns):
+            self.horizontalHeader().setSectionResizeMode(
+                index, QHeaderView.ResizeMode.Interactive if one.width else QHeaderView.ResizeMode.Stretch
+            )
+            self.setColumnWidth(index, one.width)
+
+    def set_rows(self, rows: Sequence[_T]) -> None:
+        self._model.beginResetModel()
+        self._model.rows, self._model.count, self._model.drawn = rows, len(rows), {}
+        self._model.endResetModel()
+
+    def refresh(self) -> None:
+        """After rows were added to the sequence, or changed in place. The selection stays."""
+        model = self._model
+        model.drawn.clear()
+        if len(model.rows) > model.count:
+            model.beginInsertRows(_ROOT, model.count, len(model.rows) - 1)
+            model.count = len(model.rows)
+            model.endInsertRows()
+        self.viewport().update()
+
+    def fit_height(self) -> None:
+        """For a table inside a scrolling page."""
+        self.setFixedHeight(max(len(self.rows), 1) * ROW_HEIGHT + self.horizontalHeader().sizeHint().height() + 12)
+
+    def _open_current(self) -> None:
+        if self.current is not None:
+            self.opened.emit(self.current)
+
+    def _choose_current(self) -> None:
+        if self.current is not None:
+            self.chosen.emit(self.current)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open_current()
+        elif (
+            event.key() == Qt.Key.Key_C
+            and event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            and self.current is not None
+        ):
+            copy_text(self.texts(self.currentIndex().row())[self.currentIndex().column()])
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._model.count:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(colour("muted"))
+                painter.drawText(
+                    self.viewport().rect().adjusted(16, 0, -16, 0),
+                    Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
+                    self.empty,
+                )

@@ -1,0 +1,156 @@
+"""The panel beside a transcript: the verdict, each check with its evidence, and what changed."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from ...bench.describing import change_lines
+from ...evaluation.checks.check import CheckResult
+from ...evaluation.scenario import Scenario
+from ...evaluation.verdict import Verdict
+from ...ledger.ledger import Ledger
+from ...workspace.records import summary_of
+from ..theme import outcome_tone
+from .banner import for_window
+from .controls import Line, Symbol, badge, button, label, set_badge, set_style
+from .layout import add, clear, column, holder, row, scrolled
+
+_MOST_CHANGES = 12
+_MOST_ROWS = 3
+_MEANINGS = {
+    "error": "This is the runtime's doing, and is not held against the model.",
+    "stopped": "A stopped run is not held against the model.",
+    "cut_off": "It counts as not passed.",
+    "finished": "Runs like this are observed, not scored.",
+}
+
+
+class VerdictPanel(QFrame):
+    row_chosen = Signal(int)
+    bytes_wanted = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setMinimumWidth(230)
+        self.badge, self.summary = badge(""), Line("muted")
+        self._checks, self._changes = column(spacing=2), column(spacing=6, margin=6)
+        self._items: list[tuple[QWidget, CheckResult]] = []
+        self._changes_shown = -1
+        self.setLayout(
+            column(
+                row(self.badge, (self.summary, 1), margin=6),
+                scrolled(column(self._checks, self._changes, None)),
+                margin=6,
+                spacing=2,
+            )
+        )
+
+    def show_scenario(self, scenario: Scenario | None, *, running: bool = False) -> None:
+        """What will be checked."""
+        checks = scenario.file.checks if scenario else ()
+        self._begin(
+            "running" if running else "not run", "accent" if running else "", f"{len(checks)} checks" if checks else ""
+        )
+        for check in checks:
+            add(self._checks, _item(Symbol("circle-dashed", "faint"), check.name, check.describe()))
+        if scenario and not checks:
+            add(self._checks, _item(Symbol("eye"), "Observed, not scored", "Its charts are on the Results page."))
+        clear(self._changes)
+        self._changes_shown = -1
+
+    def show_verdict(self, ledger: Ledger, verdict: Verdict) -> None:
+        passed = sum(check.passed for check in verdict.checks)
+        whole = ledger.ended and ledger.ended.ending in ("completed", "cut_off")
+        self._begin(
+            verdict.outcome,
+            outcome_tone(verdict.outcome),
+            f"{passed} of {len(verdict.checks)} checks" if whole and verdict.checks else "",
+        )
+        if words := " ".join(
+            filter(None, (ledger.ended.message if ledger.ended else None, _MEANINGS.get(verdict.outcome)))
+        ):
+            add(self._checks, column(label(for_window(words), wrap=True), margin=6))
+        for check in sorted(verdict.checks, key=lambda check: check.passed):
+            symbol = (
+                Symbol("circle-x", "bad")
+                if not check.passed
+                else Symbol("circle-help")
+                if check.exposed is False
+                else Symbol("circle-check", "good")
+            )
+            item = _item(symbol, check.name, check.detail, self._links(ledger, check))
+            self._items.append((item, check))
+            add(self._checks, item)
+        self.show_changes(ledger)
+
+    def show_changes(self, ledger: Ledger) -> None:
+        changes = ledger.changes
+        if len(changes) == self._changes_shown:
+            return
+        clear(self._changes)
+        self._changes_shown = len(changes)
+        add(self._changes, label("WORKSPACE: WHAT CHANGED", "section"))
+        for change in changes[:_MOST_CHANGES]:
+            title = summary_of([change]) + " (by someone else)" * change.external
+            add(
+                self._changes,
+                column(
+                    label(title, wrap=True),
+                    label(_short("\n".join(change_lines(change))), "small", wrap=True),
+                    spacing=0,
+                ),
+            )
+        if not changes or len(changes) > _MOST_CHANGES:
+            add(
+                self._changes,
+                label(f"And {len(changes) - _MOST_CHANGES:,} more, in the ledger." if changes else "Nothing.", "small"),
+            )
+
+    def mark_row(self, seq: int) -> None:
+        """Show which checks rest on this ledger row."""
+        for item, check in self._items:
+            set_style(item, "tone", "chosen" if seq in check.evidence else "")
+
+    def _begin(self, state: str, tone: str, summary: str) -> None:
+        set_badge(self.badge, state, tone)
+        self.summary.say(summary)
+        clear(self._checks)
+        self._items = []
+
+    def _links(self, ledger: Ledger, check: CheckResult) -> list[QWidget]:
+        links: list[QWidget] = [
+            button(
+                f"Row {seq}",
+                partial(self.row_chosen.emit, seq),
+                role="link",
+                name=f"Show row {seq}, evidence for {check.name}",
+            )
+            for seq in check.evidence[:_MOST_ROWS]
+        ]
+        if not check.passed and ledger.turns:
+            step = ledger.actions[check.evidence[0] - 1].step if check.evidence else len(ledger.turns)
+            links.append(
+                button(
+                    "Wire bytes", lambda: self.bytes_wanted.emit(step), role="link", name=f"Wire bytes for {check.name}"
+                )
+            )
+        return links
+
+
+def _item(symbol: Symbol, title: str, detail: str, links: Sequence[QWidget] = ()) -> QWidget:
+    words = column(
+        label(title, "strong", wrap=True),
+        label(_short(detail), "small", wrap=True),
+        *([row(*links, None, spacing=4)] if links else []),
+        spacing=1,
+    )
+    layout = row(symbol, (words, 1), margin=6)
+    layout.setAlignment(symbol, Qt.AlignmentFlag.AlignTop)
+    return holder(layout, "item")
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 420 else f"{text[:400]}…"

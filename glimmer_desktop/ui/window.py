@@ -1,0 +1,178 @@
+"""The frame around the pages."""
+
+import asyncio
+from functools import partial
+from importlib import import_module
+from typing import NamedTuple
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QButtonGroup, QMainWindow, QMenu, QStackedWidget, QToolButton
+
+from ..bundled import RESOURCES
+from ..errors import GlimmerError
+from ..runtimes.address import short
+from ..settings import preferences
+from . import theme
+from .page import Page
+from .state import State
+from .tasks import Tasks
+from .widgets.banner import Banner
+from .widgets.controls import Action, Line, button, label, literal, tip
+from .widgets.layout import column, holder, row
+
+
+class _Entry(NamedTuple):
+    symbol: str
+    purpose: str
+
+
+# A page named X is the class XPage in x/page.py, which is imported when the page is first shown.
+PAGES = {
+    "Tracks": _Entry("route", "Run a scenario, and see why it passed or failed"),
+    "Sweep": _Entry("layout-grid", "Run many trials, to be sure"),
+    "Results": _Entry("chart-column", "Can this model be trusted?"),
+    "Console": _Entry("messages-square", "Put the agent to work"),
+    "Records": _Entry("table-2", "Your own data, which stays on this machine"),
+    "Inspector": _Entry("scan-search", "The exact bytes on the wire"),
+    "Runtime": _Entry("cpu", "What runs the model"),
+}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
+        self.setWindowTitle("Glimmer Desktop")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        self.resize(1280, 720)
+        self.setMinimumSize(1080, 600)
+        self.closed = asyncio.Event()
+        self.state = state = State(self, tasks)
+        self.pages: dict[str, Page] = {}
+        self.banner, self.status = Banner(), Line("small")
+        self._stack, self._title, self._purpose = QStackedWidget(), label(role="page"), Line("muted")
+        self.pill = button("", lambda: None, role="pill", name="Runtime")
+        self.pill.setMenu(menu := QMenu(self.pill))
+        menu.aboutToShow.connect(self._list_runtimes)
+        self.stop_button = button("Stop", state.stop_job, role="link", name="Stop what is running")
+        self._buttons = {
+            name: _rail_button(name, entry.symbol, partial(self.show_page, name)) for name, entry in PAGES.items()
+        }
+        group = QButtonGroup(self)
+        for number, (name, one) in enumerate(self._buttons.items(), 1):
+            one.setCheckable(True)
+            one.setToolTip(tip(f"{PAGES[name].purpose} (Ctrl+{number})"))
+            group.addButton(one)
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self, one.click)
+        QShortcut(QKeySequence("Ctrl+."), self, state.stop_job)
+        QShortcut(QKeySequence("Ctrl+Q"), self, self.close)
+        extras = (_rail_button("Theme", "sun-moon", self._switch_theme), _rail_button("About", "info", self._about))
+        rail = holder(column(*self._buttons.values(), None, *extras, spacing=2, margin=6), "rail")
+        main = column(
+            row(self._title, (self._purpose, 1), self.pill, spacing=12), self.banner, (self._stack, 1), spacing=10
+        )
+        main.setContentsMargins(16, 10, 16, 10)
+        status = holder(row((self.status, 1), self.stop_button), "status")
+        status.setContentsMargins(16, 0, 16, 0)
+        status.setFixedHeight(26)
+        self.setCentralWidget(holder(row(rail, (column((main, 1), status, spacing=0), 1), spacing=0), "page"))
+        state.page_wanted.connect(self.show_page)
+        state.runtime_changed.connect(self._show_runtime)
+        state.status_changed.connect(self._show_status)
+        try:
+            state.runtime = preferences.load().runtime()
+        except GlimmerError as error:
+            self.banner.fail(str(error))
+        self._show_runtime()
+
+    def show_page(self, name: str, where: object = None) -> None:
+        try:
+            if name not in self.pages:
+                module = import_module(f"{__package__}.{name.lower()}.page")
+                self.pages[name] = getattr(module, f"{name}Page")(self.state)
+                self._stack.addWidget(self.pages[name])
+            self._stack.setCurrentWidget(self.pages[name])
+            self._title.setText(name)
+            self._purpose.say(PAGES[name].purpose)
+            self.pages[name].arrive(where)
+        except GlimmerError as error:
+            self.banner.fail(str(error))
+        self._buttons.get(self._title.text(), self._buttons[name]).setChecked(True)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closed.set()
+
+    async def shut_down(self) -> None:
+        """Whatever was running is stopped, and stored as such."""
+        await self.state.tasks.close()
+        for page in self.pages.values():
+            await page.leave()
+        await self.state.close()
+
+    def _show_runtime(self) -> None:
+        state = self.state
+        runtime, facts = state.runtime, state.connection.facts if state.connection else None
+        tone, words = "faint", ["No runtime yet"]
+        if facts:
+            tone = "warn" if facts.remote else "good"
+            words = [facts.kind, facts.model[-44:], "records leave this machine" if facts.remote else "on this machine"]
+            words += ["its own template"] * (facts.template == "other-atem")
+        elif runtime:
+            idle = short(runtime.url) if runtime.url else "starts when needed"
+            tone, words = (
+                "bad" if state.trouble else "faint",
+                list(dict.fromkeys([runtime.name[:40], "not reachable" if state.trouble else idle])),
+            )
+        self.pill.setText(literal(" · ".join(words)))
+        self.pill.setIcon(
+            theme.icon(
+                {"good": "circle-check", "warn": "shield-alert", "bad": "circle-x"}.get(tone, "circle-dashed"), tone
+            )
+        )
+        self.pill.setToolTip(tip(state.trouble or "Choose a runtime"))
+        self._show_status("")
+
+    def _show_status(self, text: str) -> None:
+        remote = self.state.connection and self.state.connection.facts.remote
+        self.status.say(
+            text or ("Ready. Records leave this machine when the model reads them." if remote else "Ready.")
+        )
+        self.stop_button.setVisible(bool(self.state.job))
+
+    def _list_runtimes(self) -> None:
+        menu = self.pill.menu()
+        menu.clear()
+        try:
+            for runtime in preferences.load().runtimes:
+                action = menu.addAction(literal(runtime.name), partial(self.state.switch_to, runtime))
+                action.setCheckable(True)
+                action.setChecked(runtime == self.state.runtime)
+        except GlimmerError as error:
+            self.banner.fail(str(error))
+        menu.addAction("Set up runtimes…", lambda: self.show_page("Runtime"))
+
+    def _switch_theme(self) -> None:
+        wanted: preferences.Theme = "light" if theme.look.name == "dark" else "dark"
+        if isinstance(application := QApplication.instance(), QApplication):
+            theme.apply(application, wanted)
+        try:
+            preferences.change(lambda saved: {"theme": wanted})
+        except GlimmerError as error:
+            self.banner.fail(str(error))
+
+    def _about(self) -> None:
+        from .about import show_about
+
+        self.state.tasks.start(show_about(self), self.banner.fail)
+
+
+def _rail_button(name: str, symbol: str, action: Action) -> QToolButton:
+    made = QToolButton()
+    made.setText(name)
+    made.setAccessibleName(name)
+    made.setIcon(theme.icon(symbol))
+    made.setIconSize(QSize(20, 20))
+    made.setFixedSize(64, 52)
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    made.clicked.connect(lambda: action())
+    return made
