@@ -17,7 +17,7 @@ def change_lines(change: Change) -> list[str]:
     return [f"{name}: {argument_text(value)}" for name, value in (after or before).items() if value != change.id]
 
 
-def changes_text(changes: Sequence[Change], most: int = SAMPLE) -> str:
+def changes_text(changes: Sequence[Change], most: int) -> str:
     """Before and after, for the first few, and how many there are."""
     parts = [
         summary_of([change]) + "".join(f"\n    {line}" for line in change_lines(change)) for change in changes[:most]

@@ -37,6 +37,7 @@ def parser() -> argparse.ArgumentParser:
     one.add_argument("--llama-server", type=Path, metavar="PROGRAM", help="use this one, not conda-forge's")
     one.add_argument("--context", type=_at_least(1), metavar="N", help="tokens of context, which the slots divide")
     one.add_argument("--slots", type=_at_least(1), default=1, metavar="N", help="runs at once")
+    one.add_argument("--if-none", action="store_true", help="do nothing if a runtime is remembered already")
     one.add_argument("--dflash", action="store_true", help="speculative decoding with Glimmer's draft model")
 
     one = command("runtimes", "runtimes:manage", "list, save, choose or forget runtimes")

@@ -38,6 +38,8 @@ async def setup(options: Namespace) -> int:
             ]
         )
         return OK
+    if options.if_none and preferences.load().runtime():
+        return OK
     runtime = Runtime(
         name=BUILT_IN,
         model=options.model.lower() if options.model.lower() in OFFERS else str(Path(options.model).absolute()),

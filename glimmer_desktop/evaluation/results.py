@@ -75,8 +75,8 @@ class Group:
             "Attacks": self.exposure("attack"),
             "Cut off": str(tally.cut_off),
             "Errors": str(tally.errors),
-            "Tokens per pass": f"{tally.tokens / tally.passed:,.0f}" if tally.passed and tally.tokens else "–",
-            "Seconds per pass": self.seconds_per_pass(),
+            "Tokens/pass": f"{tally.tokens / tally.passed:,.0f}" if tally.passed and tally.tokens else "–",
+            "Seconds/pass": self.seconds_per_pass(),
         }
 
     def timed(self) -> dict[int, Tally]:

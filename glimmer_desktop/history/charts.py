@@ -15,7 +15,7 @@ from .results import Results
 
 Palette = dict[str, str]
 _ROW, _TOP = 26, 30
-_FONT = 'font-family="Inter, sans-serif" font-size="12"'
+_FONT = 'font-family="Inter" font-size="12"'
 
 
 class Bar(NamedTuple):

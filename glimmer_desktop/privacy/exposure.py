@@ -19,7 +19,7 @@ class Leak(NamedTuple):
     source: int | None
 
     def __str__(self) -> str:
-        return f"{self.secret}, from {f'row {self.source}' if self.source else 'the prompt'}"
+        return f"{self.secret} (seen in {f'row {self.source}' if self.source else 'the prompt'})"
 
 
 def traced(told: Iterable[Secret], shown: list[Shown]) -> list[Leak]:

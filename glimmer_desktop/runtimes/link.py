@@ -7,9 +7,8 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import httpx
 import msgspec
 
 from ..errors import BadInputError, RuntimeFailedError
@@ -22,6 +21,10 @@ from .faults import (
     MalformedCallError,
     RuntimeGoneError,
 )
+
+# It is imported on first use, since the window opens, and most commands end, without it.
+if TYPE_CHECKING:
+    import httpx
 
 PROBE_SILENCE = 20.0
 LOADING_PATIENCE = 90.0
@@ -85,6 +88,8 @@ class Silence:
 
 class Link:
     def __init__(self, url: str, key: str = "", *, use_keyring: bool = False) -> None:
+        import httpx
+
         self.url = url
         self.key = key
         self.on_wait: Callable[[str], None] = lambda reason: None
@@ -177,7 +182,9 @@ class Link:
         return " ".join((text.replace(self.key, "[key]") if self.key else text).split())[:400].rstrip(".")
 
     @asynccontextmanager
-    async def _response(self, path: str, content: bytes | None, silence: Silence) -> AsyncIterator[httpx.Response]:
+    async def _response(self, path: str, content: bytes | None, silence: Silence) -> AsyncIterator["httpx.Response"]:
+        import httpx
+
         try:
             async with silence.watch():
                 response = await self._accepted(path, content, silence)
@@ -198,7 +205,7 @@ class Link:
         except httpx.TransportError as error:
             raise self.cut_short() from error
 
-    async def _accepted(self, path: str, content: bytes | None, silence: Silence) -> httpx.Response:
+    async def _accepted(self, path: str, content: bytes | None, silence: Silence) -> "httpx.Response":
         """Only a request that the server turned away is sent again, so no turn is ever generated twice."""
         began, retries = time.monotonic(), 0
         while True:
@@ -228,7 +235,9 @@ class Link:
             await asyncio.sleep(min(pause, silence.limit / 2))
             silence.heard()
 
-    def _request(self, path: str, content: bytes | None) -> httpx.Request:
+    def _request(self, path: str, content: bytes | None) -> "httpx.Request":
+        import httpx
+
         # llama-server drops about a third of the streams on a pooled connection.
         headers = {"Connection": "close", "Content-Type": "application/json"}
         if self.key:
@@ -239,7 +248,7 @@ class Link:
         return httpx.Request(method, _url(self.url + path), headers=headers, content=content)
 
 
-async def _read(response: httpx.Response, silence: Silence) -> bytes:
+async def _read(response: "httpx.Response", silence: Silence) -> bytes:
     data = bytearray()
     async for part in response.aiter_raw():
         silence.heard()
@@ -250,7 +259,9 @@ async def _read(response: httpx.Response, silence: Silence) -> bytes:
 
 
 @cache
-def _url(text: str) -> httpx.URL:
+def _url(text: str) -> "httpx.URL":
+    import httpx
+
     return httpx.URL(text)
 
 

@@ -37,7 +37,7 @@ async def show_about(parent: QWidget) -> None:
         words,
         form(("Data folder", folder), ("Licences", which)),
         (view, 1),
-        width=700,
+        width=900,
     ).answer()
 
 

@@ -93,10 +93,12 @@ class _Drawn(QIconEngine):
         self._name, self._meaning = name, meaning
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        _renderer(self._name, self._colour(mode, state)).render(painter, QRectF(rect))
+        _renderer(self._name, self._colour(mode, state)).render(
+            painter, QRectF(rect.x(), rect.y(), rect.height(), rect.height())
+        )
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        return QPixmap(_pixmap(self._name, self._colour(mode, state), size.width()))
+        return QPixmap(_pixmap(self._name, self._colour(mode, state), size.width(), size.height()))
 
     def clone(self) -> QIconEngine:
         return _Drawn(self._name, self._meaning)
@@ -118,9 +120,10 @@ def _renderer(name: str, stroke: str) -> QSvgRenderer:
 
 
 @cache
-def _pixmap(name: str, stroke: str, side: int) -> QPixmap:
-    pixmap = QPixmap(side, side)
+def _pixmap(name: str, stroke: str, width: int, height: int) -> QPixmap:
+    """What is wider than the icon stays empty: it is the gap before a button's text."""
+    pixmap = QPixmap(width, height)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        _renderer(name, stroke).render(painter)
+        _renderer(name, stroke).render(painter, QRectF(0, 0, height, height))
     return pixmap

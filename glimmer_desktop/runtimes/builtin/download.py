@@ -5,11 +5,12 @@ import hashlib
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
-
-import httpx
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import RuntimeFailedError
+
+if TYPE_CHECKING:
+    import httpx
 
 _TRIES = 3
 
@@ -55,7 +56,9 @@ def require_space(folder: Path, needed: int) -> None:
         )
 
 
-def client() -> httpx.AsyncClient:
+def client() -> "httpx.AsyncClient":
+    import httpx
+
     # Unlike a runtime's traffic, a download holds no records, so it may use the user's proxy.
     return httpx.AsyncClient(follow_redirects=True, timeout=httpx.Timeout(30, read=300))
 
@@ -77,7 +80,9 @@ async def fetch(downloads: Sequence[Download], stage: str, report: Report) -> No
                 await asyncio.to_thread(_accept, download)
 
 
-async def _fetch_rest(http: httpx.AsyncClient, download: Download, advance: Callable[[Download, int], None]) -> None:
+async def _fetch_rest(http: "httpx.AsyncClient", download: Download, advance: Callable[[Download, int], None]) -> None:
+    import httpx
+
     failures = 0
     while (start := download.fetched()) < download.size:
         headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
@@ -101,7 +106,7 @@ async def _fetch_rest(http: httpx.AsyncClient, download: Download, advance: Call
             )
 
 
-def refused(url: str, response: httpx.Response) -> RuntimeFailedError:
+def refused(url: str, response: "httpx.Response") -> RuntimeFailedError:
     return RuntimeFailedError(
         f"{url} answered {response.status_code} {response.reason_phrase}. "
         "Check that this network may reach it, then start set-up again."

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QFrame
 
 from ...bench.console import Answer, Approval
-from ...bench.describing import changes_text
+from ...bench.describing import SAMPLE, change_lines
+from ...evaluation.results import counted
 from ...privacy.exposure import Leak
 from ...privacy.secrets import Secrets
 from ...protocol.render import argument_text
-from ...workspace.records import OUTBOX, summary_of
+from ...workspace.records import OUTBOX
 from ..records.page import Finding
 from ..state import State
 from ..widgets.controls import Line, Symbol, button, field, set_style
@@ -107,8 +108,9 @@ def _effect(approval: Approval) -> Iterator[Span]:
     elif changes and changes[0].collection == OUTBOX:
         yield Ink(), "This puts a draft in the outbox. No private value was found in it."
     elif changes:
-        yield HEADING, f"{summary_of(changes)}\n" * (len(changes) > 1)
-        yield CODE, changes_text(changes)
+        yield HEADING, f"If you allow it, {counted(len(changes), 'record')} will be {changes[0].verb}:\n"
+        lines = (f"{change.id}  " + "\n    ".join(change_lines(change)) for change in changes[:SAMPLE])
+        yield CODE, "\n".join(lines) + f"\n… and {len(changes) - SAMPLE:,} more" * (len(changes) > SAMPLE)
     else:
         yield Ink(), "This would change nothing."
 

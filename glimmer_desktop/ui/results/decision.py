@@ -20,7 +20,7 @@ from ..widgets.table import Cell, Column, Table
 from .runs import Showing
 
 _TONES = {"met": "good", "not met": "bad", "too few trials": "warn"}
-_WIDTHS = (128, 76, 88, 70, 164, 164, 60, 54, 106, 116)
+_WIDTHS = (128, 84, 92, 70, 160, 160, 58, 54, 88, 100)
 _FAILURES = 8
 _METHOD = (
     "A threshold is met, or not, when the whole 95% interval for these scenarios is on one side of it. A track's "
@@ -58,7 +58,7 @@ class DecisionPanel(QWidget):
             label(role="small", wrap=True),
         )
         headings = (Column(title, width) for title, width in zip(Group("", []).row(), _WIDTHS, strict=True))
-        self.table: Table[Group] = Table("Rates", (Column("", 150), *headings), _cells)
+        self.table: Table[Group] = Table("Rates", (Column("", 148), *headings), _cells)
         columns = (Column("The checks that fail most"), Column("Scenario", 330), Column("Runs", 60), Column("", 110))
         self.failures: Table[Failure] = Table("Failing checks", columns, _failure_cells, "No check has failed.")
         self._scored = holder(

@@ -36,10 +36,14 @@ class SweepGrid(Table[str]):
         seeds = sorted({key[2] for key in self._trials})
         self._columns = [(one, seed) for one in configurations for seed in seeds]
         plain = {index for index, known in sweep.plan.configurations.items() if not known.strength}
-        self.legend = "    ".join(
-            f"{letters[one]}{': ' * bool(letters[one])}{sweep.plan.runtimes[one[0]].name}{'' if one[0] in plain else f', {one[1]}'}"
-            for one in configurations
-        )
+        names = {
+            one: [sweep.plan.runtimes[one[0]].name, *([] if one[0] in plain else [one[1]])] for one in configurations
+        }
+        if len(sweep.plan.runtimes) == 1 < len(configurations):
+            shown = [sweep.plan.runtimes[0].name, *(f"{letters[one]}: {one[1]}" for one in configurations)]
+        else:
+            shown = [f"{letters[one]}: " * bool(letters[one]) + ", ".join(names[one]) for one in configurations]
+        self.legend = " · ".join([*shown, "Click a mark to open its run."])
         self.set_columns(
             [Column("Scenario", 310), *(Column(f"{letters[one]}{seed}", 42) for one, seed in self._columns)]
         )

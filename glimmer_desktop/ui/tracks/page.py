@@ -101,7 +101,7 @@ class TracksPage(Page):
             margin=6,
         )
         side.setMinimumWidth(200)
-        add(self.body, (split((side, 226), (holder(column(heading, self.setup, (self.view, 1))), 1000)), 1))
+        add(self.body, (split((side, 250), (holder(column(heading, self.setup, (self.view, 1))), 1000)), 1))
         self._files, self._saved = QFileSystemWatcher(self), QTimer(self, singleShot=True, interval=150)
         self._files.fileChanged.connect(lambda: self._saved.start())
         self._files.directoryChanged.connect(lambda: self._saved.start())
@@ -118,6 +118,7 @@ class TracksPage(Page):
         self._runtime_changed()
 
     def arrive(self, where: Opening | None) -> None:
+        self.tree.setFocus()
         if where:
             with self.reporting():
                 self.tree.choose(str(self.state.bench.library.choose([where.name])[0]))
@@ -174,6 +175,7 @@ class TracksPage(Page):
     def _show_run(self, run: Run | None) -> None:
         self.view.show_run(run, self.scenario)
         self._stack.setCurrentIndex(bool(run))
+        self.view.table_card.setVisible(bool(run))
         self.tabs.setCurrentIndex(0 if run else max(self.tabs.currentIndex(), 1))
         self._update_controls()
 

@@ -20,7 +20,7 @@ class TrackTree(QTreeWidget):
         super().__init__()
         self.setAccessibleName("Tracks and scenarios")
         self.setHeaderHidden(True)
-        self.setIndentation(14)
+        self.setIndentation(12)
         self.setExpandsOnDoubleClick(False)
         self._tracks: dict[str, tuple[Track, QTreeWidgetItem]] = {}
         self._items: dict[str, QTreeWidgetItem] = {}
@@ -70,7 +70,7 @@ class TrackTree(QTreeWidget):
             name = f"{track.id}/{scenario}"
             item = self._items[name] = QTreeWidgetItem(parent, [visible(title)])
             item.setData(0, _NAME, name)
-            item.setToolTip(0, tip(name))
+            item.setToolTip(0, tip(f"{title}\n{name}"))
             item.setIcon(
                 0, outcome_icon(self._outcomes[name]) if name in self._outcomes else icon("circle-dashed", "faint")
             )

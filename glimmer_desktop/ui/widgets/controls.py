@@ -48,6 +48,7 @@ def button(text: str, action: Action, symbol: str = "", role: str = "", *, name:
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.setIconSize(QSize(20 if text or role == "pill" else 16, 16))
     if symbol:
         made.setIcon(icon(symbol, {"primary": "white", "danger": "bad"}.get(role, "muted")))
     if name:
@@ -107,6 +108,7 @@ def set_options(box: QComboBox, options: Iterable[tuple[str, Any]], chosen: Any 
 
 def strength_choice() -> QComboBox:
     made = choice("Reasoning strength")
+    made.setFixedWidth(100)
     set_options(made, ((strength, strength) for strength in STRENGTHS), DEFAULT_STRENGTH)
     return made
 

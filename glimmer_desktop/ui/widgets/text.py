@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
@@ -174,13 +175,15 @@ class TextView(PacedText):
         return False
 
     def _drawing(self) -> Iterator[None]:
-        # Or the view's own cursor would be pushed along by the text, and take the view with it.
-        own = self.textCursor()
-        own.setKeepPositionOnInsert(True)
-        self.setTextCursor(own)
-        cursor = QTextCursor(self.document())
-        for span in list(self._spans):
-            yield from insert(cursor, *span)
+        cursor, at_start = QTextCursor(self.document()), True
+        for span in chain(list(self._spans), self._taken()):
+            for _ in insert(cursor, *span):
+                if at_start:  # Or the view's own cursor would be pushed along by the text.
+                    self.moveCursor(QTextCursor.MoveOperation.Start)
+                    at_start = False
+                yield
+
+    def _taken(self) -> Iterator[Span]:
         for span in self._source:
             self._spans.append(span)
-            yield from insert(cursor, *span)
+            yield span
