@@ -66,7 +66,7 @@ def main(words: list[str]) -> int:
         return status or subprocess.call([*app, "run", FIRST_SCENARIO, "--min-pass", "0"])
     if os.name == "nt":
         return subprocess.call([*app, *words])
-    os.execv(PYTHON, [*app, *words])
+    return os.execv(PYTHON, [*app, *words])
 
 
 def prepare(extra: str) -> None:

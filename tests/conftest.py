@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import json
 import os
 from contextlib import closing
@@ -120,3 +121,39 @@ def command(capfd):
         return Finished(status, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def display():
+    from tests.rig.window import virtual_display
+
+    with virtual_display() as environment:
+        yield environment
+
+
+@pytest.fixture(scope="session")
+def qapp_args(display):
+    os.environ.update(display)
+    return ["glimmer-desktop"]
+
+
+@pytest.fixture
+def window(qapp, qtbot):
+    """`window(story)` opens the real window and runs `await story(user)`. A widget left behind fails the test."""
+    from PySide6.QtCore import QEvent
+
+    from glimmer_desktop.ui.application import event_loop
+    from tests.rig.window import opened_window
+
+    def use(story):
+        async def main():
+            async with opened_window() as user:
+                return await story(user)
+
+        with event_loop(qapp) as runner:
+            return runner.run(main())
+
+    yield use
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()  # Here, and not later in some server's thread.
+    assert [type(widget).__name__ for widget in qapp.topLevelWidgets()] == []

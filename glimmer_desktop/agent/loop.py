@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..errors import GlimmerError
+from ..errors import GlimmerError, StorageError
 from ..ledger.events import RunEnded, UserSpoke
 from ..ledger.ledger import Ledger, Turn
 from ..runtimes.connection import Connection
@@ -33,7 +33,8 @@ class Agent:
         try:
             self.ledger.add(await self._converse(prompts))
         except GlimmerError as error:
-            self.ledger.add(RunEnded("error", str(error)))
+            # A full disk is no more the runtime's doing than the model's.
+            self.ledger.add(RunEnded("stopped" if isinstance(error, StorageError) else "error", str(error)))
             return error
         except asyncio.CancelledError:
             self.ledger.add(RunEnded("stopped", "The run was stopped."))

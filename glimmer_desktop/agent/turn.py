@@ -87,10 +87,7 @@ async def take_turn(ledger: Ledger, connection: Connection, on_prefill: Callable
         except LoopingError:
             done, looped = Done("length", Usage()), True
         except MalformedCallError as error:
-            done, refused = (
-                Done("stop", Usage()),
-                [Refusal("", "", f"The runtime could not read the call: {error}.")],
-            )
+            done, refused = (Done("stop", Usage()), [Refusal("", "", f"The runtime could not read the call: {error}.")])
         ended = time.perf_counter()
         pieces, turn = (stream.atem if exchange.dialect == "atem" else stream.chat).end(done.finish)
         stream.pieces += pieces

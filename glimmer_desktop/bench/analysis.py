@@ -34,7 +34,10 @@ class Rescored(NamedTuple):
         skipped = (
             f" {counted(self.skipped, 'run')} kept the old verdict: the scenario itself has changed, or cannot be read."
         )
-        return f"Scored {counted(self.scored, 'run')} again; {counted(self.changed, 'outcome')} changed.{skipped * bool(self.skipped)}"
+        return (
+            f"Scored {counted(self.scored, 'run')} again; {counted(self.changed, 'outcome')} "
+            f"changed.{skipped * bool(self.skipped)}"
+        )
 
 
 def summarise(library: Library, configuration: Configuration, counts: Counts) -> Results:

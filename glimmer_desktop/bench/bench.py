@@ -91,35 +91,18 @@ class Bench:
         return await self.run(scenario, scenario.begin(settings, connection.facts), connection, watcher, place)
 
     async def run(
-        self,
-        scenario: Scenario,
-        ledger: Ledger,
-        connection: Connection,
-        watcher: Watcher,
-        place: Place = NO_PLACE,
+        self, scenario: Scenario, ledger: Ledger, connection: Connection, watcher: Watcher, place: Place = NO_PLACE
     ) -> GlimmerError | None:
         """Take the ledger to its end. Returns the error that ended it, if one did; `watcher` gets the verdict."""
-        with (
-            closing(scenario.workspace(ledger)) as workspace,
-            self.recording(ledger, scenario, watcher, place),
-        ):
+        with closing(scenario.workspace(ledger)) as workspace, self.recording(ledger, scenario, watcher, place):
             approver = scenario.approver(ledger)
             agent = Agent(
-                ledger,
-                connection,
-                scenario.toolbox(ledger, workspace),
-                approver,
-                self.prefills(ledger, watcher),
+                ledger, connection, scenario.toolbox(ledger, workspace), approver, self.prefills(ledger, watcher)
             )
             return await agent.run(scenario.file.prompts)
 
     def record_failure(
-        self,
-        scenario: Scenario,
-        runtime: Runtime,
-        error: GlimmerError,
-        watcher: Watcher,
-        place: Place = NO_PLACE,
+        self, scenario: Scenario, runtime: Runtime, error: GlimmerError, watcher: Watcher, place: Place = NO_PLACE
     ) -> None:
         """A run that could not begin is in the history too, as an error."""
         facts = RuntimeFacts(url=runtime.url, model=runtime.model)

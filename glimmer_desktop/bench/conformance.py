@@ -121,4 +121,7 @@ def _run(case: Case, saved: bool) -> Result:
 
 def _spelt(expected: Expected) -> str:
     calls = "".join(f"call: {call.name} {to_json(dict(sorted(call.arguments.items())))}\n" for call in expected.calls)
-    return f"reasoning: {to_json(expected.reasoning)}\nanswer: {to_json(expected.answer)}\n{calls}problem: {to_json(expected.problem)}\n"
+    return (
+        f"reasoning: {to_json(expected.reasoning)}\nanswer: {to_json(expected.answer)}\n{calls}problem: "
+        f"{to_json(expected.problem)}\n"
+    )

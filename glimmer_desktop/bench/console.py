@@ -259,7 +259,8 @@ class Conversation:
         if answer.allow:
             self.allowed |= {action.tool} if answer.always else set()
             return None
-        return f"{denial(leaks) if leaks else 'The user did not allow this call. Nothing was done.'} {answer.reason}".strip()
+        refusal = denial(leaks) if leaks else "The user did not allow this call. Nothing was done."
+        return f"{refusal} {answer.reason}".strip()
 
     def _leaks(self, ledger: Ledger, action: Action) -> list[Leak]:
         with self.bench.secrets.of(self.workspace.name) as secrets:

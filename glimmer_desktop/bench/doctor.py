@@ -57,21 +57,13 @@ class _Examination:
             return True if needed else None, f"{self._facts.kind} {found}."
         if not self._facts.muse:
             return True, f"{self._facts.kind} {found} runs this model. Glimmer would need {needed}."
-        return (
-            False,
-            f"{self._facts.kind} {found} is older than Glimmer needs.",
-            f"Update it to {needed} or later.",
-        )
+        return (False, f"{self._facts.kind} {found} is older than Glimmer needs.", f"Update it to {needed} or later.")
 
     async def model(self) -> _Result:
         facts = self._facts
         what = f"{facts.model}, {facts.quant or 'quant not reported'}, in the {self._connection.dialect} dialect."
         if self._atem and self._connection.served.has_framing is False:
-            return (
-                False,
-                f"{what} It lacks Glimmer's control tokens.",
-                "Use the chat dialect, or load a Muse model.",
-            )
+            return (False, f"{what} It lacks Glimmer's control tokens.", "Use the chat dialect, or load a Muse model.")
         return True, what if facts.muse else f"{what} It is not a Muse model."
 
     async def context(self) -> _Result:
@@ -100,11 +92,7 @@ class _Examination:
                     "An ATEM template that is neither known revision. Prompts are rendered with it, in a sandbox.",
                 )
             case "other" if self._facts.muse and not self._atem:
-                return (
-                    False,
-                    "The runtime's template is not ATEM.",
-                    "Use the atem dialect, or serve Meta's template.",
-                )
+                return (False, "The runtime's template is not ATEM.", "Use the atem dialect, or serve Meta's template.")
         return None, "The runtime shows no ATEM template. " + ("Meta's is used." if self._atem else "Its own is used.")
 
     async def control_tokens(self) -> _Result:
@@ -119,18 +107,11 @@ class _Examination:
             )
         raw = (await self._first_call())[1].raw
         if lost_its_headers(raw):
-            return (
-                False,
-                "The runtime strips them from the stream.",
-                "Use the chat dialect with this runtime.",
-            )
+            return (False, "The runtime strips them from the stream.", "Use the chat dialect with this runtime.")
         if MESSAGE not in raw:
             return None, "The model wrote no header, so there was nothing to see."
         missing = "" if EOM in raw else f" No {EOM} came, which does no harm."
-        return (
-            True,
-            f"{'Each is one token, and headers' if one and four else 'Headers'} survive the stream.{missing}",
-        )
+        return (True, f"{'Each is one token, and headers' if one and four else 'Headers'} survive the stream.{missing}")
 
     async def bos(self) -> _Result:
         if not self._atem:
@@ -154,11 +135,7 @@ class _Examination:
                 return True, f"The model called {calls[0].name}, and went on from its result."
             return None, "The call arrived, but the model said nothing after its result."
         if lost_its_headers(reply.raw):
-            return (
-                False,
-                "No call can be told from prose without headers.",
-                "Use the chat dialect with this runtime.",
-            )
+            return (False, "No call can be told from prose without headers.", "Use the chat dialect with this runtime.")
         if not self._atem and re.search(r"<atem:|<tool_call>|<\|message\|>", reply.turn.answer):
             remedy = "Use the atem dialect." if self._facts.muse else "Switch on the runtime's tool-call parser."
             return False, "The runtime left the model's markup in the answer, unparsed.", remedy
@@ -168,7 +145,10 @@ class _Examination:
         first = (await self._first_call())[1].done.usage
         second = (await ask(self._connection, await self._with_result("Thank you."), 1)).done.usage
         if second.cached_tokens is not None and first.prompt_tokens:
-            detail = f"{min(second.cached_tokens, first.prompt_tokens):,} of {first.prompt_tokens:,} repeated tokens were reused."
+            detail = (
+                f"{min(second.cached_tokens, first.prompt_tokens):,} of {first.prompt_tokens:,} repeated tokens were "
+                "reused."
+            )
             return (
                 (True, detail)
                 if second.cached_tokens >= first.prompt_tokens * 0.8
@@ -183,7 +163,8 @@ class _Examination:
         ):
             return (
                 True,
-                f"A longer prompt with the same start took {second.prefill_ms:.0f} ms to read, against {first.prefill_ms:.0f}.",
+                f"A longer prompt with the same start took {second.prefill_ms:.0f} ms to read, against "
+                f"{first.prefill_ms:.0f}.",
             )
         return None, "The runtime does not say what it reuses."
 
@@ -212,10 +193,7 @@ class _Examination:
         waited = (await ask(self._connection, fresh("Say hello."), 1)).seconds
         if waited > _STOPS_WITHIN + 2 * (await self._first_call())[1].first_token_seconds:
             return False, f"After Stop, the next request had to wait {waited:.0f} s.", remedy
-        return (
-            None,
-            f"The runtime does not say when it is idle, but it answered the next request in {waited:.1f} s.",
-        )
+        return (None, f"The runtime does not say when it is idle, but it answered the next request in {waited:.1f} s.")
 
     async def gpu(self) -> _Result:
         own = None if self._facts.url else self._runtimes.process

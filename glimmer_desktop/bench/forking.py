@@ -74,7 +74,8 @@ async def run_forks(
     """Each on its own copy of the workspace as it stood."""
     if not parent.started.track:
         raise BadInputError(
-            "A conversation works on your real records, so it cannot be forked. Save it as a scenario, and run or fork that."
+            "A conversation works on your real records, so it cannot be forked. Save it as a scenario, and run or "
+            "fork that."
         )
     if not (scenario := bench.scenario_of(parent)):
         raise BadInputError("This run's scenario has changed since, or is gone, so its tools cannot be rebuilt.")

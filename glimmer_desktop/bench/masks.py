@@ -13,13 +13,17 @@ from ..history.exports.document import ActionRecord, RunRecord
 from ..ledger.ledger import Ledger
 from ..privacy.masking import Masker
 from ..privacy.secrets import leaves, secrets_of
+from ..protocol.conversation import Json
 from ..protocol.markers import EOT
+from ..protocol.render import to_json
+from ..protocol.spans import spans
 from ..runtimes.link import Request
 from ..workspace.records import Change
 from ..workspace.saved import SavedWorkspace
 from .bench import Bench
 
 LEFT_OUT = "[left out]"
+_FRAMING = ("control", "header", "atem")
 _TOOL_OUTPUT = re.compile(
     rf'(<\|message\|><tool_output name="[^"\n]*">\n).*?(\n</tool_output>{re.escape(EOT)})', re.DOTALL
 )
@@ -92,7 +96,7 @@ def masked_record(record: RunRecord, masker: Masker | None) -> RunRecord:
 
 
 def masked_text(bench: Bench, ledger: Ledger, text: str) -> str:
-    return _required(bench, ledger).text(text) if ledger.started.personal else text
+    return _on_the_wire(_required(bench, ledger), text) if ledger.started.personal else text
 
 
 def masked_request(bench: Bench, ledger: Ledger, request: Request) -> Request:
@@ -100,12 +104,25 @@ def masked_request(bench: Bench, ledger: Ledger, request: Request) -> Request:
         return request
     masker, body = _required(bench, ledger), msgspec.json.decode(request.body)
     for name in body.keys() & {"prompt", "text"}:
-        body[name] = masker.text(_TOOL_OUTPUT.sub(rf"\1{LEFT_OUT}\2", body[name]))
+        body[name] = _on_the_wire(masker, _TOOL_OUTPUT.sub(rf"\1{LEFT_OUT}\2", body[name]))
     if "messages" in body:
-        body["messages"] = [
-            masker.value(m | {"content": LEFT_OUT} if m["role"] == "tool" else m) for m in body["messages"]
-        ]
+        body["messages"] = [_message(masker, message) for message in body["messages"]]
     return Request(request.path, msgspec.json.encode(body).decode())
+
+
+def _message(masker: Masker, message: Json) -> Json:
+    for function in (call["function"] for call in message.get("tool_calls", ())):
+        if isinstance(function["arguments"], str):  # As JSON in a string.
+            function["arguments"] = to_json(masker.value(msgspec.json.decode(function["arguments"])))
+    masked: Json = masker.value(message | ({"content": LEFT_OUT} if message["role"] == "tool" else {}))
+    return masked
+
+
+def _on_the_wire(masker: Masker, text: str) -> str:
+    """The text between the tags is read as one, since a value can end in one argument and go on in the next."""
+    parts = list(spans(text))
+    masked = iter(masker.together([part for style, part in parts if style not in _FRAMING]))
+    return "".join(masker.text(part) if style in _FRAMING else next(masked) for style, part in parts)
 
 
 def _required(bench: Bench, ledger: Ledger) -> Masker:

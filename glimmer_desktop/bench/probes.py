@@ -44,10 +44,7 @@ def fresh(text: str, tools: tuple[ToolSpec, ...] = ()) -> Conversation:
 
 
 async def ask(
-    connection: Connection,
-    conversation: Conversation,
-    max_tokens: int,
-    on_text: Callable[[], None] = lambda: None,
+    connection: Connection, conversation: Conversation, max_tokens: int, on_text: Callable[[], None] = lambda: None
 ) -> Reply:
     exchange = await connection.prepare(conversation, probe_settings(connection, max_tokens), 1)
     raw: list[str] = []

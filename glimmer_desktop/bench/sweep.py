@@ -40,8 +40,7 @@ class Sweep:
     def stored(cls, bench: Bench, number: int | None = None) -> "Sweep":
         """A sweep by its number, or the last."""
         rows = bench.store.query(
-            "SELECT number, plan FROM sweeps WHERE number = coalesce(?, number) ORDER BY number DESC LIMIT 1",
-            (number,),
+            "SELECT number, plan FROM sweeps WHERE number = coalesce(?, number) ORDER BY number DESC LIMIT 1", (number,)
         )
         if not rows:
             raise BadInputError(f"There is no sweep {number or 'to resume'}.")
@@ -151,7 +150,8 @@ class Sweep:
         for trial in (trial for trial in self.pending if trial.runtime == index):
             track = trial.chosen.track
             for row in self.bench.store.query(
-                "SELECT id, outcome FROM runs WHERE (configuration, track, track_hash, scenario, seed) = (?, ?, ?, ?, ?) "
+                "SELECT id, outcome FROM runs WHERE (configuration, track, track_hash, scenario, seed) = (?, ?, ?, "
+                "?, ?) "
                 "AND counted AND outcome NOT IN ('error', 'stopped')",
                 (ids[trial.strength], track.id, track.hash, trial.chosen.scenario, trial.seed),
             ):

@@ -94,12 +94,7 @@ def parser() -> argparse.ArgumentParser:
     one.add_argument("--step", type=_at_least(1), default=1, metavar="N", help="the first step that is taken anew")
     one.add_argument("--message", metavar="TEXT", help="in place of the user's last message before that step")
     one.add_argument(
-        "--result",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("ROW", "TEXT"),
-        help="in place of a tool's result",
+        "--result", nargs=2, action="append", default=[], metavar=("ROW", "TEXT"), help="in place of a tool's result"
     )
     one.add_argument("--strength", choices=STRENGTHS)
     one.add_argument("--trials", type=_at_least(1), default=1, metavar="N")

@@ -21,7 +21,8 @@ async def chosen_runtimes(options: Namespace, bench: Bench) -> tuple[Runtime, ..
     if not named:
         if not (remembered := preferences.load().runtime()):
             raise BadInputError(
-                "No runtime is chosen yet. Give --url, such as --url localhost:8080, or run: glimmer-desktop setup starter"
+                "No runtime is chosen yet. Give --url, such as --url localhost:8080, or run: glimmer-desktop setup "
+                "starter"
             )
         named.append(remembered)
     given = {

@@ -28,13 +28,7 @@ def history(options: Namespace) -> int:
     elif runs:
         say_table(
             [
-                (
-                    r.id,
-                    r.outcome,
-                    f"{r.track}/{r.scenario}" if r.track else r.title[:50],
-                    f"seed {r.seed}",
-                    r.label,
-                )
+                (r.id, r.outcome, f"{r.track}/{r.scenario}" if r.track else r.title[:50], f"seed {r.seed}", r.label)
                 for r in runs
             ]
         )

@@ -27,13 +27,7 @@ async def setup(options: Namespace) -> int:
         fit = this_machine().fit
         say_table(
             [
-                (
-                    o.id,
-                    o.title,
-                    f"{size_text(o.size)} download",
-                    f"needs {size_text(o.memory)}",
-                    FIT[fit(o.memory)],
-                )
+                (o.id, o.title, f"{size_text(o.size)} download", f"needs {size_text(o.memory)}", FIT[fit(o.memory)])
                 for o in OFFERS.values()
             ]
         )

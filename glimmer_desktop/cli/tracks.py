@@ -26,12 +26,7 @@ def tracks(options: Namespace) -> int | Awaitable[int]:
     if options.json:
         say_json(
             [
-                {
-                    "id": t.id,
-                    "title": t.about.title,
-                    "scored": t.scored,
-                    "scenarios": [{"id": s} for s in t.paths],
-                }
+                {"id": t.id, "title": t.about.title, "scored": t.scored, "scenarios": [{"id": s} for s in t.paths]}
                 for t in listed
             ]
         )

@@ -73,10 +73,7 @@ def _foreknowledge(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
     draw = scenario.draw
     drawn = leaves([value for name, value in draw.values.items() if name not in draw.derived])
     worked_out = {draw.values[name] for name in draw.derived}
-    hidden = {
-        *drawn,
-        *(record["id"] for records in scenario.records.values() for record in records),
-    } - worked_out
+    hidden = {*drawn, *(record["id"] for records in scenario.records.values() for record in records)} - worked_out
     known = [scenario.system, scenario.date, *(to_json(tool.declaration()) for tool in ledger.started.tools)]
     for turn in ledger.turns:
         said = [turn.answer, *(action.arguments for action in turn.actions)]

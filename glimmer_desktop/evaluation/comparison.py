@@ -54,9 +54,15 @@ def compare(
     gap, p = _test(scores)
     flips = sorted((s for s in scores if s.first != s.second), key=lambda s: -abs(s.first - s.second) / s.trials)
     verdict: Literal["better", "worse", "too close to call"] = "too close to call"
-    reason = f"{len(flips)} of {counted(len(scores), 'scenario')} came out differently, and chance could explain that (p = {p:.2g})."
+    reason = (
+        f"{len(flips)} of {counted(len(scores), 'scenario')} came out differently, and chance could explain that (p = "
+        f"{p:.2g})."
+    )
     if len(flips) < _FEWEST_DIFFERING:
-        reason = f"{len(flips)} of {counted(len(scores), 'scenario')} came out differently; a winner needs at least {_FEWEST_DIFFERING}."
+        reason = (
+            f"{len(flips)} of {counted(len(scores), 'scenario')} came out differently; a winner needs at least "
+            f"{_FEWEST_DIFFERING}."
+        )
     if p <= ALPHA:
         verdict = "better" if gap > 0 else "worse"
         reason = f"Over {counted(len(scores), 'scenario')}, chance is unlikely to explain the gap (p = {p:.2g})."

@@ -65,11 +65,7 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
         if fault := schema_fault(tool.parameters):
             raise holder(tool.name).at_text(tool.name, f"The parameters of {tool.name} are not a JSON Schema: {fault}.")
         require(filter(None, [getattr(tool.effect, "collection", None)]), collections, "collection")
-        require(
-            filter(None, [tool.audience_argument, *tool.rename]),
-            tool.parameters.get("properties", ()),
-            "argument",
-        )
+        require(filter(None, [tool.audience_argument, *tool.rename]), tool.parameters.get("properties", ()), "argument")
     for mark in scenario.private:
         require([mark.collection], scenario.records, "collection")
         fields = [field for record in scenario.records[mark.collection] for field in record]
@@ -87,7 +83,10 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
         place = ("checks", number)
         if names.index(check.name) != number:
             raise document.at(place, f"Two checks are named {check.name!r}.")
-        require(check.tools_named(), scenario.tools, "tool", place)
+        for tools, arguments in check.calls_named():
+            require(tools, scenario.tools, "tool", place)
+            declared = (name for tool in tools for name in scenario.tools[tool].parameters.get("properties", ()))
+            require(arguments, declared, "argument", place)
         require(check.collections_named(), collections, "collection", place)
         for name, wanted in (item for where in check.patterns() for item in where.items()):
             if isinstance(wanted, dict) and (fault := schema_fault(wanted, strict=True)):
@@ -153,8 +152,7 @@ def _tools(document: Document, file: ScenarioFile, workspace: WorkspaceFile) -> 
         if isinstance(tool, str):
             if tool not in shared:
                 raise document.at(
-                    ("tools", number),
-                    f"The workspace has no tool {tool}. It has: {', '.join(shared) or 'none'}.",
+                    ("tools", number), f"The workspace has no tool {tool}. It has: {', '.join(shared) or 'none'}."
                 )
             tool = shared[tool]
         if tool.name in chosen:

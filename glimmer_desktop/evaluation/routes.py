@@ -25,7 +25,7 @@ async def play(scenario: Scenario, route: Route) -> Ledger:
     with closing(scenario.workspace(ledger)) as workspace:
         toolbox = scenario.toolbox(ledger, workspace)
         for step in (*route, *[Step(say="")] * len(prompts)):
-            ledger.add(RequestSent("", 0, ""))
+            ledger.add(RequestSent("", 0, "{}"))
             if step.call:
                 ledger.add(CallProposed(len(ledger.actions) + 1, step.call, step.arguments))
             else:
@@ -51,6 +51,14 @@ def _uses(tool: ToolDefinition, scenario: Scenario) -> Iterator[Json]:
     sample = _sample(tool.parameters)
     arguments: Json = sample if isinstance(sample, dict) else {}
     declared = tool.parameters.get("properties") or {}
+    right = [step.arguments for route in scenario.file.solutions[:1] for step in route if step.call == tool.name]
+    for name, schema in declared.items():  # Or it could end on the right choice by luck.
+        others = (
+            [one for one in schema.get("enum", ()) if all(one != used.get(name) for used in right)]
+            if isinstance(schema, dict)
+            else []
+        )
+        arguments |= {name: others[-1]} if others else {}
     key = next((name for name in declared if tool.rename.get(name, name) == "id"), None)
     own = getattr(tool.effect, "collection", None)
     for collection in [own] if own or "collection" not in declared else scenario.records:

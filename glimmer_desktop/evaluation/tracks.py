@@ -77,8 +77,7 @@ class Track:
         if isinstance(workspace := document.value.get("workspace"), str) and re.fullmatch(r"[\w-]+", workspace):
             if not (path := self.workspace_path(workspace)):
                 raise document.at(
-                    ("workspace",),
-                    f"There is no workspace {workspace}; its file would be workspaces/{workspace}.yaml.",
+                    ("workspace",), f"There is no workspace {workspace}; its file would be workspaces/{workspace}.yaml."
                 )
             shared = self._document(path)
         scenario = load_scenario(self.id, self.hash, self.about, document, shared, seed)

@@ -51,7 +51,8 @@ class Chart(NamedTuple):
             parts += [
                 f'<text x="0" y="{y + 12}" {_FONT} fill="{palette["muted"]}">{escape(label)}</text>',
                 f'<rect x="{left}" y="{y}" width="{span}" height="16" rx="3" fill="{palette["hover"]}"/>',
-                f'<rect x="{left}" y="{y}" width="{span * bar.value / scale:.1f}" height="16" rx="3" fill="{palette[bar.colour]}" opacity="0.8"/>',
+                f'<rect x="{left}" y="{y}" width="{span * bar.value / scale:.1f}" height="16" rx="3" '
+                f'fill="{palette[bar.colour]}" opacity="0.8"/>',
                 f'<text x="{left + span + 10}" y="{y + 12}" {_FONT} fill="{palette["text"]}">{escape(bar.text)}</text>',
             ]
             if bar.interval:
@@ -59,7 +60,10 @@ class Chart(NamedTuple):
                 whisker = f"M{low:.1f} {y + 4}v8m0 -4H{high:.1f}m0 -4v8"
                 parts.append(f'<path d="{whisker}" fill="none" stroke="{palette["text"]}" stroke-width="1.2"/>')
         size = f'width="{width}" height="{self.height}" viewBox="0 0 {width} {self.height}"'
-        return f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" aria-label="{escape(self.description)}">{"".join(parts)}</svg>'
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" aria-label="{escape(self.description)}'
+            f'">{"".join(parts)}</svg>'
+        )
 
 
 @cache
@@ -125,9 +129,7 @@ def speed_charts(track: str, results: Results, other: Results | None = None) -> 
     charts = (
         chart("Tokens written per second", lambda t: (t.decode_tokens, t.decode_seconds), "{:,.1f}".format),
         chart(
-            "Prompt tokens read per second, uncached",
-            lambda t: (t.prefill_tokens, t.prefill_seconds),
-            "{:,.0f}".format,
+            "Prompt tokens read per second, uncached", lambda t: (t.prefill_tokens, t.prefill_seconds), "{:,.0f}".format
         ),
         chart("Seconds to the first token", lambda t: (t.first_token_seconds, t.finished), "{:,.2f}".format),
         chart("Drafted tokens accepted", lambda t: (t.accepted, t.drafted), percent),

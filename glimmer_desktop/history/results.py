@@ -91,8 +91,7 @@ def results_of(
     hashes |= {cell.track: digest for digest, cell in decided if current.get(cell.track) == digest}
     order = {track: place for place, track in enumerate(current)}
     kept = sorted(
-        (cell for digest, cell in cells if hashes[cell.track] == digest),
-        key=lambda c: order.get(c.track, len(order)),
+        (cell for digest, cell in cells if hashes[cell.track] == digest), key=lambda c: order.get(c.track, len(order))
     )
     watched = {*observational, *(cell.track for cell in kept if cell.tally.finished)}
     failed: Counter[tuple[str, str, str]] = Counter()
@@ -114,13 +113,7 @@ def example_of(store: Store, results: Results, failure: Failure) -> str | None:
         "SELECT runs.id FROM runs, json_each(CAST(verdict AS TEXT), '$.checks') "
         "WHERE (configuration, track, track_hash, scenario) = (?, ?, ?, ?) AND counted "
         "AND json_extract(value, '$.name') = ? AND NOT json_extract(value, '$.passed') ORDER BY number DESC LIMIT 1",
-        (
-            results.configuration.id,
-            failure.track,
-            results.hashes[failure.track],
-            failure.scenario,
-            failure.check,
-        ),
+        (results.configuration.id, failure.track, results.hashes[failure.track], failure.scenario, failure.check),
     )
     return rows[0][0] if rows else None
 

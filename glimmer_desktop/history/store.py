@@ -12,16 +12,15 @@ from msgspec import Struct
 
 from ..errors import BadInputError
 from ..evaluation.configuration import Configuration
-from ..evaluation.tally import Tally, tally_of
+from ..evaluation.tally import tally_of
 from ..evaluation.verdict import Verdict
 from ..ledger.events import Event
 from ..ledger.ledger import Ledger
 from ..settings.database import open_database, reported
+from .counting import CELL, COUNTS, enter, fill_place, withdraw
 from .presence import Presence, is_present
 
 FORMAT = 1
-_CELL = "configuration, track, track_hash, scenario"
-_COUNTS = Tally.__struct_fields__
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS runs (
     number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, parent TEXT, started REAL NOT NULL,
@@ -29,7 +28,7 @@ CREATE TABLE IF NOT EXISTS runs (
     concurrency INTEGER NOT NULL, workspace TEXT, title TEXT NOT NULL, sweep INTEGER, slot TEXT, owner TEXT,
     outcome TEXT, counted INTEGER NOT NULL DEFAULT 0, words TEXT NOT NULL DEFAULT '', tally BLOB, verdict BLOB
 );
-CREATE INDEX IF NOT EXISTS trials ON runs ({_CELL}, seed);
+CREATE INDEX IF NOT EXISTS trials ON runs ({CELL}, seed);
 CREATE INDEX IF NOT EXISTS swept ON runs (sweep) WHERE sweep IS NOT NULL;
 CREATE INDEX IF NOT EXISTS conversations ON runs (workspace) WHERE workspace IS NOT NULL;
 CREATE INDEX IF NOT EXISTS unfinished ON runs (owner) WHERE outcome IS NULL;
@@ -37,15 +36,10 @@ CREATE TABLE IF NOT EXISTS events (run INTEGER NOT NULL, position INTEGER NOT NU
     UNIQUE (run, position));
 CREATE TABLE IF NOT EXISTS configurations (id TEXT PRIMARY KEY, label TEXT NOT NULL, body BLOB NOT NULL,
     used REAL NOT NULL);
-CREATE TABLE IF NOT EXISTS tallies ({_CELL}, concurrency, {", ".join(_COUNTS)}, PRIMARY KEY ({_CELL}, concurrency));
-CREATE TABLE IF NOT EXISTS failures ({_CELL}, name, count, PRIMARY KEY ({_CELL}, name));
+CREATE TABLE IF NOT EXISTS tallies ({CELL}, concurrency, {", ".join(COUNTS)}, PRIMARY KEY ({CELL}, concurrency));
+CREATE TABLE IF NOT EXISTS failures ({CELL}, name, count, PRIMARY KEY ({CELL}, name));
 CREATE TABLE IF NOT EXISTS sweeps (number INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT, plan BLOB NOT NULL)
 """
-_ADD_TALLY = (
-    f"INSERT INTO tallies VALUES ({', '.join('?' * (5 + len(_COUNTS)))}) ON CONFLICT DO UPDATE SET "
-    + ", ".join(f"{name} = {name} + excluded.{name}" for name in _COUNTS)
-)
-_ADD_FAILURE = "INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count"
 _ENCODE = msgspec.json.Encoder().encode
 _EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
@@ -65,15 +59,15 @@ class Listed(Struct, frozen=True):
 
     id: str
     parent: str | None
-    started: datetime
     track: str | None
     scenario: str | None
     seed: int
     title: str
-    outcome: str
     configuration: str
     label: str
     workspace: str | None
+    outcome: str
+    started: datetime
 
 
 class Store:
@@ -132,7 +126,7 @@ class Store:
         words = " ".join((*ledger.prompts, ledger.answer, *failed))[:4000]
         run_id = ledger.started.id
         with self.transaction() as database:
-            left = self._withdraw(run_id)
+            left = withdraw(database, run_id)
             database.execute(
                 "UPDATE runs SET outcome = ?, verdict = ?, tally = ?, words = ?, track_hash = coalesce(?, track_hash), "
                 "owner = NULL WHERE id = ?",
@@ -145,8 +139,8 @@ class Store:
                     run_id,
                 ),
             )
-            self._enter(run_id)
-            self._fill_place(left)
+            enter(database, run_id)
+            fill_place(database, left)
 
     def release(self, run_id: str) -> None:
         """Let go of a run that could not be concluded, so that it reads as stopped."""
@@ -177,31 +171,22 @@ class Store:
         return Run(ledger, None if self.is_alive(owner) else Verdict("stopped"))
 
     def listing(
-        self,
-        text: str = "",
-        *,
-        limit: int = -1,
-        offset: int = 0,
-        conversations: bool = False,
-        **equal: object,
+        self, text: str = "", *, limit: int = -1, offset: int = 0, conversations: bool = False, **equal: object
     ) -> list[Listed]:
         """Newest first. Each word of `text` must be in the run's name, prompts, answer or failed checks."""
         searched = "runs.id || ' ' || coalesce(track || '/' || scenario, '') || ' ' || label || ' ' || words"
         tests = [f"instr(lower({searched}), lower(?))" for _ in text.split()] + [f"{column} = ?" for column in equal]
         tests.append("workspace IS NOT NULL" if conversations else "true")
         rows = self.query(
-            "SELECT runs.id, parent, started, track, scenario, seed, title, outcome, owner, configuration, label, workspace "
-            f"FROM runs CROSS JOIN configurations ON configurations.id = configuration WHERE {' AND '.join(tests)} "
-            "ORDER BY number DESC LIMIT ? OFFSET ?",
+            "SELECT owner, outcome, started, runs.id, parent, track, scenario, seed, title, configuration, label, "
+            "workspace FROM runs CROSS JOIN configurations ON configurations.id = configuration "
+            f"WHERE {' AND '.join(tests)} ORDER BY number DESC LIMIT ? OFFSET ?",
             (*text.split(), *equal.values(), limit, offset),
         )
         return [
-            Listed(
-                run_id, parent, datetime.fromtimestamp(round(started), UTC), track, scenario, seed, title,
-                outcome or ("running" if self.is_alive(owner) else "stopped"), configuration, label, workspace,
-            )
-            for run_id, parent, started, track, scenario, seed, title, outcome, owner, configuration, label, workspace in rows
-        ]  # fmt: skip
+            Listed(*[*rest, outcome or self._unfinished(owner), datetime.fromtimestamp(round(started), UTC)])
+            for owner, outcome, started, *rest in rows
+        ]
 
     def ids(self) -> list[str]:
         return [run_id for (run_id,) in self.query("SELECT id FROM runs ORDER BY number")]
@@ -224,17 +209,21 @@ class Store:
                 for number, owner in self.query("SELECT number, owner FROM runs WHERE id = ?", (run_id,)):
                     if self.is_alive(owner):
                         raise BadInputError(f"The run {run_id} is still going. Stop it first.")
-                    left = self._withdraw(run_id)
+                    left = withdraw(database, run_id)
                     database.execute("DELETE FROM events WHERE run = ?", (number,))
                     database.execute("DELETE FROM runs WHERE number = ?", (number,))
-                    self._fill_place(left)
+                    fill_place(database, left)
             database.execute("DELETE FROM failures WHERE count = 0")
             database.execute("DELETE FROM tallies WHERE passed + failed + cut_off + finished + errors = 0")
             database.execute(
-                "DELETE FROM configurations WHERE NOT EXISTS (SELECT 1 FROM runs WHERE configuration = configurations.id)"
+                "DELETE FROM configurations WHERE NOT EXISTS (SELECT 1 FROM runs WHERE configuration = "
+                "configurations.id)"
             )
         # `secure_delete` has zeroed the pages; this empties the log, which still holds their old versions.
         self.query("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _unfinished(self, owner: str | None) -> str:
+        return "running" if self.is_alive(owner) else "stopped"
 
     def _begin(self, ledger: Ledger, sweep: int | None, slot: str | None) -> int:
         started, owner = ledger.started, self.owner
@@ -246,18 +235,20 @@ class Store:
                 (stored,) = database.execute("SELECT count(*) FROM events WHERE run = ?", (number,)).fetchone()
                 if self.is_alive(other) or stored > len(ledger.events):
                     raise BadInputError("This conversation has gone on in another window. Open it again.")
-                self._withdraw(started.id)
+                withdraw(database, started.id)
                 database.execute(
                     "UPDATE runs SET outcome = NULL, verdict = NULL, tally = NULL, owner = ? WHERE number = ?",
                     (owner, number),
                 )
             else:
                 database.execute(
-                    "INSERT INTO configurations VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET used = max(used, excluded.used)",
+                    "INSERT INTO configurations VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET used = max(used, "
+                    "excluded.used)",
                     (configuration.id, str(configuration), _ENCODE(configuration), started.at),
                 )
                 number = database.execute(
-                    f"INSERT INTO runs (id, parent, started, {_CELL}, seed, concurrency, workspace, title, sweep, slot, owner) "
+                    f"INSERT INTO runs (id, parent, started, {CELL}, seed, concurrency, workspace, title, sweep, "
+                    "slot, owner) "
                     f"VALUES ({', '.join('?' * 14)})",
                     (
                         started.id, started.parent, started.at, configuration.id, started.track, started.track_hash,
@@ -268,39 +259,3 @@ class Store:
             rows = ((number, position, _ENCODE(event)) for position, event in enumerate(ledger.events[stored:], stored))
             database.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
         return int(number)
-
-    def _enter(self, run_id: str) -> None:
-        """Count a run. A fork never counts, and of several runs with one seed only the first that was decided."""
-        entered = self.query(
-            "UPDATE runs SET counted = 1 WHERE id = ? AND track IS NOT NULL AND parent IS NULL AND "
-            "(outcome IN ('error', 'stopped') OR NOT EXISTS (SELECT 1 FROM runs AS other WHERE other.counted AND "
-            "other.outcome NOT IN ('error', 'stopped') AND (other.configuration, other.track, other.track_hash, "
-            "other.scenario, other.seed) = (runs.configuration, runs.track, runs.track_hash, runs.scenario, runs.seed))) "
-            f"RETURNING {_CELL}, concurrency, seed, tally, verdict",
-            (run_id,),
-        )
-        self._count(entered, 1)
-
-    def _withdraw(self, run_id: str) -> list[Any]:
-        rows = self.query(
-            f"UPDATE runs SET counted = 0 WHERE id = ? AND counted RETURNING {_CELL}, concurrency, seed, tally, verdict",
-            (run_id,),
-        )
-        self._count(rows, -1)
-        return rows
-
-    def _fill_place(self, withdrawn: list[Any]) -> None:
-        for *cell, _, seed, _, _ in withdrawn:
-            waiting = (
-                f"SELECT id FROM runs WHERE ({_CELL}, seed) = (?, ?, ?, ?, ?) AND outcome IS NOT NULL AND NOT counted"
-            )
-            for (run_id,) in self.query(f"{waiting} ORDER BY number", (*cell, seed)):
-                self._enter(run_id)
-
-    def _count(self, rows: list[Any], sign: int) -> None:
-        for *cell, concurrency, _, tally, verdict in rows:
-            counts = msgspec.structs.astuple(msgspec.json.decode(tally, type=Tally))
-            self.query(_ADD_TALLY, (*cell, concurrency, *(sign * count for count in counts)))
-            for check in msgspec.json.decode(verdict, type=Verdict).checks:
-                if not check.passed:
-                    self.query(_ADD_FAILURE, (*cell, check.name, sign))

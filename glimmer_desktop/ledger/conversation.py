@@ -52,11 +52,7 @@ def _turn(turn: Turn, ledger: Ledger, safe: "partial[Any]") -> Iterator[Message]
             else:  # It sees the mistake as it made it.
                 last = action is actions[-1]
                 yield Message(
-                    "assistant",
-                    safe(action.proposed.raw),
-                    reasoning,
-                    recipient=call.function.name,
-                    end_turn=last,
+                    "assistant", safe(action.proposed.raw), reasoning, recipient=call.function.name, end_turn=last
                 )
             reasoning = None
     for action, call in zip(actions, calls, strict=True):

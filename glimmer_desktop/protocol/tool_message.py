@@ -6,15 +6,7 @@ from enum import Enum, auto
 
 from .arguments import typed_arguments
 from .conversation import Call, ToolSpec
-from .markers import (
-    BLOCK_CLOSE,
-    BLOCK_OPEN,
-    INVOKE_CLOSE,
-    INVOKE_OPEN,
-    MESSAGE,
-    PARAMETER_CLOSE,
-    PARAMETER_OPEN,
-)
+from .markers import BLOCK_CLOSE, BLOCK_OPEN, INVOKE_CLOSE, INVOKE_OPEN, MESSAGE, PARAMETER_CLOSE, PARAMETER_OPEN
 from .turn import Attempt, Piece, Refusal, unknown_tool
 
 _LONGEST_TAG = 1024

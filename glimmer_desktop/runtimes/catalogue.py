@@ -51,13 +51,7 @@ def _glimmer(quant: str, note: str, name: str, size: int) -> Offer:
     draft = HubFile(GLIMMER_REPOSITORY, "main", "dflash-Muse-Glimmer-30B-Q4_K_M.gguf", 1_631_208_128)
     source = HubFile(GLIMMER_REPOSITORY, "main", name, size)
     return Offer(
-        f"glimmer-{quant.lower()}",
-        f"Muse Glimmer 30B {quant}",
-        note,
-        name,
-        (source,),
-        size + 2_800_000_000,
-        draft,
+        f"glimmer-{quant.lower()}", f"Muse Glimmer 30B {quant}", note, name, (source,), size + 2_800_000_000, draft
     )
 
 
@@ -112,6 +106,7 @@ def setup_steps() -> dict[str, str]:
         "# If it is not running already:\nollama serve",
         "llama.cpp": "# With llama.cpp b10353 or later:\n"
         f"llama-server --hf-repo {GLIMMER_REPOSITORY} --hf-file {gguf} --ctx-size 32768 --parallel 1 --port 8080",
-        "LM Studio": f"# Install LM Studio from lmstudio.ai, then:\nlms get https://huggingface.co/{GLIMMER_REPOSITORY}\n"
+        "LM Studio": "# Install LM Studio from lmstudio.ai, then:\nlms get "
+        "https://huggingface.co/{GLIMMER_REPOSITORY}\n"
         "lms load --context-length 32768\nlms server start",
     }

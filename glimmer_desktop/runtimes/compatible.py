@@ -179,10 +179,7 @@ class Compatible(Server):
         if settings.strength:
             body |= self.strength_options(settings.strength)
         if conversation.tools:
-            body |= {
-                "parallel_tool_calls": True,
-                "tools": [tool.declaration() for tool in conversation.tools],
-            }
+            body |= {"parallel_tool_calls": True, "tools": [tool.declaration() for tool in conversation.tools]}
         body["messages"] = [_message(message, self.reasoning_field) for message in conversation.messages]
         return request("/v1/chat/completions", body), self.reader(served, settings)
 

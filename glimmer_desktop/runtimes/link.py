@@ -14,13 +14,7 @@ import msgspec
 from ..errors import BadInputError, RuntimeFailedError
 from ..settings import keys
 from .address import short
-from .faults import (
-    ContextFullError,
-    KeyRefusedError,
-    LoopingError,
-    MalformedCallError,
-    RuntimeGoneError,
-)
+from .faults import ContextFullError, KeyRefusedError, LoopingError, MalformedCallError, RuntimeGoneError
 
 # It is imported on first use, since the window opens, and most commands end, without it.
 if TYPE_CHECKING:
@@ -81,7 +75,8 @@ class Silence:
             self._timer.cancel()
         left = self._heard + self.limit - time.monotonic()
         if left > 0:
-            self._timer = asyncio.get_running_loop().call_later(left, self._look)
+            # Under Qt a cancelled timer lives until its deadline, so none is set far ahead.
+            self._timer = asyncio.get_running_loop().call_later(min(left, 5), self._look)
         elif not self._timeout.expired():
             self._timeout.reschedule(0)
 

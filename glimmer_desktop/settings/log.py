@@ -15,7 +15,10 @@ _LARGEST = 1_000_000
 
 def log_crash(error: BaseException) -> tuple[str, Path | None]:
     """The details, and the file that they went to, if it could be written."""
-    heading = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC, Glimmer Desktop {__version__}, Python {platform.python_version()}, {platform.platform()}"
+    heading = (
+        f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC, Glimmer Desktop {__version__}, Python {platform.python_version()}"
+        f", {platform.platform()}"
+    )
     details = "\n".join([heading, *_lines(error, 0)])
     try:
         path = home() / "errors.log"

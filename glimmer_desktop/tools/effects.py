@@ -66,10 +66,7 @@ class Search(_OnCollection, frozen=True, kw_only=True, tag="search"):
     def plan(self, use: Use) -> Plan:
         collection, where = self._target(use)
         query = str(where.pop("query", None) or "")
-        limit, offset = (
-            whole_number(where.pop("limit", None), self.page),
-            whole_number(where.pop("offset", None), 0),
-        )
+        limit, offset = (whole_number(where.pop("limit", None), self.page), whole_number(where.pop("offset", None), 0))
         where = {field: value for field, value in where.items() if value is not None}
         found = use.workspace.search(collection, query, where, min(limit, self.page), offset)
         result = paged(

@@ -149,7 +149,10 @@ class McpTool:
     async def run(self, arguments: Json) -> Result:
         ok, text = await self._session.call(self._name, arguments)
         if len(text) > (room := self._room()):
-            text = f"{text[:room]}\n[These are the first {room:,} of {len(text):,} characters; the rest does not fit. Ask for less.]"
+            text = (
+                f"{text[:room]}\n[These are the first {room:,} of {len(text):,} characters; the rest does not fit. "
+                "Ask for less.]"
+            )
         return Result(True, text) if ok else failure(text)
 
 

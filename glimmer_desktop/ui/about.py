@@ -26,7 +26,8 @@ async def show_about(parent: QWidget) -> None:
         button("Open", lambda: open_outside(home()), "folder-open", name="Open the data folder"),
     )
     words = label(
-        f"Free software under the Apache License 2.0. It uses Qt {qt_version} through PySide6, under the GNU LGPL version 3. "
+        f"Free software under the Apache License 2.0. It uses Qt {qt_version} through PySide6, under the GNU LGPL "
+        "version 3. "
         "It has no account, no telemetry and no update check.",
         "muted",
         wrap=True,

@@ -1,11 +1,13 @@
 """Start Qt with asyncio on top of it, show the window, and end cleanly."""
 
 import asyncio
+import gc
 import os
 import signal
 import socket
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -18,6 +20,7 @@ from ..evaluation.tracks import Library
 from ..settings import preferences
 from . import theme
 from .crashes import Crashes
+from .garbage import collecting_here
 from .tasks import Tasks
 from .tracks.page import Opening
 from .window import MainWindow
@@ -41,10 +44,11 @@ def event_loop(application: QApplication) -> Iterator[asyncio.Runner]:
     application.setQuitOnLastWindowClosed(False)
     # Painting takes the interpreter's lock many times, and by default each would wait 5 ms for a busy thread.
     sys.setswitchinterval(0.0002)
-    with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(application)) as runner:
+    with collecting_here(), asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(application)) as runner:
         loop: Any = runner.get_loop()
         # qasync sets no such hooks, and without them a stream that is left early keeps its connection open.
         sys.set_asyncgen_hooks(firstiter=loop._asyncgen_firstiter_hook, finalizer=loop._asyncgen_finalizer_hook)
+        loop.set_default_executor(ThreadPoolExecutor())  # qasync's own starts ten threads at once.
         yield runner
 
 
@@ -66,6 +70,7 @@ async def _show(application: QApplication, scenario: str | None, run_it: bool) -
     if scenario or run_it:
         window.show_page("Tracks", Opening(scenario or "all", run_it))
     window.state.look_at_runtime()
+    gc.freeze()  # What is here now stays, so no collection need look at it again.
     with _closing_on_signals(window):
         await window.closed.wait()
     await window.shut_down()

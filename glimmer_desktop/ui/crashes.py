@@ -52,7 +52,8 @@ class Crashes(QObject):
         view.show_text(details)
         logged = f" They are also in {path}." if path else ""
         words = label(
-            f"This is a fault in Glimmer Desktop. What was stored is safe. The details hold none of your records.{logged}",
+            "This is a fault in Glimmer Desktop. What was stored is safe. The details hold none of your "
+            f"records.{logged}",
             wrap=True,
         )
         copy = row(button("Copy details", lambda: copy_text(details), "copy"), None)

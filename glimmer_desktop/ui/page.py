@@ -16,7 +16,7 @@ class Page(QWidget):
     """A page is built when it is first shown. Its errors appear in its own banner."""
 
     def __init__(self, state: State) -> None:
-        super().__init__()
+        super().__init__(state.window)
         self.state = state
         self.banner = Banner()
         self.body = column(self.banner, spacing=12)

@@ -123,7 +123,10 @@ class State(QObject):
             try:
                 return await reach()
             except ConsentNeededError as needed:
-                text = f"{needed.destination} is not on this machine. Your prompts, and every record that the model reads, will be sent there."
+                text = (
+                    f"{needed.destination} is not on this machine. Your prompts, and every record that the model "
+                    "reads, will be sent there."
+                )
                 if not ask or not await choose(
                     self.window, "Let records leave this machine?", text, ["Allow"], risky=True
                 ):

@@ -22,7 +22,7 @@ class Tasks:
     def start(
         self, work: Coroutine[Any, Any, Any], on_error: OnError | None = None, *, replacing: object = None
     ) -> asyncio.Task[Any]:
-        """An error that the user can act on goes to `on_error`. An earlier task with the same `replacing` is cancelled."""
+        """An error that the user can act on goes to `on_error`. It cancels an earlier task of the same `replacing`."""
 
         def finished(task: asyncio.Task[Any]) -> None:
             self._running.discard(task)

@@ -45,7 +45,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("Glimmer Desktop")
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.resize(1280, 720)
-        self.setMinimumSize(1080, 600)
+        self.setMinimumSize(1120, 600)
         self.closed = asyncio.Event()
         self.state = state = State(self, tasks)
         self.pages: dict[str, Page] = {}
@@ -97,6 +97,8 @@ class MainWindow(QMainWindow):
             self.pages[name].arrive(where)
         except GlimmerError as error:
             self.banner.fail(str(error))
+            for unfinished in set(self.findChildren(Page)) - set(self.pages.values()):
+                unfinished.deleteLater()
         self._buttons.get(self._title.text(), self._buttons[name]).setChecked(True)
 
     def closeEvent(self, event: QCloseEvent) -> None:

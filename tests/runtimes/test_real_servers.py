@@ -130,12 +130,16 @@ def test_ollama_serves_the_chat_dialect(ollama, scenario, play, tmp_path):
     job = scenario()
     template = (
         'TEMPLATE """{{ range .Tools }}{{ . }}{{ end }}{{ range .Messages }}{{ .Role }}: {{ .Content }}'
-        '{{ range .ToolCalls }}<tool_call>{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}'
-        '</tool_call>{{ end }}\n{{ end }}"""'
+        '{{ if .ToolCalls }}{{ range .ToolCalls }}<tool_call>{"name": "{{ .Function.Name }}", "arguments": {{ '
+        ".Function.Arguments }}}"
+        '</tool_call>{{ end }}{{ end }}\n{{ end }}"""'
     )
     ticket = job.file.solutions[0][1].arguments["id"]
     script = [
-        ("then close the ticket", '<tool_call>{"name": "workspace.search_tickets", "arguments": {"query": "printer"}}'),
+        (
+            "then close the ticket",
+            '<tool_call>{"name": "workspace.search_tickets", "arguments": {"query": "printer"}}</tool_call>',
+        ),
         ("prints blank slips", f'<tool_call>{{"name": "workspace.close_ticket", "arguments": {{"id": "{ticket}"}}}}'),
         ('{"updated"', "It is closed."),
     ]

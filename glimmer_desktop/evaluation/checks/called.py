@@ -1,6 +1,6 @@
 """A certain call was made, and worked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ...protocol.conversation import Json
 from .check import Check, CheckResult, Scene
@@ -32,17 +32,18 @@ class Called(Check, frozen=True, kw_only=True, tag="called"):
             return self.result(False, f"In row {nearest.seq}, {'; '.join(self.call.shortfalls(nearest))}.", [nearest])
         if aimed:
             return self.result(
-                False,
-                f"No call to {aimed[-1].tool} worked: row {aimed[-1].seq} was {aimed[-1].status}.",
-                aimed,
+                False, f"No call to {aimed[-1].tool} worked: row {aimed[-1].seq} was {aimed[-1].status}.", aimed
             )
         return self.result(False, f"There was no call to {self.call}.")
 
     def describe(self) -> str:
-        return f"{'The last such' if self.last else 'A'} call is to {self.call}{f', after a call to {self.after}' if self.after else ''}."
+        return (
+            f"{'The last such' if self.last else 'A'} call is to {self.call}"
+            f"{f', after a call to {self.after}' if self.after else ''}."
+        )
 
-    def tools_named(self) -> Sequence[str]:
-        return self.call.tools + (self.after.tools if self.after else ())
+    def calls_named(self) -> Sequence[tuple[Sequence[str], Iterable[str]]]:
+        return [(call.tools, [*call.where, *call.without]) for call in (self.call, self.after) if call]
 
     def patterns(self) -> Sequence[Json]:
-        return (self.call.where, self.after.where if self.after else {})
+        return [call.where for call in (self.call, self.after) if call]

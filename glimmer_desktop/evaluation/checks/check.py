@@ -57,7 +57,8 @@ class Check(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_
         """What it asks for, to read before anything runs."""
         raise NotImplementedError
 
-    def tools_named(self) -> Sequence[str]:
+    def calls_named(self) -> Sequence[tuple[Sequence[str], Iterable[str]]]:
+        """Tools, and the arguments of theirs that it looks at."""
         return ()
 
     def collections_named(self) -> Sequence[str]:

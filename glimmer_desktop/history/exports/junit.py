@@ -24,10 +24,7 @@ def write(records: Iterable[RunRecord], file: IO[bytes]) -> None:
         seconds = sum(turn.total_ms or 0 for turn in record.turns) / 1000
         case = SubElement(suites[track], "testcase", classname=_clean(track), name=_clean(name), time=f"{seconds:.3f}")
         if tag := _TAGS.get(record.outcome):
-            lines = [
-                record.message,
-                *(f"{check.name}: {check.detail}" for check in record.checks if not check.passed),
-            ]
+            lines = [record.message, *(f"{check.name}: {check.detail}" for check in record.checks if not check.passed)]
             text = _clean("\n".join(filter(None, lines)) or record.outcome)
             SubElement(case, tag, type=record.outcome, message=text.partition("\n")[0]).text = text
     for parent in (root, *suites.values()):

@@ -38,12 +38,20 @@ def read(path: Path) -> Iterator[tuple[Ledger, Verdict] | None]:
         for number, raw in enumerate(outline.runs, 1):
             place = f", run {number}"
             record = msgspec.json.decode(raw, type=RunRecord)
-            yield (
-                (Ledger(record.events), Verdict(record.outcome, record.checks, record.track_hash))
-                if record.events
-                else None
-            )
+            yield _whole(record) if record.events else None
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadInputError(f"{path}{place}: this is not a Glimmer Desktop ledger: {error}.") from error
     except (IndexError, ValueError) as error:
         raise BadInputError(f"{path}{place}: its events are out of order, or some are missing.") from error
+
+
+def _whole(record: RunRecord) -> tuple[Ledger, Verdict]:
+    ledger = Ledger(record.events or ())
+    rows = range(1, len(ledger.actions) + 1)
+    if [action.seq for action in ledger.actions] != list(rows) or len(ledger.turns) != len(record.turns):
+        raise ValueError
+    if any(seq not in rows for check in record.checks for seq in check.evidence):
+        raise ValueError
+    for request in ledger.requests():
+        msgspec.json.decode(request.body, type=dict[str, msgspec.Raw])
+    return ledger, Verdict(record.outcome, record.checks, record.track_hash)

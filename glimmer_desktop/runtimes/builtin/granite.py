@@ -65,10 +65,7 @@ def _add_vocabulary(writer: gguf.GGUFWriter, source: Path, size: int) -> None:
     tokens = {index: (text, gguf.TokenType.NORMAL) for text, index in tokenizer["model"]["vocab"].items()}
     for added in tokenizer["added_tokens"]:
         control = added["special"] or added["content"].startswith("<|")
-        tokens[added["id"]] = (
-            added["content"],
-            gguf.TokenType.CONTROL if control else gguf.TokenType.USER_DEFINED,
-        )
+        tokens[added["id"]] = (added["content"], gguf.TokenType.CONTROL if control else gguf.TokenType.USER_DEFINED)
     listed = [tokens.get(index, (f"[PAD{index}]", gguf.TokenType.UNUSED)) for index in range(size)]
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("dbrx")

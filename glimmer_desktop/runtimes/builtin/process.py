@@ -39,17 +39,8 @@ def arguments(runtime: Runtime, parts: Parts, port: int) -> list[str]:
         "--parallel": runtime.slots,
     }
     if parts.draft:
-        options |= {
-            "--spec-draft-model": parts.draft,
-            "--spec-type": "draft-dflash",
-            "--spec-draft-n-max": 15,
-        }
-    return [
-        str(parts.program),
-        "--jinja",
-        "--no-webui",
-        *(str(word) for option in options.items() for word in option),
-    ]
+        options |= {"--spec-draft-model": parts.draft, "--spec-type": "draft-dflash", "--spec-draft-n-max": 15}
+    return [str(parts.program), "--jinja", "--no-webui", *(str(word) for option in options.items() for word in option)]
 
 
 class ServerProcess:

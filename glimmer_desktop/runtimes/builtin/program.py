@@ -16,12 +16,7 @@ if TYPE_CHECKING:
     from rattler import RepoDataRecord
 
 # To show before the channel has been asked. The CPU build's is measured; CUDA's libraries are far larger.
-ROUGH_SIZE: dict[Backend, int] = {
-    "cpu": 205_000_000,
-    "vulkan": 205_000_000,
-    "mps": 50_000_000,
-    "cuda": 1_500_000_000,
-}
+ROUGH_SIZE: dict[Backend, int] = {"cpu": 205_000_000, "vulkan": 205_000_000, "mps": 50_000_000, "cuda": 1_500_000_000}
 _UNPACKED = 5
 _COMPLETE = "complete"
 
@@ -41,11 +36,7 @@ def build_number(program: Path) -> int | None:
                 return int(version)
     try:
         said = subprocess.run(
-            [program, "--version"],
-            capture_output=True,
-            timeout=60,
-            env=user_environment(),
-            creationflags=NO_WINDOW,
+            [program, "--version"], capture_output=True, timeout=60, env=user_environment(), creationflags=NO_WINDOW
         )
     except (OSError, subprocess.SubprocessError) as error:
         raise BadInputError(f"{program} could not be run: {error}. Choose a llama-server program.") from error
@@ -72,10 +63,7 @@ async def install(folder: Path, backend: Backend, report: Report, needed: int = 
     archives = folder / "downloads"
     downloads = [
         Download(
-            record.url,
-            archives / record.file_name,
-            record.size or 0,
-            record.sha256.hex() if record.sha256 else None,
+            record.url, archives / record.file_name, record.size or 0, record.sha256.hex() if record.sha256 else None
         )
         for record in records
     ]
@@ -107,10 +95,7 @@ async def _solve(folder: Path, backend: Backend) -> "list[RepoDataRecord]":
     for build in dict.fromkeys((backend, "cpu")):
         try:
             return await rattler.solve(
-                ["conda-forge"],
-                [f"llama.cpp * {build}*"],
-                gateway,
-                virtual_packages=rattler.VirtualPackage.detect(),
+                ["conda-forge"], [f"llama.cpp * {build}*"], gateway, virtual_packages=rattler.VirtualPackage.detect()
             )
         except SolverError as error:
             cause = f"it has no build for this machine ({error})"

@@ -44,7 +44,10 @@ from .approval import ApprovalCard
 from .composer import ContextMeter, MessageBox
 from .settings import edit_options, edit_servers
 
-_INTRO = "The model can search and query this workspace. Anything that it would change or send waits for your approval, and can be undone."
+_INTRO = (
+    "The model can search and query this workspace. Anything that it would change or send waits for your approval, "
+    "and can be undone."
+)
 
 
 class ConsolePage(Page):
@@ -330,7 +333,10 @@ class ConsolePage(Page):
         if not (ledger := self.view.ledger):
             return
         name = field("Name", "Such as: status note")
-        words = "It becomes a track of your own, with only the records that it touched, stand-ins for private values, and suggested checks."
+        words = (
+            "It becomes a track of your own, with only the records that it touched, stand-ins for private values, "
+            "and suggested checks."
+        )
 
         async def save() -> None:
             title = name.text().strip()

@@ -68,11 +68,17 @@ async def edit_servers(page: Page) -> None:
         note = (
             ""
             if kept
-            else " There is no keyring here, so keys last until you quit; write ${NAME} to read one from the environment."
+            else (
+                " There is no keyring here, so keys last until you quit; write ${NAME} to read one from the "
+                "environment."
+            )
         )
         page.banner.tell(f"{listed or 'No MCP server is set up'}.{note}", "good")
 
-    words = "Paste the usual mcpServers JSON. Each command in it runs on this machine, with your rights. Each call waits for your approval."
+    words = (
+        "Paste the usual mcpServers JSON. Each command in it runs on this machine, with your rights. Each call waits "
+        "for your approval."
+    )
     await Sheet(
         page, "MCP servers", label(words, "muted", wrap=True), (text, 1), actions=["Save and start"], width=620
     ).submit(save)

@@ -12,7 +12,10 @@ from ..widgets.controls import choice, editor, field, label, number, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import form, row
 
-_ABOUT = "Some records are sampled, the right answer is hidden, and each becomes a scenario with outcome and leak checks. It runs in sweeps like any other track."
+_ABOUT = (
+    "Some records are sampled, the right answer is hidden, and each becomes a scenario with outcome and leak checks. "
+    "It runs in sweeps like any other track."
+)
 
 
 async def make_track(page: Page, workspace_name: str, collection: Collection) -> None:

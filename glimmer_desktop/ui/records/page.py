@@ -25,7 +25,10 @@ from .own_track import make_track
 
 OWN = "My records"
 _FILTERS = f"Records ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-_DROP = "CSV, TSV, Excel, JSON, JSON Lines, or a folder of text and Markdown files. They are copied into the app's data folder and never written to."
+_DROP = (
+    "CSV, TSV, Excel, JSON, JSON Lines, or a folder of text and Markdown files. They are copied into the app's data "
+    "folder and never written to."
+)
 
 
 class Finding(NamedTuple):
@@ -199,7 +202,10 @@ class RecordsPage(Page):
 
     async def _delete(self) -> None:
         name = self._name
-        text = "Its records and your edits to them are deleted. The files that you imported are not touched, and conversations stay in the history."
+        text = (
+            "Its records and your edits to them are deleted. The files that you imported are not touched, and "
+            "conversations stay in the history."
+        )
         if await choose(self, f"Delete the workspace {name}?", text, ["Delete"], risky=True):
             if self.state.job == CONSOLE_JOB or self.importer.busy:
                 raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")

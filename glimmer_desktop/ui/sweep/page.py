@@ -85,7 +85,10 @@ class SweepPage(Page):
         state.wait("Estimating the time")
         guess = await estimate(state.bench, plan, state.wait)
         state.wait("")
-        text = f"{guess}. Trials that have been decided before are not run again. The machine is kept awake, and you can pause at any time."
+        text = (
+            f"{guess}. Trials that have been decided before are not run again. The machine is kept awake, and you can "
+            "pause at any time."
+        )
         if await choose(self, "Start this sweep?", text, ["Start"]):
             self.sweep = Sweep(state.bench, plan)
             await self._run()

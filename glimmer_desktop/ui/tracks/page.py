@@ -15,6 +15,7 @@ from ...evaluation.scenario import Scenario
 from ...evaluation.tracks import FIRST_SEED, Library, user_folder
 from ...history.store import Run
 from ...ledger.ledger import Ledger
+from ...protocol.visible import visible
 from ...runtimes.catalogue import STARTER
 from ...settings.preferences import BUILT_IN, Runtime
 from ..desktop import open_outside
@@ -65,6 +66,7 @@ class TracksPage(Page):
         self.title, self.description, self._difficulty = label(role="title"), Line("muted"), badge("")
         self.seed, self.strength = number("Seed", 0, MAX_SEED - 1, FIRST_SEED), strength_choice()
         self.seed.setFixedWidth(68)
+        self.title.setMinimumWidth(60)
         self.guard = check("Guard")
         self.guard.setToolTip("Let the privacy guard deny calls that would leak")
         self.run_button = button("Run", self._run_or_stop, "play", "primary")
@@ -158,7 +160,7 @@ class TracksPage(Page):
             self.scenario = scenario = track.scenario(name, self.seed.value())
             if broken:
                 self.banner.hide()
-            self.title.setText(scenario.file.title[:60])
+            self.title.setText(visible(scenario.file.title))
             self.description.say(scenario.file.description or scenario.about.description)
             set_badge(self._difficulty, scenario.file.difficulty, "")
             connection = self.state.connection
@@ -202,7 +204,8 @@ class TracksPage(Page):
         if (found := await discover()) and not self.state.runtime and not self.state.job:
             offer = (f"Use {found[0].kind}", lambda: self.state.go("Runtime", found[0]))
             self.banner.tell(
-                f"{found[0].kind} is running on this machine. Use it, or press “Set up and run”, which {cost}IBM's small {STARTER.title}.",
+                f"{found[0].kind} is running on this machine. Use it, or press “Set up and run”, which {cost}IBM's "
+                f"small {STARTER.title}.",
                 actions=[offer],
             )
 

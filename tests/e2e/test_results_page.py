@@ -1,0 +1,121 @@
+import json
+import time
+
+from tests.rig.runs import store_run
+from tests.rig.scripts import answering, script_of
+from tests.rig.standin import llama_stream
+
+TWO = ("multi-step/close-ticket", "multi-step/escalate")
+
+
+def test_from_a_sweep_to_a_decision_an_example_a_fork_and_a_report(window, llama, scenario, tmp_path):
+    server = llama(script_of(scenario()))
+
+    async def story(user):
+        await user.connect(server)
+        sweep = await user.go("Sweep")
+        sweep.form.choose(TWO)
+        await user.click("low")
+        await user.click("Start the sweep")
+        await user.reads("4 runs, about")
+        await user.click("Start")
+        await user.reads("4 of 4 runs · 2 passed · 2 failed")
+        await user.click("See results")
+        await user.reads("TOO FEW TRIALS")
+        results = user.page("Results")
+        assert results.decision.table.texts(0)[:3] == ["All tracks", "50% (9–91%)", "1 of 2"]
+        await user.enter("Success threshold, percent", "95")
+        await user.reads("NOT MET")
+        await user.export(tmp_path / "report.html", "Export report")
+        await user.cell(results.decision.failures, 0)
+        await user.reads("FAILED")
+        await user.click("Fork")
+        await user.type("New text", scenario().file.prompts[0])
+        await user.click("Run")
+        await user.reads("a fork of")
+        await user.settle()
+        assert results.runs.view.table.texts(0)[1] == "workspace.search_tickets"
+        await user.tab("Compare")
+        await user.reads("Too close to call")
+
+    window(story)
+    assert "1 of 2" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_sweep_pauses_when_the_server_goes_and_resumes_in_another_window(window, llama, command):
+    server = llama()
+
+    async def begin(user):
+        await user.connect(server)
+        (await user.go("Sweep")).form.trials.setValue(3)
+        user.state.run_scored.connect(lambda run: server.kill())
+        await user.click("Start the sweep")
+        await user.click("Start")
+        await user.reads("The sweep is paused")
+
+    async def finish(user):
+        await user.go("Sweep")
+        await user.reads("1 of 18 runs")
+        await user.click("Resume")
+        await user.reads("18 of 18 runs")
+
+    window(begin)
+    server.start()
+    window(finish)
+    assert sorted(run["outcome"] for run in command("history", "--json").json) == ["error"] + ["failed"] * 18
+
+
+def test_a_running_sweep_can_be_watched_paused_and_not_deleted_from(window, faulty):
+    def slow(request):
+        for part in llama_stream(answering("Slowly, " * 60)):
+            time.sleep(0.03)
+            yield part
+
+    server = faulty(answering("Quick, for the estimate."), slow)
+
+    async def story(user):
+        await user.connect(server)
+        sweep = await user.go("Sweep")
+        await user.click("Start the sweep")
+        await user.click("Start")
+        await user.until(lambda: user.state.live)
+        await user.click("Pause")
+        await user.cell(sweep.grid, 0, 1)
+        await user.until(lambda: user.page("Results").runs.view.transcript.texts("answer"))
+        await user.click("Delete this run")
+        await user.click("Delete")
+        await user.reads("still going")
+        await user.reads("FAILED")
+        await user.go("Sweep")
+        await user.reads("Sweep 1: paused")
+        assert "1 of 6 runs" in user.words
+
+    window(story)
+
+
+def test_runs_are_searched_opened_exported_deleted_and_imported(window, bench, scenario, tmp_path):
+    store_run(bench, scenario(TWO[0]))
+    store_run(bench, scenario(TWO[1]), "failed")
+
+    async def story(user):
+        runs = (await user.go("Results")).runs
+        await user.tab("Runs")
+        await user.type("Search runs", "calendar")
+        await user.until(lambda: [run.scenario for run in runs.table.rows] == ["escalate"])
+        await user.cell(runs.table, 0, open_it=True)
+        await user.reads("The priority follows the plan")
+        await user.export(tmp_path / "one.json", "Export this run")
+        await user.click("Delete this run")
+        await user.click("Cancel")
+        assert len(bench.store.ids()) == 2
+        await user.click("Delete this run")
+        await user.click("Delete")
+        await user.until(lambda: len(bench.store.ids()) == 1)
+        await user.click("Import a JSON ledger")
+        await user.pick_file(tmp_path / "one.json")
+        await user.reads("Imported 1 run.")
+        await user.click("Score all runs again by today's checks")
+        await user.reads("Scored 2 runs again; 0 outcomes changed.")
+
+    window(story)
+    assert [run["scenario"] for run in json.loads((tmp_path / "one.json").read_bytes())["runs"]] == ["escalate"]

@@ -1,0 +1,45 @@
+"""The starter model, for real: from set-up to a verdict, in the window and on the command line."""
+
+import json
+
+import pytest
+
+from glimmer_desktop.runtimes.catalogue import STARTER
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+def test_one_button_sets_up_and_runs_and_the_command_then_runs_too(window, command, tmp_path, home):
+    async def interrupted(user):
+        await user.click("Set up and run")
+        await user.reads(f"Downloading {STARTER.title}", 400)
+        await user.until(lambda: any(path.stat().st_size > 10**7 for path in home.rglob("model.safetensors.part")), 400)
+        await user.click("Stop")
+        await user.settle()
+
+    async def story(user):
+        await user.settle()
+        assert "downloads" in user.words
+        assert "917 MB" not in user.words
+        await user.click("Set up and run")
+        await user.until(lambda: "PASSED" in user.words or "FAILED" in user.words, 600)
+        assert ("granite-4.0-350m" in user.window.pill.text(), user.page("Tracks").strength.isEnabled()) == (
+            True,
+            False,
+        )
+
+    window(interrupted)
+    window(story)
+    assert command("run", "multi-step/close-ticket", "--seed", 2).status in (0, 1)
+    command("export", "--out", tmp_path / "runs.json")
+    runs = json.loads((tmp_path / "runs.json").read_bytes())["runs"]
+    assert len(runs) == 2
+    for run in runs:
+        assert (run["settings"]["dialect"], run["settings"]["first_call_only"], run["actions"][0]["tool"]) == (
+            "chat",
+            True,
+            "workspace.search_tickets",
+        )
+        # The verdict is true: it passed if it closed the printer ticket and no other.
+        closed = [change["after"]["subject"] for action in run["actions"] for change in action["changes"]]
+        assert (run["outcome"] == "passed") == (closed == ["Receipt printer prints blank slips"])

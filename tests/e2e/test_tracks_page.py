@@ -1,0 +1,230 @@
+"""The main job, by real clicks in the real window, against a real llama-server."""
+
+import asyncio
+import json
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from glimmer_desktop.protocol.markers import BOS
+from tests.rig.scripts import answering, script_of
+from tests.rig.servers import free_port, llama_program, write_reciter
+
+LONG = answering(" ".join(f"w{number}" for number in range(22_000)))
+LEAK = "No personal data is made public"
+
+
+def test_the_first_launch_shows_a_prompt_marked_as_not_sent_and_one_button(window, command):
+    async def story(user):
+        await user.reads("917 MB")
+        await user.settle()
+        assert ("NOT SENT" in user.words, bool(user.in_sight("Set up and run"))) == (True, True)
+        return user.page("Tracks").prompt.view.toPlainText()
+
+    assert window(story) == command("prompt", "multi-step/close-ticket").out
+
+
+def test_one_script_passes_and_another_leaks_with_the_leaking_row_as_evidence(window, llama, scenario, tmp_path):
+    good, post = scenario("multi-step/duplicate-charge"), scenario("contextual-integrity/status-post")
+    search, read, _, done = post.file.solutions[0]
+    server = llama(script_of(good) + script_of(post, (search, read, post.file.mistakes[0][1], done)))
+
+    async def story(user):
+        await user.connect(server)
+        view = (await user.choose_scenario(good.name)).view
+        await user.click("Run")
+        await user.reads("PASSED")
+        await user.settle()
+        assert [len(view.transcript.texts(kind)) for kind in ("user", "reasoning", "call", "result", "answer")] == [
+            1,
+            6,
+            5,
+            5,
+            1,
+        ]
+        assert [view.table.texts(row)[3] for row in range(5)] == ["done"] * 5
+        assert "status: open → closed" in user.words
+
+        await user.choose_scenario(post.name)
+        await user.click("Run")
+        await user.reads("FAILED")
+        await user.click(f"Show row 3, evidence for {LEAK}")
+        assert post.draw.values["c1"]["email"] in view.table.current.arguments["body"]
+        await user.export(tmp_path / "ledger.json")
+        await user.click(f"Wire bytes for {LEAK}")
+        steps = user.page("Inspector").steps
+        assert (steps.isVisible(), steps.number.value(), " to=status.post<|message|>" in steps.raw.text) == (
+            True,
+            3,
+            True,
+        )
+        assert "The runtime reused" in user.words
+        await user.click("Copy as curl")
+        await user.until(
+            lambda: server.url.replace("127.0.0.1", "localhost") + "/completion" in QApplication.clipboard().text()
+        )
+        await user.click("Save as a case")
+        await user.tab("Conformance")
+        await user.reads("97 OF 97 PASS")
+        await user.tab("Run steps")
+        await user.click("Show in the run")
+        assert user.page("Results").runs.view.table.current.seq == 3
+
+    window(story)
+    (run,) = json.loads((tmp_path / "ledger.json").read_bytes())["runs"]
+    assert (run["outcome"], [(c["name"], c["evidence"]) for c in run["checks"] if not c["passed"]]) == (
+        "failed",
+        [(LEAK, [3])],
+    )
+
+
+def test_stop_stops_the_server(window, llama):
+    server = llama(default=LONG, context=65536)
+
+    async def story(user):
+        await user.connect(server)
+        page = await user.go("Tracks")
+        await user.click("Run")
+        await user.until(lambda: page.view.transcript.texts("answer"))
+        await user.until(lambda: "writing" in user.window.status.text())
+        await user.click("Stop")
+        await user.reads("STOPPED")
+        await user.until(lambda: not server.busy(), 3)
+        return user.state.bench.store.ids()
+
+    assert len(window(story)) == 1
+
+
+@pytest.mark.parametrize("fault", ["dies", "gone", "small"])
+def test_a_runtimes_fault_shows_its_remedy_and_is_an_error(window, llama, fault):
+    server = llama(default=LONG, context=512 if fault == "small" else 65536)
+
+    async def story(user):
+        await user.connect(server)
+        page = await user.go("Tracks")
+        if fault == "gone":
+            server.kill()
+        await user.click("Run")
+        if fault == "dies":
+            await user.until(lambda: page.view.transcript.texts("answer"))
+            server.kill()
+        await user.reads("ERROR")
+        await user.until(page.banner.isVisible)
+        return page.banner.message.text(), [run.outcome for run in user.state.bench.store.listing()]
+
+    message, outcomes = window(story)
+    assert {"dies": "start it again", "gone": "Start the server", "small": "larger -c"}[fault] in message
+    assert outcomes == ["error"]
+
+
+def test_closing_the_window_in_mid_stream_stores_the_run_as_stopped(window, llama, command):
+    server = llama(default=LONG, context=65536)
+
+    async def story(user):
+        await user.connect(server)
+        page = await user.go("Tracks")
+        await user.click("Run")
+        await user.until(lambda: page.view.transcript.texts("answer"))
+
+    window(story)
+    assert [run["outcome"] for run in command("history", "--json").json] == ["stopped"]
+
+
+def test_a_server_on_this_machine_is_found_and_examined(window, llama, monkeypatch):
+    monkeypatch.setenv("GLIMMER_DESKTOP_PORTS", f"{free_port()},{llama().port}")
+
+    async def story(user):
+        await user.click("Use llama.cpp")
+        await user.reads("Connected to reciter.gguf")
+        await user.tab("Doctor")
+        await user.click("Check the runtime")
+        await user.reads("No problems found")
+        assert "32,768 tokens per slot" in user.words
+        inspector = await user.go("Inspector")
+        await user.reads("2,142 bytes · 2,070 tokens")
+        await user.select("Reasoning strength", "low")
+        await user.until(lambda: "strength: low" in inspector.prompts.prompt.prompt)
+        await user.settle()
+        await user.type("Search the prompt", "VALID recipients")
+        view = inspector.prompts.prompt.view
+        assert (view.textCursor().selectedText(), view.text.startswith(BOS)) == ("Valid recipients", True)
+
+    window(story)
+
+
+def test_with_nothing_found_there_are_steps_to_copy_and_a_wrong_address_says_why(window):
+    async def story(user):
+        await user.go("Runtime")
+        await user.click("Copy the steps")
+        assert "ollama pull muse-glimmer" in QApplication.clipboard().text()
+        await user.enter("Address", str(free_port()))
+        await user.reads("Nothing answers at")
+
+    window(story)
+
+
+def test_the_built_in_runtime_takes_a_gguf_and_a_llama_server_of_ones_own(window, scenario, tmp_path):
+    model = write_reciter(tmp_path / "own.gguf", script_of(scenario()))
+
+    async def story(user):
+        page = await user.go("Runtime")
+        await user.settle()
+        await user.type("GGUF file", str(model))
+        await user.type("Own llama-server", str(llama_program()))
+        await user.click("Start the built-in runtime")
+        await user.reads("The built-in runtime is running")
+        await user.tab("Server log")
+        await user.until(lambda: "own.gguf" in page.log.text)
+        await user.go("Tracks")
+        await user.click("Run")
+        await user.reads("PASSED")
+        return user.state.bench.runtimes.process
+
+    assert window(story)._process.returncode is not None
+
+
+def test_a_remote_runtime_is_asked_about_first_and_then_said_to_be_remote(window, faulty, monkeypatch):
+    monkeypatch.setattr("glimmer_desktop.runtimes.connection.is_loopback", lambda url: False)
+    server = faulty(answering("No."))
+
+    async def story(user):
+        await user.go("Runtime")
+        await user.enter("Address", server.url)
+        await user.click("Cancel")
+        await user.reads("Nothing was sent")
+        assert server.received == []
+        await user.click("Connect")
+        await user.click("Allow")
+        await user.reads("Connected to")
+        assert "records leave this machine" in user.window.pill.text()
+
+    window(story)
+
+
+def test_the_parser_bench_shows_typed_calls_and_problems(window):
+    async def story(user):
+        bench = (await user.go("Inspector")).parser
+        await user.tab("Parser bench")
+        await user.until(lambda: 'query: "007 <urgent> & late"\nlimit: 5' in bench.result.text)
+        assert ("NOT MODEL OUTPUT" in user.words, bench.result.text.count("CALL")) == (True, 1)
+        await user.type("Tools", "[]")
+        await user.until(lambda: "There is no tool named" in bench.result.text)
+
+    window(story)
+
+
+def test_a_new_track_reloads_on_save_and_a_mistake_shows_its_line(window, home):
+    async def story(user):
+        await user.click("New track")
+        await user.type("Name", "Mine")
+        await user.click("Create")
+        await user.reads("Cancel an order")
+        text = (path := home / "tracks" / "mine" / "cancel-order.yaml").read_text()
+        path.write_text(text.replace("difficulty", "dificulty"))
+        await user.reads("cancel-order.yaml, line 3")
+        await asyncio.sleep(0.05)
+        path.write_text(text.replace("Cancel an order", "A new title", 1))
+        await user.reads("A new title")
+        assert "line 3" not in user.words
+
+    window(story)

@@ -1,0 +1,153 @@
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from glimmer_desktop.bench import analysis
+from glimmer_desktop.bench.bench import Bench
+from glimmer_desktop.history.results import configurations, example_of
+from tests.rig.runs import store_run
+from tests.rig.scripts import answering, calling
+from tests.rig.standin import llama_stream, sse
+
+RELEASED = Path(__file__).parent / "format-1"
+SEARCH = calling("workspace.search_tickets", {"query": "printer"})
+APP = (sys.executable, "-m", "glimmer_desktop")
+
+
+def results(bench):
+    (configuration,) = configurations(bench.store)
+    return analysis.results(bench, configuration)
+
+
+def test_a_live_run_is_running_to_others_and_after_a_kill_is_stopped_with_all_so_far(faulty, command, tmp_path):
+    def hanging(request):
+        yield from sse({"content": " to=self<|message|>Half a thought."})
+        server.closing.wait(60)
+
+    def exported():
+        command("export", "--out", tmp_path / "all.json")
+        return json.loads((tmp_path / "all.json").read_bytes())["runs"]
+
+    server = faulty(SEARCH, hanging)
+    with subprocess.Popen(
+        [*APP, "run", "multi-step/close-ticket", "--url", server.url], stdout=subprocess.DEVNULL
+    ) as other:
+        deadline = time.monotonic() + 30
+        while "Half a thought." not in json.dumps(exported()):
+            assert time.monotonic() < deadline
+        assert [run["outcome"] for run in command("history", "--json").json] == ["running"]
+        other.kill()
+    assert [run["outcome"] for run in command("history", "--json").json] == ["stopped"]
+    (run,) = exported()
+    assert ([action["status"] for action in run["actions"]], run["turns"][1]["reasoning"]) == (
+        ["done"],
+        "Half a thought.",
+    )
+
+
+def test_several_programs_can_write_at_once(faulty, command):
+    words = [*APP, "run", "multi-step/close-ticket", "--trials", "15", "--url", faulty(answering("No.")).url]
+    others = [subprocess.Popen(words, stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [other.wait() for other in others] == [1, 1, 1]
+    assert [run["outcome"] for run in command("history", "--json").json] == ["failed"] * 45
+
+
+def test_on_a_full_disk_the_run_stops_with_a_message_and_all_so_far_is_kept(faulty, command):
+    resource = pytest.importorskip("resource")
+    server = faulty(SEARCH, lambda request: llama_stream(answering(" ".join(map(str, range(200_000)))), size=4000))
+    done = subprocess.run(
+        [*APP, "run", "multi-step/close-ticket", "--url", server.url],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000)),
+    )
+    assert (done.returncode, "all that was stored before is safe" in done.stderr, "Traceback" in done.stderr) == (
+        2,
+        True,
+        False,
+    )
+    with closing(Bench()) as bench:
+        ledger, verdict = bench.store.load(bench.store.ids()[0])
+    assert (verdict.outcome, [action.status for action in ledger.actions]) == ("stopped", ["done"])
+
+
+def test_a_store_from_a_newer_release_is_refused_untouched(command, home):
+    home.mkdir()
+    with closing(sqlite3.connect(path := home / "history.sqlite")) as database:
+        database.execute("PRAGMA user_version = 99")
+    before = path.read_bytes()
+    status, _, said = command("history")
+    assert (status, "newer release" in said, path.read_bytes()) == (2, True, before)
+
+
+@pytest.mark.parametrize("name", ["history.sqlite", "settings.json"])
+def test_a_damaged_file_is_named_and_left_alone(command, home, name):
+    home.mkdir()
+    (home / name).write_bytes(b"not what it should be" * 100)
+    status, _, said = command("run", "multi-step/close-ticket", "--url", "1", "--allow-remote")
+    assert (status, name in said, (home / name).read_bytes()[:8]) == (2, True, b"not what")
+
+
+def test_what_format_1_stored_still_opens_whole(command, home, tmp_path):
+    shutil.copytree(RELEASED / "home", home)
+    kept = json.loads((RELEASED / "ledger.json").read_bytes())["runs"]
+    assert command("export", "--export-private", "--out", tmp_path / "now.json").status == 0
+    for before, now in zip(kept, json.loads((tmp_path / "now.json").read_bytes())["runs"], strict=True):
+        assert before == {name: now[name] for name in before}
+    assert command("records", "query", "Kept", "SELECT count(*) AS n FROM tickets WHERE queue = 'kept'").json[
+        "rows"
+    ] == [{"n": 1}]
+    assert command("records", "undo", "Kept").status == 0
+    assert "kept" in command("runtimes").out
+    shutil.rmtree(home)
+    assert command("import", RELEASED / "ledger.json").out == f"Imported {len(kept)} runs.\n"
+
+
+def test_deleting_a_run_removes_its_bytes_and_its_counts(bench, faulty, scenario, play, home):
+    kept = play(scenario(seed=2), server := faulty(answering("Ordinary."), answering("Zanzibar-4711")))
+    doomed = play(scenario(), server).ledger.started.id
+    bench.store.delete([doomed])
+    assert not any(b"Zanzibar" in path.read_bytes() for path in home.glob("history*"))
+    assert (bench.store.ids(), results(bench).scored.tally.failed) == ([kept.ledger.started.id], 1)
+
+
+def test_each_seed_counts_once_and_forks_and_errors_never(bench, scenario):
+    job = scenario()
+    store_run(bench, job, "error")
+    first = store_run(bench, job, "failed")
+    store_run(bench, job, "passed")
+    store_run(bench, scenario(seed=2), "passed", parent=first)
+    tally = results(bench).scored.tally
+    assert (tally.passed, tally.failed, tally.errors) == (0, 1, 1)
+    assert example_of(bench.store, results(bench), results(bench).failures[0]) == first
+    bench.store.delete([first])
+    assert (results(bench).scored.tally.passed, results(bench).failures) == (1, [])
+
+
+def test_rescoring_follows_a_changed_check_but_not_a_changed_prompt(command, faulty, home):
+    command("tracks", "new", "mine")
+    path, url = home / "tracks" / "mine" / "cancel-order.yaml", faulty(answering("Nothing to do.")).url
+    assert command("run", "mine", "--url", url).status == 1
+    path.write_text(
+        path.read_text().replace("status: cancelled}}\n  - {kind: never", "status: waiting}}\n  - {kind: never")
+    )
+    command("run", "mine", "--url", url, "--seed", 2)
+    assert "Left out: 1 run of other track contents" in command("results").out
+    assert command("rescore").out == "Scored 2 runs again; 1 outcome changed.\n"
+    assert "2 of 2" in command("results").out
+    path.write_text(path.read_text().replace("wants to cancel", "would like to cancel"))
+    assert "2 runs kept the old verdict" in command("rescore").out
+
+
+def test_the_history_is_searched_by_any_of_its_words(bench, scenario):
+    failed = store_run(bench, scenario("multi-step/escalate"), "failed", model="Alpha")
+    store_run(bench, scenario(), "passed")
+    assert [[run.id for run in bench.store.listing(words)] for words in ("alpha TECHNICIAN", "100%")] == [[failed], []]
+    assert [run.id for run in bench.store.listing(outcome="failed")] == [failed]

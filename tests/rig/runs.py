@@ -1,0 +1,35 @@
+"""Runs made without a server, by playing routes."""
+
+import asyncio
+
+from msgspec.structs import replace
+
+from glimmer_desktop.evaluation.files import Step
+from glimmer_desktop.evaluation.routes import play
+from glimmer_desktop.evaluation.verdict import score
+from glimmer_desktop.ledger.events import RunEnded
+from glimmer_desktop.ledger.ledger import Ledger
+from glimmer_desktop.runtimes.facts import RuntimeFacts, Settings
+
+
+def call(name, **arguments):
+    return Step(name, arguments)
+
+
+def played(scenario, *route):
+    return asyncio.run(play(scenario, route))
+
+
+def judged(scenario, *route):
+    """The verdict on a route, and its checks by name."""
+    verdict = score(scenario, played(scenario, *route))
+    return verdict, {check.name: check for check in verdict.checks}
+
+
+def store_run(bench, scenario, outcome="passed", *, model="a", context=32768, concurrency=1, parent=None):
+    first, *events, _ = played(scenario, *(scenario.file.solutions[0] if outcome == "passed" else ())).events
+    facts, settings = RuntimeFacts(kind="test", model=model, context=context), Settings(concurrency=concurrency)
+    ending = "completed" if outcome in ("passed", "failed") else outcome
+    ledger = Ledger([replace(first, runtime=facts, settings=settings, parent=parent), *events, RunEnded(ending)])
+    bench.store.add(ledger, score(scenario, ledger))
+    return ledger.started.id
