@@ -183,10 +183,11 @@ class Store:
             f"WHERE {' AND '.join(tests)} ORDER BY number DESC LIMIT ? OFFSET ?",
             (*text.split(), *equal.values(), limit, offset),
         )
-        return [
-            Listed(*[*rest, outcome or self._unfinished(owner), datetime.fromtimestamp(round(started), UTC)])
-            for owner, outcome, started, *rest in rows
-        ]
+        listed = []
+        for owner, outcome, started, *fields in rows:
+            fields += [outcome or self._unfinished(owner), datetime.fromtimestamp(round(started), UTC)]
+            listed.append(Listed(*fields))
+        return listed
 
     def ids(self) -> list[str]:
         return [run_id for (run_id,) in self.query("SELECT id FROM runs ORDER BY number")]

@@ -11,7 +11,7 @@ from ...protocol.conversation import DEFAULT_STRENGTH, STRENGTHS
 from ...protocol.visible import visible
 from ...settings import preferences
 from ...settings.preferences import Runtime
-from ..state import State
+from ..page import Page
 from ..widgets.controls import button, check, label, number
 from ..widgets.layout import add, clear, column, row
 
@@ -21,9 +21,9 @@ _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 class SweepForm(QWidget):
     changed = Signal()
 
-    def __init__(self, state: State) -> None:
-        super().__init__()
-        self._state = state
+    def __init__(self, page: Page) -> None:
+        super().__init__(page)
+        self._state = state = page.state
         self.tree = QTreeWidget()
         self.tree.setAccessibleName("Tracks to run")
         self.tree.setHeaderHidden(True)

@@ -24,7 +24,7 @@ class SweepPage(Page):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.sweep: Sweep | None = None
-        self.form, self.grid, self.meter = SweepForm(state), SweepGrid(), meter("Sweep progress")
+        self.form, self.grid, self.meter = SweepForm(self), SweepGrid(), meter("Sweep progress")
         self.estimate, self.title, self.counts, self.legend = (
             label(role="small", wrap=True),
             label("No sweep yet", "title"),
