@@ -198,7 +198,7 @@ class _Examination:
     async def gpu(self) -> _Result:
         own = None if self._facts.url else self._runtimes.process
         await self._long_reply()  # Ollama loads a model only when it is first used.
-        share = own.gpu_share() if own else await self._server.gpu_share(self._facts.model)
+        share = own.gpu_share if own else await self._server.gpu_share(self._facts.model)
         if share is None:
             return None, "The runtime does not say where the model is loaded."
         if share == 0:

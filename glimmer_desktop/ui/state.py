@@ -174,6 +174,12 @@ class State(QObject):
     def load_run(self, run_id: str) -> Run:
         return Run(self.live[run_id].ledger, None) if run_id in self.live else self.bench.store.load(run_id)
 
+    async def load_long_run(self, run_id: str) -> Run:
+        """For one that may be of any length, such as a conversation."""
+        if run_id in self.live:
+            return self.load_run(run_id)
+        return await self.in_thread(lambda bench: bench.store.load(run_id))
+
     def _tell_status(self) -> None:
         runs = list(self.live.values())
         doing = str(runs[0]) if len(runs) == 1 else f"{len(runs)} runs at once" if runs else ""

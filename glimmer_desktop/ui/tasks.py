@@ -35,10 +35,13 @@ class Tasks:
         task.add_done_callback(finished)
         self._running.add(task)
         if replacing is not None:
-            if earlier := self._latest.get(replacing):
-                earlier.cancel()
+            self.cancel(replacing)
             self._latest[replacing] = task
         return task
+
+    def cancel(self, replacing: object) -> None:
+        if earlier := self._latest.get(replacing):
+            earlier.cancel()
 
     async def close(self) -> None:
         while self._running:

@@ -21,6 +21,9 @@ from .tether import tether
 
 DEFAULT_CONTEXT = 32768
 _STARTER_CONTEXT = 16384
+# From this build on, the GPU's share is logged only at level 4. Before it, that level may log whole prompts.
+_QUIET_SINCE = 9222
+_OFFLOADED = re.compile(rb"offloaded (\d+)/(\d+) layers")
 
 
 def total_context(runtime: Runtime) -> int:
@@ -38,6 +41,8 @@ def arguments(runtime: Runtime, parts: Parts, port: int) -> list[str]:
         "--ctx-size": total_context(runtime),
         "--parallel": runtime.slots,
     }
+    if (parts.build or 0) >= _QUIET_SINCE:
+        options["--log-verbosity"] = 4
     if parts.draft:
         options |= {"--spec-draft-model": parts.draft, "--spec-type": "draft-dflash", "--spec-draft-n-max": 15}
     return [str(parts.program), "--jinja", "--no-webui", *(str(word) for option in options.items() for word in option)]
@@ -49,6 +54,7 @@ class ServerProcess:
     def __init__(self, runtime: Runtime, parts: Parts, log: deque[str]) -> None:
         self.parts = parts
         self.log = log
+        self.gpu_share: float | None = None
         with socket.socket() as spare:
             spare.bind(("127.0.0.1", 0))
             port = spare.getsockname()[1]
@@ -93,10 +99,6 @@ class ServerProcess:
             "Check the model file, or try a shorter context or a smaller quant."
         )
 
-    def gpu_share(self) -> float | None:
-        layers = re.search(r"offloaded (\d+)/(\d+) layers", "\n".join(self.log))
-        return int(layers[1]) / int(layers[2]) if layers else None
-
     def stop(self) -> None:
         # The child is reaped only after this, so its id cannot have gone to another process.
         self._end()
@@ -106,3 +108,5 @@ class ServerProcess:
         with output:
             for line in output:
                 self.log.append(line.decode(errors="replace").rstrip())
+                if layers := _OFFLOADED.search(line):  # The model is loaded before its drafter.
+                    self.gpu_share = int(layers[1]) / int(layers[2]) if self.gpu_share is None else self.gpu_share

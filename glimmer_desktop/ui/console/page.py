@@ -149,16 +149,20 @@ class ConsolePage(Page):
         return conversation
 
     def _new(self) -> None:
+        self.state.tasks.cancel(self)
         with self.reporting():
             self._begin(self.workspace.currentData())
             self._list()
             self.box.setFocus()
 
     def _open(self, listed: Listed) -> None:
-        if self.view.ledger and self.view.ledger.started.id == listed.id:
-            return
-        with self.reporting():
-            ledger = self.state.bench.store.load(listed.id).ledger
+        self.state.tasks.cancel(self)
+        if not (self.view.ledger and self.view.ledger.started.id == listed.id):
+            self.start(self._load(listed), replacing=self)
+
+    async def _load(self, listed: Listed) -> None:
+        ledger = (await self.state.load_long_run(listed.id)).ledger
+        if self.state.job != CONSOLE_JOB:
             if self.workspace.findData(listed.workspace) < 0:
                 raise BadInputError(
                     f"Its workspace, {listed.workspace}, is gone. It can still be read on the Results page."

@@ -72,13 +72,16 @@ class StepPanel(QWidget):
         )
         self._stack.setCurrentIndex(bool(options))
         if place:
+            self._state.tasks.cancel(self)
             self._show(*place)
         elif options and not (self.ledger and self.ledger.started.id == self.run.currentData()):
             self._run_chosen()
 
     def _run_chosen(self) -> None:
-        with self._page.reporting():
-            self._show(self._state.load_run(self.run.currentData()).ledger, 1)
+        async def show() -> None:
+            self._show((await self._state.load_long_run(self.run.currentData())).ledger, 1)
+
+        self._page.start(show(), replacing=self)
 
     def _show(self, ledger: Ledger, step: int) -> None:
         self.ledger = ledger

@@ -17,11 +17,11 @@ from ..widgets.controls import badge, button, choice, label, number, set_badge, 
 from ..widgets.exporting import export_runs
 from ..widgets.layout import add, card, clear, column, holder, row, scrolled
 from ..widgets.table import Cell, Column, Table
-from .runs import Showing
+from .runs import Search, Showing
 
 _TONES = {"met": "good", "not met": "bad", "too few trials": "warn"}
 _WIDTHS = (128, 84, 92, 70, 160, 160, 58, 54, 88, 100)
-_FAILURES = 8
+_FAILURES, _FAILURES_OF_A_TRACK = 8, 50
 _METHOD = (
     "A threshold is met, or not, when the whole 95% interval for these scenarios is on one side of it. A track's "
     "interval below is wider: it takes each scenario as one observation, and so speaks for other work of that kind."
@@ -94,9 +94,7 @@ class DecisionPanel(QWidget):
         )
         self.configuration.currentIndexChanged.connect(self._load)
         self.scope.currentIndexChanged.connect(self._show)
-        self.table.opened.connect(
-            lambda group: self.scope.setCurrentIndex(max(self.scope.findData(group.name), self.scope.currentIndex()))
-        )
+        self.table.opened.connect(self._open)
         self.failures.clicked.connect(lambda: self._example(self.failures.current))
         self.failures.opened.connect(self._example)
         for one, value in zip(self.cards, thresholds, strict=True):
@@ -140,9 +138,17 @@ class DecisionPanel(QWidget):
         clear(self._charts)
         add(self._charts, *map(ChartView, rate_charts(parts)))
         self.table.set_rows([group, *parts])
-        self.failures.set_rows([failure for failure in results.failures if track in ("", failure.track)][:_FAILURES])
+        failures = [failure for failure in results.failures if track in ("", failure.track)]
+        self.failures.set_rows(failures[: _FAILURES_OF_A_TRACK if track else _FAILURES])
         for table in (self.table, self.failures):
             table.fit_height()
+
+    def _open(self, group: Group) -> None:
+        """A track opens into its scenarios, and a scenario into its runs."""
+        if "/" in group.name:
+            self._page.arrive(Search(group.name))
+        else:
+            self.scope.setCurrentIndex(max(self.scope.findData(group.name), 0))
 
     def _thresholds(self) -> Thresholds:
         return Thresholds(*(one.threshold.value() / 100 for one in self.cards))

@@ -119,10 +119,12 @@ class RunsPanel(QWidget):
             self.refresh()
 
     def open(self, showing: Showing) -> None:
-        with self._page.reporting():
-            self._show(self._state.load_run(showing.run_id))
+        async def show() -> None:
+            self._show(await self._state.load_long_run(showing.run_id))
             if showing.row:
                 self.view.choose_row(showing.row)
+
+        self._page.start(show(), replacing=self.view)
 
     def _show(self, run: Run) -> None:
         started = run.ledger.started
