@@ -1,0 +1,166 @@
+"""First paint and idle memory of the installed app beside a bare PySide6 window packaged the same way.
+
+    python -m benchmarks.packaged
+
+For Debian or Ubuntu, with Xvfb. It measures what is in dist/, and builds that first if it is missing.
+The exit status is 1 if a target is missed.
+"""
+
+import mmap
+import os
+import platform
+import shutil
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+
+ROOT = Path(__file__).parents[1]
+DIST = ROOT / "dist"
+STARTS = 9
+IDLE_SECONDS = 2.0
+TARGET = 1.5
+LARGEST = 110_000_000
+WIDTH, HEIGHT = 1280, 720
+
+# With an argument, it also imports the libraries that an app of this kind starts from.
+_BARE = f"""
+import sys
+from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
+if sys.argv[1:]:
+    import httpx, jinja2, jsonschema, qasync, sqlite3
+application, window = QApplication([]), QMainWindow()
+window.setCentralWidget(QLabel("Ready."))
+window.resize({WIDTH}, {HEIGHT})
+window.show()
+application.exec()
+"""
+
+
+class Start(NamedTuple):
+    seconds: float
+    mebibytes: float
+
+
+class Screen:
+    """Xvfb's pixels, read from its frame buffer, so that the app needs no hook."""
+
+    def __init__(self, display: str, pixels: mmap.mmap) -> None:
+        self.display, self._pixels = display, pixels
+        (header,), (colours,) = struct.unpack_from(">I", pixels), struct.unpack_from(">I", pixels, 76)
+        # Near the bottom, since a window is drawn from the top.
+        self._at = header + 12 * colours + 4 * (WIDTH * (HEIGHT - 8) + WIDTH * 3 // 4)
+
+    def wait(self, *, painted: bool) -> None:
+        deadline = time.monotonic() + 60
+        while any(self._pixels[self._at : self._at + 3]) != painted:
+            if time.monotonic() > deadline:
+                sys.exit("No window appeared." if painted else "The window did not close.")
+            time.sleep(0.002)
+
+
+@contextmanager
+def black_screen(folder: Path) -> Iterator[Screen]:
+    options = f"-displayfd 1 -screen 0 {WIDTH}x{HEIGHT}x24 -dpi 96 -br -nocursor -nolisten tcp -noreset".split()
+    with subprocess.Popen(
+        ["Xvfb", *options, "-fbdir", folder], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
+        try:
+            assert server.stdout
+            display = f":{server.stdout.readline().strip()}"
+            with (folder / "Xvfb_screen0").open("rb") as file:
+                yield Screen(display, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        finally:
+            server.terminate()
+
+
+def start(screen: Screen, command: list[str | Path], home: Path) -> Start:
+    settings = {"DISPLAY": screen.display, "QT_QPA_PLATFORM": "xcb", "GLIMMER_DESKTOP_PORTS": ""}
+    screen.wait(painted=False)
+    began = time.perf_counter()
+    with subprocess.Popen(command, env=os.environ | settings | {"GLIMMER_DESKTOP_HOME": str(home)}) as process:
+        try:
+            screen.wait(painted=True)
+            seconds = time.perf_counter() - began
+            time.sleep(IDLE_SECONDS)
+            parent = psutil.Process(process.pid)
+            return Start(seconds, sum(one.memory_info().rss for one in (parent, *parent.children())) / 2**20)
+        finally:
+            process.terminate()
+
+
+def installed(folder: Path) -> Path:
+    if not any(DIST.glob("*.deb")):
+        subprocess.run([sys.executable, ROOT / "packaging" / "build.py"], stdout=sys.stderr, check=True)
+    deb = max(DIST.glob("*.deb"), key=lambda path: path.stat().st_mtime)
+    subprocess.run(["dpkg-deb", "--extract", deb, folder], check=True)
+    return folder / "usr/bin/glimmer-desktop"
+
+
+def bare_window(folder: Path) -> Path:
+    folder.mkdir()
+    (script := folder / "bare.py").write_text(_BARE, encoding="utf-8")
+    options = ["--log-level", "ERROR", "--workpath", str(folder / "work"), "--distpath", str(folder)]
+    recipe = ROOT / "packaging" / "app.spec"
+    subprocess.run([sys.executable, "-m", "PyInstaller", *options, recipe, "--", script], check=True)
+    return folder / "unpacked" / "glimmer-desktop"
+
+
+def measure(folder: Path) -> dict[str, Start]:
+    from glimmer_desktop.settings import preferences
+
+    app, bare = installed(folder / "app"), bare_window(folder / "bare")
+    # The port is held and not listened on, so the app tries its runtime and reaches no one else's.
+    with socket.socket() as held, black_screen(folder) as screen:
+        held.bind(("127.0.0.1", 0))
+        os.environ["GLIMMER_DESKTOP_HOME"] = str(used := folder / "used")
+        preferences.remember(preferences.Runtime(name="Saved", url=f"http://127.0.0.1:{held.getsockname()[1]}"))
+        new = folder / "new"
+        forms: dict[str, tuple[list[str | Path], Path]] = {
+            "Bare window": ([bare], new),
+            "Bare window that imports qasync, httpx, jinja2, jsonschema and sqlite3": ([bare, "libraries"], new),
+            "Installed app, no runtime yet": ([app], new),
+            "Installed app, a runtime saved": ([app], used),
+            "Single file, a runtime saved": ([DIST / "glimmer-desktop"], used),
+        }
+        # In turns, so that a busy moment falls on all alike. The first round only warms the caches.
+        rounds = [{name: start(screen, *form) for name, form in forms.items()} for _ in range(STARTS + 1)][1:]
+    return {name: Start(*map(median, zip(*(one[name] for one in rounds), strict=True))) for name in forms}
+
+
+def main() -> int:
+    if not (shutil.which("Xvfb") and shutil.which("dpkg-deb")):
+        sys.exit("This needs Debian or Ubuntu, with the package xvfb.")
+    with tempfile.TemporaryDirectory() as folder:
+        results = measure(Path(folder))
+    bare, loaded = list(results.values())[:2]
+    print(f"Median of {STARTS} warm starts; {platform.machine()}, {os.cpu_count()} cores, Xvfb.\n")
+    print("| Form | First paint, s | × bare | × bare with libraries | Idle RSS, MiB | × bare | × bare with libraries |")
+    print("| --- |" + " ---: |" * 6)
+    for name, (seconds, mebibytes) in results.items():
+        paint = f"{seconds:.2f} | {seconds / bare.seconds:.2f} | {seconds / loaded.seconds:.2f}"
+        memory = f"{mebibytes:.0f} | {mebibytes / bare.mebibytes:.2f} | {mebibytes / loaded.mebibytes:.2f}"
+        print(f"| {name} | {paint} | {memory} |")
+    size = (DIST / "glimmer-desktop").stat().st_size
+    print(f"\nThe single file is {size / 1e6:.1f} MB; the target is at most {LARGEST // 10**6} MB.")
+    ours = [result for name, result in results.items() if name.startswith("Installed")]
+    met = {
+        "First paint": all(one.seconds <= TARGET * bare.seconds for one in ours),
+        "Idle memory": all(one.mebibytes <= TARGET * bare.mebibytes for one in ours),
+    }
+    for name, ok in met.items():
+        print(f"{name} of the installed app is {'' if ok else 'not '}within {TARGET} × the bare window's.")
+    return 0 if all(met.values()) and size <= LARGEST else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,21 @@
+"""Where the frozen app starts."""
+
+import os
+import sys
+from pathlib import Path
+
+from glimmer_desktop.__main__ import main
+
+if sys.platform == "win32":
+    import ctypes
+
+    # Children would inherit the DLL folder that PyInstaller sets, and load our libraries in place of their own.
+    os.add_dll_directory(vars(sys)["_MEIPASS"])
+    ctypes.windll.kernel32.SetDllDirectoryW(None)
+
+# A Windows program with no console has none of these.
+for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+    if getattr(sys, name) is None:
+        setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+
+main()
