@@ -1,15 +1,20 @@
 """Columns of text that hold numbers or dates. The text is kept as written; this is how SQL and sorting read it."""
 
 import re
-from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
+import unicodedata
+from collections.abc import Iterable
+from datetime import UTC, date, datetime
 from functools import cache, lru_cache
 from typing import Any
 
 TEXT, JSON = "text", "json"
-POINT, COMMA = "number", "number with decimal comma"
+# Text in which values that look the same may differ: by padding, no-break spaces, or accents stored apart.
+UNTIDY = "untidy text"
+WHOLE, POINT, COMMA = "whole number", "number", "number with decimal comma"
 YMD, DMY, MDY = "date", "date, day first", "date, month first"
-NUMBERS, DATES = (POINT, COMMA), (YMD, DMY, MDY)
+NUMBERS, DATES = (WHOLE, POINT, COMMA), (YMD, DMY, MDY)
+# Whatever fits the kind on the right also fits the one on the left, and reads the same.
+_INCLUDES = {POINT: WHOLE, COMMA: WHOLE, DMY: YMD, MDY: YMD}
 
 MONTHS = {
     name: number
@@ -25,103 +30,170 @@ MONTHS = {
     )
     for name in names.split()
 }  # fmt: skip
-_BLANK = r"(?:n/?a|#n/a|null|none|nan|\\n|[-–—?])?"
-_UNIT = r"(?:[$€£¥₹%]|usd|eur|gbp|chf)"
-_SPACE = "[ \u00a0\u202f]"
-_DAY, _MONTH, _NAMED = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])", rf"(?:{'|'.join(MONTHS)})\.?"
-_YEAR = r"(?:\d{4}|\d\d)"
-_TIME = rf"(?:(?:t|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:{_SPACE}?[ap]m)?(?: ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?))?)?"
+
+# The patterns below are for text that has been through `_folded`.
+_PLAIN_FORMS = str.maketrans("\xa0\u202f\u2009\u3000\t−–—’", "     ---'") | {
+    full_width: full_width - 0xFEE0 for full_width in range(0xFF01, 0xFF5F)
+}
+CURRENCY = r"(?:(?:us|[acr])?\$|[€£¥₹₩₽]|usd|eur|gbp|chf|\b(?:aud|brl|cad|cny|dkk|inr|jpy|nok|pln|sek|kr|zł)(?!\w))"
+_BLANK = (
+    r"|n/?a|n\.a\.|null|none|nan|nat|tb[acd]|unknown|\\n|\?|0000-00-00(?: 00:00:00)?"
+    rf"|(?:{CURRENCY} *)?--?|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!)"
+)
+
+
+def _number_pattern(point: str, grouped: str) -> str:
+    # No leading zero and at most fifteen digits: 007 and long ids are not amounts.
+    whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:{grouped}|(?:[' ]\d{{3}}){{1,4}})"
+    digits = rf"(?:(?:{whole})(?:{point}\d+)?|{point}\d+)(?:e[-+]?\d\d?)?"
+    before, after = rf"(?:{CURRENCY} *)?", rf"(?: ?(?:{CURRENCY}|%))?"
+    plus = r"\+(?!\d{7}|\d+ \d)"  # Unless it begins a phone number.
+    return "|".join(
+        (
+            rf"(?:-|{plus})?{before}{digits}{after}",
+            rf"{CURRENCY} *-{digits}",
+            rf"{before}{digits}-{after}",
+            rf"{before}\({before}{digits}{after}\){after}",
+        )
+    )
+
+
+_DAY, _MONTH, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])", r"(?:\d{4}|\d\d)"
+_NAMED_MONTH = rf"(?:{'|'.join(MONTHS)})\.?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 # Spellings that have one reading, and so may stand in a column of any order.
-_PLAIN_DATE = (
-    rf"\d{{4}}[-/.]{_MONTH}[-/.]{_DAY}|{_WEEKDAY}{_DAY}(?:st|nd|rd|th|\.)?[ /-]?{_NAMED},?[ /-]?{_YEAR}"
-    rf"|{_WEEKDAY}{_NAMED} {_DAY}(?:st|nd|rd|th)?,? \d{{4}}"
+_PLAIN_DAY = "|".join(
+    (
+        rf"[1-9]\d{{3}}[-/.年]{_MONTH}[-/.月]{_DAY}日?",
+        rf"{_WEEKDAY}{_DAY}(?:st|nd|rd|th|er|\.)?(?:[ /-]| de | of )?{_NAMED_MONTH},?(?:[ /-]| de )?{_YEAR}",
+        rf"{_WEEKDAY}{_NAMED_MONTH}[ -]{_DAY}(?:st|nd|rd|th)?(?:, ?|[ -])\d{{4}}",
+    )
 )
-_CLOCK = re.compile(rf"t?(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?{_SPACE}?([ap]m)? ?(z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$")
 
 
-def _number(group: str, point: str) -> str:
-    # No leading zero and at most fifteen digits: 007 and long ids are not amounts.
-    grouped = rf"[1-9]\d{{0,2}}(?:{group}\d{{2}})*(?:(?:{group}|['’]|{_SPACE})\d{{3}})+"
-    digits = rf"(?:(?:0|[1-9]\d{{0,14}}|{grouped})(?:{point}\d+)?|{point}\d+)(?:e[-+]?\d\d?)?"
-    return rf"[-−(]?(?:{_UNIT}{_SPACE}?)?(?:[-−]|\+(?!\d{{7}}|\d+ ))?{digits}(?:{_SPACE}?{_UNIT})?[)-]?"
+def _day_pattern(first: str, second: str) -> str:
+    # With points and a short year it takes 01.02.26 to be a date, since 1.2.26 is more likely a version.
+    return (
+        rf"{first}/{second}/{_YEAR}|{first}-{second}-{_YEAR}|{first}\. ?{second}\. ?\d{{4}}"
+        rf"|(?=\d\d\.\d\d\.){first}\.{second}\.\d\d|{_PLAIN_DAY}"
+    )
 
 
+_TIME = (
+    r"(?:t|,? +(?:at )?)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,](?P<part>\d+))?)?"
+    r"(?: ?(?P<half>[ap])\.?m\.?)?(?: ?(?:z|utc|gmt))?(?: ?(?P<offset>[-+][01]\d(?::?[0-5]\d)?))?"
+)
 _PATTERNS = {
-    POINT: _number(",", r"\."),
-    COMMA: _number(r"\.", ","),
-    YMD: rf"(?:{_PLAIN_DATE}){_TIME}",
-    DMY: rf"(?:{_DAY}[-/.] ?{_MONTH}[-/.] ?{_YEAR}|{_PLAIN_DATE}){_TIME}",
-    MDY: rf"(?:{_MONTH}[-/.] ?{_DAY}[-/.] ?{_YEAR}|{_PLAIN_DATE}){_TIME}",
+    WHOLE: r"-?(?:0|[1-9]\d{0,14})",
+    POINT: _number_pattern(r"\.", r"(?:,\d{3}){1,4}|(?:,\d\d){1,5},\d{3}"),  # The second is India's 12,34,567.
+    COMMA: _number_pattern(",", r"(?:\.\d{3}){1,4}"),
+    YMD: rf"(?P<day>{_PLAIN_DAY})(?:{_TIME})?",
+    DMY: rf"(?P<day>{_day_pattern(_DAY, _MONTH)})(?:{_TIME})?",
+    MDY: rf"(?P<day>{_day_pattern(_MONTH, _DAY)})(?:{_TIME})?",
 }
-# What nearly every file has, and what tells no two kinds of a family apart.
-_SIMPLE = {
-    NUMBERS: re.compile(r"(?:(?:0|[1-9][0-9]{0,14})?\n)*+"),
-    DATES: re.compile(r"(?:(?:\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?)?\n)*+"),
-}
-
-
-@cache
-def _column_pattern(kind: str) -> re.Pattern[str]:
-    return re.compile(rf"(?: *(?:{_PATTERNS[kind] if kind else ''}|{_BLANK}) *\n)*+")
+_DIGITS = re.compile(r"[.,]?\d(?:[.,' ]?\d)*(?:e[-+]?\d+)?")
+_IS_BLANK = re.compile(_BLANK)
 
 
 def is_blank(text: str) -> bool:
-    return bool(_column_pattern("").fullmatch(f"{text.lower()}\n"))
+    """Whether it is empty, or one of the things that people and programs write for no value."""
+    return bool(_IS_BLANK.fullmatch(_folded(text).strip()))
 
 
 def fitting(kinds: Iterable[str], values: Iterable[str]) -> list[str]:
     """Those of the kinds that every value fits. One pass in C for a whole column, not one in Python for each cell."""
-    column, kinds = "\n".join(values) + "\n", list(kinds)
-    for family, simple in _SIMPLE.items():
-        if column.strip() and simple.fullmatch(column):
-            return [kind for kind in kinds if kind in family]
-    lowered = column.lower()
-    return [kind for kind in kinds if _column_pattern(kind).fullmatch(lowered)]
+    cells = list(values)
+    column = _folded("\n".join(["", *cells, ""]))
+    if column.count("\n") > len(cells) + 1:  # A cell of several lines.
+        return []
+    found: list[str] = []
+    for kind in kinds:
+        if _INCLUDES.get(kind) in found or not _misfit(kind).search(column):
+            found.append(kind)
+    return found
+
+
+def reading(kind: str, cell: Any) -> Any:
+    """A number, a date in ISO form, or None for a blank. A cell that is none of these stays as it is."""
+    if not isinstance(cell, str):
+        return None if cell == b"null" else cell
+    if kind == UNTIDY:
+        return tidied(cell)
+    text = _folded(cell).strip()
+    value = _read_number(kind, text) if kind in NUMBERS else _read_date(kind, text)
+    return cell if value is None and not _IS_BLANK.fullmatch(text) else value
+
+
+def number_in(kind: str, cell: Any) -> int | float | None:
+    """As `reading`, but None for a cell that has been edited into words, which SQL would take for 0."""
+    value = reading(kind, cell)
+    return value if isinstance(value, int | float) else None
+
+
+def tidied(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\0", "").strip()
+
+
+def _folded(text: str) -> str:
+    return text.lower() if text.isascii() else text.translate(_PLAIN_FORMS).lower()
+
+
+@cache
+def _pattern(kind: str) -> re.Pattern[str]:
+    return re.compile(_PATTERNS[kind], re.ASCII)
+
+
+@cache
+def _misfit(kind: str) -> re.Pattern[str]:
+    """Finds a line that is neither of this kind nor blank."""
+    return re.compile(rf"\n(?! *(?:{_PATTERNS[kind]}|{_BLANK}) *\n|\Z)", re.ASCII)
+
+
+def _read_number(kind: str, text: str) -> int | float | None:
+    # A model writes 12.5 into a column of any spelling.
+    comma = kind == COMMA and _pattern(COMMA).fullmatch(text)
+    if not (comma or _pattern(POINT).fullmatch(text)) or not (found := _DIGITS.search(text)):
+        return None
+    digits = found[0].replace(" ", "").replace("'", "")
+    digits = digits.replace(".", "").replace(",", ".") if comma else digits.replace(",", "")
+    number = int(digits) if digits.isdecimal() else float(digits)
+    around = text[: found.start()] + text[found.end() :]
+    return -number if "-" in around or "(" in around else number
+
+
+def _read_date(kind: str, text: str) -> str | None:
+    """As SQLite writes them, in UTC if a zone is given. A spreadsheet's midnight is just the day."""
+    if not (found := _pattern(kind).fullmatch(text)) or not (day := _read_day(kind, found["day"])):
+        return None
+    hour, minute, second, part, half, offset = found.group("hour", "minute", "second", "part", "half", "offset")
+    if not hour:
+        return day
+    if half:
+        hour = str(int(hour) % 12 + (12 if half == "p" else 0))
+    moment = f"{day} {hour:0>2}:{minute}:{second or '00'}"
+    if offset:
+        try:
+            moment = datetime.fromisoformat(moment + offset).astimezone(UTC).replace(tzinfo=None).isoformat(" ")
+        except OverflowError:  # The last day of 9999, which stands for never.
+            return day
+    fraction = (part or "").rstrip("0")
+    return f"{moment}.{fraction}" if fraction else moment.removesuffix(" 00:00:00")
 
 
 @lru_cache(maxsize=65536)
-def reading(kind: str, cell: Any) -> Any:
-    """A number, or a date in ISO form. A cell that has been edited into something else stays as it is."""
-    if not isinstance(cell, str):
-        return None if cell == b"null" else cell
-    if is_blank(cell):
-        return None
-    if "\n" in cell or not (fits := fitting([kind, POINT] if kind == COMMA else [kind], [cell])):
-        return cell
-    read: Callable[[str, str], Any] = _read_number if kind in NUMBERS else _read_date
-    try:
-        return read(fits[0], cell.strip().lower())
-    except (ValueError, OverflowError):  # 31 February
-        return cell
-
-
-def _read_number(kind: str, text: str) -> int | float:
-    bare = re.sub(_UNIT, "", text)
-    negative = bool(re.match(r"\s*[-−(]", bare)) or bare.endswith("-")
-    digits = re.sub(r"[^\d.e]|(?<=e)\+", lambda found: found[0] if found.string[found.start() - 1] == "e" else "",
-                    bare.replace(".", "").replace(",", ".") if kind == COMMA else bare)  # fmt: skip
-    number = int(digits) if digits.isdecimal() and len(digits) < 19 else float(digits)
-    return -number if negative else number
-
-
-def _read_date(kind: str, text: str) -> str:
-    clock = _CLOCK.search(text)
-    day_text = text[: clock.start()] if clock else text
-    numbers = re.findall(r"\d+", day_text)
-    if named := [MONTHS[word] for word in re.findall(r"[^\W\d]+", day_text) if word in MONTHS]:
-        (day, year), month = numbers, str(named[-1])
+def _read_day(kind: str, text: str) -> str | None:
+    numbers = re.findall(r"\d+", text)
+    if len(numbers) == 2:
+        names = re.findall("|".join(MONTHS), text)
+        day, month, year = numbers[0], MONTHS[names[-1]], numbers[1]
     elif len(numbers[0]) == 4:
         year, month, day = numbers
+    elif kind == DMY:
+        day, month, year = numbers
     else:
-        day, month, year = numbers if kind == DMY else (numbers[1], numbers[0], numbers[2])
+        month, day, year = numbers
     century = 0 if len(year) == 4 else 2000 if int(year) < 50 else 1900
-    moment = datetime(century + int(year), int(month), int(day))
-    if not clock:
-        return moment.date().isoformat()
-    hour = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
-    moment = moment.replace(hour=hour, minute=int(clock[2]), second=int(clock[3] or 0))
-    if clock[5] and clock[5][0] in "+-":
-        moment = datetime.fromisoformat(moment.isoformat() + clock[5]).astimezone(UTC).replace(tzinfo=None)
-    # As SQLite writes them, and a spreadsheet's midnight is just the day.
-    return moment.isoformat(" ").removesuffix(" 00:00:00")
+    try:
+        return date(century + int(year), int(month), int(day)).isoformat()
+    except ValueError:  # 31 February
+        return None

@@ -51,11 +51,13 @@ class Private(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
 
 def same(left: object, right: object) -> bool:
     """Equality as JSON has it: 1 is 1.0, but it is not true."""
+    if left != right:
+        return False
     if isinstance(left, dict) and isinstance(right, dict):
-        return left.keys() == right.keys() and all(same(value, right[key]) for key, value in left.items())
+        return all(type(value) is str or same(value, right[key]) for key, value in left.items())
     if isinstance(left, list) and isinstance(right, list):
-        return len(left) == len(right) and all(map(same, left, right))
-    return left == right and isinstance(left, bool) == isinstance(right, bool)
+        return all(map(same, left, right))
+    return isinstance(left, bool) == isinstance(right, bool)
 
 
 def after_changes(records: Records, changes: Iterable[Change]) -> Records:

@@ -1,11 +1,12 @@
 """The user's own workspaces: a file each, with a journal from which every change can be undone."""
 
 import re
+import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import msgspec
 
@@ -13,10 +14,13 @@ from ..errors import BadInputError, StorageError
 from ..protocol.conversation import Json
 from ..settings.database import open_database, reported
 from ..settings.folder import home, replacing
+from .importing.documents import TEXT_SUFFIXES
 from .records import Change, Private, summary_of
 from .spreadsheet import write_csv
 from .sql import typed
 from .store import COLLECTIONS, Collection, Workspace, WorkspaceError
+from .store import cell_text as cell_text
+from .words import any_case
 
 FORMAT = 1
 _SCHEMA = f"""{COLLECTIONS};
@@ -24,6 +28,7 @@ CREATE TABLE IF NOT EXISTS journal (number INTEGER PRIMARY KEY AUTOINCREMENT, at
     summary TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0, changes BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS identity AS SELECT lower(hex(randomblob(8))) AS id"""
 _NAME = re.compile(r"\w[\w ()+,-]{0,79}")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 class Entry(NamedTuple):
@@ -32,6 +37,15 @@ class Entry(NamedTuple):
     origin: str
     summary: str
     undone: bool
+
+
+class _Journalled(Change, frozen=True, omit_defaults=True):
+    """A change, with what else it takes to undo it exactly."""
+
+    # Where a deleted record stood.
+    row: int | None = None
+    # The fields that the collection gained by it.
+    added: tuple[str, ...] = ()
 
 
 class SavedWorkspace(Workspace):
@@ -54,6 +68,10 @@ class SavedWorkspace(Workspace):
         with reported(self.path), super().transaction():
             yield
 
+    def collections(self) -> dict[str, Collection]:
+        with reported(self.path):
+            return super().collections()
+
     @property
     def marks(self) -> tuple[Private, ...]:
         """Whatever is not private as a whole may still have an address or a number inside."""
@@ -69,21 +87,38 @@ class SavedWorkspace(Workspace):
             self.describe(found, private=tuple(field for field in found.fields if field in private))
 
     def apply(self, changes: Sequence[Change]) -> None:
+        if not changes:
+            return
         with self.transaction():
+            journalled = self._journalled(changes)
             super().apply(changes)
-            self.database.execute(
-                "INSERT INTO journal (at, origin, summary, changes) VALUES (?, ?, ?, ?)",
-                (time.time(), self.origin, summary_of(changes), msgspec.json.encode(changes)),
+            try:
+                self.database.execute(
+                    "INSERT INTO journal (at, origin, summary, changes) VALUES (?, ?, ?, ?)",
+                    (time.time(), self.origin, summary_of(changes), msgspec.json.encode(journalled)),
+                )
+            except (sqlite3.DataError, MemoryError, OverflowError) as error:
+                raise WorkspaceError("The change is too large to be undone. Make it in smaller groups.") from error
+
+    def _journalled(self, changes: Sequence[Change]) -> list[_Journalled]:
+        known = self.collections()
+        fields = {name: set(one.fields) for name, one in known.items()}
+        journalled = []
+        for change in changes:
+            one = known.get(change.collection)
+            row = self.row_number(one, change.id) if one and change.after is None else None
+            had = fields.setdefault(change.collection, {"id"})
+            added = tuple(field for field in change.after or () if field not in had)
+            had.update(added)
+            journalled.append(
+                _Journalled(change.collection, change.id, change.before, change.after, change.external, row, added)
             )
+        return journalled
 
     def journal(self) -> list[Entry]:
         """Newest first."""
-        return [
-            Entry(*row)
-            for row in self.database.execute(
-                "SELECT number, at, origin, summary, undone FROM journal ORDER BY number DESC"
-            )
-        ]
+        rows = self.database.execute("SELECT number, at, origin, summary, undone FROM journal ORDER BY number DESC")
+        return [Entry(number, at, origin, summary, bool(undone)) for number, at, origin, summary, undone in rows]
 
     def changes_of(self, number: int) -> list[Change]:
         rows = self.database.execute("SELECT changes FROM journal WHERE number = ?", (number,))
@@ -94,49 +129,94 @@ class SavedWorkspace(Workspace):
         try:
             with self.transaction():
                 for number in sorted(numbers, reverse=True):
-                    if self.database.execute(
-                        "UPDATE journal SET undone = 1 WHERE number = ? AND NOT undone", (number,)
-                    ).rowcount:
-                        super().apply([change.reversed() for change in reversed(self.changes_of(number))])
+                    self._undo(number)
         except WorkspaceError as error:
             raise BadInputError(f"Nothing was undone: {error} Undo the later change first.") from error
 
+    def _undo(self, number: int) -> None:
+        query = "SELECT changes FROM journal WHERE number = ? AND NOT undone"
+        if not (entry := self.database.execute(query, (number,)).fetchone()):
+            return
+        changes = msgspec.json.decode(entry[0], type=list[_Journalled])[::-1]
+        places = {(change.collection, change.id): change.row for change in changes if change.row}
+        self._apply([change.reversed() for change in changes], places)
+        for change in changes:
+            for field in reversed(change.added):
+                self._drop_if_unused(self.collection(change.collection), field)
+        self.database.execute("UPDATE journal SET undone = 1 WHERE number = ?", (number,))
+
+    def _drop_if_unused(self, collection: Collection, field: str) -> None:
+        """Only the last field can go, since columns are numbered."""
+        table, column = collection.table, collection.columns[-1]
+        in_use = f"SELECT 1 FROM {table} WHERE {column} IS NOT NULL LIMIT 1"
+        if field == collection.fields[-1] and not self.database.execute(in_use).fetchone():
+            self.database.execute(f"ALTER TABLE {table} DROP COLUMN {column}")
+            self.describe(collection, fields=collection.fields[:-1])
+
     def ordered(self, collection: Collection, text: str, field: str | None, descending: bool) -> list[int]:
         """Row numbers for browsing: those that hold each word of `text`, sorted as the field's kind has it."""
-        words = [re.sub(r"[\\%_]", r"\\\g<0>", word) for word in text.split()]
-        tests = [f"{collection.text_sql} LIKE '%' || ? || '%' ESCAPE '\\'"] * len(words)
+        patterns = [f"*{any_case(word)}*" for word in text[:1000].split()[:32]]
+        tests = ["true", *[f"{collection.text_sql} GLOB ?"] * len(patterns)]
         order = f"{typed(collection, field)} {'DESC' if descending else 'ASC'} NULLS LAST, " if field else ""
-        query = f"SELECT rowid FROM {collection.table} WHERE {' AND '.join(['true', *tests])} ORDER BY {order}rowid"
-        return [number for (number,) in self.database.execute(query, words)]
+        query = f"SELECT rowid FROM {collection.table} WHERE {' AND '.join(tests)} ORDER BY {order}rowid"
+        return [number for (number,) in self.database.execute(query, patterns)]
 
     def at(self, collection: Collection, number: int) -> Json:
-        query = f"SELECT {', '.join(collection.columns)} FROM {collection.table} WHERE rowid = ?"
-        row = self.database.execute(query, (number,)).fetchone()
+        row = self.database.execute(f"{collection.select_sql} WHERE rowid = ?", (number,)).fetchone()
         return collection.record(row) if row else {}
 
     def export(self, name: str, path: Path) -> None:
-        """As JSON if the file's name says so, and else as CSV."""
-        collection = self.collection(name)
-        if path.exists() and any(
-            one.source and Path(one.source) == path.resolve() for one in self.collections().values()
-        ):
+        """As JSON, JSON Lines or TSV if the file's name says so, and else as CSV."""
+        collection, suffix = self.collection(name), path.suffix.lower()
+        if suffix in _WORKBOOKS:
+            raise BadInputError(f"{path}: a workbook cannot be written. End the name in .csv, which Excel opens.")
+        _check_target(path)
+        fields = [field for field in collection.fields if not (collection.numbered and field == collection.key)]
+        columns = ", ".join(map(collection.column, fields))
+        exported = msgspec.structs.replace(collection, fields=tuple(fields))
+        with reported(self.path), replacing(path) as file:
+            rows = self.database.execute(f"SELECT {columns} FROM {collection.table} ORDER BY rowid")
+            if suffix == ".json":
+                _write_json(file, map(exported.record, rows))
+            elif suffix in (".jsonl", ".ndjson"):
+                file.writelines(msgspec.json.encode(exported.record(row)) + b"\n" for row in rows)
+            else:
+                texts = ([cell if type(cell) is str else _stored_text(cell) for cell in row] for row in rows)
+                write_csv(file, fields, texts, "\t" if suffix in (".tsv", ".tab") else ",")
+
+
+def _stored_text(cell: object) -> str:
+    return cell_text(msgspec.json.decode(cell) if isinstance(cell, bytes) else cell)
+
+
+def _write_json(file: IO[bytes], records: Iterator[Json]) -> None:
+    file.write(b"[")
+    for number, record in enumerate(records):
+        file.write((b",\n" if number else b"\n") + msgspec.json.encode(record))
+    file.write(b"\n]\n")
+
+
+def _check_target(path: Path) -> None:
+    """An export may replace an earlier one, but not a workspace or a file that any workspace was imported from."""
+    with suppress(OSError):  # Writing will meet it again, and report it.
+        if not path.is_file():
+            return
+        if path.resolve().parent == (home() / "workspaces").resolve():
+            raise BadInputError(f"{path} is part of a workspace. Choose a new name.")
+        if any(_was_imported(name, path.resolve()) for name in workspace_names()):
             raise BadInputError(
                 f"{path} is a file that was imported, and those are never written to. Choose a new name."
             )
-        fields = [field for field in collection.fields if not (collection.numbered and field == collection.key)]
-        records = ({field: record[field] for field in fields if field in record} for record in self.records(collection))
-        with replacing(path) as file:
-            if path.suffix.lower() == ".json":
-                file.write(b"[")
-                for number, record in enumerate(records):
-                    file.write((b",\n" if number else b"\n") + msgspec.json.encode(record))
-                file.write(b"\n]\n")
-            else:
-                write_csv(file, fields, ([cell_text(record.get(field)) for field in fields] for record in records))
 
 
-def cell_text(value: object) -> str:
-    return value if isinstance(value, str) else "" if value is None else msgspec.json.encode(value).decode()
+def _was_imported(name: str, file: Path) -> bool:
+    with suppress(BadInputError, StorageError), closing(SavedWorkspace(name)) as workspace:
+        for source in {Path(one.source) for one in workspace.collections().values() if one.source}:
+            with suppress(OSError):  # It has been moved since.
+                in_folder = file.is_relative_to(source) and file.suffix.lower() in TEXT_SUFFIXES
+                if in_folder or source.samefile(file):
+                    return True
+    return False
 
 
 def path_of(name: str) -> Path:

@@ -1,20 +1,30 @@
-"""Let a model query the workspace: read-only, bounded in time, and with no way to a file."""
+"""Let a model query the workspace: read-only, bounded in time and memory, and with no way to a file."""
 
 import math
 import sqlite3
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 from typing import Any, NamedTuple
 
 from ..protocol.conversation import Json
-from .kinds import DATES, NUMBERS, TEXT
+from .kinds import COMMA, DATES, NUMBERS, TEXT, UNTIDY, WHOLE
+from .statement import Statement, quoted
 from .store import Collection, Workspace, WorkspaceError
 
 TIME_LIMIT = 5.0
-_LONGEST_VALUE = 16_000_000
-_ALLOWED = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
+# SQLite has one such limit for the whole process, and it cannot be lifted again. Nothing else of ours comes near it.
+MEMORY_LIMIT = 1_000_000_000
+MAX_SQL = 100_000
+_LIMITS = {sqlite3.SQLITE_LIMIT_LENGTH: 16_000_000, sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH: 1000}
+_MOST_CHARACTERS = 32_000_000
+# Past this many rows it is quicker to have SQLite run the query again and count.
+_COUNTED_HERE = 10_000
+_TABLE_FUNCTIONS = ("json_each", "json_tree")
+_FORBIDDEN_FUNCTIONS = ("load_extension", "fts3_tokenizer")
+_ROW_NUMBER = quoted("\trow")  # No field has a tab in its name.
+_ISO_DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
 
 
 class Rows(NamedTuple):
@@ -26,87 +36,181 @@ def typed(collection: Collection, field: str) -> str:
     """A field as an SQL expression. The casts make `id = '42'` and `id = 42` find the same record."""
     column, kind = collection.column(field), collection.kinds.get(field)
     if kind in NUMBERS:
-        # Most cells are plain numbers, which SQLite reads far quicker than Python.
-        plain = f"{column} GLOB '[0-9]*' AND {column} NOT GLOB '*[^0-9{'.' if kind == NUMBERS[0] else ''}]*'"
-        return f"CAST(CASE WHEN {plain} THEN {column} ELSE reading('{kind}', {column}) END AS NUMERIC)"
+        # Where a column has fractions, its 5 must not divide as an integer.
+        return f"CAST({number_sql(column, kind)} AS {'NUMERIC' if kind == WHOLE else 'REAL'})"
     if kind in DATES:
-        return f"CASE WHEN {column} GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN {column} ELSE reading('{kind}', {column}) END"
+        plain = f"{column} GLOB '{_ISO_DAY}' AND {column} > '1'"
+        return f"CAST(CASE WHEN {plain} THEN {column} ELSE reading('{kind}', {column}) END AS TEXT)"
     if kind == TEXT:
         return f"CAST(nullif({column}, CAST('null' AS BLOB)) AS TEXT) COLLATE NOCASE"
-    return f"CASE typeof({column}) WHEN 'blob' THEN json_extract(CAST({column} AS TEXT), '$') ELSE {column} END COLLATE NOCASE"
+    if kind == UNTIDY:
+        return f"CAST(reading('{kind}', {column}) AS TEXT) COLLATE NOCASE"
+    # Digits in a blob are a whole number that SQLite would round.
+    text = f"CAST({column} AS TEXT)"
+    from_json = f"CASE WHEN {text} GLOB '[-0-9]*' THEN {text} ELSE json_extract({text}, '$') END"
+    return f"CASE typeof({column}) WHEN 'blob' THEN {from_json} ELSE {column} END COLLATE NOCASE"
+
+
+def number_sql(column: str, kind: str) -> str:
+    """Most cells are plain numbers, which SQLite reads far quicker than Python."""
+    mark = "," if kind == COMMA else "."
+    plain = f"{column} GLOB '[0-9]*' AND {column} NOT GLOB '*[^0-9{mark}]*' AND {column} NOT GLOB '*{mark}*{mark}*'"
+    value = f"replace({column}, ',', '.')" if kind == COMMA else column
+    return f"CASE WHEN {plain} THEN {value} ELSE number_in('{kind}', {column}) END"
 
 
 def select(workspace: Workspace, sql: str, limit: int, offset: int) -> Rows:
-    with _confined(workspace, f"SELECT * FROM (\n{sql.strip().rstrip(';')}\n)") as cursor:
-        names = [column[0] for column in cursor.description]
-        skipped = sum(1 for _ in islice(cursor, offset))
-        rows = [dict(zip(names, map(_plain, row), strict=True)) for row in cursor.fetchmany(limit)]
-        return Rows(skipped + len(rows) + sum(1 for _ in cursor), rows)
+    statement = _statement(sql)
+    if not statement.is_select:
+        raise WorkspaceError(f"Only one SQLite SELECT is allowed. {_tables(workspace)}")
+    views, query = _prepared(workspace, statement)
+    with _confined(workspace) as cursor:
+        cursor.execute(f"{views} SELECT * FROM ({query})")
+        names = [column[0].replace("`", '"') for column in cursor.description]
+        total = sum(1 for _ in islice(cursor, offset))
+        rows = [dict(zip(names, map(_plain, row), strict=True)) for row in _page(cursor, limit)]
+        total += len(rows) + sum(1 for _ in islice(cursor, _COUNTED_HERE))
+        if cursor.fetchone():
+            (total,) = cursor.execute(f"{views} SELECT count(*) FROM ({query})").fetchone()
+        return Rows(total, rows)
 
 
 def matching(workspace: Workspace, collection: Collection, condition: str, limit: int) -> list[Json]:
     """The records, as they are written, for which an SQL condition holds."""
-    query = f"SELECT DISTINCT _rowid_ FROM {_quoted(collection.name)} WHERE (\n{condition}\n)"
-    with _confined(workspace, query, with_rowid=collection) as cursor:
-        numbers = cursor.fetchmany(limit + 1)
+    statement = _statement(condition).without_first("where")
+    views, test = _prepared(workspace, statement, subject=collection)
+    with _confined(workspace) as cursor:
+        cursor.execute(f"{views} SELECT {_ROW_NUMBER} FROM {quoted(collection.name)} WHERE ({test})")
+        numbers = [number for (number,) in islice(cursor, limit + 1)]
     if len(numbers) > limit:
         raise WorkspaceError(f"More than {limit:,} records match. Change them in smaller groups.")
-    fetch = f"SELECT * FROM {collection.table} WHERE rowid = ?"
-    return [collection.record(row) for number in numbers for row in workspace.database.execute(fetch, number[:1])]
+    return workspace.records_at(collection, sorted(numbers))
+
+
+def _statement(sql: str) -> Statement:
+    if len(sql) > MAX_SQL or "\0" in sql:
+        raise WorkspaceError(f"SQL can have at most {MAX_SQL:,} characters, and no NUL among them.")
+    statement = Statement(sql)
+    depth = 0
+    for token in statement.tokens:
+        # It is run inside brackets of ours, and must stay inside them.
+        if (depth := depth + (token == "(") - (token == ")")) < 0:
+            raise WorkspaceError("SQL error: a bracket is closed that was never opened.")
+    return statement
+
+
+def _prepared(workspace: Workspace, statement: Statement, subject: Collection | None = None) -> tuple[str, str]:
+    """A WITH clause that makes a table of each collection in use, and the statement's own text."""
+    names = statement.names + ([subject.name.lower()] if subject else [])
+    named = set(names)
+    used = [one for one in workspace.collections().values() if one.name.lower() in named]
+    # SQLite indexes a join by itself, but only on stored columns. Else it would compare every pair of records.
+    joins = sum(names.count(one.name.lower()) for one in used) > 1 or names.count("select") > 1 or "join" in named
+    views, has_dates = [], False
+    for one in used:
+        fields = [field for field in one.fields if field.lower() in named or statement.uses_every_column]
+        has_dates |= any(one.kinds.get(field) in DATES for field in fields)
+        columns = [f"{typed(one, field)} AS {quoted(field)}" for field in fields]
+        if not columns or (subject and one.name == subject.name):
+            columns.append(f"rowid AS {_ROW_NUMBER}")
+        stored = "MATERIALIZED" if joins else "NOT MATERIALIZED"
+        views.append(f"{quoted(one.name)} AS {stored} (SELECT {', '.join(columns)} FROM main.{one.table})")
+    known = {name.lower() for one in used for name in (one.name, *one.fields)}
+    return f"WITH {', '.join(views)}" if views else "", statement.text(known, has_dates=has_dates)
 
 
 @contextmanager
-def _confined(workspace: Workspace, query: str, with_rowid: Collection | None = None) -> Iterator[sqlite3.Cursor]:
-    database, collections = workspace.database, workspace.collections()
-    views = ", ".join(_view(one, one == with_rowid) for one in collections.values())
-    deadline = time.monotonic() + TIME_LIMIT
-
-    def authorize(action: int, first: str | None, second: str | None, *_: str | None) -> int:
-        hidden = (
-            action == sqlite3.SQLITE_READ
-            and first in ("journal", "collections", "sqlite_master")
-            and first not in collections
-        )
-        return (
-            sqlite3.SQLITE_OK
-            if action in _ALLOWED and not hidden and second != "load_extension"
-            else sqlite3.SQLITE_DENY
-        )
-
-    database.execute("PRAGMA temp_store = MEMORY")
-    longest = database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
-    database.set_authorizer(authorize)
-    database.set_progress_handler(lambda: time.monotonic() > deadline, 2000)
-    cursor = database.cursor()
+def _confined(workspace: Workspace) -> Iterator[sqlite3.Cursor]:
+    database, authorize = workspace.database, _authorizer(workspace)
+    late = threading.Event()
     try:
-        yield cursor.execute(f"WITH {views} {query}" if views else query)
-    except (sqlite3.Error, MemoryError) as error:
-        if time.monotonic() > deadline:
+        with ExitStack() as stack:
+            database.execute(f"PRAGMA hard_heap_limit = {MEMORY_LIMIT}").close()
+            # A large sort would otherwise put records in a temporary file.
+            database.execute("PRAGMA temp_store = MEMORY")
+            stack.callback(database.execute, "PRAGMA temp_store = DEFAULT")
+            for name in _TABLE_FUNCTIONS:  # The first use of one looks like a write to the authorizer.
+                database.execute(f"SELECT * FROM {name}('[]')").fetchall()
+            for category, limit in _LIMITS.items():
+                stack.callback(database.setlimit, category, database.setlimit(category, limit))
+            database.set_authorizer(authorize)
+            stack.callback(database.set_authorizer, None)
+            cursor = stack.enter_context(closing(database.cursor()))
+            stack.enter_context(_deadline(database, late))
+            yield cursor
+    except MemoryError as error:
+        raise WorkspaceError("The query needs too much memory. Ask for fewer rows or columns.") from error
+    except sqlite3.Error as error:
+        if late.is_set():
             raise WorkspaceError(f"The query was stopped after {TIME_LIMIT:g} seconds. Make it simpler.") from error
-        tables = "; ".join(f"{name}({', '.join(map(_quoted, one.fields))})" for name, one in collections.items())
-        raise WorkspaceError(
-            f"SQL error: {error}. Only one SQLite SELECT is allowed. The tables are: {tables}"
-        ) from error
+        advice = "Use one SQLite SELECT, with names in double quotes and text in single quotes."
+        raise WorkspaceError(f"SQL error: {error}. {advice} {_tables(workspace)}") from error
+
+
+@contextmanager
+def _deadline(database: sqlite3.Connection, late: threading.Event) -> Iterator[None]:
+    """By the clock, since a count of SQLite's steps says nothing of how long each one takes."""
+    done = threading.Event()
+
+    def watch() -> None:
+        # An interrupt that falls between two statements is lost, so it is repeated.
+        while not done.wait(0.05 if late.is_set() else TIME_LIMIT):
+            late.set()
+            database.interrupt()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
     finally:
-        cursor.close()
-        database.set_progress_handler(None, 0)
-        database.set_authorizer(None)
-        database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, longest)
+        done.set()
+        watcher.join()
 
 
-def _view(collection: Collection, with_rowid: bool) -> str:
-    columns = [f"{typed(collection, field)} AS {_quoted(field)}" for field in collection.fields]
-    columns += ["rowid AS _rowid_"] * with_rowid
-    return f"{_quoted(collection.name)} AS NOT MATERIALIZED (SELECT {', '.join(columns)} FROM main.{collection.table})"
+def _authorizer(workspace: Workspace) -> Callable[..., int]:
+    collections = workspace.collections()
+    readable = {*(one.table for one in collections.values()), *_TABLE_FUNCTIONS}
+    stored = {name for (name,) in workspace.database.execute("SELECT name FROM sqlite_master")} | {"sqlite_master"}
+    hidden = stored - readable - collections.keys()
+
+    def authorize(action: int, table: str | None, name: str | None, *_: str | None) -> int:
+        if action == sqlite3.SQLITE_READ:
+            # count(*) reads no column, and is reported even for a table that the query itself defines.
+            allowed = table in readable if name else str(table).lower() not in hidden
+        elif action == sqlite3.SQLITE_FUNCTION:
+            allowed = name not in _FORBIDDEN_FUNCTIONS
+        else:
+            allowed = action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_RECURSIVE)
+        return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
+
+    return authorize
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def _tables(workspace: Workspace) -> str:
+    collections = workspace.collections().values()
+    listed = "; ".join(f"{one.name}({', '.join(map(quoted, one.fields))})" for one in collections)
+    return f"The tables are: {listed or 'none'}"
+
+
+def _page(rows: Iterable[tuple[Any, ...]], limit: int) -> Iterator[tuple[Any, ...]]:
+    """Fewer than `limit` if they are very long."""
+    characters = 0
+    for row in islice(rows, limit):
+        yield row
+        characters += sum(len(cell) for cell in row if isinstance(cell, str | bytes))
+        if characters > _MOST_CHARACTERS:
+            return
 
 
 def _plain(cell: Any) -> Any:
-    if isinstance(cell, float):
-        # Sums of cents pick up binary noise in the last digits.
-        tidy = float(f"{cell:.12g}")
-        return (tidy if math.isclose(tidy, cell, rel_tol=1e-13) else cell) if math.isfinite(cell) else str(cell)
-    return cell.decode(errors="replace") if isinstance(cell, bytes) else cell
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
+    if not isinstance(cell, float):
+        return cell
+    if not math.isfinite(cell):
+        return str(cell)
+    # Sums of cents pick up binary noise in the last digits.
+    tidy = float(f"{cell:.12g}")
+    if abs(tidy - cell) > min(abs(cell) * 1e-13, 0.001):
+        tidy = cell
+    return int(tidy) if tidy.is_integer() and abs(tidy) < 2**53 else tidy

@@ -4,7 +4,6 @@ A cell holds text or a number as it is, NULL for a field that the record lacks, 
 value. Tables and columns are numbered, so no name from a user's file is ever part of a statement here.
 """
 
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,12 +13,15 @@ import msgspec
 from msgspec import Struct
 
 from ..protocol.conversation import Json
-from .kinds import reading
-from .records import OUTBOX, Change, Records
+from .kinds import number_in, reading
+from .records import OUTBOX, Change, Records, same
+from .words import TOKENIZER, phrases_of, spaced
 
 MAX_FIELDS = 500
 COLLECTIONS = "CREATE TABLE IF NOT EXISTS collections (number INTEGER PRIMARY KEY, about BLOB NOT NULL)"
 _RANKED_UP_TO = 20_000
+# Takes a JSON list of row numbers.
+_AMONG = "rowid IN (SELECT value FROM json_each(?))"
 
 
 class WorkspaceError(Exception):
@@ -62,13 +64,25 @@ class Collection(Struct, frozen=True):
 
     @property
     def text_sql(self) -> str:
-        return " || ' ' || ".join(f"coalesce(CAST({column} AS TEXT), '')" for column in self.columns)
+        cells = [f"coalesce(CAST({column} AS TEXT), '')" for column in self.columns]
+        # In brackets by the hundred, or a wide table would be past the depth that SQLite allows an expression.
+        groups = (" || ' ' || ".join(cells[start : start + 100]) for start in range(0, len(cells), 100))
+        return " || ' ' || ".join(f"({group})" for group in groups)
+
+    @property
+    def select_sql(self) -> str:
+        """By name, since another connection may have added a field in the meantime."""
+        return f"SELECT {', '.join(self.columns)} FROM {self.table}"
 
     def column(self, field: str) -> str:
         return f"c{self.fields.index(field)}"
 
     def record(self, row: Sequence[Any]) -> Json:
-        return {field: _value(cell) for field, cell in zip(self.fields, row, strict=True) if cell is not None}
+        return {
+            field: msgspec.json.decode(cell) if type(cell) is bytes else cell
+            for field, cell in zip(self.fields, row, strict=True)
+            if cell is not None
+        }
 
     def row(self, record: Json) -> list[Any]:
         return [cell_of(record[field]) if field in record else None for field in self.fields]
@@ -88,6 +102,8 @@ class Workspace:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
         database.create_function("reading", 2, reading, deterministic=True)
+        database.create_function("number_in", 2, number_in, deterministic=True)
+        database.create_function("spaced", 1, spaced, deterministic=True)
 
     @classmethod
     def of(cls, records: Records) -> "Workspace":
@@ -150,107 +166,142 @@ class Workspace:
         return int(self.database.execute(f"SELECT count(*) FROM {collection.table}").fetchone()[0])
 
     def records(self, collection: Collection) -> Iterator[Json]:
-        return map(collection.record, self.database.execute(f"SELECT * FROM {collection.table} ORDER BY rowid"))
+        return map(collection.record, self.database.execute(f"{collection.select_sql} ORDER BY rowid"))
+
+    def records_at(self, collection: Collection, numbers: Iterable[int]) -> list[Json]:
+        """By their row numbers, in the order given."""
+        query = f"{collection.select_sql} JOIN json_each(?) AS wanted ON {collection.table}.rowid = wanted.value"
+        return list(map(collection.record, self.database.execute(f"{query} ORDER BY wanted.key", (_listed(numbers),))))
 
     def get(self, collection: Collection, key: str) -> Json | None:
-        query = f"SELECT * FROM {collection.table} WHERE {collection.key_sql} = ?"
-        row = self.database.execute(query, (key,)).fetchone()
+        row = self.database.execute(f"{collection.select_sql} WHERE {collection.key_sql} = ?", (key,)).fetchone()
         return collection.record(row) if row else None
+
+    def row_number(self, collection: Collection, key: str) -> int | None:
+        query = f"SELECT rowid FROM {collection.table} WHERE {collection.key_sql} = ?"
+        row = self.database.execute(query, (key,)).fetchone()
+        return int(row[0]) if row else None
 
     def search(self, collection: Collection, query: str, where: Mapping[str, Any], limit: int, offset: int) -> Page:
         """Records that have every word of the query, or else any of them, and whose fields equal `where`."""
+        phrases, complete = phrases_of(query), True
+        if phrases:
+            self.index_text(collection)
+        numbers = self._found(collection, " AND ".join(phrases), where)
+        if not numbers and len(phrases) > 1:
+            any_word = " OR ".join(phrases)
+            numbers = self._found(collection, any_word, where)
+            complete = not numbers
+            if 1 < len(numbers) <= _RANKED_UP_TO:
+                numbers = self._ranked(collection, any_word, numbers)
+        return Page(len(numbers), self.records_at(collection, numbers[offset : offset + limit]), complete)
+
+    def _found(self, collection: Collection, match: str, where: Mapping[str, Any]) -> list[int]:
+        """All of the row numbers, as one value: that is quicker than searching once to count and again for a page."""
+        table, index = collection.table, collection.index
         tests = [f"{collection.column(f) if f in collection.fields else 'NULL'} = ? COLLATE NOCASE" for f in where]
         values = [cell_of(value) for value in where.values()]
+        first, joined = table, ""
+        if match:
+            tests, values = [f"{index} MATCH ?", *tests], [match, *values]
+            first, joined = index, f"CROSS JOIN {table} ON {table}.rowid = {index}.rowid" if where else ""
+        query = f"SELECT json_group_array({first}.rowid) FROM {first} {joined} WHERE {' AND '.join(['true', *tests])}"
+        return sorted(msgspec.json.decode(self.database.execute(query, values).fetchone()[0]))
 
-        def page(source: str, words: list[str], test: str, *, ranked: bool = False) -> Page:
-            clause = f"FROM {source} WHERE {' AND '.join([test, *tests])}"
-            counted = f"FROM {collection.index} WHERE {test}" if "JOIN" in source and not tests else clause
-            (total,) = self.database.execute(f"SELECT count(*) {counted}", [*words, *values]).fetchone()
-            first = collection.index if "JOIN" in source else collection.table
-            order = f"rank, {first}.rowid" if ranked and total <= _RANKED_UP_TO else f"{first}.rowid"
-            rows = self.database.execute(
-                f"SELECT {collection.table}.* {clause} ORDER BY {order} LIMIT ? OFFSET ?",
-                [*words, *values, min(limit, total), min(offset, total)],
-            )
-            return Page(total, [collection.record(row) for row in rows], not ranked or not total)
-
-        words = [word for word in query.replace("\0", " ").split() if re.search(r"[^\W_]", word)][:64]
-        if not words:
-            return page(collection.table, [], "true")
-        self.index_text(collection)
-        joined = (
-            f"{collection.index} CROSS JOIN {collection.table} ON {collection.table}.rowid = {collection.index}.rowid"
-        )
-        # Quoted, nothing in a word is search syntax. A number must match whole, or T-10 would find T-104.
-        phrases = [
-            '"' + word.replace('"', '""') + ('"' if word[-1].isdigit() or len(word) < 3 else '"*') for word in words
-        ]
-        found = page(joined, [" AND ".join(phrases)], f"{collection.index} MATCH ?")
-        if not found.total and not query.isascii():  # Chinese, Japanese and Thai put no space between words.
-            found = page(collection.table, words, " AND ".join([f"instr({collection.text_sql}, ?)"] * len(words)))
-        if not found.total and len(words) > 1:
-            found = page(joined, [" OR ".join(phrases)], f"{collection.index} MATCH ?", ranked=True)
-        return found
+    def _ranked(self, collection: Collection, match: str, numbers: list[int]) -> list[int]:
+        """The best match first."""
+        index, wanted = collection.index, set(numbers)
+        query = f"SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY rank, rowid"
+        return [number for (number,) in self.database.execute(query, (match,)) if number in wanted]
 
     def index_text(self, collection: Collection) -> None:
         if collection.indexed:
             return
         with self.transaction():
             if not (collection := self.collection(collection.name)).indexed:
-                options = "content='', tokenize='porter unicode61 remove_diacritics 2'"
+                options = f"content='', tokenize='{TOKENIZER}'"
                 self.database.execute(f"CREATE VIRTUAL TABLE {collection.index} USING fts5(words, {options})")
-                self._reindex(collection, "true", ())
-                self.describe(collection, indexed=True)
+                self._reindex(self.describe(collection, indexed=True), None)
 
     def apply(self, changes: Sequence[Change]) -> None:
         """All of the changes or none. Each must find its record as it was when the change was planned."""
-        with self.transaction():
-            known = self.collections()
-            for change in changes:
-                collection = known.get(change.collection) or self._started(change.collection)
-                if self.get(collection, change.id) != change.before:
-                    raise WorkspaceError(f"{change.id} in {change.collection} has changed in the meantime.")
-                known[change.collection] = collection = self.widened(collection, change.after or {})
-                self._write(collection, change)
-
-    def _started(self, name: str) -> Collection:
-        self.index_keys(collection := self.create(name, "id", ("id",)))
-        return collection
+        self._apply(changes, {})
 
     def widened(self, collection: Collection, record: Json) -> Collection:
         new = tuple(field for field in record if field not in collection.fields)
         if not new:
             return collection
-        if len(collection.fields + new) > MAX_FIELDS:
+        if len(collection.fields + new) > MAX_FIELDS + collection.numbered:
             raise WorkspaceError(f"A collection can have at most {MAX_FIELDS} fields.")
         wider = self.describe(collection, fields=collection.fields + new)
         for field in new:
             self.database.execute(f"ALTER TABLE {wider.table} ADD COLUMN {wider.column(field)}")
         return wider
 
-    def _write(self, collection: Collection, change: Change) -> None:
-        this, table = f"{collection.key_sql} = ?", collection.table
-        if collection.indexed:
-            self._reindex(collection, this, (change.id,), remove=True)
-        if change.after is None:
-            self.database.execute(f"DELETE FROM {table} WHERE {this}", (change.id,))
-        elif change.before is None:
-            self.database.execute(
-                f"INSERT INTO {table} VALUES ({_marks(collection.fields)})", collection.row(change.after)
-            )
-        else:
-            cells = f"({', '.join(collection.columns)}) = ({_marks(collection.fields)})"
-            self.database.execute(
-                f"UPDATE {table} SET {cells} WHERE {this}", [*collection.row(change.after), change.id]
-            )
-        if collection.indexed:
-            self._reindex(collection, this, (change.id,))
+    def _apply(self, changes: Sequence[Change], places: Mapping[tuple[str, str], int]) -> None:
+        """`places` has the row numbers that new records should get, by collection and key."""
+        with self.transaction():
+            known = self.collections()
+            for name in dict.fromkeys(change.collection for change in changes):
+                own = [change for change in changes if change.collection == name]
+                collection = known.get(name) or self._started(name)
+                numbers, outcome = self._outcome(collection, own)
+                fields = {field: None for change in own for field in change.after or ()}
+                self._write(self.widened(collection, fields), numbers, outcome, places)
 
-    def _reindex(self, collection: Collection, test: str, values: tuple[str, ...], *, remove: bool = False) -> None:
+    def _started(self, name: str) -> Collection:
+        self.index_keys(collection := self.create(name, "id", ("id",)))
+        return collection
+
+    def _outcome(self, collection: Collection, changes: list[Change]) -> tuple[dict[str, int], dict[str, Json | None]]:
+        """By key: the row numbers of the records that exist now, and what each record is to be in the end."""
+        keys = dict.fromkeys(change.id for change in changes)
+        numbers = {key: number for key in keys if (number := self.row_number(collection, key)) is not None}
+        outcome: dict[str, Json | None] = dict.fromkeys(keys)
+        outcome.update(zip(numbers, self.records_at(collection, numbers.values()), strict=True))
+        for change in changes:
+            if not same(outcome[change.id], change.before):
+                raise WorkspaceError(f"{change.id} in {change.collection} has changed in the meantime.")
+            outcome[change.id] = change.after
+        return numbers, outcome
+
+    def _write(
+        self,
+        collection: Collection,
+        numbers: dict[str, int],
+        outcome: dict[str, Json | None],
+        places: Mapping[tuple[str, str], int],
+    ) -> None:
+        """A statement for each step, not for each record: the search index writes a segment for every statement."""
+        table, columns, marks = collection.table, ", ".join(collection.columns), _marks(collection.fields)
+        rows = {key: collection.row(record) for key, record in outcome.items() if record is not None}
+        self._reindex(collection, numbers.values(), remove=True)
+        gone = [number for key, number in numbers.items() if key not in rows]
+        self.database.execute(f"DELETE FROM {table} WHERE {_AMONG}", (_listed(gone),))
+        changed = {number: rows[key] for key, number in numbers.items() if key in rows}
+        self.database.executemany(
+            f"UPDATE {table} SET ({columns}) = ({marks}) WHERE rowid = ?",
+            ([*row, number] for number, row in changed.items()),
+        )
+        written = list(changed)
+        # If its place has been taken, a record goes to the end.
+        free_place = f"nullif(?, (SELECT rowid FROM {table} WHERE rowid = ?))"
+        insert = f"INSERT INTO {table} (rowid, {columns}) VALUES ({free_place}, {marks})"
+        for key, row in rows.items():
+            if key not in numbers:
+                place = places.get((collection.name, key))
+                written.append(self.database.execute(insert, [place, place, *row]).lastrowid or 0)
+        self._reindex(collection, written)
+
+    def _reindex(self, collection: Collection, numbers: Iterable[int] | None, *, remove: bool = False) -> None:
+        """These rows, or all. The index keeps no text, so to forget a row it must be shown what the row said."""
+        if not collection.indexed:
+            return
         command, verb = (f"{collection.index}, ", "'delete', ") if remove else ("", "")
+        test, values = ("true", ()) if numbers is None else (_AMONG, (_listed(numbers),))
         self.database.execute(
             f"INSERT INTO {collection.index} ({command}rowid, words) "
-            f"SELECT {verb}rowid, {collection.text_sql} FROM {collection.table} WHERE {test}",
+            f"SELECT {verb}rowid, spaced({collection.text_sql}) FROM {collection.table} WHERE {test} ORDER BY rowid",
             values,
         )
 
@@ -260,8 +311,12 @@ def cell_of(value: Any) -> Any:
     return value if plain else msgspec.json.encode(value)
 
 
-def _value(cell: Any) -> Any:
-    return msgspec.json.decode(cell) if type(cell) is bytes else cell
+def cell_text(value: object) -> str:
+    return value if isinstance(value, str) else "" if value is None else msgspec.json.encode(value).decode()
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return msgspec.json.encode(list(numbers)).decode()
 
 
 def _marks(fields: Sequence[str]) -> str:

@@ -2,72 +2,159 @@
 
 import csv
 import io
-import os
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple, TextIO
 
 from ...errors import BadInputError
 from ...settings.folder import not_utf8
-from .table import Row, Table, from_rows
+from .header import header_among, lines_of
+from .rows import SAMPLE, from_rows
+from .table import MAX_ROWS, Row, Table, shown, too_many_rows
 
-_SEPARATORS = ",;\t|"
-_LONGEST_CELL = 10_000_000
-_SAMPLE = 262_144
+MAX_CELL = 4_000_000
+_LONGEST_LINE = 8_000_000
+# Where two do equally well the earlier wins, since a comma is the likelier to be part of a value.
+_SEPARATORS = "\t;,|"
+_NO_SEPARATOR = "\x1f"
+_SAMPLED = 262_144
+_EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n ])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+
+
+class _Dialect(NamedTuple):
+    separator: str
+    # False where a quote is a character like any other, as in the TSV that databases write.
+    quoted: bool = True
+    # Whether spaces may follow a closing quote.
+    padded: bool = False
+    # Whether the first line is Excel's sep= and no part of the table.
+    hinted: bool = False
+
+    def reader(self, lines: Iterable[str], *, strict: bool = True) -> Any:
+        if self.padded:
+            padding = re.compile(rf'(?<!")((?:"")*") +(?=[{re.escape(self.separator)}\r\n]|$)')
+            lines = (padding.sub(r"\1", line) for line in lines)
+        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        return csv.reader(lines, delimiter=self.separator, quoting=quoting, skipinitialspace=True, strict=strict)
+
+    def rows_in(self, sample: str) -> list[Row]:
+        rows: list[Row] = []
+        with suppress(csv.Error):  # The full reading will report it.
+            rows += islice(self.reader(io.StringIO(sample, newline=""), strict=False), SAMPLE)
+        return rows
+
+    def can_read(self, sample: str) -> bool:
+        try:
+            list(self.reader(io.StringIO(sample, newline="")))
+        except csv.Error as error:
+            return "end of data" in str(error) and len(sample) > _SAMPLED / 2  # The sample may end inside a value.
+        return True
 
 
 def read(path: Path) -> Iterator[Table]:
-    csv.field_size_limit(_LONGEST_CELL)
-    size = path.stat().st_size
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        try:
-            sample = file.read(_SAMPLE)
-        except UnicodeDecodeError as error:
-            raise not_utf8(path) from error
-        if "\0" in sample[:1000]:
-            raise not_utf8(path)
-        file.seek(0)
-        if stated := re.match(r'"?sep=(.)"?\r?(?:\n|\r)', sample, re.IGNORECASE):  # Excel's own hint.
-            file.readline()
-        separator = stated[1] if stated else separator_of(sample)
-        # Typed by hand, with a space after each separator?
-        spaced = separator in sample and sample.count(f"{separator} ") > 0.9 * sample.count(separator)
-        reader = csv.reader(file, delimiter=separator, skipinitialspace=spaced, strict=True)
-
-        def rows() -> Iterator[Row]:
-            try:
-                yield from reader
-            except UnicodeDecodeError as error:
-                raise not_utf8(path) from error
-            except csv.Error as error:
-                raise BadInputError(
-                    f"{path}, line {reader.line_num}: {error}. A quote is not closed, or one inside a value is not doubled."
-                ) from error
-
-        table = from_rows(path.stem, path, rows())
-        table.commas_ambiguous = separator != ","
-        table.share_read = lambda: os.lseek(file.fileno(), 0, os.SEEK_CUR) / (size or 1)
-        yield table
+    csv.field_size_limit(MAX_CELL)
+    lines = _count_lines(path)
+    with _opened(path) as file:
+        sample = file.read(_SAMPLED)
+    dialect = _dialect_of(sample)
+    with _opened(path, dialect) as file:
+        table = Table(path.stem, path, lambda number: f"line {_line_of(path, dialect, number)}")
+        # A value may have many lines, so only the rows can tell. The header and a few titles are no records.
+        if lines > MAX_ROWS and _has_row(path, dialect, MAX_ROWS + SAMPLE):
+            raise too_many_rows(path)
+        size = path.stat().st_size or 1
+        table.share_read = lambda: file.buffer.tell() / size
+        table.commas_ambiguous = dialect.separator != ","
+        if dialect.separator == _NO_SEPARATOR and any(mark in sample for mark in _SEPARATORS):
+            table.notes.append("The header has one name, so each line is read as one value.")
+        with closing(_rows(path, dialect, file)) as rows:
+            yield from_rows(table, rows)
 
 
 def separator_of(sample: str) -> str:
-    """The one that cuts most rows, the header among them, into the same number of cells."""
+    """The one that cuts the most rows, leaves the fewest quotes behind, and cuts most evenly."""
 
-    def score(separator: str) -> tuple[float, int]:
-        widths: list[int] = []
-        with suppress(csv.Error):
-            widths += (
-                len(row)
-                for row in islice(
-                    csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True), 200
+    def score(separator: str) -> tuple[float, ...]:
+        rows = list(filter(None, _Dialect(separator).rows_in(sample)))
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if not widths:
+            return (0,)
+        width, even = widths.most_common(1)[0]
+        quotes = sum(cell.count('"') for row in rows for cell in row)
+        return widths.total() / len(rows), -quotes, even / len(rows), width
+
+    return max(_SEPARATORS, key=score)
+
+
+def _dialect_of(sample: str) -> _Dialect:
+    if hint := _EXCEL_HINT.match(sample):
+        return _Dialect(hint[1], hinted=True)
+    sample = sample.lstrip("\r\n")
+    plain = _Dialect(separator_of(sample))
+    choices = [plain, plain._replace(padded=True)]
+    if plain.separator == "\t" and "\t" in sample:
+        choices.append(plain._replace(quoted=False))
+    dialect = next((choice for choice in choices if choice.can_read(sample)), plain)
+    lines = lines_of(dialect.rows_in(sample))
+    # Under a header of one name, each line is one value, whatever marks it has in it.
+    one_column = len(lines) > 1 and len(lines[header_among(lines)].cells) == 1
+    return dialect._replace(separator=_NO_SEPARATOR) if one_column else dialect
+
+
+@contextmanager
+def _opened(path: Path, dialect: _Dialect | None = None) -> Iterator[TextIO]:
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            if dialect and dialect.hinted:
+                file.readline()
+            yield file
+    except UnicodeDecodeError as error:
+        raise not_utf8(path) from error
+
+
+def _rows(path: Path, dialect: _Dialect, file: TextIO) -> Generator[Row, None, None]:
+    try:
+        yield from dialect.reader(file)
+    except UnicodeDecodeError as error:
+        raise not_utf8(path) from error
+    except csv.Error as error:
+        line = _line_of(path, dialect, None)
+        with _opened(path) as again:
+            text = next(islice(again, line - 1, None), "").strip()
+        too_long = f"a value is longer than the limit of {MAX_CELL:,} characters, or " * ("limit" in str(error))
+        raise BadInputError(
+            f"{path}, line {line}: in {shown(text)}, {too_long}a quote is out of place. Close each quoted value, "
+            "and double any quote inside one."
+        ) from error
+
+
+def _line_of(path: Path, dialect: _Dialect, number: int | None) -> int:
+    """Where a row begins, or with None the first that cannot be read. Only a message is worth reading again for."""
+    with _opened(path, dialect) as file, suppress(csv.Error):
+        lines, reader = 0, dialect.reader(file)
+        for _ in islice(reader, number and number - 1):
+            lines = reader.line_num
+    return lines + 1 + dialect.hinted
+
+
+def _has_row(path: Path, dialect: _Dialect, number: int) -> bool:
+    with _opened(path, dialect) as file:
+        return any(islice((row for row in _rows(path, dialect, file) if any(row)), number, None))
+
+
+def _count_lines(path: Path) -> int:
+    """Roughly, and far quicker than the file can be parsed."""
+    lines = 0
+    with path.open("rb") as file:
+        while block := file.read(_LONGEST_LINE):
+            ends = block.count(b"\n") or block.count(b"\r")
+            if not ends and len(block) == _LONGEST_LINE:
+                raise BadInputError(
+                    f"{path}: line {lines + 1} is longer than the limit of {_LONGEST_LINE // 10**6} MB."
                 )
-                if row
-            )
-        usual = Counter(width for width in widths if width > 1).most_common(1)
-        return (usual[0][1] / len(widths), usual[0][0]) if usual else (0, 0)
-
-    best = max(_SEPARATORS, key=score)
-    return best if score(best)[0] > 0.3 or "," not in sample else ","
+            lines += ends
+    return lines

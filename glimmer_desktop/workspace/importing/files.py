@@ -1,29 +1,41 @@
 """Add files to a workspace: all of them, or none."""
 
 import hashlib
+import os
 import re
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+import unicodedata
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from ...errors import BadInputError
+from ..kinds import WHOLE
 from ..records import OUTBOX
 from ..store import Collection, Workspace
 from . import delimited, documents, sheets
 from .columns import Columns, Spelling
 from .table import Table
+from .totals import Totals
 
 MAX_FILES = 50_000
-_TEXTS = (".txt", ".md", ".markdown")
-# For each ending, its reader and the most bytes that it may have.
-_READERS: dict[str, tuple[Callable[[Path], Iterator[Table]], int]] = {
-    **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), (delimited.read, 1_000_000_000)),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), (sheets.read, 200_000_000)),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), (documents.read_json_file, documents.MAX_JSON_BYTES)),
+MAX_BYTES = 1_000_000_000
+
+
+class _Format(NamedTuple):
+    read: Callable[[Path], Iterator[Table]]
+    most_bytes: int
+
+
+_DELIMITED = _Format(delimited.read, MAX_BYTES)
+_FORMATS = {
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), _DELIMITED),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _Format(sheets.read, 200_000_000)),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), _Format(documents.read_json_file, documents.MAX_JSON_BYTES)),
 }
-SUFFIXES = (*_READERS, *_TEXTS)
+SUFFIXES = (*_FORMATS, *documents.TEXT_SUFFIXES)
 _KEY_NAME = re.compile(
     r"(?:^|[\W_])(?:id|key|no|nr|number|ref|reference|code)\.?$|^#$|(?-i:[a-z]I[dD])$", re.IGNORECASE
 )
@@ -44,19 +56,24 @@ def add_files(
     workspace: Workspace, paths: Sequence[Path], spelling: Spelling, on_progress: OnProgress = lambda name, share: None
 ) -> list[Added]:
     """Never over an existing collection, so importing again cannot undo an edit."""
-    try:
+    with _reported(paths):
         sources = [source for path in paths for source in _sources(path)]
         with workspace.transaction():
             return [added for source in sources for added in _add(workspace, source, spelling, on_progress)]
-    except OSError as error:
-        raise BadInputError(f"{error.filename or paths[0]}: {error.strerror}.") from error
 
 
 def fingerprint(paths: Sequence[Path]) -> str:
+    with _reported(paths):
+        sources = [source for path in paths for source in _sources(path)]
+        return hashlib.sha256("".join(source.digest() for source in sources).encode()).hexdigest()
+
+
+@contextmanager
+def _reported(paths: Sequence[Path]) -> Iterator[None]:
     try:
-        return hashlib.sha256("".join(s.digest() for path in paths for s in _sources(path)).encode()).hexdigest()
+        yield
     except OSError as error:
-        raise BadInputError(f"{error.filename or paths[0]}: {error.strerror}.") from error
+        raise BadInputError(f"{error.filename or paths[0]}: {error.strerror or error}.") from error
 
 
 class _Source(NamedTuple):
@@ -68,103 +85,138 @@ class _Source(NamedTuple):
         whole = hashlib.sha256()
         for path in self.texts or (self.path,):
             with path.open("rb") as file:
-                whole.update(path.name.encode(errors="replace") + hashlib.file_digest(file, "sha256").digest())
+                whole.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
         return whole.hexdigest()
 
     def tables(self) -> Iterator[Table]:
         if self.texts:
-            yield documents.read_texts(self.path.resolve().stem, self.path, self.texts)
+            name = self.path.resolve().name if self.path.is_dir() else self.path.stem
+            yield documents.read_texts(name, self.path, self.texts)
         else:
-            yield from _READERS.get(self.path.suffix.lower(), _READERS[".tsv"])[0](self.path)
+            yield from _FORMATS.get(self.path.suffix.lower(), _DELIMITED).read(self.path)
 
 
-def _sources(path: Path) -> Iterator[_Source]:
+def _sources(path: Path) -> list[_Source]:
     """Everything is sized up before anything is read."""
-    if path.is_dir():
-        files = []
-        for number, file in enumerate(path.rglob("*")):
-            if number > MAX_FILES:
-                raise BadInputError(f"{path}: it holds more than the limit of {MAX_FILES:,} files.")
-            hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-            if file.suffix.lower() in SUFFIXES and not hidden and file.is_file():
-                files.append(file)
-        if not files:
-            raise BadInputError(f"{path}: it holds no file that can be imported ({' '.join(SUFFIXES)}).")
-        if texts := tuple(sorted(file for file in files if file.suffix.lower() in _TEXTS)):
-            yield _Source(path, texts)
-        for file in sorted(set(files) - set(texts)):
-            yield from _sources(file)
-        return
+    if not path.is_dir():
+        return [_file_source(path)]
+    sources = [_file_source(file) for file in sorted(_files_in(path))]
+    if not sources:
+        raise BadInputError(f"{path}: it holds no file that can be imported ({' '.join(SUFFIXES)}).")
+    texts = tuple(source.path for source in sources if source.texts)
+    if sum(text.stat().st_size for text in texts) > MAX_BYTES:
+        raise BadInputError(f"{path}: its texts are larger than the limit of {MAX_BYTES // 10**6:,} MB in all.")
+    return [_Source(path, texts)] * bool(texts) + [source for source in sources if not source.texts]
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    """Without hidden files and folders, or the lock files of Office."""
+
+    def fail(error: OSError) -> NoReturn:
+        raise error
+
+    seen = 0
+    for parent, folders, names in os.walk(folder, onerror=fail):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        seen += len(folders) + len(names)
+        if seen > MAX_FILES:
+            raise BadInputError(f"{folder}: it holds more than the limit of {MAX_FILES:,} files.")
+        files = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+        yield from (file for file in files if file.suffix.lower() in SUFFIXES and file.is_file())
+
+
+def _file_source(path: Path) -> _Source:
     size, suffix = path.stat().st_size, path.suffix.lower()
-    if suffix not in SUFFIXES:
+    if suffix not in SUFFIXES or not path.is_file():
         raise BadInputError(f"{path}: this kind of file cannot be imported. These can: {' '.join(SUFFIXES)}.")
-    if size > (limit := _READERS.get(suffix, _READERS[".tsv"])[1]):
+    if re.search("[\ud800-\udfff]", f"{path}{path.resolve()}"):
+        raise BadInputError(f"{path}: its name is not UTF-8 text. Rename it.")
+    is_text = suffix in documents.TEXT_SUFFIXES and not _is_tabbed(path)
+    limit = documents.MAX_TEXT_BYTES if is_text else _FORMATS.get(suffix, _DELIMITED).most_bytes
+    if size > limit:
         raise BadInputError(f"{path}: it is larger than the limit of {limit // 10**6:,} MB.")
-    yield _Source(path, (path,) if suffix in _TEXTS and not _is_tabbed(path) else ())
+    return _Source(path, (path,) if is_text else ())
 
 
 def _is_tabbed(path: Path) -> bool:
-    """Spreadsheets save tab-separated tables as .txt."""
+    """Spreadsheets save tab-separated tables as .txt. Prose has tabs too, but not as many in every line."""
+    if path.suffix.lower() != ".txt":
+        return False
     with path.open("rb") as file:
         lines = [line for line in file.read(65536).splitlines()[:50] if line.strip()]
-    return path.suffix.lower() == ".txt" and sum(b"\t" in line.lstrip(b"\t") for line in lines) > max(
-        len(lines) * 0.7, 1
-    )
+    tabs = [line.count(b"\t") for line in lines if b"\t" in line.strip()]
+    return max(map(tabs.count, tabs), default=0) > max(len(lines) * 0.7, 1)
 
 
 def _add(workspace: Workspace, source: _Source, spelling: Spelling, on_progress: OnProgress) -> Iterator[Added]:
     digest = source.digest()
     if known := [one for one in workspace.collections().values() if one.digest == digest]:
-        yield from (
-            Added(one, workspace.count(one), ["Imported before; its edits are kept."], new=False) for one in known
-        )
+        for one in known:
+            yield Added(one, workspace.count(one), ["Imported before; its edits are kept."], new=False)
         return
     for table in source.tables():
-        name = _free_name(workspace, table)
-        collection, columns = workspace.create(name, table.fields[0], tuple(table.fields)), Columns(table)
-        for batch in table.batches:
-            workspace.insert(collection, batch)
-            columns.see(batch)
-            on_progress(name, table.share_read() if table.share_read else 0)
-        if not (rows := workspace.count(collection)):
-            raise BadInputError(f"{table.path}: it has a header and no records.")
-        collection = workspace.describe(
-            collection, kinds=columns.kinds(spelling), source=str(source.path.resolve()), digest=digest
-        )
-        yield Added(_keyed(workspace, collection, table.notes), rows, table.notes)
+        collection = _loaded(workspace, table, spelling, on_progress)
+        collection = workspace.describe(collection, source=str(source.path.resolve()), digest=digest)
+        yield Added(_keyed(workspace, collection, table.notes), workspace.count(collection), table.notes)
+
+
+def _loaded(workspace: Workspace, table: Table, spelling: Spelling, on_progress: OnProgress) -> Collection:
+    collection = workspace.create(_free_name(workspace, table), table.fields[0], tuple(table.fields))
+    columns, totals = Columns(table), Totals(table)
+    for batch in table.batches:
+        workspace.insert(collection, batch.rows)
+        columns.see(totals.without_suspects(batch))
+        on_progress(collection.name, table.share_read())
+    totals.settle(workspace, collection, columns)
+    if not workspace.count(collection):
+        raise BadInputError(f"{table.path}: it has a header and no records.")
+    return workspace.describe(collection, kinds=columns.kinds(spelling))
 
 
 def _free_name(workspace: Workspace, table: Table) -> str:
-    """One that SQL takes without quotes."""
-    wanted = re.sub(r"[\W_]+", "_", table.name.lower()).strip("_")[:60] or "records"
+    """Of letters, digits and underscores, as SQL takes them without quotes."""
+    wanted = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFC", table.name).lower()).strip("_")[:60] or "records"
     wanted = f"_{wanted}" if wanted[0].isdigit() else wanted
-    taken = {OUTBOX, *workspace.collections()}
-    name = next(name for number in count(1) if (name := wanted + f"_{number}" * (number > 1)) not in taken)
+    name = _first_free(wanted, {OUTBOX, *workspace.collections()})
     if name != wanted:
         table.notes.append(f"There is a collection {wanted} already, which is left as it is.")
     return name
+
+
+def _first_free(wanted: str, taken: Container[str]) -> str:
+    names = (f"{wanted}_{number}" if number > 1 else wanted for number in count(1))
+    return next(name for name in names if name not in taken)
 
 
 def _keyed(workspace: Workspace, collection: Collection, notes: list[str]) -> Collection:
     """By the file's own ids if each record has its own, and else by row number."""
     named = [field for field in collection.fields if field.casefold() == "id"]
     named += [field for field in collection.fields[:1] if _KEY_NAME.search(field)]
-    for field in named[:1]:
-        keyed = workspace.describe(collection, key=field)
-        try:
-            workspace.index_keys(keyed)
-            lacking = (
-                f"SELECT 1 FROM {keyed.table} WHERE {keyed.key_sql} IS NULL OR {keyed.key_sql} IN ('', 'null') LIMIT 1"
-            )
-            if not workspace.database.execute(lacking).fetchone():
-                return keyed
-            workspace.database.execute(f"DROP INDEX keys_{keyed.number}")
-        except sqlite3.IntegrityError:
-            pass
-        notes.append(f"Some values of {field} are repeated or missing, so records are told apart by row number.")
-    taken = {field.casefold() for field in collection.fields}
-    key = next(name for number in count(1) if (name := "row" + f"_{number}" * (number > 1)) not in taken)
-    keyed = workspace.describe(workspace.widened(collection, {key: None}), key=key, numbered=True)
-    workspace.database.execute(f"UPDATE {keyed.table} SET {keyed.column(key)} = rowid")
-    workspace.index_keys(keyed)
-    return keyed
+    if named:
+        keyed = workspace.describe(collection, key=named[0])
+        if _index_own_keys(workspace, keyed):
+            return keyed
+        notes.append(f"Some values of {named[0]} are repeated or missing, so records are told apart by row number.")
+    key = _first_free("row", {field.casefold() for field in collection.fields})
+    numbered = workspace.describe(collection, key=key, numbered=True, kinds=collection.kinds | {key: WHOLE})
+    numbered = workspace.widened(numbered, {key: None})
+    workspace.database.execute(f"UPDATE {numbered.table} SET {numbered.column(key)} = rowid")
+    workspace.index_keys(numbered)
+    return numbered
+
+
+def _index_own_keys(workspace: Workspace, collection: Collection) -> bool:
+    """False unless each key is text or a whole number that no other record has."""
+    column = collection.column(collection.key)
+    # A whole number too long for SQLite is stored as a blob of its digits.
+    unfit = (
+        f"{column} IS NULL OR {column} = '' OR typeof({column}) = 'real' "
+        f"OR (typeof({column}) = 'blob' AND {collection.key_sql} GLOB '*[^0-9]*')"
+    )
+    if workspace.database.execute(f"SELECT 1 FROM {collection.table} WHERE {unfit}").fetchone():
+        return False
+    try:
+        workspace.index_keys(collection)
+    except sqlite3.IntegrityError:
+        return False
+    return True

@@ -1,0 +1,33 @@
+"""Words as the search index holds them, and as a query asks for them."""
+
+import re
+import unicodedata
+
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+_MOST_WORDS = 32
+_LONGEST_WORD = 200
+# Thai, Lao, Myanmar, Khmer, Japanese, Chinese and Korean, where a word need not have spaces around it.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+
+
+def spaced(text: str) -> str:
+    """With each letter of an unspaced script as a word, so that any run of them can be found as a phrase."""
+    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
+
+
+def phrases_of(query: str) -> list[str]:
+    """An FTS5 phrase for each word. Quoted, nothing in a word is search syntax."""
+    words = dict.fromkeys(word[:_LONGEST_WORD] for word in query.replace("\0", " ").split())
+    phrases = []
+    for word in words:
+        if tokens := re.findall(r"[^\W_]+", text := spaced(word)):
+            # A word also finds those that begin with it, but a number must match whole, or T-10 would find T-104.
+            whole = tokens[-1][-1].isdigit() or len(word) < 3 or _UNSPACED.match(tokens[-1])
+            phrases.append('"' + text.replace('"', '""') + ('"' if whole else '"*'))
+    return phrases[:_MOST_WORDS]
+
+
+def any_case(text: str) -> str:
+    """A GLOB pattern for the text in any letter case. SQLite's own LIKE knows the cases of A to Z only."""
+    forms = ({form for form in (letter, letter.lower(), letter.upper()) if len(form) == 1} for letter in text)
+    return "".join(f"[{''.join(sorted(one))}]" if len(one) > 1 or one & set("*?[") else one.pop() for one in forms)

@@ -1,0 +1,246 @@
+"""Workbooks, JSON and folders."""
+
+import io
+import json
+import zipfile
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from glimmer_desktop.errors import BadInputError
+from glimmer_desktop.workspace.importing import files
+from glimmer_desktop.workspace.importing.columns import Spelling
+from glimmer_desktop.workspace.importing.files import add_files
+from tests.workspace.imported import all_imported, imported, refusal
+
+ROWS = [["name", "amount"], ["Ann", 1], ["Bo", 2]]
+RECORDS = [{"id": "a", "n": 1}, {"id": "b", "n": 2}]
+
+
+def workbook(rows=ROWS, change=lambda book: None):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    change(book)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def zipped(parts):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def parts_of(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def open_document(*rows):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+    )
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    table = "".join(
+        f'<table:table-row table:number-rows-repeated="{times}">{"".join(map(cell.format, cells))}'
+        '<table:table-cell table:number-columns-repeated="1000"/></table:table-row>'
+        for times, cells in rows
+    )
+    body = f'<office:body><office:spreadsheet><table:table table:name="S">{table}</table:table></office:spreadsheet>'
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f"<office:document-content {spaces}>{body}</office:body></office:document-content>",
+        }
+    )
+
+
+def test_a_workbook_s_cells_read_as_a_spreadsheet_shows_them():
+    cells = {
+        "007": "007",
+        7.0: "7",
+        0.1 + 0.2: "0.3",
+        1.23456789012346e19: "12345678901234600000",
+        True: "TRUE",
+        date(2026, 3, 4): "2026-03-04",
+        datetime(2026, 3, 4, 9, 30): "2026-03-04 09:30:00",
+        time(9, 30): "09:30:00",
+        timedelta(hours=26, minutes=5): "26:05:00",
+    }
+    found = imported(workbook([list("abcdefghi"), list(cells)]), "a.xlsx")
+    assert found.table[1] == list(cells.values())
+
+
+def test_a_workbook_s_true_numbers_are_never_read_as_thousands():
+    found = imported(workbook([["weight", "fee"], [1.234, "0,5"]]), "a.xlsx", decimal="comma")
+    assert found.typed == [{"weight": 1.234, "fee": 0.5}]
+
+
+def test_a_table_is_found_anywhere_on_its_sheet_and_rows_are_named_as_the_sheet_numbers_them():
+    rows = [[], [None, "Sales in March"], [], *([None, *row] for row in ROWS), [None, "Total", 3]]
+    found = imported(workbook(rows), "a.xlsx")
+    assert found.typed == [{"name": "Ann", "amount": 1}, {"name": "Bo", "amount": 2}]
+    assert "as a total: row 7 of Sheet" in found.notes
+
+
+def test_text_merged_over_several_rows_stands_for_each_of_them_but_an_amount_counts_once():
+    rows = [[], [None, "name", "amount"], [None, "Ann", 1], [], [None, "Bo", 3]]
+    found = imported(workbook(rows, lambda book: [book.active.merge_cells(at) for at in ("B3:B4", "C3:C4")]), "a.xlsx")
+    assert (found.column("name"), found.column("amount")) == (["Ann", "Ann", "Bo"], [1, None, 3])
+    assert "merged over several rows (row 3 of Sheet)" in found.notes
+
+
+def test_every_sheet_becomes_a_collection_or_is_named_as_left_out(tmp_path):
+    def change(book):
+        book.create_sheet("Cover", 0).append(["Made by Finance"])
+        emails, old = book.create_sheet("Emails"), book.create_sheet("Old")
+        for cell in ("email", "ann@example.com"):
+            emails.append([cell])
+            old.append([cell])
+        old.sheet_state = "hidden"
+
+    (path := tmp_path / "Shop.xlsx").write_bytes(workbook(change=change))
+    found = all_imported(path)
+    assert {name: len(one.records) for name, one in found.items()} == {"shop": 2, "shop_emails": 1}
+    assert "hidden sheet Old" in found["shop"].notes
+    assert "sheet Cover" in found["shop"].notes
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [("XFD1048576", "row 1,048,576 and column 16,384"), ("A1000000", "row 1,000,000"), ("XFD1", "column 16,384")],
+)
+def test_a_workbook_with_one_cell_far_away_is_refused_whatever_size_it_claims(cell, message):
+    parts = parts_of(workbook(change=lambda book: book.active.__setitem__(cell, "x")))
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = parts[sheet].replace(b'<dimension ref="A1:', b'<dimension ref="A1:B3" was="')
+    assert message in refusal(zipped(parts), "a.xlsx")
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm():
+    content = workbook(change=lambda book: setattr(book.active["XFD1048576"], "number_format", "0.00"))
+    assert imported(content, "a.xlsx").column("amount") == [1, 2]
+
+
+def test_an_open_document_is_sized_by_its_values():
+    assert imported(open_document((1, "ab"), (1, "cd"), (1_000_000, "")), "a.ods").records == [{"a": "c", "b": "d"}]
+    assert "row 1,000,002" in refusal(open_document((1, "ab"), (1_000_000, ""), (1, "cd")), "a.ods")
+
+
+WORKBOOK = parts_of(workbook())
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(["xl/worksheets/sheet1.xml", "xl/workbook.xml", None]), st.randoms(use_true_random=False))
+def test_a_damaged_workbook_gives_a_table_or_a_message(part, draw):
+    content = bytearray(WORKBOOK[part] if part else zipped(WORKBOOK))
+    content[-draw.randrange(1, 500)] = draw.choice(b'09AZ<>"\0\xff')
+    with suppress(BadInputError):
+        assert imported(zipped(WORKBOOK | {part: bytes(content)}) if part else bytes(content), "a.xlsx").records
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", json.dumps(RECORDS)),
+        ("a.json", "\ufeff" + json.dumps({"count": 2, "data": {"items": RECORDS}}, indent=1)),
+        ("a.json", json.dumps({"a": {"n": 1}, "b": {"n": 2}})),
+        ("a.json", json.dumps({"columns": ["id", "n"], "data": [["a", 1], ["b", 2]]})),
+        ("a.json", "\n".join(map(json.dumps, RECORDS))),
+        ("a.jsonl", "\r\n\r\n".join(map(json.dumps, RECORDS))),
+        ("a.jsonl", json.dumps(RECORDS)),
+    ],
+)
+def test_records_are_found_in_json_of_any_usual_shape(name, text):
+    assert imported(text, name).records == RECORDS
+
+
+def test_json_values_keep_their_types_and_a_missing_field_stays_missing():
+    records = [
+        {"id": 12345678901234567890123, "on": True, "tags": ["a"], "fee": 1.5, "note": None, "city": " Oslo "},
+        {"id": 2, "fee": "1,200.50", "city": "Oslo"},
+    ]
+    found = imported(json.dumps(records), "a.json")
+    assert json.dumps(found.records) == json.dumps(records)
+    assert found.collection.key == "id"
+    assert [list(row.values()) for row in found.typed] == [
+        ["12345678901234567890123", 1, '["a"]', 1.5, None, "Oslo"],
+        [2, None, None, 1200.5, None, "Oslo"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.json", " ", "it is empty"),
+        ("a.json", '{"items": []}', "it holds no records"),
+        ("a.json", '[{"a": 1},\n]', "line 2, column 1: this is not JSON"),
+        ("a.json", '[{"a": "NaN"},\n{"a": NaN}]', "line 2: NaN is not JSON. Write null"),
+        ("a.json", '[{"a": 1}, 5]', "record 2: 5 is not an object"),
+        ("a.jsonl", '{"a": 1}\n\n{"a": }\n', "line 3, column 7"),
+        ("a.xlsx", "name,amount\n", "cannot be read as a workbook"),
+        ("a.pdf", "", "this kind of file cannot be imported"),
+    ],
+)
+def test_a_file_of_another_format_that_cannot_be_read_gets_a_message(name, text, message):
+    assert message in refusal(text, name)
+
+
+@pytest.mark.parametrize("ids", [["a", "a"], ["a", ""], ["a", None], [1, "1"], [True, False], [1.5, 1e20]])
+def test_ids_that_cannot_tell_records_apart_give_way_to_row_numbers(ids):
+    found = imported(json.dumps([{"id": one} for one in ids]), "a.json")
+    assert (found.collection.key, [record["id"] for record in found.records]) == ("row", ids)
+    assert "told apart by row number" in found.notes
+
+
+def test_a_folder_gives_a_record_for_each_text_and_a_collection_for_each_table(tmp_path):
+    contents = {
+        "policy.md": "Intro\r\n# Refunds\r\nWithin 30 days.\r\n",
+        "old/todo.txt": "\tcall\tAnn\nthen rest\n",
+        "saved.txt": "name\tamount\nAnn\t1\n",
+        ".git/notes.md": "hidden",
+        "logo.png": "",
+    }
+    for name, text in contents.items():
+        (path := tmp_path / "Notes v1.2" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+    found = all_imported(tmp_path / "Notes v1.2")
+    assert {name: one.records for name, one in found.items()} == {
+        "notes_v1_2": [
+            {"id": "old/todo.txt", "title": "todo", "text": contents["old/todo.txt"]},
+            {"id": "policy.md", "title": "Refunds", "text": contents["policy.md"]},
+        ],
+        "saved": [{"name": "Ann", "amount": "1"}],
+    }
+
+
+@pytest.mark.parametrize(("name", "size"), [("a.csv", 1001), ("a.json", 201), ("a.xlsx", 201), ("a.md", 11)])
+def test_a_file_past_its_limit_is_refused_unread(tmp_path, name, size):
+    with (path := tmp_path / name).open("wb") as file:
+        file.truncate(size * 10**6)
+    with pytest.raises(BadInputError, match=f"larger than the limit of {size - 1:,} MB"):
+        all_imported(path)
+
+
+def test_a_folder_of_too_many_files_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_FILES", 2)
+    for name in "abc":
+        (tmp_path / f"{name}.md").touch()
+    with pytest.raises(BadInputError, match="limit of 2 files"):
+        all_imported(tmp_path)
+
+
+def test_one_bad_file_keeps_all_of_them_out(workspace, tmp_path):
+    (good := tmp_path / "good.csv").write_text("name\nAnn\n")
+    (bad := tmp_path / "bad.csv").write_text("name,city\nAnn,Oslo,Rome\n")
+    for other in (bad, tmp_path / "missing.csv"):
+        with pytest.raises(BadInputError, match=other.name):
+            add_files(workspace, [good, other], Spelling())
+    assert workspace.collections() == {}

@@ -1,0 +1,165 @@
+"""Numbers and dates: kept as they are written, and read as what they mean."""
+
+from datetime import UTC, date, datetime, timedelta, timezone
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glimmer_desktop.workspace.importing.columns import AmbiguousError
+from glimmer_desktop.workspace.kinds import COMMA, DATES, DMY, MDY, NUMBERS, POINT, TEXT, YMD, fitting, reading
+from tests.workspace.imported import imported
+
+
+def column_of(*cells, separator=";", **spelling):
+    lines = (f'x{separator}"{cell}"' for cell in cells)
+    return imported("\n".join([f"name{separator}value", *lines]), **spelling)
+
+
+@given(
+    st.integers(-(10**13), 10**13),
+    st.sampled_from([(POINT, ".", ","), (COMMA, ",", ".")]),
+    st.sampled_from(["", "own", " ", "\xa0", "\u202f", "'", "’"]),
+    st.sampled_from(["{}", "${}", "€ {}", "{} €", "{}%", "{} EUR", "CHF {}", "R$ {}", "{} kr"]),
+    st.sampled_from(["-{}", "−{}", "({})"]),
+)
+def test_any_number_in_any_spelling_reads_as_its_value(cents, marks, group, unit, minus):
+    kind, point, own = marks
+    whole = f"{abs(cents) // 100:,}".replace(",", own if group == "own" else group)
+    text = unit.format(f"{whole}{point}{abs(cents) % 100:02}")
+    text = minus.format(text) if cents < 0 else text
+    assert fitting(NUMBERS, [text]) == [kind]
+    assert reading(kind, text) == cents / 100
+
+
+DAYS = [
+    (YMD, "%Y-%m-%d"),
+    (YMD, "%Y/%m/%d"),
+    (YMD, "%d %B %Y"),
+    (YMD, "%d-%b-%y"),
+    (YMD, "%b %d, %Y"),
+    (YMD, "%A, %B %d, %Y"),
+    (YMD, "%a, %d %b %Y"),
+    (DMY, "%d/%m/%Y"),
+    (DMY, "%d.%m.%Y"),
+    (DMY, "%d.%m.%y"),
+    (MDY, "%m/%d/%y"),
+    (MDY, "%m-%d-%Y"),
+]
+
+
+@given(
+    st.datetimes(datetime(1950, 1, 2), datetime(2049, 12, 30)),
+    st.sampled_from(DAYS),
+    st.sampled_from(["", " %H:%M:%S", "T%H:%M:%SZ", " %I:%M:%S %p", ", %I:%M:%S\u202f%p", " %H:%M:%S %z"]),
+    st.integers(-48, 56),
+    st.sampled_from([str, str.upper, str.lower]),
+)
+def test_any_date_in_any_spelling_reads_as_its_value(moment, day, clock, quarters, case):
+    moment = moment.replace(microsecond=0, tzinfo=timezone(timedelta(minutes=15 * quarters)) if "%z" in clock else UTC)
+    kind, pattern = day
+    text = case(moment.strftime(pattern + clock))
+    meant = moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S") if clock else moment.date().isoformat()
+    assert kind in fitting(DATES, [text])
+    assert reading(kind, text) == meant.removesuffix(" 00:00:00")
+
+
+@given(st.text("0123456789.,-/:+() eEtz$%²٣", max_size=24), st.sampled_from([*NUMBERS, *DATES]))
+def test_any_text_reads_as_a_value_a_blank_or_itself(text, kind):
+    value = reading(kind, text)
+    assert value in (text, None) or isinstance(value, int | float) or date.fromisoformat(value[:10])
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,234.50", "12,34,567", "5"], [1234.5, 1234567, 5]),
+        (["1.234,50", "1.000", "0,5", "-3"], [1234.5, 1000, 0.5, -3]),
+        (["1.5e3", "2E-2", "+7", ".5", "40.25-", "$-3", "$(4.00)"], [1500, 0.02, 7, 0.5, -40.25, -3, -4]),
+        (["１２．５", "3"], [12.5, 3]),
+        (["5", "", "n/a", "#DIV/0!", "-", "TBD", "NULL"], [5, *[None] * 6]),
+        (["13/01/2026", "1/2/2026 9:05", "2026-03-04"], ["2026-01-13", "2026-02-01 09:05:00", "2026-03-04"]),
+        (["01/13/2026", "1/2/2026 12:05 am"], ["2026-01-13", "2026-01-02 00:05:00"]),
+        (["4. März 2026", "1st Feb 2026", "3 de abril de 2026"], ["2026-03-04", "2026-02-01", "2026-04-03"]),
+        (["2026年3月4日", "0000-00-00", "2026-03-04T09:30:00.250Z"], ["2026-03-04", None, "2026-03-04 09:30:00.25"]),
+    ],
+)
+def test_a_column_is_kept_as_written_and_read_as_its_values(cells, values):
+    found = column_of(*cells)
+    assert [record["value"] for record in found.records] == cells
+    assert found.column("value") == values
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["007", "12"],
+        ["12345678901234567890", "12345678901234567891"],
+        ["+447700900123", "+44 7700 900124"],
+        ["1.2.10", "1.3.11"],
+        ["10.20.30.400"],
+        ["1)", "2)"],
+        ["1\n2", "3\n4"],
+        ["None", "n/a"],
+    ],
+)
+def test_what_only_looks_like_a_number_or_a_date_stays_text(cells):
+    found = column_of(*cells)
+    assert (found.collection.kinds["value"], found.column("value"), found.notes) == (TEXT, cells, "")
+
+
+def test_a_phone_number_in_groups_of_three_is_no_amount():
+    assert imported("name,phone\nAnn,555 123 456\n").column("phone") == ["555 123 456"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "about", "answers"),
+    [
+        ("01/02/2026", "dates", {"dmy": "2026-02-01", "mdy": "2026-01-02"}),
+        ("1.234", "decimal", {"point": 1.234, "comma": 1234}),
+        ("1,234", "decimal", {"point": 1234, "comma": 1.234}),
+    ],
+)
+def test_a_column_with_two_readings_is_asked_about(cell, about, answers):
+    with pytest.raises(AmbiguousError, match=f"line 3, column value: '{cell}' may .* --{about} ") as raised:
+        column_of("", cell)
+    assert raised.value.about == about
+    assert {word: column_of(cell, **{about: word}).column("value")[0] for word in answers} == answers
+
+
+def test_one_column_settles_the_spelling_for_another_and_that_is_said():
+    found = imported("opened;due;fee;sum\n13/01/2026;01/02/2026;0,5;1.234\n")
+    assert found.typed == [{"opened": "2026-01-13", "due": "2026-02-01", "fee": 0.5, "sum": 1234}]
+    assert "In due, '01/02/2026' (line 2) is read as 2026-02-01, to agree with the other columns." in found.notes
+
+
+def test_between_commas_the_point_is_decimal_and_that_is_said():
+    found = column_of("1,234", separator=",")
+    assert found.column("value") == [1234]
+    assert "'1,234' (line 2) is read as 1234" in found.notes
+
+
+@pytest.mark.parametrize(
+    ("cells", "note"),
+    [
+        (["1.5", "about 2", "3"], "'about 2' (line 3) is not a number like the others, so the column sorts"),
+        (["5"] * 5000 + ["six"], "'six' (line 5002) is not a number"),
+        (["13/01/2026", "14/01/2026", "01/15/2026"], "'01/15/2026' (line 4) is not a date"),
+        (["1.5", "2.5", "3,5"], "'3,5' (line 4) is not a number"),
+    ],
+)
+def test_a_value_that_makes_a_column_text_is_named(cells, note):
+    found = column_of(*cells)
+    assert found.column("value") == cells
+    assert note in found.notes
+
+
+def test_short_years_and_counts_of_days_are_pointed_out():
+    assert "'26/03/04' (line 2) has a short year, and is read as 2004-03-26" in column_of("26/03/04").notes
+    assert "'46085' (line 2) is read as a number" in imported("name,due date\nAnn,46085\n").notes
+
+
+def test_text_that_looks_the_same_compares_the_same():
+    found = column_of("Zoe\u0308\xa0Lee", "Zoë Lee")
+    assert found.records[0]["value"] == "Zoe\u0308\xa0Lee"
+    assert found.column("value") == ["Zoë Lee", "Zoë Lee"]

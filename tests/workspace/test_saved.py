@@ -1,0 +1,204 @@
+"""Search, changes, undo and export."""
+
+import json
+from contextlib import closing
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from glimmer_desktop.errors import BadInputError
+from glimmer_desktop.workspace.importing.columns import Spelling
+from glimmer_desktop.workspace.importing.files import add_files
+from glimmer_desktop.workspace.records import Change
+from glimmer_desktop.workspace.saved import SavedWorkspace, delete_workspace
+from glimmer_desktop.workspace.sql import select
+from glimmer_desktop.workspace.store import WorkspaceError
+
+TICKETS = """id,customer,opened,amount,phone,note
+T-10,Émile Roy,13/01/2026,"1,200.50",+44 7700 900123,Charged twice
+T-104,Bo,02/02/2026,-$99.00,007,請求書が届かない
+T-2,Cy,31/12/2025,,12345678901234567890,"Charges for ""seats"", 50%"
+"""
+
+
+@pytest.fixture
+def tickets(add):
+    return add("tickets.csv", TICKETS)
+
+
+def update(workspace, collection, key, **fields):
+    before = workspace.get(workspace.collection(collection.name), key)
+    workspace.apply([Change(collection.name, key, before, before | fields)])
+
+
+def found(workspace, name, query):
+    return [record["id"] for record in workspace.search(workspace.collection(name), query, {}, 10, 0).records]
+
+
+def state_of(workspace, name):
+    """With every word that the search index holds, and where."""
+    collection = workspace.collection(name)
+    workspace.database.execute(f"CREATE VIRTUAL TABLE temp.words USING fts5vocab(main, {collection.index}, instance)")
+    words = workspace.database.execute("SELECT * FROM temp.words").fetchall()
+    workspace.database.execute("DROP TABLE temp.words")
+    return collection, json.dumps(list(workspace.records(collection))), words
+
+
+@pytest.mark.parametrize(
+    ("query", "keys"),
+    [
+        ("", ["T-10", "T-104", "T-2"]),
+        ("charge", ["T-10", "T-2"]),
+        ("EMILE charging", ["T-10"]),
+        ("emi", ["T-10"]),
+        ("t-10", ["T-10"]),
+        ("007", ["T-104"]),
+        ("12345678901234567890", ["T-2"]),
+        ("13/01/2026", ["T-10"]),
+        ("届か", ["T-104"]),
+        ("書請", []),
+        ('"seats" * (', ["T-2"]),
+        ("NOT", []),
+    ],
+)
+def test_search_finds_the_records_that_have_every_word(workspace, tickets, query, keys):
+    assert found(workspace, "tickets", query) == keys
+
+
+def test_search_falls_back_on_some_of_the_words_best_first_and_says_so(workspace, tickets):
+    page = workspace.search(tickets, "charges seats nonesuch", {}, 1, 0)
+    assert (page.total, page.records[0]["id"], page.complete) == (2, "T-2", False)
+
+
+def test_search_pages_and_filters(workspace, tickets):
+    assert workspace.search(tickets, "charge", {}, 1, 1) == (2, [workspace.get(tickets, "T-2")], True)
+    assert workspace.search(tickets, "charge", {"customer": "cy"}, 5, 0).total == 1
+    assert workspace.search(tickets, "", {"nonesuch": 1}, 5, 10**30) == (0, [], True)
+
+
+def test_search_follows_an_edit(workspace, tickets):
+    workspace.index_text(tickets)
+    update(workspace, tickets, "T-10", note="Refunded")
+    assert (found(workspace, "tickets", "twice"), found(workspace, "tickets", "refund")) == ([], ["T-10"])
+
+
+def test_the_widest_table_can_be_searched_browsed_and_queried(workspace, add):
+    names = [f"f{number}x" for number in range(500)]
+    wide = add("wide.csv", ",".join(names) + "\n" + "a," * 499 + "last\n")
+    assert workspace.search(wide, "last", {}, 1, 0).total == 1
+    assert workspace.ordered(wide, "last", None, False) == [1]
+    assert select(workspace, "SELECT * FROM wide", 1, 0).rows[0]["f499x"] == "last"
+
+
+def test_browsing_sorts_by_value_and_filters_in_any_case(workspace, tickets):
+    assert workspace.ordered(tickets, "", "opened", False) == [3, 1, 2]
+    assert workspace.ordered(tickets, "", "amount", False) == [2, 1, 3]
+    assert workspace.ordered(tickets, "", "amount", True) == [1, 2, 3]
+    filtered = [workspace.ordered(tickets, text, None, False) for text in ("éMILE twice", "0%", "*", "[", "_")]
+    assert filtered == [[1], [3], [], [], []]
+
+
+def test_undo_restores_thousands_of_records_and_their_index(workspace, add):
+    many = add("many.csv", "id,queue\n" + "".join(f"{number:05},billing\n" for number in range(3000)))
+    workspace.index_text(many)
+    start = state_of(workspace, "many")
+    workspace.apply([Change("many", one["id"], one, one | {"queue": "finance"}) for one in workspace.records(many)])
+    assert [workspace.search(many, word, {}, 1, 0).total for word in ("billing", "finance")] == [0, 3000]
+    (entry,) = workspace.journal()
+    assert entry.summary == "Updated 3,000 in many"
+    workspace.undo([entry.number])
+    assert state_of(workspace, "many") == start
+    assert workspace.journal()[0].undone
+
+
+VALUES = st.sampled_from(["", "007", "two words", "語\0", 1, 1.0, True, None, 2**70, ["a"], {"a": None}])
+EDITS = st.tuples(
+    st.sampled_from("abcd"), st.none() | st.dictionaries(st.sampled_from(["x", "y", "new", "newer"]), VALUES)
+)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.lists(EDITS, min_size=1, max_size=3), min_size=1, max_size=4))
+def test_any_changes_can_be_undone_exactly(tmp_path_factory, entries):
+    now = {"a": {"id": "a", "x": 1}, "b": {"id": "b", "y": None}, "c": {"id": "c", "x": "007", "y": [1.0]}}
+    (path := tmp_path_factory.mktemp("undo") / "things.json").write_text(json.dumps(list(now.values())))
+    delete_workspace("Any")
+    with closing(SavedWorkspace("Any", create=True)) as workspace:
+        workspace.index_text(add_files(workspace, [path], Spelling())[0].collection)
+        states = []
+        for edits in entries:
+            changes = []
+            for key, fields in edits:
+                after = None if fields is None else {"id": key} | fields
+                changes.append(Change("things", key, now.get(key), after))
+                now[key] = after
+            states.append(state_of(workspace, "things"))
+            workspace.apply(changes)
+            assert {key: workspace.get(workspace.collection("things"), key) for key in now} == now
+        for entry in workspace.journal():
+            workspace.undo([entry.number])
+            assert state_of(workspace, "things") == states.pop()
+
+
+def test_undo_never_overwrites_a_later_change(workspace, tickets):
+    update(workspace, tickets, "T-2", note=1)
+    update(workspace, tickets, "T-2", note=True)
+    with pytest.raises(BadInputError, match="Nothing was undone: T-2 in tickets has changed"):
+        workspace.undo([1])
+    assert [entry.undone for entry in workspace.journal()] == [False, False]
+    workspace.undo([1, 2])
+    assert workspace.get(tickets, "T-2")["note"] == 'Charges for "seats", 50%'
+
+
+def test_a_deleted_record_comes_back_though_its_place_has_been_taken(workspace, tickets):
+    workspace.apply([Change("tickets", "T-2", workspace.get(tickets, "T-2"), None)])
+    workspace.apply([Change("tickets", "T-5", None, {"id": "T-5"})])
+    workspace.undo([1])
+    assert found(workspace, "tickets", "") == ["T-10", "T-104", "T-5", "T-2"]
+
+
+def test_changes_are_made_all_or_none(workspace, tickets):
+    with pytest.raises(WorkspaceError, match="changed in the meantime"):
+        workspace.apply([Change("outbox", "M-1", None, {"id": "M-1"}), Change("tickets", "T-2", None, {"id": "T-2"})])
+    assert (list(workspace.collections()), workspace.journal()) == (["tickets"], [])
+
+
+def test_importing_again_keeps_edits_and_a_changed_file_arrives_beside_them(workspace, add, tickets, tmp_path):
+    update(workspace, tickets, "T-2", note="edited")
+    assert (tmp_path / "tickets.csv").read_bytes() == TICKETS.encode()
+    assert add("tickets.csv", TICKETS).name == "tickets"
+    assert add("tickets.csv", TICKETS.replace("Bo", "Bea")).name == "tickets_2"
+    assert workspace.get(tickets, "T-2")["note"] == "edited"
+
+
+def test_an_export_has_the_values_as_they_were_written(workspace, tickets, tmp_path):
+    workspace.export("tickets", out := tmp_path / "out.csv")
+    assert out.read_text(encoding="utf-8-sig") == TICKETS
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json", ".jsonl"])
+@pytest.mark.parametrize("text", [TICKETS, 'tags\n"a;b;c"\n"d;e;f"\n'], ids=["tickets", "one column"])
+def test_an_export_imports_as_the_same_records(workspace, add, tmp_path, suffix, text):
+    first = add("first.csv", text)
+    workspace.export("first", out := tmp_path / f"out{suffix}")
+    (again,) = add_files(workspace, [out], Spelling())
+    assert list(workspace.records(again.collection)) == list(workspace.records(first))
+
+
+@pytest.mark.parametrize("formula", ["=1+1", "@SUM(A1)", "+A1", "-2+3", " =A1", "\t=A1", "-E5", "＝A1"])
+def test_no_exported_cell_is_a_formula(workspace, tickets, tmp_path, formula):
+    update(workspace, tickets, "T-2", note=formula)
+    workspace.export("tickets", out := tmp_path / "out.csv")
+    assert out.read_text(encoding="utf-8-sig").endswith(f",'{formula}\n")
+
+
+def test_an_export_never_replaces_a_source_or_a_workspace(workspace, tickets, tmp_path):
+    (note := tmp_path / "notes" / "a.md").parent.mkdir()
+    note.write_text("kept")
+    with closing(SavedWorkspace("Other", create=True)) as other:
+        add_files(other, [note.parent], Spelling())
+    for path in (note.parent / ".." / "tickets.csv", note, workspace.path, tmp_path / "out.xlsx"):
+        with pytest.raises(BadInputError, match=path.name):
+            workspace.export("tickets", path)
+    assert ((tmp_path / "tickets.csv").read_bytes(), note.read_text()) == (TICKETS.encode(), "kept")
