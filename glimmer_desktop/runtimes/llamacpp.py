@@ -8,8 +8,9 @@ from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ..protocol.conversation import Json
+from ..protocol.conversation import Conversation, Json
 from ..protocol.markers import FRAMING, START
 from .compatible import Compatible, PromptProgress, Timings
 from .facts import Sampling, Settings
@@ -17,6 +18,7 @@ from .link import Request
 from .server import Chunk, Prefill, Reader, Served, has, request
 
 _QUANT = re.compile(r"(?<![a-z0-9])(I?Q\d(?:_[A-Z0-9]{1,3})+|BF16|F16|F32|MXFP4)(?![a-z0-9])", re.IGNORECASE)
+_VALUES = ("const", "default", "enum", "examples")
 # A server started with other values would otherwise change the result unseen.
 _OTHER_SAMPLERS_OFF = {
     "typical_p": 1.0,
@@ -134,6 +136,10 @@ class LlamaCpp(Compatible):
         }
         return request("/completion", body), _CompletionReader(self.link)
 
+    def chat(self, served: Served, conversation: Conversation, settings: Settings, seed: int) -> tuple[Request, Reader]:
+        tools = tuple(replace(tool, parameters=_for_grammar(tool.parameters)) for tool in conversation.tools)
+        return super().chat(served, replace(conversation, tools=tools), settings, seed)
+
     def options(self, served: Served, settings: Settings, seed: int) -> Json:
         own = {"cache_prompt": settings.reuse_cache, "return_progress": True}
         return super().options(served, settings, seed) | _OTHER_SAMPLERS_OFF | own
@@ -165,6 +171,20 @@ class LlamaCpp(Compatible):
 
     def _about(self, path: str, model: str) -> str:
         return f"{path}?model={quote(model)}" if self._router else path
+
+
+def _for_grammar(schema: Any) -> Any:
+    """The server makes a grammar of each schema, and refuses the whole request over a pattern that is not anchored
+    at both ends. The model is told such a pattern in words, and the call is still validated by it here."""
+    if isinstance(schema, list):
+        return list(map(_for_grammar, schema))
+    if not isinstance(schema, dict):
+        return schema
+    kept = {word: value if word in _VALUES else _for_grammar(value) for word, value in schema.items()}
+    if isinstance(pattern := kept.get("pattern"), str) and not (pattern.startswith("^") and pattern.endswith("$")):
+        del kept["pattern"]
+        kept["description"] = f"{kept.get('description', '')} It must match {pattern}".lstrip()
+    return kept
 
 
 def _file_name(path: str) -> str:

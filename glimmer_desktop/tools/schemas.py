@@ -8,11 +8,19 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from ..protocol.conversation import Json
+from ..protocol.render import to_json
 
 if TYPE_CHECKING:
     from jsonschema.protocols import Validator
 
 _MOST_ERRORS = 5
+# jsonschema's own messages quote values as Python writes them, or leave out what was wanted.
+_MESSAGES = {
+    "const": "{given} is not {wanted}",
+    "enum": "{given} is not one of {wanted}",
+    "type": "{given} is not of type {wanted}",
+    "contains": "no item fits {wanted}",
+}
 
 
 def mismatches(value: Any, schema: Json) -> list[str]:
@@ -48,7 +56,13 @@ def schema_fault(schema: Json, *, strict: bool = False) -> str | None:
 def _described(validator: "Validator", value: Any) -> Iterator[str]:
     for error in validator.iter_errors(value):
         place = ".".join(map(str, error.absolute_path))
-        message = error.message if len(error.message) < 300 else f"the value fails {error.validator}"
+        if form := _MESSAGES.get(str(error.validator)):
+            given = to_json(error.instance)
+            message = form.format(given=given if len(given) < 200 else "it", wanted=to_json(error.validator_value))[
+                :600
+            ]
+        else:
+            message = error.message if len(error.message) < 300 else f"the value fails {error.validator}"
         yield f"{place}: {message}" if place else message
 
 

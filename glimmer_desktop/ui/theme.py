@@ -13,7 +13,7 @@ from ..history.charts import Palette, palette
 from ..settings.preferences import Theme
 
 GAP, PADDING = 8, 16
-OUTCOME_TONES = {"passed": "good", "finished": "good", "failed": "bad", "running": "accent"}
+OUTCOME_TONES = {"passed": "good", "finished": "muted", "failed": "bad", "running": "accent"}
 OUTCOME_ICONS = {"passed": "circle-check", "finished": "circle-check", "failed": "circle-x", "running": "circle-dashed"}
 
 

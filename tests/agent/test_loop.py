@@ -50,7 +50,7 @@ def test_the_model_cards_sampling_and_the_seed_are_sent_and_bos_is_left_to_the_s
     [
         (
             calling("workspace.search_tickets", {"query": "x", "limit": "many"}),
-            "limit: 'many' is not of type 'integer'",
+            r"limit: \"many\" is not of type \"integer\"",
         ),
         (calling("workspace.close_ticket", {}), "'id' is a required property"),
         (calling("workspace.close_ticket", {"id": "T-1", "force": True}), "'force' was unexpected"),

@@ -8,6 +8,7 @@ import pytest
 from glimmer_desktop.bench.bench import Watcher
 from glimmer_desktop.evaluation.files import Step
 from glimmer_desktop.ledger.events import TextReceived
+from glimmer_desktop.protocol.conversation import Conversation, Message, ToolSpec
 from glimmer_desktop.settings.preferences import Runtime
 from tests.rig.scripts import answering, script_of
 from tests.rig.servers import write_reciter
@@ -146,3 +147,25 @@ def test_ollama_serves_the_chat_dialect(ollama, scenario, play, tmp_path):
     ollama.create("chatty", write_reciter(tmp_path / "reciter.gguf", script), template)
     ledger, verdict = play(job, ollama, model="chatty", dialect="chat")
     assert (verdict.outcome, ledger.answer) == ("passed", "It is closed."), ledger.ended
+
+
+def test_llama_server_takes_a_tool_whose_pattern_is_not_anchored(llama, bench, tmp_path):
+    (template := tmp_path / "tools.jinja").write_text(
+        "{% for tool in tools or [] %}{{ tool | tojson }}\n{% endfor %}"
+        "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}{% for call in m.tool_calls or [] %}"
+        '<tool_call>{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}'
+        "</tool_call>{% endfor %}<|im_end|>\n{% endfor %}"
+        "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+    )
+    server = llama([("It must match ^INV-", "I was told.")], "--jinja", "--chat-template-file", template)
+    fields = {"pattern": {"type": "array", "items": {"type": "string", "pattern": "^INV-"}}}
+    tools = (ToolSpec("pay", "", {"type": "object", "properties": fields}),)
+
+    async def answer():
+        connection = await bench.runtimes.connect(Runtime(name="test", url=server.url, dialect="chat"))
+        conversation, said = Conversation((Message("user", "Pay it."),), tools), []
+        exchange = await connection.prepare(conversation, connection.settings(), 1)
+        await connection.generate(exchange, said.append)
+        return "".join(getattr(chunk, "content", "") for chunk in said)
+
+    assert asyncio.run(answer()) == "I was told."

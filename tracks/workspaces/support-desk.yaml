@@ -184,7 +184,7 @@ tools:
     parameters:
       type: object
       properties:
-        invoice: {type: string, pattern: "^INV-", description: "An invoice id, such as INV-1."}
+        invoice: {type: string, pattern: "^INV-[0-9]+$", description: "An invoice id, such as INV-1."}
       required: [invoice]
     effect: {kind: search, collection: refunds}
   - name: status.post
