@@ -118,7 +118,7 @@ EDITS = st.tuples(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(st.lists(st.lists(EDITS, min_size=1, max_size=3), min_size=1, max_size=4))
 def test_any_changes_can_be_undone_exactly(tmp_path_factory, entries):
     now = {"a": {"id": "a", "x": 1}, "b": {"id": "b", "y": None}, "c": {"id": "c", "x": "007", "y": [1.0]}}

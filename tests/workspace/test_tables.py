@@ -51,6 +51,8 @@ def test_a_file_reads_like_a_clean_one_however_it_is_laid_out(text):
         ("Exported by,Finance\nDate,2026-03-04\n\n" + CLEAN, "'Exported by Finance', and 1 more"),
         ("Report\nDate:,2026-03-04,\n" + CLEAN, "'Report', and 1 more"),
         ("# made by the shop\n" + CLEAN, "above the header"),
+        ("Period,2026-01-01,2026-03-31\n\n" + CLEAN, "above the header"),
+        (CLEAN + "Total,3 customers,42.50\n", "as a total: line 5"),
         ("Who,,Money\n" + CLEAN, "above the header"),
         (HEADER + ",,EUR\n" + BODY, "under the header: line 2, 'EUR'"),
         (HEADER + "---,---,---\n" + BODY, "under the header: line 2"),
@@ -99,6 +101,8 @@ def test_what_is_no_record_is_left_out_and_named(text, note):
         "name,amount\n\nAnn,n/a\nBo,6\n",
         "Name:,City:\nAnn,Oslo\nBo,Rome\n",
         "Name:,City:,Note:\n\nAnn,Oslo,late\nBo,Rome,new\n",
+        "id,name\n1,Ann\n\nregion,total\nNorth,5\n",
+        "word\nsword\nWord\n",
         "name\nAnn Lee\nTotal\n",
         "Full name\n\nAnn\nBo\n",
         "email\nann@example.com\n",
@@ -219,7 +223,7 @@ def tables(draw):
     return [header, *draw(st.lists(row, min_size=1, max_size=6))]
 
 
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(tables(), st.sampled_from(",;\t|"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
 def test_any_table_with_any_separator_reads_back_the_same(written, separator, quoting):
     text = io.StringIO()

@@ -17,6 +17,7 @@ _UNIT = re.compile(
     r"|[(\[]\D{1,12}[)\]]",
     re.IGNORECASE,
 )
+_STAMP = re.compile(r"(?:exported|generated|printed) (?:by|on|at)", re.IGNORECASE)
 _RULE = re.compile(r"[-=:+ ]{3,}")
 
 
@@ -76,7 +77,13 @@ def belongs_to_header(line: Line, below: list[Line]) -> bool:
 def _could_be_title(line: Line, below: list[Line]) -> bool:
     filled = len(line.filled)
     widest = max(len(other.filled) for other in below)
-    return filled <= max(2, widest / 2) or len(line.cells) < widest or _is_remark(line)
+    narrow = filled <= max(2, widest / 2) or len(line.cells) < widest
+    values_apart = _has_values(line) and below[0].number > line.number + 1  # As in "Period, 2026-01-01, 2026-03-31".
+    return narrow or values_apart or _is_remark(line)
+
+
+def _has_values(line: Line) -> bool:
+    return any(_sort_of(cell) in _VALUES for cell in line.cells)
 
 
 def _is_remark(line: Line) -> bool:
@@ -84,7 +91,7 @@ def _is_remark(line: Line) -> bool:
     first, *rest = line.filled
     if not rest:
         return first.startswith(("# ", "```")) or first.endswith(":")
-    return first.endswith(":") and not rest[0].endswith(":")
+    return (first.endswith(":") and not rest[0].endswith(":")) or (len(rest) == 1 and bool(_STAMP.fullmatch(first)))
 
 
 def _is_a_table(lines: list[Line]) -> bool:
@@ -108,7 +115,7 @@ def _signs_of_header(line: Line, above: list[Line], displaced: list[Line], below
     """`displaced` is what is taken for the header so far, and the rows from there down to this one."""
     wider = all(len(line.filled) > len(other.filled) for other in above)
     after_remarks = all(map(_is_remark, displaced))
-    if not wider and not after_remarks and any(value_in(other, below) for other in displaced[1:]):
+    if not wider and not after_remarks and any(map(_has_values, displaced[1:])):
         return 0  # There are records above it.
     after_gap = line.number > above[-1].number + 1
     after_title = after_remarks or _is_title_of(displaced[0], line)

@@ -135,7 +135,9 @@ class _Body:
 
     def _repeats_header(self, row: Row, number: int) -> bool:
         """As where exports have been joined end to end."""
-        if repeats := all(_as_name(cell) == name for cell, name in zip(row, self._names, strict=True)):
+        alike = all(_as_name(cell) == name for cell, name in zip(row, self._names, strict=True))
+        # In one column alone, a value may well be its name in another case.
+        if repeats := alike and (len(row) > 1 or row[0] == self._table.fields[0]):
             self._repeats.append(number)
         return repeats
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ..kinds import COMMA, NUMBERS, POINT, fitting, is_blank, number_in
+from ..kinds import COMMA, CURRENCY, NUMBERS, POINT, fitting, is_blank, number_in
 from ..sql import number_sql
 from ..store import Collection, Workspace
 from .columns import Columns
@@ -15,6 +15,7 @@ _WORDS = r"(?:sub-?|grand )?total(?:s|es?)?|sum|(?:gesamt|zwischen)?summe|gesamt
 _HINT = re.compile("tota|sum|gesamt|合")
 _WORD = re.compile(rf"\b(?:{_WORDS})\b", re.IGNORECASE)
 _WORD_ALONE = re.compile(rf"\W*(?:{_WORDS})(?: ?\(.*\))?\W*", re.IGNORECASE)
+_COUNT = re.compile(r"\d+ [^\W\d]{3,}s")  # 6 tickets
 # A column's position, and one way to read its numbers.
 _Reading = tuple[int, str]
 
@@ -29,7 +30,7 @@ class _Suspect(NamedTuple):
 
     @property
     def sparse(self) -> bool:
-        return any(map(is_blank, self.row))
+        return any(is_blank(cell) or _COUNT.fullmatch(cell) for cell in self.row)
 
 
 class Totals:
@@ -121,9 +122,14 @@ class _Sums(NamedTuple):
         return any(figure and math.isclose(figure, total, abs_tol=0.011) for figure, total in figures)
 
 
+def _says_nothing(cell: str) -> bool:
+    """About whether its row adds up."""
+    return is_blank(cell) or bool(_COUNT.fullmatch(cell) or re.fullmatch(CURRENCY, cell.lower()))
+
+
 def _suspected(rowid: int, number: int, row: Row) -> _Suspect | None:
     """A row of numbers after a word for total, or after an empty cell."""
-    figures = {column: cell for column, cell in enumerate(row) if not is_blank(cell)}
+    figures = {column: cell for column, cell in enumerate(row) if not _says_nothing(cell)}
     if not figures:
         return None
     first = min(figures)
@@ -133,4 +139,4 @@ def _suspected(rowid: int, number: int, row: Row) -> _Suspect | None:
     suspect = _Suspect(rowid, number, row, label, figures)
     if label:
         return suspect if suspect.sparse or _WORD_ALONE.fullmatch(label) else None
-    return suspect if first > 0 else None
+    return suspect if not row[0] else None
