@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
+from ..protocol.conversation import Json
 from ..tools.defined import ToolDefinition
 from ..tools.schemas import schema_fault
 from ..workspace.records import OUTBOX, Records
@@ -56,6 +57,11 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
                 cause = f"There is no {noun} {name} in this scenario. There are: {', '.join(listed) or 'none'}."
                 raise document.at(place, cause) if place else holder(name).at_text(name, cause)
 
+    def require_schemas(wheres: Iterable[Json], place: tuple[Step, ...]) -> None:
+        for name, wanted in (item for where in wheres for item in where.items()):
+            if isinstance(wanted, dict) and (fault := schema_fault(wanted, strict=True)):
+                raise document.at(place, f"What {name} must fit is not a JSON Schema: {fault}.")
+
     def holder(text: str) -> Document:
         return shared if shared and text not in document.text else document
 
@@ -71,13 +77,11 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
         fields = [field for record in scenario.records[mark.collection] for field in record]
         require((*mark.fields, *mark.inside, *mark.owners), fields, f"{mark.collection} field")
     for number, fault_ in enumerate(file.faults):
-        require([fault_.tool], scenario.tools, "tool", ("faults", number))
-        require(
-            [fault_.meanwhile.collection] if fault_.meanwhile else [],
-            scenario.records,
-            "collection",
-            ("faults", number),
-        )
+        at = ("faults", number)
+        require([fault_.tool], scenario.tools, "tool", at)
+        require(fault_.where, scenario.tools[fault_.tool].parameters.get("properties", ()), "argument", at)
+        require([fault_.meanwhile.collection] if fault_.meanwhile else [], scenario.records, "collection", at)
+        require_schemas([fault_.where], at)
     names = [check.name for check in file.checks]
     for number, check in enumerate(file.checks):
         place = ("checks", number)
@@ -88,9 +92,7 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
             declared = (name for tool in tools for name in scenario.tools[tool].parameters.get("properties", ()))
             require(arguments, declared, "argument", place)
         require(check.collections_named(), collections, "collection", place)
-        for name, wanted in (item for where in check.patterns() for item in where.items()):
-            if isinstance(wanted, dict) and (fault := schema_fault(wanted, strict=True)):
-                raise document.at(place, f"What {name} must fit is not a JSON Schema: {fault}.")
+        require_schemas(check.patterns(), place)
     for kind, routes in (("solutions", file.solutions), ("mistakes", file.mistakes)):
         for number, route in enumerate(routes):
             for position, step in enumerate(route):

@@ -228,3 +228,13 @@ def test_a_tracks_hash_follows_its_files_and_its_workspace(command, home):
             file.write("# changed\n")
         hashes.append(Library().track("copy").hash)
     assert len(set(hashes)) == 3
+
+
+@pytest.mark.parametrize(
+    ("where", "cause"), [('{%s: {pattern: "("}}', "not a JSON Schema"), ("{%sx: 1}", "no argument")]
+)
+def test_a_fault_that_could_never_fire_is_a_mistake(own, command, where, cause):
+    tool = Track(own(EXAMPLE_TEXT)).scenario("one").file.solutions[0][0]
+    fault = f"faults: [{{tool: {tool.call}, where: {where % next(iter(tool.arguments))}, error: Down.}}]\n"
+    status, _, said = command("tracks", "check", own(EXAMPLE_TEXT + fault))
+    assert (status, cause in said) == (2, True), said
