@@ -181,7 +181,7 @@ def test_json_values_keep_their_types_and_a_missing_field_stays_missing():
     [
         ("a.json", " ", "it is empty"),
         ("a.json", '{"items": []}', "it holds no records"),
-        ("a.json", '[{"a": 1},\n]', "line 2, column 1: this is not JSON"),
+        ("a.json", '[{"a": 1},\n...]', "line 2, column 1: this is not JSON"),
         ("a.json", '[{"a": "NaN"},\n{"a": NaN}]', "line 2: NaN is not JSON. Write null"),
         ("a.json", '[{"a": 1}, 5]', "record 2: 5 is not an object"),
         ("a.jsonl", '{"a": 1}\n\n{"a": }\n', "line 3, column 7"),
