@@ -32,7 +32,7 @@ TARGET = 1.5
 LARGEST = 110_000_000
 WIDTH, HEIGHT = 1280, 720
 
-# With an argument, it also imports the libraries that an app of this kind starts from.
+# The targets were set against this window with the libraries that the app starts from. Qt alone is the floor.
 _BARE = f"""
 import sys
 from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
@@ -48,6 +48,8 @@ application.exec()
 
 class Start(NamedTuple):
     seconds: float
+    # Until the page in the window has stopped changing.
+    settled: float
     mebibytes: float
 
 
@@ -57,12 +59,25 @@ class Screen:
     def __init__(self, display: str, pixels: mmap.mmap) -> None:
         self.display, self._pixels = display, pixels
         (header,), (colours,) = struct.unpack_from(">I", pixels), struct.unpack_from(">I", pixels, 76)
-        # Near the bottom, since a window is drawn from the top.
-        self._at = header + 12 * colours + 4 * (WIDTH * (HEIGHT - 8) + WIDTH * 3 // 4)
+        self._origin = header + 12 * colours
+
+    def row(self, number: int) -> bytes:
+        return self._pixels[self._origin + 4 * WIDTH * number : self._origin + 4 * WIDTH * (number + 1)]
+
+    def last_change(self, seconds: float) -> float:
+        """When the middle of the screen last changed, of the next few seconds."""
+        changed = began = time.perf_counter()
+        before = self.row(HEIGHT // 2)
+        while time.perf_counter() < began + seconds:
+            time.sleep(0.002)
+            if (now := self.row(HEIGHT // 2)) != before:
+                changed, before = time.perf_counter(), now
+        return changed
 
     def wait(self, *, painted: bool) -> None:
         deadline = time.monotonic() + 60
-        while any(self._pixels[self._at : self._at + 3]) != painted:
+        # The last pixel of a low row, since a window is drawn from the top.
+        while any(self.row(HEIGHT - 8)[-4:-1]) != painted:
             if time.monotonic() > deadline:
                 sys.exit("No window appeared." if painted else "The window did not close.")
             time.sleep(0.002)
@@ -91,9 +106,10 @@ def start(screen: Screen, command: list[str | Path], home: Path) -> Start:
         try:
             screen.wait(painted=True)
             seconds = time.perf_counter() - began
-            time.sleep(IDLE_SECONDS)
+            settled = screen.last_change(IDLE_SECONDS) - began
             parent = psutil.Process(process.pid)
-            return Start(seconds, sum(one.memory_info().rss for one in (parent, *parent.children())) / 2**20)
+            memory = sum(one.memory_info().rss for one in (parent, *parent.children()))
+            return Start(seconds, settled, memory / 2**20)
         finally:
             process.terminate()
 
@@ -126,8 +142,8 @@ def measure(folder: Path) -> dict[str, Start]:
         preferences.remember(preferences.Runtime(name="Saved", url=f"http://127.0.0.1:{held.getsockname()[1]}"))
         new = folder / "new"
         forms: dict[str, tuple[list[str | Path], Path]] = {
-            "Bare window": ([bare], new),
-            "Bare window that imports qasync, httpx, jinja2, jsonschema and sqlite3": ([bare, "libraries"], new),
+            "Qt alone": ([bare], new),
+            "Bare window": ([bare, "libraries"], new),
             "Installed app, no runtime yet": ([app], new),
             "Installed app, a runtime saved": ([app], used),
             "Single file, a runtime saved": ([DIST / "glimmer-desktop"], used),
@@ -142,14 +158,15 @@ def main() -> int:
         sys.exit("This needs Debian or Ubuntu, with the package xvfb.")
     with tempfile.TemporaryDirectory() as folder:
         results = measure(Path(folder))
-    bare, loaded = list(results.values())[:2]
-    print(f"Median of {STARTS} warm starts; {platform.machine()}, {os.cpu_count()} cores, Xvfb.\n")
-    print("| Form | First paint, s | × bare | × bare with libraries | Idle RSS, MiB | × bare | × bare with libraries |")
-    print("| --- |" + " ---: |" * 6)
-    for name, (seconds, mebibytes) in results.items():
-        paint = f"{seconds:.2f} | {seconds / bare.seconds:.2f} | {seconds / loaded.seconds:.2f}"
-        memory = f"{mebibytes:.0f} | {mebibytes / bare.mebibytes:.2f} | {mebibytes / loaded.mebibytes:.2f}"
-        print(f"| {name} | {paint} | {memory} |")
+    alone, bare = results["Qt alone"], results["Bare window"]
+    print(f"Median of {STARTS} warm starts; {platform.machine()}, {os.cpu_count()} cores, Xvfb.")
+    print("The bare window imports qasync, httpx, jinja2, jsonschema and sqlite3; Qt alone imports none of them.\n")
+    print("| Form | First paint, s | × bare | × Qt alone | Page drawn, s | Idle RSS, MiB | × bare | × Qt alone |")
+    print("| --- |" + " ---: |" * 7)
+    for name, (seconds, settled, mebibytes) in results.items():
+        paint = f"{seconds:.2f} | {seconds / bare.seconds:.2f} | {seconds / alone.seconds:.2f}"
+        memory = f"{mebibytes:.0f} | {mebibytes / bare.mebibytes:.2f} | {mebibytes / alone.mebibytes:.2f}"
+        print(f"| {name} | {paint} | {settled:.2f} | {memory} |")
     size = (DIST / "glimmer-desktop").stat().st_size
     print(f"\nThe single file is {size / 1e6:.1f} MB; the target is at most {LARGEST // 10**6} MB.")
     ours = [result for name, result in results.items() if name.startswith("Installed")]

@@ -22,7 +22,6 @@ from . import theme
 from .crashes import Crashes
 from .garbage import collecting_here
 from .tasks import Tasks
-from .tracks.page import Opening
 from .window import MainWindow
 
 
@@ -65,15 +64,24 @@ async def _show(application: QApplication, scenario: str | None, run_it: bool) -
     crashes = Crashes()
     crashes.install()
     window = crashes.window = MainWindow(Tasks(crashes.report))
-    window.show_page("Tracks")
-    window.show()
-    if scenario or run_it:
-        window.show_page("Tracks", Opening(scenario or "all", run_it))
-    window.state.look_at_runtime()
-    gc.freeze()  # What is here now stays, so no collection need look at it again.
     with _closing_on_signals(window):
+        await _show_frame(window)
+        from .tracks.page import Opening
+
+        window.show_page("Tracks", Opening(scenario or "all", run_it) if scenario or run_it else None)
+        window.state.look_at_runtime()
+        gc.freeze()  # What is here now stays, so no collection need look at it again.
         await window.closed.wait()
     await window.shut_down()
+
+
+async def _show_frame(window: MainWindow) -> None:
+    """The first page takes a quarter of the start, so the frame is painted before it, unless it stays out of sight."""
+    window.show()
+    for _ in range(100):
+        await asyncio.sleep(0.001)
+        if window.windowHandle().isExposed():
+            break
 
 
 @contextmanager
