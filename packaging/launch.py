@@ -12,6 +12,11 @@ if sys.platform == "win32":
     # Children would inherit the DLL folder that PyInstaller sets, and load our libraries in place of their own.
     os.add_dll_directory(vars(sys)["_MEIPASS"])
     ctypes.windll.kernel32.SetDllDirectoryW(None)
+elif sys.platform == "linux":
+    # The loader has read it already. Left set, it would reach the programs that our libraries start, as wakepy does.
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    if users := os.environ.get("LD_LIBRARY_PATH_ORIG"):
+        os.environ["LD_LIBRARY_PATH"] = users
 
 # A Windows program with no console has none of these.
 for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
