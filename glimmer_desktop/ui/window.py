@@ -91,10 +91,13 @@ class MainWindow(QMainWindow):
                 module = import_module(f"{__package__}.{name.lower()}.page")
                 self.pages[name] = getattr(module, f"{name}Page")(self.state)
                 self._stack.addWidget(self.pages[name])
-            self._stack.setCurrentWidget(self.pages[name])
+            if self._title.text():
+                self.banner.hide()
+            self._stack.setCurrentWidget(page := self.pages[name])
             self._title.setText(name)
             self._purpose.say(PAGES[name].purpose)
-            self.pages[name].arrive(where)
+            with page.reporting():
+                page.arrive(where)
         except GlimmerError as error:
             self.banner.fail(str(error))
             for unfinished in set(self.findChildren(Page)) - set(self.pages.values()):

@@ -1,0 +1,47 @@
+"""A data folder that is damaged, or that two windows share."""
+
+import asyncio
+
+import pytest
+
+from tests.rig.scripts import script_of
+from tests.rig.window import opened_window
+
+
+@pytest.mark.parametrize(
+    ("name", "page"), [("history.sqlite", "Results"), ("settings.json", "Results"), ("workspaces/A.sqlite", "Records")]
+)
+def test_a_damaged_file_is_named_where_it_is_needed_and_the_rest_still_works(window, home, name, page):
+    (path := home / name).parent.mkdir(parents=True)
+    path.write_bytes(b"Not what was stored.")
+
+    async def story(user):
+        await user.act(lambda: user.window.show_page(page))
+        await user.reads(path.name)
+        await user.go("Inspector")
+        await user.tab("Conformance")
+        await user.reads(" PASS")
+
+    window(story)
+    assert path.read_bytes() == b"Not what was stored."
+
+
+def test_two_windows_run_at_once_and_each_sees_both_runs(window, llama, scenario):
+    jobs = scenario(), scenario("multi-step/duplicate-charge")
+
+    async def run(user, job):
+        await user.connect(llama(script_of(job)))
+        await user.choose_scenario(job.name)
+        await user.click("Run")
+        await user.settle()
+
+    async def story(first):
+        async with opened_window() as second:
+            await asyncio.gather(run(first, jobs[0]), run(second, jobs[1]))
+            for user in (first, second):
+                table = (await user.go("Results")).runs.table
+                await user.tab("Runs")
+                await user.settle()
+                assert [listed.outcome for listed in table.rows] == ["passed", "passed"]
+
+    window(story)
