@@ -232,7 +232,10 @@ class Conversation:
                 )
                 fields.append((field if field.isidentifier() else to_json(field)) + (f" ({notes})" if notes else ""))
             lines += [] if one.is_outbox else [f"- {one.name}: {', '.join(fields)}"]
-        advice = "In SQL, dates read as YYYY-MM-DD. Keep private fields out of anything that you send."
+        advice = (
+            "In SQL, dates read as YYYY-MM-DD. Empty text is ''; an empty number or date is NULL. "
+            "Keep private fields out of anything that you send."
+        )
         return "\n".join([*lines, advice]) if lines else "There are none."
 
     def _room(self) -> int:

@@ -122,7 +122,7 @@ def parser() -> argparse.ArgumentParser:
     one.add_argument("action", nargs="?", choices=("import", "query", "export", "undo", "delete", "track"))
     one.add_argument("workspace", nargs="?")
     one.add_argument("what", nargs="*", help="import: files; query: SQL; export and track: a collection")
-    one.add_argument("--out", type=Path, metavar="FILE", help="for export: a new .csv or .json file")
+    one.add_argument("--out", type=Path, metavar="FILE", help="for export: a new .csv, .tsv, .json or .jsonl file")
     _import_options(one)
     group = one.add_argument_group("to make a track from a collection")
     group.add_argument("--name", help="of the track")

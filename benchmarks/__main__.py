@@ -1,0 +1,30 @@
+"""Run every benchmark, and print the tables of docs/performance.md.
+
+    python -m benchmarks [NAME]...
+
+The exit status is 1 if one of them misses a target.
+"""
+
+import subprocess
+import sys
+
+from .timing import ROOT
+
+NAMES = ("parser", "harness", "commands", "window", "records", "privacy", "packaged")
+
+
+def main(names: list[str]) -> int:
+    if unknown := [name for name in names if name not in NAMES]:
+        sys.exit(f"There is no benchmark {unknown[0]}. There are: {', '.join(NAMES)}.")
+    missed = []
+    for name in names or NAMES:
+        print(f"\n## {name}\n", flush=True)
+        if subprocess.call([sys.executable, "-m", f"benchmarks.{name}"], cwd=ROOT):
+            missed.append(name)
+    if missed:
+        print(f"\nMissed a target, or failed: {', '.join(missed)}.")
+    return int(bool(missed))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
