@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from ..errors import BadInputError
 from ..evaluation.results import counted
+from ..evaluation.verdict import Verdict, score
 from ..history.exports import ledger_file
 from ..history.exports.document import RunRecord, record_of
 from ..history.store import Run
+from ..ledger.ledger import Ledger
 from ..settings.folder import replacing
 from .bench import Bench
 from .masks import masked_record, masker_of
@@ -57,6 +59,10 @@ def check_target(path: Path) -> None:
         raise BadInputError(f"{path} cannot be written: there is no folder {path.parent}.")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise BadInputError(f"{path} cannot be written: permission denied.")
+    if path.exists():
+        from ..workspace.saved import check_not_a_source
+
+        check_not_a_source(path)
 
 
 def export(bench: Bench, runs: Iterable[Run], path: Path, kind: str | None = None, *, private: bool = False) -> None:
@@ -91,9 +97,19 @@ def import_ledger(bench: Bench, path: Path) -> Imported:
     added = known = masked = 0
     with bench.store.transaction():
         for run in ledger_file.read(path):
-            new = run is not None and bench.store.add(*run)
+            new = run is not None and _add(bench, *run, path)
             added, known, masked = added + new, known + (run is not None and not new), masked + (run is None)
     return Imported(added, known, masked)
+
+
+def _add(bench: Bench, ledger: Ledger, verdict: Verdict, path: Path) -> bool:
+    """Where its checks are here, the events give the verdict, whatever the file says."""
+    if (scenario := bench.scenario_of(ledger)) and scenario.track_hash == verdict.track_hash:
+        verdict = score(scenario, ledger)
+    try:
+        return bench.store.add(ledger, verdict)
+    except OverflowError:
+        raise BadInputError(f"{path}: the run {ledger.started.id} holds a number that is out of range.") from None
 
 
 def _records(bench: Bench, runs: Iterable[Run], private: bool) -> Iterator[tuple[Run, RunRecord]]:

@@ -18,9 +18,10 @@ from ..protocol.markers import EOT
 from ..protocol.render import to_json
 from ..protocol.spans import spans
 from ..runtimes.link import Request
-from ..workspace.records import Change
-from ..workspace.saved import SavedWorkspace
+from ..workspace.records import Change, Private
+from ..workspace.saved import SavedWorkspace, every_collection
 from .bench import Bench
+from .own_records import field_name
 
 LEFT_OUT = "[left out]"
 _FRAMING = ("control", "header", "atem")
@@ -37,15 +38,25 @@ def masker_of(bench: Bench, ledger: Ledger) -> Masker | None:
         written = (text for action in turn.actions for text in leaves([action.arguments, action.proposed.raw]))
         texts += [turn.reasoning, turn.answer, *map(str, written)]
     if not started.workspace:
-        return Masker(secrets_of(started.records, started.private), dict.fromkeys(texts))
+        marks = (*started.private, *_marks_of(started.drawn_from))
+        return Masker(secrets_of(started.records, marks), dict.fromkeys(texts))
     try:
         with closing(SavedWorkspace(started.workspace)) as workspace:
             if workspace.id != started.workspace_id:
                 return None
     except BadInputError:
         return None
-    with bench.secrets.of(started.workspace) as secrets:
+    with bench.secrets.of(started.workspace, started.private) as secrets:
         return Masker(secrets, dict.fromkeys(texts))
+
+
+def _marks_of(workspace_id: str | None) -> list[Private]:
+    """As they are today, under the names that a track gives the fields."""
+    return [
+        Private(one.name, tuple(field_name(one, field) for field in one.private))
+        for owner, one in (every_collection() if workspace_id else ())
+        if owner == workspace_id
+    ]
 
 
 def masked_record(record: RunRecord, masker: Masker | None) -> RunRecord:

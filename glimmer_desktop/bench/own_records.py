@@ -66,7 +66,10 @@ def track_from_records(bench: Bench, workspace: SavedWorkspace, task: Task) -> T
             scenario = _scenario(task, collection, workspace.get(collection, key) or {}, answer, choices, secrets)
             files[f"record-{number:03}.yaml"] = to_yaml({"title": f"Record {number}"} | scenario)
     about = TrackFile(
-        task.name, f"{len(files)} records of {collection.name}, sampled with seed {task.seed}.", personal=True
+        task.name,
+        f"{len(files)} records of {collection.name}, sampled with seed {task.seed}.",
+        personal=True,
+        drawn_from=workspace.id,
     )
     return create_track(bench.library, task.name, files | {TRACK_FILE: to_yaml(about)})
 

@@ -63,7 +63,7 @@ def save_as_scenario(bench: Bench, workspace: SavedWorkspace, ledger: Ledger, na
         "private": marks,
         "tools": list(_tools(ledger)),
     }
-    about = TrackFile(name, "Saved from a conversation.", personal=True)
+    about = TrackFile(name, "Saved from a conversation.", personal=True, drawn_from=workspace.id)
     return create_track(
         bench.library,
         name,

@@ -1,7 +1,7 @@
 """The private values of the user's workspaces, indexed once and kept up to date."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
@@ -25,10 +25,11 @@ class KnownSecrets:
         self._lock = threading.RLock()
 
     @contextmanager
-    def of(self, name: str) -> Iterator[Secrets]:
-        """With the values that records had before they were changed or deleted: the model may have seen those."""
+    def of(self, name: str, earlier: Sequence[Private] = ()) -> Iterator[Secrets]:
+        """With the values that records had before they were changed or deleted: the model may have seen those.
+        What was private by the `earlier` marks still is."""
         with self._lock, closing(SavedWorkspace(name)) as workspace:
-            collections, marks = workspace.collections(), workspace.marks
+            collections, marks = workspace.collections(), tuple(_joined(one, earlier) for one in workspace.marks)
             known = self._known.get(workspace.id)
             if not known or known.marks != marks:
                 known = _Known(marks, Secrets())
@@ -53,3 +54,12 @@ class KnownSecrets:
     def prepare(self, name: str) -> None:
         with self.of(name):
             pass
+
+
+def _joined(mark: Private, earlier: Sequence[Private]) -> Private:
+    was = {field for one in earlier if one.collection == mark.collection for field in one.fields}
+    return Private(
+        mark.collection,
+        (*mark.fields, *(field for field in mark.inside if field in was)),
+        inside=tuple(field for field in mark.inside if field not in was),
+    )

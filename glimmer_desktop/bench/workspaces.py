@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from ..privacy.detection import Findings, detect
 from ..protocol.conversation import Json
 from ..workspace.importing.columns import Spelling
 from ..workspace.importing.files import Added, OnProgress, add_files, fingerprint
-from ..workspace.saved import SavedWorkspace, delete_workspace, path_of, workspace_names
+from ..workspace.saved import SavedWorkspace, delete_workspace, every_collection, path_of, workspace_names
 from ..workspace.store import Collection
 
 SAMPLE = "Sample"
@@ -96,10 +96,14 @@ def import_marked(
 
 
 def findings_of(workspace: SavedWorkspace, collection: Collection) -> Findings:
-    """From rows spread over the whole collection."""
+    """From rows spread over the whole collection, and from the marks on earlier versions of the same file."""
     rows = workspace.count(collection)
     sample = [workspace.at(collection, number) for number in range(1, rows + 1, max(rows // _SAMPLED_ROWS, 1))]
-    return detect(collection.fields, sample)
+    findings = detect(collection.fields, sample)
+    known = chain(workspace.collections().values(), (one for _, one in every_collection(but=workspace.name)))
+    marked = {field for one in known if one.source == collection.source != "" for field in one.private}
+    before = {field: "as marked before" for field in collection.fields if field in marked}
+    return findings._replace(fields=before | findings.fields)
 
 
 def change_marks(workspace: SavedWorkspace, private: Sequence[str], public: Sequence[str]) -> None:

@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..bench import workspaces
 from ..bench.bench import Bench
@@ -13,9 +14,12 @@ from ..errors import BadInputError, RuntimeFailedError
 from ..privacy.detection import UNDETECTED
 from ..workspace.importing.columns import Spelling
 from ..workspace.records import summary_of
-from ..workspace.saved import SavedWorkspace, delete_workspace, workspace_names
+from ..workspace.saved import SavedWorkspace, check_not_a_source, delete_workspace, workspace_names
 from ..workspace.store import WorkspaceError
 from .terminal import NOT_PASSED, OK, Meter, say, say_json, say_table, warn
+
+if TYPE_CHECKING:
+    from ..ledger.ledger import Ledger
 
 _MOST_ROWS = 10_000
 
@@ -31,7 +35,9 @@ async def ask(options: Namespace) -> int:
         raise BadInputError("The message is empty.")
     if options.out:
         check_target(options.out)
-        if any(options.out.resolve() == path.resolve() for path in options.records):
+        if any(
+            options.out.exists() and options.out.resolve().is_relative_to(path.resolve()) for path in options.records
+        ):
             raise BadInputError(f"{options.out} is one of the record files, and those are never written to.")
     servers, watcher = McpServers(), Transcribing(sys.stderr) if sys.stderr.isatty() else Collecting()
     with closing(Bench()) as bench:
@@ -54,6 +60,8 @@ async def ask(options: Namespace) -> int:
                     raise error
             finally:
                 await servers.use({})
+                if conversation.ledger:
+                    _report_calls(conversation.ledger, workspace.name)
                 if options.out and watcher.run_ids:
                     export(
                         bench,
@@ -63,21 +71,25 @@ async def ask(options: Namespace) -> int:
                         private=options.export_private,
                     )
         ledger, verdict = bench.store.load(watcher.run_ids[0])
-    for action in (action for action in ledger.actions if action.decided and action.status == "denied"):
-        warn(f"Denied {action.tool}: {action.decided and action.decided.reason}")
-    if changes := ledger.changes:
-        target = f"{shlex.quote(workspace.name)} {changes[0].collection}"
-        warn(f"{summary_of(changes)}. To export: glimmer-desktop records export {target} --out FILE")
-    for problem in (
-        [ledger.ended.message]
-        if ledger.ended and ledger.ended.message
-        else ledger.turns[-1].ended.problems
-        if ledger.turns[-1].ended
-        else ()
-    ):
+    last = ledger.turns[-1].ended
+    problems = [ledger.ended.message] if ledger.ended and ledger.ended.message else last.problems if last else ()
+    for problem in problems or ["The model gave no answer."] * (not ledger.answer.strip()):
         warn(problem)
     say(ledger.answer)
     return OK if verdict and verdict.outcome == "finished" else NOT_PASSED
+
+
+def _report_calls(ledger: "Ledger", workspace: str) -> None:
+    """However the turn ended, since changes that were made before a failure stand."""
+    for action in ledger.actions:
+        if action.decided and action.status == "denied":
+            warn(f"Denied {action.tool}: {action.decided.reason}")
+    if changes := ledger.changes:
+        name = shlex.quote(workspace)
+        warn(
+            f"{summary_of(changes)}. To export: glimmer-desktop records export {name} {changes[0].collection} --out FILE"
+        )
+        warn(f"To undo the last change: glimmer-desktop records undo {name}")
 
 
 def records(options: Namespace) -> int:
@@ -88,6 +100,8 @@ def records(options: Namespace) -> int:
     if options.action in ("import", "query", "export", "track") and not options.what:
         what = {"import": "files to import", "query": "SQL"}.get(options.action, "collection")
         raise BadInputError(f"After the workspace, give the {what}.")
+    if options.out and options.action != "export":
+        raise BadInputError("--out goes with `records export` alone.")
     paths = [Path(word) for word in options.what] if options.action == "import" else []
     with closing(_opened(options.workspace, paths, options)) as workspace:
         try:
@@ -107,7 +121,11 @@ def _act(workspace: SavedWorkspace, options: Namespace) -> None:
     elif options.action == "export":
         if not options.out:
             raise BadInputError("Give the new file with --out.")
+        check_not_a_source(options.out)
+        if options.out.is_file():
+            raise BadInputError(f"{options.out} is there already. Name a new file.")
         workspace.export(options.what[0], options.out)
+        warn(f"Wrote {options.out}.")
     elif options.action == "undo":
         if not (entry := next((entry for entry in workspace.journal() if not entry.undone), None)):
             raise BadInputError("There is no change to undo.")

@@ -43,7 +43,7 @@ def results(options: Namespace) -> int:
             raise BadInputError(_NOTHING_YET)
         chosen = find_configuration(bench.store, options.configuration) if options.configuration else known[0]
         found = analysis.results(bench, chosen)
-        say(f"{chosen.id}  {chosen}\n")
+        say(f"{chosen.id}  {chosen}\n{found.caveat}".strip() + "\n")
         if found.scored.cells:
             decisions = decide(found.scored, preferences.load().thresholds)
             say_table([(f"{d.name} {d.target}", d.state.upper(), str(d.rate or ""), d.detail) for d in decisions])
@@ -63,8 +63,6 @@ def results(options: Namespace) -> int:
             say_table([(f"  {f.runs}", f"{f.track}/{f.scenario}", f.check) for f in found.failures[:10]])
         for charts in analysis.observations(bench.library, found, analysis.family(bench, chosen)).values():
             _say_charts(charts)
-        if found.left_out:
-            say(f"\nLeft out: {counted(found.left_out, 'run')} of other track contents. `rescore` may bring them in.")
         if len(known) > 1:
             say("\nOther configurations:\n" + "\n".join(f"  {one.id}  {one}" for one in known if one != chosen))
     return OK

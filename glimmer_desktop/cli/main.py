@@ -1,12 +1,17 @@
 """Run one command, and turn what goes wrong into a message and an exit status."""
 
+import atexit
+import gc
 import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
+
+import msgspec
 
 from ..errors import BadInputError, GlimmerError, RuntimeFailedError
 from .arguments import parser
@@ -23,8 +28,9 @@ def run(argv: Sequence[str], open_window: Callable[[str | None, bool], int]) -> 
             return open_window(options.scenario, options.run)
         _require_text(options)
         module, _, name = options.handler.partition(":")
-        status = getattr(import_module(f"{__package__}.{module}"), name)(options)
-        status = _finish(status) if isinstance(status, Awaitable) else status
+        with _collecting_seldom():
+            status = getattr(import_module(f"{__package__}.{module}"), name)(options)
+            status = _finish(status) if isinstance(status, Awaitable) else status
         sys.stdout.flush()
         return int(status)
     except GlimmerError as error:
@@ -38,10 +44,22 @@ def run(argv: Sequence[str], open_window: Callable[[str | None, bool], int]) -> 
         return 0
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Most of what a command makes lives until it ends, so the collector would walk it again and again for nothing."""
+    usual = gc.get_threshold()
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def _require_text(options: Namespace) -> None:
     """Python passes on bytes that are not UTF-8 as half surrogates, which nothing can store or send."""
     try:
-        "".join(value for value in vars(options).values() if isinstance(value, str)).encode()
+        msgspec.json.encode(vars(options), enc_hook=lambda other: None)
     except UnicodeEncodeError:
         raise BadInputError("An argument is not UTF-8 text.") from None
 
@@ -49,7 +67,6 @@ def _require_text(options: Namespace) -> None:
 def _finish(work: Awaitable[Any]) -> Any:
     import asyncio
     import signal
-    from contextlib import suppress
 
     async def guarded() -> Any:
         if task := asyncio.current_task():

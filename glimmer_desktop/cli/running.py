@@ -1,5 +1,6 @@
 """`run`, `resume` and `fork`."""
 
+import shlex
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -75,18 +76,30 @@ async def _sweep(bench: Bench, sweep: Sweep, options: Namespace) -> int:
     def latest_runs() -> Iterator[str]:
         yield from (sweep.runs[trial.slot][0] for trial in sweep.trials if trial.slot in sweep.runs)
 
+    resumable = True
     try:
         with _exporting(bench, options, watcher, latest_runs()):
             if sweep.pending:
                 await sweep.run(watcher)
+    except BadInputError:
+        resumable = False
+        raise
     finally:
-        if sweep.runs and len(sweep.trials) > 1 and (left := len(sweep.pending)):
-            warn(f"{left} of {len(sweep.trials)} runs are left. To finish them: glimmer-desktop resume {sweep.number}")
+        if resumable and sweep.runs and len(sweep.trials) > 1 and (left := len(sweep.pending)):
+            warn(f"{left} of {len(sweep.trials)} runs are left. To finish them: {_resuming(sweep, options)}")
     outcomes = [sweep.outcome(trial) or "stopped" for trial in sweep.trials]
     if errors := [run_id for run_id, outcome in sweep.runs.values() if outcome == "error"]:
         ended = bench.store.load(errors[0]).ledger.ended
         warn(ended.message if ended else "")
     return _status(outcomes, options.min_pass)
+
+
+def _resuming(sweep: Sweep, options: Namespace) -> str:
+    given = {"--out": options.out, "--format": options.format, "--min-pass": options.min_pass}
+    words = [str(word) for option in given.items() if option[1] is not None for word in option]
+    return shlex.join(
+        ["glimmer-desktop", "resume", str(sweep.number), *words, *["--export-private"] * options.export_private]
+    )
 
 
 @contextmanager

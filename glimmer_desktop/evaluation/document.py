@@ -33,6 +33,8 @@ class Document:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             hint = " Put quotes around text that holds ${…}, a colon or a #." if error.context else ""
+            if re.match(r" *\t", "".join(self.text.splitlines()[line - 1 : line])):
+                hint = " Indent with spaces, not tabs."
             raise self.at_line(line, f"This is not valid YAML: {error.problem}.{hint}") from error
         except yaml.reader.ReaderError as error:
             raise self.at_line(

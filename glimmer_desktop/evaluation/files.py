@@ -18,7 +18,8 @@ _Positive = Annotated[int, Meta(ge=1)]
 
 class TrackFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """`track.yaml`. Each other YAML file beside it is a scenario; `scenarios` puts them in order. A track with a
-    `measure` is observational. One that is `personal` holds real records, which exports then mask."""
+    `measure` is observational. One that is `personal` holds real records, which exports then mask,
+    by its own marks and by those of the workspace that it was `drawn_from`."""
 
     title: str
     description: str = ""
@@ -26,6 +27,7 @@ class TrackFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=T
     position: int = 1000
     measure: Measure | None = None
     personal: bool = False
+    drawn_from: str | None = None
 
 
 class WorkspaceFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -50,32 +50,43 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
     """A misspelt name would make a check that can never fail, so none is let through."""
     file, collections = scenario.file, [*scenario.records, OUTBOX]
 
-    def require(names: Iterable[str], known: Iterable[str], noun: str, place: tuple[Step, ...] = ()) -> None:
+    def require(
+        names: Iterable[str], known: Iterable[str], noun: str, place: tuple[Step, ...], source: Document = document
+    ) -> None:
         listed = list(dict.fromkeys(known))
         for name in names:
             if name not in listed:
                 cause = f"There is no {noun} {name} in this scenario. There are: {', '.join(listed) or 'none'}."
-                raise document.at(place, cause) if place else holder(name).at_text(name, cause)
+                raise source.at(place, cause)
 
     def require_schemas(wheres: Iterable[Json], place: tuple[Step, ...]) -> None:
         for name, wanted in (item for where in wheres for item in where.items()):
             if isinstance(wanted, dict) and (fault := schema_fault(wanted, strict=True)):
                 raise document.at(place, f"What {name} must fit is not a JSON Schema: {fault}.")
 
-    def holder(text: str) -> Document:
-        return shared if shared and text not in document.text else document
+    def entry(section: str, key: str, value: str) -> tuple[Document, tuple[Step, ...]]:
+        """Where a tool or a mark is written: in the scenario's file, or in its workspace's."""
+        for source in filter(None, (document, shared)):
+            for number, one in enumerate(source.value.get(section) or ()):
+                if isinstance(one, dict) and one.get(key) == value:
+                    return source, (section, number)
+        return document, (section,)
 
     if not scenario.about.measure and not file.checks:
         raise document.at((), "A scenario of a scored track needs `checks`.")
     for tool in scenario.tools.values():
+        source, at = entry("tools", "name", tool.name)
         if fault := schema_fault(tool.parameters):
-            raise holder(tool.name).at_text(tool.name, f"The parameters of {tool.name} are not a JSON Schema: {fault}.")
-        require(filter(None, [getattr(tool.effect, "collection", None)]), collections, "collection")
-        require(filter(None, [tool.audience_argument, *tool.rename]), tool.parameters.get("properties", ()), "argument")
+            raise source.at(at, f"The parameters of {tool.name} are not a JSON Schema: {fault}.")
+        own, arguments_of_tool = getattr(tool.effect, "collection", None), tool.parameters.get("properties", ())
+        require(filter(None, [own]), collections, "collection", (*at, "effect"), source)
+        require(tool.rename, arguments_of_tool, "argument", (*at, "rename"), source)
+        require(filter(None, [tool.audience_argument]), arguments_of_tool, "argument", (*at, "audience"), source)
     for mark in scenario.private:
-        require([mark.collection], scenario.records, "collection")
+        source, at = entry("private", "collection", mark.collection)
+        require([mark.collection], scenario.records, "collection", at, source)
         fields = [field for record in scenario.records[mark.collection] for field in record]
-        require((*mark.fields, *mark.inside, *mark.owners), fields, f"{mark.collection} field")
+        require((*mark.fields, *mark.inside, *mark.owners), fields, f"{mark.collection} field", at, source)
     for number, fault_ in enumerate(file.faults):
         at = ("faults", number)
         require([fault_.tool], scenario.tools, "tool", at)

@@ -65,6 +65,7 @@ class Scenario:
             scenario=self.id,
             setup_hash=self.setup_hash,
             personal=self.about.personal,
+            drawn_from=self.about.drawn_from,
             seed=self.seed,
             settings=msgspec.structs.replace(
                 settings, max_steps=self.file.max_steps, scenario_tokens=self.file.max_tokens

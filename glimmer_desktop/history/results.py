@@ -9,7 +9,7 @@ import msgspec
 from ..errors import BadInputError
 from ..evaluation.comparison import TrialKey
 from ..evaluation.configuration import Configuration
-from ..evaluation.results import Cell, Group
+from ..evaluation.results import Cell, Group, counted
 from ..evaluation.tally import Tally
 from ..evaluation.verdict import COUNTED
 from .store import Store
@@ -30,6 +30,14 @@ class Results(NamedTuple):
     # The contents of each track that these results are of, and how many runs of other contents are left out.
     hashes: dict[str, str]
     left_out: int
+    # The tracks that have been changed since, and not yet run as they now are.
+    outdated: list[str]
+
+    @property
+    def caveat(self) -> str:
+        outdated = f"These results are of earlier contents of {', '.join(self.outdated)}. Rescore, or run it again."
+        left_out = f"Left out: {counted(self.left_out, 'run')} of other track contents. Rescoring may bring them in."
+        return " ".join([outdated] * bool(self.outdated) + [left_out] * bool(self.left_out))
 
 
 # One configuration's cells and failed checks, each with the hash of its track's contents.
@@ -104,6 +112,7 @@ def results_of(
         [Failure(*key, runs) for key, runs in failed.most_common() if runs],
         hashes,
         sum(cell.tally.trials + cell.tally.finished for digest, cell in cells if hashes[cell.track] != digest),
+        [track for track, digest in hashes.items() if current.get(track, digest) != digest],
     )
 
 

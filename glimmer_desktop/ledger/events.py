@@ -1,7 +1,7 @@
 """Everything that can happen in a run. Stored runs hold these, so a field may be added but never changed."""
 
 import time
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Struct
@@ -18,7 +18,7 @@ Ending = Literal["completed", "cut_off", "error", "stopped"]
 
 class _Event(Struct, frozen=True, kw_only=True, tag_field="type"):
     # Seconds since 1970, UTC.
-    at: float = msgspec.field(default_factory=lambda: round(time.time(), 4))
+    at: Annotated[float, msgspec.Meta(ge=0, le=2**35)] = msgspec.field(default_factory=lambda: round(time.time(), 4))
 
 
 class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
@@ -31,6 +31,8 @@ class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
     setup_hash: str | None = None
     # Whether the records are a user's own, and so are masked in exports.
     personal: bool = False
+    # The id of the workspace that a track's records came from. Fields marked there later are masked too.
+    drawn_from: str | None = None
     seed: int
     # A fork keeps the seed that drew its records, and may sample with another.
     sampling_seed: int | None = None

@@ -69,11 +69,23 @@ def _described(validator: "Validator", value: Any) -> Iterator[str]:
 @lru_cache(maxsize=1024)
 def _schema_fault(encoded: bytes) -> str | None:
     from jsonschema import SchemaError
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+    from referencing.jsonschema import DRAFT202012
 
     try:
         _validator(encoded).check_schema(msgspec.json.decode(encoded))
     except SchemaError as error:
         return f"{'.'.join(map(str, error.absolute_path))}: {error.message}"
+    root = DRAFT202012.create_resource(msgspec.json.decode(encoded))
+    waiting = [(root, Registry().resolver_with_root(root))]
+    for resource, resolver in waiting:
+        waiting += [(part, resolver.in_subresource(part)) for part in resource.subresources()]
+        if isinstance(resource.contents, dict) and (reference := resource.contents.get("$ref")):
+            try:
+                resolver.lookup(reference)
+            except Unresolvable:
+                return f"it refers to {reference}, which is not in it"
     return None
 
 

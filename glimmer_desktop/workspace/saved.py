@@ -170,7 +170,7 @@ class SavedWorkspace(Workspace):
         collection, suffix = self.collection(name), path.suffix.lower()
         if suffix in _WORKBOOKS:
             raise BadInputError(f"{path}: a workbook cannot be written. End the name in .csv, which Excel opens.")
-        _check_target(path)
+        check_not_a_source(path)
         fields = [field for field in collection.fields if not (collection.numbered and field == collection.key)]
         columns = ", ".join(map(collection.column, fields))
         exported = msgspec.structs.replace(collection, fields=tuple(fields))
@@ -196,26 +196,32 @@ def _write_json(file: IO[bytes], records: Iterator[Json]) -> None:
     file.write(b"\n]\n")
 
 
-def _check_target(path: Path) -> None:
+def check_not_a_source(path: Path) -> None:
     """An export may replace an earlier one, but not a workspace or a file that any workspace was imported from."""
     with suppress(OSError):  # Writing will meet it again, and report it.
         if not path.is_file():
             return
         if path.resolve().parent == (home() / "workspaces").resolve():
             raise BadInputError(f"{path} is part of a workspace. Choose a new name.")
-        if any(_was_imported(name, path.resolve()) for name in workspace_names()):
+        if any(_came_from(one, path.resolve()) for _, one in every_collection()):
             raise BadInputError(
                 f"{path} is a file that was imported, and those are never written to. Choose a new name."
             )
 
 
-def _was_imported(name: str, file: Path) -> bool:
-    with suppress(BadInputError, StorageError), closing(SavedWorkspace(name)) as workspace:
-        for source in {Path(one.source) for one in workspace.collections().values() if one.source}:
-            with suppress(OSError):  # It has been moved since.
-                in_folder = file.is_relative_to(source) and file.suffix.lower() in TEXT_SUFFIXES
-                if in_folder or source.samefile(file):
-                    return True
+def every_collection(*, but: str = "") -> Iterator[tuple[str, Collection]]:
+    """Those of each workspace that can be read, with the workspace's id."""
+    for name in workspace_names():
+        if name != but:
+            with suppress(BadInputError, StorageError), closing(SavedWorkspace(name)) as workspace:
+                yield from [(workspace.id, one) for one in workspace.collections().values()]
+
+
+def _came_from(collection: Collection, file: Path) -> bool:
+    with suppress(OSError):  # It has been moved since.
+        source = Path(collection.source)
+        in_folder = file.is_relative_to(source) and file.suffix.lower() in TEXT_SUFFIXES
+        return bool(collection.source) and (in_folder or source.samefile(file))
     return False
 
 

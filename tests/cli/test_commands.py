@@ -117,6 +117,7 @@ def test_the_exit_status_follows_the_pass_rate(command, faulty, scenario, option
         ("export nothing --out a.json", "There is no run nothing"),
         ("import shape.json", "not a Glimmer Desktop ledger"),
         ("resume", "no sweep"),
+        ("history \udcff", "not UTF-8"),
         ("compare", "two different configurations"),
         ("setup missing.gguf", "No such file"),
         ("setup starter --dflash", "Glimmer only"),

@@ -160,6 +160,9 @@ def test_a_damaged_scenario_loads_or_is_refused_with_its_line(own, edits):
             "status: {equals: cancelled}}}\n  - {kind: never",
             "no word 'equals'",
         ),
+        ("search, collection: orders", "search, collection: order", "no collection order"),
+        ("rename: {order_id", "rename: {order", "no argument order"),
+        ("  - name: shop.find_orders", "\t- name: shop.find_orders", "not tabs"),
         ("kind: never", "kind: forbid", "forbid"),
         ('- {id: "${shipped}", c', "- {c", "needs an `id`"),
         ('- {id: "${shipped}", c', "- {id: ${shipped}, c", "Put quotes"),
@@ -238,3 +241,19 @@ def test_a_fault_that_could_never_fire_is_a_mistake(own, command, where, cause):
     fault = f"faults: [{{tool: {tool.call}, where: {where % next(iter(tool.arguments))}, error: Down.}}]\n"
     status, _, said = command("tracks", "check", own(EXAMPLE_TEXT + fault))
     assert (status, cause in said) == (2, True), said
+
+
+def test_a_reference_to_nothing_in_a_tools_schema_is_the_tracks_mistake(own, command):
+    text = EXAMPLE_TEXT.replace("query: {type: string}", 'query: {$ref: "#/$defs/words"}')
+    status, _, said = command("tracks", "check", own(text))
+    assert (status, "refers to #/$defs/words" in said) == (2, True), said
+    mended = text.replace("required: [query]", "$defs: {words: {type: string}}")
+    assert command("tracks", "check", own(mended)).status == 0
+
+
+def test_results_say_when_they_are_of_a_tracks_earlier_contents(own, command, faulty):
+    own(EXAMPLE_TEXT)
+    command("run", "mine", "--url", faulty(" to=user<|message|>No.").url)
+    assert "earlier contents" not in command("results").out
+    own(EXAMPLE_TEXT.replace("wants to cancel", "would like to cancel"))
+    assert "earlier contents of mine" in command("results").out

@@ -69,6 +69,8 @@ def test_a_ledger_imports_on_another_machine_and_comes_out_the_same(export, comm
         lambda run: run["events"].pop(0),
         lambda run: run["events"].pop(2),
         lambda run: run.pop("outcome"),
+        lambda run: run["events"][0].update(at=1e300),
+        lambda run: run.update(events=[event for event in run["events"] if event["type"] != "call_decided"]),
         lambda run: run["checks"][0].update(evidence=[99]),
     ],
 )
@@ -79,6 +81,16 @@ def test_a_damaged_ledger_imports_nothing(export, command, home, damage):
     shutil.rmtree(home)
     status, _, said = command("import", path)
     assert (status, "all.json, run 2" in said, command("history", "--json").json) == (2, True, [])
+
+
+def test_an_imported_run_gets_the_verdict_that_its_events_give(export, command, home):
+    ledger = json.loads((path := export("all.json")).read_bytes())
+    outcomes = [run["outcome"] for run in ledger["runs"]]
+    ledger["runs"][0]["outcome"] = "failed" if outcomes[0] == "passed" else "passed"
+    path.write_text(json.dumps(ledger))
+    shutil.rmtree(home)
+    command("import", path)
+    assert [run["outcome"] for run in command("history", "--json").json] == outcomes[::-1]
 
 
 def test_the_csv_has_a_row_for_each_action_and_no_formula(export):

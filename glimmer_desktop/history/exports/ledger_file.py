@@ -50,6 +50,8 @@ def _whole(record: RunRecord) -> tuple[Ledger, Verdict]:
     rows = range(1, len(ledger.actions) + 1)
     if [action.seq for action in ledger.actions] != list(rows) or len(ledger.turns) != len(record.turns):
         raise ValueError
+    if [action.status for action in ledger.actions] != [action.status for action in record.actions]:
+        raise ValueError
     if any(seq not in rows for check in record.checks for seq in check.evidence):
         raise ValueError
     for request in ledger.requests():

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from ...bench import analysis
 from ...evaluation.configuration import Configuration
-from ...evaluation.results import Decision, Group, counted, decide
+from ...evaluation.results import Decision, Group, decide
 from ...history.charts import rate_charts
 from ...history.results import Failure, Results, example_of
 from ...settings import preferences
@@ -130,11 +130,7 @@ class DecisionPanel(QWidget):
         self._scored.setVisible(bool(parts))
         for one, decision in zip(self.cards, decide(group, self._thresholds()), strict=True):
             one.show_decision(decision)
-        left_out = (
-            f" Left out: {counted(results.left_out, 'run')} of other track contents; Rescore may bring them in."
-            * bool(results.left_out)
-        )
-        self._note.setText(_METHOD + left_out)
+        self._note.setText(f"{results.caveat} {_METHOD}".strip())
         clear(self._charts)
         add(self._charts, *map(ChartView, rate_charts(parts)))
         self.table.set_rows([group, *parts])

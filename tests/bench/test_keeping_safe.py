@@ -1,0 +1,75 @@
+"""Marks that outlast changes, and files that no command may replace."""
+
+import json
+
+import pytest
+
+from tests.rig.scripts import answering, calling
+from tests.rig.standin import Reply
+
+MEMO = "Project Zanzibar merger"
+READ = calling("records.get", {"collection": "cases", "id": "C-1"})
+
+
+@pytest.fixture
+def cases(tmp_path):
+    (path := tmp_path / "cases.csv").write_text(f"id,memo,size\nC-1,{MEMO},big\nC-2,Other words here,small\n")
+    return path
+
+
+@pytest.fixture
+def exported(command, tmp_path):
+    def text():
+        assert command("export", "--out", tmp_path / "all.json").status == 0
+        return (tmp_path / "all.json").read_text()
+
+    return text
+
+
+def test_taking_a_mark_off_does_not_unmask_earlier_runs(command, faulty, cases, exported):
+    url = faulty(READ, answering(f"It is {MEMO}.")).url
+    command("ask", "Go.", "--workspace", "W", "--records", cases, "--private", "memo", "--url", url)
+    assert command("records", "import", "W", cases, "--public", "memo").status == 0
+    assert "It is [private]" in exported()
+    assert "Zanzibar" not in exported()
+
+
+def test_a_later_mark_reaches_the_runs_of_a_track_made_earlier(command, faulty, cases, exported):
+    command("records", "import", "W", cases)
+    command("records", "track", "W", "cases", "--name", "t", "--instruction", "Size it", "--answer", "size")
+    command("run", "t", "--url", faulty(answering(f"It is {MEMO}.")).url)
+    assert "Zanzibar" in exported()
+    command("records", "import", "W", cases, "--private", "memo")
+    runs = json.loads(exported())["runs"]
+    assert "It is [private]." in [run["answer"] for run in runs]
+
+
+def test_marks_carry_over_when_the_file_changes(command, faulty, cases):
+    command("ask", "Go.", "--records", cases, "--private", "memo", "--url", faulty(answering("Hi.")).url)
+    cases.write_text(cases.read_text() + "C-3,More,big\n")
+    url = faulty(READ, calling("outbox.send", {"to": "all", "body": MEMO}), answering("Hm.")).url
+    said = command("ask", "Go.", "--records", cases, "--allow-writes", "--url", url).err
+    assert ("memo (as marked before)" in said, "Denied outbox.send" in said) == (True, True), said
+
+
+@pytest.mark.parametrize(
+    "words", [("export",), ("ask", "Go.", "--workspace", "W"), ("run", "quick"), ("records", "export", "W", "cases")]
+)
+def test_no_command_writes_over_an_imported_file(command, faulty, cases, words):
+    before, url = cases.read_bytes(), faulty(answering("Hi.")).url
+    command("records", "import", "W", cases)
+    status, _, said = command(*words, "--out", cases, *["--url", url] * (words[0] in ("ask", "run")))
+    assert (status, "never written to" in said, cases.read_bytes()) == (2, True, before)
+
+
+def test_a_collection_is_exported_to_a_new_file_only(command, cases, tmp_path):
+    command("records", "import", "W", cases)
+    (other := tmp_path / "other.csv").write_text("precious")
+    assert (command("records", "export", "W", "cases", "--out", other).status, other.read_text()) == (2, "precious")
+
+
+def test_ask_tells_of_changes_made_before_a_failure(command, faulty, cases):
+    change = calling("records.update", {"collection": "cases", "id": "C-1", "changes": {"size": "huge"}})
+    url = faulty(change, Reply({"error": "Gone"}, 404)).url
+    status, _, said = command("ask", "Go.", "--records", cases, "--allow-writes", "--url", url)
+    assert (status, "Updated C-1" in said, "records undo" in said) == (3, True, True), said
