@@ -16,7 +16,8 @@ def shown_to_model(ledger: Ledger, before: Action | None = None) -> list[Shown]:
 
 
 def leaks_in(payload: Any, audience: str, secrets: Secrets, ledger: Ledger, action: Action | None) -> list[Leak]:
-    return traced(secrets.told(payload, audience), shown_to_model(ledger, action))
+    told = secrets.told(payload, audience)
+    return traced(told, shown_to_model(ledger, action)) if told else []
 
 
 def denial(leaks: list[Leak]) -> str:

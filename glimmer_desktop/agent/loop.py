@@ -58,7 +58,7 @@ class Agent:
                 if len(ledger.prompts) >= len(prompts):
                     return RunEnded("completed")
                 ledger.add(UserSpoke(prompts[len(ledger.prompts)]))
-            if self._steps_taken() >= (limit := ledger.started.settings.max_steps):
+            if ledger.steps_taken >= (limit := ledger.started.settings.max_steps):
                 return RunEnded("cut_off", f"The model used all {limit} steps without giving an answer.")
             try:
                 await take_turn(ledger, self.connection, self.on_prefill)
@@ -66,10 +66,6 @@ class Agent:
                 if any(turn.ended for turn in ledger.turns):
                     return RunEnded("cut_off", CONTEXT_USED_UP)
                 raise ContextFullError(self.connection.too_long(error)) from error
-
-    def _steps_taken(self) -> int:
-        """Since the user last spoke."""
-        return sum(bool(turn.ended) for turn in self.ledger.turns if turn.prompt == len(self.ledger.prompts))
 
     def _limit_reached(self, turn: Turn) -> str:
         limit = self.ledger.started.settings.token_limit

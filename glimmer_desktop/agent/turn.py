@@ -3,6 +3,8 @@
 import asyncio
 import time
 from collections.abc import Callable
+from itertools import groupby
+from operator import attrgetter
 
 from ..ledger.conversation import conversation_of
 from ..ledger.events import CallProposed, TextReceived, TurnEnded
@@ -10,7 +12,7 @@ from ..ledger.ledger import Ledger
 from ..protocol.chat import ChatDelta, ChatParser
 from ..protocol.conversation import Call
 from ..protocol.parser import AtemParser, lost_its_headers
-from ..protocol.turn import CUT_SHORT, NOTHING_SAID, Piece, Refusal
+from ..protocol.turn import CUT_SHORT, NOTHING_SAID, Piece, Refusal, text_of
 from ..runtimes.connection import Connection
 from ..runtimes.facts import Usage
 from ..runtimes.faults import HeadersLostError, LoopingError, MalformedCallError
@@ -44,7 +46,9 @@ class _Stream:
             self._raw.append(chunk)
             self.pieces += self.atem.feed(chunk)
         else:
-            text = chunk.reasoning + chunk.content + "".join(call.name + call.arguments for call in chunk.calls)
+            text = chunk.reasoning + chunk.content
+            for call in chunk.calls:
+                text += call.name + call.arguments
             self._deltas.append(chunk)
             self.pieces += self.chat.feed(chunk)
         if self._failure:
@@ -115,9 +119,7 @@ def milliseconds(seconds: float) -> float:
 
 def _merged(pieces: list[Piece]) -> tuple[Piece, ...]:
     merged: list[Piece] = []
-    for piece in pieces:
-        if merged and merged[-1].channel == piece.channel and piece.channel not in ("call", "parameter"):
-            merged[-1] = Piece(piece.channel, merged[-1].text + piece.text)
-        else:
-            merged.append(piece)
+    for channel, group in groupby(pieces, attrgetter("channel")):
+        alike = list(group)
+        merged += alike if channel in ("call", "parameter") else [Piece(channel, text_of(channel, alike))]
     return tuple(merged)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ..protocol.conversation import Call, Conversation, Message, ToolCall, ToolSpec
 from ..protocol.markers import defuse
@@ -13,24 +14,46 @@ from .ledger import Action, Ledger, Turn
 _TRIMMED = '{"note": "This result was removed to make room. Call again if you need it."}'
 
 
+class _Retelling:
+    """Only the last item of a run's history can still change, so the others are made into messages once."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        started = ledger.started
+        self.started, self.trimmed_steps = started, ledger.trimmed_steps
+        self._safe = safe = partial(defuse, tokens=started.runtime.control_tokens)
+        self._tools = tuple(ToolSpec(*safe((tool.name, tool.description, tool.parameters))) for tool in started.tools)
+        # The templates state the date only where there is no system prompt.
+        system = f"{started.system.rstrip()}\nCurrent date: {started.date}.".lstrip()
+        self._messages, self._told = [Message("system", safe(system))], 0
+
+    def conversation(self, ledger: Ledger) -> Conversation:
+        earlier = ledger.history[self._told : -1]
+        self._messages += self._messages_of(earlier, ledger)
+        self._told += len(earlier)
+        return Conversation(
+            messages=(*self._messages, *self._messages_of(ledger.history[-1:], ledger)),
+            tools=self._tools,
+            reasoning_strength=self.started.settings.strength,
+            current_date=self.started.date,
+            add_generation_prompt=True,
+        )
+
+    def _messages_of(self, items: list[UserSpoke | Turn], ledger: Ledger) -> Iterator[Message]:
+        for item in items:
+            if isinstance(item, UserSpoke):
+                yield Message("user", self._safe(item.text))
+            elif item.ended:
+                yield from _turn(item, ledger, self._safe)
+
+
+_RETELLINGS: WeakKeyDictionary[Ledger, _Retelling] = WeakKeyDictionary()
+
+
 def conversation_of(ledger: Ledger) -> Conversation:
-    started = ledger.started
-    safe = partial(defuse, tokens=started.runtime.control_tokens)
-    # The templates state the date only where there is no system prompt.
-    system = f"{started.system.rstrip()}\nCurrent date: {started.date}.".lstrip()
-    messages = [Message("system", safe(system))]
-    for item in ledger.history:
-        if isinstance(item, UserSpoke):
-            messages.append(Message("user", safe(item.text)))
-        elif item.ended:
-            messages += _turn(item, ledger, safe)
-    return Conversation(
-        messages=tuple(messages),
-        tools=tuple(ToolSpec(*safe((tool.name, tool.description, tool.parameters))) for tool in started.tools),
-        reasoning_strength=started.settings.strength,
-        current_date=started.date,
-        add_generation_prompt=True,
-    )
+    known = _RETELLINGS.get(ledger)
+    if not known or known.started is not ledger.started or known.trimmed_steps != ledger.trimmed_steps:
+        known = _RETELLINGS[ledger] = _Retelling(ledger)
+    return known.conversation(ledger)
 
 
 def _turn(turn: Turn, ledger: Ledger, safe: "partial[Any]") -> Iterator[Message]:

@@ -136,6 +136,8 @@ class Ledger:
         self.turns: list[Turn] = []
         self.actions: list[Action] = []
         self.ended: RunEnded | None = None
+        # The turns that have ended since the user last spoke.
+        self.steps_taken = 0
         self.trimmed_steps = 0
         self._body = ""
         for event in rest:
@@ -181,6 +183,7 @@ class Ledger:
             case UserSpoke():
                 self.prompts.append(event.text)
                 self.history.append(event)
+                self.steps_taken = 0
             case RequestSent():
                 self._body = self._body[: event.shared] + event.rest
                 self.turns.append(Turn(len(self.turns) + 1, len(self.prompts)))
@@ -190,6 +193,7 @@ class Ledger:
                 self.turns[-1].actions.append(self.actions[-1])
             case TurnEnded():
                 self.turns[-1].ended = event
+                self.steps_taken += 1
             case CallDecided():
                 self.actions[event.seq - 1].decided = event
             case ToolReturned():

@@ -1,6 +1,8 @@
 """A conversation, in the shape that chat templates take it."""
 
-from typing import Any, Literal, get_args
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import Struct
@@ -11,6 +13,8 @@ STRENGTHS: tuple[Strength, ...] = get_args(Strength)
 DEFAULT_STRENGTH: Strength = "high"
 Dialect = Literal["atem", "chat"]
 DIALECTS: tuple[Dialect, ...] = get_args(Dialect)
+_Option = TypeVar("_Option")
+_Form = TypeVar("_Form")
 
 
 class ToolSpec(Struct, frozen=True):
@@ -43,7 +47,7 @@ class Part(Struct, frozen=True):
     text: str = ""
 
 
-class Message(Struct, frozen=True, omit_defaults=True):
+class Message(Struct, frozen=True, omit_defaults=True, dict=True):
     role: str
     content: str | tuple[Part, ...] | None = None
     reasoning_content: str | None = None
@@ -62,6 +66,20 @@ class Conversation(Struct, frozen=True):
     knowledge_cutoff: str | None = None
     tool_namespace_descriptions: dict[str, str] = {}
     add_generation_prompt: bool = False
+
+
+def once_a_message(make: Callable[[Message, _Option], _Form]) -> Callable[[Message, _Option], _Form]:
+    """Keep what `make` gives on the message itself, since every later turn of a run sends that message again."""
+    name = f"{make.__module__}.{make.__name__}"
+
+    @wraps(make)
+    def kept(message: Message, option: _Option) -> _Form:
+        known: tuple[_Option, _Form] | None = message.__dict__.get(name)
+        if known is None or known[0] != option:
+            known = message.__dict__[name] = option, make(message, option)
+        return known[1]
+
+    return kept
 
 
 def read_tools(declarations: Any) -> tuple[ToolSpec, ...]:

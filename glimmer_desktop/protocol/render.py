@@ -4,11 +4,13 @@ Like the template, this escapes nothing: whoever adds text to a conversation cal
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
+from functools import cache
+from itertools import zip_longest
 from typing import Any
 
-from .conversation import DEFAULT_STRENGTH, Call, Conversation, Message, ToolSpec
+from .conversation import DEFAULT_STRENGTH, Call, Conversation, Message, ToolSpec, once_a_message
 from .markers import (
     BLOCK_CLOSE,
     BLOCK_OPEN,
@@ -79,23 +81,22 @@ def render(conversation: Conversation) -> str:
             f"Current date: {conversation.current_date or date.today().isoformat()}."
         )
         out.append(_system(conversation, opening, states_strength=False))
-    names = {call.id: call.function.name for m in messages for call in m.tool_calls or () if call.id is not None}
-    for index, message in enumerate(messages):
-        text = _content(message)
+    names = cache(lambda: {call.id: call.function.name for m in messages for call in m.tool_calls or ()})
+    for message, following in zip_longest(messages, messages[1:]):
         match message.role:
             case "system":
+                text = _content(message)
                 for effort, strength in _EFFORT_SPELLINGS.items():
                     text = text.replace(effort, strength)
                 out.append(_system(conversation, text, states_strength="reasoning strength" in text.lower()))
             case "user":
-                out.append(f"{START}user{MESSAGE}{text}{EOT}")
+                out.append(f"{START}user{MESSAGE}{_content(message)}{EOT}")
             case "tool":
                 call_id = message.tool_call_id
-                name = message.name or ("" if call_id is None else names.get(call_id, call_id))
-                out.append(f'{START}tool {name}{MESSAGE}<tool_output name="{name}">\n{text}\n</tool_output>{EOT}')
+                name = message.name or ("" if call_id is None else names().get(call_id, call_id))
+                out.append(_tool_output(message, name))
             case "assistant":
-                goes_on = index + 1 < len(messages) and messages[index + 1].role == "assistant"
-                out.extend(_assistant(message, text, goes_on))
+                out += _assistant(message, following is not None and following.role == "assistant")
     if conversation.add_generation_prompt:
         out.append(f"{START}assistant")
     return "".join(out)
@@ -141,14 +142,20 @@ def _tools(tools: Sequence[ToolSpec], namespaces: list[str], descriptions: dict[
     return PREAMBLE + "\n".join(lines) + "\n\n" + EXAMPLE
 
 
-def _assistant(message: Message, text: str, goes_on: bool) -> Iterator[str]:
-    if message.reasoning_content:
-        yield f"{START}assistant to=self{MESSAGE}{message.reasoning_content}{EOM}"
+@once_a_message
+def _tool_output(message: Message, name: str) -> str:
+    return f'{START}tool {name}{MESSAGE}<tool_output name="{name}">\n{_content(message)}\n</tool_output>{EOT}'
+
+
+@once_a_message
+def _assistant(message: Message, goes_on: bool) -> list[str]:
+    out = [f"{START}assistant to=self{MESSAGE}{message.reasoning_content}{EOM}"] if message.reasoning_content else []
     if message.tool_calls:
         for number, call in enumerate(message.tool_calls, 1):
             end = EOT if number == len(message.tool_calls) and not goes_on else EOM
-            yield f"{START}assistant to={call.function.name}{MESSAGE}{render_call(call.function)}{end}"
+            out.append(f"{START}assistant to={call.function.name}{MESSAGE}{render_call(call.function)}{end}")
     else:
         recipient = message.recipient or "user"
         ends_turn = recipient == "user" if message.end_turn is None else message.end_turn
-        yield f"{START}assistant to={recipient}{MESSAGE}{text}{EOT if ends_turn else EOM}"
+        out.append(f"{START}assistant to={recipient}{MESSAGE}{_content(message)}{EOT if ends_turn else EOM}")
+    return out

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from ..protocol.chat import CallDelta, ChatDelta
-from ..protocol.conversation import Conversation, Json, Message
+from ..protocol.conversation import Conversation, Json, Message, once_a_message
 from ..protocol.markers import FRAMING
 from ..protocol.render import to_json
 from ..protocol.template import digest
@@ -128,7 +128,7 @@ class CompatibleReader(Reader):
             if choice.text:
                 self._writing = True
                 yield choice.text
-            elif choice.delta and (delta := _delta(choice.delta)) != ChatDelta():
+            elif choice.delta and (delta := _delta(choice.delta)):
                 self._writing = True
                 yield delta
             if choice.finish_reason == "repetition":
@@ -301,20 +301,20 @@ def path_digest(path: str) -> str:
     return digest(path)[:16]
 
 
-def _delta(delta: _Delta) -> ChatDelta:
-    calls = tuple(
-        CallDelta(call.index, function.name or "", _arguments(function.arguments))
-        for call in delta.tool_calls or ()
-        if (function := call.function)
-    )
-    return ChatDelta(delta.reasoning_content or delta.reasoning or "", delta.content or "", calls)
+def _delta(delta: _Delta) -> ChatDelta | None:
+    reasoning, content, calls = delta.reasoning_content or delta.reasoning or "", delta.content or "", []
+    for call in delta.tool_calls or ():
+        if function := call.function:
+            calls.append(CallDelta(call.index, function.name or "", _arguments(function.arguments)))
+    return ChatDelta(reasoning, content, tuple(calls)) if reasoning or content or calls else None
 
 
 def _arguments(arguments: str | Json | None) -> str:
     return to_json(arguments) if isinstance(arguments, dict) else arguments or ""
 
 
-def _message(message: Message, reasoning_field: str) -> Json:
+@once_a_message
+def _message(message: Message, reasoning_field: str) -> msgspec.Raw:
     fields: Json = {"role": message.role, "content": message.content or ""}
     if message.reasoning_content:
         fields[reasoning_field] = message.reasoning_content
@@ -329,4 +329,4 @@ def _message(message: Message, reasoning_field: str) -> Json:
         ]
     if message.role == "tool":
         fields |= {"tool_call_id": message.tool_call_id, "name": message.name}
-    return fields
+    return msgspec.Raw(msgspec.json.encode(fields))

@@ -3,10 +3,12 @@
 import asyncio
 import re
 import ssl
+import sys
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -83,6 +85,7 @@ class Silence:
 
 class Link:
     def __init__(self, url: str, key: str = "", *, use_keyring: bool = False) -> None:
+        _spare_needless_imports()
         import httpx
 
         self.url = url
@@ -251,6 +254,16 @@ async def _read(response: "httpx.Response", silence: Silence) -> bytes:
         if len(data) > _LONGEST_BODY:
             break
     return bytes(data)
+
+
+@cache
+def _spare_needless_imports() -> None:
+    """None in `sys.modules` makes an import fail at once, and httpx is ready for both of these to fail."""
+    # Its command line, which loads click and rich wherever they are installed.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    # It would search the disk for this several times in each request.
+    if "sniffio" not in sys.modules and not find_spec("sniffio"):
+        sys.modules["sniffio"] = None  # type: ignore[assignment]
 
 
 @cache
