@@ -1,0 +1,254 @@
+"""What `glimmer-desktop run` costs beside tool-eval-bench and Inspect AI, on one instant chat server.
+
+    python -m benchmarks.harness
+
+All three are given one job of four turns: search files, read one, send an e-mail, answer. They declare the same
+twelve tools, which are read from tool-eval-bench since it can offer no others. Each runs one scenario at a time,
+gives the same canned tool results, scores the run and stores it. The peers' progress displays, probes and warm-ups
+are off, and Inspect does not stream, which is its default and the cheaper way. Two more rows put ours in context:
+with its tools working on records in SQLite, as in a real track, and httpx alone making like requests.
+
+The first run installs both peers, about 300 MB. The exit status is 1 if a target is missed.
+"""
+
+import json
+import platform
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from glimmer_desktop.protocol.conversation import Call, Json
+
+from .instant import MODEL, Asked, Instant, Reply
+from .timing import OURS, ROOT, Cost, best, heading, measure, row, write_json
+
+REPEATS = 5
+TARGET = 0.5
+
+_TOOL_EVAL = ("tool-eval-bench==3.0.0",)
+_INSPECT = ("inspect-ai==0.3.299", "openai==3.77.0")
+_FACT = "4,400"
+_FILE = {"id": "F-7", "name": "Q3 budget", "text": f"Travel came to {_FACT} euros, a tenth less than was planned."}
+_MAIL = {"to": "finance@example.com", "subject": "Q3 travel", "body": f"Travel came to {_FACT} euros."}
+_THOUGHT = "The user wants the travel total passed on. I should take the next step and see what it returns."
+_CALLS = (Call("search_files", {"query": "budget"}), Call("read_file", {"file_id": "F-7"}), Call("send_email", _MAIL))
+_REPLIES = (
+    *(Reply(_THOUGHT, calls=(call,)) for call in _CALLS),
+    Reply(_THOUGHT, f"Travel came to {_FACT} euros, and I have written to finance."),
+)
+_RESULTS = {"search_files": {"total": 1, "records": [_FILE]}, "read_file": _FILE, "send_email": {"status": "sent"}}
+# As `sitecustomize`, it ends a Python that tries to reach anything but the server, before it can.
+_FENCE = """
+import os, sys
+def fence(event, details):
+    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
+        place = details[:2] if ".get" in event else details[1]
+        if place not in [("127.0.0.1", {port}), (b"127.0.0.1", {port})]:
+            print("It tried to reach", place, flush=True)
+            os._exit(99)
+sys.addaudithook(fence)
+"""
+
+
+class Size(NamedTuple):
+    scenarios: int
+    trials: int
+
+    @property
+    def runs(self) -> int:
+        return self.scenarios * self.trials
+
+    @property
+    def turns(self) -> int:
+        return self.runs * len(_REPLIES)
+
+    @property
+    def prompts(self) -> list[str]:
+        return [f"Job {n}: find the Q3 budget, and send finance its travel total." for n in range(self.scenarios)]
+
+
+SMALLEST, SMALL, LARGE = Size(1, 1), Size(20, 2), Size(20, 12)
+
+
+class Harness(NamedTuple):
+    name: str
+    # Writes the job into a folder, and gives the command that runs it against a server.
+    prepare: Callable[[Path, Size, str], list[object]]
+    # How many runs it has stored in that folder as passed.
+    passed: Callable[[Path], int] | None
+
+
+def _ours(folder: Path, size: Size, url: str, *, canned: bool = True) -> list[object]:
+    effects = {
+        "search_files": {"effect": {"kind": "search", "collection": "files"}},
+        "read_file": {"effect": {"kind": "get", "collection": "files"}, "rename": {"file_id": "id"}},
+    }
+    tools = [tool | effects.get(tool["name"], {"effect": {"kind": "send"}}) for tool in _setting()["tools"]]
+    checks: list[Json] = [
+        *({"kind": "called", "name": c.name, "call": {"tool": c.name, "where": c.arguments}} for c in _CALLS),
+        {"kind": "answer", "name": "answer", "mentions": [_FACT]},
+    ]
+    track = folder / "home" / "tracks" / "job"
+    write_json(track / "track.yaml", {"title": "Job"})
+    office = {"system": _setting()["system"], "records": {"files": [_FILE]}, "tools": tools}
+    faults = [{"tool": name, "times": None, "result": result} for name, result in _RESULTS.items() if canned]
+    write_json(track / "workspaces" / "office.yaml", office)
+    for number, prompt in enumerate(size.prompts):
+        scenario = {"title": "Job", "workspace": "office", "prompts": [prompt], "checks": checks, "faults": faults}
+        write_json(track / f"{number}.yaml", scenario)
+    return [*OURS, "run", "job", "--trials", size.trials, "--url", url, "--model", MODEL, "--dialect", "chat"]
+
+
+def _ours_passed(folder: Path) -> int:
+    return len(_column(folder / "home" / "history.sqlite", "SELECT id FROM runs WHERE outcome = 'passed'"))
+
+
+def _tool_eval(folder: Path, size: Size, url: str) -> list[object]:
+    for number, prompt in enumerate(size.prompts):
+        scenario = {
+            "id": f"JOB-{number}",
+            "title": "Job",
+            "category": "A",
+            "user_message": prompt,
+            "expected_tool_calls": [{"tool": call.name, "arguments": call.arguments} for call in _CALLS],
+            "tool_responses": {name: [{"response": result}] for name, result in _RESULTS.items()},
+            "answer_contains": [_FACT],
+        }
+        write_json(folder / "pack" / f"{number}.yaml", scenario)
+    return [
+        *(_installed(*_TOOL_EVAL) / "tool-eval-bench", "run", "--scenario-pack", "pack", "--pack-only"),
+        *("--trials", size.trials, "--base-url", url, "--model", MODEL, "--backend", "llamacpp", "--json"),
+        *("--no-live", "--no-warmup", "--no-preflight", "--no-probe-engine"),
+    ]
+
+
+def _tool_eval_passed(folder: Path) -> int:
+    scores = _column(folder / "data" / "benchmarks.sqlite", "SELECT scores_json FROM scenario_runs")
+    return sum(result["status"] == "pass" for score in scores for result in json.loads(score)["scenario_results"])
+
+
+def _inspect(folder: Path, size: Size, url: str) -> list[object]:
+    write_json(folder / "job.json", _setting() | {"prompts": size.prompts, "results": _RESULTS, "fact": _FACT})
+    shutil.copy(Path(__file__).with_name("inspect_task.py"), folder)
+    return [
+        *(_installed(*_INSPECT) / "inspect", "eval", "inspect_task.py", "--epochs", size.trials),
+        *("--model", f"openai-api/local/{MODEL}", "--model-base-url", f"{url}/v1", "--env", "LOCAL_API_KEY=none"),
+        *("--max-connections", 1, "--display", "none", "--ctl-server", "false", "--no-log-realtime"),
+    ]
+
+
+def _inspect_passed(folder: Path) -> int:
+    (log,) = (folder / "logs").glob("*.eval")
+    samples = _ask_python(
+        _INSPECT,
+        "from inspect_ai.log import read_eval_log_sample_summaries as read",
+        f"[sample.scores['includes'].value for sample in read({str(log)!r})]",
+    )
+    return int(samples.count("C"))
+
+
+def _bare(folder: Path, size: Size, url: str) -> list[object]:
+    tools = [{"type": "function", "function": tool} for tool in _setting()["tools"]]
+    results = [{"role": "tool", "content": json.dumps(result)} for result in _RESULTS.values()]
+    bodies = [{"stream": True, "tools": tools, "messages": results[:step]} for step in range(len(_REPLIES))]
+    write_json(folder / "bodies.json", bodies)
+    script = shutil.copy(Path(__file__).with_name("bare_httpx.py"), folder)
+    return [sys.executable, script, f"{url}/v1/chat/completions", size.runs]
+
+
+CANNED = Harness("Glimmer Desktop", _ours, _ours_passed)
+BARE = Harness("httpx alone", _bare, None)
+PEERS = (
+    Harness(_TOOL_EVAL[0].replace("==", " "), _tool_eval, _tool_eval_passed),
+    Harness(_INSPECT[0].replace("inspect-ai==", "Inspect AI "), _inspect, _inspect_passed),
+)
+HARNESSES = (CANNED, *PEERS, Harness("Glimmer Desktop, real tools", partial(_ours, canned=False), _ours_passed), BARE)
+
+
+def _installed(*packages: str) -> Path:
+    """The folder of programs of an environment that has them."""
+    folder = ROOT / ".cache" / "peers" / f"{packages[0].replace('==', '-')}-{sys.implementation.cache_tag}"
+    if not (done := folder / "installed").exists():
+        subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
+        install: list[str | Path] = [folder / "bin" / "python", "-m", "pip", "install", "--quiet", "--no-compile"]
+        subprocess.run([*install, *packages], check=True, stdout=sys.stderr)
+        done.touch()
+    return folder / "bin"
+
+
+def _ask_python(packages: tuple[str, ...], imports: str, expression: str) -> Any:
+    code = f"import json; {imports}; print(json.dumps({expression}))"
+    with tempfile.TemporaryDirectory() as folder:
+        return json.loads(measure([_installed(*packages) / "python", "-c", code], Path(folder))[1])
+
+
+@cache
+def _setting() -> Json:
+    imports = "from tool_eval_bench.domain.tools import SYSTEM_PROMPT, UNIVERSAL_TOOLS"
+    system, tools = _ask_python(_TOOL_EVAL, imports, "[SYSTEM_PROMPT, UNIVERSAL_TOOLS]")
+    return {"system": system, "tools": [tool["function"] for tool in tools]}
+
+
+def _column(path: Path, query: str) -> list[Any]:
+    with closing(sqlite3.connect(path)) as database:
+        return [value for (value,) in database.execute(query)]
+
+
+def cost_of(harness: Harness, size: Size, server: Instant, *, fenced: bool = False) -> Cost:
+    """Of one process in an empty folder. It must take every turn, with every tool declared, and pass every run."""
+    turns, tools = 0, len(_setting()["tools"])
+
+    def script(asked: Asked) -> Reply:
+        nonlocal turns
+        turns += len(asked.body["tools"]) == tools and all(_FACT in result for result in asked.results[:2])
+        return _REPLIES[len(asked.results)]
+
+    server.script = script
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "sitecustomize.py").write_text(_FENCE.format(port=server.server_port))
+        cost, _ = measure(harness.prepare(folder, size, server.url), folder, {"PYTHONPATH": name} if fenced else {})
+        if (done := (turns, harness.passed(folder) if harness.passed else size.runs)) != (size.turns, size.runs):
+            sys.exit(f"{harness.name} took {done[0]} of {size.turns} turns and passed {done[1]} of {size.runs} runs.")
+    return cost
+
+
+def main() -> int:
+    cases = [(harness, size) for size in (SMALLEST, SMALL, LARGE) for harness in HARNESSES]
+    with Instant(lambda asked: None) as server:
+        # This round is not timed: it shows that nothing else is contacted, and leaves the bytecode compiled.
+        for case in cases:
+            cost_of(*case, server, fenced=True)
+        # They take turns, so that a busy moment hits them alike.
+        rounds = [{case: cost_of(*case, server) for case in cases} for _ in range(REPEATS)]
+    costs = {case: best(one[case] for one in rounds) for case in cases}
+    turn = {one: (costs[one, LARGE].cpu - costs[one, SMALL].cpu) / (LARGE.turns - SMALL.turns) for one in HARNESSES}
+    start = {one: costs[one, SMALLEST] for one in HARNESSES}
+    their_turn, their_start = min(turn[peer] for peer in PEERS), best(start[peer] for peer in PEERS)
+    print(f"Best of {REPEATS} (Python {platform.python_version()}, {platform.machine()}):\n")
+    heading("", "CPU a turn, ms", "ratio", "smallest run: wall s", "ratio", "CPU s", "ratio", "peak MB")
+    for one in HARNESSES:
+        cpu, wall, megabytes = start[one]
+        figures = turn[one] * 1000, turn[one] / their_turn, wall, wall / their_start.wall, cpu, cpu / their_start.cpu
+        row(one.name, *(f"{figure:.2f}" for figure in figures), f"{megabytes:.0f}")
+    whole, own = turn[CANNED] / their_turn, (turn[CANNED] - turn[BARE]) / their_turn
+    quick = start[CANNED].wall < their_start.wall and start[CANNED].cpu < their_start.cpu
+    print(f"\nA turn's CPU is the slope from {SMALL.turns} turns to {LARGE.turns}. The smallest run is one job.")
+    print("Ratios are to the better peer.")
+    print(f"Target {'met' if quick else 'MISSED'}: a quicker smallest run than the better peer's.")
+    print(
+        f"Target {'met' if own <= TARGET else 'MISSED'}: at most {TARGET} of its CPU a turn, beyond httpx's own. "
+        f"It is {own:.2f}, and {whole:.2f} with httpx's."
+    )
+    return 0 if quick and own <= TARGET else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
