@@ -9,8 +9,10 @@ from ..ledger.events import (
     CallProposed,
     ContextTrimmed,
     Event,
+    Reconfigured,
     RequestSent,
     RunEnded,
+    RunStarted,
     TextReceived,
     ToolReturned,
     TurnEnded,
@@ -41,6 +43,7 @@ class Narrator:
         self.entry_of: dict[int, int] = {}
         self.row_of: dict[int, int] = {}
         self._step = 0
+        self._model = ""
         self._open: Kind | None = None
         self._forming: list[tuple[str, int]] = []
         self._bare_call = False
@@ -50,6 +53,11 @@ class Narrator:
             return [segment for piece in event.pieces if (segment := self._piece(piece))]
         self._open = None
         match event:
+            case RunStarted():
+                self._model = event.runtime.model
+            case Reconfigured() if event.runtime.model != self._model:
+                self._model = event.runtime.model
+                return [self._entry("note", f"From here on, the model is {self._model}.")]
             case UserSpoke():
                 return [self._entry("user", event.text)]
             case RequestSent():

@@ -87,7 +87,8 @@ def _report_calls(ledger: "Ledger", workspace: str) -> None:
     if changes := ledger.changes:
         name = shlex.quote(workspace)
         warn(
-            f"{summary_of(changes)}. To export: glimmer-desktop records export {name} {changes[0].collection} --out FILE"
+            f"{summary_of(changes)}. To export: glimmer-desktop records export {name} {changes[0].collection} --out "
+            "FILE"
         )
         warn(f"To undo the last change: glimmer-desktop records undo {name}")
 

@@ -17,6 +17,7 @@ from ..history.store import Run
 from ..ledger.ledger import Ledger
 from ..runtimes.catalogue import STARTER
 from ..runtimes.connection import Connection
+from ..runtimes.facts import RuntimeFacts
 from ..runtimes.faults import ConsentNeededError
 from ..runtimes.server import Prefill
 from ..settings import preferences
@@ -38,6 +39,8 @@ class State(QObject):
     run_began = Signal(object)
     run_scored = Signal(object)
     history_changed = Signal()
+    # With the set of their ids.
+    runs_deleted = Signal(object)
     tracks_changed = Signal()
     records_changed = Signal()
     # It is about to be deleted, which on Windows needs every connection to it closed.
@@ -57,6 +60,7 @@ class State(QObject):
         # Only one job has the model at a time: another would spoil its timings, or swap the model under it.
         self.job = ""
         self.job_note: Callable[[], str] = str
+        self.in_use: RuntimeFacts | None = None
         self.live: dict[str, Progress] = {}
         self._job_task: asyncio.Task[Any] | None = None
         self._waiting = ""
@@ -78,6 +82,13 @@ class State(QObject):
         return (
             self.connection.has_strength if self.connection else not (self.runtime and self.runtime.model == STARTER.id)
         )
+
+    @property
+    def facts(self) -> RuntimeFacts | None:
+        """Of the runtime that is being sent to, which during a job need not be the chosen one."""
+        if self.job and self.in_use:
+            return self.in_use
+        return self.connection.facts if self.connection else None
 
     @cached_property
     def mcp_servers(self) -> "McpServers":
@@ -142,6 +153,7 @@ class State(QObject):
 
         def ended(task: object) -> None:
             self.job, self.job_note, self._job_task, self._waiting = "", str, None, ""
+            self.in_use = None
             self._clock.stop()
             self._tell_status()
             self.job_changed.emit()
@@ -180,6 +192,11 @@ class State(QObject):
             return self.load_run(run_id)
         return await self.in_thread(lambda bench: bench.store.load(run_id))
 
+    async def delete_runs(self, run_ids: list[str]) -> None:
+        await self.in_thread(lambda bench: bench.store.delete(run_ids))
+        self.runs_deleted.emit(set(run_ids))
+        self.history_changed.emit()
+
     def _tell_status(self) -> None:
         runs = list(self.live.values())
         doing = str(runs[0]) if len(runs) == 1 else f"{len(runs)} runs at once" if runs else ""
@@ -203,6 +220,7 @@ class WindowWatcher(Watcher):
     def began(self, ledger: Ledger) -> None:
         self._state.live[ledger.started.id] = progress = Progress(ledger)
         ledger.listeners.append(progress.note)
+        self._state.in_use = ledger.started.runtime if ledger.started.runtime.kind != "unknown" else None
         self._state.wait("")
         self._on_begin(ledger)
         self._state.run_began.emit(ledger)
@@ -214,5 +232,7 @@ class WindowWatcher(Watcher):
     def scored(self, run: Run) -> None:
         if progress := self._state.live.pop(run.ledger.started.id, None):
             run.ledger.listeners.remove(progress.note)
+        if run.outcome == "error":
+            self._state.look_at_runtime()
         self._state.run_scored.emit(run)
         self._state.history_changed.emit()

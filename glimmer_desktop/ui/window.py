@@ -77,7 +77,8 @@ class MainWindow(QMainWindow):
         status.setFixedHeight(26)
         self.setCentralWidget(holder(row(rail, (column((main, 1), status, spacing=0), 1), spacing=0), "page"))
         state.page_wanted.connect(self.show_page)
-        state.runtime_changed.connect(self._show_runtime)
+        for signal in (state.runtime_changed, state.job_changed, state.run_began):
+            signal.connect(self._show_runtime)
         state.status_changed.connect(self._show_status)
         try:
             state.runtime = preferences.load().runtime()
@@ -116,7 +117,7 @@ class MainWindow(QMainWindow):
 
     def _show_runtime(self) -> None:
         state = self.state
-        runtime, facts = state.runtime, state.connection.facts if state.connection else None
+        runtime, facts = state.runtime, state.facts
         tone, words = "faint", ["No runtime yet"]
         if facts:
             tone = "warn" if facts.remote else "good"
@@ -135,7 +136,8 @@ class MainWindow(QMainWindow):
             )
         )
         self.pill.setToolTip(tip(state.trouble or "Choose a runtime"))
-        self._show_status("")
+        if not state.job:
+            self._show_status("")
 
     def _show_status(self, text: str) -> None:
         remote = self.state.connection and self.state.connection.facts.remote

@@ -83,7 +83,6 @@ def test_a_running_sweep_can_be_watched_paused_and_not_deleted_from(window, faul
         await user.cell(sweep.grid, 0, 1)
         await user.until(lambda: user.page("Results").runs.view.transcript.texts("answer"))
         await user.click("Delete this run")
-        await user.click("Delete")
         await user.reads("still going")
         await user.reads("FAILED")
         await user.go("Sweep")

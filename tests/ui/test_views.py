@@ -98,6 +98,22 @@ def test_scrolling_up_or_selecting_during_a_stream_holds_its_place(window):
     window(story)
 
 
+def test_an_answer_that_ended_while_the_reader_was_away_is_formatted_on_their_return(window):
+    async def story(user):
+        view, say = await streaming_transcript(user)
+        await say("A line.\n" * 200)
+        view.verticalScrollBar().setValue(0)
+        for event in (TextReceived((Piece("answer", "**Done**"),)), UserSpoke("Thanks")):
+            view.add(event)
+        await user.settle()
+        assert "**Done**" in view.toPlainText()
+        view.verticalScrollBar().setValue(view.verticalScrollBar().maximum())
+        await user.settle()
+        assert "\nDone\n" in view.toPlainText()
+
+    window(story)
+
+
 def test_a_turn_with_no_line_break_is_laid_out_in_short_blocks_and_kept_whole(window):
     async def story(user):
         view, say = await streaming_transcript(user)

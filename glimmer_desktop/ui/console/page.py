@@ -118,6 +118,7 @@ class ConsolePage(Page):
         for signal in (state.job_changed, state.runtime_changed):
             signal.connect(self._update)
         state.workspace_closing.connect(self._let_go)
+        state.runs_deleted.connect(self._forget)
 
     def arrive(self, where: str | None) -> None:
         """`where` names a workspace to start on."""
@@ -135,6 +136,10 @@ class ConsolePage(Page):
     def _let_go(self, name: str) -> None:
         if self.conversation and self.conversation.workspace.name == name:
             self._use(None)
+
+    def _forget(self, run_ids: set[str]) -> None:
+        if self.view.ledger and self.view.ledger.started.id in run_ids:
+            self._new()
 
     def _use(self, conversation: Conversation | None) -> None:
         if self.conversation:
@@ -329,9 +334,7 @@ class ConsolePage(Page):
         if (ledger := self.view.ledger) and await choose(
             self, "Delete this conversation?", text, ["Delete"], risky=True
         ):
-            await self.state.in_thread(lambda bench: bench.store.delete(bench.store.lineage(ledger.started.id)))
-            self._new()
-            self.state.history_changed.emit()
+            await self.state.delete_runs(self.state.bench.store.lineage(ledger.started.id))
 
     async def _save(self) -> None:
         if not (ledger := self.view.ledger):

@@ -63,7 +63,7 @@ async def edit_servers(page: Page) -> None:
         sessions = await page.state.mcp_servers.started(problems.append)
         page.banner.hide()
         if problems:
-            raise BadInputError(" ".join(problems))
+            raise BadInputError(" ".join(["It is saved, but is not working.", *problems]))
         listed = "; ".join(f"{session.name} has {counted(len(session.listed), 'tool')}" for session in sessions)
         note = (
             ""

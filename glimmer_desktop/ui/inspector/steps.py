@@ -55,6 +55,7 @@ class StepPanel(QWidget):
                 )
             )
         )
+        self._state.runs_deleted.connect(self._forget)
         self.run.activated.connect(self._run_chosen)
         self.number.valueChanged.connect(self._show_step)
 
@@ -76,6 +77,11 @@ class StepPanel(QWidget):
             self._show(*place)
         elif options and not (self.ledger and self.ledger.started.id == self.run.currentData()):
             self._run_chosen()
+
+    def _forget(self, run_ids: set[str]) -> None:
+        if self.ledger and self.ledger.started.id in run_ids:
+            self.ledger = None
+            self._show_step()
 
     def _run_chosen(self) -> None:
         async def show() -> None:

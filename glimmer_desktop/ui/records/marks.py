@@ -20,9 +20,7 @@ class MarksEditor(QWidget):
             inside = ", ".join(
                 f"{kind}s" if kind.endswith("r") else f"{kind}es" for kind in findings.inside.get(field, ())
             )
-            (found := Line("small")).say(
-                findings.fields.get(field) or (f"{inside} inside it are private" if inside else "")
-            )
+            (found := Line("small")).say(findings.fields.get(field) or (f"holds {inside}" if inside else ""))
             line, side = divmod(number, 2)
             grid.addWidget(box, line, side * 2)
             grid.addWidget(found, line, side * 2 + 1)

@@ -146,8 +146,14 @@ class RecordsPage(Page):
         self.banner.hide()
         # Real records are not mixed with invented ones.
         name = OWN if self._name == SAMPLE else self._name
+        new, added = not path_of(name).exists(), []
         SavedWorkspace(name, create=True).close()
-        if added := await self.importer.bring_in(name, paths):
+        try:
+            added = await self.importer.bring_in(name, paths)
+        finally:
+            if new and not added and self._name != name:
+                delete_workspace(name)
+        if added:
             self.browser.filter.clear()
             self._open(name, added[0])
             self.banner.tell(
@@ -164,7 +170,8 @@ class RecordsPage(Page):
             collection.private,
         )
         about = label(
-            "The guard holds these values back from the outbox and from MCP servers, and exports mask them.",
+            "The guard holds these values back from the outbox and from MCP servers, and they are masked in exported "
+            "runs and reports.",
             "muted",
             wrap=True,
         )
@@ -206,9 +213,9 @@ class RecordsPage(Page):
             "Its records and your edits to them are deleted. The files that you imported are not touched, and "
             "conversations stay in the history."
         )
+        if self.state.job == CONSOLE_JOB or self.importer.busy:
+            raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")
         if await choose(self, f"Delete the workspace {name}?", text, ["Delete"], risky=True):
-            if self.state.job == CONSOLE_JOB or self.importer.busy:
-                raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")
             self._close()
             self.state.workspace_closing.emit(name)
             delete_workspace(name)

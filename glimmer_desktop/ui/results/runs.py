@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStackedLayout, QWidget
 from ...bench import analysis
 from ...bench.exporting import import_ledger
 from ...bench.forking import run_forks
+from ...errors import BadInputError
 from ...evaluation.configuration import Configuration
 from ...evaluation.results import counted
 from ...evaluation.verdict import OUTCOMES
@@ -184,6 +185,8 @@ class RunsPanel(QWidget):
     async def _delete(self, run_ids: list[str]) -> None:
         if not run_ids:
             self._page.banner.tell("Select the runs to delete first.")
+        elif self._state.live.keys() & run_ids:
+            raise BadInputError("That run is still going. Stop it first.")
         elif await choose(
             self,
             f"Delete {counted(len(run_ids), 'run')}?",
@@ -191,9 +194,9 @@ class RunsPanel(QWidget):
             ["Delete"],
             risky=True,
         ):
-            await self._state.in_thread(lambda bench: bench.store.delete(run_ids))
+            await self._state.delete_runs(run_ids)
+            self._page.banner.hide()
             self.show_list()
-            self._state.history_changed.emit()
 
     async def _fork(self) -> None:
         state, parent, action = self._state, self.view.ledger, self.view.table.current

@@ -1,6 +1,7 @@
 """Choose what a sweep runs."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QTreeWidget, QTreeWidgetItem, QWidget
@@ -88,9 +89,10 @@ class SweepForm(QWidget):
         }
         clear(self._runtimes)
         self.runtimes = {runtime: check(runtime.name[:38], on=runtime in chosen) for runtime in saved}
-        for box in self.runtimes.values():
+        for before, box in pairwise([self.strengths[STRENGTHS[-1]], *self.runtimes.values()]):
             box.toggled.connect(self._touched)
             add(self._runtimes, box)
+            self.setTabOrder(before, box)
         if not saved:
             add(self._runtimes, row(button("Set up a runtime", lambda: self._state.go("Runtime"), role="link"), None))
         self._touched()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QFileSystemWatcher, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 
 from ...bench.authoring import copy_track
 from ...bench.describing import scenario_sections
@@ -15,7 +15,6 @@ from ...evaluation.scenario import Scenario
 from ...evaluation.tracks import FIRST_SEED, Library, user_folder
 from ...history.store import Run
 from ...ledger.ledger import Ledger
-from ...protocol.visible import visible
 from ...runtimes.catalogue import STARTER
 from ...settings.preferences import BUILT_IN, Runtime
 from ..desktop import open_outside
@@ -63,10 +62,11 @@ class TracksPage(Page):
         # The latest run of each scenario since the window opened.
         self._latest: dict[str, str] = {}
         self.tree, self.setup = TrackTree(), SetupProgress(state)
-        self.title, self.description, self._difficulty = label(role="title"), Line("muted"), badge("")
+        self.title, self.description, self._difficulty = Line("title"), Line("muted"), badge("")
         self.seed, self.strength = number("Seed", 0, MAX_SEED - 1, FIRST_SEED), strength_choice()
         self.seed.setFixedWidth(68)
         self.title.setMinimumWidth(60)
+        self.title.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.guard = check("Guard")
         self.guard.setToolTip("Let the privacy guard deny calls that would leak")
         self.run_button = button("Run", self._run_or_stop, "play", "primary")
@@ -114,6 +114,7 @@ class TracksPage(Page):
         state.runtime_changed.connect(self._runtime_changed)
         state.job_changed.connect(self._update_controls)
         state.run_scored.connect(self._scored)
+        state.runs_deleted.connect(self._forget)
         state.tracks_changed.connect(self._list_tracks)
         QShortcut(QKeySequence("Ctrl+R"), self, self.run_button.click)
         self._list_tracks()
@@ -155,12 +156,12 @@ class TracksPage(Page):
         broken, self.scenario = self.name and self.title.text() and not self.scenario, None
         with self.reporting():
             track, name = self.state.bench.library.one(self.name)
-            self.title.setText(name)
+            self.title.say(name)
             self.edit_button.setVisible(not track.ours)
             self.scenario = scenario = track.scenario(name, self.seed.value())
             if broken:
                 self.banner.hide()
-            self.title.setText(visible(scenario.file.title))
+            self.title.say(scenario.file.title)
             self.description.say(scenario.file.description or scenario.about.description)
             set_badge(self._difficulty, scenario.file.difficulty, "")
             connection = self.state.connection
@@ -253,6 +254,13 @@ class TracksPage(Page):
         if started.track and not started.parent:
             self._latest[name := f"{started.track}/{started.scenario}"] = started.id
             self.tree.mark(name, run.outcome)
+
+    def _forget(self, run_ids: set[str]) -> None:
+        for name in [name for name, run_id in self._latest.items() if run_id in run_ids]:
+            del self._latest[name]
+            self.tree.mark(name, "")
+        if self.view.ledger and self.view.ledger.started.id in run_ids:
+            self._show_run(None)
 
     def _export(self) -> None:
         if self.view.ledger:

@@ -55,7 +55,7 @@ class TrackTree(QTreeWidget):
     def mark(self, name: str, outcome: str) -> None:
         self._outcomes[name] = outcome
         if name in self._items:
-            self._items[name].setIcon(0, outcome_icon(outcome))
+            self._items[name].setIcon(0, outcome_icon(outcome) if outcome else icon("circle-dashed", "faint"))
 
     def _fill(self, parent: QTreeWidgetItem) -> None:
         """A track's files are read only when it is opened."""
@@ -71,9 +71,7 @@ class TrackTree(QTreeWidget):
             item = self._items[name] = QTreeWidgetItem(parent, [visible(title)])
             item.setData(0, _NAME, name)
             item.setToolTip(0, tip(f"{title}\n{name}"))
-            item.setIcon(
-                0, outcome_icon(self._outcomes[name]) if name in self._outcomes else icon("circle-dashed", "faint")
-            )
+            self.mark(name, self._outcomes.get(name, ""))
 
     def _changed(self, item: QTreeWidgetItem | None) -> None:
         if item and item.parent():

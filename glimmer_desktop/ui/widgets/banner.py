@@ -25,13 +25,8 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self.message = label(wrap=True)
         self._symbol, self._actions = Symbol("info"), row()
-        layout = row(
-            self._symbol,
-            (self.message, 1),
-            self._actions,
-            button("", self.hide, "x", "quiet", name="Dismiss"),
-            spacing=10,
-        )
+        self._dismiss = button("", self.hide, "x", "quiet", name="Dismiss")
+        layout = row(self._symbol, (self.message, 1), self._actions, self._dismiss, spacing=10)
         layout.setContentsMargins(12, 6, 6, 6)
         self.setLayout(layout)
         self.hide()
@@ -41,8 +36,9 @@ class Banner(QFrame):
         self._symbol.change(_SYMBOLS[tone], tone)
         set_style(self, "tone", tone)
         clear(self._actions)
-        for text, action in actions:
-            self._actions.addWidget(made := button(text, self.hide))
+        for text, action in reversed(actions):
+            self._actions.insertWidget(0, made := button(text, self.hide))
+            self.setTabOrder(self._dismiss, made)
             made.clicked.connect(lambda _=False, action=action: action())
         self.show()
 

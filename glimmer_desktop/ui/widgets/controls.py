@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -27,6 +27,29 @@ from ..theme import font, icon
 Action = Callable[[], object]
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, where a dialog would press its default one."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """By its second click, Run has become Stop, and Allow may be asking about another call."""
+
+
+class _Number(QSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the page, and never changes a value that happens to pass under the pointer."""
+        event.ignore()
+
+
+class _Choice(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
@@ -42,7 +65,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 def button(text: str, action: Action, symbol: str = "", role: str = "", *, name: str = "") -> QPushButton:
     """With no text, `name` is also its tooltip."""
-    made = QPushButton(literal(text))
+    made = _Button(literal(text))
     made.setProperty("role", role)
     made.setAccessibleName(name or text)
     made.setAutoDefault(False)
@@ -87,7 +110,7 @@ def text_in(box: QPlainTextEdit) -> str:
 
 
 def choice(name: str, options: Iterable[tuple[str, Any]] = ()) -> QComboBox:
-    made = QComboBox()
+    made = _Choice()
     made.setAccessibleName(name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(6)
@@ -115,7 +138,7 @@ def strength_choice() -> QComboBox:
 
 def number(name: str, low: int, high: int, value: int, *, unset: str = "", step: int = 1) -> QSpinBox:
     """With `unset`, the lowest value shows as that text."""
-    made = QSpinBox()
+    made = _Number()
     made.setAccessibleName(name)
     made.setRange(low, high)
     made.setValue(value)

@@ -5,9 +5,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QToolButton, QTreeView, QWidget
 
 from ...errors import GlimmerError
+from ..theme import icon
 from .banner import Banner
 from .controls import button, label
 from .layout import Item, column, row
@@ -37,20 +40,25 @@ class Sheet(QDialog):
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
-        self.setMinimumWidth(width)
         self.banner = Banner()
         self.buttons: list[QPushButton] = []
         for number, text in enumerate(actions, 1):
             role = "" if number < len(actions) else "danger" if risky else "primary"
             self.buttons.append(button(text, partial(self.done, number), role=role))
         cancel = button("Cancel" if actions else "Close", self.reject)
-        self.setLayout(
-            column(
-                label(title, "title"), *content, self.banner, row(None, cancel, *self.buttons), spacing=12, margin=20
-            )
-        )
-        # Enter alone never does what cannot be taken back.
-        (cancel if risky or not actions else self.buttons[-1]).setDefault(True)
+        buttons = row(None, cancel, *self.buttons)
+        self.setLayout(layout := column(label(title, "title"), *content, self.banner, buttons, spacing=12, margin=20))
+        layout.addStrut(width - 40)
+        self.resize(width, layout.totalHeightForWidth(width) if layout.hasHeightForWidth() else 0)
+        # Enter alone never does what cannot be taken back, and never picks one of several answers.
+        self._default = self.buttons[0] if len(actions) == 1 and not risky else cancel
+        self._default.setDefault(True)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        stops = (one for one in self.findChildren(QWidget) if one.focusPolicy().value & Qt.FocusPolicy.TabFocus.value)
+        if all(isinstance(one, QPushButton) for one in stops):
+            self._default.setFocus()
 
     async def answer(self) -> int:
         try:
@@ -94,6 +102,13 @@ async def pick_target(parent: QWidget, title: str, suggested: str) -> Path | Non
 
 
 async def _picked(dialog: QFileDialog) -> list[Path]:
+    # Where the system has no picker, Qt draws one, with a black arrow and narrow columns.
+    for up in dialog.findChildren(QToolButton, "toParentButton"):
+        up.setIcon(icon("arrow-up"))
+        dialog.resize(860, 520)
+    for listing in dialog.findChildren(QTreeView):
+        for index, width in enumerate((300, 100, 130)):
+            listing.setColumnWidth(index, width)
     try:
         return [Path(name) for name in dialog.selectedFiles()] if await shown(dialog) else []
     finally:

@@ -71,6 +71,8 @@ class Transcript(PacedText):
         self._events: list[Event] = []
         self._entries: list[_Entry] = []
         self._marked = -1
+        # Answers that ended under the reader's eyes, and are still to be drawn as Markdown.
+        self._unformatted: list[int] = []
         self._following, self._moving = True, False
         self._gutter = _Gutter(self)
         self.setViewportMargins(_GUTTER, 0, 6, 0)
@@ -80,7 +82,7 @@ class Transcript(PacedText):
 
     def show_events(self, events: Iterable[Event]) -> None:
         self._events, self._entries, self.narrator = list(events), [], Narrator()
-        self._marked, self._following = -1, True
+        self._marked, self._following, self._unformatted = -1, True, []
         self.reset()
         self.queue(self._telling(list(self._events), replay=True))
 
@@ -130,10 +132,14 @@ class Transcript(PacedText):
             self._moving = True
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
             self._moving = False
+            while self._unformatted:
+                self.queue(self._rewriting(self._unformatted.pop()))
 
     def _scrolled(self, value: int) -> None:
         if not self._moving:
             self._following = value >= self.verticalScrollBar().maximum()
+            if self._unformatted:
+                self.worked()
 
     def _gutter_changed(self) -> None:
         self._gutter.update()
@@ -169,6 +175,8 @@ class Transcript(PacedText):
         entry.folded = free and self._fold_reasoning and entry.kind == "reasoning" and len(entry.text) > _WORTH_FOLDING
         if not drawn or entry.folded or (free and entry.kind == "answer"):
             yield from self._rewriting(len(self._entries) - 1)
+        elif entry.kind == "answer":
+            self._unformatted.append(len(self._entries) - 1)
 
     def _rewriting(self, index: int) -> Iterator[None]:
         entry = self._entries[index]
