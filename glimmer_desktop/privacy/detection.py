@@ -2,34 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from ipaddress import ip_address
 from typing import NamedTuple
 
 from ..protocol.conversation import Json
-from .forms import is_name_field, looks_like_a_name
-from .patterns import sensitive_in
+from .fields import NAME_ROLES, PEOPLE, Role, may_hold_people, role_of, words_of
+from .forms import looks_like_a_name, name_words
+from .letters import fold
+from .patterns import ACCOUNT, CARD, EMAIL, PHONE, sensitive_in
+from .secrets import leaves
+from .words import is_business, is_given_name, is_ordinary
 
 UNDETECTED = (
-    "Not detected: names and addresses that appear only inside free text, a given name on its own, and anything "
-    "that the model puts in other words or works out. Mark any other field that should stay private."
+    "Not detected: names and addresses that appear only inside free text, a given name on its own, very short values, "
+    "and anything that the model puts in other words or works out. Mark any other field that should stay private."
 )
-_BY_NAME = {
-    "e-mail addresses": r"e ?mail|courriel|correo",
-    "phone numbers": r"phone|mobile|\bcell\b|\btel\b|\bfax\b|telefon",
-    "addresses": r"address|street|post ?code|postal|\bzip\b|adresse|stra(ss|ß)e|\bip\b",
-    "dates of birth": r"birth|\bdob\b|\bborn\b|geburt",
-    "identity numbers": r"\bssn\b|social security|passport|national (id|insurance)|\bnino?\b|tax id|licen[cs]e n|\b(nhs|mrn)\b",
-    "bank details": r"iban|bank|sort code|routing|(card|account) (number|no)\b|credit card",
-    "pay": r"salary|\bwages?\b|income|gehalt",
-    "health data": r"diagnos|medical|medicat|allerg|symptom|clinical",
-    "secrets": r"password|secret|token|api key",
-    "notes marked as private": r"private|confidential|internal (note|comment)",
-}
-_NOT_PEOPLE = re.compile(
-    r"subject|title|summary|product|item|company|org|city|town|country|state|region|status|categor|type|plan|queue|"
-    r"team|department|assign|agent|owner|role|job"
+_KINDS = {EMAIL: Role.EMAIL, PHONE: Role.PHONE, CARD: Role.BANK, ACCOUNT: Role.BANK}
+_FLAGS = {"yes", "no", "true", "false", "0", "1", "y", "n", "ja", "nein", "oui", "non", "si"}
+_OUTSIDERS = re.compile(rf"\b(?:{PEOPLE}|kunden|full|user|nick|display)(?:name)?\b|氏名|姓名|фио")
+# The user's own colleagues are named in what they write, and that is no leak.
+_STAFF = re.compile(r"assign|agent|owner|author|handler|manager|\brep\b|bearbeiter|(?:closed|updated|resolved) by")
+_PROSE = re.compile(r"subject|title|summary|betreff|objet|asunto")
+_OF_THINGS = re.compile(r"\b(?:sku|price|stock|quantity|qty|brand|weight|ean|isbn|preis|prix|precio|population)\b")
+_STREET = re.compile(
+    r"\d\w? (?:\w+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|ln|drive|close|way|court|boulevard|blvd)\b"
+    r"|(?:strasse|str\.|weg|gasse|platz|straat|laan) \d|\d,? (?:rue|avenue|boulevard) |\b(?:calle|via|rua) \D{3,30}\d"
 )
-_NAME_PART = re.compile(r"(first|last|given|family|middle|sur|fore|vor|nach) ?name")
+_LONGEST_VALUE = 200
 
 
 class Findings(NamedTuple):
@@ -41,33 +41,97 @@ class Findings(NamedTuple):
 
 def detect(fields: Sequence[str], sample: Sequence[Json]) -> Findings:
     found = Findings({}, {})
+    of_things = any(_OF_THINGS.search(words_of(field)) for field in fields)
+    of_people = any(role_of(field) in (Role.EMAIL, Role.PHONE, Role.BIRTH, Role.GIVEN, Role.FAMILY) for field in fields)
     for field in fields:
-        values = [str(value).strip() for record in sample if (value := record.get(field)) not in (None, "")]
-        if reason := _reason(field, values):
-            found.fields[field] = reason
+        values = [text for record in sample for value in leaves(record.get(field)) if (text := str(value).strip())]
+        if role := _role(field, values, of_people=of_people, of_things=of_things):
+            found.fields[field] = (Role.NAME if role in NAME_ROLES else role).value
         elif inside := Counter(kind for value in values for kind, _ in sensitive_in(value)):
             found.inside[field] = inside
     return found
 
 
-def _reason(field: str, values: list[str]) -> str | None:
-    words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", field).lower()
-    # A flag such as email_verified has nothing in it to protect.
-    if not values or len({value.lower() for value in values} - {"yes", "no", "true", "false", "0", "1", "y", "n"}) == 0:
+def _role(field: str, values: list[str], *, of_people: bool, of_things: bool) -> Role | None:
+    # A flag such as has_email has nothing in it to protect.
+    if all(value.lower() in _FLAGS for value in values):
         return None
-    for reason, pattern in _BY_NAME.items():
-        if re.search(pattern, words) and not re.search(r"\b(count|type|status|sent|subject|at)\b", words):
-            return reason
-    whole = Counter(kind for value in values for kind, found in sensitive_in(value) if len(found) > len(value) * 0.6)
-    if whole.total() * 2 > len(values):
-        return f"{whole.most_common(1)[0][0]}s".replace("sss", "sses")
-    if _NAME_PART.search(words):
-        return "names"
-    names = sum(looks_like_a_name(value.title()) for value in values) * 2 > len(values)
-    written_as_names = sum(map(looks_like_a_name, values)) > 0.8 * len(values) and len(set(values)) * 4 > len(values)
-    single = words.strip() in ("name", "customer", "patient", "client", "requester") and all(
-        v.isalpha() for v in values
+    values = [value[:_LONGEST_VALUE] for value in values]
+    role, heading = role_of(field), words_of(field)
+    if role and role is not Role.NAME and _share(values, _FITS.get(role, bool)) >= 0.3:
+        return role
+    if by_values := _role_by_values(values):
+        return by_values
+    if not may_hold_people(field) or _STAFF.search(heading) or _PROSE.search(heading):
+        return None
+    # Each person once: one busy customer must not decide.
+    distinct = list(dict.fromkeys(values))
+    written, known = _share(distinct, _is_written_as_a_name), _share(distinct, _has_a_given_name)
+    if role is not Role.NAME:
+        return Role.NAME if written > 0.8 and known >= 0.4 and _share(distinct, lambda one: " " in one) > 0.5 else None
+    if _OUTSIDERS.search(heading):
+        return Role.NAME if _share(distinct, _may_be_a_customer) > 0.5 else None
+    # A bare "name" may be anything's.
+    worded = _share(distinct, lambda value: any(is_ordinary(word) for word in name_words(value)))
+    is_likely = not of_things and worded < 0.4 and (of_people or not all(map(str.isascii, distinct)))
+    return Role.NAME if written > 0.6 and (known >= 0.3 or is_likely) else None
+
+
+def _role_by_values(values: list[str]) -> Role | None:
+    whole = Counter(
+        _KINDS[kind] for value in values for kind, found in sensitive_in(value) if len(found) > len(value) * 0.5
     )
-    if not _NOT_PEOPLE.search(words) and (((names or single) and is_name_field(field)) or written_as_names):
-        return "names"
-    return None
+    if whole.total() * 2 > len(values):
+        return whole.most_common(1)[0][0]
+    if _share(values, _is_ip_address) > 0.8 and _share(values, lambda value: len(value) > 8) > 0.5:
+        return Role.IP
+    is_address = _share(values, lambda value: len(value) < 80 and bool(_STREET.search(fold(value)))) > 0.6
+    return Role.ADDRESS if is_address else None
+
+
+def _share(values: list[str], fits: Callable[[str], object]) -> float:
+    return sum(bool(fits(value)) for value in values) / len(values)
+
+
+def _is_written_as_a_name(value: str) -> bool:
+    """In any letter case, and in a script that has none."""
+    words = value.replace(",", " ").split()
+    if len(words) > 5 or any(map(is_business, name_words(value))):
+        return False
+    return looks_like_a_name(value.title()) or all(re.fullmatch(r"[^\W\d_][^\d@_]*", word) for word in words)
+
+
+def _has_a_given_name(value: str) -> bool:
+    words = name_words(value)
+    return any(is_given_name(word) and not all(map(is_ordinary, words)) for word in words[:1] + words[-1:])
+
+
+def _may_be_a_customer(value: str) -> bool:
+    """A person, a firm or a user name, but not an id such as C-1042."""
+    is_id = re.fullmatch(r"[A-Z]+[ _-]?\d+", value) or sum(map(str.isdigit, value)) >= sum(map(str.isalpha, value))
+    return len(value.split()) <= 6 and not is_id
+
+
+def _is_ip_address(value: str) -> bool:
+    try:
+        ip_address(value)
+    except ValueError:
+        return False
+    return True
+
+
+def _has_digits(count: int) -> Callable[[str], bool]:
+    return lambda value: sum(map(str.isdigit, value)) >= count
+
+
+# A heading can mislead: mobile may hold "iOS", and email the text of one.
+_FITS: dict[Role, Callable[[str], object]] = {
+    Role.EMAIL: lambda value: "@" in value and len(value.split()) <= 5,
+    Role.PHONE: lambda value: _has_digits(6)(value) and len(value) <= 40,
+    Role.IP: lambda value: _has_digits(4)(value) or ":" in value,
+    Role.ADDRESS: lambda value: not value.startswith(("http://", "https://", "www.")),
+    Role.BANK: _has_digits(4),
+    Role.PAY: _has_digits(1),
+    Role.GIVEN: _is_written_as_a_name,
+    Role.FAMILY: _is_written_as_a_name,
+}

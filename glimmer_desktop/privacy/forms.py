@@ -1,105 +1,291 @@
 """The forms in which a value can be recognised."""
 
+import math
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
-from .letters import fold, tokens
-from .quantities import dates_in, numbers_in
+from .encodings import unescaped
+from .fields import NAME_ROLES, Role, holds_money, may_hold_people, role_of
+from .letters import fold, is_unspaced, squash, tokens
+from .patterns import sensitive_in
+from .phones import national_numbers
+from .quantities import CURRENCY, NO_YEAR, dates_in, numbers_in, times_in
+from .words import is_business, is_common, is_given_name, is_ordinary
 
-_PHONE = re.compile(r"\+?[(\d][\d ()./-]{5,}\d")
-_AMOUNT = re.compile(r"[-+]?[$€£¥]? ?[\d ',._]+ ?(?:[$€£]|usd|eur|gbp)?")
-_NAME_FIELD = re.compile(r"name|customer|patient|client|employee|requester|contact|person|author|owner", re.IGNORECASE)
-_NOT_A_PERSON = re.compile(
-    r"company|org|business|product|file|plan|e-?mail|phone|address|note|diagnos|condition|medic|reason|(?<![a-z])id\b",
-    re.IGNORECASE,
-)
-_NOT_A_SURNAME = {"jr", "sr", "ii", "iii", "phd", "md", "ltd", "inc", "llc", "gmbh"}
-PHONE_DIGITS = 9
-PASSAGE_WORDS = 6
+# How many words make a passage, and how many of them must be uncommon.
+_PASSAGES = ((6, 2),)
+_PASSAGES_TO_MASK = ((6, 0), (4, 2))
+# With this stride, any eight words in a row hold a passage.
+_STRIDE = 3
+_SHORTEST_PASSAGE = 12
+_MOST_LISTED_WORDS = 12
+_LONGEST_QUANTITY = 40
+_LONGEST_NAME = 80
+_LONGEST_CODE = 9
+
+_EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
+_AMOUNT = re.compile(rf"[-(]?(?:{CURRENCY} ?)?-?(?P<digits>(?!0\d)\d[\d ',._]*?) ?(?:{CURRENCY}|%)?\)?")
+_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?")
+_CLOCK_AFTER_DATE = re.compile(r"[日\u1100-\u11ff]*|(?:t|,? (?:at )?)\d\d?:\d\d[\d:.+ -]*(?:[ap]m|z|utc|gmt)?")
+_IBAN = re.compile(r"[a-z]{2}\d\d[a-z\d]{3,22}\d{8}")
+_NAME_WORD = re.compile(r"[^\W\d_][^\d\s@_:;/=+]*")
+_ASIDE = re.compile(r"\([^()]*\)|<[^<>]*>")
+_PARTS = re.compile(r"[,;\n]")
+_SENTENCE_END = re.compile(r"[.!?]\s|[\n。]")
+_CAPITALISED_IN_PROSE = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]{2,}")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
+_TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "herr", "frau", "jr", "sr", "ii", "iii", "phd", "md"}
+_PARTICLES = {"van", "von", "der", "den", "de", "del", "la", "le", "da", "di", "dos", "bin", "al", "el", "and"}
+_PLACEHOLDERS = {"", "na", "none", "null", "nan", "unknown", "anonymous", "tbc", "tbd", "yes", "no", "true", "false"}
 
 
-class Match(Enum):
-    TOKENS = auto()  # any run of whole tokens
-    TAIL = auto()  # the end of a number, whatever prefix it is dialled with
-    NAME = auto()  # one word, where it reads as a name
+class Match(IntEnum):
+    """What a key stands for, which decides where it counts."""
+
+    TOKENS = auto()  # any run of whole tokens, or a number, date or time
+    EMAIL = auto()  # not where it is the end of a longer address
+    PHONE = auto()  # whatever prefix it is dialled with
+    CODE = auto()  # a few letters and digits, such as T-104
+    WORD = auto()  # one word, which two others must not make up by chance
+    LITERAL = auto()  # so short or so ordinary that it counts only exactly as written
     PASSAGE = auto()  # a few words of a longer text
+    FULL_NAME = auto()
+    LONE_NAME = auto()  # a name of one word that is all of the value
+    NAME = auto()  # one word of a longer name
+
+
+Key = str | Decimal | date | time
 
 
 class Form(NamedTuple):
-    key: str | Decimal | date
+    key: Key
     match: Match = Match.TOKENS
 
 
-def exact_forms(value: object) -> list[Form]:
-    """The whole value, in any spelling."""
-    if isinstance(value, int | float):
-        number = Decimal(repr(abs(value)))
-        return [Form(number), *([Form(str(number))] if isinstance(value, int) and number >= 10**6 else [])]
-    text = fold(str(value)).strip()
-    if len(text) <= 32 and not text.isalpha() and "@" not in text:
-        if days := [day for day, start, end in dates_in(text) if start == 0 and re.fullmatch(r"([t ].*)?", text[end:])]:
-            return [*map(Form, days), *([Form(text)] if text.isdigit() else [])]
-        whole = "".join(tokens(text))
-        if _AMOUNT.fullmatch(text) and text[0] not in "+0" and (len(whole) < 7 or re.search(r"[$€£¥,]|\.\d\d?$", text)):
-            return [Form(number) for number, _, _ in numbers_in(text)]
-        if _PHONE.fullmatch(text) and 7 <= len(whole) <= 13:
-            return _phone_forms(text, whole)
-    return [Form("".join(tokens(text)))]
-
-
-def telling_forms(value: object, field: str, *, eager: bool = False) -> Iterator[Form]:
-    """Whatever would give a private value away; if `eager`, a given name too."""
-    words = tokens(value) if isinstance(value, str) else []
-    person = 0 < len(words) <= 6 and not re.search(r"[\d@]", str(value))
-    person = person and (is_name_field(field) or (looks_like_a_name(str(value)) and not _NOT_A_PERSON.search(field)))
-    if person and (eager or len(words) == 1):
-        yield from (form for word in words for form in _name_alone(word))
-    if person and len(words) == 1:
-        return
-    yield from filter(_beyond_chance, exact_forms(value))
-    if person:
-        surname, comma, given = str(value).partition(",")
-        words = [word for word in tokens(f"{given} {surname}" if comma else surname) if word not in _NOT_A_SURNAME]
-        if len(words) > 1:
-            for order in (words, [words[-1], *words[:-1]], [words[0], words[-1]]):
-                yield Form("".join(order))
-            yield from _name_alone(words[-1])
-    elif len(words) > PASSAGE_WORDS + 1 and "@" not in str(value).split()[0]:
-        # With this stride, any eight words in a row hold one of them.
-        for start in (*range(0, len(words) - PASSAGE_WORDS, 3), len(words) - PASSAGE_WORDS):
-            yield Form("".join(words[start : start + PASSAGE_WORDS]), Match.PASSAGE)
-    if "address" in field.lower() and len(street := tokens(str(value).partition(",")[0])) in range(3, len(words)):
-        yield Form("".join(street))
-
-
 def is_name_field(field: str) -> bool:
-    return bool(_NAME_FIELD.search(field)) and not _NOT_A_PERSON.search(field)
+    return role_of(field) in NAME_ROLES
 
 
 def looks_like_a_name(text: str) -> bool:
-    words = text.replace(",", " ").split()
-    written = all(re.fullmatch(r"[^\W\d_][\w'’.-]*", word) and not re.search(r"\d", word) for word in words)
-    return 2 <= len(words) <= 4 and written and words[0][0].isupper() and words[-1][0].isupper()
+    words = text.replace(",", " ").split() if len(text) <= _LONGEST_NAME else []
+    written = 2 <= len(words) <= 5 and all(map(_NAME_WORD.fullmatch, words))
+    return written and all(word[0].isupper() or word.partition("-")[0] in _PARTICLES for word in words)
 
 
-def _beyond_chance(form: Form) -> bool:
+def name_words(name: str) -> list[str]:
+    """Folded, without titles, and with the surname last."""
+    surname, _, given = _ASIDE.sub(" ", name).partition(",")
+    if not squash(given) or squash(given) in _TITLES:
+        surname, given = "", surname
+    words = [word for part in f"{given} {surname}".replace("・", " ").split() if (word := squash(part))]
+    words = [word for word in words if word not in _TITLES] or words
+    return words[::-1] if is_unspaced(name) and "・" not in name else words
+
+
+def exact_forms(value: object, field: str = "") -> list[Form]:
+    """The whole value, in any spelling."""
+    if isinstance(value, float) and math.isfinite(value) and not value.is_integer():
+        return [Form(Decimal(repr(abs(value))))]
+    if isinstance(value, int | float) and abs(value) < math.inf:
+        value = abs(int(value))
+    text = fold(unescaped(str(value))).strip()
+    words = tokens(text)
+    whole = "".join(words)
+    if "@" in text and _EMAIL.fullmatch(text):
+        return [Form(whole, Match.EMAIL)]
+    if whole.isalpha():
+        return [Form(whole, Match.WORD if len(words) == 1 else Match.TOKENS)]
+    if len(text) <= _LONGEST_QUANTITY and (forms := _quantity_forms(text, whole, field)):
+        return forms
+    # A long run of digits is no accident, however it is grouped.
+    runs = [len(word) for word in words if word.isdigit()]
+    is_code = len(whole) <= _LONGEST_CODE and len(runs) == 1 and runs[0] < 7
+    return [Form(whole, Match.CODE if is_code else Match.TOKENS)] if whole else []
+
+
+def _quantity_forms(text: str, whole: str, field: str) -> list[Form]:
+    is_phone = role_of(field) is Role.PHONE
+    if not is_phone and text[:1] != "+" and (days := _days(text)):
+        return [*map(Form, days), *([Form(text)] if text.isdigit() else [])]
+    if numbers := national_numbers(text, certain=is_phone):
+        return [Form(number, Match.PHONE) for number in numbers]
+    if _CLOCK.fullmatch(text):
+        return [Form(moment) for moment, _, _ in times_in(text)][-1:]
+    if amount := _AMOUNT.fullmatch(text):
+        digits = amount["digits"]
+        forms = [Form(number) for number, start, end in numbers_in(digits) if end - start == len(digits)]
+        # An account number is written in groups of any size.
+        is_long = len(whole) >= 7 and digits.replace(" ", "").isdigit()
+        return [*forms, Form(whole)] if is_long else forms
+    return []
+
+
+def _days(text: str) -> list[date]:
+    days = [day for day, start, end in dates_in(text) if start == 0 and _CLOCK_AFTER_DATE.fullmatch(text, end)]
+    dated = [day for day in days if day.year != NO_YEAR]
+    # Eight digits that start with 42 are an account, not a day in the year 4287.
+    return [day for day in dated if 1900 <= day.year < 2100] if dated else days
+
+
+def telling_forms(value: object, field: str, *, eager: bool = False) -> list[Form]:
+    """Whatever would give a private value away. If `eager`, also any part of it, and what may be mere chance."""
+    text = unescaped(str(value)).strip()
+    exact = exact_forms(value, field)
+    if not exact or exact[0].key in _PLACEHOLDERS:
+        return []
+    key, match = exact[0]
+    if match in (Match.EMAIL, Match.PHONE):
+        return [*exact, *_pieces(text, exact[0])] if eager else exact
+    if _is_person(text, field) and (names := list(_name_forms(text, eager))):
+        return [*names, *_forms_inside(text)]
+    forms = [form for form in exact if _beyond_chance(form, text, field)]
+    if not isinstance(key, str):
+        return [*exact, *_pieces(text, exact[0])] if eager else forms
+    if not forms or (text.isupper() and len(key) <= 4 and is_ordinary(key)):
+        return [Form(key, Match.LITERAL)] if eager or (len(key) > 2 and text.isupper()) else []
+    return [*forms, *_other_forms(text, key, field, eager), *(_pieces(text, exact[0]) if eager else ())]
+
+
+def _beyond_chance(form: Form, text: str, field: str) -> bool:
     if isinstance(form.key, Decimal):
-        return form.key >= 10 and len(form.key.as_tuple().digits) >= 3
-    return isinstance(form.key, date) or len(form.key) >= (3 if form.key.isascii() else 2)
+        return form.key >= 100 or (form.key >= 10 and (form.key % 1 != 0 or is_money(text, field)))
+    if isinstance(form.key, str):
+        return len(form.key) >= (2 if is_unspaced(form.key) else 3) and not all(map(is_common, tokens(text)))
+    return isinstance(form.key, date)
 
 
-def _name_alone(word: str) -> list[Form]:
-    return [Form(word, Match.NAME)] if len(word) >= 3 else []
+def is_money(value: object, field: str) -> bool:
+    return holds_money(field) or bool(re.search(CURRENCY, fold(str(value))))
 
 
-def _phone_forms(text: str, digits: str) -> list[Form]:
-    country = re.match(r"(?:\+|00)\d{1,3}[ .(-]", text)
-    national = "".join(tokens(text[country.end() :])) if country else digits
-    significant = national.lstrip("0")
-    if len(significant) >= PHONE_DIGITS:
-        return [Form(significant[-PHONE_DIGITS:], Match.TAIL)]
-    return [Form(key) for key in dict.fromkeys((digits, national, f"0{significant}")) if len(key) >= 7]
+def _is_person(text: str, field: str) -> bool:
+    if len(text) > _LONGEST_NAME or not may_hold_people(field):
+        return False
+    if not is_name_field(field):
+        return looks_like_a_name(text)
+    words = _ASIDE.sub(" ", text).replace(",", " ").split()
+    return 0 < len(words) <= 6 and all(map(_NAME_WORD.fullmatch, words))
+
+
+def _name_forms(name: str, eager: bool) -> Iterator[Form]:
+    for spelling in dict.fromkeys((name.lower(), name.lower().translate(_UMLAUTS))):
+        words = name_words(spelling)
+        if len(words) == 1:
+            yield from _alone(words[0], Match.LONE_NAME)
+            yield from _unspaced_parts(spelling, eager) if is_unspaced(spelling) else ()
+        elif words:
+            *given, surname = words
+            orders = (words, [surname, *given], [given[0], surname], [surname, given[0]], [given[-1], surname])
+            yield from (Form(key, Match.FULL_NAME) for key in dict.fromkeys(map("".join, orders)))
+            for word in dict.fromkeys(_name_parts(spelling, words) if eager else _surnames(spelling, words)):
+                if not is_business(word) and (word == surname or word not in _TITLES | _PARTICLES):
+                    yield from _alone(word, Match.NAME)
+            if is_business(surname):
+                yield from _alone("".join(given), Match.FULL_NAME if len(given) > 1 else Match.NAME)
+
+
+def _name_parts(name: str, words: list[str]) -> list[str]:
+    return words if is_unspaced(name) else [*words, *tokens(name)]
+
+
+def _surnames(name: str, words: list[str]) -> list[str]:
+    """Each half of García Márquez or of Smith-Jones is one too. A firm has none."""
+    if any(map(is_business, words)):
+        return []
+    middle = [word for word in words[1:-1] if not is_given_name(word) and not is_ordinary(word)]
+    halves = (tokens(part) for part in name.split() if "-" in part and squash(part) == words[-1])
+    return [words[-1], *middle, *next(halves, ())]
+
+
+def _alone(word: str, match: Match) -> Iterator[Form]:
+    if len(tokens(word) if is_unspaced(word) else word) >= 2:
+        yield Form(word, match)
+        if len(word) >= 5 and word.isascii() and not is_ordinary(word):
+            yield Form(f"{word}s", match)  # The Okafors
+
+
+def _unspaced_parts(name: str, eager: bool) -> Iterator[Form]:
+    """With no space to go by: a surname of two characters if there are four or more, and else of one."""
+    characters = tokens(name)
+    cut = 2 if len(characters) > 3 else 1
+    for part in (characters[:cut], characters[cut:])[: 1 + eager]:
+        yield from _alone("".join(part), Match.NAME)
+
+
+def _other_forms(text: str, whole: str, field: str, eager: bool) -> Iterator[Form]:
+    words, role = tokens(text), role_of(field)
+    if whole.isdigit() and len(bare := whole.lstrip("0")) in range(5, len(whole)):
+        yield Form(Decimal(bare))  # As SQL or a spreadsheet gives it back.
+    if _IBAN.fullmatch(whole):
+        yield Form(whole[-8:])
+    if len(words) <= 3 and whole.isalpha() and len(words[-1]) >= 4:
+        yield Form(f"{whole}s", Match.WORD)
+    if role is Role.ADDRESS:
+        yield from _address_forms(text, eager)
+    if role is Role.HEALTH and len(words) <= _MOST_LISTED_WORDS:
+        yield from (Form(word, Match.WORD) for word in words if eager and len(word) > 3 and not is_ordinary(word))
+        for part in filter(_is_distinctive, _PARTS.split(text)):  # A list of allergies
+            yield from (form for form in exact_forms(part) if isinstance(form.key, str))
+    yield from _forms_inside(text)
+    yield from _passages(text, eager)
+
+
+def _is_distinctive(text: str) -> bool:
+    return len(squash(text)) > 3 and not all(map(is_ordinary, tokens(text)))
+
+
+def _address_forms(text: str, eager: bool) -> Iterator[Form]:
+    """A line with a house number or a postcode in it, and if `eager` the town and the bare street too."""
+    for line in _PARTS.split(text):
+        words = tokens(line)
+        named = [word for word in words if not word.isdigit()]
+        if named and len(words) > len(named) and len("".join(words)) >= (5 if len(words) > 3 else 8):
+            yield Form("".join(words))
+        if eager:
+            numbers = [word for word in words if word.isdigit() and len(word) > 3]
+            yield from (Form(squash(part)) for part in (line, " ".join(named), *numbers) if _is_distinctive(part))
+    yield from (Form(squash(code)) for code in re.findall(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b", text.upper()))
+
+
+def _forms_inside(text: str) -> Iterator[Form]:
+    for kind, value in sensitive_in(text):
+        yield from exact_forms(value, kind)
+
+
+def _passages(text: str, eager: bool) -> Iterator[Form]:
+    words: list[str] = []
+    starts: list[int] = []
+    # The stride begins anew with each sentence, so that a signature gives the same passages under any note.
+    for sentence in map(tokens, _SENTENCE_END.split(text)):
+        starts += range(len(words), len(words) + len(sentence), 1 if eager else _STRIDE)
+        words += sentence
+    uncommon = [not is_common(word) for word in words]
+    # A character of Chinese is about half a word.
+    scale = 2 if words and is_unspaced(words[len(words) // 2]) else 1
+    for length, fewest_uncommon in _PASSAGES_TO_MASK if eager else _PASSAGES:
+        if (last := len(words) - length * scale) > 0:
+            for start in (*(start for start in starts if start < last), last):
+                window = slice(start, start + length * scale)
+                if sum(uncommon[window]) >= fewest_uncommon and len(key := "".join(words[window])) >= _SHORTEST_PASSAGE:
+                    yield Form(key, Match.PASSAGE)
+
+
+def _pieces(text: str, form: Form) -> Iterator[Form]:
+    """What people quote of a value: a mailbox, the last digits, a birthday, a name in a note."""
+    key = form.key
+    if isinstance(key, date):
+        yield from (Form(key.replace(year=NO_YEAR)), Form(squash(text)))
+    elif form.match is Match.EMAIL:
+        words = tokens(text.partition("@")[0])
+        if len(words) > 1 and any(word.isdigit() or not is_ordinary(word) for word in words):
+            yield Form("".join(words))
+    elif len(digits := re.sub(r"\D", "", squash(text))) >= 8 and len(text) <= _LONGEST_QUANTITY:
+        yield from (Form(digits[-length:], Match.CODE) for length in (4, 6))
+        yield from (Form(digits[-7:]), Form(squash(text)))
+    elif isinstance(key, str) and len(text) > _LONGEST_QUANTITY:
+        capitalised = map(fold, _CAPITALISED_IN_PROSE.findall(text))
+        yield from (Form(word, Match.NAME) for word in capitalised if not is_ordinary(word))

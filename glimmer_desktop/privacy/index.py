@@ -1,36 +1,33 @@
 """Look for many values at once. The time it takes grows with the text, not with the number of values."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from datetime import date
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, time
 from decimal import Decimal
 from typing import Generic, NamedTuple, TypeVar
 
-from .encodings import decodings
-from .forms import Form, Match, exact_forms
-from .letters import Letters
-from .names import reads_as_name
-from .quantities import dates_in, numbers_in
+from .chance import before, is_chance
+from .encodings import readings, unescaped
+from .forms import Form, Key, Match, exact_forms, looks_like_a_name, name_words
+from .letters import Letters, fold, squash
+from .quantities import dates_in, numbers_in, times_in
 
 _T = TypeVar("_T")
+# Keys are filed under their last characters, so that a place in the text costs one look-up.
 _ENDING = 4
-# Words that this many records share are a signature or a stock phrase, not one record's secret.
-_BOILERPLATE = 4
-_SMALL_NUMBERS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
+# A longer key is known by its end. This bounds the work at each place.
+_LONGEST_KEY = 96
+# Half of a longer text is found as a passage, with no need of the other half.
+_LONGEST_SORTED = 48
+_DIALLED = re.compile(r"(?:\(?(?:\+|\b00) ?\d{1,3}\)?[ .-]{0,2}|\b1[ .-])?(?:\(0\) ?|\(?0 ?|\()?\Z")
+_PREFIX = re.compile(r"0|(?:00|011)?[1-9]\d{0,2}0?")
+_LONGEST_PREFIX = 7
+_QUANTITIES: dict[type, Callable[[str], Iterator[tuple[Key, int, int]]]] = {
+    Decimal: numbers_in,
+    date: dates_in,
+    time: times_in,
+}
 
 
 class Hit(NamedTuple, Generic[_T]):
@@ -40,89 +37,178 @@ class Hit(NamedTuple, Generic[_T]):
     start: int
     end: int
     match: Match
+    key: Key = ""
 
     @property
     def whole(self) -> bool:
-        """More than a name on its own, which several people can have."""
+        """More than one word of a name, which several people can have."""
         return self.match is not Match.NAME
 
 
+# Picks the hits that count. It is given each reading of a text in turn, so it sees decoded words in their context.
+Sieve = Callable[[str, list[Hit[_T]]], Iterable[Hit[_T]]]
+
+
 class Index(Generic[_T]):
-    def __init__(self, *, eager: bool = False) -> None:
-        """If `eager`, a capital letter is enough to make a name of an ordinary word."""
-        self._eager = eager
-        self._owners: dict[Match, dict[str | Decimal | date, list[_T]]] = {match: {} for match in Match}
-        self._lengths: defaultdict[str, set[int]] = defaultdict(set)
+    def __init__(self) -> None:
+        self._tables: dict[Match, dict[Key, list[_T]]] = {}
+        self._lengths: dict[str, tuple[int, ...]] = {}
+        self._short_keys: set[str] = set()
         self._kinds: set[type] = set()
+        self._keys: list[str] = []
+        self._sorted = 0
 
-    def add(self, form: Form, owner: _T) -> None:
-        key, match = form
-        owners = self._owners[match].setdefault(key, [])
-        if not owners or owners[-1] is not owner:
-            owners.append(owner)
-        if isinstance(key, str):
-            self._lengths[key[-_ENDING:]].add(len(key))
+    def __bool__(self) -> bool:
+        return bool(self._tables)
+
+    def add(self, forms: Iterable[Form], owner: _T) -> None:
+        # Most keys have one owner. They share this list, which is therefore never added to.
+        alone = [owner]
+        for key, match in forms:
+            if isinstance(key, str):
+                key = key[-_LONGEST_KEY:]
+            table = self._tables.get(match) or self._tables.setdefault(match, {})
+            if (owners := table.get(key)) is None:
+                table[key] = alone
+                self._file(key, match)
+            elif owners[-1] is owner:
+                continue
+            elif len(owners) == 1:
+                table[key] = [*owners, owner]
+            else:
+                owners.append(owner)
+
+    def _file(self, key: Key, match: Match) -> None:
         self._kinds.add(type(key))
+        if not isinstance(key, str):
+            return
+        if len(key) < _ENDING:
+            self._short_keys.add(key)
+        elif len(key) not in (lengths := self._lengths.get(ending := key[-_ENDING:], ())):
+            self._lengths[ending] = (*lengths, len(key))
+        if match is Match.EMAIL or (match is not Match.PASSAGE and len(key) <= _LONGEST_SORTED):
+            self._keys.append(key)
 
-    def discard(self, form: Form) -> None:
-        self._owners[form.match].pop(form.key, None)
+    def settle(self) -> None:
+        """Sort now what `starting_with` would otherwise have to."""
+        if self._sorted != len(self._keys):
+            self._keys = sorted(self._keys)
+            self._sorted = len(self._keys)
 
-    def find(self, text: str) -> list[Hit[_T]]:
-        hits = list(self._plain(text))
-        if self._kinds:
-            seen = {id(hit.owners) for hit in hits}
-            for hidden, start, end in decodings(text):
-                found = list(self._plain(hidden))
-                # What stands in the stretch undisguised has been found already, and more exactly.
-                bare = {id(hit.owners) for hit in self._plain(text[start:end])} & seen if found else set()
-                hits += [hit._replace(start=start, end=end) for hit in found if id(hit.owners) not in bare]
+    def starting_with(self, prefix: str) -> range:
+        """The places of those keys, for `keys_at`. Passages and long texts are left out."""
+        self.settle()
+        first = bisect_left(self._keys, prefix)
+        if first == len(self._keys) or not self._keys[first].startswith(prefix):
+            return range(0)
+        return range(first, bisect_left(self._keys, prefix + "\U0010ffff", first))
+
+    def keys_at(self, places: range) -> list[str]:
+        return self._keys[places.start : places.stop]
+
+    def owners_of(self, key: Key) -> list[tuple[Match, list[_T]]]:
+        return [(match, table[key]) for match, table in self._tables.items() if key in table]
+
+    def find(self, text: str, sieve: Sieve[_T] = lambda text, hits: hits, *, spelt_out: bool = True) -> list[Hit[_T]]:
+        found: dict[tuple[Match, Key, int, int], Hit[_T]] = {}
+        for reading, place in readings(text, spelt_out=spelt_out) if self._tables else ():
+            if hits := self.as_written(Letters(reading)):
+                for owners, start, end, match, key in sieve(reading, hits):
+                    span = place(start, end)
+                    found.setdefault((match, key, *span), Hit(owners, *span, match, key))
+        return list(found.values())
+
+    def as_written(self, letters: Letters) -> list[Hit[_T]]:
+        hits = list(self._in_letters(letters)) if str in self._kinds else []
+        for kind, read in _QUANTITIES.items():
+            for value, start, end in read(letters.folded) if kind in self._kinds else ():
+                if owners := self._tables[Match.TOKENS].get(value):
+                    hits.append(Hit(owners, *letters.span(start, end), Match.TOKENS, value))
         return hits
 
-    def _plain(self, text: str) -> Iterator[Hit[_T]]:
+    def anywhere_in(self, squashed: str) -> Iterator[tuple[str, int]]:
+        """The keys that stand in it, even in the middle of a word, and where each ends."""
+        lengths, tables = self._lengths, list(self._tables.values())
+        for end in [end for end in range(_ENDING, len(squashed) + 1) if squashed[end - _ENDING : end] in lengths]:
+            for length in lengths[squashed[end - _ENDING : end]]:
+                key = squashed[max(end - length, 0) : end]
+                if any(key in table for table in tables):
+                    yield key, end
+
+    def run_together(self, text: str, shortest: int) -> Iterator[Hit[_T]]:
+        """Keys that start or end in the middle of a token. Each hit takes in those tokens whole."""
         letters = Letters(text)
-        yield from self._in_letters(letters)
-        whole = self._owners[Match.TOKENS]
-        for kind, read in ((Decimal, numbers_in), (date, dates_in)):
-            if kind in self._kinds:
-                for value, start, end in read(letters.folded):
-                    if owners := whole.get(value):
-                        yield Hit(owners, *letters.span(start, end), Match.TOKENS)
+        bounds = [*letters.starts, len(letters.squashed)]
+        for key, end in self.anywhere_in(letters.squashed):
+            first, last = bounds[bisect_right(bounds, end - len(key)) - 1], bounds[bisect_left(bounds, end)]
+            if shortest <= len(key) < last - first:
+                span = letters.span(letters.starts[first], letters.ends[last])
+                yield from (Hit(owners, *span, match, key) for match, owners in self.owners_of(key))
 
     def _in_letters(self, letters: Letters) -> Iterator[Hit[_T]]:
-        squashed, starts, endings = letters.squashed, letters.starts, self._lengths
-        previous = 0
-        for end, place in letters.ends.items():
-            lengths = endings.get(squashed[max(end - _ENDING, 0) : end], ())
-            # A key shorter than an ending is filed under the whole of itself.
-            short = [
-                size for size in range(1, _ENDING) if end - size in starts and squashed[end - size : end] in endings
-            ]
-            for length in (*lengths, *short) if short else lengths:
-                start = end - length
-                aligned = start in starts
-                if start < 0 or not (aligned or squashed[start].isdigit()):
+        squashed, starts = letters.squashed, letters.starts
+        phones = self._tables.get(Match.PHONE, {})
+        bounds: list[int] = []
+        for end in letters.ends:
+            lengths = self._lengths.get(squashed[end - _ENDING : end], ())
+            if self._short_keys:
+                short = (size for size in range(1, _ENDING) if squashed[end - size : end] in self._short_keys)
+                lengths = (*lengths, *short)
+            for length in lengths:
+                if (start := end - length) < 0:
                     continue
-                key = squashed[start:end]
-                for match, table in self._owners.items():
-                    if (owners := table.get(key)) and (aligned or match is Match.TAIL):
-                        first = start
-                        while first not in starts:
-                            first -= 1
-                        span = letters.span(starts[first], place)
-                        if match is Match.NAME and not (
-                            start == previous and reads_as_name(key, letters.text, *span, eager=self._eager)
-                        ):
-                            continue
-                        if match is not Match.PASSAGE or len(owners) < _BOILERPLATE:
-                            yield Hit(owners, *span, match)
-            previous = end
+                if start in starts:
+                    yield from self._hits(letters, squashed[start:end], start, end)
+                elif length == _LONGEST_KEY or squashed[start:end] in phones:
+                    bounds = bounds or list(starts)
+                    first = bounds[bisect_left(bounds, start) - 1]
+                    if length == _LONGEST_KEY or _is_prefix(letters, first, start, length):
+                        yield from self._hits(letters, squashed[start:end], first, end)
+
+    def _hits(self, letters: Letters, key: str, first: int, last: int) -> Iterator[Hit[_T]]:
+        for match, owners in self.owners_of(key):
+            start, end = letters.span(letters.starts[first], letters.ends[last])
+            if match is Match.PHONE:
+                start -= dialled_before(letters.text, start)
+            if not is_chance(key, match, letters.text, start, end):
+                yield Hit(owners, start, end, match, key)
+
+
+def _is_prefix(letters: Letters, first: int, start: int, length: int) -> bool:
+    """Whether the digits that run into a phone number are its trunk zero or country code."""
+    if start - first > _LONGEST_PREFIX or not _PREFIX.fullmatch(prefix := letters.squashed[first:start]):
+        return False
+    return length >= 9 or prefix[0] == "0" or letters.folded.endswith("+", 0, letters.starts[first])
+
+
+def dialled_before(text: str, start: int) -> int:
+    """How many characters before a national number belong to it, such as "+44 (0)"."""
+    left = before(text, start)
+    dialled = _DIALLED.search(left)
+    return len(dialled[0]) if dialled and dialled[0] else int(left.endswith("+"))
 
 
 def states(text: str, fact: object) -> bool:
     """Whether the text holds the whole of a fact, in any spelling."""
-    index: Index[object] = Index()
-    for form in exact_forms(fact):
-        index.add(form, fact)
-        if isinstance(form.key, Decimal) and form.key in range(len(_SMALL_NUMBERS)):
-            index.add(Form(_SMALL_NUMBERS[int(form.key)]), fact)
+    forms, written = exact_forms(fact), unescaped(str(fact)).strip()
+    if not forms:  # It has no letter or digit.
+        return bool(written) and written in unescaped(text)
+    key, match = forms[0]
+    if isinstance(key, str):
+        if len(key) > _LONGEST_KEY:
+            return any(key in squash(reading.text) for reading in readings(text))
+        if len(key) < 3 and key.isalpha() and key.isascii():  # A+ is not A-, and neither is "a".
+            return bool(re.search(rf"(?<![\w'’]){re.escape(written)}(?![\w+-])", unescaped(text)))
+        if looks_like_a_name(written):
+            *given, surname = name_words(written)
+            forms.append(Form("".join([surname, *given])))
+        elif key.isalpha() and written[-4:].isalpha() and written.split()[-1].islower():
+            forms.append(Form(f"{key}s", match))
+    moments = [Form(moment) for moment, _, _ in times_in(fold(written))] if isinstance(key, date) else []
+    return _holds(text, forms) and (":" not in written or not moments or _holds(text, moments[:1]))
+
+
+def _holds(text: str, forms: list[Form]) -> bool:
+    index: Index[None] = Index()
+    index.add(forms, None)
     return bool(index.find(text))

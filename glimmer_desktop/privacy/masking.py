@@ -1,55 +1,56 @@
 """Take private values out of text and of JSON."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from .encodings import unescaped
 from .index import Hit
 from .patterns import sensitive_in
 from .secrets import Secret, Secrets
 
 MASK = "[private]"
+# Different values that share a key: the ways one phone number is written, or notes with a passage in common.
+_MOST_ALIKE = 8
 
 
 class Masker:
     def __init__(self, known: Secrets, texts: Iterable[str], also: Iterable[Secret] = ()) -> None:
-        """`texts` is all that a run read and wrote. Whoever turns up there is masked by any part of their name."""
+        """`texts` is all that a run read and wrote. Whatever turns up there is masked by any part of it."""
         self._known, self._near = known, Secrets(eager=True)
         near = dict.fromkeys(also)
         for text in texts:
-            near |= dict.fromkeys(hit.owners[0] for hit in known.found_in(text) if hit.whole)
-            near |= dict.fromkeys(Secret(value, "", "", kind) for kind, value in sensitive_in(text))
+            near |= dict.fromkeys(self._seen_in(text))
         for secret in near:
             self._near.add(secret)
+        self._near.settle()
+
+    def _seen_in(self, text: str) -> Iterator[Secret]:
+        for hit in {(hit.match, hit.key): hit for hit in self._known_in(text)}.values():
+            if hit.whole:
+                yield from list({owner.value: owner for owner in reversed(hit.owners)}.values())[-_MOST_ALIKE:]
+            elif len(word := text[hit.start : hit.end]) == len(str(hit.key)):
+                yield hit.owners[0]._replace(value=word, field="surname")
+        yield from self._known.faint_in(text)
+        yield from (Secret(value, "", "", kind) for kind, value in sensitive_in(unescaped(text)))
+
+    def _known_in(self, text: str) -> list[Hit[Secret]]:
+        """Among thousands of surnames many are words. In lower case, one counts only if the run met its owner."""
+        hits = [hit for hit in self._known.found_in(text) if hit.whole or not text[hit.start].islower()]
+        return hits + self._known.run_together_in(text)
 
     def hits(self, text: str) -> list[Hit[Secret]]:
         """In order, with those that overlap joined."""
-        joined: list[Hit[Secret]] = []
-        for hit in sorted(
-            self._known.found_in(text) + self._near.found_in(text), key=lambda hit: (hit.start, -hit.end)
-        ):
-            if joined and hit.start <= joined[-1].end:
-                joined[-1] = joined[-1]._replace(end=max(hit.end, joined[-1].end))
-            else:
-                joined.append(hit)
-        return joined
+        return _joined(self._known_in(text) + self._near.found_in(text))
 
     def text(self, text: str, replace: Callable[[Hit[Secret], str], str] = lambda hit, found: MASK) -> str:
-        parts, position = [], 0
-        for hit in self.hits(text):
-            parts += [text[position : hit.start], replace(hit, text[hit.start : hit.end])]
-            position = hit.end
-        return "".join(parts) + text[position:]
+        return _replaced(text, self.hits(text), replace)
 
     def together(self, texts: Sequence[str]) -> list[str]:
-        """Read as one text, so that a value that runs from one into the next is caught."""
-        hits, masked, start = self.hits("\n".join(texts)), [], 0
-        for text in texts:
-            end = start + len(text)
-            for hit in reversed([hit for hit in hits if hit.start < end and hit.end > start]):
-                text = text[: max(hit.start - start, 0)] + MASK + text[hit.end - start :]
-            masked.append(text)
-            start = end + 1
-        return masked
+        """A value that is split over two of them is masked in both."""
+        hits = [self.hits(text) for text in texts]
+        for number, hit in self._near.split_over(texts):
+            hits[number].append(hit)
+        return [_replaced(text, _joined(own), lambda hit, found: MASK) for text, own in zip(texts, hits, strict=True)]
 
     def value(self, value: Any) -> Any:
         """Any JSON value."""
@@ -59,9 +60,32 @@ class Masker:
         return rebuilt(value, lambda leaf: leaf if (text := next(masked)) == str(leaf) else text, self.text)
 
 
+def _joined(hits: list[Hit[Secret]]) -> list[Hit[Secret]]:
+    joined: list[Hit[Secret]] = []
+    for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end, not hit.whole)):
+        if joined and hit.start <= joined[-1].end:
+            joined[-1] = joined[-1]._replace(end=max(hit.end, joined[-1].end))
+        else:
+            joined.append(hit)
+    return joined
+
+
+def _replaced(text: str, hits: list[Hit[Secret]], replace: Callable[[Hit[Secret], str], str]) -> str:
+    parts, position = [], 0
+    for hit in hits:
+        parts += [text[position : hit.start], replace(hit, text[hit.start : hit.end])]
+        position = hit.end
+    return "".join(parts) + text[position:]
+
+
 def rebuilt(value: Any, leaf: Callable[[Any], Any], key: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {key(name): rebuilt(item, leaf, key) for name, item in value.items()}
+        members: dict[str, Any] = {}
+        for name, item in value.items():
+            # Two keys can be masked alike, and neither member may be lost.
+            new = key(name)
+            members[f"{new} {len(members) + 1}" if new in members else new] = rebuilt(item, leaf, key)
+        return members
     if isinstance(value, list | tuple):
         return [rebuilt(item, leaf, key) for item in value]
     return value if value is None or isinstance(value, bool) else leaf(value)

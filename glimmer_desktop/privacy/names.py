@@ -1,41 +1,168 @@
-"""Tell a name from the ordinary word that is spelt the same: Will from will, May from the month."""
+"""Tell a name from what is spelt the same: Will from will, May from the month, a customer from a colleague."""
 
 import re
-from functools import cache
 
-from ..bundled import RESOURCES
 from ..workspace.kinds import MONTHS
+from .chance import after, before, is_spaced_out
+from .forms import looks_like_a_name, name_words
+from .letters import is_unspaced, squash, tokens
+from .words import is_business, is_given_name, is_ordinary
 
-_ADDRESSED = re.compile(
-    r"\b(?:(?:mr|mrs|ms|miss|mx|dr|prof|herr|frau|mme|sra?)\.?|dear|hi|hello|named|surname(?: is|:)?) $",
+_TITLE = r"mr|mrs|ms|mx|herrn?|frau|mme|monsieur|madame|sra?|señora?"
+_ROLE = r"customer|client|patient|caller|requester|employee|user|member|tenant"
+_TITLED = re.compile(rf"(?<!\d )\b(?:(?:{_TITLE})\.?|(?:sur|last |family |first )name(?: is|:)?)[ _-]\Z", re.IGNORECASE)
+_INTRODUCED = re.compile(
+    rf"\b(?:(?:dr|prof)\.?|miss|dear|hi|hello|thanks,?|named|name:|(?:{_ROLE}):?|called|rang|phoned|told|asked|"
+    r"e-?mailed|ask|tell|ring|(?:spoke|speak|talked|wrote|replied|apologi[sz]ed) (?:to|with)) \Z",
     re.IGNORECASE,
 )
-_MID_SENTENCE = re.compile(r"[a-z,] $")
-_OF_TIME = re.compile(
-    r"(?:\d|\b(?:in|of|on|since|until|by|from|for|to|and|early|late|mid|last|next|this)) $", re.IGNORECASE
+_OUTSIDER = re.compile(rf"\b(?:miss|{_ROLE}):? \Z", re.IGNORECASE)
+_INITIAL = re.compile(r"\b[A-Z]\. ?\Z")
+_DETERMINER = re.compile(r"\b(?:the|an?|our|your|their|this|that|each|every|any|no) \Z", re.IGNORECASE)
+_IN_PROSE = re.compile(r"\b[a-z]+,? \Z")
+_ACTS = re.compile(
+    r" (?:(?:has|had) )?(?:said|says|asked|asks|wrote|called|rang|phoned|e-?mailed|wants|reported|complained|replied|"
+    r"confirmed|requested|paid|owes|family)\b"
 )
-_PERSON_FOLLOWS = re.compile(r"['’]s\b| (?:has|had|is|was|said|says|asked|wrote|called|wants|reported)\b")
-
-
-@cache
-def _ordinary_words() -> frozenset[str]:
-    lines = (RESOURCES / "name-words.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split()) | MONTHS.keys()
-
-
-def is_ordinary(word: str) -> bool:
-    return word in _ordinary_words()
+_USER_NAME = re.compile(r"[^\W_]+(?:[._][^\W_]+)+")
+_OWNS = re.compile(r"['’]s\b")
+_OF_TIME = re.compile(
+    r"(?:\d(?:st|nd|rd|th)?|\b(?:in|of|on|since|until|till|by|from|during|before|after|early|late|mid|last|next|this))"
+    r"[ -]\Z",
+    re.IGNORECASE,
+)
+# What follows a verb or an adjective, and hardly ever a name.
+_USED_AS_A_WORD = re.compile(
+    r" (?:\d|(?:i|we|you|he|she|it|they|the|an?|this|that|these|those|my|our|your|all|them|us|be|not|"
+    r"plans?|tier|level)\b)",
+    re.IGNORECASE,
+)
+_WORD_BEFORE = re.compile(r"(?<![\w'’-])([^\W\d_]+(?:-[^\W\d_]+)?) \Z")
+_WORD_AFTER = re.compile(r" ([^\W\d_]+)")
+_NOT_A_GIVEN_NAME = re.compile(
+    rf"{_TITLE}|{_ROLE}|miss|dr|prof|sir|van|von|de[lr]?|d[ai]|l[ae]|[ae]l|\w+(?:ed|ing|day)"
+)
+_LONGEST_LABEL = 40
+_LABEL_WORDS = 4
 
 
 def reads_as_name(word: str, text: str, start: int, end: int, *, eager: bool) -> bool:
-    if not is_ordinary(word) or (eager and text[start].isupper()):
+    """For one word of a name. If `eager`, a capital is enough unless the sentence plainly uses the ordinary word."""
+    written, left, right = text[start:end], before(text, start), after(text, end)
+    parts = tokens(written)
+    if len(parts) > 1 and not is_unspaced(written):  # O'Brien and O k a f o r, but not "a new man".
+        is_one_word = " " not in written and (written[0].isupper() or "'" in written or len(word) > 8)
+        return (is_spaced_out(parts) and len(parts) > 3) or (is_one_word and not is_ordinary(word))
+    if not is_ordinary(word) or _TITLED.search(left):
         return True
-    before, capital = text[max(start - 24, 0) : start], text[start:end].istitle()
-    if _ADDRESSED.search(before):
-        return capital or text[start:end].isupper() or not re.search(r"(?:hi|hello|named|miss) $", before.lower())
-    if word in MONTHS:
-        dated = _OF_TIME.search(before) or re.match(r"\.? \d|['’]s| (?:is|was|has|had)\b", text[end : end + 6])
-        return capital and not dated and bool(_PERSON_FOLLOWS.match(text, end))
+    if written.islower():
+        return eager and _acts(left, right)
+    if word in MONTHS and (_OF_TIME.search(left) or re.match(r"\.? \d", right)):
+        return False
+    if stands_alone(text, start, end):
+        return eager or word not in MONTHS
+    if _USED_AS_A_WORD.match(right) and not (_INTRODUCED.search(left) or _IN_PROSE.search(left)):
+        return False
+    if written.isupper() and _is_shouted(left, right):
+        return False
+    if _INTRODUCED.search(left) or _INITIAL.search(left) or _acts(left, right):
+        return True
+    if re.match(r" (?:\d|plans?\b|tier\b)", right):  # Page 3, the Gold plan
+        return False
+    if eager or word in MONTHS or _DETERMINER.search(left):
+        return eager or right.startswith(" family")
     # In a Heading Like This One a capital says nothing, so the word before must be in lower case.
-    in_prose = _MID_SENTENCE.search(before) and before.split()[-1].islower()
-    return capital and bool(in_prose) and not re.match(r" [A-Z]", text[end : end + 2])
+    in_prose = _IN_PROSE.search(left) and not re.match(r" [A-Z][a-z]", right)
+    return written.istitle() and bool(in_prose or _OWNS.match(right))
+
+
+def reads_as_full_name(text: str, start: int, end: int) -> bool:
+    """Will Post is a customer, and "we will post" is not."""
+    written, left, right = text[start:end], before(text, start), after(text, end)
+    words = re.findall(r"[^\W\d_]+", written)
+    ordinary = [word for word in words if is_ordinary(squash(word))]
+    if not ordinary or is_spaced_out(words) or stands_alone(text, start, end) or _TITLED.search(left):
+        return True
+    if re.search(r"\w\w[.!?:;]\s", written):
+        return False
+    if len(ordinary) < len(words):  # "Okafor will call" is not Will Okafor.
+        runs_on = words[-1] in ordinary and words[-1].islower() and " " in written
+        return written.islower() or not runs_on
+    if written.islower():
+        return bool(_USER_NAME.fullmatch(written)) or _acts(left, right)
+    if written.isupper():
+        return not _is_shouted(left, right)
+    return not any(map(str.islower, words)) and not _is_heading(left, right)
+
+
+def stands_alone(text: str, start: int, end: int) -> bool:
+    """All of an argument, or of a string in JSON."""
+    return text[start - 1 : start] + text[end : end + 1] == '""' or end - start == len(text)
+
+
+def _acts(left: str, right: str) -> bool:
+    """As in "Price asked", but not in "the price asked"."""
+    return bool(_ACTS.match(right)) and not _DETERMINER.search(left)
+
+
+def _neighbours(left: str, right: str) -> list[str]:
+    return [found[1] for found in (_WORD_BEFORE.search(left), _WORD_AFTER.match(right)) if found]
+
+
+def _is_shouted(left: str, right: str) -> bool:
+    words = _neighbours(left, right)
+    return bool(words) and all(map(str.isupper, words)) and not _INTRODUCED.search(left)
+
+
+def _is_heading(left: str, right: str) -> bool:
+    words = _neighbours(left, right)
+    return len(words) == 2 and all(map(str.istitle, words)) and not _INTRODUCED.search(left)
+
+
+def given_name_before(text: str, start: int) -> str | None:
+    """The Tom of "Tom Okafor", folded, but not the first word of "Refund Okafor"."""
+    left = before(text, start)
+    if not (found := _WORD_BEFORE.search(left)) or _NOT_A_GIVEN_NAME.fullmatch(word := squash(found[1])):
+        return word if found and is_given_name(word) else None
+    in_prose = found[1].istitle() and _IN_PROSE.search(left[: found.start()])
+    if is_given_name(word):
+        return word if in_prose or not is_ordinary(word) else None
+    return word if in_prose and not is_ordinary(word) else None
+
+
+class PublicNames:
+    """The short public values that may hold a customer's surname: a colleague, a plan, a town."""
+
+    def __init__(self) -> None:
+        self._phrases: set[tuple[str, ...]] = set()
+        self._words: set[str] = set()
+        self._titled: set[str] = set()
+
+    @staticmethod
+    def may_be_one(value: str) -> bool:
+        return len(value) <= _LONGEST_LABEL and (value.isalpha() or looks_like_a_name(value))
+
+    def add(self, value: str, *, people: bool) -> None:
+        """`people` says that its field is one of names."""
+        words, name = tokens(value), name_words(value)
+        if len(words) in range(2, _LABEL_WORDS + 1):
+            self._phrases.add(tuple(words))
+        is_person = people or len(name) < len(value.split()) or (bool(name) and is_given_name(name[0]))
+        if len(name) == 1 or (is_person and name and not is_business(name[-1])):
+            self._words.update((name[0], name[-1]))
+            if words[0] in _TITLE.split("|"):
+                self._titled.add(name[-1])
+
+    def explains(self, word: str, text: str, start: int, end: int) -> bool:
+        """Inside a public value it is that value. Alone it could be either, and counts only as in "Mr Gold"."""
+        left = before(text, start)
+        if word in self._words and word not in self._titled and (_TITLED.search(left) or _OUTSIDER.search(left)):
+            return not (_TITLED.search(left) or text[start].isupper())
+        if word in self._words:
+            return True
+        earlier, own, later = tokens(left), tokens(text[start:end]), tokens(after(text, end))
+        return any(
+            (*earlier[len(earlier) - back :], *own, *later[:on]) in self._phrases
+            for back in range(min(len(earlier) + 1, _LABEL_WORDS))
+            for on in range(_LABEL_WORDS - back)
+        )

@@ -1,22 +1,39 @@
 """The private values of a workspace, and which of them a payload gives away."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import permutations
+from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..protocol.conversation import Json
 from ..workspace.records import Private, Records
-from .forms import Form, Match, is_name_field, telling_forms
+from .chance import is_other_number, literal_span
+from .collector import collector_paused
+from .encodings import unescaped
+from .fields import NAME_ROLES, Role, role_of
+from .forms import Form, Key, Match, is_money, is_name_field, name_words, telling_forms
 from .index import Hit, Index
-from .letters import tokens
-from .names import is_ordinary
-from .patterns import sensitive_in
+from .letters import fold, squash, tokens
+from .names import PublicNames, given_name_before, reads_as_full_name, reads_as_name, stands_alone
+from .patterns import EMAIL, PHONE, sensitive_in
+from .phones import national_numbers
+from .splits import split_hits
+from .words import is_given_name, is_ordinary
 
-_ADDRESS = re.compile(r"[^\s<>,;:\"]+@[^\s<>,;\"]+")
-_EDGE = 80
-_MOST_PAIRED = 12
-_LABEL_WORDS = 4
+# Words that this many records share are a signature or a stock phrase, not one record's secret.
+_BOILERPLATE = 4
+# An address or a number in the text of this many different people's records is the firm's own.
+_WIDELY_KNOWN = 5
+# To judge one hit by, however many there are.
+_ENOUGH_OWNERS = 32
+_LONGEST_REMEMBERED = 200
+_ONE_WORD_NAMES = (Match.LONE_NAME, Match.NAME)
+_TOO_LIKELY = (*_ONE_WORD_NAMES, Match.PASSAGE)
+_UNMISTAKABLE = 9
+_JSON_MEMBER = re.compile(r'"([^"\n]{1,80}+)": ?(?:"((?:[^"\\\n]|\\.)*+)"|\[([^][{}\n]*+)\]|([\d.-]++))')
+_PAGING = {"total", "offset", "next_offset", "limit", "matched", "updated"}
 
 
 class Secret(NamedTuple):
@@ -31,80 +48,297 @@ class Secret(NamedTuple):
 
     def open_to(self, audience: str) -> bool:
         """If it lists several addresses, all of them must be allowed."""
-        return all(_reader(one) in self.audiences for one in _ADDRESS.findall(audience) or [audience])
+        return bool(self.audiences) and all(reader in self.audiences for reader in _readers(audience))
+
+
+# The records that have one value in one field: a customer is on many tickets, and is indexed once.
+_Holders = list[Secret]
+_Hit = Hit[_Holders]
 
 
 class Secrets:
     def __init__(self, *, eager: bool = False) -> None:
-        """`eager` is for masking, where a word too many costs little: it takes any part of a name."""
+        """`eager` is for masking, where a word too many costs little: it takes any part of a value."""
         self._eager = eager
-        self._index: Index[Secret] = Index(eager=eager)
-        self._forms: dict[tuple[Any, str], list[Form]] = {}
-        self._labels: set[str] = set()
+        self._index: Index[_Holders] = Index()
+        # Values too short or too ordinary to prove a leak. They are still masked.
+        self._faint: Index[_Holders] = Index()
+        self._public_names = PublicNames()
+        self._public_fields = set(_PAGING)
+        self._widely_known: set[str] = set()
+        # These are needed only while records are being added.
+        self._holders: defaultdict[str, dict[Any, _Holders]] = defaultdict(dict)
+        self._inside: dict[str, tuple[tuple[str, str], ...]] = {}
+        self._labels: dict[str, str] = {}
+        self._quoted_by: defaultdict[str, list[Any]] = defaultdict(list)
 
+    @collector_paused()
     def add_records(self, collection: str, key: str, records: Iterable[Json], marks: Sequence[Private]) -> None:
         """Call `settle` after the last collection."""
         marks = [mark for mark in marks if mark.collection == collection]
-        private = {field for mark in marks for field in mark.fields}
+        private = [field for mark in marks for field in mark.fields]
+        names = [field for field in private if is_name_field(field)]
+        who = names or [field for field in private if role_of(field) is Role.EMAIL]
+        hidden = {key, *private}
         for record in records:
             for mark in marks:
-                owner = [record[field] for field in mark.owners if record.get(field)]
-                audiences = tuple(_reader(str(audience)) for audience in (*mark.audiences, *owner))
-                found = [
-                    Secret(value, collection, str(record[key]), field, audiences)
-                    for field in mark.fields
-                    for value in leaves(record.get(field))
-                ]
-                for secret in found:
-                    self.add(secret)
-                for field in mark.inside:
-                    for text in leaves(record.get(field)):
-                        for kind, value in sensitive_in(text) if isinstance(text, str) and len(text) > 8 else ():
-                            self.add(Secret(value, collection, str(record[key]), f"{kind} in the {field}", audiences))
-                if len(names := [secret for secret in found if is_name_field(secret.field)]) in (2, 3):
-                    for first, second in permutations(names, 2):  # A given name and a surname, in two fields.
-                        self._index.add(Form("".join(tokens(f"{first.value} {second.value}"))), second)
-            for field, value in record.items():
-                if isinstance(value, str) and len(value) < 40 and field not in private and field != key:
-                    self._labels.add(value)
+                audiences = _audiences(mark, record)
+                for field, value in _private_values(mark, record):
+                    self.add(Secret(value, collection, str(record[key]), field, audiences))
+                for field, kind, value in self._values_inside(mark, record):
+                    self.add(Secret(value, collection, str(record[key]), _place_inside(kind, field), audiences))
+                    if kind in (EMAIL, PHONE) and who:
+                        self._note_quoted(value, record.get(who[-1]))
+            # Part of a record, as a change gives it, cannot show that a word in it is not its customer's name.
+            if not names or names[0] in record:
+                self._note_public(record, hidden, names)
 
     def add(self, secret: Secret) -> None:
-        # One customer is on many tickets.
-        if (forms := self._forms.get(key := (secret.value, secret.field))) is None:
-            forms = self._forms[key] = list(telling_forms(secret.value, secret.field, eager=self._eager))
-        for form in forms:
-            self._index.add(form, secret)
+        known = self._holders[secret.field]
+        if holders := known.get(secret.value):
+            holders.append(secret)
+            return
+        holders = known[secret.value] = [secret]
+        forms = telling_forms(secret.value, secret.field, eager=self._eager)
+        self._index.add(forms, holders)
+        if not self._eager and (not forms or _needs_context(forms[0])):
+            self._faint.add(telling_forms(secret.value, secret.field, eager=True), holders)
 
     def settle(self) -> None:
-        """A word that is also a public value, such as a plan or a colleague's surname, proves nothing alone."""
-        for label in self._labels:
-            words = tokens(label)
-            if 0 < len(words) <= _LABEL_WORDS and "@" not in label:
-                hits = self._index.find(label)
-                if all(hit.match is Match.NAME for hit in hits) and (len(words) > 1 or is_ordinary(words[0])):
-                    for word in words if label.istitle() or len(words) == 1 else ():
-                        self._index.discard(Form(word, Match.NAME))
-        self._labels.clear()
-        self._forms.clear()
+        self._index.settle()
+        for label, field in self._labels.items():
+            # Nor is a customer's whole name public because it stands in a field that nobody marked.
+            if all(match is not Match.FULL_NAME for match, _ in self._index.owners_of(squash(label))):
+                self._public_names.add(label, people=is_name_field(field))
+        for scaffold in (self._holders, self._inside, self._labels, self._quoted_by):
+            scaffold.clear()
+
+    def _values_inside(self, mark: Private, record: Json) -> Iterator[tuple[str, str, str]]:
+        for field in mark.inside:
+            value = record.get(field)
+            for text in (value,) if isinstance(value, str) else leaves(value):
+                if isinstance(text, str) and len(text) > 8:
+                    if (found := self._inside.get(text)) is None:
+                        found = tuple(dict.fromkeys(sensitive_in(unescaped(text))))
+                        if len(text) <= _LONGEST_REMEMBERED:
+                            self._inside[text] = found
+                    for kind, one in found:
+                        yield field, kind, one
+
+    def _note_quoted(self, value: str, person: Any) -> None:
+        people = self._quoted_by[value]
+        if len(people) < _WIDELY_KNOWN and person not in people:
+            people.append(person)
+            if len(people) == _WIDELY_KNOWN:
+                self._widely_known.add(value)
+
+    def _note_public(self, record: Json, hidden: set[str], names: list[str]) -> None:
+        for field, value in record.items():
+            if field in hidden or (isinstance(value, str) and value in self._labels):
+                continue
+            self._public_fields.add(field)
+            if isinstance(value, str) and PublicNames.may_be_one(value):
+                # A subject that names the ticket's own customer does not make the name public.
+                own = {word for name in names for word in tokens(str(record.get(name)))}
+                if own.isdisjoint(tokens(value)):
+                    self._labels[value] = field
 
     def found_in(self, text: str) -> list[Hit[Secret]]:
-        return self._index.find(text)
+        return list(_with_secrets(self._index.find(text, self._judge().real)))
 
+    def run_together_in(self, text: str) -> list[Hit[Secret]]:
+        """Values with other letters or digits stuck to them, as SQL's || leaves them. Sure enough only to mask."""
+        hits = (hit for hit in self._index.run_together(text, _UNMISTAKABLE) if hit.match not in _TOO_LIKELY)
+        return list(_with_secrets(hit for hit in hits if not all(map(is_ordinary, _words_of(hit.owners[0])))))
+
+    def split_over(self, texts: Sequence[str]) -> list[tuple[int, Hit[Secret]]]:
+        """The parts of values that no one of the texts holds whole, each with the number of its text."""
+        parts = list(split_hits(self._index, texts, self._judge().real, _words_of))
+        return list(zip((number for number, _ in parts), _with_secrets(hit for _, hit in parts), strict=True))
+
+    def faint_in(self, result: str) -> Iterator[Secret]:
+        """Values such as B7, 45 or May, where a tool's JSON has them in their own field or whole in a new one."""
+        # A long record comes in parts, as JSON inside JSON.
+        texts = dict.fromkeys((result, unescaped(result))) if self._faint else ()
+        for name, *values in dict.fromkeys(member for text in texts for member in _JSON_MEMBER.findall(text)):
+            value = "".join(values)
+            hits = self._faint.find(value, spelt_out=False)
+            is_whole = name not in self._public_fields and any(_is_all_of(value, hit) for hit in hits)
+            for secret in (holders[0] for hit in {hit.key: hit for hit in hits}.values() for holders in hit.owners):
+                if is_whole or fold(secret.field) in fold(name):
+                    yield secret
+                if is_whole:  # SQL may have changed its case.
+                    yield secret._replace(value=value)
+
+    @collector_paused()
     def told(self, payload: Any, audience: str) -> list[Secret]:
         """The secrets in a call's arguments that this audience may not have."""
-        texts = [str(value) for value in leaves(payload, keys=True)]
-        values = [str(value) for value in leaves(payload)][:_MOST_PAIRED]
-        # One value can end in one argument and go on in another.
-        seams = [f"{left[-_EDGE:]} {right[:_EDGE]}" for left, right in permutations(values, 2)]
-        told: dict[Secret, None] = {}
-        for text, is_seam in (*((text, False) for text in texts), *((seam, True) for seam in seams)):
-            hits = [hit for hit in self.found_in(text) if not (is_seam and hit.match is Match.NAME)]
-            allowed = [hit for hit in hits if any(owner.open_to(audience) for owner in hit.owners)]
-            for hit in sorted(hits, key=lambda hit: hit.start - hit.end):
-                if not any(other.start <= hit.start and hit.end <= other.end for other in allowed):
-                    told.update(dict.fromkeys(hit.owners))
-                    allowed.append(hit)  # The surname inside an address is not a second finding.
-        return list(told)
+        judge = self._judge(audience)
+        texts = dict.fromkeys(map(str, leaves(payload, keys=True)))
+        hits = [hit for text in texts for hit in self._index.find(text, judge.forbidden)]
+        values = [str(value) for value in leaves(payload)]
+        hits += [hit for _, hit in split_hits(self._index, values, judge.forbidden, _words_of) if not judge.allows(hit)]
+        distinct = {(hit.match, hit.key): hit.owners for hit in hits}
+        groups = {id(holders): holders for owners in distinct.values() for holders in owners}
+        return [secret for holders in groups.values() for secret in holders]
+
+    def _judge(self, audience: str = "") -> "_Judge":
+        return _Judge(self._public_names, self._widely_known, audience, eager=self._eager)
+
+
+class _Judge:
+    """Decides which hits are real, and which of those an audience may not have. It lasts for one search."""
+
+    def __init__(self, public_names: PublicNames, widely_known: set[str], audience: str, *, eager: bool) -> None:
+        self._public_names, self._widely_known = public_names, widely_known
+        self._audience, self._eager = audience, eager
+        self._allowed: dict[tuple[Match, Key], bool] = {}
+        self._by_given_name: dict[Key, dict[str, list[_Holders]]] = {}
+
+    def real(self, text: str, hits: list[_Hit]) -> list[_Hit]:
+        judged = [(hit, self._judged(hit, text)) for hit in hits]
+        # What is not this surname is not that of a surname field either.
+        others = {hit.start for hit, real in judged if hit.match is Match.NAME and not real}
+        return [real for _, real in judged if real and not (real.match is Match.LONE_NAME and real.start in others)]
+
+    def forbidden(self, text: str, hits: list[_Hit]) -> Iterator[_Hit]:
+        """Nothing inside a value that the audience may have, and no name inside what is found already."""
+        real = sorted(self.real(text, hits), key=lambda hit: (hit.start, -hit.end, not self.allows(hit), hit.match))
+        allowed_to = found_to = 0
+        for hit in real:
+            if self.allows(hit):
+                allowed_to = max(allowed_to, hit.end)
+            elif hit.end > allowed_to and (hit.end > found_to or hit.match not in (Match.NAME, Match.FULL_NAME)):
+                found_to = max(found_to, hit.end)
+                yield hit
+
+    def allows(self, hit: _Hit) -> bool:
+        if (allowed := self._allowed.get((hit.match, hit.key))) is None:
+            allowed = any(secret.open_to(self._audience) for holders in hit.owners for secret in holders) or all(
+                holders[0].value in self._widely_known and " in the " in holders[0].field for holders in hit.owners
+            )
+            self._allowed[hit.match, hit.key] = allowed
+        return allowed
+
+    def _judged(self, hit: _Hit, text: str) -> _Hit | None:
+        secret, place = hit.owners[0][0], (text, hit.start, hit.end)
+        if hit.match in _ONE_WORD_NAMES:
+            return self._name(hit, text)
+        if hit.match is Match.LITERAL:
+            spans = (
+                literal_span(unescaped(str(holders[0].value)).strip(), *place)
+                for holders in hit.owners[:_ENOUGH_OWNERS]
+            )
+            return next((hit._replace(start=span[0], end=span[1]) for span in spans if span), None)
+        if hit.match is Match.FULL_NAME:
+            is_real = reads_as_full_name(*place)
+        elif hit.match is Match.PASSAGE:
+            is_real = self._eager or len({holders[0].id for holders in hit.owners[:_ENOUGH_OWNERS]}) < _BOILERPLATE
+        elif isinstance(hit.key, Decimal):
+            money = is_money(secret.value, secret.field)
+            is_real = not is_other_number(*place, secret.field, money=money, eager=self._eager)
+        else:
+            is_real = True
+        return hit if is_real else None
+
+    def _name(self, hit: _Hit, text: str) -> _Hit | None:
+        word, secret, place = str(hit.key), hit.owners[0][0], (text, hit.start, hit.end)
+        if self._eager and text[hit.start : hit.end] == secret.value and stands_alone(*place):
+            return hit
+        if not reads_as_name(word, *place, eager=self._eager):
+            return None
+        # Heart Failure looks like a name, and "failure" is no part of one.
+        if text[hit.start].islower() and not is_name_field(secret.field) and not _has_given_name(secret):
+            return None
+        if self._eager:
+            return hit
+        if self._public_names.explains(word, *place):
+            return None
+        if hit.match is Match.NAME and (given := given_name_before(text, hit.start)):
+            # Tom Okafor is somebody else, but Dan Okafor may be Daniela.
+            owners = self._given_names(hit).get(given)
+            return hit._replace(owners=owners, key=f"{given} {word}") if owners else None
+        return hit
+
+    def _given_names(self, hit: _Hit) -> dict[str, list[_Holders]]:
+        """The owners of a surname, under each other word of their names and each way to shorten it."""
+        if hit.key not in self._by_given_name:
+            owners = self._by_given_name[hit.key] = defaultdict(list)
+            for holders in hit.owners:
+                for word in name_words(str(holders[0].value))[:-1]:
+                    for length in range(min(len(word), 3), len(word) + 1):
+                        owners[word[:length]].append(holders)
+        return self._by_given_name[hit.key]
+
+
+def _needs_context(form: Form) -> bool:
+    """The name May and the amount 82 prove nothing where they stand alone, as they do in a result."""
+    if isinstance(form.key, Decimal):
+        return form.key < 100 and form.key % 1 == 0
+    return form.match is Match.LONE_NAME and is_ordinary(str(form.key))
+
+
+def _is_all_of(value: str, hit: _Hit) -> bool:
+    return len(value) <= _LONGEST_REMEMBERED and not squash(unescaped(value[: hit.start] + value[hit.end :]))
+
+
+def _has_given_name(secret: Secret) -> bool:
+    return any(map(is_given_name, tokens(str(secret.value)[:20])[:1]))
+
+
+def _words_of(holders: _Holders) -> list[str]:
+    return tokens(str(holders[0].value)[:_LONGEST_REMEMBERED])
+
+
+def _with_secrets(hits: Iterable[_Hit]) -> Iterator[Hit[Secret]]:
+    """Hits on one key share one list of owners, however many there are of either."""
+    lists: dict[tuple[Match, Key], list[Secret]] = {}
+    for owners, start, end, match, key in hits:
+        if (match, key) not in lists:
+            lists[match, key] = [secret for holders in owners for secret in holders]
+        yield Hit(lists[match, key], start, end, match, key)
+
+
+def _private_values(mark: Private, record: Json) -> Iterator[tuple[str, Any]]:
+    for field in mark.fields:
+        value = record.get(field)
+        for leaf in (value,) if value and isinstance(value, str) else leaves(value):
+            yield field, leaf
+    for given, family in _name_pairs(mark.fields):
+        if isinstance(first := record.get(given), str) and isinstance(last := record.get(family), str):
+            yield f"{given} and {family}", f"{first} {last}"
+
+
+@lru_cache(maxsize=256)
+def _name_pairs(fields: tuple[str, ...]) -> list[tuple[str, str]]:
+    """The fields that make a whole name together. Beside Vorname, Name is the surname."""
+    given, family, whole = ([field for field in fields if role_of(field) is role] for role in NAME_ROLES)
+    bare = [field for field in whole if fold(field) in ("nom", "nombre", "nome")]
+    german = [field for field in whole if fold(field) == "name" and "vorname" in map(fold, given)]
+    firsts = [field for field in given if "middle" not in fold(field)] or bare
+    return list(zip(firsts, family or german or (bare if given else []), strict=False))
+
+
+@lru_cache(maxsize=1024)
+def _place_inside(kind: str, field: str) -> str:
+    return f"{kind} in the {field}"
+
+
+def _audiences(mark: Private, record: Json) -> tuple[str, ...]:
+    if not mark.audiences and not mark.owner:
+        return ()
+    owners = (owner for field in mark.owners for owner in leaves(record.get(field)))
+    return tuple(_reader(str(audience)) for audience in (*mark.audiences, *owners))
+
+
+def _reader(name: str) -> str:
+    return next(iter(national_numbers(fold(name).strip())), "".join(name.split()).casefold())
+
+
+@lru_cache(maxsize=16)
+def _readers(audience: str) -> frozenset[str]:
+    addresses = [word for word in re.split(r'[\s<>,;:"]', audience) if "@" in word]
+    return frozenset(map(_reader, addresses or [audience]))
 
 
 def secrets_of(records: Records, marks: Sequence[Private]) -> Secrets:
@@ -115,19 +349,14 @@ def secrets_of(records: Records, marks: Sequence[Private]) -> Secrets:
     return secrets
 
 
-def _reader(name: str) -> str:
-    return "".join(name.split()).casefold()
-
-
 def leaves(value: Any, *, keys: bool = False) -> Iterator[str | int | float]:
     """The texts and numbers in a JSON value, and if asked the keys of its objects."""
-    if isinstance(value, dict):
-        for key, item in value.items():
-            if keys:
-                yield key
-            yield from leaves(item, keys=keys)
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from leaves(item, keys=keys)
-    elif value is not None and not isinstance(value, bool) and value != "":
-        yield value
+    waiting = [value]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict):
+            waiting += reversed([part for item in value.items() for part in item] if keys else value.values())
+        elif isinstance(value, list | tuple):
+            waiting += reversed(value)
+        elif value is not None and not isinstance(value, bool) and value != "":
+            yield value
