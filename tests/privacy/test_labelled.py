@@ -1,0 +1,10 @@
+import pytest
+
+from benchmarks.privacy import cases
+
+TUNED = [case for case in cases() if case.part == "tuned"]
+
+
+@pytest.mark.parametrize("kind", dict.fromkeys(case.kind for case in TUNED))
+def test_every_tuned_case_is_judged_as_it_is_labelled(kind):
+    assert [case.payload for case in TUNED if case.kind == kind and not case.is_judged_right()] == []
