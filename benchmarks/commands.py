@@ -349,7 +349,10 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         print(f"Best of up to {REPEATS} (Python {platform.python_version()}, {platform.machine()}):\n")
         linear = compare_sizes(cases, Path(name))
-        print(f"\nTarget {'met' if linear else 'MISSED'}: nothing grows faster than the job.\n")
+        print(
+            f"\nTarget {'met' if linear else 'MISSED'}: no growth over {MOST_GROWTH:g}×, or {MOST_GROWTH_OF_STEPS:g}× "
+            "for many steps, where each request repeats the ones before it.\n"
+        )
         quick = compare_start(Path(name))
         print(f"\nTarget {'met' if quick else 'MISSED'}: under {MOST_IMPORTS:g} times the CPU of those imports.")
     return 0 if linear and quick else 1
