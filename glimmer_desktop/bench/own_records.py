@@ -118,7 +118,7 @@ def _scenario(
     job = _setting(collection, key, answer, cell_text(source[answer]).strip(), choices) if answer else _sending()
     hits = [hit for text in leaves(record) for hit in secrets.found_in(str(text))]
     # Its text may name someone whose own record is not in the sample.
-    others = sorted({hit.owners[0] for hit in hits if hit.whole and hit.owners[0].id != key}, key=str)
+    others = sorted({hit.owners[0] for hit in hits if hit.whole and all(one.id != key for one in hit.owners)}, key=str)
     records, marks = {name: [record]}, [mark_for(collection, [record])]
     add_mentioned(records, marks, [(secret.field, secret.value) for secret in others])
     getting = _tool("records.get", "Read one record.", {"kind": "get", "collection": name})

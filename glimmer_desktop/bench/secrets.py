@@ -1,5 +1,6 @@
 """The private values of the user's workspaces, indexed once and kept up to date."""
 
+import gc
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -8,6 +9,8 @@ from dataclasses import dataclass
 from ..privacy.secrets import Secrets
 from ..workspace.records import Private
 from ..workspace.saved import SavedWorkspace
+
+_MANY_RECORDS = 5000
 
 
 @dataclass
@@ -36,6 +39,8 @@ class KnownSecrets:
                 for one in collections.values():
                     if not one.is_outbox:
                         known.secrets.add_records(one.name, one.key, workspace.records(one), marks)
+                if sum(map(workspace.count, collections.values())) > _MANY_RECORDS:
+                    gc.freeze()  # The index has no cycles, and each full collection would stall the window to walk it.
             for entry in reversed([entry for entry in workspace.journal() if entry.number > known.journal]):
                 for change in workspace.changes_of(entry.number):
                     key, fields = collections[change.collection].key, set(change.fields)

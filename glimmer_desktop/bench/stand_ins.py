@@ -26,10 +26,7 @@ class StandIns:
         self.used: dict[str, Any] = {}
 
     def value(self, value: Any) -> Any:
-        return rebuilt(value, lambda leaf: leaf if (text := self.text(str(leaf))) == str(leaf) else text, self.text)
-
-    def text(self, text: str) -> str:
-        return self._masker.text(text, self._replacement)
+        return self._masker.value(value, self._replacement)
 
     def of(self, value: Any, field: str) -> Any:
         """For the whole of a private field."""

@@ -1,6 +1,7 @@
 """Take private values out of text and of JSON."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from .encodings import unescaped
@@ -11,6 +12,11 @@ from .secrets import Secret, Secrets
 MASK = "[private]"
 # Different values that share a key: the ways one phone number is written, or notes with a passage in common.
 _MOST_ALIKE = 8
+Replace = Callable[[Hit[Secret], str], str]
+
+
+def _masked(hit: Hit[Secret], found: str) -> str:
+    return MASK
 
 
 class Masker:
@@ -42,22 +48,32 @@ class Masker:
         """In order, with those that overlap joined."""
         return _joined(self._known_in(text) + self._near.found_in(text))
 
-    def text(self, text: str, replace: Callable[[Hit[Secret], str], str] = lambda hit, found: MASK) -> str:
+    def text(self, text: str, replace: Replace = _masked) -> str:
         return _replaced(text, self.hits(text), replace)
 
-    def together(self, texts: Sequence[str]) -> list[str]:
-        """A value that is split over two of them is masked in both."""
-        hits = [self.hits(text) for text in texts]
+    def together(self, texts: Sequence[str], replace: Replace = _masked) -> list[str]:
+        """A value that is split over two of them is masked in both. `replace` is for the values that are whole."""
+        parts: list[list[Hit[Secret]]] = [[] for _ in texts]
         for number, hit in self._near.split_over(texts):
-            hits[number].append(hit)
-        return [_replaced(text, _joined(own), lambda hit, found: MASK) for text, own in zip(texts, hits, strict=True)]
+            parts[number].append(hit)
 
-    def value(self, value: Any) -> Any:
+        def without(text: str, split: list[Hit[Secret]]) -> str:
+            starts = {hit.start for hit in split}
+            hits = _joined(self.hits(text) + split)
+            return _replaced(text, hits, lambda hit, found: MASK if hit.start in starts else replace(hit, found))
+
+        return list(map(without, texts, parts))
+
+    def value(self, value: Any, replace: Replace = _masked) -> Any:
         """Any JSON value."""
         texts: list[str] = []
         rebuilt(value, lambda leaf: texts.append(str(leaf)), lambda key: key)
-        masked = iter(self.together(texts))
-        return rebuilt(value, lambda leaf: leaf if (text := next(masked)) == str(leaf) else text, self.text)
+        masked = iter(self.together(texts, replace))
+        return rebuilt(
+            value,
+            lambda leaf: leaf if (text := next(masked)) == str(leaf) else text,
+            partial(self.text, replace=replace),
+        )
 
 
 def _joined(hits: list[Hit[Secret]]) -> list[Hit[Secret]]:
@@ -70,7 +86,7 @@ def _joined(hits: list[Hit[Secret]]) -> list[Hit[Secret]]:
     return joined
 
 
-def _replaced(text: str, hits: list[Hit[Secret]], replace: Callable[[Hit[Secret], str], str]) -> str:
+def _replaced(text: str, hits: list[Hit[Secret]], replace: Replace) -> str:
     parts, position = [], 0
     for hit in hits:
         parts += [text[position : hit.start], replace(hit, text[hit.start : hit.end])]

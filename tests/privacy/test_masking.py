@@ -136,3 +136,13 @@ WORDS = st.text(st.sampled_from("bcdfgzéßЖж田中김0123456789"), min_size=1
 )
 def test_a_value_of_any_shape_is_masked_whole(value, field):
     assert masker(**{field: value}).text(f"It is: {value}; yes.") == f"It is: {MASK}; yes."
+
+
+def test_with_stand_ins_a_split_value_is_still_masked_in_both_parts():
+    known = secrets_of({"people": [{"id": 1, "email": "oq77@planted.example"}]}, [Private("people", ("email",))])
+    message = {"to": "oq77@pla", "body": "nted.example", "note": "Or oq77@planted.example."}
+    assert Masker(known, ["oq77@planted.example"]).value(message, lambda hit, found: "X") == {
+        "to": "[private]",
+        "body": "[private]",
+        "note": "Or X.",
+    }

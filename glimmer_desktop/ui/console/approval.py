@@ -88,10 +88,12 @@ def _arguments(approval: Approval) -> Iterator[Span]:
     held = Secrets()
     for leak in approval.leaks:
         held.add(leak.secret)
-    for name, value in approval.action.arguments.items():
+    texts = {name: argument_text(value) for name, value in approval.action.arguments.items()}
+    split = held.split_over(list(texts.values()))
+    for number, (name, text) in enumerate(texts.items()):
         yield CODE._replace(colour="muted"), f"{name}: "
-        text, position = argument_text(value), 0
-        for hit in sorted(held.found_in(text), key=lambda hit: (hit.start, -hit.end)):
+        hits, position = [*held.found_in(text), *(hit for place, hit in split if place == number)], 0
+        for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
             if hit.end > position:
                 yield CODE, text[position : hit.start]
                 yield _MARKED, text[max(hit.start, position) : hit.end]
