@@ -57,7 +57,9 @@ def main(words: list[str]) -> int:
     if sys.platform == "linux" and (testing or (display and words[:1] in ([], ["open"]))):
         install_for_qt(with_display=testing)
     if testing:
-        return subprocess.call([PYTHON, "-m", "pytest", *(words[1:] or ["--numprocesses", "2", "--dist", "worksteal"])], cwd=ROOT)
+        return subprocess.call(
+            [PYTHON, "-m", "pytest", *(words[1:] or ["--numprocesses", "2", "--dist", "worksteal"])], cwd=ROOT
+        )
     app = [str(PYTHON), "-m", "glimmer_desktop"]
     if not words and not display:
         print("There is no display, so one scenario runs here instead.", flush=True)

@@ -145,8 +145,8 @@ def _prompt_tokens(prompt: str) -> int:
     return 1 + controls + len(text) // 4
 
 
-def _raw_events(reply: Reply, prompt_tokens: int) -> Iterator[Json]:
-    written = tokens(raw_completion(reply))
+def _raw_events(reply: Reply, prompt_tokens: int, limit: int) -> Iterator[Json]:
+    written = tokens(raw_completion(reply))[: limit if limit > 0 else None]
     yield from ({"content": token, "stop": False} for token in written)
     timings = {"prompt_n": prompt_tokens, "predicted_n": len(written)}
     yield {"content": "", "stop": True, "stop_type": "eos", "timings": timings}
