@@ -100,7 +100,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif not (reply := self.server.script(_asked(body))):
             self._send({"error": "Bad Gateway"}, 502)
         elif self.path == "/completion":
-            self._stream(_raw_events(reply, _prompt_tokens(body["prompt"])))
+            self._stream(_raw_events(reply, _prompt_tokens(body["prompt"]), body.get("n_predict", -1)))
         elif body.get("stream"):
             self._stream(_chat_events(reply, size))
         else:
