@@ -106,7 +106,7 @@ def install_packages(packages: list[tuple[str, str, str]], *, needed: bool) -> N
     """Where we may: as root, or with a sudo that asks for no password. Otherwise, say what to type."""
     column = next((number for number, installer in enumerate(INSTALLERS) if shutil.which(installer[0])), 0)
     command = [*INSTALLERS[column], *dict.fromkeys(names[column] for names in packages)]
-    as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    as_root = [] if sys.platform == "win32" or os.geteuid() == 0 else ["sudo", "-n"]
     if _succeeds([*as_root, INSTALLERS[column][0], "--version"], quietly=True):
         print(f"Installing system packages: {' '.join(command)}", file=sys.stderr, flush=True)
         if column == 0:

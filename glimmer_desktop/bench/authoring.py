@@ -13,7 +13,7 @@ from ..errors import BadInputError, StorageError
 from ..evaluation.tracks import TRACK_FILE, Library, Track, user_folder
 
 EXAMPLE = RESOURCES / "example-track"
-_RESERVED = ("all", "quick", "workspaces")
+_RESERVED = ("all", "quick", "workspaces", "con", "prn", "aux", "nul")
 
 
 def copy_track(library: Library, name: str, source: str | None = None) -> Track:

@@ -1,6 +1,5 @@
 """`ask` and `records`."""
 
-import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -16,7 +15,7 @@ from ..workspace.importing.columns import Spelling
 from ..workspace.records import summary_of
 from ..workspace.saved import SavedWorkspace, check_not_a_source, delete_workspace, workspace_names
 from ..workspace.store import WorkspaceError
-from .terminal import NOT_PASSED, OK, Meter, say, say_json, say_table, warn
+from .terminal import NOT_PASSED, OK, Meter, command_line, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
     from ..ledger.ledger import Ledger
@@ -85,12 +84,9 @@ def _report_calls(ledger: "Ledger", workspace: str) -> None:
         if action.decided and action.status == "denied":
             warn(f"Denied {action.tool}: {action.decided.reason}")
     if changes := ledger.changes:
-        name = shlex.quote(workspace)
-        warn(
-            f"{summary_of(changes)}. To export: glimmer-desktop records export {name} {changes[0].collection} --out "
-            "FILE"
-        )
-        warn(f"To undo the last change: glimmer-desktop records undo {name}")
+        exporting = command_line("records", "export", workspace, changes[0].collection, "--out", "FILE")
+        warn(f"{summary_of(changes)}. To export: {exporting}")
+        warn(f"To undo the last change: {command_line('records', 'undo', workspace)}")
 
 
 def records(options: Namespace) -> int:

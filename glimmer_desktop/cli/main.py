@@ -22,6 +22,8 @@ def run(argv: Sequence[str], open_window: Callable[[str | None, bool], int]) -> 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.platform == "win32" and sys.stdout.isatty():
+        os.system("")  # It leaves the older console able to show colours.
     options = parser().parse_args(argv)
     try:
         if not options.handler:

@@ -1,6 +1,5 @@
 """`run`, `resume` and `fork`."""
 
-import shlex
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,7 +13,7 @@ from ..errors import BadInputError, RuntimeFailedError
 from ..evaluation.verdict import COUNTED, OUTCOMES
 from ..protocol.conversation import DEFAULT_STRENGTH
 from .choice import chosen_runtime, chosen_runtimes
-from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, say, warn
+from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, command_line, say, warn
 from .watching import Collecting, Listing, watcher_for
 
 _WORTH_AN_ESTIMATE = 6
@@ -96,10 +95,8 @@ async def _sweep(bench: Bench, sweep: Sweep, options: Namespace) -> int:
 
 def _resuming(sweep: Sweep, options: Namespace) -> str:
     given = {"--out": options.out, "--format": options.format, "--min-pass": options.min_pass}
-    words = [str(word) for option in given.items() if option[1] is not None for word in option]
-    return shlex.join(
-        ["glimmer-desktop", "resume", str(sweep.number), *words, *["--export-private"] * options.export_private]
-    )
+    words = [word for option in given.items() if option[1] is not None for word in option]
+    return command_line("resume", sweep.number, *words, *["--export-private"] * options.export_private)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,6 +32,16 @@ def say(text: str = "", meaning: str = "") -> None:
 
 def warn(text: str) -> None:
     print(visible(text), file=sys.stderr, flush=True)
+
+
+def command_line(*words: object) -> str:
+    """One of our commands, for the user to paste into this system's shell."""
+    line = ["glimmer-desktop", *map(str, words)]
+    if sys.platform == "win32":
+        from subprocess import list2cmdline
+
+        return list2cmdline(line)
+    return shlex.join(line)
 
 
 def say_json(value: Any) -> None:

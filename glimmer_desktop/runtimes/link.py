@@ -276,7 +276,11 @@ def _url(text: str) -> "httpx.URL":
 @cache
 def _tls(needed: bool) -> ssl.SSLContext:
     # Loading the system's certificates takes tens of milliseconds, and most runtimes speak plain HTTP.
-    return ssl.create_default_context() if needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if not needed:
+        return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    import truststore  # A bundled OpenSSL would look for them only where the system that built it kept them.
+
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _is_page(text: str) -> bool:

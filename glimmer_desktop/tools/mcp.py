@@ -4,9 +4,11 @@ import asyncio
 import importlib
 import logging
 import re
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import BadInputError
@@ -104,6 +106,9 @@ class McpSession:
             inherited = {
                 name: value for name, value in user_environment().items() if name in ("PATH", "LD_LIBRARY_PATH")
             }
+            if sys.platform == "darwin":  # An app that the Finder starts is not given the shell's PATH.
+                usual = ("/opt/homebrew/bin", "/usr/local/bin", str(Path.home() / ".local" / "bin"))
+                inherited["PATH"] = ":".join((inherited.get("PATH", "/usr/bin:/bin"), *usual))
             env = inherited | await asyncio.to_thread(resolved, self.name, server.env)
             return stdio_client(
                 StdioServerParameters(command=server.command, args=list(server.args), env=env, cwd=server.cwd), errors

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import qasync
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QEvent, QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
 from ..errors import BadInputError, GlimmerError
@@ -25,12 +25,21 @@ from .tasks import Tasks
 from .window import MainWindow
 
 
+class _Application(QApplication):
+    def event(self, event: QEvent) -> bool:
+        """Quit, from the Dock or at logout, would stop the loop before the running work had been stored."""
+        if event.type() == QEvent.Type.Quit:
+            self.closeAllWindows()
+            return True
+        return super().event(event)
+
+
 def open_window(scenario: str | None, run_it: bool) -> int:
     if scenario:
         Library().choose([scenario])
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise BadInputError("There is no display to open the window on. `glimmer-desktop --help` lists the commands.")
-    application = QApplication(sys.argv[:1])
+    application = _Application(sys.argv[:1])
     application.setApplicationName("Glimmer Desktop")
     application.setDesktopFileName("glimmer-desktop")
     with event_loop(application) as runner:

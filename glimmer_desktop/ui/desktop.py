@@ -15,7 +15,9 @@ def open_outside(path: Path) -> None:
         if sys.platform == "win32":
             os.startfile(path)
         else:
-            command = ["open" if sys.platform == "darwin" else "xdg-open", str(path.absolute())]
+            # macOS knows no program for YAML, so a file goes to the text editor.
+            opener = ["open", *["-t"] * path.is_file()] if sys.platform == "darwin" else ["xdg-open"]
+            command = [*opener, str(path.absolute())]
             quiet = subprocess.DEVNULL
             subprocess.Popen(
                 command, env=user_environment(), stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True

@@ -27,7 +27,8 @@ _SCHEMA = f"""{COLLECTIONS};
 CREATE TABLE IF NOT EXISTS journal (number INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, origin TEXT NOT NULL,
     summary TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0, changes BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS identity AS SELECT lower(hex(randomblob(8))) AS id"""
-_NAME = re.compile(r"\w[\w ()+,-]{0,79}")
+# Windows keeps some names for devices, whatever their ending.
+_NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)$)\w[\w ()+,-]{0,79}")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 

@@ -102,6 +102,7 @@ class ServerProcess:
     def stop(self) -> None:
         # The child is reaped only after this, so its id cannot have gone to another process.
         self._end()
+        self._process.kill()
         self._process.wait()
 
     def _keep_log(self, output: IO[bytes]) -> None:
