@@ -196,9 +196,13 @@ class Link:
                 "or allow it longer (--timeout)."
             ) from None
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            detail = f" ({error})" if "SSL" in str(error) else ""
+            if "SSL" in str(error):
+                raise RuntimeGoneError(
+                    f"No secure connection to {short(self.url)} could be made: {error}. Use http:// if it has no "
+                    "certificate; if it has one, add that to this system's trusted ones."
+                ) from error
             raise RuntimeGoneError(
-                f"Nothing answers at {short(self.url)}{detail}. Start the server, or choose another runtime."
+                f"Nothing answers at {short(self.url)}. Start the server, or choose another runtime."
             ) from error
         except httpx.TransportError as error:
             raise self.cut_short() from error
