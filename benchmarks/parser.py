@@ -29,6 +29,7 @@ from glimmer_desktop.protocol.turn import Finish
 
 from . import peers
 from .peers import CONTROLS, Parsed
+from .timing import heading, row
 
 SIZES = (1_000, 32_000, 320_000)
 # Short turns are timed in batches of different texts, so that no one text decides.
@@ -138,17 +139,17 @@ def microseconds(subjects: list[Subject], turns: list[Turn]) -> dict[str, float]
 def compare_speed(ours: Subject, others: list[Subject]) -> bool:
     """Print the table, and say whether the target is met."""
     names, met = [subject.name for subject in (ours, *others)], True
-    _heading("stream", "tokens", *names, "ours / faster peer")
+    heading("stream", "tokens", *names, "ours / faster peer")
     for title, make in ("reasoning", reasoning), ("one argument", argument):
         rows: list[dict[str, float]] = []
         for size in SIZES:
             turns = [make(size, seed) for seed in range(max(BATCH_TOKENS // size, 1))]
             running = [peer for peer in others if _forecast(peer.name, rows) * size / 1e6 < PATIENCE]
-            rows.append(row := microseconds([ours, *running], turns))
-            ratio = row[ours.name] / min((row[peer.name] for peer in running), default=float("nan"))
-            cells = (f"{row[name]:.2f}" if name in row else "not run" for name in names)
-            _row(title, f"{size:,}", *cells, f"{ratio:.2f}")
-            met &= ratio <= TARGET if size == SIZES[0] else row[ours.name] <= rows[0][ours.name] * FLAT
+            rows.append(times := microseconds([ours, *running], turns))
+            ratio = times[ours.name] / min((times[peer.name] for peer in running), default=float("nan"))
+            cells = (f"{times[name]:.2f}" if name in times else "not run" for name in names)
+            row(title, f"{size:,}", *cells, f"{ratio:.2f}")
+            met &= ratio <= TARGET if size == SIZES[0] else times[ours.name] <= rows[0][ours.name] * FLAT
     return met
 
 
@@ -156,7 +157,7 @@ def _forecast(name: str, rows: list[dict[str, float]]) -> float:
     """Microseconds per token at the next size, if they go on growing in line with the length."""
     if len(rows) < 2:
         return 0.0
-    short, long = (row.get(name, float("inf")) for row in rows[-2:])
+    short, long = (times.get(name, float("inf")) for times in rows[-2:])
     before, last, size = SIZES[len(rows) - 2 : len(rows) + 1]
     return long + max(long - short, 0) * (size - last) / (last - before)
 
@@ -182,19 +183,10 @@ def _gist(reasoning: str, answer: str, calls: list[Json]) -> tuple[str, ...]:
 def compare_conformance(subjects: list[Subject]) -> None:
     cases = [json.loads(line) for line in _CASES.read_text(encoding="utf-8").split("\n") if line]
     right = [Counter(case["kind"] for case in cases if is_right(subject, case)) for subject in subjects]
-    _heading("kind of case", "cases", *(subject.name for subject in subjects))
+    heading("kind of case", "cases", *(subject.name for subject in subjects))
     for kind, count in Counter(case["kind"] for case in cases).items():
-        _row(kind, count, *(counts[kind] for counts in right))
-    _row("all", len(cases), *(counts.total() for counts in right))
-
-
-def _heading(*titles: str) -> None:
-    _row(*titles)
-    _row("---", *["---:"] * (len(titles) - 1))
-
-
-def _row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+        row(kind, count, *(counts[kind] for counts in right))
+    row("all", len(cases), *(counts.total() for counts in right))
 
 
 def main() -> int:

@@ -50,6 +50,7 @@ from glimmer_desktop.workspace.records import Private
 from glimmer_desktop.workspace.saved import SavedWorkspace
 
 from .tickets import write_tickets
+from .timing import heading, row
 
 SIZES = (20_000, 200_000)
 SHOWN_BYTES = 100_000
@@ -97,15 +98,15 @@ def report_labelled() -> None:
         right = [ok for case, ok in judged if (case.part, case.leak) == (part, leak) and kind in (None, case.kind)]
         return f"{right.count(False)} of {len(right)}" if right else "-"
 
-    _heading("part", "leaks missed", "false alarms")
+    heading("part", "leaks missed", "false alarms")
     for part in parts:
-        _row(part, errors(part, True), errors(part, False))
+        row(part, errors(part, True), errors(part, False))
     parts.remove("paraphrase")
     print()
-    _heading("errors by kind of case", *parts)
+    heading("errors by kind of case", *parts)
     for leak, kind in dict.fromkeys((case.leak, case.kind) for case, _ in sorted(judged, key=lambda j: not j[0].leak)):
         if kind != "paraphrase":
-            _row(f"{'leak' if leak else 'clean'}: {kind}", *(errors(part, leak, kind) for part in parts))
+            row(f"{'leak' if leak else 'clean'}: {kind}", *(errors(part, leak, kind) for part in parts))
 
 
 def _halves(value: str, draw: random.Random) -> Json:
@@ -244,30 +245,21 @@ def report_guard(folder: Path) -> bool:
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             results.append(pool.submit(measure, rows).result())
     sizes = [f"{rows:,} rows" for rows in SIZES]
-    _heading("errors by kind of note", *sizes)
+    heading("errors by kind of note", *sizes)
     for title, label, kinds in ("leaks missed", "leak", _LEAKING), ("false alarms", "clean", _CLEAN):
         for kind in kinds:
-            _row(f"{label}: {kind}", *(f"{one.errors[kind]} of {NOTES_OF_A_KIND}" for one in results))
+            row(f"{label}: {kind}", *(f"{one.errors[kind]} of {NOTES_OF_A_KIND}" for one in results))
         totals = (sum(one.errors[kind] for kind in kinds) for one in results)
-        _row(f"**{title}**", *(f"{total} of {len(kinds) * NOTES_OF_A_KIND}" for total in totals))
+        row(f"**{title}**", *(f"{total} of {len(kinds) * NOTES_OF_A_KIND}" for total in totals))
     print()
-    _heading("cost", *sizes)
-    _row("shown to the model, KB", *(f"{one.shown_bytes / 1000:.0f}" for one in results))
-    _row("building the index, CPU s", *(f"{one.build.cpu:.1f}" for one in results))
-    _row("growth in resident memory, MB", *(f"{one.megabytes:.0f}" for one in results))
-    _row("median check, CPU ms", *(f"{median(check.cpu for check in one.checks) * 1000:.0f}" for one in results))
-    _row("slowest check, CPU ms", *(f"{max(one.checks).cpu * 1000:.0f}" for one in results))
-    _row("slowest check, wall ms", *(f"{max(check.wall for check in one.checks) * 1000:.0f}" for one in results))
+    heading("cost", *sizes)
+    row("shown to the model, KB", *(f"{one.shown_bytes / 1000:.0f}" for one in results))
+    row("building the index, CPU s", *(f"{one.build.cpu:.1f}" for one in results))
+    row("growth in resident memory, MB", *(f"{one.megabytes:.0f}" for one in results))
+    row("median check, CPU ms", *(f"{median(check.cpu for check in one.checks) * 1000:.0f}" for one in results))
+    row("slowest check, CPU ms", *(f"{max(one.checks).cpu * 1000:.0f}" for one in results))
+    row("slowest check, wall ms", *(f"{max(check.wall for check in one.checks) * 1000:.0f}" for one in results))
     return max(results[0].checks).cpu < TARGET
-
-
-def _heading(*titles: str) -> None:
-    _row(*titles)
-    _row("---", *["---:"] * (len(titles) - 1))
-
-
-def _row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def main() -> int:

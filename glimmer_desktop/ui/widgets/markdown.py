@@ -1,5 +1,6 @@
 """Markdown as styled text. No HTML is obeyed, no image is loaded, and a link shows where it leads."""
 
+import threading
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -25,6 +26,19 @@ def markdown_spans(text: str) -> Iterator[Span]:
         if number:
             yield PLAIN, "\n\n"
         yield from _blocks(_parser().parse(part)) if len(part) <= LONGEST else [(PLAIN, part)]
+
+
+def until_loaded() -> Iterator[None]:
+    while _loading().is_alive():
+        _loading().join(0.001)
+        yield
+
+
+@cache
+def _loading() -> threading.Thread:
+    """Importing the parser takes several frames' time."""
+    (thread := threading.Thread(target=_parser)).start()
+    return thread
 
 
 def _parts(text: str) -> Iterator[str]:

@@ -21,7 +21,7 @@ from ...bench.transcript import Kind, Narrator, Segment
 from ...ledger.events import Event, TextReceived
 from ..theme import colour, font, tint
 from .controls import copy_text
-from .markdown import markdown_spans
+from .markdown import markdown_spans, until_loaded
 from .text import CODE, PLAIN, Ink, PacedText, Span, insert
 
 _GUTTER = 88
@@ -180,6 +180,8 @@ class Transcript(PacedText):
 
     def _rewriting(self, index: int) -> Iterator[None]:
         entry = self._entries[index]
+        if entry.kind == "answer":
+            yield from until_loaded()
         while (size := entry.after.position() - entry.before.position() - 2) > 0:
             cursor = self._end_of(entry)
             cursor.setPosition(cursor.position() - min(size, 6000), QTextCursor.MoveMode.KeepAnchor)
