@@ -244,10 +244,10 @@ def main() -> int:
     print("Ratios are to the better peer.")
     print(f"Target {'met' if quick else 'MISSED'}: a quicker smallest run than the better peer's.")
     print(
-        f"Target {'met' if own <= TARGET else 'MISSED'}: at most {TARGET} of its CPU a turn, beyond httpx's own. "
-        f"It is {own:.2f}, and {whole:.2f} with httpx's."
+        f"Target {'met' if whole <= TARGET else 'MISSED'}: at most {TARGET} of its CPU a turn. "
+        f"It is {whole:.2f}, of which {own:.2f} is not httpx's own."
     )
-    return 0 if quick and own <= TARGET else 1
+    return 0 if quick and whole <= TARGET else 1
 
 
 if __name__ == "__main__":
