@@ -24,6 +24,8 @@ from typing import NamedTuple
 
 import psutil
 
+from .timing import heading, row
+
 ROOT = Path(__file__).parents[1]
 DIST = ROOT / "dist"
 STARTS = 9
@@ -161,12 +163,12 @@ def main() -> int:
     alone, bare = results["Qt alone"], results["Bare window"]
     print(f"Median of {STARTS} warm starts; {platform.machine()}, {os.cpu_count()} cores, Xvfb.")
     print("The bare window imports qasync, httpx, jinja2, jsonschema and sqlite3; Qt alone imports none of them.\n")
-    print("| Form | First paint, s | × bare | × Qt alone | Page drawn, s | Idle RSS, MiB | × bare | × Qt alone |")
-    print("| --- |" + " ---: |" * 7)
+    ratios = "× bare", "× Qt alone"
+    heading("Form", "First paint, s", *ratios, "Page drawn, s", "Idle RSS, MiB", *ratios)
     for name, (seconds, settled, mebibytes) in results.items():
-        paint = f"{seconds:.2f} | {seconds / bare.seconds:.2f} | {seconds / alone.seconds:.2f}"
-        memory = f"{mebibytes:.0f} | {mebibytes / bare.mebibytes:.2f} | {mebibytes / alone.mebibytes:.2f}"
-        print(f"| {name} | {paint} | {settled:.2f} | {memory} |")
+        paint = (f"{figure:.2f}" for figure in (seconds, seconds / bare.seconds, seconds / alone.seconds, settled))
+        memory = f"{mebibytes:.0f}", f"{mebibytes / bare.mebibytes:.2f}", f"{mebibytes / alone.mebibytes:.2f}"
+        row(name, *paint, *memory)
     size = (DIST / "glimmer-desktop").stat().st_size
     print(f"\nThe single file is {size / 1e6:.1f} MB; the target is at most {LARGEST // 10**6} MB.")
     ours = [result for name, result in results.items() if name.startswith("Installed")]

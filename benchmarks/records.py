@@ -31,6 +31,7 @@ from glimmer_desktop.workspace.saved import SavedWorkspace, delete_workspace
 from glimmer_desktop.workspace.sql import select
 
 from .tickets import FIELDS, tickets, write_tickets
+from .timing import heading, row
 
 SIZES = (20_000, 200_000)
 REPEATS = 5
@@ -196,11 +197,10 @@ def main(words: list[str]) -> int:
     results = {count: measure(count) for count in [*map(int, words)] or SIZES}
     largest = results[max(results)]
     print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} cores\n")
-    print(f"| | {' | '.join(f'{count:,} rows' for count in results)} | target |")
-    print(f"|---|{'---:|' * len(results)}---|")
+    heading("", *(f"{count:,} rows" for count in results), "target")
     for name in sorted(largest, key=lambda name: largest[name][1] == "MB"):
         target = f"{TARGETS[name]:g} {largest[name][1]}" if name in TARGETS else ""
-        print(f"| {name} | {' | '.join(shown(*figures[name]) for figures in results.values())} | {target} |")
+        row(name, *(shown(*figures[name]) for figures in results.values()), target)
     return int(max(results) >= SIZES[-1] and any(largest[name][0] > most for name, most in TARGETS.items()))
 
 
