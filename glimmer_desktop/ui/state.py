@@ -60,6 +60,7 @@ class State(QObject):
         # Only one job has the model at a time: another would spoil its timings, or swap the model under it.
         self.job = ""
         self.job_note: Callable[[], str] = str
+        # Of the job's latest run, and None once the job has ended.
         self.in_use: RuntimeFacts | None = None
         self.live: dict[str, Progress] = {}
         self._job_task: asyncio.Task[Any] | None = None
@@ -86,9 +87,7 @@ class State(QObject):
     @property
     def facts(self) -> RuntimeFacts | None:
         """Of the runtime that is being sent to, which during a job need not be the chosen one."""
-        if self.job and self.in_use:
-            return self.in_use
-        return self.connection.facts if self.connection else None
+        return self.in_use or (self.connection.facts if self.connection else None)
 
     @cached_property
     def mcp_servers(self) -> "McpServers":
