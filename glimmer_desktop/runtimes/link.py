@@ -2,13 +2,11 @@
 
 import asyncio
 import re
-import ssl
 import sys
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -85,8 +83,9 @@ class Silence:
 
 class Link:
     def __init__(self, url: str, key: str = "", *, use_keyring: bool = False) -> None:
-        _spare_needless_imports()
-        import httpx
+        # Its command line would load click and rich wherever they are installed; httpx is ready for this to fail.
+        sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+        from .transport import Transport
 
         self.url = url
         self.key = key
@@ -94,9 +93,7 @@ class Link:
         self._use_keyring = use_keyring
         # Below httpx's client, whose proxies, redirects and cookies we do not want. No connection is kept,
         # so there is nothing to close.
-        self._transport = httpx.AsyncHTTPTransport(
-            verify=_tls(url.startswith("https")), trust_env=False, limits=httpx.Limits(max_connections=None)
-        )
+        self._transport = Transport(_url(url))
 
     async def probe(self, path: str, body: object = None, *, silence: float = PROBE_SILENCE) -> Any:
         """The JSON at a path, or None if this server has no such thing."""
@@ -195,7 +192,7 @@ class Link:
                 f"{short(self.url)} has been silent for {silence.limit:g} seconds. Check that it is still working, "
                 "or allow it longer (--timeout)."
             ) from None
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+        except httpx.ConnectError as error:
             if "SSL" in str(error):
                 raise RuntimeGoneError(
                     f"No secure connection to {short(self.url)} could be made: {error}. Use http:// if it has no "
@@ -240,7 +237,6 @@ class Link:
     def _request(self, path: str, content: bytes | None) -> "httpx.Request":
         import httpx
 
-        # llama-server drops about a third of the streams on a pooled connection.
         headers = {"Connection": "close", "Content-Type": "application/json"}
         if self.key:
             if not (self.key.isascii() and self.key.isprintable()):
@@ -261,30 +257,10 @@ async def _read(response: "httpx.Response", silence: Silence) -> bytes:
 
 
 @cache
-def _spare_needless_imports() -> None:
-    """None in `sys.modules` makes an import fail at once, and httpx is ready for both of these to fail."""
-    # Its command line, which loads click and rich wherever they are installed.
-    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-    # It would search the disk for this several times in each request.
-    if "sniffio" not in sys.modules and not find_spec("sniffio"):
-        sys.modules["sniffio"] = None  # type: ignore[assignment]
-
-
-@cache
 def _url(text: str) -> "httpx.URL":
     import httpx
 
     return httpx.URL(text)
-
-
-@cache
-def _tls(needed: bool) -> ssl.SSLContext:
-    # Loading the system's certificates takes tens of milliseconds, and most runtimes speak plain HTTP.
-    if not needed:
-        return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    import truststore  # A bundled OpenSSL would look for them only where the system that built it kept them.
-
-    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _is_page(text: str) -> bool:
