@@ -7,13 +7,13 @@ from itertools import groupby
 from operator import attrgetter
 
 from ..ledger.conversation import conversation_of
-from ..ledger.events import CallProposed, TextReceived, TurnEnded
+from ..ledger.events import CallProposed, Event, TextReceived, TurnEnded
 from ..ledger.ledger import Ledger
 from ..protocol.chat import ChatDelta, ChatParser
 from ..protocol.conversation import Call
 from ..protocol.parser import AtemParser, lost_its_headers
 from ..protocol.turn import CUT_SHORT, NOTHING_SAID, Piece, Refusal, text_of
-from ..runtimes.connection import Connection
+from ..runtimes.connection import Connection, Exchange
 from ..runtimes.facts import Usage
 from ..runtimes.faults import HeadersLostError, LoopingError, MalformedCallError
 from ..runtimes.server import Chunk, Done, Prefill
@@ -59,16 +59,22 @@ class _Stream:
         if self._repetition.continues_with(text):
             raise LoopingError
 
-    def flush(self) -> None:
+    def flush(self, *after: Event) -> None:
+        """Record the text that has come since the last time, and then `after`."""
         if self._timer:
             self._timer.cancel()
             self._timer = None
         if self._failure:
             raise self._failure
         if self.pieces or self._raw or self._deltas:
-            event = TextReceived(_merged(self.pieces), "".join(self._raw), tuple(self._deltas))
+            after = (TextReceived(_merged(self.pieces), "".join(self._raw), tuple(self._deltas)), *after)
             self.pieces, self._raw, self._deltas = [], [], []
-            self._ledger.add(event)
+        if after:
+            self._ledger.add(*after)
+
+    @property
+    def raw(self) -> str:
+        return self._ledger.turns[-1].completion + "".join(self._raw)
 
     def _on_frame(self) -> None:
         try:
@@ -83,34 +89,40 @@ async def take_turn(ledger: Ledger, connection: Connection, on_prefill: Callable
         conversation_of(ledger), started.settings, started.sampling_seed or started.seed
     )
     ledger.add_request(exchange.request)
-    stream, began = _Stream(ledger, on_prefill), time.perf_counter()
-    looped, refused = False, []
+    stream = _Stream(ledger, on_prefill)
+    closing: list[Event] = []
     try:
-        try:
-            done = await connection.generate(exchange, stream.take)
-        except LoopingError:
-            done, looped = Done("length", Usage()), True
-        except MalformedCallError as error:
-            done, refused = (Done("stop", Usage()), [Refusal("", "", f"The runtime could not read the call: {error}.")])
-        ended = time.perf_counter()
-        pieces, turn = (stream.atem if exchange.dialect == "atem" else stream.chat).end(done.finish)
-        stream.pieces += pieces
+        closing = await _receive(stream, connection, exchange, len(ledger.actions) + 1)
     finally:
-        stream.flush()
-    if exchange.dialect == "atem" and lost_its_headers(ledger.turns[-1].completion):
+        stream.flush(*closing)
+
+
+async def _receive(stream: _Stream, connection: Connection, exchange: Exchange, first_seq: int) -> list[Event]:
+    """Returns the events that close the turn."""
+    began, looped, refused = time.perf_counter(), False, []
+    try:
+        done = await connection.generate(exchange, stream.take)
+    except LoopingError:
+        done, looped = Done("length", Usage()), True
+    except MalformedCallError as error:
+        done, refused = Done("stop", Usage()), [Refusal("", "", f"The runtime could not read the call: {error}.")]
+    total = milliseconds(time.perf_counter() - began)
+    pieces, turn = (stream.atem if exchange.dialect == "atem" else stream.chat).end(done.finish)
+    stream.pieces += pieces
+    if exchange.dialect == "atem" and lost_its_headers(stream.raw):
         raise HeadersLostError
     # A call that streamed in before the runtime refused the turn may lack its end.
-    for attempt in refused or turn.attempts:
-        seq = len(ledger.actions) + 1
-        if isinstance(attempt, Call):
-            ledger.add(CallProposed(seq, attempt.name, attempt.arguments))
-        else:
-            ledger.add(CallProposed(seq, attempt.name, {}, attempt.raw, attempt.cause))
+    calls = [
+        CallProposed(seq, attempt.name, attempt.arguments)
+        if isinstance(attempt, Call)
+        else CallProposed(seq, attempt.name, {}, attempt.raw, attempt.cause)
+        for seq, attempt in enumerate(refused or turn.attempts, first_seq)
+    ]
     problems = [LOOPED if looped and problem == CUT_SHORT else problem for problem in turn.problems]
     if refused:
         problems = [refused[0].cause, *(problem for problem in problems if problem != NOTHING_SAID)]
     first_token = None if stream.first_token is None else milliseconds(stream.first_token - began)
-    ledger.add(TurnEnded(done.finish, tuple(problems), done.usage, first_token, milliseconds(ended - began), looped))
+    return [*calls, TurnEnded(done.finish, tuple(problems), done.usage, first_token, total, looped)]
 
 
 def milliseconds(seconds: float) -> float:

@@ -24,7 +24,7 @@ _T = TypeVar("_T")
 _TRIES = 200
 _Bound = Annotated[float, msgspec.Meta(ge=-1e15, le=1e15)]
 # In JSON text: an escaped `$${`, a string that is one reference, or a reference within a string.
-_REFERENCE = re.compile(r'\$\$\{|(?<=[:,\[])"\$\{([\w.]+)\}"(?!:)|\$\{([^}"]*)\}')
+_REFERENCE = re.compile(r'\$\$\{|"(?<=[:,\[]")\$\{([\w.]+)\}"(?!:)|\$\{([^}"]*)\}')
 
 
 class VariableError(Exception):
@@ -93,7 +93,7 @@ class Draw:
             value = self.look_up(found[1] or found[2])
             return to_json(value) if found[1] else to_json(argument_text(value))[1:-1]
 
-        return _REFERENCE.sub(replacement, encoded)
+        return _REFERENCE.sub(replacement, encoded) if "${" in encoded else encoded
 
     def look_up(self, reference: str) -> Any:
         value: Any = self.values

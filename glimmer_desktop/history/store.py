@@ -40,6 +40,7 @@ CREATE TABLE IF NOT EXISTS tallies ({CELL}, concurrency, {", ".join(COUNTS)}, PR
 CREATE TABLE IF NOT EXISTS failures ({CELL}, name, count, PRIMARY KEY ({CELL}, name));
 CREATE TABLE IF NOT EXISTS sweeps (number INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT, plan BLOB NOT NULL)
 """
+_APPEND = "INSERT INTO events VALUES (?, ?, ?)"
 _ENCODE = msgspec.json.Encoder().encode
 _EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
@@ -110,15 +111,19 @@ class Store:
     def recording(self, ledger: Ledger, sweep: int | None = None, slot: str | None = None) -> Iterator[None]:
         """Store the run's events so far, and each new one before anything else hears of it."""
         number = self._begin(ledger, sweep, slot)
+        stored = len(ledger.events)
 
-        def append(event: Event) -> None:
-            self.query("INSERT INTO events VALUES (?, ?, ?)", (number, len(ledger.events) - 1, _ENCODE(event)))
+        def append(events: Sequence[Event]) -> None:
+            nonlocal stored
+            due = [*ledger.events[stored:], *events]  # With any that a full disk turned away before.
+            self._append(number, stored, due)
+            stored += len(due)
 
-        ledger.listeners.insert(0, append)
+        ledger.keep = append
         try:
             yield
         finally:
-            ledger.listeners.remove(append)
+            ledger.keep = None
 
     def conclude(self, ledger: Ledger, verdict: Verdict) -> None:
         """Give a run its verdict, or a new one."""
@@ -257,6 +262,13 @@ class Store:
                         " ".join("".join(ledger.prompts[:1])[:400].split())[:200], sweep, slot, owner,
                     ),
                 ).lastrowid  # fmt: skip
-            rows = ((number, position, _ENCODE(event)) for position, event in enumerate(ledger.events[stored:], stored))
-            database.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
+            self._append(number, stored, ledger.events[stored:])
         return int(number)
+
+    def _append(self, number: int, start: int, events: Sequence[Event]) -> None:
+        rows = [(number, position, _ENCODE(event)) for position, event in enumerate(events, start)]
+        if len(rows) == 1:  # A statement is a transaction by itself.
+            self.query(_APPEND, rows[0])
+        else:
+            with self.transaction() as database:
+                database.executemany(_APPEND, rows)

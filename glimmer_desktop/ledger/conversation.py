@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ..protocol.conversation import Call, Conversation, Message, ToolCall, ToolSpec
+from ..protocol.conversation import Call, Conversation, Message, ToolCall, Tools, ToolSpec, once_for_tools
 from ..protocol.markers import defuse
 from .events import UserSpoke
 from .ledger import Action, Ledger, Turn
@@ -21,7 +21,7 @@ class _Retelling:
         started = ledger.started
         self.started, self.trimmed_steps = started, ledger.trimmed_steps
         self._safe = safe = partial(defuse, tokens=started.runtime.control_tokens)
-        self._tools = tuple(ToolSpec(*safe((tool.name, tool.description, tool.parameters))) for tool in started.tools)
+        self._tools = _defused(started.tools, started.runtime.control_tokens)
         # The templates state the date only where there is no system prompt.
         system = f"{started.system.rstrip()}\nCurrent date: {started.date}.".lstrip()
         self._messages, self._told = [Message("system", safe(system))], 0
@@ -54,6 +54,11 @@ def conversation_of(ledger: Ledger) -> Conversation:
     if not known or known.started is not ledger.started or known.trimmed_steps != ledger.trimmed_steps:
         known = _RETELLINGS[ledger] = _Retelling(ledger)
     return known.conversation(ledger)
+
+
+@once_for_tools
+def _defused(tools: Tools, tokens: tuple[str, ...]) -> Tools:
+    return tuple(ToolSpec(*defuse((tool.name, tool.description, tool.parameters), tokens)) for tool in tools)
 
 
 def _turn(turn: Turn, ledger: Ledger, safe: "partial[Any]") -> Iterator[Message]:

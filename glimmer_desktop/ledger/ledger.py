@@ -3,7 +3,7 @@
 import re
 import secrets
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -130,6 +130,8 @@ class Ledger:
         self.started = first
         self.events: list[Event] = [first]
         self.listeners: list[Callable[[Event], None]] = []
+        # Stores new events, before any listener hears of them.
+        self.keep: Callable[[Sequence[Event]], None] | None = None
         # The user's messages and the model's turns, in order.
         self.history: list[UserSpoke | Turn] = []
         self.prompts: list[str] = []
@@ -143,10 +145,16 @@ class Ledger:
         for event in rest:
             self._fold(event)
 
-    def add(self, event: Event) -> None:
-        self._fold(event)
-        for listener in self.listeners:
-            listener(event)
+    def add(self, *events: Event) -> None:
+        """Events that are added together are stored together, or not at all."""
+        try:
+            if self.keep:
+                self.keep(events)
+        finally:  # What has happened stays on record here, even if the disk is full.
+            for event in events:
+                self._fold(event)
+                for listener in self.listeners:
+                    listener(event)
 
     def add_request(self, request: Request) -> None:
         shared = shared_length(self._body, request.body)

@@ -1,7 +1,7 @@
 """A conversation, in the shape that chat templates take it."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
@@ -30,6 +30,9 @@ class ToolSpec(Struct, frozen=True):
 
     def declaration(self) -> Json:
         return {"type": "function", "function": msgspec.structs.asdict(self)}
+
+
+Tools = tuple[ToolSpec, ...]
 
 
 class Call(Struct, frozen=True):
@@ -80,6 +83,16 @@ def once_a_message(make: Callable[[Message, _Option], _Form]) -> Callable[[Messa
         return known[1]
 
     return kept
+
+
+def once_for_tools(make: Callable[[Tools, _Option], _Form]) -> Callable[[Tools, _Option], _Form]:
+    """Keep what `make` gives for these tools, since every turn of every trial declares the same ones."""
+
+    @lru_cache(maxsize=64)
+    def made(encoded: bytes, option: _Option) -> _Form:
+        return make(msgspec.json.decode(encoded, type=Tools), option)
+
+    return wraps(make)(lambda tools, option: made(msgspec.json.encode(tools), option))
 
 
 def read_tools(declarations: Any) -> tuple[ToolSpec, ...]:

@@ -1,14 +1,14 @@
 """The OpenAI-style API: any server that speaks it, and the ground that most others build on."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
 import msgspec
 from msgspec import Struct
 
 from ..protocol.chat import CallDelta, ChatDelta
-from ..protocol.conversation import Conversation, Json, Message, once_a_message
+from ..protocol.conversation import Conversation, Json, Message, Tools, once_a_message, once_for_tools
 from ..protocol.markers import FRAMING
 from ..protocol.render import to_json
 from ..protocol.template import digest
@@ -25,24 +25,24 @@ _TEMPLATE_TOKENS = 1024
 BATCH_SLOTS = 4
 
 
-class _Function(Struct):
+class _Function(Struct, gc=False):
     name: str | None = None
     arguments: str | Json | None = None
 
 
-class _Call(Struct):
+class _Call(Struct, gc=False):
     index: int | None = None
     function: _Function | None = None
 
 
-class _Delta(Struct):
+class _Delta(Struct, gc=False):
     content: str | None = None
     reasoning_content: str | None = None
     reasoning: str | None = None
     tool_calls: list[_Call] | None = None
 
 
-class _Choice(Struct):
+class _Choice(Struct, gc=False):
     text: str | None = None
     delta: _Delta | None = None
     finish_reason: str | None = None
@@ -86,7 +86,7 @@ class PromptProgress(Struct):
     total: int
 
 
-class _Event(Struct):
+class _Event(Struct, gc=False):
     choices: list[_Choice] | None = None
     usage: _Counts | None = None
     timings: Timings | None = None
@@ -179,9 +179,14 @@ class Compatible(Server):
         if settings.strength:
             body |= self.strength_options(settings.strength)
         if conversation.tools:
-            body |= {"parallel_tool_calls": True, "tools": [tool.declaration() for tool in conversation.tools]}
+            body |= {"parallel_tool_calls": True, "tools": _declared(conversation.tools, self.fit_schema)}
         body["messages"] = [_message(message, self.reasoning_field) for message in conversation.messages]
         return request("/v1/chat/completions", body), self.reader(served, settings)
+
+    @staticmethod
+    def fit_schema(schema: Any) -> Any:
+        """A tool's parameters, as this server can take them."""
+        return schema
 
     def reader(self, served: Served, settings: Settings) -> Reader:
         return CompatibleReader(self.link)
@@ -311,6 +316,12 @@ def _delta(delta: _Delta) -> ChatDelta | None:
 
 def _arguments(arguments: str | Json | None) -> str:
     return to_json(arguments) if isinstance(arguments, dict) else arguments or ""
+
+
+@once_for_tools
+def _declared(tools: Tools, fit: Callable[[Any], Any]) -> msgspec.Raw:
+    fitted = (msgspec.structs.replace(tool, parameters=fit(tool.parameters)) for tool in tools)
+    return msgspec.Raw(msgspec.json.encode([tool.declaration() for tool in fitted]))
 
 
 @once_a_message

@@ -8,9 +8,8 @@ from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
-from ..protocol.conversation import Conversation, Json
+from ..protocol.conversation import Json
 from ..protocol.markers import FRAMING, START
 from .compatible import Compatible, PromptProgress, Timings
 from .facts import Sampling, Settings
@@ -136,9 +135,9 @@ class LlamaCpp(Compatible):
         }
         return request("/completion", body), _CompletionReader(self.link)
 
-    def chat(self, served: Served, conversation: Conversation, settings: Settings, seed: int) -> tuple[Request, Reader]:
-        tools = tuple(replace(tool, parameters=_for_grammar(tool.parameters)) for tool in conversation.tools)
-        return super().chat(served, replace(conversation, tools=tools), settings, seed)
+    @staticmethod
+    def fit_schema(schema: Any) -> Any:
+        return _for_grammar(schema)
 
     def options(self, served: Served, settings: Settings, seed: int) -> Json:
         own = {"cache_prompt": settings.reuse_cache, "return_progress": True}

@@ -244,13 +244,13 @@ class Workspace:
             known = self.collections()
             for name in dict.fromkeys(change.collection for change in changes):
                 own = [change for change in changes if change.collection == name]
-                collection = known.get(name) or self._started(name)
-                numbers, outcome = self._outcome(collection, own)
                 fields = {field: None for change in own for field in change.after or ()}
+                collection = known.get(name) or self._started(name, fields)
+                numbers, outcome = self._outcome(collection, own)
                 self._write(self.widened(collection, fields), numbers, outcome, places)
 
-    def _started(self, name: str) -> Collection:
-        self.index_keys(collection := self.create(name, "id", ("id",)))
+    def _started(self, name: str, fields: Json) -> Collection:
+        self.index_keys(collection := self.create(name, "id", tuple({"id": None} | fields)[:MAX_FIELDS]))
         return collection
 
     def _outcome(self, collection: Collection, changes: list[Change]) -> tuple[dict[str, int], dict[str, Json | None]]:

@@ -11,7 +11,10 @@ import pytest
 
 from glimmer_desktop.bench import analysis
 from glimmer_desktop.bench.bench import Bench
+from glimmer_desktop.errors import StorageError
 from glimmer_desktop.history.results import configurations, example_of
+from glimmer_desktop.ledger.events import RunEnded, UserSpoke
+from glimmer_desktop.runtimes.facts import RuntimeFacts, Settings
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, calling
 from tests.rig.standin import llama_stream, sse
@@ -151,3 +154,14 @@ def test_the_history_is_searched_by_any_of_its_words(bench, scenario):
     store_run(bench, scenario(), "passed")
     assert [[run.id for run in bench.store.listing(words)] for words in ("alpha TECHNICIAN", "100%")] == [[failed], []]
     assert [run.id for run in bench.store.listing(outcome="failed")] == [failed]
+
+
+def test_events_that_a_full_disk_turned_away_are_stored_once_there_is_room(bench, scenario):
+    ledger = scenario().begin(Settings(dialect="atem"), RuntimeFacts())
+    with bench.store.recording(ledger):
+        bench.store.query("PRAGMA max_page_count = 1")  # As many as it has now.
+        with pytest.raises(StorageError):
+            ledger.add(UserSpoke("long " * 10_000), UserSpoke("short"))
+        bench.store.query("PRAGMA max_page_count = 1000000")
+        ledger.add(RunEnded("stopped"))
+    assert (len(ledger.prompts), bench.store.load(ledger.started.id).ledger.events) == (3, ledger.events)
