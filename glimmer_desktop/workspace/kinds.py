@@ -12,7 +12,10 @@ TEXT, JSON = "text", "json"
 UNTIDY = "untidy text"
 WHOLE, POINT, COMMA = "whole number", "number", "number with decimal comma"
 YMD, DMY, MDY = "date", "date, day first", "date, month first"
-NUMBERS, DATES = (WHOLE, POINT, COMMA), (YMD, DMY, MDY)
+ORDERS = (YMD, DMY, MDY)
+# Each order's twin for dates of birth, in which a short year is never in the future.
+PAST = {order: f"past {order}" for order in ORDERS}
+NUMBERS, DATES = (WHOLE, POINT, COMMA), (*ORDERS, *PAST.values())
 # Whatever fits the kind on the right also fits the one on the left, and reads the same.
 _INCLUDES = {POINT: WHOLE, COMMA: WHOLE, DMY: YMD, MDY: YMD}
 
@@ -36,6 +39,12 @@ _PLAIN_FORMS = str.maketrans("\xa0\u202f\u2009\u3000\t−–—’", "     ---'"
     full_width: full_width - 0xFEE0 for full_width in range(0xFF01, 0xFF5F)
 }
 CURRENCY = r"(?:(?:us|[acr])?\$|[€£¥₹₩₽]|usd|eur|gbp|chf|\b(?:aud|brl|cad|cny|dkk|inr|jpy|nok|pln|sek|kr|zł)(?!\w))"
+_UNIT = re.compile(rf"{CURRENCY}|%")
+_CODES = {
+    "$": "usd", "us$": "usd", "a$": "aud", "c$": "cad", "r$": "brl", "€": "eur", "£": "gbp", "¥": "jpy", "₹": "inr",
+    "zł": "pln",
+}  # fmt: skip
+_NO_FIGURES = str.maketrans("", "", "0123456789.,")
 _BLANK = (
     r"|n/?a|n\.a\.|null|none|nan|nat|tb[acd]|unknown|\\n|\?|0000-00-00(?: 00:00:00)?"
     rf"|(?:{CURRENCY} *)?--?|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!)"
@@ -79,9 +88,13 @@ def _day_pattern(first: str, second: str) -> str:
     )
 
 
+# 09:00-11:00 is from nine to eleven. Programs that write a zone also write seconds, a T or a space before it.
+_SPAN = r"\d\d?:\d\d(?: ?[ap]\.?m\.?)?-\d\d(?!\d)"
 _TIME = (
-    r"(?:t|,? +(?:at )?)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,](?P<part>\d+))?)?"
-    r"(?: ?(?P<half>[ap])\.?m\.?)?(?: ?(?:z|utc|gmt))?(?: ?(?P<offset>[-+][01]\d(?::?[0-5]\d)?))?"
+    rf"(?:t|,? +(?:at )?(?!{_SPAN}))"
+    r"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,](?P<part>\d+))?)?"
+    r"(?: ?(?P<half>[ap])\.?m\.?)?(?: ?(?:z|utc|gmt))?"
+    r"(?: ?(?P<offset>(?:[-+](?:0\d|1[0-2])|\+1[34])(?::?[0-5]\d)?))?"
 )
 _PATTERNS = {
     WHOLE: r"-?(?:0|[1-9]\d{0,14})",
@@ -91,6 +104,7 @@ _PATTERNS = {
     DMY: rf"(?P<day>{_day_pattern(_DAY, _MONTH)})(?:{_TIME})?",
     MDY: rf"(?P<day>{_day_pattern(_MONTH, _DAY)})(?:{_TIME})?",
 }
+_PATTERNS |= {past: _PATTERNS[order] for order, past in PAST.items()}
 _DIGITS = re.compile(r"[.,]?\d(?:[.,' ]?\d)*(?:e[-+]?\d+)?")
 _IS_BLANK = re.compile(_BLANK)
 
@@ -111,6 +125,13 @@ def fitting(kinds: Iterable[str], values: Iterable[str]) -> list[str]:
         if _INCLUDES.get(kind) in found or not _misfit(kind).search(column):
             found.append(kind)
     return found
+
+
+def units_in(numbers: Iterable[str]) -> set[str]:
+    """The currencies, and the per cent sign, that these are written with. In $5 CAD the code decides."""
+    forms = set(_folded("\n".join(numbers)).translate(_NO_FIGURES).split("\n"))
+    marks = (max(found, key=len) for form in forms if (found := _UNIT.findall(form)))
+    return {_CODES.get(mark, mark).upper() for mark in marks}
 
 
 def reading(kind: str, cell: Any) -> Any:
@@ -188,11 +209,12 @@ def _read_day(kind: str, text: str) -> str | None:
         day, month, year = numbers[0], MONTHS[names[-1]], numbers[1]
     elif len(numbers[0]) == 4:
         year, month, day = numbers
-    elif kind == DMY:
+    elif kind in (DMY, PAST[DMY]):
         day, month, year = numbers
     else:
         month, day, year = numbers
-    century = 0 if len(year) == 4 else 2000 if int(year) < 50 else 1900
+    latest = date.today().timetuple()[:3] if kind in PAST.values() else (2049, 12, 31)
+    century = 0 if len(year) == 4 else 2000 if (2000 + int(year), int(month), int(day)) <= latest else 1900
     try:
         return date(century + int(year), int(month), int(day)).isoformat()
     except ValueError:  # 31 February

@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glimmer_desktop.workspace.importing.columns import AmbiguousError
+from glimmer_desktop.workspace.importing.columns import AmbiguousError, Spelling
+from glimmer_desktop.workspace.importing.files import add_files
 from glimmer_desktop.workspace.kinds import COMMA, DATES, DMY, MDY, NUMBERS, POINT, TEXT, YMD, fitting, reading
+from glimmer_desktop.workspace.records import Change
+from glimmer_desktop.workspace.sql import select
 from tests.workspace.imported import imported
 
 
@@ -101,6 +104,11 @@ def test_a_column_is_kept_as_written_and_read_as_its_values(cells, values):
         ["1)", "2)"],
         ["1\n2", "3\n4"],
         ["None", "n/a"],
+        ["2026-03-02 09:00-17:00"],
+        ["2026-03-03 10:00-11:30", "2026-03-03 22:00-06:00"],
+        ["13/03/2026 9:00–10:00"],
+        ["2 March 2026, 9:00am-11:00"],
+        ["2026-03-02T09:00-17:00"],
     ],
 )
 def test_what_only_looks_like_a_number_or_a_date_stays_text(cells):
@@ -163,3 +171,85 @@ def test_text_that_looks_the_same_compares_the_same():
     found = column_of("Zoe\u0308\xa0Lee", "Zoë Lee")
     assert found.records[0]["value"] == "Zoe\u0308\xa0Lee"
     assert found.column("value") == ["Zoë Lee", "Zoë Lee"]
+
+
+@pytest.mark.parametrize("time", ["T09:00-05:00", " 09:00:00-05", " 09:00 -05:00", " 09:00-0500", " 15:00+01:00"])
+def test_a_zone_is_not_taken_for_the_end_of_a_span(time):
+    assert column_of(f"2026-03-02{time}").column("value") == ["2026-03-02 14:00:00"]
+
+
+@pytest.mark.parametrize(
+    ("field", "cells"),
+    [
+        ("id", ["1.1", "1.2", "1.10"]),
+        ("version", ["3.10"]),
+        ("appVersion", ["3", "3.1"]),
+        ("Section number", ["2.1", "2.10"]),
+        ("part_code", ["1E3", "10E2"]),
+        ("python", ["3.9", "3.10", "3.11"]),
+    ],
+)
+def test_ids_and_versions_with_a_point_stay_text(field, cells):
+    assert imported("\n".join([field, *cells])).column(field) == cells
+
+
+@pytest.mark.parametrize(
+    ("field", "cells"),
+    [
+        ("price", ["1.1", "1.10"]),
+        ("paid", ["1.5"]),
+        ("PAID", ["1.5"]),
+        ("cost per SKU", ["1.5"]),
+        ("NO", ["1.5"]),
+        ("user_id", ["7.0", "8.0"]),
+    ],
+)
+def test_amounts_and_whole_ids_with_a_point_stay_numbers(field, cells):
+    assert imported("\n".join([field, *cells])).column(field) == list(map(float, cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "units"),
+    [
+        (["$100", "€100", "¥10000"], "EUR, JPY, USD"),
+        (["$5 USD", "$5 CAD"], "CAD, USD"),
+        (["10%", "£5"], "%, GBP"),
+        (["1,50 €"] * 5000 + ["2 CHF"], "CHF, EUR"),
+    ],
+)
+def test_amounts_in_different_units_keep_their_signs(cells, units):
+    found = column_of(*cells)
+    assert found.column("value") == cells
+    assert f"value mixes {units}, which cannot be added up" in found.notes
+
+
+def test_one_currency_in_several_spellings_is_summed():
+    assert column_of("€1", "2 EUR", "3", "n/a").column("value") == [1, 2, 3, None]
+
+
+@pytest.mark.parametrize("field", ["dob", "Date of Birth", "patientDOB", "Geburtsdatum"])
+@pytest.mark.parametrize("pattern", ["%d-%b-%y", "%d/%m/%y", "%m/%d/%y"])
+def test_a_birth_date_with_a_short_year_is_never_in_the_future(field, pattern):
+    days = [date(date.today().year - age, 3, 14) for age in (85, 99, 40, 1)]
+    found = imported("\n".join([field, *(day.strftime(pattern) for day in days)]))
+    assert found.column(field) == [day.isoformat() for day in days]
+    assert f"has a short year, and is read as {days[0]}" in found.notes
+
+
+def test_a_short_year_is_pointed_out_in_any_spelling_and_any_row():
+    assert "(line 3) has a short year, and is read as 2042-03-14" in column_of("2026-01-05", "14-Mar-42").notes
+    assert "has a short year, and is read as 2042-02-01" in column_of("01/02/42", dates="dmy").notes
+
+
+def test_importing_again_with_another_spelling_corrects_the_reading_and_keeps_edits(workspace, tmp_path):
+    (path := tmp_path / "a.csv").write_text("id;due;sent;fee;note\n1;01/02/2026;01/13/2026;1.234;new\n")
+    (first,) = add_files(workspace, [path], Spelling("mdy", "comma"))
+    before = workspace.get(first.collection, "1")
+    workspace.apply([Change("a", "1", before, before | {"note": "edited"})])
+    (again,) = add_files(workspace, [path], Spelling(dates="dmy"))
+    row = {"id": 1, "due": "2026-02-01", "sent": "2026-01-13", "fee": 1234, "note": "edited"}
+    assert select(workspace, "SELECT * FROM a", 9, 0).rows == [row]
+    assert again.notes[1:] == ["Now due is read as a date, day first."]
+    add_files(workspace, [path], Spelling(decimal="point"))
+    assert select(workspace, "SELECT * FROM a", 9, 0).rows == [row | {"fee": 1.234}]
+    assert list(workspace.collections()) == ["a"]

@@ -9,25 +9,27 @@ from typing import Any, Literal, NamedTuple
 from ...errors import BadInputError
 from ..kinds import (
     COMMA,
-    DATES,
     DMY,
     JSON,
     MDY,
     NUMBERS,
+    ORDERS,
+    PAST,
     POINT,
     TEXT,
     UNTIDY,
     WHOLE,
-    YMD,
     fitting,
     is_blank,
     number_in,
     reading,
+    units_in,
 )
 from .table import Batch, Table, shown
 
 _LOOKED_AT = 30
 _STATED = {"dmy": DMY, "mdy": MDY, "point": POINT, "comma": COMMA}
+_RIVALS = {DMY: MDY, MDY: DMY, POINT: COMMA, COMMA: POINT}
 _QUESTIONS: dict[str, tuple[Literal["dates", "decimal"], str]] = {
     DMY: ("dates", "may have the day or the month first. Say which (--dates dmy or --dates mdy)."),
     POINT: (
@@ -38,6 +40,23 @@ _QUESTIONS: dict[str, tuple[Literal["dates", "decimal"], str]] = {
 # 555 123 456 would pass for an amount.
 _PHONE_NAME = re.compile(r"(?:^|[\W_])(?:(?:tele)?phone|telefon|mobile|tel|fax)(?:[ _]?(?:number|no))?\W*$", re.I)
 _DATE_NAME = re.compile(r"(?:^|[\W_])(?:date|datum|opened|closed|created|updated|due|born)(?:$|[\W_])", re.I)
+_BIRTH_NAME = re.compile(
+    r"^(?!.*(?:expected|estimated|due|next)).*(?:birth|(?<![a-z])(?:born|d\W?o\W?b)(?![a-z])|(?-i:[a-z]D[oO][bB])"
+    r"|geburt|geboren|geboorte|naissance|nacimiento|nascita|nascimento|urodzenia|рождения|生年月日|出生|생년월일)",
+    re.I,
+)
+_SHORT_YEAR = re.compile(r"^(?![^:\n]*\d{4}).*\d", re.M)
+# Under such a name 1.10 is not 1.1. "Cost per SKU" and "days to release" are amounts.
+_LABEL_NAME = re.compile(
+    r"^(?!.*[\W_](?:per|by|to|of|since)[\W_]|cross|no$).*(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z])))"
+    r"(?:id|key|no|nr|#|ref|reference|code|sku|version|ver|release|revision|build|firmware|section|clause|chapter"
+    r"|paragraph|wbs|icd\W?\d*|(?:item|part|line|task|step)[ _]?number)(?:[ _]?number)?\.?$",
+    re.I,
+)
+# But 7.0 is how pandas writes the id 7, and 1.234 may be a spreadsheet's 1234.
+_DOTTED = re.compile(r"\d\.(?!0\b|\d{3}\b)\d|\d[eE]\d")
+# Under any name, these are counted and not measured.
+_COUNTED_ON = re.compile(r"\.(?:8\n(\d+)\.9\n\1\.10|9\n(\d+)\.10\n\2\.11)\b")
 # 1982 to 2064, as a spreadsheet counts days.
 _DAY_COUNTS = range(30_000, 60_000)
 
@@ -47,6 +66,13 @@ class Spelling(NamedTuple):
 
     dates: Literal["dmy", "mdy"] | None = None
     decimal: Literal["point", "comma"] | None = None
+
+    @property
+    def kinds(self) -> set[str]:
+        return {_STATED[word] for word in self if word}
+
+    def contradicts(self, kind: str | None) -> bool:
+        return any(kind in (rival, PAST.get(rival, rival)) for rival in map(_RIVALS.__getitem__, self.kinds))
 
 
 class AmbiguousError(BadInputError):
@@ -74,21 +100,22 @@ class Columns:
         return [kind for kind in (POINT, COMMA) if kind in self._columns[position].possible] or [POINT]
 
     def kinds(self, spelling: Spelling) -> dict[str, str]:
-        stated = {_STATED[word] for word in spelling if word}
         # One file has one way of writing, so a column that settles it speaks for those that do not.
         settled = {column.possible[0] for column in self._columns if len(column.possible) == 1}
-        return {column.field: column.kind(stated, settled) for column in self._columns}
+        return {column.field: column.kind(spelling.kinds, settled) for column in self._columns}
 
 
 class _Column:
     def __init__(self, table: Table, field: str) -> None:
         self._table, self.field = table, field
         # The kinds that every cell so far fits, the plainest first.
-        self.possible = [] if _PHONE_NAME.search(field) else [*NUMBERS, *DATES]
+        self.possible = [] if _PHONE_NAME.search(field) else [*NUMBERS, *ORDERS]
         self._filled = self._untidy = self._structured = False
         self._first: _Cell | None = None
         # A cell that the possible kinds read differently.
         self._unsure: _Cell | None = None
+        self._short_year: _Cell | None = None
+        self._units: set[str] = set()
 
     def see(self, cells: Sequence[Any], numbers: Sequence[int]) -> None:
         if not self._table.all_text:
@@ -105,10 +132,14 @@ class _Column:
         if not self.possible or not self._filled:
             return UNTIDY if self._untidy else TEXT
         if self._unsure and len(self.possible) > 1:
-            return self._chosen(self._unsure, stated, settled)
-        if self._first:
-            self._note_doubtful_dates(self._first, self.possible[0])
-        return self.possible[0]
+            kind = self._chosen(self._unsure, stated, settled)
+        else:
+            kind = self._own(self.possible[0])
+        self._note_doubtful_dates(kind)
+        return kind
+
+    def _own(self, kind: str) -> str:
+        return PAST.get(kind, kind) if _BIRTH_NAME.search(self.field) else kind
 
     def _texts_among(self, cells: Sequence[Any]) -> list[str]:
         """Takes account of the cells that are not text, and blanks them."""
@@ -135,17 +166,35 @@ class _Column:
             self._note_stray(before, cells, numbers)
         if not values.isdisjoint(self._table.true_numbers):
             self._keep([POINT])
+        if WHOLE not in self.possible and (POINT in self.possible or COMMA in self.possible):
+            self._rule_out_false_amounts(cells)
+        elif not self._short_year and set(self.possible) & set(ORDERS) and _SHORT_YEAR.search("\n".join(values)):
+            self._short_year = next((c for c in _filled(cells, numbers) if _SHORT_YEAR.match(c.text)), None)
         self._filled, self._first = True, self._first or first
         if len(self.possible) == 2 and not self._unsure:
             one, other = self.possible
             differing = (c for c in _filled(cells, numbers) if reading(one, c.text) != reading(other, c.text))
             self._unsure = next(differing, None)
 
+    def _rule_out_false_amounts(self, cells: Sequence[str]) -> None:
+        """As numbers, cells that differ would be equal."""
+        text = "\n".join(cells)
+        self._units |= units_in(cells)
+        if len(self._units) > 1:
+            why = f"mixes {', '.join(sorted(self._units))}, which cannot be added up"
+            remedy = " To sum it, give the unit a column of its own."
+        elif _COUNTED_ON.search(text) or (_LABEL_NAME.search(self.field) and _DOTTED.search(text)):
+            why, remedy = "holds ids or versions, in which 1.10 is not 1.1", ""
+        else:
+            return
+        self.possible = []
+        self._table.notes.append(f"The column {self.field} {why}, so it sorts and compares as text.{remedy}")
+
     def _chosen(self, unsure: _Cell, stated: set[str], settled: set[str]) -> str:
         if told := stated.intersection(self.possible):
-            return told.pop()
+            return self._own(told.pop())
         if len(others := settled.intersection(self.possible)) == 1:
-            kind, why = others.pop(), "to agree with the other columns"
+            kind, why = self._own(others.pop()), "to agree with the other columns"
         elif POINT in self.possible and not self._table.commas_ambiguous:
             kind, why = POINT, "taking the point as the decimal mark"
         else:
@@ -171,11 +220,12 @@ class _Column:
             "If it should not, correct that value and import the file again."
         )
 
-    def _note_doubtful_dates(self, first: _Cell, kind: str) -> None:
-        if kind in DATES and kind != YMD and not re.search(r"\d{4}", first.text):
-            day = reading(kind, first.text)
-            self._table.notes.append(f"{self._named(first)} has a short year, and is read as {day}.")
-        elif kind in NUMBERS and _DATE_NAME.search(self.field) and int(number_in(kind, first.text) or 0) in _DAY_COUNTS:
+    def _note_doubtful_dates(self, kind: str) -> None:
+        if short := self._short_year:
+            day = reading(kind, short.text)
+            self._table.notes.append(f"{self._named(short)} has a short year, and is read as {day}.")
+        first = self._first
+        if first and _DATE_NAME.search(self.field) and int(number_in(kind, first.text) or 0) in _DAY_COUNTS:
             self._table.notes.append(
                 f"{self._named(first)} is read as a number. If it is a spreadsheet's count of days, format the "
                 "column as dates and save the file again."

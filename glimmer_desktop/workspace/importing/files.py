@@ -48,7 +48,7 @@ class Added(NamedTuple):
     collection: Collection
     rows: int
     notes: list[str]
-    # False if the workspace had this very file already, and was left as it is.
+    # False if the workspace had this very file already, and its records were left as they are.
     new: bool = True
 
 
@@ -151,13 +151,43 @@ def _is_tabbed(path: Path) -> bool:
 def _add(workspace: Workspace, source: _Source, spelling: Spelling, on_progress: OnProgress) -> Iterator[Added]:
     digest = source.digest()
     if known := [one for one in workspace.collections().values() if one.digest == digest]:
-        for one in known:
-            yield Added(one, workspace.count(one), ["Imported before; its edits are kept."], new=False)
+        contradicted = any(spelling.contradicts(kind) for one in known for kind in one.kinds.values())
+        fresh = dict(enumerate(_kinds_of(workspace, source, spelling, on_progress))) if contradicted else {}
+        for position, one in enumerate(known):
+            yield _respelt(workspace, one, fresh.get(position, {}), spelling)
         return
     for table in source.tables():
         collection = _loaded(workspace, table, spelling, on_progress)
         collection = workspace.describe(collection, source=str(source.path.resolve()), digest=digest)
         yield Added(_keyed(workspace, collection, table.notes), workspace.count(collection), table.notes)
+
+
+def _kinds_of(
+    workspace: Workspace, source: _Source, spelling: Spelling, on_progress: OnProgress
+) -> Iterator[dict[str, str]]:
+    """For each table, by an import that is taken back: only the file can tell which of its columns were in doubt."""
+    # What the user leaves open this time was settled before, and must not be asked again.
+    answered = Spelling(spelling.dates or "dmy", spelling.decimal or "point")
+    for table in source.tables():
+        workspace.database.execute("SAVEPOINT trial")
+        kinds = _loaded(workspace, table, answered, on_progress).kinds
+        workspace.database.execute("ROLLBACK TO trial")
+        workspace.database.execute("RELEASE trial")
+        yield kinds
+
+
+def _respelt(workspace: Workspace, known: Collection, kinds: dict[str, str], spelling: Spelling) -> Added:
+    """Cells are kept as they were written, so reading them another way touches no record."""
+    notes = ["Imported before; its edits are kept."]
+    changed = {
+        field: kind
+        for field, kind in kinds.items()
+        if spelling.contradicts(known.kinds.get(field)) and not spelling.contradicts(kind)
+    }
+    if changed:
+        known = workspace.describe(known, kinds=known.kinds | changed)
+        notes += [f"Now {field} is read as a {kind}." for field, kind in changed.items()]
+    return Added(known, workspace.count(known), notes, new=False)
 
 
 def _loaded(workspace: Workspace, table: Table, spelling: Spelling, on_progress: OnProgress) -> Collection:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..kinds import CURRENCY, DATES, NUMBERS, fitting, is_blank
+from ..kinds import CURRENCY, NUMBERS, ORDERS, fitting, is_blank
 from .table import Row
 
 _MOST_TITLES = 30
@@ -58,7 +58,7 @@ def value_in(line: Line, below: list[Line]) -> str | None:
     numbers = [int(cell) for cell in line.cells if cell.isdecimal() and len(cell) < 5]
     counting = len(numbers) > 2 and all(after == before + 1 for before, after in pairwise(numbers))
     for column, cell in enumerate(line.cells):
-        sort = _sort_of(cell)
+        sort = sort_of(cell)
         if sort and sort == _sort_under(column, below) and not (counting and cell.isdecimal()):
             return cell
     return None
@@ -83,7 +83,7 @@ def _could_be_title(line: Line, below: list[Line]) -> bool:
 
 
 def _has_values(line: Line) -> bool:
-    return any(_sort_of(cell) in _VALUES for cell in line.cells)
+    return any(sort_of(cell) in _VALUES for cell in line.cells)
 
 
 def _is_remark(line: Line) -> bool:
@@ -99,7 +99,7 @@ def _is_a_table(lines: list[Line]) -> bool:
     records = lines[1:]
     if len(records) < 3:
         return False
-    columns = ({_sort_of(cell) for cell in cells} for cells in zip(*(line.cells for line in records), strict=False))
+    columns = ({sort_of(cell) for cell in cells} for cells in zip(*(line.cells for line in records), strict=False))
     return any(len(sorts) == 1 and None not in sorts for sorts in columns)
 
 
@@ -138,7 +138,7 @@ def _names_values(line: Line, rival: Line, below: list[Line]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _sort_of(cell: str) -> str | None:
+def sort_of(cell: str) -> str | None:
     """One of `_VALUES`, the shape of a code such as T-104, or None for words."""
     if len(cell) > 80 or is_blank(cell):
         return None
@@ -150,11 +150,11 @@ def _sort_of(cell: str) -> str | None:
         return "year"
     if cell.isdecimal() or fitting(NUMBERS, [cell]):
         return "number"
-    return "date" if fitting(DATES, [cell]) else re.sub(r"\d+", "0", cell)
+    return "date" if fitting(ORDERS, [cell]) else re.sub(r"\d+", "0", cell)
 
 
 def _sort_under(column: int, below: list[Line]) -> str | None:
     """What most of the next cells in a column are."""
     cells = [line.cells[column] for line in below if column < len(line.cells) and line.cells[column]]
-    sorts = [_sort_of(cell) for cell in cells[:_LOOKED_BELOW] if not is_blank(cell)]
+    sorts = [sort_of(cell) for cell in cells[:_LOOKED_BELOW] if not is_blank(cell)]
     return next((sort for sort in set(sorts) if sorts.count(sort) * 2 > len(sorts)), None)
