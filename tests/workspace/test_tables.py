@@ -2,10 +2,11 @@
 
 import csv
 import io
+import re
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from glimmer_desktop.errors import BadInputError
@@ -167,6 +168,36 @@ def test_a_quote_in_a_tsv_that_quotes_nothing_is_a_character():
     assert imported('id\tnote\n1\t"Hi" she said\n2\t5" disk\n', "a.tsv").column("note") == ['"Hi" she said', '5" disk']
 
 
+PIPES = 'id,item,qty\n1,"Large pipe,3\n2,valve,4\n3,pipe 12",5\n4,cap,1\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PIPES,
+        PIPES.replace("\n", "\r\n"),
+        'name,item\nAnn,"Large pipe\nBo,pipe 12"',
+        'id,item,size\n1,"Large pipe,wide\n2,cap,12"\n',
+        'id,item,size\n1,"Large pipe,12"\n2,cap,wide\n',
+    ],
+)
+def test_two_stray_quotes_in_a_tsv_swallow_nothing(text):
+    assert imported(text.replace(",", "\t"), "a.tsv").table == cells_of(text)
+
+
+@pytest.mark.parametrize(("separator", "above"), [(",", 0), (";", 3), ("\t", 40_000)])
+def test_stray_quotes_that_swallow_records_in_a_quoted_file_are_refused(separator, above):
+    text = PIPES.replace("qty\n", "qty\n" + "9,bolt,1\n" * above).replace(",", separator)
+    message = refusal(text)
+    assert f"line {above + 2}: " in message
+    assert "a quote takes the next records into one value" in message
+
+
+@pytest.mark.parametrize(("separator", "value"), [(",", "12 High St\nLeeds, UK"), ("\t", "one\ntwo"), ("\t", "a\tb")])
+def test_a_quoted_value_may_hold_lines_and_separators(separator, value):
+    assert imported(f'id{separator}note\n1{separator}"{value}"\n').column("note") == [value]
+
+
 def test_a_short_row_is_filled_up_and_pointed_out():
     found = imported(CLEAN.replace("Bo,2", "Bo"))
     assert found.records[1] == {"id": "008", "customer": "Bo", "amount": ""}
@@ -226,6 +257,9 @@ def tables(draw):
 @settings(max_examples=80)
 @given(tables(), st.sampled_from(",;\t|"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
 def test_any_table_with_any_separator_reads_back_the_same(written, separator, quoting):
+    for row in written:  # A value whose lines are each a whole record is the same file as two stray quotes.
+        counts = [line.count(separator) for line in re.split("[\r\n]+", separator.join(row))]
+        assume(len(counts) == 1 or not min(counts) == max(counts) >= len(row) - 1 > 0)
     text = io.StringIO()
     # Unquoted, one column of values with separators in them is the same file as a title over a wider table.
     csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if len(written[0]) == 1 else quoting).writerows(written)

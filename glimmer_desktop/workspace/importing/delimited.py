@@ -12,9 +12,9 @@ from typing import Any, NamedTuple, TextIO
 
 from ...errors import BadInputError
 from ...settings.folder import not_utf8
-from .header import header_among, lines_of
+from .header import header_among, lines_of, sort_of
 from .rows import SAMPLE, from_rows
-from .table import MAX_ROWS, Row, Table, shown, too_many_rows
+from .table import BATCH, MAX_ROWS, Row, Table, shown, too_many_rows
 
 MAX_CELL = 4_000_000
 _LONGEST_LINE = 8_000_000
@@ -33,6 +33,8 @@ class _Dialect(NamedTuple):
     padded: bool = False
     # Whether the first line is Excel's sep= and no part of the table.
     hinted: bool = False
+    # How many cells the header has, if that is known.
+    width: int = 0
 
     def reader(self, lines: Iterable[str], *, strict: bool = True) -> Any:
         if self.padded:
@@ -41,10 +43,10 @@ class _Dialect(NamedTuple):
         quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         return csv.reader(lines, delimiter=self.separator, quoting=quoting, skipinitialspace=True, strict=strict)
 
-    def rows_in(self, sample: str) -> list[Row]:
+    def rows_in(self, sample: str, most: int | None = SAMPLE) -> list[Row]:
         rows: list[Row] = []
         with suppress(csv.Error):  # The full reading will report it.
-            rows += islice(self.reader(io.StringIO(sample, newline=""), strict=False), SAMPLE)
+            rows += islice(self.reader(io.StringIO(sample, newline=""), strict=False), most)
         return rows
 
     def can_read(self, sample: str) -> bool:
@@ -53,6 +55,24 @@ class _Dialect(NamedTuple):
         except csv.Error as error:
             return "end of data" in str(error) and len(sample) > _SAMPLED / 2  # The sample may end inside a value.
         return True
+
+    def swallows(self, row: Row) -> bool:
+        """Whether two stray quotes have made one value of what stands between them: each line is a whole record."""
+        lines = [line.split(self.separator) for line in re.split(r"[\r\n]+", self.separator.join(row))]
+        if not 1 < self.width <= len(lines[0]) or len(set(map(len, lines))) > 1:
+            return False
+        if len(lines) == 1:
+            return self.separator == "\t" and len(row) < self.width
+        # An address may well have a comma in each line, so there it also takes a column of numbers, dates or ids.
+        sorts = ({sort_of(cell.strip()) for cell in column} for column in zip(*lines, strict=True))
+        return self.separator == "\t" or any(len(found) == 1 and None not in found for found in sorts)
+
+    def has_stray_quotes(self, sample: str) -> bool:
+        """Whether every value that holds a separator or a line break is there by accident."""
+        whole_lines = sample.rpartition("\n")[0] if len(sample) > _SAMPLED / 2 else sample
+        rows = self.rows_in(whole_lines, None) if '"' in sample else []
+        spanning = [row for row in rows if re.search(f"[\r\n{self.separator}]", "".join(row))]
+        return bool(spanning) and all(map(self.swallows, spanning))
 
 
 def read(path: Path) -> Iterator[Table]:
@@ -92,7 +112,8 @@ def separator_of(sample: str) -> str:
 
 def _dialect_of(sample: str) -> _Dialect:
     if hint := _EXCEL_HINT.match(sample):
-        return _Dialect(hint[1], hinted=True)
+        width = len(next(filter(None, _Dialect(hint[1]).rows_in(sample[hint.end() :])), ()))
+        return _Dialect(hint[1], hinted=True, width=width)
     sample = sample.lstrip("\r\n")
     plain = _Dialect(separator_of(sample))
     choices = [plain, plain._replace(padded=True)]
@@ -100,9 +121,12 @@ def _dialect_of(sample: str) -> _Dialect:
         choices.append(plain._replace(quoted=False))
     dialect = next((choice for choice in choices if choice.can_read(sample)), plain)
     lines = lines_of(dialect.rows_in(sample))
+    dialect = dialect._replace(width=len(lines[header_among(lines)].cells) if lines else 0)
     # Under a header of one name, each line is one value, whatever marks it has in it.
-    one_column = len(lines) > 1 and len(lines[header_among(lines)].cells) == 1
-    return dialect._replace(separator=_NO_SEPARATOR) if one_column else dialect
+    if len(lines) > 1 and dialect.width == 1:
+        return dialect._replace(separator=_NO_SEPARATOR)
+    unquoted = dialect.separator == "\t" and dialect.has_stray_quotes(sample)
+    return dialect._replace(quoted=False) if unquoted else dialect
 
 
 @contextmanager
@@ -117,19 +141,29 @@ def _opened(path: Path, dialect: _Dialect | None = None) -> Iterator[TextIO]:
 
 
 def _rows(path: Path, dialect: _Dialect, file: TextIO) -> Generator[Row, None, None]:
+    reader, rows, lines = dialect.reader(file), 0, 0
     try:
-        yield from dialect.reader(file)
+        while chunk := list(islice(reader, BATCH)):
+            if reader.line_num - lines > len(chunk):  # Some value has several lines.
+                for number, row in enumerate(chunk, rows + 1):
+                    if ("\n" in (text := "".join(row)) or "\r" in text) and dialect.swallows(row):
+                        raise _misquoted(path, dialect, number, "a quote takes the next records into one value")
+            rows, lines = rows + len(chunk), reader.line_num
+            yield from chunk
     except UnicodeDecodeError as error:
         raise not_utf8(path) from error
     except csv.Error as error:
-        line = _line_of(path, dialect, None)
-        with _opened(path) as again:
-            text = next(islice(again, line - 1, None), "").strip()
         too_long = f"a value is longer than the limit of {MAX_CELL:,} characters, or " * ("limit" in str(error))
-        raise BadInputError(
-            f"{path}, line {line}: in {shown(text)}, {too_long}a quote is out of place. Close each quoted value, "
-            "and double any quote inside one."
-        ) from error
+        raise _misquoted(path, dialect, None, f"{too_long}a quote is out of place") from error
+
+
+def _misquoted(path: Path, dialect: _Dialect, number: int | None, cause: str) -> BadInputError:
+    line = _line_of(path, dialect, number)
+    with _opened(path) as file:
+        text = next(islice(file, line - 1, None), "").strip()
+    return BadInputError(
+        f"{path}, line {line}: in {shown(text)}, {cause}. Close each quoted value, and double any quote inside one."
+    )
 
 
 def _line_of(path: Path, dialect: _Dialect, number: int | None) -> int:
