@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
@@ -124,6 +125,32 @@ def test_a_workbook_with_one_cell_far_away_is_refused_whatever_size_it_claims(ce
     assert message in refusal(zipped(parts), "a.xlsx")
 
 
+def with_formula(cell):
+    parts, sheet = parts_of(workbook([*ROWS, ["Cy", "=B2+B3"]])), "xl/worksheets/sheet1.xml"
+    parts[sheet], count = re.subn(rb'<c r="B4".*?</c>', b'<c r="B4"' + cell + b"</c>", parts[sheet])
+    assert count == 1
+    return zipped(parts)
+
+
+@pytest.mark.parametrize("result", [b"", b"<v/>", b"<v></v>", b"<v>0</v>"])
+def test_a_formula_that_was_never_calculated_is_refused(result):
+    message = refusal(with_formula(b"><f>B2+B3</f>" + result), "a.xlsx")
+    assert "cell B4 of Sheet: its formula was saved without a result" in message
+
+
+@pytest.mark.parametrize(("cell", "value"), [(b"><f>B2+B3</f><v>3</v>", 3), (b' t="str"><f>""</f><v></v>', None)])
+def test_a_formula_reads_as_its_saved_result(cell, value):
+    assert imported(with_formula(cell), "a.xlsx").column("amount") == [1, 2, value]
+
+
+def test_a_formula_on_a_hidden_sheet_needs_no_result():
+    def change(book):
+        book.create_sheet("Old").append(["=1+1"])
+        book["Old"].sheet_state = "hidden"
+
+    assert imported(workbook(change=change), "a.xlsx").column("amount") == [1, 2]
+
+
 def test_a_far_cell_that_is_only_formatted_does_no_harm():
     content = workbook(change=lambda book: setattr(book.active["XFD1048576"], "number_format", "0.00"))
     assert imported(content, "a.xlsx").column("amount") == [1, 2]
@@ -153,6 +180,17 @@ def test_a_damaged_workbook_gives_a_table_or_a_message(part, draw):
         ("a.json", "\ufeff" + json.dumps({"count": 2, "data": {"items": RECORDS}}, indent=1)),
         ("a.json", json.dumps({"a": {"n": 1}, "b": {"n": 2}})),
         ("a.json", json.dumps({"columns": ["id", "n"], "data": [["a", 1], ["b", 2]]})),
+        ("a.json", json.dumps({"id": {"0": "a", "1": "b"}, "n": {"0": 1, "1": 2}})),
+        ("a.json", json.dumps({"id": ["a", "b"], "n": [1, 2]})),
+        ("a.json", json.dumps({"count": 2, "data": {"id": ["a", "b"], "n": [1, 2]}})),
+        ("a.json", json.dumps({"columns": ["id", "n"], "index": [0, 1], "data": [["a", 1], ["b", 2]]})),
+        ("a.json", json.dumps({"columns": ["n"], "index": ["a", "b"], "data": [[1], [2]]})),
+        ("a.json", json.dumps({"schema": {"fields": [{"name": "id"}, {"name": "n"}]}, "data": RECORDS})),
+        ("a.json", json.dumps({"data": {"count": 2, "items": RECORDS}, "meta": {"count": 2}})),
+        ("a.json", json.dumps({"data": {"kind": "x", "items": RECORDS}, "meta": {"kind": "y"}})),
+        ("a.json", json.dumps({"tickets": {"total": 2, "rows": RECORDS}, "summary": {"total": 2}})),
+        ("a.json", json.dumps({"items": RECORDS, "tags": ["x", "y"]})),
+        ("a.json", "\ufeff" + json.dumps(RECORDS, indent=1)),
         ("a.json", "\n".join(map(json.dumps, RECORDS))),
         ("a.jsonl", "\r\n\r\n".join(map(json.dumps, RECORDS))),
         ("a.jsonl", json.dumps(RECORDS)),
@@ -160,6 +198,40 @@ def test_a_damaged_workbook_gives_a_table_or_a_message(part, draw):
 )
 def test_records_are_found_in_json_of_any_usual_shape(name, text):
     assert imported(text, name).records == RECORDS
+
+
+@pytest.mark.parametrize(
+    ("keys", "rest"),
+    [(["1", "2"], ["x", "y"]), (["T-7", "T-9"], ["x", "y"]), (["Ann Lee", "Bo Ek"], [5, 7.5]), (["3"], ["x"])],
+)
+def test_json_keyed_by_row_and_then_column_reads_like_the_reverse(keys, rest):
+    by_column = {"city": dict.fromkeys(keys, "Oslo"), "other": dict(zip(keys, rest, strict=True))}
+    by_row = {key: {name: column[key] for name, column in by_column.items()} for key in keys}
+    for value in (by_column, by_row) if len(keys) > 1 else (by_column,):
+        found = imported(json.dumps(value), "a.json")
+        assert (found.records, found.notes) == ([{"id": key} | by_row[key] for key in keys], "")
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"Ann": {"2025": 5, "2026": 6}, "Bo": {"2025": 7, "2026": 8}},
+        {"ann": {"age": 3, "pets": [{"name": "Rex"}]}, "bo": {"age": 4}},
+        {"1": {"total": 3, "items": [{"n": 1}]}, "2": {"total": 4, "items": [{"n": 2}]}},
+    ],
+)
+def test_records_keyed_by_id_may_have_years_for_fields_and_lists_inside(value):
+    assert imported(json.dumps(value), "a.json").records == [{"id": key} | one for key, one in value.items()]
+
+
+def test_json_that_may_be_keyed_either_way_says_how_it_was_read():
+    value = {"city": {"Ann": "Oslo", "Bo": "Rome"}, "team": {"Ann": "red", "Bo": "blue"}}
+    assert "such as 'city', is read as a record" in imported(json.dumps(value), "a.json").notes
+
+
+def test_a_field_that_first_appears_far_down_in_json_is_kept():
+    records = [{"id": number} for number in range(5000)] + [{"id": 5000, "late": "x"}]
+    assert imported(json.dumps(records), "a.json").records == records
 
 
 def test_json_values_keep_their_types_and_a_missing_field_stays_missing():
@@ -185,6 +257,10 @@ def test_json_values_keep_their_types_and_a_missing_field_stays_missing():
         ("a.json", '[{"a": "NaN"},\n{"a": NaN}]', "line 2: NaN is not JSON. Write null"),
         ("a.json", '[{"a": 1}, 5]', "record 2: 5 is not an object"),
         ("a.jsonl", '{"a": 1}\n\n{"a": }\n', "line 3, column 7"),
+        ("a.json", b'[{"a": "Zo\xeb"}]', "not UTF-8 text"),
+        ("a.json", '[{"a": 1e999}]', "this JSON cannot be read"),
+        ("a.json", '[{"a": "\\ud800"}]', "this JSON cannot be read"),
+        pytest.param("a.json", '[{"a": ' + "[" * 200 + "]" * 200 + "}]", "nested too deeply", id="deep"),
         ("a.xlsx", "name,amount\n", "cannot be read as a workbook"),
         ("a.pdf", "", "this kind of file cannot be imported"),
     ],

@@ -1,36 +1,40 @@
 """JSON, JSON Lines, and text and Markdown files."""
 
+import codecs
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ...errors import BadInputError
 from ...protocol.conversation import Json
-from ...settings.folder import read_json, read_text
+from ...settings.folder import not_utf8, read_json, read_text
 from ..store import cell_of, cell_text
 from .rows import from_rows
+from .shapes import doubt_about, lists_in
 from .table import BATCH, MAX_ROWS, Batch, Table, field_names, too_many_rows
 
 TEXT_SUFFIXES = (".txt", ".md", ".markdown")
 MAX_JSON_BYTES = 200_000_000
 MAX_TEXT_BYTES = 10_000_000
-_DEEPEST_LIST = 3
 _STRING_OR_NOT_FINITE = re.compile(r'"(?:[^"\\]|\\.)*"|(NaN|Infinity)')
 
 
 def read_json_file(path: Path) -> Iterator[Table]:
+    if plain := _plain_table(path):
+        yield plain
+        return
     value = _parsed(path)
-    lists = _lists_in(value)
+    lists = lists_in(value)
     if not lists:
         raise BadInputError(f"{path}: it holds no records. It should be a list of objects, or have one in it.")
-    notes = []
-    if "" not in lists and (beside := [key for key, member in value.items() if not _lists_in(member, 1)]):
+    notes = doubt_about(value)
+    if "" not in lists and (beside := [key for key, member in value.items() if not lists_in(member, 1)]):
         notes.append(f"Left out beside the records: {', '.join(beside)[:80]}.")
     for key, items in lists.items():
-        if len(items) > MAX_ROWS:
-            raise too_many_rows(path)
         name = path.stem if len(lists) == 1 else f"{path.stem} {key}"
         table = Table(name, path, lambda number: f"record {number}", notes=notes)
         notes = []
@@ -56,6 +60,34 @@ def read_texts(name: str, root: Path, paths: Sequence[Path]) -> Table:
 
     table.batches, table.share_read = batches(), lambda: files_read / len(paths)
     return table
+
+
+def _plain_table(path: Path) -> Table | None:
+    """A list of objects, or one on each line, decoded a batch at a time: all at once takes several times the memory.
+
+    None for any other file, and for a faulty one, whose fault the other way of reading names better.
+    """
+    data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    if data.startswith(b"{") and data.count(b"\n") > MAX_ROWS:  # The other way counts before it decodes.
+        return None
+    keys: dict[str, msgspec.Raw] = {}
+    try:
+        items = msgspec.json.Decoder(msgspec.Raw).decode_lines(data)
+        if len(items) == 1:
+            items = msgspec.json.decode(items[0], type=list[msgspec.Raw])
+        for record in map(msgspec.json.Decoder(dict[str, msgspec.Raw]).decode, items):
+            keys |= record
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None
+
+    def records_of(some: list[msgspec.Raw]) -> Any:
+        try:
+            return read_json(f"[{b','.join(some).decode()}]", str(path))
+        except UnicodeDecodeError as error:
+            raise not_utf8(path) from error
+
+    table = Table(path.stem, path, lambda number: f"record {number}")
+    return _filled(table, list(keys), items, records_of) if keys else None
 
 
 def _parsed(path: Path) -> Any:
@@ -89,58 +121,29 @@ def _read(text: str, path: Path, first_line: int) -> Any:
         raise
 
 
-def _lists_in(value: Any, depth: int = 0) -> dict[str, list[Any]]:
-    """The records may be the whole file, stand under a key as an API returns them, or be keyed by their ids."""
-    if isinstance(value, list):
-        return {"": value} if any(isinstance(item, dict | list) for item in value) else {}
-    if not isinstance(value, dict) or not value or depth >= _DEEPEST_LIST:
-        return {}
-    if _is_keyed_by_id(value):
-        return {"": [member if "id" in member else {"id": key} | member for key, member in value.items()]}
-    inner = {
-        f"{key} {under}".strip() or "records": _with_header(items, value)
-        for key, member in value.items()
-        for under, items in _lists_in(member, depth + 1).items()
-    }
-    # An order with its items is one record, but a reply with an empty list in it is none.
-    if depth == 0 and ("id" in value or (not inner and [] not in value.values())):
-        return {"": [value]}
-    return inner
-
-
-def _is_keyed_by_id(value: Json) -> bool:
-    members = list(value.values())
-    return len(members) > 1 and all(isinstance(one, dict) and one.keys() & members[0].keys() for one in members)
-
-
-def _with_header(items: list[Any], parent: Json) -> list[Any]:
-    """Rows that are lists may have their names beside them, as pandas and some databases write it."""
-    names = parent.get("columns") or parent.get("fields") or parent.get("headers")
-    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        return items
-    if len(set(names)) < len(names) or not all(isinstance(item, list) and len(item) == len(names) for item in items):
-        return items
-    return [dict(zip(names, item, strict=True)) for item in items]
-
-
 def _of_records(table: Table, records: list[Any]) -> Table:
     keys: Json = {}
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
             raise table.refusal(number, f"{json.dumps(record)[:40]} is not an object, as the other records are.")
         keys |= record
+    return _filled(table, list(keys), records, lambda some: some)
+
+
+def _filled(table: Table, keys: list[str], items: list[Any], records_of: Callable[[list[Any]], list[Json]]) -> Table:
+    if len(items) > MAX_ROWS:
+        raise too_many_rows(table.path)
     if not keys:
         raise BadInputError(f"{table.path}: its records have no fields.")
     start = 0
 
     def batches() -> Iterator[Batch]:
         nonlocal start
-        for start in range(0, len(records), BATCH):
-            rows = [
-                [cell_of(one[key]) if key in one else None for key in keys] for one in records[start : start + BATCH]
-            ]
+        for start in range(0, len(items), BATCH):
+            records = records_of(items[start : start + BATCH])
+            rows = [[cell_of(one[key]) if key in one else None for key in keys] for one in records]
             yield Batch(rows, range(start + 1, start + 1 + len(rows)))
 
-    table.fields, table.all_text = field_names(list(keys), table.path), False
-    table.batches, table.share_read = batches(), lambda: start / len(records)
+    table.fields, table.all_text = field_names(keys, table.path), False
+    table.batches, table.share_read = batches(), lambda: start / len(items)
     return table

@@ -8,11 +8,13 @@ from datetime import datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
+from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
 from ...errors import BadInputError
 from ..kinds import NUMBERS, fitting
 from .extent import check_archive, check_extent
+from .formulas import check_calculated
 from .rows import from_rows
 from .table import Row, Table
 
@@ -48,13 +50,15 @@ def _load(path: Path) -> tuple[list["CalamineSheet"], list[str]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with _reported(path):
-        if zipfile.is_zipfile(path):
+        if zipped := zipfile.is_zipfile(path):
             check_archive(path)
         with CalamineWorkbook.from_path(path) as workbook:
             listed = [one for one in workbook.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
             hidden = [one.name for one in listed if one.visible != SheetVisibleEnum.Visible]
             names = [one.name for one in listed if one.name not in hidden]
             sheets = [workbook.get_sheet_by_name(name, load_merged_cells=_has_merges(path)) for name in names]
+        if zipped:
+            check_calculated(path, names)
     for sheet in sheets:
         check_extent(path, sheet.total_height + 1, sheet.total_width + 1)
     return [sheet for sheet in sheets if sheet.height], [f"Left out: the hidden sheet {name}." for name in hidden]
@@ -65,7 +69,7 @@ def _reported(path: Path) -> Iterator[None]:
     from python_calamine import CalamineError
 
     # zipfile has no one exception for a damaged archive.
-    damage = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, ExpatError)
+    damage = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, ExpatError, ParseError)
     try:
         yield
     except BaseException as error:
