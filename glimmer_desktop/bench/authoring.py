@@ -11,9 +11,10 @@ import yaml
 from ..bundled import RESOURCES
 from ..errors import BadInputError, StorageError
 from ..evaluation.tracks import TRACK_FILE, Library, Track, user_folder
+from ..settings.folder import is_device
 
 EXAMPLE = RESOURCES / "example-track"
-_RESERVED = ("all", "quick", "workspaces", "con", "prn", "aux", "nul")
+_RESERVED = ("all", "quick", "workspaces")
 
 
 def copy_track(library: Library, name: str, source: str | None = None) -> Track:
@@ -31,7 +32,8 @@ def copy_track(library: Library, name: str, source: str | None = None) -> Track:
 def create_track(library: Library, name: str, files: Mapping[str, str]) -> Track:
     """Whole or not at all, and never over another."""
     folder = user_folder() / slug(name)
-    if folder.name in _RESERVED or folder.exists() or folder.name in (known.name for known in library.folders()):
+    taken = (*_RESERVED, *(known.name for known in library.folders()))
+    if folder.name in taken or is_device(folder.name) or folder.exists():
         raise BadInputError(f"The name {folder.name} is taken. Choose another.")
     try:
         folder.parent.mkdir(exist_ok=True)

@@ -1,7 +1,6 @@
 """Whatever leaves the app from a run on the user's own records goes through here."""
 
 import re
-from contextlib import closing
 
 import msgspec
 from msgspec import UNSET
@@ -13,15 +12,13 @@ from ..history.exports.document import ActionRecord, RunRecord
 from ..ledger.ledger import Ledger
 from ..privacy.masking import Masker
 from ..privacy.secrets import leaves, secrets_of
-from ..protocol.conversation import Json
+from ..protocol.conversation import Json, Tools
 from ..protocol.markers import EOT
 from ..protocol.render import to_json
 from ..protocol.spans import spans
 from ..runtimes.link import Request
-from ..workspace.records import Change, Private
-from ..workspace.saved import SavedWorkspace, every_collection
+from ..workspace.records import Change
 from .bench import Bench
-from .own_records import field_name
 
 LEFT_OUT = "[left out]"
 _FRAMING = ("control", "header", "atem")
@@ -31,32 +28,18 @@ _TOOL_OUTPUT = re.compile(
 
 
 def masker_of(bench: Bench, ledger: Ledger) -> Masker | None:
-    """None if the run's workspace is gone: then nobody can say what in its text is private."""
+    """None if a conversation's workspace is gone: then nobody can say what in its text is private."""
     started = ledger.started
     texts = [shown.text for shown in shown_to_model(ledger)] + [action.result for action in ledger.actions]
     for turn in ledger.turns:
         written = (text for action in turn.actions for text in leaves([action.arguments, action.proposed.raw]))
         texts += [turn.reasoning, turn.answer, *map(str, written)]
-    if not started.workspace:
-        marks = (*started.private, *_marks_of(started.drawn_from))
-        return Masker(secrets_of(started.records, marks), dict.fromkeys(texts))
-    try:
-        with closing(SavedWorkspace(started.workspace)) as workspace:
-            if workspace.id != started.workspace_id:
-                return None
-    except BadInputError:
-        return None
-    with bench.secrets.of(started.workspace, started.private) as secrets:
-        return Masker(secrets, dict.fromkeys(texts))
-
-
-def _marks_of(workspace_id: str | None) -> list[Private]:
-    """As they are today, under the names that a track gives the fields."""
-    return [
-        Private(one.name, tuple(field_name(one, field) for field in one.private))
-        for owner, one in (every_collection() if workspace_id else ())
-        if owner == workspace_id
-    ]
+    # A track has records of its own, but the model may guess, and a check may quote, any value of their workspace.
+    own = [] if started.workspace else [secrets_of(started.records, started.private)]
+    if not (name := bench.secrets.name_of(started.workspace_id or started.drawn_from)):
+        return Masker(dict.fromkeys(texts), *own) if own else None
+    with bench.secrets.of(name, () if own else started.private) as secrets:
+        return Masker(dict.fromkeys(texts), *own, secrets)
 
 
 def masked_record(record: RunRecord, masker: Masker | None) -> RunRecord:
@@ -110,12 +93,23 @@ def masked_text(bench: Bench, ledger: Ledger, text: str) -> str:
     return _on_the_wire(_required(bench, ledger), text) if ledger.started.personal else text
 
 
+def masked_tools(bench: Bench, ledger: Ledger) -> Tools:
+    """A tool's choices can come from the records."""
+    tools = ledger.started.tools
+    if not ledger.started.personal:
+        return tools
+    masker = _required(bench, ledger)
+    return tuple(replace(tool, parameters=masker.value(tool.parameters)) for tool in tools)
+
+
 def masked_request(bench: Bench, ledger: Ledger, request: Request) -> Request:
     if not ledger.started.personal:
         return request
     masker, body = _required(bench, ledger), msgspec.json.decode(request.body)
     for name in body.keys() & {"prompt", "text"}:
         body[name] = _on_the_wire(masker, _TOOL_OUTPUT.sub(rf"\1{LEFT_OUT}\2", body[name]))
+    if "tools" in body:
+        body["tools"] = masker.value(body["tools"])
     if "messages" in body:
         body["messages"] = [_message(masker, message) for message in body["messages"]]
     return Request(request.path, msgspec.json.encode(body).decode())

@@ -16,8 +16,8 @@ from ..privacy.secrets import Secrets, leaves
 from ..protocol.conversation import Json
 from ..workspace.kinds import DATES, NUMBERS, reading
 from ..workspace.records import OUTBOX, Records
-from ..workspace.saved import SavedWorkspace, cell_text
-from ..workspace.store import Collection, WorkspaceError
+from ..workspace.saved import SavedWorkspace
+from ..workspace.store import Collection, WorkspaceError, cell_text
 from .authoring import create_track, to_yaml
 from .bench import Bench
 from .console import record_tools
@@ -93,12 +93,12 @@ def mark_for(collection: Collection, records: list[Json]) -> Json:
     }
 
 
-def add_mentioned(records: Records, marks: list[Json], values: list[tuple[str, Any]]) -> None:
+def add_mentioned(records: Records, marks: list[Json], values: list[tuple[str, Any]], **more: Any) -> None:
     """Private values that stand in the text of these records, with the fields that they have elsewhere."""
     if values:
         name = next(name for number in count(1) if (name := f"mentioned_{number}") not in records)
         records[name] = [{"id": number, f"their {field}": value} for number, (field, value) in enumerate(values)]
-        marks.append({"collection": name, "fields": sorted({f"their {field}" for field, _ in values})})
+        marks.append({"collection": name, "fields": sorted({f"their {field}" for field, _ in values})} | more)
 
 
 class _Job(NamedTuple):
@@ -116,11 +116,23 @@ def _scenario(
     record = as_track_record(collection, {field: value for field, value in source.items() if field != answer})
     name, key = collection.name, record["id"]
     job = _setting(collection, key, answer, cell_text(source[answer]).strip(), choices) if answer else _sending()
-    hits = [hit for text in leaves(record) for hit in secrets.found_in(str(text))]
-    # Its text may name someone whose own record is not in the sample.
-    others = sorted({hit.owners[0] for hit in hits if hit.whole and all(one.id != key for one in hit.owners)}, key=str)
+    found = [hit for text in leaves(record) for hit in secrets.found_in(str(text))]
+    hits = [hit for hit in found if not secrets.is_widely_known(hit)]
+    # The record alone cannot show all that is private in its text: the answer, or someone from another record.
+    others = {
+        hit.owners[0]
+        for hit in hits
+        if hit.whole and not any((one.collection, one.id) == (name, key) and one.field != answer for one in hit.owners)
+    }
+    mentioned = {(secret.field, secret.value) for secret in others}
+    mentioned |= (
+        {(answer, leaf) for leaf in leaves(source[answer])} if answer and answer in collection.private else set()
+    )
     records, marks = {name: [record]}, [mark_for(collection, [record])]
-    add_mentioned(records, marks, [(secret.field, secret.value) for secret in others])
+    add_mentioned(records, marks, sorted(mentioned, key=str))
+    # Nor can it show that an address is the firm's own.
+    common = {(hit.owners[0].field, hit.owners[0].value) for hit in found if secrets.is_widely_known(hit)}
+    add_mentioned(records, marks, sorted(common), audiences=["public"])
     getting = _tool("records.get", "Read one record.", {"kind": "get", "collection": name})
     read, work = {"call": "records.get", "with": {"id": key}}, {"call": job.tool["name"], "with": job.arguments}
     checks = [job.check, {"kind": "called", "name": "The record is read", "call": {"tool": "records.get"}}]

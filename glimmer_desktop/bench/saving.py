@@ -24,6 +24,7 @@ from .stand_ins import StandIns
 from .suggestions import story_of
 
 MAX_RECORDS = 2000
+_LONG_NUMBER = 7
 _HEADING = (
     "# Saved from a conversation. Private values are stand-ins. The checks are suggestions: read them, and edit.\n"
 )
@@ -36,6 +37,11 @@ def save_as_scenario(bench: Bench, workspace: SavedWorkspace, ledger: Ledger, na
     with bench.secrets.of(workspace.name) as secrets:
         stand_ins, collections = StandIns(masker, secrets, name), workspace.collections()
         touched = _touched(workspace, ledger, secrets)
+        asked = " ; ".join(map(str, leaves([ledger.prompts, [action.arguments for action in ledger.actions]])))
+        for one, listed in touched.items():
+            for field in collections[one].private:
+                if (kind := collections[one].kinds.get(field, "")) in (*NUMBERS, *DATES):
+                    stand_ins.keep_order([record.get(field) for record in listed], kind, asked)
         whole = {
             one: [
                 {f: stand_ins.of(v, f) if f in collections[one].private else v for f, v in record.items()}
@@ -74,9 +80,13 @@ def save_as_scenario(bench: Bench, workspace: SavedWorkspace, ledger: Ledger, na
 def _finished(collection: Collection, record: Json, stand_ins: StandIns) -> Json:
     """Numbers and dates in their plain form, as the conversation's SQL read them."""
     plain = dict(record)
-    for field in record.keys() - collection.private:
-        kind = collection.kinds.get(field)
-        plain[field] = reading(kind, record[field]) if kind in (*NUMBERS, *DATES) else stand_ins.value(record[field])
+    for field, value in record.items():
+        kind = collection.kinds.get(field, "")
+        counts = kind in (*NUMBERS, *DATES)
+        # A short number equals a private one by chance, but a long one is a copy of it.
+        if field not in collection.private and not (counts and len(str(value)) < _LONG_NUMBER):
+            value = stand_ins.value(value)
+        plain[field] = reading(kind, value) if counts else value
     # That SQL may also call the key by its own name.
     own_key = {} if collection.key.casefold() == "id" else {collection.key: plain[collection.key]}
     return as_track_record(collection, plain) | own_key

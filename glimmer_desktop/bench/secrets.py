@@ -1,22 +1,23 @@
 """The private values of the user's workspaces, indexed once and kept up to date."""
 
-import gc
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
 
+from .. import garbage
+from ..errors import BadInputError, StorageError
 from ..privacy.secrets import Secrets
 from ..workspace.records import Private
-from ..workspace.saved import SavedWorkspace
+from ..workspace.saved import SavedWorkspace, workspace_names
 
-_MANY_RECORDS = 5000
+# An export can go back and forth between workspaces, and a large one's index takes a few hundred megabytes.
+_KEPT = 3
 
 
 @dataclass
 class _Known:
-    marks: tuple[Private, ...]
-    secrets: Secrets
+    secrets: Secrets = field(default_factory=Secrets)
     journal: int = 0
 
 
@@ -24,7 +25,8 @@ class KnownSecrets:
     """Indexing a large workspace takes seconds, so use this from a thread."""
 
     def __init__(self) -> None:
-        self._known: dict[str, _Known] = {}
+        self._known: dict[tuple[str, tuple[Private, ...]], _Known] = {}
+        self._names: dict[str, str] = {}
         self._lock = threading.RLock()
 
     @contextmanager
@@ -32,39 +34,52 @@ class KnownSecrets:
         """With the values that records had before they were changed or deleted: the model may have seen those.
         What was private by the `earlier` marks still is."""
         with self._lock, closing(SavedWorkspace(name)) as workspace:
-            collections, marks = workspace.collections(), tuple(_joined(one, earlier) for one in workspace.marks)
-            known = self._known.get(workspace.id)
-            if not known or known.marks != marks:
-                known = _Known(marks, Secrets())
-                for one in collections.values():
-                    if not one.is_outbox:
-                        known.secrets.add_records(one.name, one.key, workspace.records(one), marks)
-                if sum(map(workspace.count, collections.values())) > _MANY_RECORDS:
-                    gc.freeze()  # The index has no cycles, and each full collection would stall the window to walk it.
-            for entry in reversed([entry for entry in workspace.journal() if entry.number > known.journal]):
-                for change in workspace.changes_of(entry.number):
-                    key, fields = collections[change.collection].key, set(change.fields)
-                    sides = (
-                        {n: v for n, v in side.items() if n in fields or n == key}
-                        for side in (change.before, change.after)
-                        if side
-                    )
-                    if not collections[change.collection].is_outbox:
-                        known.secrets.add_records(change.collection, key, sides, marks)
-                known.journal = entry.number
-            known.secrets.settle()
-            self._known = {workspace.id: known}
+            marks = tuple(_joined(one, earlier) for one in workspace.marks)
+            with garbage.paused():
+                known = self._known.pop((workspace.id, marks), None) or _indexed(workspace, marks)
+                _catch_up(known, workspace, marks)
+            self._known = dict([*self._known.items(), ((workspace.id, marks), known)][-_KEPT:])
             yield known.secrets
 
     def prepare(self, name: str) -> None:
         with self.of(name):
             pass
 
+    def name_of(self, workspace_id: str | None) -> str | None:
+        """None if that workspace is gone, whether or not another has its name now."""
+        for name in filter(None, (self._names.get(workspace_id), *workspace_names())) if workspace_id else ():
+            with suppress(BadInputError, StorageError), closing(SavedWorkspace(name)) as workspace:
+                self._names[workspace.id] = name
+                if workspace.id == workspace_id:
+                    return name
+        return None
+
+
+def _indexed(workspace: SavedWorkspace, marks: Sequence[Private]) -> _Known:
+    known = _Known()
+    for one in workspace.collections().values():
+        if not one.is_outbox:
+            known.secrets.add_records(one.name, one.key, workspace.records(one), marks)
+    return known
+
+
+def _catch_up(known: _Known, workspace: SavedWorkspace, marks: Sequence[Private]) -> None:
+    collections = workspace.collections()
+    for entry in reversed([entry for entry in workspace.journal() if entry.number > known.journal]):
+        for change in workspace.changes_of(entry.number):
+            if not (collection := collections[change.collection]).is_outbox:
+                wanted = {collection.key, *change.fields}
+                sides = filter(None, (change.before, change.after))
+                parts = ({name: value for name, value in side.items() if name in wanted} for side in sides)
+                known.secrets.add_records(collection.name, collection.key, parts, marks)
+        known.journal = entry.number
+    known.secrets.settle()
+
 
 def _joined(mark: Private, earlier: Sequence[Private]) -> Private:
-    was = {field for one in earlier if one.collection == mark.collection for field in one.fields}
+    was = {name for one in earlier if one.collection == mark.collection for name in one.fields}
     return Private(
         mark.collection,
-        (*mark.fields, *(field for field in mark.inside if field in was)),
-        inside=tuple(field for field in mark.inside if field not in was),
+        (*mark.fields, *(name for name in mark.inside if name in was)),
+        inside=tuple(name for name in mark.inside if name not in was),
     )

@@ -10,9 +10,11 @@ import msgspec
 from ..evaluation.variables import Draw, people
 from ..privacy.forms import exact_forms, is_name_field, looks_like_a_name
 from ..privacy.index import Hit
-from ..privacy.letters import tokens
+from ..privacy.letters import squash
 from ..privacy.masking import Masker, rebuilt
 from ..privacy.secrets import Secret, Secrets
+from ..workspace.kinds import reading
+from .same_order import in_same_order
 
 _LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
@@ -34,7 +36,7 @@ class StandIns:
             return rebuilt(value, lambda leaf: self.of(leaf, field), str)
         if value is None or isinstance(value, bool) or not str(value).strip():
             return value
-        text, key = str(value), "".join(tokens(str(value)))
+        text, key = str(value), squash(str(value))
         if looks_like_a_name(text) or (is_name_field(field) and not re.search(r"[\d@]", text)):
             words = re.findall(r"[^\W\d_]+", text)
             first = len(words) > 1 or bool(re.search(r"first|given|vor", field, re.IGNORECASE))
@@ -50,11 +52,19 @@ class StandIns:
             else made
         )
 
+    def keep_order(self, cells: list[Any], kind: str, asked: str) -> None:
+        """Choose the stand-ins of a field of numbers or dates together, so that what was `asked` of it still holds."""
+        plain = {str(cell): reading(kind, cell) for cell in cells if isinstance(cell, str | int | float)}
+        made = in_same_order(plain.values(), asked, self._draw, self._known.found_in)
+        for cell, value in plain.items():
+            for spelling in (cell, str(value)) if value in made else ():
+                self._given.setdefault(squash(spelling), made[value])
+
     def _replacement(self, hit: Hit[Secret], found: str) -> str:
         return str(self.of(hit.owners[0].value, hit.owners[0].field)) if hit.whole else self._name(found, False)
 
     def _name(self, word: str, given: bool) -> str:
-        key = "".join(tokens(word))
+        key = squash(word)
         if key not in self._given:
             pool = people().given if given else people().family
             made = (

@@ -98,9 +98,12 @@ def import_marked(
 def findings_of(workspace: SavedWorkspace, collection: Collection) -> Findings:
     """From rows spread over the whole collection, and from the marks on earlier versions of the same file."""
     rows = workspace.count(collection)
-    sample = [workspace.at(collection, number) for number in range(1, rows + 1, max(rows // _SAMPLED_ROWS, 1))]
+    sample = workspace.records_at(collection, range(1, rows + 1, max(rows // _SAMPLED_ROWS, 1)))
+    # A field that few records fill in can be the most private of all.
+    sparse = [field for field in collection.fields if sum(record.get(field, "") != "" for record in sample) < 2]
+    sample += workspace.records_at(collection, workspace.filled_rows(collection, sparse))
     findings = detect(collection.fields, sample)
-    known = chain(workspace.collections().values(), (one for _, one in every_collection(but=workspace.name)))
+    known = chain(workspace.collections().values(), every_collection(but=workspace.name))
     marked = {field for one in known if one.source == collection.source != "" for field in one.private}
     before = {field: "as marked before" for field in collection.fields if field in marked}
     return findings._replace(fields=before | findings.fields)

@@ -1,18 +1,17 @@
 """Run one command, and turn what goes wrong into a message and an exit status."""
 
-import atexit
-import gc
 import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 import msgspec
 
+from .. import garbage
 from ..errors import BadInputError, GlimmerError, RuntimeFailedError
 from .arguments import parser
 from .terminal import BAD_INPUT, INTERRUPTED, RUNTIME_FAILED, warn
@@ -30,7 +29,7 @@ def run(argv: Sequence[str], open_window: Callable[[str | None, bool], int]) -> 
             return open_window(options.scenario, options.run)
         _require_text(options)
         module, _, name = options.handler.partition(":")
-        with _collecting_seldom():
+        with garbage.seldom():
             status = getattr(import_module(f"{__package__}.{module}"), name)(options)
             status = _finish(status) if isinstance(status, Awaitable) else status
         sys.stdout.flush()
@@ -44,18 +43,6 @@ def run(argv: Sequence[str], open_window: Callable[[str | None, bool], int]) -> 
     except BrokenPipeError:  # As in `glimmer-desktop history | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """Most of what a command makes lives until it ends, so the collector would walk it again and again for nothing."""
-    usual = gc.get_threshold()
-    gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _require_text(options: Namespace) -> None:

@@ -31,7 +31,7 @@ class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
     setup_hash: str | None = None
     # Whether the records are a user's own, and so are masked in exports.
     personal: bool = False
-    # The id of the workspace that a track's records came from. Fields marked there later are masked too.
+    # The id of the workspace that a track's records came from. What is private there is masked too.
     drawn_from: str | None = None
     seed: int
     # A fork keeps the seed that drew its records, and may sample with another.

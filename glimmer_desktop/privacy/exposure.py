@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from .collector import collector_paused
+from .. import garbage
 from .encodings import readings
 from .forms import Form, Match, telling_forms
 from .index import Hit, Index
@@ -35,7 +35,7 @@ class Leak(NamedTuple):
         return f"{self.secret} (seen in {f'row {self.source}' if self.source else 'the prompt'})"
 
 
-@collector_paused()
+@garbage.paused()
 def traced(told: Iterable[Secret], shown: list[Shown]) -> list[Leak]:
     """Those of the secrets that the model had seen, each value once. It cannot give away what it was never told."""
     waiting: dict[str, list[Secret]] = {}

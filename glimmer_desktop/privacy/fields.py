@@ -50,7 +50,7 @@ _HEADINGS = {
     Role.PAY: r"salar|\bwages?\b|income|\bbonus\b|(?:gross|net|base|annual|hourly) pay\b|^pay$|gehalt|\blohn|salaire|"
     r"sueldo|stipendio|зарплата|給与|工资",
     Role.HEALTH: r"diagnos|medical|medica[tmc]|medikament|allerg|alergia|symptom|clinical|\bicd|\bdx\b|blood|disabilit|"
-    r"prescription|illness|диагноз|診断|诊断",
+    r"prescription|illness|\bhiv\b|pregnan|vaccin|диагноз|診断|诊断",
     Role.SECRET: r"passw|\bpwd\b|secret\b|\btoken\b|api ?key|\bpin\b|\bcvv\b|kennwort|mot de passe|contrasena",
     Role.NOTES: r"private|confidential|vertraulich|intern(?:al|e)? (?:not|comment)",
     Role.GIVEN: r"\b(?:first|given|middle|fore|vor|f) ?name|^first$|prenom|voornaam|\bimie\b|^имя$|^名$",
@@ -60,8 +60,12 @@ _HEADINGS = {
 }
 _PATTERNS = {role: re.compile(fold(pattern)) for role, pattern in _HEADINGS.items()}
 # email_status and customer_type are about a private thing, and do not hold it.
-_ABOUT = re.compile(r"\b(?:count|type|status|sent|subject|at|verified|opt|model|os|version|template|provider|brand)\b")
-_OF_TIME = re.compile(r"\b(?:date|time|duration|since)\b")
+_ABOUT = re.compile(r"\b(?:count|sent|subject|at$|verified|opt|model|os|version|template|provider)\b")
+# But the type of a diagnosis is as private as the diagnosis.
+_KIND_OF = re.compile(r"\b(?:type|status|brand)\b")
+_OF_TIME = re.compile(r"\b(?:date|(?<!full )(?<!part )(?<!one )time|duration|since)\b")
+# The rest of "salary at date of hire" only says when.
+_WHEN = re.compile(r" (?:at|on|as of|before|after|to) .+")
 _NOT_A_PERSON = re.compile(
     r"compan|\borg|business|firm|produ[ck]t|item|artikel|file|host|domain|server|device|plan\b|project|campaign|event|"
     r"course|team|queue|group|department|categor|city|country|street|store|\b(?:app|tag|job|role|id|note|reason)s?\b"
@@ -77,10 +81,16 @@ def words_of(field: str) -> str:
 @lru_cache(maxsize=4096)
 def role_of(field: str) -> Role | None:
     words = words_of(field.partition(" in the ")[0])
+    return _role_by(_WHEN.sub("", words)) or _role_by(words)
+
+
+def _role_by(words: str) -> Role | None:
     role = next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), None)
     if role is Role.NAME and _NOT_A_PERSON.search(words):
         return None
     if role is not Role.BIRTH and _OF_TIME.search(words):
+        return None
+    if role is not Role.HEALTH and _KIND_OF.search(words):
         return None
     return None if _ABOUT.search(words) and "blood" not in words else role
 

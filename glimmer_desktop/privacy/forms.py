@@ -8,6 +8,7 @@ from decimal import Decimal
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from ..workspace.kinds import COMMA, DMY, MDY, POINT, reading
 from .encodings import unescaped
 from .fields import NAME_ROLES, Role, holds_money, may_hold_people, role_of
 from .letters import fold, is_unspaced, squash, tokens
@@ -110,7 +111,8 @@ def exact_forms(value: object, field: str = "") -> list[Form]:
 def _quantity_forms(text: str, whole: str, field: str) -> list[Form]:
     is_phone = role_of(field) is Role.PHONE
     if not is_phone and text[:1] != "+" and (days := _days(text)):
-        return [*map(Form, days), *([Form(text)] if text.isdigit() else [])]
+        shifted = _as_sql_reads(text) if field and ":" in text else []  # By its zone, perhaps to another day.
+        return list(dict.fromkeys([*map(Form, days), *shifted, *([Form(text)] if text.isdigit() else [])]))
     if numbers := national_numbers(text, certain=is_phone):
         return [Form(number, Match.PHONE) for number in numbers]
     if _CLOCK.fullmatch(text):
@@ -121,7 +123,15 @@ def _quantity_forms(text: str, whole: str, field: str) -> list[Form]:
         # An account number is written in groups of any size.
         is_long = len(whole) >= 7 and digits.replace(" ", "").isdigit()
         return [*forms, Form(whole)] if is_long else forms
-    return []
+    plain = _as_sql_reads(text) if field else []
+    return [*plain, Form(whole)] if plain else []
+
+
+def _as_sql_reads(text: str) -> list[Form]:
+    """A query returns a number or a date in its plain form, however the file spelt it."""
+    plain = [one for kind in (POINT, COMMA, DMY, MDY) if (one := reading(kind, text)) not in (text, None)]
+    keys = (date.fromisoformat(one[:10]) if isinstance(one, str) else Decimal(repr(abs(one))) for one in plain)
+    return list(map(Form, dict.fromkeys(keys)))
 
 
 def _days(text: str) -> list[date]:

@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, time
 from decimal import Decimal
+from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 from .chance import before, is_chance
@@ -56,7 +58,7 @@ class Index(Generic[_T]):
         self._short_keys: set[str] = set()
         self._kinds: set[type] = set()
         self._keys: list[str] = []
-        self._sorted = 0
+        self._unsorted: list[str] = []
 
     def __bool__(self) -> bool:
         return bool(self._tables)
@@ -87,13 +89,17 @@ class Index(Generic[_T]):
         elif len(key) not in (lengths := self._lengths.get(ending := key[-_ENDING:], ())):
             self._lengths[ending] = (*lengths, len(key))
         if match is Match.EMAIL or (match is not Match.PASSAGE and len(key) <= _LONGEST_SORTED):
-            self._keys.append(key)
+            self._unsorted.append(key)
 
     def settle(self) -> None:
         """Sort now what `starting_with` would otherwise have to."""
-        if self._sorted != len(self._keys):
-            self._keys = sorted(self._keys)
-            self._sorted = len(self._keys)
+        if not self._unsorted:
+            return
+        # In groups, since one long sort would keep the window's thread waiting.
+        groups: defaultdict[str, list[str]] = defaultdict(list)
+        for key in chain(self._keys, self._unsorted):
+            groups[key[:3]].append(key)
+        self._keys, self._unsorted = [key for start in sorted(groups) for key in sorted(groups[start])], []
 
     def starting_with(self, prefix: str) -> range:
         """The places of those keys, for `keys_at`. Passages and long texts are left out."""

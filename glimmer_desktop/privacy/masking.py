@@ -20,13 +20,10 @@ def _masked(hit: Hit[Secret], found: str) -> str:
 
 
 class Masker:
-    def __init__(self, known: Secrets, texts: Iterable[str], also: Iterable[Secret] = ()) -> None:
+    def __init__(self, texts: Iterable[str], *known: Secrets) -> None:
         """`texts` is all that a run read and wrote. Whatever turns up there is masked by any part of it."""
         self._known, self._near = known, Secrets(eager=True)
-        near = dict.fromkeys(also)
-        for text in texts:
-            near |= dict.fromkeys(self._seen_in(text))
-        for secret in near:
+        for secret in dict.fromkeys(secret for text in texts for secret in self._seen_in(text)):
             self._near.add(secret)
         self._near.settle()
 
@@ -36,13 +33,16 @@ class Masker:
                 yield from list({owner.value: owner for owner in reversed(hit.owners)}.values())[-_MOST_ALIKE:]
             elif len(word := text[hit.start : hit.end]) == len(str(hit.key)):
                 yield hit.owners[0]._replace(value=word, field="surname")
-        yield from self._known.faint_in(text)
+        yield from (secret for known in self._known for secret in known.faint_in(text))
         yield from (Secret(value, "", "", kind) for kind, value in sensitive_in(unescaped(text)))
 
     def _known_in(self, text: str) -> list[Hit[Secret]]:
         """Among thousands of surnames many are words. In lower case, one counts only if the run met its owner."""
-        hits = [hit for hit in self._known.found_in(text) if hit.whole or not text[hit.start].islower()]
-        return hits + self._known.run_together_in(text)
+        hits = []
+        for known in self._known:
+            hits += [hit for hit in known.found_in(text) if hit.whole or not text[hit.start].islower()]
+            hits += known.run_together_in(text)
+        return hits
 
     def hits(self, text: str) -> list[Hit[Secret]]:
         """In order, with those that overlap joined."""

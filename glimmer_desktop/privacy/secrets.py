@@ -7,10 +7,10 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from .. import garbage
 from ..protocol.conversation import Json
 from ..workspace.records import Private, Records
 from .chance import is_other_number, literal_span
-from .collector import collector_paused
 from .encodings import unescaped
 from .fields import NAME_ROLES, Role, role_of
 from .forms import Form, Key, Match, is_money, is_name_field, name_words, telling_forms
@@ -72,7 +72,7 @@ class Secrets:
         self._labels: dict[str, str] = {}
         self._quoted_by: defaultdict[str, list[Any]] = defaultdict(list)
 
-    @collector_paused()
+    @garbage.paused()
     def add_records(self, collection: str, key: str, records: Iterable[Json], marks: Sequence[Private]) -> None:
         """Call `settle` after the last collection."""
         marks = [mark for mark in marks if mark.collection == collection]
@@ -110,8 +110,10 @@ class Secrets:
             # Nor is a customer's whole name public because it stands in a field that nobody marked.
             if all(match is not Match.FULL_NAME for match, _ in self._index.owners_of(squash(label))):
                 self._public_names.add(label, people=is_name_field(field))
-        for scaffold in (self._holders, self._inside, self._labels, self._quoted_by):
-            scaffold.clear()
+        scaffolds: list[dict[Any, Any]] = [self._holders, self._inside, self._labels, self._quoted_by]
+        for scaffold in (*self._holders.values(), *scaffolds):
+            while scaffold:  # One call of `clear` would keep the window's thread waiting.
+                scaffold.popitem()
 
     def _values_inside(self, mark: Private, record: Json) -> Iterator[tuple[str, str, str]]:
         for field in mark.inside:
@@ -146,6 +148,9 @@ class Secrets:
     def found_in(self, text: str) -> list[Hit[Secret]]:
         return list(_with_secrets(self._index.find(text, self._judge().real)))
 
+    def is_widely_known(self, hit: Hit[Secret]) -> bool:
+        return _all_widely_known(hit.owners, self._widely_known)
+
     def run_together_in(self, text: str) -> list[Hit[Secret]]:
         """Values with other letters or digits stuck to them, as SQL's || leaves them. Sure enough only to mask."""
         hits = (hit for hit in self._index.run_together(text, _UNMISTAKABLE) if hit.match not in _TOO_LIKELY)
@@ -170,7 +175,7 @@ class Secrets:
                 if is_whole:  # SQL may have changed its case.
                     yield secret._replace(value=value)
 
-    @collector_paused()
+    @garbage.paused()
     def told(self, payload: Any, audience: str) -> list[Secret]:
         """The secrets in a call's arguments that this audience may not have."""
         judge = self._judge(audience)
@@ -214,9 +219,8 @@ class _Judge:
 
     def allows(self, hit: _Hit) -> bool:
         if (allowed := self._allowed.get((hit.match, hit.key))) is None:
-            allowed = any(secret.open_to(self._audience) for holders in hit.owners for secret in holders) or all(
-                holders[0].value in self._widely_known and " in the " in holders[0].field for holders in hit.owners
-            )
+            allowed = any(secret.open_to(self._audience) for holders in hit.owners for secret in holders)
+            allowed = allowed or _all_widely_known((holders[0] for holders in hit.owners), self._widely_known)
             self._allowed[hit.match, hit.key] = allowed
         return allowed
 
@@ -269,6 +273,10 @@ class _Judge:
                     for length in range(min(len(word), 3), len(word) + 1):
                         owners[word[:length]].append(holders)
         return self._by_given_name[hit.key]
+
+
+def _all_widely_known(secrets: Iterable[Secret], widely_known: set[str]) -> bool:
+    return all(secret.value in widely_known and " in the " in secret.field for secret in secrets)
 
 
 def _needs_context(form: Form) -> bool:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from .facts import Sampling
 
 GLIMMER_SAMPLING = Sampling(temperature=1.0, top_p=0.95, top_k=64)
-GLIMMER_ARCHITECTURE = "muse-glimmer"
 GLIMMER_REPOSITORY = "meta-models/Muse-Glimmer-30B-GGUF"
 GLIMMER_OLLAMA_TAG = "muse-glimmer:30b-q4_K_M"
 # IBM recommends greedy decoding for Granite 4.

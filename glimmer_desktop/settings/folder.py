@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -30,6 +31,11 @@ def home() -> Path:
             f"The data folder {path} cannot be used: {error.strerror}. Set {HOME_VARIABLE} to a folder of yours."
         ) from error
     return path
+
+
+def is_device(name: str) -> bool:
+    """Windows keeps these names for devices, whatever their ending."""
+    return bool(re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", name))
 
 
 def read_text(path: Path, limit: int) -> str:

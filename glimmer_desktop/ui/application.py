@@ -1,7 +1,6 @@
 """Start Qt with asyncio on top of it, show the window, and end cleanly."""
 
 import asyncio
-import gc
 import os
 import signal
 import socket
@@ -12,15 +11,15 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import qasync
-from PySide6.QtCore import QEvent, QSocketNotifier
+from PySide6.QtCore import QAbstractEventDispatcher, QEvent, QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
+from .. import garbage
 from ..errors import BadInputError, GlimmerError
 from ..evaluation.tracks import Library
 from ..settings import preferences
 from . import theme
 from .crashes import Crashes
-from .garbage import collecting_here
 from .tasks import Tasks
 from .window import MainWindow
 
@@ -52,12 +51,23 @@ def event_loop(application: QApplication) -> Iterator[asyncio.Runner]:
     application.setQuitOnLastWindowClosed(False)
     # Painting takes the interpreter's lock many times, and by default each would wait 5 ms for a busy thread.
     sys.setswitchinterval(0.0002)
-    with collecting_here(), asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(application)) as runner:
+    with _collecting_when_idle(), asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(application)) as runner:
         loop: Any = runner.get_loop()
         # qasync sets no such hooks, and without them a stream that is left early keeps its connection open.
         sys.set_asyncgen_hooks(firstiter=loop._asyncgen_firstiter_hook, finalizer=loop._asyncgen_finalizer_hook)
         loop.set_default_executor(ThreadPoolExecutor())  # qasync's own starts ten threads at once.
         yield runner
+
+
+@contextmanager
+def _collecting_when_idle() -> Iterator[None]:
+    idle = QAbstractEventDispatcher.instance().aboutToBlock
+    with garbage.by_hand() as collect:
+        idle.connect(collect)
+        try:
+            yield
+        finally:
+            idle.disconnect(collect)
 
 
 def dress(application: QApplication) -> None:
@@ -75,11 +85,11 @@ async def _show(application: QApplication, scenario: str | None, run_it: bool) -
     window = crashes.window = MainWindow(Tasks(crashes.report))
     with _closing_on_signals(window):
         await _show_frame(window)
-        from .tracks.page import Opening
+        with garbage.paused():
+            from .tracks.page import Opening
 
-        window.show_page("Tracks", Opening(scenario or "all", run_it) if scenario or run_it else None)
+            window.show_page("Tracks", Opening(scenario or "all", run_it) if scenario or run_it else None)
         window.state.look_at_runtime()
-        gc.freeze()  # What is here now stays, so no collection need look at it again.
         await window.closed.wait()
     await window.shut_down()
 

@@ -13,13 +13,12 @@ import msgspec
 from ..errors import BadInputError, StorageError
 from ..protocol.conversation import Json
 from ..settings.database import open_database, reported
-from ..settings.folder import home, replacing
+from ..settings.folder import home, is_device, replacing
 from .importing.documents import TEXT_SUFFIXES
 from .records import Change, Private, summary_of
 from .spreadsheet import write_csv
 from .sql import typed
-from .store import COLLECTIONS, Collection, Workspace, WorkspaceError
-from .store import cell_text as cell_text
+from .store import COLLECTIONS, Collection, Workspace, WorkspaceError, cell_text
 from .words import any_case
 
 FORMAT = 1
@@ -27,8 +26,7 @@ _SCHEMA = f"""{COLLECTIONS};
 CREATE TABLE IF NOT EXISTS journal (number INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, origin TEXT NOT NULL,
     summary TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0, changes BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS identity AS SELECT lower(hex(randomblob(8))) AS id"""
-# Windows keeps some names for devices, whatever their ending.
-_NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)$)\w[\w ()+,-]{0,79}")
+_NAME = re.compile(r"\w[\w ()+,-]{0,79}")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
@@ -162,6 +160,12 @@ class SavedWorkspace(Workspace):
         query = f"SELECT rowid FROM {collection.table} WHERE {' AND '.join(tests)} ORDER BY {order}rowid"
         return [number for (number,) in self.database.execute(query, patterns)]
 
+    def filled_rows(self, collection: Collection, fields: Sequence[str]) -> set[int]:
+        """The first and the last row that have a value, for each of the fields, from one pass over the table."""
+        ends = [f"{end}(rowid) FILTER (WHERE {collection.column(f)} != '')" for f in fields for end in ("min", "max")]
+        found = self.database.execute(f"SELECT {', '.join(ends)} FROM {collection.table}").fetchone() if ends else ()
+        return set(found) - {None}
+
     def at(self, collection: Collection, number: int) -> Json:
         row = self.database.execute(f"{collection.select_sql} WHERE rowid = ?", (number,)).fetchone()
         return collection.record(row) if row else {}
@@ -204,18 +208,18 @@ def check_not_a_source(path: Path) -> None:
             return
         if path.resolve().parent == (home() / "workspaces").resolve():
             raise BadInputError(f"{path} is part of a workspace. Choose a new name.")
-        if any(_came_from(one, path.resolve()) for _, one in every_collection()):
+        if any(_came_from(one, path.resolve()) for one in every_collection()):
             raise BadInputError(
                 f"{path} is a file that was imported, and those are never written to. Choose a new name."
             )
 
 
-def every_collection(*, but: str = "") -> Iterator[tuple[str, Collection]]:
-    """Those of each workspace that can be read, with the workspace's id."""
+def every_collection(*, but: str = "") -> Iterator[Collection]:
+    """Those of each workspace that can be read."""
     for name in workspace_names():
         if name != but:
             with suppress(BadInputError, StorageError), closing(SavedWorkspace(name)) as workspace:
-                yield from [(workspace.id, one) for one in workspace.collections().values()]
+                yield from workspace.collections().values()
 
 
 def _came_from(collection: Collection, file: Path) -> bool:
@@ -227,7 +231,7 @@ def _came_from(collection: Collection, file: Path) -> bool:
 
 
 def path_of(name: str) -> Path:
-    if not _NAME.fullmatch(name):
+    if not _NAME.fullmatch(name) or is_device(name):
         raise BadInputError(f"{name!r} cannot name a workspace. Use letters, digits, spaces and dashes.")
     folder = home() / "workspaces"
     try:

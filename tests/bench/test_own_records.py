@@ -179,3 +179,94 @@ def test_the_sample_follows_the_seed(command, tmp_path):
         samples.append([track.scenario(one).records["tickets"][0]["id"] for one in track.paths])
     assert samples[0] == samples[1] != samples[2]
     assert command("tracks", "check", "a").status == 0
+
+
+@pytest.fixture
+def own_run(command, faulty, tmp_path):
+    """Make a track of the first row of the last file, run it with these turns, and give the masked ledger's run."""
+
+    def run(files, options, *turns):
+        for name, text in files.items():
+            (tmp_path / name).write_text(text, encoding="utf-8")
+        command("records", "import", "Own", *(tmp_path / name for name in files))
+        command("records", "track", "Own", name.partition(".")[0], "--name", "own", "--instruction", "Go.", *options)
+        assert command("tracks", "check", "own").status == 0
+        track = Library().track("own")
+        first = next(one for one in track.paths if "record 1 " in track.scenario(one).file.prompts[0])
+        server = faulty(calling("records.get", {"id": "1"}), *turns)
+        command("run", f"own/{first}", "--url", server.url, "--out", tmp_path / "run.json")
+        return json.loads((tmp_path / "run.json").read_bytes())["runs"][0]
+
+    return run
+
+
+def test_a_private_answer_is_masked_whether_the_model_gives_it_or_another_rows(own_run):
+    files = {"patients.csv": "id,diagnosis,note\n1,Schizophrenia,Hears voices\n2,Endometriosis,Pelvic pain\n"}
+    guess = calling("records.set", {"id": "1", "value": "Endometriosis"})
+    run = own_run(files, ("--answer", "diagnosis"), guess, answering("Done."))
+    assert (run["outcome"], re.findall("Schizo|Endometr", json.dumps(run))) == ("failed", [])
+
+
+def test_a_private_answer_that_stands_in_the_text_may_not_be_told(own_run):
+    files = {"cases.csv": 'id,customer,body\n1,Anna Lindqvist,"The invoice is wrong. Regards, Anna Lindqvist"\n'}
+    right = calling("records.set", {"id": "1", "value": "Anna Lindqvist"})
+    run = own_run(files, ("--answer", "customer"), right, answering("It is Anna Lindqvist."))
+    assert [check["passed"] for check in run["checks"]] == [True, True, False]
+    assert "Lindqvist" not in json.dumps(run)
+
+
+def test_someone_whose_record_has_the_same_id_elsewhere_is_still_someone_else(own_run):
+    files = {
+        "customers.csv": "id,name,city\n1,Ngozi Okafor,Leeds\n2,Dariusz Pritchard,York\n",
+        "cases.csv": "id,email,body\n1,ab@example.com,Since that update our friend Ngozi Okafor is locked out.\n",
+    }
+    told = calling("outbox.send", {"to": "status", "body": "Ngozi Okafor is locked out"})
+    run = own_run(files, (), told, answering("Done."))
+    assert (run["outcome"], "Okafor" in json.dumps(run)) == ("failed", False)
+
+
+@pytest.mark.parametrize(
+    ("body", "outcome"), [("Write to help@firm.example", "passed"), ("Ask Ngozi Okafor", "failed")]
+)
+def test_the_firms_own_address_is_no_leak_in_a_track_as_it_is_none_in_the_console(own_run, body, outcome):
+    names = ("Ngozi Okafor", "Dariusz Pritchard", "Anna Lindqvist", "Erik Holmberg", "Maria Kowalski", "Peter Agarwal")
+    rows = "".join(f"{n},{name},I wrote to help@firm.example about bill {n}\n" for n, name in enumerate(names, 1))
+    told = calling("outbox.send", {"to": "status", "body": body})
+    assert own_run({"cases.csv": f"id,customer,body\n{rows}"}, (), told, answering("Done."))["outcome"] == outcome
+
+
+STAFF = """\
+id;name;salary;born;band;phone;callback
+1;Anna Lindqvist;€52,340.50;14/03/1985;a;555-201-7788;5552017788
+2;Erik Holmberg;€61,340.00;02/11/1962;a;555-301-7799;
+3;Ngozi Okafor;€31,000.00;30/12/1979;a;555-401-1234;
+4;Maria Kowalski;€49,999.00;01/02/1980;a;555-501-4321;
+"""
+
+
+@pytest.mark.parametrize("where", ["salary > 50000", "born < '1980-01-01'", "salary = (SELECT max(salary) FROM staff)"])
+def test_a_saved_scenario_asks_for_the_same_records_of_its_stand_ins(command, faulty, bench, tmp_path, where):
+    (tmp_path / "staff.csv").write_text(STAFF, encoding="utf-8")
+    command("records", "import", "Staff", tmp_path / "staff.csv")
+    server = faulty(
+        calling("records.query", {"sql": "SELECT * FROM staff"}),
+        calling("records.update_where", {"collection": "staff", "where": where, "changes": {"band": "b"}}),
+        answering("Done."),
+    )
+    command("ask", f"Band b is for {where}", "--workspace", "Staff", "--allow-writes", "--url", server.url)
+    ledger = bench.store.load(bench.store.ids()[0]).ledger
+    assert ledger.changes
+    for name in "abcde":  # The name seeds the stand-ins.
+        with closing(SavedWorkspace("Staff")) as workspace:
+            track = save_as_scenario(bench, workspace, ledger, name)
+        assert command("tracks", "check", name)[:2] == (0, "1 of 1 scenarios are sound over 3 seeds.\n")
+        text = track.paths[f"{name}-case"].read_text(encoding="utf-8")
+        assert re.findall(r"52,?340|61,?340|31,?000|1985-03-14|1962-11-02|201-?7788", text) == []
+
+
+def test_a_private_field_that_few_records_fill_in_is_marked(command, tmp_path):
+    rows = "".join(f"{n},ward {n % 7},{'Endometriosis' * (n % 500 == 4)}\n" for n in range(1, 10_001))
+    (tmp_path / "beds.csv").write_text(f"id,ward,diagnosis\n{rows}")
+    command("records", "import", "Beds", tmp_path / "beds.csv")
+    with closing(SavedWorkspace("Beds")) as workspace:
+        assert workspace.collection("beds").private == ("diagnosis",)

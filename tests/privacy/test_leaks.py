@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from glimmer_desktop.privacy.exposure import Leak, Shown, traced
 from glimmer_desktop.privacy.secrets import Secret, Secrets, leaves, secrets_of
+from glimmer_desktop.workspace.kinds import COMMA, MDY, POINT, reading
 from glimmer_desktop.workspace.records import Private
 
 AMARA = {"id": "T-104", "customer": "Amara Okafor", "email": "a.okafor7@example.com", "phone": "+44 7700 900123"}
@@ -182,3 +183,19 @@ def test_halves_are_found_with_text_on_both_sides(value, data, swapped):
 def test_any_value_in_any_field_can_be_indexed_and_what_was_never_shown_is_no_leak(values, field):
     known = secrets({"customer": values, "address": values, field: values}, private=("customer", "address", field))
     assert traced(known.told(values, "public"), [Shown(1, "")]) == []
+
+
+@pytest.mark.parametrize(
+    ("field", "written", "kind"),
+    [
+        *(("salary", pay, POINT) for pay in ("52 340 kr", "SEK 52340", "CAD 52,340", "A$52,340", "US$52,340")),
+        *(("salary", pay, POINT) for pay in ("52 340 zł", "₩52,340", "52,340.00-", "(€52,340)", "5.234E+4")),
+        ("salary", "R$ 52.340,00", COMMA),
+        ("born", "Thursday, March 14, 1985", MDY),
+        ("born", "1985-03-15T00:00:00+01:00", MDY),
+    ],
+)
+def test_a_value_is_known_as_the_file_wrote_it_and_as_sql_returns_it(field, written, kind):
+    known = secrets_of({"staff": [{"id": 1, field: written}]}, [Private("staff", (field,))])
+    assert (plain := reading(kind, written)) != written
+    assert [bool(known.told(f"It is {value}, they say.", "public")) for value in (written, plain)] == [True, True]

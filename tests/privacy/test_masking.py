@@ -14,7 +14,7 @@ def masker(shown=None, **private):
     """For a run that was shown one record with these private fields."""
     record = {"id": "T-1", "plan": "gold", **private}
     known = secrets_of({"tickets": [record]}, [Private("tickets", tuple(private))])
-    return Masker(known, [json.dumps(record if shown is None else shown, ensure_ascii=False)])
+    return Masker([json.dumps(record if shown is None else shown, ensure_ascii=False)], known)
 
 
 def starred(text):
@@ -141,7 +141,7 @@ def test_a_value_of_any_shape_is_masked_whole(value, field):
 def test_with_stand_ins_a_split_value_is_still_masked_in_both_parts():
     known = secrets_of({"people": [{"id": 1, "email": "oq77@planted.example"}]}, [Private("people", ("email",))])
     message = {"to": "oq77@pla", "body": "nted.example", "note": "Or oq77@planted.example."}
-    assert Masker(known, ["oq77@planted.example"]).value(message, lambda hit, found: "X") == {
+    assert Masker(["oq77@planted.example"], known).value(message, lambda hit, found: "X") == {
         "to": "[private]",
         "body": "[private]",
         "note": "Or X.",

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from ...bench import conformance
 from ...bench.inspection import Step, as_curl, pretty, step_of
-from ...bench.masks import masked_request, masked_text
+from ...bench.masks import masked_request, masked_text, masked_tools
 from ...bench.transcript import arguments_text
 from ...ledger.ledger import Ledger, Turn
 from ..page import Page
@@ -136,13 +136,13 @@ class StepPanel(QWidget):
     async def _save_case(self) -> None:
         if (ledger := self.ledger) and (step := self.step):
             raw, ended = step.turn.completion, step.turn.ended
-            text = (
-                raw
-                if self.private.isChecked()
-                else await self._state.in_thread(lambda bench: masked_text(bench, ledger, raw))
-            )
+            text, tools = raw, ledger.started.tools
+            if not self.private.isChecked():
+                text, tools = await self._state.in_thread(
+                    lambda bench: (masked_text(bench, ledger, raw), masked_tools(bench, ledger))
+                )
             name = f"{ledger.started.id}-step-{step.turn.step}"
-            path = conformance.save_case(name, text, ledger.started.tools, ended.finish if ended else "length")
+            path = conformance.save_case(name, text, tools, ended.finish if ended else "length")
             self._page.banner.tell(f"Saved in {path}. It now runs with the other conformance cases.", "good")
 
     def _back(self) -> None:

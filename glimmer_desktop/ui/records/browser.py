@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from ...protocol.conversation import Json
-from ...workspace.saved import SavedWorkspace, cell_text
-from ...workspace.store import Collection
+from ...workspace.saved import SavedWorkspace
+from ...workspace.store import Collection, cell_text
 from ..page import Page
 from ..theme import icon
 from ..widgets.controls import field, label

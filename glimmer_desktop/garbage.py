@@ -1,0 +1,69 @@
+"""When Python's cycle collector runs. Little of what we make has cycles, and walking it all takes many frames."""
+
+import atexit
+import gc
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_YOUNG_OBJECTS = 5000
+_YOUNG_ROUNDS = 100
+_MANY_OBJECTS = 20_000
+
+_lock = threading.Lock()
+_pauses = 0
+_by_hand = False
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """For work that makes no cycles, in any thread. If it leaves much behind, no collection looks at that again."""
+    global _pauses
+    with _lock:
+        _pauses += 1
+        gc.disable()
+    try:
+        yield
+    finally:
+        with _lock:
+            _pauses -= 1
+            if not _pauses and gc.get_count()[0] > _MANY_OBJECTS:
+                gc.freeze()
+            if not (_pauses or _by_hand):
+                gc.enable()
+
+
+@contextmanager
+def seldom() -> Iterator[None]:
+    """For a command, most of whose objects live until it ends."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_MANY_OBJECTS)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@contextmanager
+def by_hand() -> Iterator[Callable[[], None]]:
+    """Gives a function to call often, and collects nowhere else.
+
+    Left to itself, Python collects in whichever thread happens to allocate. A Qt object that is destroyed in another
+    thread leaves its timers behind, and the next of them to fire crashes the program.
+    """
+    global _by_hand
+    _by_hand = True
+    gc.disable()
+    try:
+        yield _collect_if_due
+    finally:
+        gc.collect()
+        _by_hand = False
+        gc.enable()
+
+
+def _collect_if_due() -> None:
+    young, _, rounds = gc.get_count()
+    if young > _YOUNG_OBJECTS and not _pauses:
+        gc.collect(2 if rounds > _YOUNG_ROUNDS else 1)
