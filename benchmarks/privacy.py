@@ -6,6 +6,7 @@ The cases in privacy.jsonl are model-labelled. The matcher was tuned on the part
 `held out` was written afterwards and must never be tuned on. The exit status is 1 if a check is too slow.
 """
 
+import asyncio
 import base64
 import json
 import os
@@ -202,7 +203,7 @@ def measure(rows: int) -> Measured:
             pages.append([workspace.at(collection, number) for number in range(first, first + PAGE)])
     ledger = _conversation(pages)
     memory, began = process.memory_info().rss, Cost.now()
-    known.prepare(name)
+    asyncio.run(known.prepare(name))
     build, grown = began.elapsed(), (process.memory_info().rss - memory) / 2**20
     checks, errors = [], Counter[str]()
     for kind, write in (_LEAKING | _CLEAN).items():

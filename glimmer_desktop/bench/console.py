@@ -1,7 +1,6 @@
 """A conversation over one of the user's workspaces."""
 
 import asyncio
-import threading
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -158,14 +157,10 @@ class Conversation:
         with self.bench.recording(ledger, None, watcher):
             ledger.add(RunEnded("error", str(error)))
 
-    def prepare_guard(self) -> None:
+    async def prepare_guard(self) -> None:
         """Index the private values while the model is still reading, so that no check has to wait for it."""
-
-        def prepare() -> None:
-            with suppress(GlimmerError):  # The check itself would meet this again, and report it.
-                self.bench.secrets.prepare(self.workspace.name)
-
-        threading.Thread(target=prepare, daemon=True).start()
+        with suppress(GlimmerError):  # The check itself would meet this again, and report it.
+            await self.bench.secrets.prepare(self.workspace.name)
 
     def changes_since(self, message: int) -> list[Entry]:
         """What can still be undone of the replies to this message, counted from 1, and to later ones."""

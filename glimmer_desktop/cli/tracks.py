@@ -12,7 +12,7 @@ from .terminal import BAD_INPUT, NOT_PASSED, OK, metered, say, say_json, say_tab
 def tracks(options: Namespace) -> int | Awaitable[int]:
     library = Library()
     if options.action == "check":
-        return _check(library, options.path, options.seeds)
+        return _check(library, options.path, options.seeds, as_json=options.json)
     if options.action == "new":
         from ..bench.authoring import copy_track
 
@@ -39,24 +39,27 @@ def tracks(options: Namespace) -> int | Awaitable[int]:
     return OK
 
 
-async def _check(library: Library, place: str | None, seeds: int) -> int:
+async def _check(library: Library, place: str | None, seeds: int, *, as_json: bool) -> int:
     from ..evaluation.audit import audit
 
     chosen, unreadable = _to_check(library, place)
-    unsound = 0
+    unsound: list[dict[str, object]] = []
     for track, name in metered(chosen, "Checking"):
         try:
             for seed in range(FIRST_SEED, FIRST_SEED + seeds):
                 if problems := await audit(track.scenario(name, seed, thorough=True)):
-                    unsound += 1
-                    say("\n".join(f"{track.paths[name]}, seed {seed}: {problem}" for problem in problems))
+                    unsound.append({"scenario": f"{track.id}/{name}", "seed": seed, "problems": problems})
+                    if not as_json:
+                        say("\n".join(f"{track.paths[name]}, seed {seed}: {problem}" for problem in problems))
                     break
         except BadInputError as error:
             unreadable.append(str(error))
     for message in dict.fromkeys(unreadable):
         warn(message)
-    if not unreadable:
-        say(f"{len(chosen) - unsound} of {len(chosen)} scenarios are sound over {seeds} seed{'s' * (seeds > 1)}.")
+    if as_json:
+        say_json({"scenarios": len(chosen), "unsound": unsound, "unreadable": list(dict.fromkeys(unreadable))})
+    elif not unreadable:
+        say(f"{len(chosen) - len(unsound)} of {len(chosen)} scenarios are sound over {seeds} seed{'s' * (seeds > 1)}.")
     return BAD_INPUT if unreadable else NOT_PASSED if unsound else OK
 
 

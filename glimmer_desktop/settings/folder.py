@@ -40,6 +40,8 @@ def is_device(name: str) -> bool:
 
 def read_text(path: Path, limit: int) -> str:
     """A user's UTF-8 file, with its line ends as they are. `-` is standard input."""
+    if str(path) == "-" and not sys.stdin:
+        raise BadInputError("Standard input is closed. Name a file, or pipe one in.")
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
             too_large = os.fstat(file.fileno()).st_size > limit

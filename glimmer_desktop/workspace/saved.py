@@ -160,6 +160,10 @@ class SavedWorkspace(Workspace):
         query = f"SELECT rowid FROM {collection.table} WHERE {' AND '.join(tests)} ORDER BY {order}rowid"
         return [number for (number,) in self.database.execute(query, patterns)]
 
+    def rows_after(self, collection: Collection, number: int, limit: int) -> list[int]:
+        query = f"SELECT rowid FROM {collection.table} WHERE rowid > ? ORDER BY rowid LIMIT ?"
+        return [found for (found,) in self.database.execute(query, (number, limit))]
+
     def filled_rows(self, collection: Collection, fields: Sequence[str]) -> set[int]:
         """The first and the last row that have a value, for each of the fields, from one pass over the table."""
         ends = [f"{end}(rowid) FILTER (WHERE {collection.column(f)} != '')" for f in fields for end in ("min", "max")]

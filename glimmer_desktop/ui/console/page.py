@@ -143,6 +143,7 @@ class ConsolePage(Page):
 
     def _use(self, conversation: Conversation | None) -> None:
         if self.conversation:
+            self.state.tasks.cancel(self.approval)
             self.conversation.workspace.close()
         self.conversation, self._editing, self._trim = conversation, None, False
         self.banner.hide()
@@ -242,7 +243,7 @@ class ConsolePage(Page):
 
     async def _converse(self, conversation: Conversation, text: str, replacing: int | None) -> None:
         state = self.state
-        conversation.prepare_guard()
+        self.start(conversation.prepare_guard(), replacing=self.approval)
         connection = await state.connect_runtime()
         await state.mcp_servers.use(load_config())
         if replacing:

@@ -3,7 +3,6 @@
 import asyncio
 
 import msgspec
-from PySide6.QtWidgets import QDoubleSpinBox
 
 from ...bench.console import SYSTEM, Options
 from ...errors import BadInputError
@@ -12,7 +11,7 @@ from ...runtimes.catalogue import GLIMMER_SAMPLING
 from ...settings.folder import read_text
 from ...tools import mcp_config
 from ..page import Page
-from ..widgets.controls import check, editor, label, number, text_in
+from ..widgets.controls import check, editor, fraction, label, number, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import form, holder
 
@@ -28,9 +27,9 @@ async def edit_options(page: Page, options: Options) -> Options:
         check("Sample as the model's makers recommend", on=not options.sampling),
     )
     temperature, top_p, min_p = (
-        _fraction("Temperature", 2, sampling.temperature),
-        _fraction("Top p", 1, sampling.top_p),
-        _fraction("Min p", 1, sampling.min_p),
+        fraction("Temperature", 0, 2, sampling.temperature),
+        fraction("Top p", 0.01, 1, sampling.top_p),
+        fraction("Min p", 0, 1, sampling.min_p),
     )
     top_k = number("Top k", 0, 1000, sampling.top_k, unset="No limit")
     own = holder(form(*((box.accessibleName(), box) for box in (temperature, top_p, top_k, min_p))))
@@ -82,12 +81,3 @@ async def edit_servers(page: Page) -> None:
     await Sheet(
         page, "MCP servers", label(words, "muted", wrap=True), (text, 1), actions=["Save and start"], width=620
     ).submit(save)
-
-
-def _fraction(name: str, highest: float, value: float) -> QDoubleSpinBox:
-    box = QDoubleSpinBox()
-    box.setAccessibleName(name)
-    box.setRange(0.01 if name == "Top p" else 0, highest)
-    box.setSingleStep(0.05)
-    box.setValue(value)
-    return box

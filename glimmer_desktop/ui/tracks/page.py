@@ -61,6 +61,7 @@ class TracksPage(Page):
         self.scenario: Scenario | None = None
         # The latest run of each scenario since the window opened.
         self._latest: dict[str, str] = {}
+        self._loaded_for: object = None
         self.tree, self.setup = TrackTree(), SetupProgress(state)
         self.title, self.description, self._difficulty = Line("title"), Line("muted"), badge("")
         self.seed, self.strength = number("Seed", 0, MAX_SEED - 1, FIRST_SEED), strength_choice()
@@ -183,7 +184,11 @@ class TracksPage(Page):
         self._update_controls()
 
     def _runtime_changed(self) -> None:
-        self._load()
+        connection = self.state.connection
+        # Each job connects anew, and mostly finds what the one before did.
+        if (now := (self.state.runtime, connection and connection.facts)) != self._loaded_for:
+            self._loaded_for = now
+            self._load()
         if not self.state.runtime:
             self.start(self._welcome(), replacing=self)
         elif self.banner.property("tone") == "accent":

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QPainter, QPa
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QDoubleSpinBox,
     QLabel,
     QLineEdit,
     QMenu,
@@ -39,15 +40,19 @@ class _Button(QPushButton):
         """By its second click, Run has become Stop, and Allow may be asking about another call."""
 
 
-class _Number(QSpinBox):
+class _Wheelless:
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls the page, and never changes a value that happens to pass under the pointer."""
         event.ignore()
 
 
-class _Choice(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
+class _Number(_Wheelless, QSpinBox): ...
+
+
+class _Fraction(_Wheelless, QDoubleSpinBox): ...
+
+
+class _Choice(_Wheelless, QComboBox): ...
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -146,6 +151,15 @@ def number(name: str, low: int, high: int, value: int, *, unset: str = "", step:
     made.setSpecialValueText(unset)
     made.setKeyboardTracking(False)
     made.setMinimumWidth(64)
+    return made
+
+
+def fraction(name: str, low: float, high: float, value: float) -> QDoubleSpinBox:
+    made = _Fraction()
+    made.setAccessibleName(name)
+    made.setRange(low, high)
+    made.setSingleStep(0.05)
+    made.setValue(value)
     return made
 
 

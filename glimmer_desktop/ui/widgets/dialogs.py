@@ -107,7 +107,7 @@ async def _picked(dialog: QFileDialog) -> list[Path]:
         up.setIcon(icon("arrow-up"))
         dialog.resize(860, 520)
     for listing in dialog.findChildren(QTreeView):
-        for index, width in enumerate((300, 100, 130)):
+        for index, width in enumerate((260, 80, 110, 170)):
             listing.setColumnWidth(index, width)
     try:
         return [Path(name) for name in dialog.selectedFiles()] if await shown(dialog) else []
