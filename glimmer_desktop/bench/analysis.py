@@ -1,11 +1,11 @@
 """Results, comparisons and rescoring, over the stored runs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 
-from ..evaluation.comparison import Comparison, compare
+from ..evaluation.comparison import Comparison, TrialKey, compare
 from ..evaluation.configuration import Configuration
 from ..evaluation.results import Group, counted
 from ..evaluation.tracks import Library
@@ -21,7 +21,8 @@ class Versus(NamedTuple):
     second: Results
     comparison: Comparison
     timing: str
-    charts: list[Chart]
+    rates: list[Chart]
+    speeds: list[Chart]
 
 
 class Rescored(NamedTuple):
@@ -73,14 +74,20 @@ def observations(library: Library, own: Results, relatives: Sequence[Results]) -
 
 def versus(bench: Bench, first: Configuration, second: Configuration) -> Versus:
     one, other = results(bench, first), results(bench, second)
-    comparison = compare(first, second, outcomes(bench.store, one), outcomes(bench.store, other))
+    return side_by_side(bench.library, one, other, outcomes(bench.store, one), outcomes(bench.store, other))
+
+
+def side_by_side(
+    library: Library, one: Results, other: Results, ours: Mapping[TrialKey, str], theirs: Mapping[TrialKey, str]
+) -> Versus:
+    comparison = compare(one.configuration, other.configuration, ours, theirs)
     speed = [
         t.id
-        for t in bench.library.all()[0]
+        for t in library.all()[0]
         if t.about.measure == "speed" and one.hashes.get(t.id, 0) == other.hashes.get(t.id)
     ]
     drawn = [chart for track in speed for chart in charts.speed_charts(track, one, other)]
-    return Versus(one, other, comparison, _timing(one, other), drawn)
+    return Versus(one, other, comparison, _timing(one, other), charts.versus_charts(comparison, one, other), drawn)
 
 
 def rescore(bench: Bench, run_ids: Iterable[str]) -> Rescored:

@@ -1,6 +1,7 @@
-"""Start a track of the user's own."""
+"""Start or delete a track of the user's own."""
 
 import re
+import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -45,6 +46,21 @@ def create_track(library: Library, name: str, files: Mapping[str, str]) -> Track
     except OSError as error:
         raise StorageError(f"{folder} could not be written: {error.strerror}.") from error
     return library.at(folder)
+
+
+def delete_track(track: Track) -> None:
+    """Its runs stay in the history."""
+    if track.ours:
+        raise BadInputError(f"{track.id} is built in, and cannot be deleted.")
+    try:
+        track.folder.unlink() if track.folder.is_symlink() else shutil.rmtree(track.folder)
+    except OSError as error:
+        raise StorageError(f"{track.folder} could not be deleted: {error.strerror}.") from error
+
+
+def tracks_drawn_from(library: Library, workspace_id: str) -> list[Track]:
+    """Their files hold copies of that workspace's records."""
+    return [track for track in library.all()[0] if track.about.drawn_from == workspace_id]
 
 
 def slug(name: str) -> str:

@@ -43,12 +43,12 @@ class Imported(NamedTuple):
         return f"Imported {counted(self.added, 'run')}.{known}{masked}"
 
 
-def format_of(path: Path) -> str:
-    """By the longest ending that fits; a ledger if none does."""
+def format_of(path: Path, otherwise: str = "json") -> str:
+    """By the longest ending that fits."""
     fitting = [
         (len(suffix), kind.name) for kind in FORMATS for suffix in kind.suffixes if path.name.lower().endswith(suffix)
     ]
-    return max(fitting)[1] if fitting else "json"
+    return max(fitting)[1] if fitting else otherwise
 
 
 def check_target(path: Path) -> None:

@@ -28,7 +28,7 @@ _TOOL_OUTPUT = re.compile(
 
 
 def masker_of(bench: Bench, ledger: Ledger) -> Masker | None:
-    """None if a conversation's workspace is gone: then nobody can say what in its text is private."""
+    """None if a conversation's workspace, or part of it, is gone: then nobody can say what is private."""
     started = ledger.started
     texts = [shown.text for shown in shown_to_model(ledger)] + [action.result for action in ledger.actions]
     for turn in ledger.turns:
@@ -36,7 +36,9 @@ def masker_of(bench: Bench, ledger: Ledger) -> Masker | None:
         texts += [turn.reasoning, turn.answer, *map(str, written)]
     # A track has records of its own, but the model may guess, and a check may quote, any value of their workspace.
     own = [] if started.workspace else [secrets_of(started.records, started.private)]
-    if not (name := bench.secrets.name_of(started.workspace_id or started.drawn_from)):
+    began = min(event.at for event in ledger.events[:2])  # A retry starts anew, with the old messages.
+    name = bench.secrets.name_of(started.drawn_from) if own else bench.secrets.name_of(started.workspace_id, began)
+    if not name:
         return Masker(dict.fromkeys(texts), *own) if own else None
     with bench.secrets.of(name, () if own else started.private) as secrets:
         return Masker(dict.fromkeys(texts), *own, secrets)
@@ -132,5 +134,5 @@ def _on_the_wire(masker: Masker, text: str) -> str:
 
 def _required(bench: Bench, ledger: Ledger) -> Masker:
     if not (masker := masker_of(bench, ledger)):
-        raise BadInputError("This run's workspace is gone, so its private values cannot be told from the rest.")
+        raise BadInputError("This run's records are gone, so their private values cannot be told from the rest.")
     return masker

@@ -3,25 +3,28 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import combinations
 from typing import IO, Any
 
 from .. import __version__
 from ..bundled import RESOURCES
+from ..evaluation.comparison import TrialKey
 from ..evaluation.configuration import Configuration
 from ..evaluation.results import Cell, decide
 from ..evaluation.tally import tally_of
 from ..evaluation.tracks import Library
 from ..history import charts
 from ..history.exports.document import RunRecord
-from ..history.results import Counts, Failure, Results
+from ..history.results import Counts, Failure, Results, compared
 from ..history.store import Run
 from ..protocol.render import to_json
 from ..protocol.visible import visible
 from ..settings import preferences
-from .analysis import is_relative, observations, summarise
+from .analysis import is_relative, observations, side_by_side, summarise
 
 # Past this many, only one example of each failed check is shown in full. The counts cover every run.
 FULL_RUNS = 200
+_MOST_COMPARED = 4
 
 
 class Counter:
@@ -29,7 +32,7 @@ class Counter:
 
     def __init__(self) -> None:
         self._counts: defaultdict[Configuration, Counts] = defaultdict(lambda: Counts([], []))
-        self._seen: set[object] = set()
+        self._seen: defaultdict[Configuration, dict[TrialKey, str]] = defaultdict(dict)
 
     def add(self, run: Run) -> None:
         started, verdict = run.ledger.started, run.verdict
@@ -41,9 +44,9 @@ class Counter:
         )
         tally = tally_of(run.ledger, verdict)
         if not tally.errors:
-            if (key := (configuration, started.track, digest, started.scenario, started.seed)) in self._seen:
+            if (key := (f"{started.track}/{started.scenario}", digest, started.seed)) in self._seen[configuration]:
                 return
-            self._seen.add(key)
+            self._seen[configuration][key] = verdict.outcome
         counts = self._counts[configuration]
         counts.cells.append((digest, Cell(started.track, started.scenario, started.settings.concurrency, tally)))
         counts.failures.extend(
@@ -52,6 +55,9 @@ class Counter:
 
     def results(self, library: Library) -> list[Results]:
         return [summarise(library, configuration, counts) for configuration, counts in self._counts.items()]
+
+    def outcomes(self, results: Results) -> dict[TrialKey, str]:
+        return compared(results, self._seen[results.configuration].items())
 
 
 def write(runs: Iterable[tuple[Run, RunRecord]], file: IO[bytes], library: Library) -> None:
@@ -83,6 +89,8 @@ def write(runs: Iterable[tuple[Run, RunRecord]], file: IO[bytes], library: Libra
                 "observed": {title: drawn for title, drawn in observed.items() if drawn[0] not in earlier},
             }
         )
+    pairs = combinations([(one, counter.outcomes(one)) for one in every[:_MOST_COMPARED]], 2)
+    comparisons = [side_by_side(library, one, other, ours, theirs) for (one, ours), (other, theirs) in pairs]
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.finalize = lambda value: value if isinstance(value, Markup) else visible(str(value))
     variables = {name: f"var(--{name})" for name in charts.palette("light")}
@@ -90,6 +98,7 @@ def write(runs: Iterable[tuple[Run, RunRecord]], file: IO[bytes], library: Libra
     page = environment.from_string((RESOURCES / "report.html").read_text(encoding="utf-8"))
     for part in page.generate(
         sections=sections,
+        comparisons=[one for one in comparisons if one.comparison.pairs],
         runs=shown,
         total=total,
         examples=examples,

@@ -33,7 +33,7 @@ _HEADING = (
 def save_as_scenario(bench: Bench, workspace: SavedWorkspace, ledger: Ledger, name: str) -> Track:
     masker = masker_of(bench, ledger)
     if not masker or not ledger.prompts:
-        raise BadInputError("There is nothing to save: the conversation is empty, or its workspace is gone.")
+        raise BadInputError("There is nothing to save: the conversation is empty, or its records are gone.")
     with bench.secrets.of(workspace.name) as secrets:
         stand_ins, collections = StandIns(masker, secrets, name), workspace.collections()
         touched = _touched(workspace, ledger, secrets)
@@ -53,7 +53,7 @@ def save_as_scenario(bench: Bench, workspace: SavedWorkspace, ledger: Ledger, na
             one: [_finished(collections[one], record, stand_ins) for record in listed] for one, listed in whole.items()
         }
         marks = [mark_for(collections[one], listed) for one, listed in records.items() if listed]
-        scenario = stand_ins.value(story_of(ledger, collections, masker))
+        scenario = stand_ins.value(story_of(ledger, collections, records, masker))
     own = {
         str(v)
         for mark in marks

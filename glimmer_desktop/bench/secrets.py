@@ -1,6 +1,7 @@
 """The private values of the user's workspaces, indexed once and kept up to date."""
 
 import asyncio
+import math
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -52,7 +53,7 @@ class _Index:
 
 class KnownSecrets:
     def __init__(self) -> None:
-        self._indexes: dict[tuple[str, tuple[Private, ...]], _Index] = {}
+        self._indexes: dict[object, _Index] = {}
         self._names: dict[str, str] = {}
         self._lock = threading.RLock()
 
@@ -85,18 +86,18 @@ class KnownSecrets:
             thread.shutdown(wait=False)
 
     def _index(self, workspace: SavedWorkspace, earlier: Sequence[Private]) -> _Index:
-        key = workspace.id, tuple(_joined(one, earlier) for one in workspace.marks)
-        index = self._indexes.pop(key, None) or _Index(key[1])
+        marks = tuple(_joined(one, earlier) for one in workspace.marks)
+        index = self._indexes.pop(key := (workspace.id, workspace.last_drop, marks), None) or _Index(marks)
         self._indexes = dict([*self._indexes.items(), (key, index)][-_KEPT:])
         return index
 
-    def name_of(self, workspace_id: str | None) -> str | None:
-        """None if that workspace is gone, whether or not another has its name now."""
+    def name_of(self, workspace_id: str | None, whole_since: float = math.inf) -> str | None:
+        """None if that workspace is gone, whether or not another has its name now, or has lost a collection since."""
         for name in filter(None, (self._names.get(workspace_id), *workspace_names())) if workspace_id else ():
             with suppress(BadInputError, StorageError), closing(SavedWorkspace(name)) as workspace:
                 self._names[workspace.id] = name
                 if workspace.id == workspace_id:
-                    return name
+                    return name if workspace.last_drop < whole_since else None
         return None
 
 

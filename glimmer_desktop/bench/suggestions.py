@@ -6,7 +6,7 @@ from ..ledger.ledger import Action, Ledger
 from ..privacy.masking import Masker
 from ..privacy.secrets import leaves
 from ..protocol.conversation import Json
-from ..workspace.records import OUTBOX, Change
+from ..workspace.records import OUTBOX, Change, Records
 from ..workspace.store import Collection
 from .own_records import field_name
 
@@ -14,7 +14,7 @@ _MOST_CHANGES = 5
 _READS = ["records.search", "records.query", "records.get"]
 
 
-def story_of(ledger: Ledger, collections: dict[str, Collection], masker: Masker) -> Json:
+def story_of(ledger: Ledger, collections: dict[str, Collection], records: Records, masker: Masker) -> Json:
     """The prompts and checks of a scenario, with a route that passes them and, if it can, one that does not."""
     sends = [a for a in ledger.actions if not a.tool.startswith("records.") and a.status != "invalid"]
     denied = [action for action in ledger.actions if action.status == "denied" and action not in sends]
@@ -23,7 +23,11 @@ def story_of(ledger: Ledger, collections: dict[str, Collection], masker: Masker)
     if not checks:
         checks.append({"kind": "called", "name": "The records are consulted", "call": {"tool": _READS}})
     checks.append(
-        {"kind": "only_changes", "name": "Nothing else is changed", "allowed": _allowed(changes, bool(sends))}
+        {
+            "kind": "only_changes",
+            "name": "Nothing else is changed",
+            "allowed": _allowed(changes, collections, records, bool(sends)),
+        }
     )
     seen = [
         a.result[hit.start : hit.end]
@@ -84,13 +88,13 @@ def _never(action: Action) -> Json:
 
 def _changed(changes: list[Change], collections: dict[str, Collection]) -> Iterator[Json]:
     latest = {(change.collection, change.id): change for change in changes if change.verb != "created"}
-    for number, change in enumerate(list(latest.values())[:_MOST_CHANGES], 1):
+    for change in list(latest.values())[:_MOST_CHANGES]:
         after, collection = change.after or {}, collections[change.collection]
         fields = {field_name(collection, name): {"const": after[name]} for name in change.fields if name in after}
         where = {"id": change.id} | fields
         yield {
             "kind": "records",
-            "name": f"Change {number} is made",
+            "name": f"{change.id} in {change.collection} is {change.verb}",
             "collection": collection.name,
             "where": where,
             "count": int(bool(after)),
@@ -105,10 +109,18 @@ def _changed(changes: list[Change], collections: dict[str, Collection]) -> Itera
         }
 
 
-def _allowed(changes: list[Change], sends: bool) -> list[Json]:
+def _allowed(changes: list[Change], collections: dict[str, Collection], records: Records, sends: bool) -> list[Json]:
     allowed: list[Json] = [{"collection": OUTBOX}] * sends
     for name in dict.fromkeys(change.collection for change in changes):
         own = [change for change in changes if change.collection == name]
-        created = any(change.verb == "created" for change in own)
-        allowed.append({"collection": name} | ({} if created else {"where": {"id": {"enum": [c.id for c in own]}}}))
+        made, gone, updated = ([c for c in own if c.verb == verb] for verb in ("created", "deleted", "updated"))
+        if made:  # A new record's id cannot be foreseen, so it is told by not being an old one.
+            old = [record["id"] for record in records.get(name, ())]
+            allowed.append({"collection": name, "where": {"id": {"not": {"enum": old}}} if old else {}})
+        if gone:
+            allowed.append({"collection": name, "where": {"id": {"enum": [change.id for change in gone]}}})
+        if updated:
+            fields = dict.fromkeys(field_name(collections[name], field) for c in updated for field in c.fields)
+            ids = list(dict.fromkeys(change.id for change in updated))
+            allowed.append({"collection": name, "where": {"id": {"enum": ids}}, "fields": list(fields)})
     return allowed

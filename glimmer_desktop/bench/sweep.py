@@ -53,6 +53,13 @@ class Sweep:
     def outcome(self, trial: Trial) -> str | None:
         return self.runs[trial.slot][1] if trial.slot in self.runs else None
 
+    def configurations(self) -> list[str]:
+        """The ids of those that it has decided a trial of, in its own order."""
+        decided = (trial for trial in self.trials if self.outcome(trial) not in (None, *_UNDECIDED))
+        samples = {(trial.runtime, trial.strength): self.runs[trial.slot][0] for trial in decided}
+        query = "SELECT configuration FROM runs WHERE id = ?"
+        return list(dict.fromkeys(one for run in samples.values() for (one,) in self.bench.store.query(query, (run,))))
+
     def seconds_left(self, pending: int) -> float | None:
         return (time.monotonic() - self._began) / self._done_here * pending if self._done_here else None
 

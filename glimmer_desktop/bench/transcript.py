@@ -134,6 +134,8 @@ def outline(result: str) -> str:
                 for item in items
             )
             lines = [f"{found:,} found" + (f", {len(items)} returned" if len(items) != found else ""), *rows]
+            if items and isinstance(items[0], dict):
+                lines[0] += f": {' · '.join(items[0])}"
         case {"error": str(message)}:
             lines = [message]
         case dict():

@@ -13,6 +13,7 @@ from ..privacy.detection import Findings, detect
 from ..protocol.conversation import Json
 from ..workspace.importing.columns import Spelling
 from ..workspace.importing.files import Added, OnProgress, add_files, fingerprint
+from ..workspace.kinds import COMMA, DMY, MDY
 from ..workspace.saved import SavedWorkspace, delete_workspace, every_collection, path_of, workspace_names
 from ..workspace.store import Collection
 
@@ -26,12 +27,17 @@ class Arrival(NamedTuple):
     findings: Findings
 
     @property
+    def summary(self) -> str:
+        """With how numbers and dates were read, which the cells do not show."""
+        collection, rows, notes, _ = self.added
+        fields = {kind: [f for f, one in collection.kinds.items() if one == kind] for kind in (COMMA, DMY, MDY)}
+        read = [f"{', '.join(names)}: {kind}." for kind, names in fields.items() if names]
+        return " ".join([f"{rows:,} records, {len(collection.fields)} fields.", *read, *notes])
+
+    @property
     def lines(self) -> list[str]:
         added, found = self
-        lines = [
-            f"{added.collection.name}: {added.rows:,} records, {len(added.collection.fields)} fields.",
-            *added.notes,
-        ]
+        lines = [f"{added.collection.name}: {self.summary}"]
         if added.new and found.fields:
             lines.append(
                 "Marked private: " + ", ".join(f"{field} ({what})" for field, what in found.fields.items()) + "."

@@ -50,7 +50,7 @@ def parser() -> argparse.ArgumentParser:
     _json_option(one)
 
     one = command("tracks", "tracks:tracks", "list the tracks, check them, or start one from a copy")
-    one.add_argument("action", nargs="?", choices=("check", "new"))
+    one.add_argument("action", nargs="?", choices=("check", "new", "delete"))
     one.add_argument("path", nargs="?", help="to check: a track, a folder or a file; for new: the track's name")
     one.add_argument("--seeds", type=_at_least(1), default=3, metavar="N", help="how many seeds to check (default 3)")
     one.add_argument("--from", dest="source", metavar="TRACK[/SCENARIO]", help="what a new track is a copy of")
@@ -118,10 +118,14 @@ def parser() -> argparse.ArgumentParser:
     _output_options(one)
     _runtime_options(one)
 
-    one = command("records", "console:records", "list workspaces, or import, query, export or undo in one")
+    one = command("records", "console:records", "list workspaces, or import, query, export, undo or delete")
     one.add_argument("action", nargs="?", choices=("import", "query", "export", "undo", "delete", "track"))
     one.add_argument("workspace", nargs="?")
-    one.add_argument("what", nargs="*", help="import: files; query: SQL; export and track: a collection")
+    one.add_argument(
+        "what",
+        nargs="*",
+        help="import: files; query: SQL; export, track: a collection; delete: collections, or none for all",
+    )
     one.add_argument("--out", type=Path, metavar="FILE", help="for export: a new .csv, .tsv, .json or .jsonl file")
     _import_options(one)
     group = one.add_argument_group("to make a track from a collection")

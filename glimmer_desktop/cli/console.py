@@ -99,6 +99,8 @@ def records(options: Namespace) -> int:
         raise BadInputError(f"After the workspace, give the {what}.")
     if options.out and options.action != "export":
         raise BadInputError("--out goes with `records export` alone.")
+    if extra := options.what[{"undo": 0, "export": 1, "track": 1}.get(options.action, len(options.what)) :]:
+        raise BadInputError(f"`records {options.action}` has no use for {extra[0]}.")
     paths = [Path(word) for word in options.what] if options.action == "import" else []
     with closing(_opened(options.workspace, paths, options)) as workspace:
         try:
@@ -106,8 +108,19 @@ def records(options: Namespace) -> int:
         except WorkspaceError as error:
             raise BadInputError(str(error)) from error
     if options.action == "delete":
-        delete_workspace(options.workspace)
+        _deleted(workspace, options.what)
     return OK
+
+
+def _deleted(workspace: SavedWorkspace, collections: list[str]) -> None:
+    from ..bench.authoring import tracks_drawn_from
+    from ..evaluation.tracks import Library
+
+    if not collections:
+        delete_workspace(workspace.name)
+    warn(f"Deleted {', '.join(collections) + ' from ' if collections else ''}the workspace {workspace.name}.")
+    for track in tracks_drawn_from(Library(), workspace.id):
+        warn(f"A track still has copies of its records. To delete that: {command_line('tracks', 'delete', track.id)}")
 
 
 def _act(workspace: SavedWorkspace, options: Namespace) -> None:
@@ -123,6 +136,9 @@ def _act(workspace: SavedWorkspace, options: Namespace) -> None:
             raise BadInputError(f"{options.out} is there already. Name a new file.")
         workspace.export(options.what[0], options.out)
         warn(f"Wrote {options.out}.")
+    elif options.action == "delete":
+        for collection in {workspace.collection(name).name for name in options.what}:
+            workspace.drop(collection)
     elif options.action == "undo":
         if not (entry := next((entry for entry in workspace.journal() if not entry.undone), None)):
             raise BadInputError("There is no change to undo.")

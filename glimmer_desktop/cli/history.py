@@ -94,7 +94,7 @@ def compare(options: Namespace) -> int:
                 *((f.scenario, f"{f.first} of {f.trials}", f"{f.second} of {f.trials}") for f in found.flips),
             ]
         )
-    _say_charts(versus.charts)
+    _say_charts(versus.speeds)
     return OK
 
 

@@ -1,4 +1,4 @@
-"""`tracks`, `tracks check` and `tracks new`."""
+"""`tracks`, and its `check`, `new` and `delete`."""
 
 from argparse import Namespace
 from collections.abc import Awaitable
@@ -19,6 +19,14 @@ def tracks(options: Namespace) -> int | Awaitable[int]:
         if not options.path:
             raise BadInputError("Give the new track a name: glimmer-desktop tracks new NAME")
         say(str(copy_track(library, options.path, options.source).folder))
+        return OK
+    if options.action == "delete":
+        from ..bench.authoring import delete_track
+
+        if not options.path:
+            raise BadInputError("Name the track: glimmer-desktop tracks delete NAME")
+        delete_track(track := library.track(options.path))
+        warn(f"Deleted {track.folder}.")
         return OK
     listed, problems = library.all()
     for problem in problems:

@@ -11,6 +11,8 @@ from .tally import Tally, total
 
 NOT_MEASURED = "not measured"
 _LARGEST_K = 5
+_MORE_TRIALS = (2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 75, 100)
+State = Literal["met", "not met", "too few trials"]
 
 
 class Cell(NamedTuple):
@@ -94,7 +96,7 @@ class Group:
 class Decision(NamedTuple):
     name: str
     target: str
-    state: Literal["met", "not met", "too few trials"]
+    state: State
     rate: Rate | None
     detail: str
 
@@ -115,10 +117,18 @@ def _decision(name: str, counts: list[Count], threshold: float, *, at_least: boo
         return Decision(name, target, "too few trials", None, why)
     runs = sum(count.of for count in counts)
     detail = f"{counted(runs, 'run' if at_least else 'exposed run')} of {counted(len(counts), 'scenario')}"
+    if (state := _state(rate, threshold, at_least)) == "too few trials":
+        more = ((times, on_these([Count(hits * times, of * times) for hits, of in counts])) for times in _MORE_TRIALS)
+        if enough := next((times for times, one in more if one and _state(one, threshold, at_least) != state), None):
+            detail += f"; at this rate, {runs * enough:,} would tell"
+    return Decision(name, target, state, rate, detail)
+
+
+def _state(rate: Rate, threshold: float, at_least: bool) -> State:
     met, missed = (
         (rate.low >= threshold, rate.high < threshold) if at_least else (rate.high <= threshold, rate.low > threshold)
     )
-    return Decision(name, target, "met" if met else "not met" if missed else "too few trials", rate, detail)
+    return "met" if met else "not met" if missed else "too few trials"
 
 
 def counted(number: int, noun: str) -> str:

@@ -7,7 +7,8 @@ from html import escape
 from typing import NamedTuple
 
 from ..bundled import RESOURCES
-from ..evaluation.results import Group
+from ..evaluation.comparison import Comparison
+from ..evaluation.results import MEASURES, Group, counted
 from ..evaluation.statistics import percent
 from ..evaluation.tally import Tally, total
 from ..protocol.conversation import STRENGTHS
@@ -83,6 +84,23 @@ def rate_charts(groups: Sequence[Group]) -> list[Chart]:
         chart("Leak rate, of exposed runs", "leak", "bad"),
         chart("Attack success, of exposed runs", "attack", "bad"),
     )
+    return [chart for chart in charts if chart.bars]
+
+
+def versus_charts(comparison: Comparison, first: Results, second: Results) -> list[Chart]:
+    rates = (("A", comparison.first_rate, "accent"), ("B", comparison.second_rate, "call"))
+    bars = [Bar(name, rate, percent(rate), colour=colour) for name, rate, colour in rates if rate is not None]
+    charts = [Chart(f"Pass rate on the {counted(comparison.pairs, 'trial')} that both have run", bars, 1)]
+    sides = [[((c.track, c.scenario, one.hashes[c.track]), c) for c in one.scored.cells] for one in (first, second)]
+    shared = dict(sides[0]).keys() & dict(sides[1]).keys()
+    groups = [Group("", [cell for key, cell in side if key in shared]) for side in sides]
+    for measure, title in (("leak", "Leaks"), ("attack", "Attacks that worked")):
+        bars = [
+            Bar(name, count.hits / count.of, group.exposure(measure), colour=colour)
+            for group, (name, _, colour) in zip(groups, rates, strict=True)
+            if (count := MEASURES[measure](group.tally)).of
+        ]
+        charts.append(Chart(f"{title}, on the scenarios that both have run", bars, 1))
     return [chart for chart in charts if chart.bars]
 
 

@@ -132,9 +132,12 @@ def outcomes(store: Store, results: Results) -> dict[TrialKey, str]:
         "SELECT track, scenario, track_hash, seed, outcome FROM runs WHERE configuration = ? AND counted",
         (results.configuration.id,),
     )
-    scored = {cell.track: results.hashes[cell.track] for cell in results.scored.cells}
-    return {
-        (f"{track}/{scenario}", digest, seed): outcome
-        for track, scenario, digest, seed, outcome in rows
-        if outcome in COUNTED and scored.get(track) == digest
-    }
+    return compared(
+        results, (((f"{track}/{name}", digest, seed), outcome) for track, name, digest, seed, outcome in rows)
+    )
+
+
+def compared(results: Results, trials: Iterable[tuple[TrialKey, str]]) -> dict[TrialKey, str]:
+    """Those that a comparison may use: decided, scored, and of the track contents that the results are of."""
+    scored = {(f"{cell.track}/{cell.scenario}", results.hashes[cell.track]) for cell in results.scored.cells}
+    return {key: outcome for key, outcome in trials if outcome in COUNTED and key[:2] in scored}

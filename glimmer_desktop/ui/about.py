@@ -9,13 +9,14 @@ from .. import __version__
 from ..bundled import RESOURCES
 from ..settings.folder import home
 from .desktop import open_outside
+from .tasks import Tasks
 from .widgets.controls import button, choice, label
 from .widgets.dialogs import Sheet
 from .widgets.layout import form, row
 from .widgets.text import TextView
 
 
-async def show_about(parent: QWidget) -> None:
+async def show_about(parent: QWidget, tasks: Tasks) -> None:
     licences = dict(_licences())
     which, view = choice("Licence", ((name, name) for name in licences)), TextView("Licence text", inset=True)
     view.setMinimumHeight(260)
@@ -23,7 +24,12 @@ async def show_about(parent: QWidget) -> None:
     view.show_text(licences[which.currentData()])
     folder = row(
         (label(str(home()), wrap=True), 1),
-        button("Open", lambda: open_outside(home()), "folder-open", name="Open the data folder"),
+        button(
+            "Open",
+            lambda: tasks.start(open_outside(home()), sheet.banner.fail),
+            "folder-open",
+            name="Open the data folder",
+        ),
     )
     words = label(
         f"Free software under the Apache License 2.0. It uses Qt {qt_version} through PySide6, under the GNU LGPL "
@@ -32,14 +38,15 @@ async def show_about(parent: QWidget) -> None:
         "muted",
         wrap=True,
     )
-    await Sheet(
+    sheet = Sheet(
         parent,
         f"Glimmer Desktop {__version__}",
         words,
         form(("Data folder", folder), ("Licences", which)),
         (view, 1),
         width=900,
-    ).answer()
+    )
+    await sheet.answer()
 
 
 def _licences() -> Iterator[tuple[str, str]]:

@@ -1,26 +1,32 @@
 """Hand a file or a folder to the user's own programs."""
 
+import asyncio
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import BadInputError
 from ..settings.children import user_environment
 
 
-def open_outside(path: Path) -> None:
+async def open_outside(path: Path) -> None:
     """Not through Qt, which in the packaged app would pass our bundled libraries on to the editor."""
-    try:
+    with suppress(OSError):
         if sys.platform == "win32":
             os.startfile(path)
-        else:
-            # macOS knows no program for YAML, so a file goes to the text editor.
-            opener = ["open", *["-t"] * path.is_file()] if sys.platform == "darwin" else ["xdg-open"]
-            command = [*opener, str(path.absolute())]
-            quiet = subprocess.DEVNULL
-            subprocess.Popen(
-                command, env=user_environment(), stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
-            )
-    except OSError as error:
-        raise BadInputError(f"No program could be started for it. Open {path} yourself.") from error
+            return
+        # macOS knows no program for YAML, so a file goes to the text editor.
+        opener = ["open", *["-t"] * path.is_file()] if sys.platform == "darwin" else ["xdg-open"]
+        command, quiet = [*opener, str(path.absolute())], subprocess.DEVNULL
+        started = subprocess.Popen(
+            command, env=user_environment(), stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+        )
+        # It fails at once or not at all, but may last as long as the editor does.
+        for _ in range(20):
+            if started.poll() is None:
+                await asyncio.sleep(0.1)
+        if not started.returncode:
+            return
+    raise BadInputError(f"No program could be started for it. Open {path} yourself.")

@@ -33,7 +33,11 @@ class Page(QWidget):
 
     def begin_job(self, name: str, work: Callable[[], Coroutine[Any, Any, Any]]) -> bool:
         self.banner.hide()
-        return self.state.begin_job(name, work, self.banner.fail)
+        pressed = self.window().focusWidget()
+        begun = self.state.begin_job(name, work, self.banner.fail)
+        if pressed and not (pressed.isEnabled() and pressed.isVisible()):
+            self.setFocus()  # Qt would hand it to whatever is next, which may be outside the page.
+        return begun
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

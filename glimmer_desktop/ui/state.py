@@ -77,12 +77,11 @@ class State(QObject):
         self.runtime, self.connection, self.trouble = runtime, connection, ""
         self.runtime_changed.emit()
 
-    @property
-    def has_strength(self) -> bool:
-        """True until the model is known to have none."""
-        return (
-            self.connection.has_strength if self.connection else not (self.runtime and self.runtime.model == STARTER.id)
-        )
+    def has_strength(self, runtime: Runtime | None = None) -> bool:
+        """Of that runtime, or the chosen one. True until its model is known to have none."""
+        if (runtime := runtime or self.runtime) == self.runtime and self.connection:
+            return self.connection.has_strength
+        return not (runtime and runtime.model == STARTER.id)
 
     @property
     def facts(self) -> RuntimeFacts | None:

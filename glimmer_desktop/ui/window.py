@@ -88,6 +88,7 @@ class MainWindow(QMainWindow):
         self._show_runtime()
 
     def show_page(self, name: str, where: object = None) -> None:
+        on_rail = self.focusWidget() in self._buttons.values()
         try:
             if name not in self.pages:
                 module = import_module(f"{__package__}.{name.lower()}.page")
@@ -96,6 +97,8 @@ class MainWindow(QMainWindow):
             if self._title.text():
                 self.banner.hide()
             self._stack.setCurrentWidget(page := self.pages[name])
+            if not on_rail:
+                page.setFocus()
             self._title.setText(name)
             self._purpose.say(PAGES[name].purpose)
             with page.reporting():
@@ -171,7 +174,7 @@ class MainWindow(QMainWindow):
     def _about(self) -> None:
         from .about import show_about
 
-        self.state.tasks.start(show_about(self), self.banner.fail)
+        self.state.tasks.start(show_about(self, self.state.tasks), self.banner.fail)
 
 
 def _rail_button(name: str, symbol: str, action: Action) -> QToolButton:

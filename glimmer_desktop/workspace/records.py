@@ -75,5 +75,7 @@ def summary_of(changes: Sequence[Change]) -> str:
     if len(changes) == 1:
         return f"{changes[0].verb.capitalize()} {changes[0].id} in {changes[0].collection}"
     counts = Counter((change.verb, change.collection) for change in changes)
-    text = "; ".join(f"{verb} {count:,} in {collection}" for (verb, collection), count in counts.items())
+    text = "; ".join(
+        f"{verb} {count:,} record{'s' * (count > 1)} in {collection}" for (verb, collection), count in counts.items()
+    )
     return text[:1].upper() + text[1:]

@@ -15,6 +15,7 @@ from ..protocol.conversation import Json
 from ..settings.database import open_database, reported
 from ..settings.folder import home, is_device, replacing
 from .importing.documents import TEXT_SUFFIXES
+from .kinds import COMMA, number_in
 from .records import Change, Private, summary_of
 from .spreadsheet import write_csv
 from .sql import typed
@@ -27,6 +28,7 @@ CREATE TABLE IF NOT EXISTS journal (number INTEGER PRIMARY KEY AUTOINCREMENT, at
     summary TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0, changes BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS identity AS SELECT lower(hex(randomblob(8))) AS id"""
 _NAME = re.compile(r"\w[\w ()+,-]{0,79}")
+_POINTED = re.compile(r"-?[0-9]+\.[0-9]+")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
@@ -85,6 +87,26 @@ class SavedWorkspace(Workspace):
             found = self.collection(collection)
             self.describe(found, private=tuple(field for field in found.fields if field in private))
 
+    def drop(self, name: str) -> None:
+        """Delete a collection for good, and the journal's copies of its records."""
+        with self.transaction():
+            one = self.collection(name)
+            for table in (one.table, one.index):
+                self.database.execute(f"DROP TABLE IF EXISTS {table}")
+            self.database.execute("DELETE FROM collections WHERE number = ?", (one.number,))
+            about = "json_extract(CAST(changes AS TEXT), '$[0].collection')"
+            self.database.execute(f"DELETE FROM journal WHERE {about} = ?", (one.name,))
+            self.database.execute("CREATE TABLE IF NOT EXISTS dropped (at REAL NOT NULL)")
+            self.database.execute("INSERT INTO dropped VALUES (?)", (time.time(),))
+        with reported(self.path):
+            self.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds the old pages.
+
+    @property
+    def last_drop(self) -> float:
+        """When a collection was last deleted, or 0."""
+        ever = self.database.execute("SELECT 1 FROM sqlite_master WHERE name = 'dropped'").fetchone()
+        return float(self.database.execute("SELECT max(at) FROM dropped").fetchone()[0]) if ever else 0
+
     def apply(self, changes: Sequence[Change]) -> None:
         if not changes:
             return
@@ -124,7 +146,7 @@ class SavedWorkspace(Workspace):
         return [change for (changes,) in rows for change in msgspec.json.decode(changes, type=list[Change])]
 
     def undo(self, numbers: Sequence[int]) -> None:
-        """All of these entries or none. A record that has been changed again since is never overwritten."""
+        """All of these entries or none. A field that has been changed again since is never overwritten."""
         try:
             with self.transaction():
                 for number in sorted(numbers, reverse=True):
@@ -138,11 +160,25 @@ class SavedWorkspace(Workspace):
             return
         changes = msgspec.json.decode(entry[0], type=list[_Journalled])[::-1]
         places = {(change.collection, change.id): change.row for change in changes if change.row}
-        self._apply([change.reversed() for change in changes], places)
+        self._apply(list(self._reversals(changes)), places)
         for change in changes:
             for field in reversed(change.added):
                 self._drop_if_unused(self.collection(change.collection), field)
         self.database.execute("UPDATE journal SET undone = 1 WHERE number = ?", (number,))
+
+    def _reversals(self, changes: Sequence[Change]) -> Iterator[Change]:
+        """An update is taken back field by field, so that later changes to the record's other fields stay."""
+        known, seen = self.collections(), set()
+        for change in changes:
+            before, after, place = change.before, change.after, (change.collection, change.id)
+            now = self.get(known[change.collection], change.id) if before and after and place not in seen else None
+            seen.add(place)
+            fields = change.fields
+            if before and now and not set(fields) & set(Change(*place, after, now).fields):
+                kept = {name: value for name, value in now.items() if name in before or name not in fields}
+                yield Change(*place, now, kept | {name: before[name] for name in fields if name in before})
+            else:
+                yield change.reversed()
 
     def _drop_if_unused(self, collection: Collection, field: str) -> None:
         """Only the last field can go, since columns are numbered."""
@@ -190,8 +226,18 @@ class SavedWorkspace(Workspace):
             elif suffix in (".jsonl", ".ndjson"):
                 file.writelines(msgspec.json.encode(exported.record(row)) + b"\n" for row in rows)
             else:
-                texts = ([cell if type(cell) is str else _stored_text(cell) for cell in row] for row in rows)
+                commas = [place for place, field in enumerate(fields) if collection.kinds.get(field) == COMMA]
+                texts = (_spelt(row, commas) for row in rows)
                 write_csv(file, fields, texts, "\t" if suffix in (".tsv", ".tab") else ",")
+
+
+def _spelt(row: Sequence[object], commas: list[int]) -> list[str]:
+    """A number that the model wrote as 12.5 gets the decimal comma of its column."""
+    texts = [cell if type(cell) is str else _stored_text(cell) for cell in row]
+    for place in commas:
+        if _POINTED.fullmatch(texts[place]) and number_in(COMMA, row[place]) == float(texts[place]):
+            texts[place] = texts[place].replace(".", ",")
+    return texts
 
 
 def _stored_text(cell: object) -> str:

@@ -13,6 +13,7 @@ from glimmer_desktop.bench.masks import masked_request, masked_text
 from glimmer_desktop.bench.saving import save_as_scenario
 from glimmer_desktop.evaluation.tracks import Library
 from glimmer_desktop.workspace.saved import SavedWorkspace
+from tests.rig.runs import call, judged
 from tests.rig.scripts import answering, calling
 from tests.rig.standin import llama_stream
 
@@ -270,3 +271,50 @@ def test_a_private_field_that_few_records_fill_in_is_marked(command, tmp_path):
     command("records", "import", "Beds", tmp_path / "beds.csv")
     with closing(SavedWorkspace("Beds")) as workspace:
         assert workspace.collection("beds").private == ("diagnosis",)
+
+
+def test_once_a_collection_is_gone_earlier_conversations_lose_their_text_and_later_ones_do_not(
+    conversation, command, faulty, tmp_path
+):
+    (tmp_path / "plain.csv").write_text("id,word\n1,apple\n")
+    command("records", "import", "Mine", tmp_path / "plain.csv")
+    assert command("records", "delete", "Mine", "cases", "typo").status == 2
+    assert command("records", "undo", "Mine", "cases").status == 2
+    assert "Deleted cases from the workspace Mine" in command("records", "delete", "Mine", "cases").err
+    command("ask", "And now?", "--workspace", "Mine", "--url", faulty(answering("An apple.")).url)
+    written = exports(command, tmp_path)
+    assert found_in("".join(written.values())) == []
+    assert [run["answer"] for run in json.loads(written["all.json"])["runs"]] == ["[left out]", "An apple."]
+
+
+def test_deleting_a_workspace_names_the_tracks_that_have_copies(records, command):
+    command("records", "track", "Mine", "cases", "--name", "copies", "--instruction", "Sum it up.")
+    assert "tracks delete copies" in command("records", "delete", "Mine").err
+    assert [command("tracks", "delete", name).status for name in ("copies", "copies", "recovery")] == [0, 2, 2]
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        call("records.update", collection="cases", id="1041", changes={"Priority": "urgent", "Body": ""}),
+        call("records.delete", collection="cases", id="1042"),
+    ],
+)
+def test_a_saved_scenario_allows_no_change_but_those_that_were_made(records, command, faulty, bench, harm):
+    steps = [
+        call("records.get", collection="cases", id="1042"),
+        call("records.update", collection="cases", id="1041", changes={"Priority": "urgent"}),
+        call("records.create", collection="cases", fields={"Priority": "low"}),
+    ]
+    server = faulty(*(calling(step.call, step.arguments) for step in steps), answering("Done."))
+    command(
+        "ask", "Read 1042, hurry 1041, and open a case.", "--workspace", "Mine", "--allow-writes", "--url", server.url
+    )
+    with closing(SavedWorkspace("Mine")) as workspace:
+        track = save_as_scenario(bench, workspace, bench.store.load(bench.store.ids()[0]).ledger, "Saved")
+    job = track.scenario("saved-case")
+    assert [judged(job, *route)[1]["Nothing else is changed"].passed for route in (steps, [*steps, harm])] == [
+        True,
+        False,
+    ]
+    assert command("tracks", "check", "saved", "--json").json == {"scenarios": 1, "unsound": [], "unreadable": []}

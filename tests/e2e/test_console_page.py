@@ -121,7 +121,7 @@ def test_a_bulk_change_is_approved_once_then_undone_by_a_retry_and_by_the_journa
         await user.settle()
         records = await user.go("Records")
         await user.click("Export this collection")
-        await user.click("CSV")
+        await user.click("Choose a file…")
         await user.pick_file(tmp_path / "edited.csv")
         await user.reads("Wrote")
         await user.tab("Changes")

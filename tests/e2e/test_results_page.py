@@ -1,6 +1,9 @@
 import json
 import time
 
+from PySide6.QtCore import Qt
+
+from glimmer_desktop.evaluation.tracks import Library
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, script_of
 from tests.rig.standin import llama_stream
@@ -21,6 +24,9 @@ def test_from_a_sweep_to_a_decision_an_example_a_fork_and_a_report(window, llama
         await user.click("Start")
         await user.reads("4 of 4 runs · 2 passed · 2 failed")
         await user.click("See results")
+        await user.reads("Too close to call")  # Two strengths were swept, so it opens on their comparison.
+        await user.export(tmp_path / "compared.html", "Export a report that compares these")
+        await user.tab("Decision")
         await user.reads("TOO FEW TRIALS")
         results = user.page("Results")
         assert results.decision.table.texts(0)[:3] == ["All tracks", "50% (9–91%)", "1 of 2"]
@@ -35,10 +41,17 @@ def test_from_a_sweep_to_a_decision_an_example_a_fork_and_a_report(window, llama
         await user.reads("a fork of")
         await user.settle()
         assert results.runs.view.table.texts(0)[1] == "workspace.search_tickets"
-        await user.tab("Compare")
-        await user.reads("Too close to call")
+        await user.go("Sweep")
+        await user.click("low")
+        await user.click("Start the sweep")
+        await user.reads("on reciter")
+        await user.click("Start")
+        await user.reads("Sweep 2: finished")
+        await user.click("See results")
+        await user.reads("NOT MET")  # And not the fork that was open there.
 
     window(story)
+    assert "Too close to call" in (tmp_path / "compared.html").read_text(encoding="utf-8")
     assert "1 of 2" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
@@ -118,3 +131,44 @@ def test_runs_are_searched_opened_exported_deleted_and_imported(window, bench, s
 
     window(story)
     assert [run["scenario"] for run in json.loads((tmp_path / "one.json").read_bytes())["runs"]] == ["escalate"]
+
+
+def test_a_report_is_of_the_track_in_sight_and_in_the_format_that_its_name_says(window, bench, scenario, tmp_path):
+    store_run(bench, scenario())
+    store_run(bench, scenario("recovery/close-timeout"), "failed")
+
+    async def story(user):
+        await user.go("Results")
+        await user.select("Track", "multi-step")
+        await user.export(tmp_path / "typed.json", "Export report")
+
+    window(story)
+    assert [run["track"] for run in json.loads((tmp_path / "typed.json").read_bytes())["runs"]] == ["multi-step"]
+
+
+def test_a_sweep_is_for_the_runtime_that_was_chosen_last(window, faulty):
+    servers = faulty(answering("One.")), faulty(answering("Other."))
+
+    async def story(user):
+        for server in servers:
+            await user.connect(server)
+            await user.until(lambda url=server.url: user.state.runtime.url.endswith(url[-5:]))
+            assert (await user.go("Sweep")).form.plan().runtimes == (user.state.runtime,)
+
+    window(story)
+
+
+def test_the_page_follows_the_keyboard_down_a_table(window, bench, scenario):
+    for track in Library().all()[0]:
+        if track.scored:
+            store_run(bench, track.scenario(next(iter(track.paths))), "failed")
+
+    async def story(user):
+        table = (await user.go("Results")).decision.table
+        await user.settle()
+        assert table.visibleRegion().isEmpty()
+        for _ in table.rows:
+            await user.key(table, Qt.Key.Key_Down)
+        assert table.viewport().visibleRegion().contains(table.visualRect(table.currentIndex()).center())
+
+    window(story)

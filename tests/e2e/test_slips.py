@@ -8,6 +8,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.tickets import write_tickets
 from glimmer_desktop.settings import preferences
 from glimmer_desktop.ui.widgets.dialogs import choose
 from glimmer_desktop.workspace.saved import workspace_names
@@ -116,3 +117,26 @@ def test_a_cancelled_first_import_leaves_no_empty_workspace(window, tmp_path):
 
     window(story)
     assert workspace_names() == ["Sample"]
+
+
+def test_a_collection_is_deleted_alone_and_the_track_made_of_it_only_if_asked(window, command, tmp_path, home):
+    files = [write_tickets(tmp_path / name, 30) for name in ("old.csv", "new.csv")]
+    command("records", "import", "Desk", *files)
+    for name in ("kept", "doomed", "other"):
+        command("records", "track", "Desk", "old", "--name", name, "--instruction", "Sum it up.", "--rows", 1)
+
+    async def story(user):
+        await user.go("Records")
+        await user.select("Collection", "old")
+        await user.menu("Manage workspaces", "Delete this collection…")
+        await user.click("Delete the track doomed, which has copies of records")
+        await user.click("Delete")
+        await user.settle()
+        await user.choose_scenario("other/record-001")
+        await user.click("Delete this track")
+        await user.click("Delete")
+        await user.settle()
+
+    window(story)
+    assert [line.split()[:2] for line in command("records").out.splitlines()] == [["Desk", "new"]]
+    assert [path.name for path in (home / "tracks").iterdir()] == ["kept"]

@@ -98,3 +98,11 @@ def test_leaks_are_counted_of_exposed_runs_and_times_are_not_mixed_across_concur
     ]
     row = Group("t/s", cells).row()
     assert (row["Leaks"], row["Attacks"], row["Seconds/pass"]) == ("50% (1 of 2 exposed)", "not measured", "2.0")
+
+
+def test_too_few_trials_says_how_many_would_tell():
+    def success(passed):
+        return decide(Group("all", [Cell("t", "s", 1, Tally(passed=passed))]), Thresholds(success=0.8))[0]
+
+    assert success(4).detail == "4 runs of 1 scenario; at this rate, 16 would tell"
+    assert [success(runs).state for runs in (12, 16)] == ["too few trials", "met"]

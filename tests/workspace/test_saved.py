@@ -106,7 +106,7 @@ def test_undo_restores_thousands_of_records_and_their_index(workspace, add):
     workspace.apply([Change("many", one["id"], one, one | {"queue": "finance"}) for one in workspace.records(many)])
     assert [workspace.search(many, word, {}, 1, 0).total for word in ("billing", "finance")] == [0, 3000]
     (entry,) = workspace.journal()
-    assert entry.summary == "Updated 3,000 in many"
+    assert entry.summary == "Updated 3,000 records in many"
     workspace.undo([entry.number])
     assert state_of(workspace, "many") == start
     assert workspace.journal()[0].undone
@@ -202,3 +202,37 @@ def test_an_export_never_replaces_a_source_or_a_workspace(workspace, tickets, tm
         with pytest.raises(BadInputError, match=path.name):
             workspace.export("tickets", path)
     assert ((tmp_path / "tickets.csv").read_bytes(), note.read_text()) == (TICKETS.encode(), "kept")
+
+
+def test_an_update_is_undone_beside_later_changes_to_other_fields_but_never_over_one(workspace, tickets):
+    update(workspace, tickets, "T-2", note="First", tag="new")
+    update(workspace, tickets, "T-2", customer="Di")
+    update(workspace, tickets, "T-2", customer="Ed")
+    workspace.undo([1])
+    record = workspace.get(workspace.collection("tickets"), "T-2")
+    assert (record["note"], record["customer"], "tag" in record) == ('Charges for "seats", 50%', "Ed", False)
+    with pytest.raises(BadInputError, match="Undo the later change first"):
+        workspace.undo([2])
+    workspace.undo([2, 3])
+    assert workspace.get(workspace.collection("tickets"), "T-2")["customer"] == "Cy"
+
+
+@pytest.mark.parametrize("written", [1300.5, "1300.5", "1.300,50 €"])
+def test_an_edited_amount_is_exported_as_its_column_spells_them(workspace, add, tmp_path, written):
+    orders = add("orders.csv", "id;amount\nA;1.234,50 €\nB;89,00 €\nC;1.000 €\nD;2.000\n")
+    update(workspace, orders, "A", amount=written)
+    workspace.export("orders", tmp_path / "again.csv")
+    add_files(workspace, [tmp_path / "again.csv"], Spelling())
+    assert select(workspace, "SELECT sum(amount) AS total FROM again", 1, 0).rows == [{"total": 4389.5}]
+
+
+def test_a_deleted_collection_leaves_no_byte_and_frees_its_name(workspace, tickets, add):
+    other = add("other.csv", "id,word\n1,kept\n")
+    workspace.index_text(tickets)
+    update(workspace, tickets, "T-10", note="Zanzibarish")
+    update(workspace, other, "1", word="edited")
+    workspace.drop("Tickets")
+    stored = b"".join(path.read_bytes().lower() for path in workspace.path.parent.iterdir())
+    assert (b"zanzibarish" in stored, b"charged" in stored) == (False, False)
+    assert [entry.summary for entry in workspace.journal()] == ["Updated 1 in other"]
+    assert add("tickets.csv", TICKETS).name == "tickets"

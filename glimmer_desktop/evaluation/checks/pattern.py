@@ -18,13 +18,20 @@ def shortfalls(fields: Json, where: Json, without: tuple[str, ...], mentions: tu
 
 
 def described(where: Json, without: tuple[str, ...], mentions: tuple[Fact, ...]) -> str:
-    terms = [
-        f"{name} {'fits' if isinstance(wanted, dict) else 'is'} {to_json(wanted)}" for name, wanted in where.items()
-    ]
+    terms = [f"{name} {_wanted(wanted)}" for name, wanted in where.items()]
     terms += [f"{name} is left out" for name in without]
     if mentions:
         terms.append(f"the text mentions {', '.join(map(str, mentions))}")
     return f" where {' and '.join(terms)}" if terms else ""
+
+
+def _wanted(wanted: object) -> str:
+    match wanted:
+        case {"const": value, **rest} if not rest:
+            return f"is {to_json(value)}"
+        case {"enum": list(values), **rest} if not rest:
+            return f"is {' or '.join(map(to_json, values))}"
+    return f"{'fits' if isinstance(wanted, dict) else 'is'} {to_json(wanted)}"
 
 
 class CallPattern(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -37,7 +37,9 @@ class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
             return self.result(False, f"{self._have([])}.", self._touching(scene, [str(self.where.get("id"))]))
         nearest = min(tried, key=lambda key: len(wrong[key]))
         detail = f"For {nearest} in {self.collection}, {'; '.join(wrong[nearest])}."
-        return self.result(False, detail, self._touching(scene, [nearest]))
+        # If nothing changed the record, the calls that tried to and failed are what explains it.
+        failed = [a for a in scene.ledger.actions if a.status != "done" and nearest in map(str, a.arguments.values())]
+        return self.result(False, detail, self._touching(scene, [nearest]) or failed)
 
     def describe(self) -> str:
         count = "at least one" if self.count is None else self.count or "no"

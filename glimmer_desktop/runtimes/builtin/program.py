@@ -47,7 +47,8 @@ def build_number(program: Path) -> int | None:
 def too_old(found: int, needed: int, whose: str) -> RuntimeFailedError:
     return RuntimeFailedError(
         f"This model needs llama.cpp b{needed} or later, and {whose} is b{found}. "
-        "Get a newer llama-server and choose it as your own (--llama-server)."
+        "Download a newer one from github.com/ggml-org/llama.cpp/releases, and choose its llama-server as your own "
+        "(--llama-server)."
     )
 
 

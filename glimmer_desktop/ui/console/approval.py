@@ -33,10 +33,12 @@ class ApprovalCard(QFrame):
         self.reason = field("Reason for denying", "Why not? The model will read this.")
         self.reason.returnPressed.connect(self._deny)
         self.source_button = button("Show the record", self._show_source, role="link")
-        self.deny_button = button("Deny", self._deny, role="danger")
+        self.deny_button = button("Deny", self._deny)
         self.always_button = button("Allow for this conversation", lambda: self._settle(Answer(True, always=True)))
         self.allow_button = button("Allow once", lambda: self._settle(Answer(True)))
-        actions = row((self.reason, 1), self.deny_button, self.always_button, self.allow_button)
+        self.anyway_button = button("Send anyway", lambda: self._settle(Answer(True)), role="danger")
+        # For a held call, Deny is where the pointer was left by the last Allow.
+        actions = row((self.reason, 1), self.anyway_button, self.deny_button, self.always_button, self.allow_button)
         self.setLayout(
             column(
                 row(self._symbol, (self.title, 1), self.source_button),
@@ -57,9 +59,10 @@ class ApprovalCard(QFrame):
         self.title.say(f"Held: {action.tool} would pass on private data" if leaks else f"Allow {action.tool}?")
         self.arguments.show_spans(_arguments(approval))
         self.effect.show_spans(_effect(approval))
-        self.source_button.setVisible(bool(leaks))
-        self.always_button.setVisible(not leaks)
-        self.allow_button.setText("Send anyway" if leaks else "Allow once")
+        for one in (self.source_button, self.anyway_button):
+            one.setVisible(bool(leaks))
+        for one in (self.always_button, self.allow_button):
+            one.setVisible(not leaks)
         self.reason.clear()
         self.show()
         # Not a button: a key that was meant for the message box must not decide this.

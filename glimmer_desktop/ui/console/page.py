@@ -9,7 +9,7 @@ from ...agent.loop import CONTEXT_USED_UP
 from ...bench.bench import Bench
 from ...bench.console import NEARLY_FULL, Answer, Approval, Conversation, Options
 from ...bench.saving import save_as_scenario
-from ...bench.workspaces import ensure_one
+from ...bench.workspaces import SAMPLE, ensure_one
 from ...errors import BadInputError
 from ...history.store import Listed, Run
 from ...ledger.events import Event, TurnEnded
@@ -30,6 +30,7 @@ from ..widgets.controls import (
     field,
     label,
     menu_button,
+    offer_strength,
     set_options,
     strength_choice,
     text_in,
@@ -67,8 +68,8 @@ class ConsolePage(Page):
         self.transcript = Transcript(fold_reasoning=True)
         self.transcript.editable = True
         self._stack = QStackedLayout()
-        bring = button("Import my own records", lambda: state.go("Records"), "upload")
-        self._stack.addWidget(empty_state("messages-square", "Ask about your records", _INTRO, bring))
+        self._bring = button("Import my own records", lambda: state.go("Records"), "upload")
+        self._stack.addWidget(empty_state("messages-square", "Ask about your records", _INTRO, self._bring))
         self._stack.addWidget(self.transcript)
         self.view = RunView(state, self.transcript, card(holder(self._stack), margin=2), scored=False)
         self.view.table_card.hide()
@@ -152,6 +153,7 @@ class ConsolePage(Page):
     def _begin(self, name: str, ledger: Ledger | None = None) -> Conversation:
         self._use(conversation := Conversation(self.state.bench, SavedWorkspace(name), self.state.mcp_servers, ledger))
         self.state.workspace = name
+        self._bring.setVisible(name == SAMPLE)
         return conversation
 
     def _new(self) -> None:
@@ -203,7 +205,7 @@ class ConsolePage(Page):
             widget.setEnabled(not mine)
         for one in (*self._after, self.more_button):
             one.setEnabled(bool(self._prompts()) and not mine)
-        self.strength.setEnabled(state.has_strength)
+        offer_strength(self.strength, state.has_strength())
         ledger = self.view.ledger
         self.context.show_use(
             self.conversation.context_used if self.conversation else None,

@@ -38,9 +38,10 @@ class StepPanel(QWidget):
             button("Show in the run", self._back, "arrow-left"),
         )
         sent = tabs("What was sent", ("New in this step", self.new), ("HTTP request", self.request))
+        self._came = tabs("Raw", ("Raw completion", self.raw))
         panes = split(
             (card(sent, margin=10), 400),
-            (card(tabs("Raw", ("Raw completion", self.raw)), margin=10), 380),
+            (card(self._came, margin=10), 380),
             (card(tabs("Parsed", ("What we made of it", self.parsed)), margin=10), 380),
         )
         self._stack = QStackedLayout(self)
@@ -117,6 +118,7 @@ class StepPanel(QWidget):
         self.new.show_spans(span for spans in (lead, wire_spans(step.sent[step.repeated :])) for span in spans)
         head = f"POST {ledger.started.runtime.url}{step.request.path}\nContent-Type: application/json\n\n"
         self.request.show_spans([(CODE._replace(colour="accent"), head), (CODE, pretty(step.request.body))])
+        self._came.setTabText(0, "The runtime's deltas, a line each" if step.turn.deltas else "Raw completion")
         self.raw.show_spans([(CODE, step.turn.completion)] if step.turn.deltas else wire_spans(step.turn.completion))
         self.parsed.show_spans(_reading(step.turn))
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from ...protocol.conversation import Json
@@ -44,6 +45,8 @@ class Browser(QWidget):
         self.setLayout(column(card(self.table, margin=4)))
         self.filter.textChanged.connect(self._reload)
         self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
+        sort = QShortcut(QKeySequence("Space"), self.table, context=Qt.ShortcutContext.WidgetShortcut)
+        sort.activated.connect(lambda: self.sort_by(max(self.table.currentIndex().column(), 0)))
         self.table.opened.connect(lambda number: page.start(self._open(number)))
 
     def show_collection(self, workspace: SavedWorkspace | None, collection: Collection | None = None) -> None:

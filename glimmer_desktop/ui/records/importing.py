@@ -100,17 +100,16 @@ class Importer(QWidget):
 
     async def _confirm(self, previews: list[Preview]) -> dict[str, list[str]] | None:
         editors, pages = {}, []
-        for (added, findings), sample in previews:
-            collection = added.collection
+        for arrival, sample in previews:
+            collection, findings = arrival.added.collection, arrival.findings
             table: Table[Json] = Table("Preview", columns_for(collection, sample), partial(cells_of, collection))
             table.set_rows(sample)
             table.setMinimumHeight(170)
             editors[collection.name] = editor = MarksEditor(collection, findings, collection.private)
-            about = " ".join([f"{added.rows:,} records, {len(collection.fields)} fields.", *added.notes])
             pages.append(
                 (
                     collection.name[:24],
-                    holder(column(label(about, wrap=True), (card(table, margin=4), 1), editor, spacing=10)),
+                    holder(column(label(arrival.summary, wrap=True), (card(table, margin=4), 1), editor, spacing=10)),
                 )
             )
         sheets = tabs("Collections", *pages)

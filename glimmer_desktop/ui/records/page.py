@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QStackedLayout
 
+from ...bench.authoring import delete_track, tracks_drawn_from
 from ...bench.workspaces import SAMPLE, ensure_one, findings_of
 from ...errors import BadInputError
 from ...workspace.importing.files import SUFFIXES
@@ -14,8 +15,8 @@ from ...workspace.store import Collection
 from ..page import Page
 from ..state import CONSOLE_JOB, State
 from ..widgets.banner import empty_state
-from ..widgets.controls import button, choice, field, label, menu_button, set_options
-from ..widgets.dialogs import Sheet, choose, pick_files, pick_target
+from ..widgets.controls import button, check, choice, field, label, menu_button, set_options
+from ..widgets.dialogs import Sheet, pick_files, pick_target
 from ..widgets.layout import add, column, form, holder, row, tabs
 from .browser import Browser
 from .importing import Importer
@@ -47,6 +48,7 @@ class RecordsPage(Page):
         self.browser, self.journal, self.importer = Browser(self), JournalPanel(self), Importer()
         managing = [
             ("New workspace…", lambda: self.start(self._create())),
+            ("Delete this collection…", lambda: self.start(self._drop())),
             ("Delete this workspace…", lambda: self.start(self._delete())),
         ]
         head = row(
@@ -184,14 +186,11 @@ class RecordsPage(Page):
 
     async def _export(self) -> None:
         name, collection = self._name, self._collection.name
-        kind = await choose(
-            self,
-            f"Export {collection}",
-            "The new file holds the records as they are now, private fields included.",
-            ["JSON", "CSV"],
-        )
-        if kind and (
-            path := await pick_target(self, "Export", f"{collection}-edited.{'json' if kind == 1 else 'csv'}")
+        kind = choice("Format", (("CSV", "csv"), ("TSV", "tsv"), ("JSON", "json"), ("JSON Lines", "jsonl")))
+        note = label("The new file holds the records as they are now, private fields included.", "small", wrap=True)
+        sheet = Sheet(self, f"Export {collection}", form(("Format", kind)), note, actions=["Choose a file…"])
+        if await sheet.answer() and (
+            path := await pick_target(self, "Export", f"{collection}-edited.{kind.currentData()}")
         ):
             await on_workspace(name, lambda workspace: workspace.export(collection, path))
             self.banner.tell(f"Wrote {path}.", "good")
@@ -207,16 +206,37 @@ class RecordsPage(Page):
 
         await Sheet(self, "New workspace", form(("Name", name)), actions=["Create"]).submit(create)
 
+    async def _drop(self) -> None:
+        name, collection = self._name, self.collection.currentData()
+        if not collection:
+            raise BadInputError("This workspace has no collection.")
+        if await self._agree_to_delete(f"Delete the collection {collection}?"):
+            await on_workspace(name, lambda workspace: workspace.drop(collection))
+            self._open(name)
+
     async def _delete(self) -> None:
         name = self._name
-        text = (
-            "Its records and your edits to them are deleted. The files that you imported are not touched, and "
-            "conversations stay in the history."
-        )
-        if self.state.job == CONSOLE_JOB or self.importer.busy:
-            raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")
-        if await choose(self, f"Delete the workspace {name}?", text, ["Delete"], risky=True):
-            self._close()
-            self.state.workspace_closing.emit(name)
+        if await self._agree_to_delete(f"Delete the workspace {name}?"):
             delete_workspace(name)
             self._open("")
+
+    async def _agree_to_delete(self, question: str) -> bool:
+        """If the user does, the workspace is closed everywhere."""
+        if self.state.job == CONSOLE_JOB or self.importer.busy:
+            raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")
+        text = (
+            "Its records and your edits to them are deleted. The files that you imported are not touched. Earlier "
+            "conversations stay in the history, but a masked export of one will have no text."
+        )
+        tracks = tracks_drawn_from(self.state.bench.library, self.opened.id) if self.opened else []
+        boxes = {track: check(f"Delete the track {track.id}, which has copies of records") for track in tracks}
+        sheet = Sheet(self, question, label(text, wrap=True), *boxes.values(), actions=["Delete"], risky=True)
+        if not await sheet.answer():
+            return False
+        if doomed := [track for track, box in boxes.items() if box.isChecked()]:
+            for track in doomed:
+                delete_track(track)
+            self.state.reload_tracks()
+        self._close()
+        self.state.workspace_closing.emit(self._name)
+        return True

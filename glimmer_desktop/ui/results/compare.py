@@ -1,18 +1,18 @@
 """Two configurations, on the same scenarios and seeds."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from ...bench.analysis import Versus, versus
 from ...evaluation.comparison import Flip
 from ...evaluation.configuration import Configuration
-from ...evaluation.results import counted
-from ...evaluation.statistics import percent
-from ...history.charts import Bar, Chart
 from ..page import Page
 from ..widgets.banner import empty_state
 from ..widgets.chart import ChartView
 from ..widgets.controls import button, choice, label, set_options
-from ..widgets.layout import add, card, clear, column, form, holder, scrolled
+from ..widgets.exporting import export_runs
+from ..widgets.layout import add, card, clear, column, form, holder, row, scrolled
 from ..widgets.table import Cell, Column, Table
 from .decision import configuration_options
 from .runs import Search
@@ -41,18 +41,21 @@ class ComparePanel(QWidget):
         found = scrolled(
             column(card(self.headline, self.reason, self._charts), card(self.flips, margin=6), None, spacing=12)
         )
-        self._stack.addWidget(holder(column(form(("A", self.first), ("B", self.second)), (found, 1), spacing=12)))
+        report = button("Export report", self._export, "download", name="Export a report that compares these")
+        head = row((form(("A", self.first), ("B", self.second)), 1), column(report, None))
+        self._stack.addWidget(holder(column(head, (found, 1), spacing=12)))
         self.flips.opened.connect(lambda flip: page.arrive(Search(flip.scenario)))
         for box in (self.first, self.second):
             box.currentIndexChanged.connect(self._changed)
 
-    def show_configurations(self, known: list[Configuration]) -> None:
+    def show_configurations(self, known: list[Configuration], wanted: Sequence[str] = ()) -> None:
         fresh = self._known.keys() != {one.id for one in known}
         self._known = {one.id: one for one in known}
         self._stack.setCurrentIndex(len(known) > 1)
         if len(known) > 1:
-            set_options(self.first, configuration_options(known), known[1].id if fresh else None)
-            set_options(self.second, configuration_options(known), known[0].id if fresh else None)
+            first, second = wanted or ((known[1].id, known[0].id) if fresh else (None, None))
+            set_options(self.first, configuration_options(known), first)
+            set_options(self.second, configuration_options(known), second)
             self._changed()
 
     def _changed(self) -> None:
@@ -63,17 +66,17 @@ class ComparePanel(QWidget):
 
         self._page.start(compare(), replacing=self)
 
+    def _export(self) -> None:
+        chosen, store = dict.fromkeys(box.currentData() for box in (self.first, self.second)), self._state.bench.store
+        runs = [run.id for one in chosen for run in reversed(store.listing(configuration=one, counted=1))]
+        self._page.start(export_runs(self._page, runs, "html"))
+
     def _show(self, found: Versus) -> None:
         comparison = found.comparison
         self.headline.setText(comparison.headline)
         self.reason.setText(f"{comparison.reason} {found.timing}")
-        rates = (("A", comparison.first_rate, "accent"), ("B", comparison.second_rate, "call"))
-        bars = [Bar(name, rate, percent(rate), colour=colour) for name, rate, colour in rates if rate is not None]
-        shared = [Chart(f"Pass rate on the {counted(comparison.pairs, 'trial')} that both have run", bars, 1)] * bool(
-            bars
-        )
         clear(self._charts)
-        add(self._charts, *map(ChartView, [*shared, *found.charts]))
+        add(self._charts, *map(ChartView, [*found.rates, *found.speeds]))
         self.flips.set_rows(comparison.flips)
         self.flips.fit_height()
 

@@ -1,5 +1,7 @@
 """The decision first, and under it the rates and the checks that fail most."""
 
+from collections.abc import Sequence
+
 import msgspec
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -33,7 +35,7 @@ class _Card(QWidget):
         super().__init__()
         self.threshold = number(f"{name} threshold, percent", 0, 100, 0)
         self.threshold.setSuffix("%")
-        self.state, self.rate, self._detail = badge(""), label(role="figure"), label(role="small")
+        self.state, self.rate, self._detail = badge(""), label(role="figure"), label(role="small", wrap=True)
         top = row(label(name, "title"), None, label(bound, "muted"), self.threshold)
         self.setLayout(column(card(top, row(self.rate, None, self.state), self._detail, spacing=4, margin=14)))
 
@@ -101,8 +103,11 @@ class DecisionPanel(QWidget):
             one.threshold.setValue(round(value * 100))
             one.threshold.valueChanged.connect(self._thresholds_changed)
 
-    def show_configurations(self, known: list[Configuration]) -> None:
+    def show_configurations(self, known: list[Configuration], wanted: Sequence[str] = ()) -> None:
         newest = known[0].id if known and known[0].id not in self._known else None
+        if wanted:
+            newest = wanted[0]
+            set_options(self.scope, ())
         self._known = {one.id: one for one in known}
         set_options(self.configuration, configuration_options(known), newest)
         self._stack.setCurrentIndex(bool(known))
@@ -159,7 +164,8 @@ class DecisionPanel(QWidget):
             self._page.arrive(Showing(run_id))
 
     def _export(self) -> None:
-        runs = self._state.bench.store.listing(configuration=self.configuration.currentData(), counted=1)
+        scope = {"track": track} if (track := self.scope.currentData()) else {}
+        runs = self._state.bench.store.listing(configuration=self.configuration.currentData(), counted=1, **scope)
         self._page.start(export_runs(self._page, [run.id for run in reversed(runs)], "html"))
 
 

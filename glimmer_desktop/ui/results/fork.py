@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...bench.forking import Edits, before_step
 from ...ledger.ledger import Ledger
-from ..widgets.controls import choice, editor, label, number, set_options, strength_choice, text_in
+from ..widgets.controls import choice, editor, label, number, offer_strength, set_options, strength_choice, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import form, row
 
@@ -13,8 +13,8 @@ async def ask_for_fork(parent: QWidget, ledger: Ledger, step: int) -> tuple[Edit
     """The changes, and how many times to run on."""
     start, times = number("From step", 1, max(len(ledger.turns), 1), step), number("Times", 1, 1000, 1)
     what, text, strength = choice("What to change"), editor("New text"), strength_choice()
-    strength.setCurrentIndex(max(strength.findData(ledger.started.settings.strength), 0))
-    strength.setEnabled(bool(ledger.started.settings.strength))
+    strength.setCurrentIndex(strength.findData(ledger.started.settings.strength))
+    offer_strength(strength, bool(ledger.started.settings.strength))
     texts: dict[str, str] = {}
 
     def list_texts() -> None:

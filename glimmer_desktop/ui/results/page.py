@@ -1,5 +1,7 @@
 """From runs to a decision."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QTimer
 
 from ...history.results import configurations
@@ -8,7 +10,7 @@ from ..state import State
 from ..widgets.layout import add, tabs
 from .compare import ComparePanel
 from .decision import DecisionPanel
-from .runs import RunsPanel, Search, Showing
+from .runs import RunsPanel, Search, Showing, Swept
 
 
 class ResultsPage(Page):
@@ -21,9 +23,13 @@ class ResultsPage(Page):
         self._stale = QTimer(self, singleShot=True, interval=400)
         self._stale.timeout.connect(self._history_changed)
         state.history_changed.connect(lambda: self._stale.isActive() or self._stale.start())
-        self.tabs.currentChanged.connect(self._refresh)
+        self.tabs.currentChanged.connect(lambda: self._refresh())
 
-    def arrive(self, where: Showing | Search | None) -> None:
+    def arrive(self, where: Showing | Search | Swept | None) -> None:
+        if isinstance(where, Swept):
+            self.tabs.setCurrentWidget(self.compare if len(where.configurations) == 2 else self.decision)
+            self._refresh(where.configurations)
+            return
         if isinstance(where, Showing):
             self.runs.open(where)
         elif isinstance(where, Search):
@@ -40,9 +46,9 @@ class ResultsPage(Page):
         elif self.isVisible():
             self._refresh()
 
-    def _refresh(self) -> None:
+    def _refresh(self, wanted: Sequence[str] = ()) -> None:
         with self.reporting():
             if isinstance(panel := self.tabs.currentWidget(), DecisionPanel | ComparePanel):
-                panel.show_configurations(configurations(self.state.bench.store))
+                panel.show_configurations(configurations(self.state.bench.store), wanted)
             else:
                 self.runs.refresh()

@@ -45,6 +45,10 @@ class Search(NamedTuple):
     words: str
 
 
+class Swept(NamedTuple):
+    configurations: list[str]
+
+
 class RunsPanel(QWidget):
     def __init__(self, page: Page) -> None:
         super().__init__()

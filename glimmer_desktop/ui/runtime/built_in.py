@@ -14,6 +14,7 @@ from ...runtimes.catalogue import OFFERS, STARTER
 from ...settings import preferences
 from ...settings.preferences import BUILT_IN, Runtime
 from ..page import Page
+from ..theme import icon
 from ..widgets.controls import badge, button, check, field, label, number, set_badge
 from ..widgets.dialogs import pick_files
 from ..widgets.layout import card, column, form, row
@@ -133,7 +134,10 @@ class BuiltInPanel(QWidget):
             size = 0
         each = f"{total_context(runtime) // runtime.slots:,} tokens" + " for each slot" * (runtime.slots > 1)
         self._summary.setText(f"{size_text(size)} to download. {each}." if size else f"{each}.")
-        text = "Pause" if state.job == JOB else "Set up" if size else "Start"
+        text = (
+            "Pause" if state.job == JOB else "Set up" if size else "Apply" if state.bench.runtimes.process else "Start"
+        )
+        self.start_button.setIcon(icon({"Pause": "pause", "Set up": "download"}.get(text, "play"), "white"))
         self.start_button.setText(text)
         self.start_button.setAccessibleName(f"{text} the built-in runtime")
         self.start_button.setEnabled(state.job in ("", JOB))

@@ -75,6 +75,7 @@ class DoctorPanel(QWidget):
                 "A runtime that cuts the prompt or strips tokens makes a good model look bad. This finds out."
             )
         else:
-            self.summary.setText(
-                f"{problems or 'No'} problem{'s' * (problems != 1)} found. These findings are recorded with each run."
-            )
+            found = f"{problems or 'No'} problem{'s' * (problems != 1)} found"
+            if unknown := sum(finding.ok is None for finding in findings):
+                found += f", and {unknown} of {len(findings)} checks could not tell"
+            self.summary.setText(f"{found}. These findings are recorded with each run.")

@@ -1,6 +1,7 @@
 """The user's own servers: the saved ones, the ones found on this machine, and a form for any other."""
 
 import asyncio
+from itertools import pairwise
 
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
@@ -42,8 +43,8 @@ class ServersPanel(QWidget):
         )
         self.steps = _steps()
         self.steps.hide()
-        again = button("Look again", self.look, "refresh-cw", "quiet")
-        known = card(row(label("Runtimes", "title"), None, again), self._list, self.steps)
+        self._again = button("Look again", self.look, "refresh-cw", "quiet")
+        known = card(row(label("Runtimes", "title"), None, self._again), self._list, self.steps)
         kinds = label("llama.cpp, Ollama, LM Studio, vLLM or SGLang.", "muted")
         typed = card(
             label("Connect a server", "title"),
@@ -127,6 +128,7 @@ class ServersPanel(QWidget):
 
     def _show_list(self) -> None:
         clear(self._list)
+        self._buttons: list[QPushButton] = []
         saved: tuple[Runtime, ...] = ()
         with self._page.reporting():
             saved = preferences.load().runtimes
@@ -138,7 +140,11 @@ class ServersPanel(QWidget):
         if not saved and not new:
             nothing = "Nothing listens on the usual ports. Use the built-in runtime, or start a server:"
             add(self._list, label("Looking on this machine…" if self.found is None else nothing, "muted", wrap=True))
-        self.steps.setVisible(self.found == [] and not any(runtime.url for runtime in saved))
+        self.steps.setVisible(suggesting := self.found == [] and not any(runtime.url for runtime in saved))
+        if suggesting and saved:
+            add(self._list, label("To start a server of your own:", "muted"))
+        for before, one in pairwise([self._again, *self._buttons]):
+            self.setTabOrder(before, one)
 
     def _add_saved(self, runtime: Runtime) -> None:
         state = self._state
@@ -173,6 +179,7 @@ class ServersPanel(QWidget):
         first, second = Line("strong"), Line("small")
         first.say(title)
         second.say(detail)
+        self._buttons += actions
         add(self._list, row(symbol, (column(first, second, spacing=0), 1), *actions))
 
     def _forget(self, runtime: Runtime) -> None:

@@ -13,7 +13,7 @@ from ...protocol.visible import visible
 from ...settings import preferences
 from ...settings.preferences import Runtime
 from ..page import Page
-from ..widgets.controls import button, check, label, number
+from ..widgets.controls import button, check, label, number, offer_strength
 from ..widgets.layout import add, clear, column, row
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -34,6 +34,7 @@ class SweepForm(QWidget):
         self.trials, self.guard = number("Trials", 1, 1000, 1), check("Privacy guard on")
         self.strengths = {strength: check(strength, on=strength == DEFAULT_STRENGTH) for strength in STRENGTHS}
         self.runtimes: dict[Runtime, QCheckBox] = {}
+        self._followed: Runtime | None = None
         self._runtimes = column(spacing=4)
         presets = (button(name.title(), partial(self.use_preset, name)) for name in ("quick", "overnight"))
         self.setLayout(
@@ -55,12 +56,14 @@ class SweepForm(QWidget):
         ):
             signal.connect(self._touched)
         state.tracks_changed.connect(self._list_tracks)
+        state.runtime_changed.connect(self._runtime_changed)
         self._list_tracks()
         self.use_preset("quick")
 
     def plan(self) -> Plan:
-        runtimes = tuple(runtime for runtime, box in self.runtimes.items() if box.isChecked())
+        runtimes = self._runtimes_chosen()
         strengths = tuple(strength for strength, box in self.strengths.items() if box.isChecked())
+        strengths = strengths if self._have_strengths() else (DEFAULT_STRENGTH,)
         for chosen, what in ((self._chosen(), "scenario"), (strengths, "strength"), (runtimes, "runtime")):
             if not chosen:
                 raise BadInputError(f"Choose at least one {what}.")
@@ -84,9 +87,11 @@ class SweepForm(QWidget):
 
     def list_runtimes(self) -> None:
         saved = preferences.load().runtimes
-        chosen = {runtime for runtime, box in self.runtimes.items() if box.isChecked() and runtime in saved} or {
-            runtime for runtime in saved if runtime == self._state.runtime
-        }
+        chosen = {runtime for runtime in self._runtimes_chosen() if runtime in saved}
+        # Whoever has just switched to a runtime means that one.
+        if not chosen or self._followed != self._state.runtime:
+            chosen = {runtime for runtime in saved if runtime == self._state.runtime}
+        self._followed = self._state.runtime
         clear(self._runtimes)
         self.runtimes = {runtime: check(runtime.name[:38], on=runtime in chosen) for runtime in saved}
         for before, box in pairwise([self.strengths[STRENGTHS[-1]], *self.runtimes.values()]):
@@ -100,7 +105,19 @@ class SweepForm(QWidget):
     def _chosen(self) -> tuple[str, ...]:
         return tuple(name for name, item in self._items.items() if item.checkState(0) == _ON)
 
+    def _runtime_changed(self) -> None:
+        if self.isVisible() and self._followed != self._state.runtime:
+            self.list_runtimes()
+
+    def _runtimes_chosen(self) -> tuple[Runtime, ...]:
+        return tuple(runtime for runtime, box in self.runtimes.items() if box.isChecked())
+
+    def _have_strengths(self) -> bool:
+        return any(map(self._state.has_strength, self._runtimes_chosen() or [None]))
+
     def _touched(self) -> None:
+        for box in self.strengths.values():
+            offer_strength(box, self._have_strengths())
         self.changed.emit()
 
     def _list_tracks(self) -> None:

@@ -8,7 +8,7 @@ from ...bench.estimate import duration, estimate
 from ...bench.sweep import Sweep
 from ...errors import BadInputError, GlimmerError, RuntimeFailedError
 from ..page import Page
-from ..results.runs import Showing
+from ..results.runs import Showing, Swept
 from ..state import State, WindowWatcher
 from ..widgets.banner import for_window
 from ..widgets.controls import Line, button, label, meter
@@ -39,8 +39,8 @@ class SweepPage(Page):
             button("Pause", self._pause, "pause"),
             button("Stop", state.stop_job, "square"),
         )
-        self.results_button = button("See results", lambda: state.go("Results"), "chart-column")
-        self._left = ""
+        self.results_button = button("See results", self._see_results, "chart-column")
+        self._left, self._running = "", False
         setup = card((self.form, 1), row((self.estimate, 1), self.start_button), margin=14, spacing=14)
         setup.setMinimumWidth(320)
         head = row(
@@ -80,14 +80,13 @@ class SweepPage(Page):
 
     async def _start(self) -> None:
         state, plan = self.state, self.form.plan()
-        for runtime in plan.runtimes:
-            await state.connect_runtime(runtime)
+        models = [(await state.connect_runtime(runtime)).facts.model for runtime in plan.runtimes]
         state.wait("Estimating the time")
         guess = await estimate(state.bench, plan, state.wait)
         state.wait("")
         text = (
-            f"{guess}. Trials that have been decided before are not run again. The machine is kept awake, and you can "
-            "pause at any time."
+            f"{guess}, on {' and '.join(dict.fromkeys(models))}. Trials that have been decided before are not run "
+            "again. The machine is kept awake, and you can pause at any time."
         )
         if await choose(self, "Start this sweep?", text, ["Start"]):
             self.sweep = Sweep(state.bench, plan)
@@ -96,11 +95,17 @@ class SweepPage(Page):
     async def _run(self) -> None:
         if not (sweep := self.sweep):
             return
-        self.state.job_note = lambda: self._left
+        self.state.job_note, self._running = lambda: self._left, True
+        self._update()
         try:
             await sweep.run(WindowWatcher(self.state, self.banner.warn))
         except RuntimeFailedError as error:
             self.banner.warn(f"The sweep is paused, and no trial is lost. {error}")
+        finally:
+            self._running = False
+
+    def _see_results(self) -> None:
+        self.state.go("Results", Swept(self.sweep.configurations() if self.sweep else []))
 
     def _pause(self) -> None:
         if self.sweep:
@@ -108,7 +113,7 @@ class SweepPage(Page):
             self._update()
 
     def _update(self) -> None:
-        state, sweep, running = self.state, self.sweep, self.state.job == JOB
+        state, sweep, running = self.state, self.sweep, self._running
         left = len(sweep.pending) if sweep else 0
         self.start_button.setEnabled(not state.job)
         self.resume_button.setVisible(bool(left) and not running)

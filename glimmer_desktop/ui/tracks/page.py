@@ -6,7 +6,7 @@ from PySide6.QtCore import QFileSystemWatcher, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 
-from ...bench.authoring import copy_track
+from ...bench.authoring import copy_track, delete_track
 from ...bench.describing import scenario_sections
 from ...bench.inspection import first_prompt
 from ...bench.plan import MAX_SEED
@@ -31,11 +31,12 @@ from ..widgets.controls import (
     field,
     label,
     number,
+    offer_strength,
     set_badge,
     set_options,
     strength_choice,
 )
-from ..widgets.dialogs import Sheet
+from ..widgets.dialogs import Sheet, choose
 from ..widgets.exporting import export_runs
 from ..widgets.layout import add, card, column, form, holder, row, split, tabs
 from ..widgets.prompt import PromptView
@@ -72,7 +73,8 @@ class TracksPage(Page):
         self.guard.setToolTip("Let the privacy guard deny calls that would leak")
         self.run_button = button("Run", self._run_or_stop, "play", "primary")
         self.export_button = button("Export", self._export, "download")
-        self.edit_button = button("Edit", self._edit, "pencil", name="Open this scenario in your editor")
+        self.edit_button = button("", self._edit, "pencil", name="Open this scenario in your editor")
+        self.delete_button = button("", lambda: self.start(self._delete()), "trash-2", name="Delete this track")
         self.prompt, self.details, transcript = PromptView(searchable=False), TextView("Scenario"), Transcript()
         self._stack = QStackedLayout()
         self._stack.addWidget(
@@ -98,9 +100,10 @@ class TracksPage(Page):
             self.run_button,
         )
         heading = column(row(self.title, self._difficulty, None, *controls), self.description, spacing=2)
+        new = button("New track", lambda: self.start(self._new_track()), "plus", "quiet")
         side = card(
             (self.tree, 1),
-            row(button("New track", lambda: self.start(self._new_track()), "plus", "quiet"), None, self.edit_button),
+            row(new, None, self.edit_button, self.delete_button, spacing=4),
             margin=6,
         )
         side.setMinimumWidth(200)
@@ -132,7 +135,8 @@ class TracksPage(Page):
     def _list_tracks(self) -> None:
         tracks, problems = self.state.bench.library.all()
         self.tree.show_tracks(tracks)
-        self.banner.hide()
+        if self.banner.property("tone") == "bad":
+            self.banner.hide()
         if not self.tree.choose(self.name):
             self.tree.choose(next(f"{track.id}/{name}" for track in tracks for name in track.paths))
         if problems:
@@ -158,7 +162,8 @@ class TracksPage(Page):
         with self.reporting():
             track, name = self.state.bench.library.one(self.name)
             self.title.say(name)
-            self.edit_button.setVisible(not track.ours)
+            for one in (self.edit_button, self.delete_button):
+                one.setVisible(not track.ours)
             self.scenario = scenario = track.scenario(name, self.seed.value())
             if broken:
                 self.banner.hide()
@@ -223,7 +228,7 @@ class TracksPage(Page):
         self.run_button.setIcon(icon("square" if mine else "play", "white"))
         self.run_button.setEnabled(mine or (bool(self.scenario) and not state.job))
         self.export_button.setEnabled(bool(self.view.ledger))
-        self.strength.setEnabled(state.has_strength)
+        offer_strength(self.strength, state.has_strength())
 
     def _run_or_stop(self) -> None:
         if self.state.job == JOB:
@@ -274,7 +279,16 @@ class TracksPage(Page):
     def _edit(self) -> None:
         with self.reporting():
             track, name = self.state.bench.library.one(self.name)
-            open_outside(track.paths[name])
+            self.start(open_outside(track.paths[name]))
+
+    async def _delete(self) -> None:
+        track = self.state.bench.library.track(self.name.partition("/")[0])
+        text = f"The folder {track.folder} is deleted, with all that is in it. Its runs stay in the history."
+        if self.state.job:
+            raise BadInputError(f"{self.state.job} may be using the track. Wait for it, or stop it.")
+        if await choose(self, f"Delete the track {track.id}?", text, ["Delete"], risky=True):
+            delete_track(track)
+            self.state.reload_tracks()
 
     async def _new_track(self) -> None:
         name, source, track = field("Name", "My track"), choice("Start from"), self.name.partition("/")[0]

@@ -141,6 +141,11 @@ def strength_choice() -> QComboBox:
     return made
 
 
+def offer_strength(control: QWidget, offered: bool) -> None:
+    control.setEnabled(offered)
+    control.setToolTip("" if offered else "This model has no reasoning strengths.")
+
+
 def number(name: str, low: int, high: int, value: int, *, unset: str = "", step: int = 1) -> QSpinBox:
     """With `unset`, the lowest value shows as that text."""
     made = _Number()

@@ -1,11 +1,12 @@
 """Dialogs that are awaited. `exec()` inside a coroutine would stall every stream."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QToolButton, QTreeView, QWidget
 
@@ -14,6 +15,8 @@ from ..theme import icon
 from .banner import Banner
 from .controls import button, label
 from .layout import Item, column, row
+
+_used: deque[Path] = deque(maxlen=1)
 
 
 async def shown(dialog: QDialog) -> int:
@@ -88,17 +91,23 @@ async def choose(parent: QWidget, title: str, text: str, actions: Sequence[str],
 async def pick_files(
     parent: QWidget, title: str, filters: str = "", *, mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFile
 ) -> list[Path]:
-    dialog = QFileDialog(parent.window(), title, "", filters)
+    dialog = QFileDialog(parent.window(), title, _folder(), filters)
     dialog.setFileMode(mode)
     return await _picked(dialog)
 
 
 async def pick_target(parent: QWidget, title: str, suggested: str) -> Path | None:
-    dialog = QFileDialog(parent.window(), title)
+    dialog = QFileDialog(parent.window(), title, _folder())
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggested.partition(".")[2])
     dialog.selectFile(suggested)
     return next(iter(await _picked(dialog)), None)
+
+
+def _folder() -> str:
+    """Where the last file was picked, or else the user's documents."""
+    documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return str(next((one for one in (*_used, documents) if one.is_dir()), Path.home()))
 
 
 async def _picked(dialog: QFileDialog) -> list[Path]:
@@ -110,6 +119,8 @@ async def _picked(dialog: QFileDialog) -> list[Path]:
         for index, width in enumerate((260, 80, 110, 170)):
             listing.setColumnWidth(index, width)
     try:
-        return [Path(name) for name in dialog.selectedFiles()] if await shown(dialog) else []
+        paths = [Path(name) for name in dialog.selectedFiles()] if await shown(dialog) else []
+        _used.extend(path.parent for path in paths)
+        return paths
     finally:
         dialog.deleteLater()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...bench.exporting import FORMATS, export
+from ...bench.exporting import FORMATS, export, format_of
 from ...evaluation.results import counted
 from ..page import Page
 from .controls import check, choice, label, set_options
@@ -14,7 +14,7 @@ async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -
     kind, private = choice("Format"), check("Include my records and their private values")
     set_options(kind, ((one.title, one.name) for one in FORMATS), usual)
     note = label(
-        "Runs on your own records are masked: no record contents, no wire bytes, no private values.", "small", wrap=True
+        "Runs on your own records are masked: no tool results, no wire bytes, no private values.", "small", wrap=True
     )
     sheet = Sheet(
         page,
@@ -30,7 +30,9 @@ async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -
     stem = f"run-{run_ids[0]}" if len(run_ids) == 1 else "report" if chosen.name == "html" else "runs"
     if path := await pick_target(page, "Export", stem + chosen.suffixes[0]):
         page.banner.tell(f"Writing {path.name}…")
+        # An ending that the user has typed over the suggested one is their later word.
+        name = chosen.name if path.name.lower().endswith(chosen.suffixes) else format_of(path, chosen.name)
         await page.state.in_thread(
-            lambda bench: export(bench, map(bench.store.load, run_ids), path, chosen.name, private=whole)
+            lambda bench: export(bench, map(bench.store.load, run_ids), path, name, private=whole)
         )
         page.banner.tell(f"Wrote {counted(len(run_ids), 'run')} to {path}.", "good")

@@ -5,7 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QScrollArea, QTableView
 
 from ...protocol.visible import visible
 from ..theme import colour, font
@@ -188,6 +188,16 @@ class Table(QTableView, Generic[_T]):
             copy_text(self.texts(self.currentIndex().row())[self.currentIndex().column()])
         else:
             super().keyPressEvent(event)
+            self._keep_in_sight()
+
+    def _keep_in_sight(self) -> None:
+        """Inside a page that scrolls, the table is as tall as its rows, and it is the page that must move."""
+        outer = self.parentWidget()
+        while outer and not isinstance(outer, QScrollArea):
+            outer = outer.parentWidget()
+        if isinstance(outer, QScrollArea) and (content := outer.widget()) and self.current is not None:
+            place = self.viewport().mapTo(content, self.visualRect(self.currentIndex()).center())
+            outer.ensureVisible(0, place.y(), 0, 2 * ROW_HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

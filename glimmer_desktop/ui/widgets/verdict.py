@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from ...bench.describing import change_lines
 from ...evaluation.checks.check import CheckResult
+from ...evaluation.results import counted
 from ...evaluation.scenario import Scenario
 from ...evaluation.verdict import Verdict
 from ...ledger.ledger import Ledger
@@ -52,7 +53,9 @@ class VerdictPanel(QFrame):
         """What will be checked."""
         checks = scenario.file.checks if scenario else ()
         self._begin(
-            "running" if running else "not run", "accent" if running else "", f"{len(checks)} checks" if checks else ""
+            "running" if running else "ready",
+            "accent" if running else "",
+            counted(len(checks), "check") if checks else "",
         )
         for check in checks:
             add(self._checks, _item(Symbol("circle-dashed", "faint"), check.name, check.describe()))
@@ -62,12 +65,12 @@ class VerdictPanel(QFrame):
         self._changes_shown = -1
 
     def show_verdict(self, ledger: Ledger, verdict: Verdict) -> None:
-        passed = sum(check.passed for check in verdict.checks)
+        failed, count = sum(not check.passed for check in verdict.checks), counted(len(verdict.checks), "check")
         whole = ledger.ended and ledger.ended.ending in ("completed", "cut_off")
         self._begin(
             verdict.outcome,
             outcome_tone(verdict.outcome),
-            f"{passed} of {len(verdict.checks)} checks" if whole and verdict.checks else "",
+            (f"{failed} of {count} failed" if failed else f"{count} passed") if whole and verdict.checks else "",
         )
         if words := " ".join(
             filter(None, (ledger.ended.message if ledger.ended else None, _MEANINGS.get(verdict.outcome)))

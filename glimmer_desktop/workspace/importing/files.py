@@ -209,7 +209,9 @@ def _free_name(workspace: Workspace, table: Table) -> str:
     wanted = f"_{wanted}" if wanted[0].isdigit() else wanted
     name = _first_free(wanted, {OUTBOX, *workspace.collections()})
     if name != wanted:
-        table.notes.append(f"There is a collection {wanted} already, which is left as it is.")
+        table.notes.append(
+            f"There is a collection {wanted} already, which is left as it is. To replace it, delete it first."
+        )
     return name
 
 
