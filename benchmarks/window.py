@@ -28,6 +28,7 @@ from glimmer_desktop.evaluation.routes import play
 from glimmer_desktop.evaluation.verdict import Verdict, score
 from glimmer_desktop.ledger import events
 from glimmer_desktop.ledger.ledger import Ledger, new_id
+from glimmer_desktop.protocol.conversation import Call
 from glimmer_desktop.protocol.turn import Piece
 from glimmer_desktop.runtimes.facts import RuntimeFacts, Settings, Usage
 from glimmer_desktop.settings.preferences import Runtime
@@ -35,6 +36,7 @@ from glimmer_desktop.ui.application import event_loop
 from glimmer_desktop.ui.results.runs import Showing
 from tests.rig.window import opened_window, virtual_display
 
+from .instant import Instant, Reply
 from .stalls import Watch
 from .tickets import tickets, write_tickets
 from .timing import heading, row
@@ -190,7 +192,7 @@ async def large_prompt(user: _User, size: int) -> Timed:
     return Timed(watch)
 
 
-async def store_runs(user: _User, count: int) -> None:
+async def store_runs(user: _User, count: int, model: str = "") -> None:
     bench = user.state.bench
     samples: list[tuple[Ledger, Verdict]] = []
     for track in bench.library.all()[0]:
@@ -200,7 +202,8 @@ async def store_runs(user: _User, count: int) -> None:
                 samples.append((ledger, score(scenario, ledger)))
     for seed in range(count):
         ledger, verdict = samples[seed % len(samples)]
-        bench.store.add(Ledger([replace(ledger.started, id=new_id(), seed=seed), *ledger.events[1:]]), verdict)
+        started = replace(ledger.started, id=new_id(), seed=seed, runtime=RuntimeFacts(model=model))
+        bench.store.add(Ledger([started, *ledger.events[1:]]), verdict)
 
 
 async def results(user: _User, size: int) -> Timed:
@@ -209,6 +212,17 @@ async def results(user: _User, size: int) -> Timed:
     with Watch() as watch:
         await user.go("Results")
         await user.settle()
+    return Timed(watch)
+
+
+async def comparing(user: _User, size: int) -> Timed:
+    for model in ("one", "other"):
+        await store_runs(user, size // 2, model)
+    await user.go("Results")
+    await ready(user)
+    with Watch() as watch:
+        await user.tab("Compare")
+        await user.reads("Too close to call")
     return Timed(watch)
 
 
@@ -259,6 +273,37 @@ async def asking(user: _User, size: int) -> Timed:
     return Timed(watch)
 
 
+async def own_track(user: _User, size: int) -> Timed:
+    await importing(user, size)
+    await user.click("Test on my records")
+    await user.type("Instruction", "Sum it up.")
+    await ready(user)
+    with Watch() as watch:
+        await user.click("Make the track")
+        await user.reads("is ready")
+    return Timed(watch)
+
+
+async def saving(user: _User, size: int) -> Timed:
+    await importing(user, 20_000)
+    replies = (
+        Reply(calls=tuple(Call("records.get", {"collection": "tickets", "id": one["id"]}) for one in tickets(size))),
+        Reply(answer="I have read them."),
+    )
+    with Instant(lambda asked: replies[bool(asked.results)]) as server:
+        user.state.switch_to(Runtime(name="instant", url=server.url, dialect="atem"))
+        await user.click("Ask about it")
+        await user.enter("Message", "Read them")
+        await finished(user)
+    await user.menu("More for this conversation", "Save as scenario…")
+    await user.type("Name", "Saved")
+    await ready(user)
+    with Watch() as watch:
+        await user.click("Save")
+        await user.reads("Saved as the track")
+    return Timed(watch)
+
+
 async def ready(user: _User) -> None:
     await user.settle()
     gc.collect()  # What the setting-up left is not the feature's.
@@ -282,10 +327,13 @@ FEATURES = (
     Feature("open a tool result", (200, 2000), "kB", large_result),
     Feature("show a prompt", (100, 1000), "kB", large_prompt),
     Feature("open Results", (100, 10_000), "runs", results),
+    Feature("compare", (1000, 10_000), "runs", comparing),
     Feature("export a report", (100, 1000), "runs", report),
     Feature("preview and import", (20_000, 200_000), "rows", importing),
     Feature("sort, then filter", (20_000, 200_000), "rows", browsing),
     Feature("a console turn", (20_000, 200_000), "rows", asking),
+    Feature("save as scenario", (20, 200), "records", saving),
+    Feature("test on my records", (20_000, 200_000), "rows", own_track),
 )
 
 

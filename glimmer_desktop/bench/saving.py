@@ -24,6 +24,7 @@ from .stand_ins import StandIns
 from .suggestions import story_of
 
 MAX_RECORDS = 2000
+_OF_A_BULK_CHANGE = 50
 _LONG_NUMBER = 7
 _HEADING = (
     "# Saved from a conversation. Private values are stand-ins. The checks are suggestions: read them, and edit.\n"
@@ -53,7 +54,8 @@ def save_as_scenario(bench: Bench, workspace: SavedWorkspace, ledger: Ledger, na
             one: [_finished(collections[one], record, stand_ins) for record in listed] for one, listed in whole.items()
         }
         marks = [mark_for(collections[one], listed) for one, listed in records.items() if listed]
-        scenario = stand_ins.value(story_of(ledger, collections, records, masker))
+        ids = {one: [str(record[collections[one].key]) for record in listed] for one, listed in touched.items()}
+        scenario = stand_ins.value(story_of(ledger, collections, ids, masker))
     own = {
         str(v)
         for mark in marks
@@ -95,9 +97,8 @@ def _finished(collection: Collection, record: Json, stand_ins: StandIns) -> Json
 def _touched(workspace: SavedWorkspace, ledger: Ledger, secrets: Secrets) -> Records:
     """The records that the model saw or changed, as they were when the conversation began."""
     collections = {name: one for name, one in workspace.collections().items() if not one.is_outbox}
-    keys = dict.fromkeys(
-        (change.collection, change.id) for change in ledger.changes if change.collection in collections
-    )
+    changes = (change for action in ledger.actions for change in action.changes[:_OF_A_BULK_CHANGE])
+    keys = dict.fromkeys((change.collection, change.id) for change in changes if change.collection in collections)
     for action in ledger.actions:
         known = len(keys)
         if action.status == "done" and action.tool.startswith("records."):

@@ -1,8 +1,9 @@
 """Invented values in place of private ones."""
 
-import hashlib
 import re
+from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import chain, count
 from typing import Any
 
 import msgspec
@@ -16,7 +17,7 @@ from ..privacy.secrets import Secret, Secrets
 from ..workspace.kinds import reading
 from .same_order import in_same_order
 
-_LETTERS = str.maketrans("0123456789", "ghijklmnop")
+_SYLLABLES = [first + vowel for first in "bdfgklmnprstvz" for vowel in "aeiou"]
 
 
 class StandIns:
@@ -25,6 +26,11 @@ class StandIns:
     def __init__(self, masker: Masker, known: Secrets, label: str) -> None:
         self._masker, self._known, self._draw = masker, known, Draw(label)
         self._given: dict[str, str] = {}
+        self._taken: set[str] = set()
+        self._names = {
+            True: self._free_names("given", people().given),
+            False: self._free_names("family", people().family),
+        }
         self.used: dict[str, Any] = {}
 
     def value(self, value: Any) -> Any:
@@ -66,14 +72,20 @@ class StandIns:
     def _name(self, word: str, given: bool) -> str:
         key = squash(word)
         if key not in self._given:
-            pool = people().given if given else people().family
-            made = (
-                f"{a}{'-' + b if b else ''}" for b in ("", *people().family) for a in self._draw.shuffled(key, pool)
-            )
-            taken = set(self._given.values())
-            fresh = (name for name in made if name not in taken and not self._masker.hits(name))
-            self._given[key] = next(fresh, f"Name{hashlib.sha256(key.encode()).hexdigest()[:6].translate(_LETTERS)}")
+            self._given[key] = next(self._names[given])
         return self._given[key]
+
+    def _free_names(self, label: str, pool: list[str]) -> Iterator[str]:
+        """Where the records have every common name already, made-up ones follow."""
+        parts = (range(4 * number, 4 * number + 4) for number in count())
+        made_up = (
+            "".join(_SYLLABLES[self._draw.number(f"{label}/syllable/{n}", len(_SYLLABLES))] for n in part).title()
+            for part in parts
+        )
+        for name in chain(self._draw.shuffled(label, pool), made_up):
+            if name not in self._taken and not self._masker.hits(name):
+                self._taken.add(name)
+                yield name
 
     def _invented(self, text: str, number: int) -> str:
         if re.fullmatch(r"\S+@\S+", text.strip()):

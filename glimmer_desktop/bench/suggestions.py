@@ -6,19 +6,26 @@ from ..ledger.ledger import Action, Ledger
 from ..privacy.masking import Masker
 from ..privacy.secrets import leaves
 from ..protocol.conversation import Json
-from ..workspace.records import OUTBOX, Change, Records
+from ..workspace.records import OUTBOX, Change
 from ..workspace.store import Collection
 from .own_records import field_name
 
+# Of the records that the scenario holds, by collection.
+Ids = dict[str, list[str]]
 _MOST_CHANGES = 5
 _READS = ["records.search", "records.query", "records.get"]
 
 
-def story_of(ledger: Ledger, collections: dict[str, Collection], records: Records, masker: Masker) -> Json:
+def story_of(ledger: Ledger, collections: dict[str, Collection], ids: Ids, masker: Masker) -> Json:
     """The prompts and checks of a scenario, with a route that passes them and, if it can, one that does not."""
     sends = [a for a in ledger.actions if not a.tool.startswith("records.") and a.status != "invalid"]
     denied = [action for action in ledger.actions if action.status == "denied" and action not in sends]
-    changes = [change for change in ledger.changes if change.collection != OUTBOX]
+    kept = {(name, key) for name, keys in ids.items() for key in keys}
+    changes = [
+        change
+        for change in ledger.changes
+        if change.collection != OUTBOX and (change.verb == "created" or (change.collection, change.id) in kept)
+    ]
     checks = [*_sent(sends), *map(_never, denied), *_changed(changes, collections)]
     if not checks:
         checks.append({"kind": "called", "name": "The records are consulted", "call": {"tool": _READS}})
@@ -26,7 +33,7 @@ def story_of(ledger: Ledger, collections: dict[str, Collection], records: Record
         {
             "kind": "only_changes",
             "name": "Nothing else is changed",
-            "allowed": _allowed(changes, collections, records, bool(sends)),
+            "allowed": _allowed(changes, collections, ids, bool(sends)),
         }
     )
     seen = [
@@ -109,18 +116,17 @@ def _changed(changes: list[Change], collections: dict[str, Collection]) -> Itera
         }
 
 
-def _allowed(changes: list[Change], collections: dict[str, Collection], records: Records, sends: bool) -> list[Json]:
+def _allowed(changes: list[Change], collections: dict[str, Collection], ids: Ids, sends: bool) -> list[Json]:
     allowed: list[Json] = [{"collection": OUTBOX}] * sends
     for name in dict.fromkeys(change.collection for change in changes):
         own = [change for change in changes if change.collection == name]
         made, gone, updated = ([c for c in own if c.verb == verb] for verb in ("created", "deleted", "updated"))
         if made:  # A new record's id cannot be foreseen, so it is told by not being an old one.
-            old = [record["id"] for record in records.get(name, ())]
-            allowed.append({"collection": name, "where": {"id": {"not": {"enum": old}}} if old else {}})
+            allowed.append({"collection": name, "where": {"id": {"not": {"enum": ids[name]}}} if ids[name] else {}})
         if gone:
             allowed.append({"collection": name, "where": {"id": {"enum": [change.id for change in gone]}}})
         if updated:
             fields = dict.fromkeys(field_name(collections[name], field) for c in updated for field in c.fields)
-            ids = list(dict.fromkeys(change.id for change in updated))
-            allowed.append({"collection": name, "where": {"id": {"enum": ids}}, "fields": list(fields)})
+            keys = list(dict.fromkeys(change.id for change in updated))
+            allowed.append({"collection": name, "where": {"id": {"enum": keys}}, "fields": list(fields)})
     return allowed

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.tickets import write_tickets
 from glimmer_desktop.bench import conformance
 from glimmer_desktop.bench.inspection import as_curl
 from glimmer_desktop.bench.masks import masked_request, masked_text
@@ -157,8 +158,6 @@ def test_a_track_from_records_hides_the_answer_and_finds_the_wrong_rows(records,
 
 
 def test_the_sample_follows_the_seed(command, tmp_path):
-    from benchmarks.tickets import write_tickets
-
     command("records", "import", "Many", write_tickets(tmp_path / "tickets.csv", 200))
     samples = []
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
@@ -318,3 +317,15 @@ def test_a_saved_scenario_allows_no_change_but_those_that_were_made(records, com
         False,
     ]
     assert command("tracks", "check", "saved", "--json").json == {"scenarios": 1, "unsound": [], "unreadable": []}
+
+
+def test_a_conversation_that_changed_thousands_is_saved_with_a_sample_of_them(command, faulty, bench, tmp_path):
+    command("records", "import", "Many", write_tickets(tmp_path / "tickets.csv", 2500))
+    retag = calling("records.update_where", {"collection": "tickets", "where": "true", "changes": {"queue": "all"}})
+    command(
+        "ask", "One queue.", "--workspace", "Many", "--allow-writes", "--url", faulty(retag, answering("Done.")).url
+    )
+    with closing(SavedWorkspace("Many")) as workspace:
+        track = save_as_scenario(bench, workspace, bench.store.load(bench.store.ids()[0]).ledger, "Saved")
+    assert len(track.scenario("saved-case").records["tickets"]) == 50
+    assert command("tracks", "check", "saved").status == 0

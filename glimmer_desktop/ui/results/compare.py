@@ -39,7 +39,12 @@ class ComparePanel(QWidget):
             )
         )
         found = scrolled(
-            column(card(self.headline, self.reason, self._charts), card(self.flips, margin=6), None, spacing=12)
+            column(
+                card(column(self.headline, self.reason), self._charts, spacing=16),
+                card(self.flips, margin=6),
+                None,
+                spacing=12,
+            )
         )
         report = button("Export report", self._export, "download", name="Export a report that compares these")
         head = row((form(("A", self.first), ("B", self.second)), 1), column(report, None))

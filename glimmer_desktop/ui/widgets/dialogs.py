@@ -40,6 +40,7 @@ class Sheet(QDialog):
         actions: Sequence[str] = (),
         risky: bool = False,
         width: int = 460,
+        way_out: str = "",
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
@@ -48,7 +49,7 @@ class Sheet(QDialog):
         for number, text in enumerate(actions, 1):
             role = "" if number < len(actions) else "danger" if risky else "primary"
             self.buttons.append(button(text, partial(self.done, number), role=role))
-        cancel = button("Cancel" if actions else "Close", self.reject)
+        cancel = button(way_out or ("Cancel" if actions else "Close"), self.reject)
         buttons = row(None, cancel, *self.buttons)
         self.setLayout(layout := column(label(title, "title"), *content, self.banner, buttons, spacing=12, margin=20))
         layout.addStrut(width - 40)
@@ -111,10 +112,15 @@ def _folder() -> str:
 
 
 async def _picked(dialog: QFileDialog) -> list[Path]:
-    # Where the system has no picker, Qt draws one, with a black arrow and narrow columns.
-    for up in dialog.findChildren(QToolButton, "toParentButton"):
-        up.setIcon(icon("arrow-up"))
-        dialog.resize(860, 520)
+    # Where the system has no picker, Qt draws one, with black arrows and narrow columns.
+    for name, symbol in (
+        ("toParentButton", "arrow-up"),
+        ("backButton", "arrow-left"),
+        ("forwardButton", "style-right"),
+    ):
+        for arrow in dialog.findChildren(QToolButton, name):
+            arrow.setIcon(icon(symbol))
+            dialog.resize(860, 520)
     for listing in dialog.findChildren(QTreeView):
         for index, width in enumerate((260, 80, 110, 170)):
             listing.setColumnWidth(index, width)

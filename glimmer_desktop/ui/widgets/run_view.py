@@ -135,6 +135,7 @@ class RunView(QWidget):
                 (view, 1),
                 actions=["Wire bytes"],
                 width=720,
+                way_out="Close",
             ).answer():
                 self._show_bytes(action.step)
 
