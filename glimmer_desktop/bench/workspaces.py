@@ -13,13 +13,14 @@ from ..privacy.detection import Findings, detect
 from ..protocol.conversation import Json
 from ..workspace.importing.columns import Spelling
 from ..workspace.importing.files import Added, OnProgress, add_files, fingerprint
-from ..workspace.kinds import COMMA, DMY, MDY
+from ..workspace.kinds import COMMA, DMY, MDY, PAST
 from ..workspace.saved import SavedWorkspace, delete_workspace, every_collection, path_of, workspace_names
 from ..workspace.store import Collection
 
 SAMPLE = "Sample"
 _SAMPLED_ROWS = 1000
 _PREVIEW_ROWS = 50
+_DOUBTFUL = (COMMA, DMY, MDY, PAST[DMY], PAST[MDY])
 
 
 class Arrival(NamedTuple):
@@ -30,7 +31,7 @@ class Arrival(NamedTuple):
     def summary(self) -> str:
         """With how numbers and dates were read, which the cells do not show."""
         collection, rows, notes, _ = self.added
-        fields = {kind: [f for f, one in collection.kinds.items() if one == kind] for kind in (COMMA, DMY, MDY)}
+        fields = {kind: [f for f, one in collection.kinds.items() if one == kind] for kind in _DOUBTFUL}
         read = [f"{', '.join(names)}: {kind}." for kind, names in fields.items() if names]
         return " ".join([f"{rows:,} records, {len(collection.fields)} fields.", *read, *notes])
 

@@ -104,6 +104,8 @@ def _prepared(workspace: Workspace, statement: Statement, subject: Collection | 
     names = statement.names + ([subject.name.lower()] if subject else [])
     named = set(names)
     used = [one for one in workspace.collections().values() if one.name.lower() in named]
+    for name in statement.summed:
+        _require_numbers(workspace, used, name)
     # SQLite indexes a join by itself, but only on stored columns. Else it would compare every pair of records.
     joins = sum(names.count(one.name.lower()) for one in used) > 1 or names.count("select") > 1 or "join" in named
     views, has_dates = [], False
@@ -117,6 +119,21 @@ def _prepared(workspace: Workspace, statement: Statement, subject: Collection | 
         views.append(f"{quoted(one.name)} AS {stored} (SELECT {', '.join(columns)} FROM main.{one.table})")
     known = {name.lower() for one in used for name in (one.name, *one.fields)}
     return f"WITH {', '.join(views)}" if views else "", statement.text(known, has_dates=has_dates)
+
+
+def _require_numbers(workspace: Workspace, used: list[Collection], name: str) -> None:
+    """SQLite would add up $100 as 0 and 1,200 as 1, without a word."""
+
+    def has_words(one: Collection, field: str) -> bool:
+        query = f"SELECT 1 FROM {one.table} WHERE {one.column(field)} GLOB '*[^0-9.eE+-]*' LIMIT 1"
+        return one.kinds.get(field) in (TEXT, UNTIDY) and bool(workspace.database.execute(query).fetchone())
+
+    meant = [(one, field) for one in used for field in one.fields if field.lower() == name]
+    if meant and all(has_words(*place) for place in meant):
+        raise WorkspaceError(
+            f"{meant[0][1]} is text, since not all of its values are numbers of one kind, so its sum would be wrong. "
+            "Look at its values, and CAST those that can be added up."
+        )
 
 
 @contextmanager

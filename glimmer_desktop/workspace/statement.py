@@ -17,6 +17,7 @@ _ONLY_NAMES = re.compile(
     "add|alter|check|commit|constraint|create|current_(?:date|time|timestamp)|default|delete|drop|foreign|group|index"
     "|insert|into|nothing|order|primary|references|returning|set|table|to|transaction|unique|update"
 )
+_SUMS = ("sum", "total", "avg")
 _MOMENT = re.compile(r"'\d{4}-\d\d-\d\d[T ]\d\d:\d\d[^']*'")
 
 
@@ -51,6 +52,13 @@ class Statement:
     def names(self) -> list[str]:
         """Whatever may name a table or a column, in lower case, but for the `tickets` of `tickets.id`."""
         return [_unquoted(token).lower() for at, token in enumerate(self.tokens) if self._word(at + 1) != "."]
+
+    @property
+    def summed(self) -> set[str]:
+        """The names that are, by themselves, the argument of `sum`, `total` or `avg`, in lower case."""
+        opened = (at + 2 for at in range(len(self.tokens)) if self._word(at) in _SUMS and self._word(at + 1) == "(")
+        places = (at + 2 * (self._word(at + 1) == ".") for at in opened)
+        return {_unquoted(self.tokens[at]).lower() for at in places if self._word(at + 1) == ")"}
 
     @property
     def uses_every_column(self) -> bool:

@@ -206,3 +206,14 @@ def test_records_that_came_from_no_file_can_be_queried():
     workspace = Workspace.of({"staff list": [{"id": 1, "on": True, "boss": {"name": "Ann"}}, {"id": 2, "on": False}]})
     query = 'SELECT id, json_extract(boss, \'$.name\') AS boss FROM "staff list" WHERE "on" = true'
     assert sql.select(workspace, query, 5, 0).rows == [{"id": 1, "boss": "Ann"}]
+
+
+@pytest.mark.parametrize("total", ["sum(price)", 'AVG(p."Price")', "total( [price] )"])
+def test_text_is_not_summed_as_if_it_were_numbers(workspace, add, total):
+    add("prices.csv", "id,price,code\n1,$100,007\n2,€100,010\n")
+    with pytest.raises(WorkspaceError, match="price is text"):
+        sql.select(workspace, f"SELECT {total} FROM prices p", 1, 0)
+    query = (
+        "SELECT sum(code) AS codes, sum(CAST(substr(price, 2) AS REAL)) AS bare, sum(price = '$100') AS n FROM prices"
+    )
+    assert sql.select(workspace, query, 1, 0).rows == [{"codes": 17, "bare": 200, "n": 1}]
