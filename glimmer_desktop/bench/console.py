@@ -132,6 +132,7 @@ class Conversation:
         """One message from the user, and all that the model does about it."""
         if len(text) > MAX_MESSAGE:
             raise BadInputError(f"A message can have at most {MAX_MESSAGE:,} characters. Import long texts as records.")
+        self._require_records()
         tools: list[Tool] = [WorkspaceTool(one, self.workspace, self._room) for one in record_tools()]
         for session in await self.servers.started(watcher.warn):
             tools += [McpTool(session, name, spec, self._room) for name, spec in session.listed]
@@ -180,6 +181,21 @@ class Conversation:
         again = msgspec.structs.replace(first, id=new_id(), parent=first.id, at=time.time(), seed=first.seed + 1)
         self.ledger = Ledger([again, *events[1:cut]])
 
+    def _require_records(self) -> None:
+        if self.ledger and self.bench.secrets.behind(self.ledger) != self.workspace.name:
+            raise BadInputError(
+                "Records that this conversation may have read have been deleted, so the guard could not protect them. "
+                "Start a new conversation."
+            )
+
+    def _catch_up(self) -> None:
+        """It may have gone on in another window."""
+        if self.ledger and self.bench.store.length(run_id := self.ledger.started.id) > len(self.ledger.events):
+            ledger, verdict = self.bench.store.load(run_id)
+            if not verdict:
+                raise BadInputError("This conversation is going on in another window. Wait for that turn to end.")
+            self.ledger = ledger
+
     def _opened(
         self,
         text: str,
@@ -189,6 +205,7 @@ class Conversation:
         tools: tuple[ToolSpec, ...],
         trim: bool,
     ) -> Ledger:
+        self._catch_up()
         system = options.system.strip() + _FRAMING_MARK + self._collections()
         events: list[Event] = [ContextTrimmed()] * trim
         if not (ledger := self.ledger):
@@ -262,6 +279,7 @@ class Conversation:
 
     def _leaks(self, ledger: Ledger, action: Action) -> list[Leak]:
         with self.bench.secrets.of(self.workspace.name) as secrets:
+            self._require_records()
             return leaks_in(action.arguments, "public", secrets, ledger, action)
 
 

@@ -36,8 +36,7 @@ def masker_of(bench: Bench, ledger: Ledger) -> Masker | None:
         texts += [turn.reasoning, turn.answer, *map(str, written)]
     # A track has records of its own, but the model may guess, and a check may quote, any value of their workspace.
     own = [] if started.workspace else [secrets_of(started.records, started.private)]
-    began = min(event.at for event in ledger.events[:2])  # A retry starts anew, with the old messages.
-    name = bench.secrets.name_of(started.drawn_from) if own else bench.secrets.name_of(started.workspace_id, began)
+    name = bench.secrets.name_of(started.drawn_from) if own else bench.secrets.behind(ledger)
     if not name:
         return Masker(dict.fromkeys(texts), *own) if own else None
     with bench.secrets.of(name, () if own else started.private) as secrets:

@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 
 from .. import garbage
 from ..errors import BadInputError, StorageError
+from ..ledger.ledger import Ledger
 from ..privacy.secrets import Secrets
 from ..workspace.records import Private
 from ..workspace.saved import SavedWorkspace, workspace_names
@@ -63,7 +64,7 @@ class KnownSecrets:
         What was private by the `earlier` marks still is. A large workspace takes seconds, so use a thread."""
         with self._lock, closing(SavedWorkspace(name)) as workspace:
             index = self._index(workspace, earlier)
-            with garbage.paused():
+            with garbage.paused(), workspace.reporting():
                 while index.step(workspace):
                     pass
             yield index.secrets
@@ -73,7 +74,7 @@ class KnownSecrets:
         itself would make the window wait for the interpreter's lock, hundreds of times in a frame."""
 
         def step() -> bool:
-            with self._lock:
+            with self._lock, workspace.reporting():
                 return self._index(workspace, ()).step(workspace)
 
         workspace, thread = SavedWorkspace(name), ThreadPoolExecutor(1)
@@ -90,6 +91,11 @@ class KnownSecrets:
         index = self._indexes.pop(key := (workspace.id, workspace.last_drop, marks), None) or _Index(marks)
         self._indexes = dict([*self._indexes.items(), (key, index)][-_KEPT:])
         return index
+
+    def behind(self, ledger: Ledger) -> str | None:
+        """The workspace that can tell what is private in a conversation; None if records that it had are gone."""
+        began = min(event.at for event in ledger.events[:2])  # A retry starts anew, with the old messages.
+        return self.name_of(ledger.started.workspace_id, began)
 
     def name_of(self, workspace_id: str | None, whole_since: float = math.inf) -> str | None:
         """None if that workspace is gone, whether or not another has its name now, or has lost a collection since."""

@@ -50,6 +50,12 @@ class Sweep:
     def pending(self) -> list[Trial]:
         return [trial for trial in self.trials if self.outcome(trial) in (None, *_UNDECIDED)]
 
+    @property
+    def is_claimed(self) -> bool:
+        """Whether any window or command is running it."""
+        owners = self.bench.store.query("SELECT owner FROM sweeps WHERE number = ?", (self.number,))
+        return any(self.bench.store.is_alive(owner) for (owner,) in owners)
+
     def outcome(self, trial: Trial) -> str | None:
         return self.runs[trial.slot][1] if trial.slot in self.runs else None
 
@@ -181,7 +187,7 @@ class Sweep:
                 self.number = database.execute(
                     "INSERT INTO sweeps (plan) VALUES (?)", (msgspec.json.encode(self.plan),)
                 ).lastrowid
-            elif store.is_alive(store.query("SELECT owner FROM sweeps WHERE number = ?", (self.number,))[0][0]):
+            elif self.is_claimed:
                 raise BadInputError("This sweep is running in another window or command.")
             database.execute("UPDATE sweeps SET owner = ? WHERE number = ?", (owner, self.number))
         try:
@@ -193,10 +199,10 @@ class Sweep:
     def _recall(self) -> None:
         if self.number is not None:
             rows = self.bench.store.query(
-                "SELECT slot, id, coalesce(outcome, 'stopped') FROM runs WHERE sweep = ? ORDER BY number",
-                (self.number,),
+                "SELECT slot, id, outcome, owner FROM runs WHERE sweep = ? ORDER BY number", (self.number,)
             )
-            self.runs = {slot: (run_id, outcome) for slot, run_id, outcome in rows}
+            unfinished = self.bench.store.unfinished
+            self.runs = {slot: (run_id, outcome or unfinished(owner)) for slot, run_id, outcome, owner in rows}
         self._drop_strengths()
         for index in self.plan.configurations if self.plan.skip_counted else ():
             self._take_over(index)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..bench import workspaces
 from ..bench.bench import Bench
-from ..errors import BadInputError, RuntimeFailedError
+from ..errors import BadInputError, RuntimeFailedError, StorageError
 from ..privacy.detection import UNDETECTED
 from ..workspace.importing.columns import Spelling
 from ..workspace.records import summary_of
@@ -101,26 +101,39 @@ def records(options: Namespace) -> int:
         raise BadInputError("--out goes with `records export` alone.")
     if extra := options.what[{"undo": 0, "export": 1, "track": 1}.get(options.action, len(options.what)) :]:
         raise BadInputError(f"`records {options.action}` has no use for {extra[0]}.")
+    if options.action == "delete":
+        return _delete(options.workspace, options.what)
     paths = [Path(word) for word in options.what] if options.action == "import" else []
     with closing(_opened(options.workspace, paths, options)) as workspace:
         try:
-            _act(workspace, options)
+            with workspace.reporting():
+                _act(workspace, options)
         except WorkspaceError as error:
             raise BadInputError(str(error)) from error
-    if options.action == "delete":
-        _deleted(workspace, options.what)
     return OK
 
 
-def _deleted(workspace: SavedWorkspace, collections: list[str]) -> None:
+def _delete(name: str, collections: list[str]) -> int:
     from ..bench.authoring import tracks_drawn_from
     from ..evaluation.tracks import Library
 
+    copies = []
+    try:
+        with closing(SavedWorkspace(name)) as workspace:
+            copies = tracks_drawn_from(Library(), workspace.id)
+            for collection in {workspace.collection(one).name for one in collections}:
+                workspace.drop(collection)
+    except WorkspaceError as error:
+        raise BadInputError(str(error)) from error
+    except StorageError:
+        if collections:  # A damaged workspace can still be deleted whole.
+            raise
     if not collections:
-        delete_workspace(workspace.name)
-    warn(f"Deleted {', '.join(collections) + ' from ' if collections else ''}the workspace {workspace.name}.")
-    for track in tracks_drawn_from(Library(), workspace.id):
+        delete_workspace(name.strip())
+    warn(f"Deleted {', '.join(collections) + ' from ' if collections else ''}the workspace {name}.")
+    for track in copies:
         warn(f"A track still has copies of its records. To delete that: {command_line('tracks', 'delete', track.id)}")
+    return OK
 
 
 def _act(workspace: SavedWorkspace, options: Namespace) -> None:
@@ -136,9 +149,6 @@ def _act(workspace: SavedWorkspace, options: Namespace) -> None:
             raise BadInputError(f"{options.out} is there already. Name a new file.")
         workspace.export(options.what[0], options.out)
         warn(f"Wrote {options.out}.")
-    elif options.action == "delete":
-        for collection in {workspace.collection(name).name for name in options.what}:
-            workspace.drop(collection)
     elif options.action == "undo":
         if not (entry := next((entry for entry in workspace.journal() if not entry.undone), None)):
             raise BadInputError("There is no change to undo.")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from ..errors import BadInputError
+from ..errors import BadInputError, StorageError
 from ..evaluation.configuration import Configuration
 from ..evaluation.tally import tally_of
 from ..evaluation.verdict import Verdict
@@ -170,10 +170,25 @@ class Store:
             )
         number, verdict, owner = found[0]
         events = self.query("SELECT event FROM events WHERE run = ? ORDER BY position", (number,))
-        ledger = Ledger(_EVENTS.decode(event) for (event,) in events)
-        if verdict:
-            return Run(ledger, msgspec.json.decode(verdict, type=Verdict))
+        try:
+            ledger = Ledger(_EVENTS.decode(event) for (event,) in events)
+            if verdict:
+                return Run(ledger, msgspec.json.decode(verdict, type=Verdict))
+        except (msgspec.DecodeError, ValueError, IndexError) as error:
+            raise StorageError(
+                f"{self.path}: the run {run_id} is damaged. Delete it, or restore the file from a backup."
+            ) from error
         return Run(ledger, None if self.is_alive(owner) else Verdict("stopped"))
+
+    def outcome_of(self, run_id: str) -> str:
+        """Empty if there is no such run."""
+        rows = self.query("SELECT outcome, owner FROM runs WHERE id = ?", (run_id,))
+        return next((outcome or self.unfinished(owner) for outcome, owner in rows), "")
+
+    def length(self, run_id: str) -> int:
+        """How many of a run's events are stored."""
+        query = "SELECT count(*) FROM events WHERE run = (SELECT number FROM runs WHERE id = ?)"
+        return int(self.query(query, (run_id,))[0][0])
 
     def listing(
         self, text: str = "", *, limit: int = -1, offset: int = 0, conversations: bool = False, **equal: object
@@ -190,7 +205,7 @@ class Store:
         )
         listed = []
         for owner, outcome, started, *fields in rows:
-            fields += [outcome or self._unfinished(owner), datetime.fromtimestamp(round(started), UTC)]
+            fields += [outcome or self.unfinished(owner), datetime.fromtimestamp(round(started), UTC)]
             listed.append(Listed(*fields))
         return listed
 
@@ -228,7 +243,7 @@ class Store:
         # `secure_delete` has zeroed the pages; this empties the log, which still holds their old versions.
         self.query("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def _unfinished(self, owner: str | None) -> str:
+    def unfinished(self, owner: str | None) -> str:
         return "running" if self.is_alive(owner) else "stopped"
 
     def _begin(self, ledger: Ledger, sweep: int | None, slot: str | None) -> int:
@@ -238,7 +253,7 @@ class Store:
             stored = 0
             if known := self.query("SELECT number, owner FROM runs WHERE id = ?", (started.id,)):
                 number, other = known[0]  # A conversation goes on.
-                (stored,) = database.execute("SELECT count(*) FROM events WHERE run = ?", (number,)).fetchone()
+                stored = self.length(started.id)
                 if self.is_alive(other) or stored > len(ledger.events):
                     raise BadInputError("This conversation has gone on in another window. Open it again.")
                 withdraw(database, started.id)

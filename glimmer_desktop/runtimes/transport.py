@@ -56,7 +56,10 @@ class _Reply(asyncio.Protocol, httpx.AsyncByteStream):
         self.headers: list[tuple[bytes, bytes]] = []
         self._parts: list[bytes] = []
         self.on_body = self._parts.append
-        self._parser: httptools.HttpResponseParser | None = httptools.HttpResponseParser(self)
+        parser = httptools.HttpResponseParser(self)
+        # These are dangerous only where a connection is shared between requests.
+        parser.set_dangerous_leniencies(lenient_optional_cr_before_lf=True, lenient_chunked_length=True)
+        self._parser: httptools.HttpResponseParser | None = parser
         self._received = 0
         self._whole = False
         self._failure: httpx.TransportError | None = None
@@ -103,12 +106,17 @@ class _Reply(asyncio.Protocol, httpx.AsyncByteStream):
         self._parser = None  # It refers back to us.
         self._arrived.set()
 
+    def on_message_begin(self) -> None:
+        if self.status:
+            raise ValueError("a second response")
+        self.headers.clear()  # Of an interim response.
+
     def on_header(self, name: bytes, value: bytes) -> None:
         self.headers.append((name, value))
 
     def on_headers_complete(self) -> None:
         if self._parser and (status := self._parser.get_status_code()) >= 200:
-            self.status = self.status or status
+            self.status = status
 
     def on_message_complete(self) -> None:
         self._whole = bool(self.status)

@@ -3,12 +3,13 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import StorageError
 
 _PATIENCE = 30
+_BRIEFLY = 3
 
 
 @contextmanager
@@ -40,7 +41,7 @@ def open_database(path: Path, version: int, schema: str) -> sqlite3.Connection:
                     f"{path} was written by a newer release and was left untouched. Update Glimmer Desktop."
                 )
             if not found:
-                _use_wal(database)
+                _set_journal(database, "WAL", _PATIENCE)
                 database.executescript(f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {version}; COMMIT")
             # With a write-ahead log, a commit survives the process being killed without waiting for the disk.
             database.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
@@ -50,12 +51,24 @@ def open_database(path: Path, version: int, schema: str) -> sqlite3.Connection:
     return database
 
 
-def _use_wal(database: sqlite3.Connection) -> None:
+def require_unused(path: Path) -> None:
+    """Before deleting one: whoever has it open would go on writing to a file that is gone."""
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, timeout=0)) as database:  # It may be damaged.
+        try:
+            _set_journal(database, "DELETE", _BRIEFLY)  # Only the sole connection can leave the write-ahead log.
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise StorageError(f"{path} is open in another window or command. Close that first.") from error
+        else:
+            _set_journal(database, "WAL", _BRIEFLY)  # In case it cannot be deleted after all.
+
+
+def _set_journal(database: sqlite3.Connection, mode: str, patience: float) -> None:
     """SQLite does not wait for this lock as it does for others, and two programs may start at once."""
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + patience
     while True:
         try:
-            database.execute("PRAGMA journal_mode = WAL")
+            database.execute(f"PRAGMA journal_mode = {mode}")
             return
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:

@@ -41,6 +41,7 @@ class State(QObject):
     history_changed = Signal()
     # With the set of their ids.
     runs_deleted = Signal(object)
+    rescored = Signal()
     tracks_changed = Signal()
     records_changed = Signal()
     # It is about to be deleted, which on Windows needs every connection to it closed.

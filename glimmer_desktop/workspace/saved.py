@@ -12,7 +12,7 @@ import msgspec
 
 from ..errors import BadInputError, StorageError
 from ..protocol.conversation import Json
-from ..settings.database import open_database, reported
+from ..settings.database import open_database, reported, require_unused
 from ..settings.folder import home, is_device, replacing
 from .importing.documents import TEXT_SUFFIXES
 from .kinds import COMMA, number_in
@@ -65,6 +65,17 @@ class SavedWorkspace(Workspace):
             self.id: str = self.database.execute("SELECT id FROM identity").fetchone()[0]
 
     @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Turn damage, and a collection's being deleted from elsewhere, into messages."""
+        try:
+            with reported(self.path):
+                yield
+        except sqlite3.OperationalError as error:
+            if "no such table" not in str(error):
+                raise
+            raise BadInputError("That collection has been deleted in another window or command.") from error
+
+    @contextmanager
     def transaction(self) -> Iterator[None]:
         with reported(self.path), super().transaction():
             yield
@@ -96,14 +107,15 @@ class SavedWorkspace(Workspace):
             self.database.execute("DELETE FROM collections WHERE number = ?", (one.number,))
             about = "json_extract(CAST(changes AS TEXT), '$[0].collection')"
             self.database.execute(f"DELETE FROM journal WHERE {about} = ?", (one.name,))
-            self.database.execute("CREATE TABLE IF NOT EXISTS dropped (at REAL NOT NULL)")
-            self.database.execute("INSERT INTO dropped VALUES (?)", (time.time(),))
+            if not one.is_outbox:
+                self.database.execute("CREATE TABLE IF NOT EXISTS dropped (at REAL NOT NULL)")
+                self.database.execute("INSERT INTO dropped VALUES (?)", (time.time(),))
         with reported(self.path):
             self.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds the old pages.
 
     @property
     def last_drop(self) -> float:
-        """When a collection was last deleted, or 0."""
+        """When a collection of the user's records was last deleted, or 0."""
         ever = self.database.execute("SELECT 1 FROM sqlite_master WHERE name = 'dropped'").fetchone()
         return float(self.database.execute("SELECT max(at) FROM dropped").fetchone()[0]) if ever else 0
 
@@ -138,8 +150,9 @@ class SavedWorkspace(Workspace):
 
     def journal(self) -> list[Entry]:
         """Newest first."""
-        rows = self.database.execute("SELECT number, at, origin, summary, undone FROM journal ORDER BY number DESC")
-        return [Entry(number, at, origin, summary, bool(undone)) for number, at, origin, summary, undone in rows]
+        with self.reporting():
+            rows = self.database.execute("SELECT number, at, origin, summary, undone FROM journal ORDER BY number DESC")
+            return [Entry(number, at, origin, summary, bool(undone)) for number, at, origin, summary, undone in rows]
 
     def changes_of(self, number: int) -> list[Change]:
         rows = self.database.execute("SELECT changes FROM journal WHERE number = ?", (number,))
@@ -207,7 +220,8 @@ class SavedWorkspace(Workspace):
         return set(found) - {None}
 
     def at(self, collection: Collection, number: int) -> Json:
-        row = self.database.execute(f"{collection.select_sql} WHERE rowid = ?", (number,)).fetchone()
+        with self.reporting():
+            row = self.database.execute(f"{collection.select_sql} WHERE rowid = ?", (number,)).fetchone()
         return collection.record(row) if row else {}
 
     def export(self, name: str, path: Path) -> None:
@@ -296,7 +310,8 @@ def workspace_names() -> list[str]:
 
 
 def delete_workspace(name: str) -> None:
-    path = path_of(name)
+    if (path := path_of(name)).exists():
+        require_unused(path)
     try:
         for ending in ("", "-wal", "-shm"):
             path.with_name(path.name + ending).unlink(missing_ok=True)

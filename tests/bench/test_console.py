@@ -9,7 +9,9 @@ from benchmarks.tickets import tickets, write_tickets
 from glimmer_desktop.bench.bench import Watcher
 from glimmer_desktop.bench.console import Answer, Conversation, McpServers, Options
 from glimmer_desktop.bench.workspaces import bring_in
+from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.runtimes.facts import Sampling
+from glimmer_desktop.settings import database
 from glimmer_desktop.settings.preferences import Runtime
 from glimmer_desktop.workspace.importing.columns import Spelling
 from glimmer_desktop.workspace.saved import SavedWorkspace
@@ -250,3 +252,34 @@ def test_a_stop_during_a_slow_query_ends_it_at_once(talk, bench, faulty):
         1,
         True,
     )
+
+
+def test_a_conversation_ends_with_its_records_since_the_guard_would_not_know_them(talk):
+    conversation, say = talk
+    say([READ, send("Nothing private.")], [Answer(True, always=True)])
+    conversation.workspace.drop("outbox")
+    say([])
+    conversation.workspace.drop("tickets")
+    with pytest.raises(BadInputError, match="Start a new conversation"):
+        say([send(FIRST["email"])])
+    assert list(conversation.workspace.collections()) == []
+
+
+def test_a_conversation_that_went_on_elsewhere_is_caught_up_with(talk, bench):
+    conversation, say = talk
+    say([], text="One")
+    behind = bench.store.load(conversation.ledger.started.id).ledger
+    say([], text="Two")
+    conversation.ledger = behind
+    say([], text="Three")
+    stored = bench.store.load(behind.started.id).ledger
+    assert (stored.prompts, stored.events) == (["One", "Two", "Three"], conversation.ledger.events)
+
+
+def test_a_workspace_that_is_open_elsewhere_is_not_deleted_but_a_damaged_one_is(talk, command, home, monkeypatch):
+    monkeypatch.setattr(database, "_BRIEFLY", 0.05)
+    status, _, said = command("records", "delete", "Mine")
+    assert (status, "open in another window or command" in said) == (2, True)
+    (home / "workspaces" / "Broken.sqlite").write_bytes(b"Not what was stored.")
+    assert command("records", "delete", "Broken").status == 0
+    assert [path.name for path in (home / "workspaces").glob("*.sqlite")] == ["Mine.sqlite"]

@@ -1,12 +1,16 @@
+import asyncio
 import json
+import subprocess
+import sys
 import time
 
+import yaml
 from PySide6.QtCore import Qt
 
 from glimmer_desktop.evaluation.tracks import Library
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, script_of
-from tests.rig.standin import llama_stream
+from tests.rig.standin import Reply, llama_stream
 
 TWO = ("multi-step/close-ticket", "multi-step/escalate")
 
@@ -172,3 +176,35 @@ def test_the_page_follows_the_keyboard_down_a_table(window, bench, scenario):
         assert table.viewport().visibleRegion().contains(table.visualRect(table.currentIndex()).center())
 
     window(story)
+
+
+def test_the_tracks_page_follows_a_rescore_and_a_deleted_track_cannot_be_resumed(window, faulty, command, home):
+    server = faulty(answering("No."), answering("No."), Reply({"error": "Bad Gateway"}, 502))
+    command("tracks", "new", "mine")
+    (path,) = Library().track("mine").paths.values()
+
+    async def story(user):
+        await user.connect(server)
+        await user.choose_scenario(f"mine/{path.stem}")
+        await user.click("Run")
+        await user.reads("1 of 2 checks failed")
+        file = yaml.safe_load(path.read_text(encoding="utf-8"))
+        path.write_text(json.dumps(file | {"checks": file["checks"][1:]}), encoding="utf-8")
+        await user.go("Results")
+        await user.tab("Runs")
+        await user.click("Score all runs again by today's checks")
+        await user.reads("1 outcome changed")
+        await user.go("Tracks")
+        await user.reads("1 check passed")
+        assert (await asyncio.to_thread(run_elsewhere, "run", "mine", "--trials", "3", "--url", server.url)) == 3
+        await user.go("Sweep")
+        await user.find("Resume")
+        command("tracks", "delete", "mine")
+        await user.click("Resume")
+        await user.reads("There is no track mine")
+
+    window(story)
+
+
+def run_elsewhere(*words):
+    return subprocess.run([sys.executable, "-m", "glimmer_desktop", *words], capture_output=True).returncode

@@ -165,3 +165,12 @@ def test_events_that_a_full_disk_turned_away_are_stored_once_there_is_room(bench
         bench.store.query("PRAGMA max_page_count = 1000000")
         ledger.add(RunEnded("stopped"))
     assert (len(ledger.prompts), bench.store.load(ledger.started.id).ledger.events) == (3, ledger.events)
+
+
+def test_a_damaged_run_is_named_and_can_be_deleted(bench, scenario, command):
+    run_id = store_run(bench, scenario())
+    bench.store.query("UPDATE events SET event = 'torn' WHERE position = 3")
+    status, _, said = command("rescore")
+    assert (status, f"the run {run_id} is damaged" in said) == (2, True)
+    bench.store.delete([run_id])
+    assert command("rescore").status == 0

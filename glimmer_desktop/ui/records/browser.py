@@ -94,7 +94,12 @@ class Browser(QWidget):
             self.count.setText(f"{len(numbers):,} record{'s' * (len(numbers) != 1)}")
 
     def _cells(self, number: int) -> list[str]:
-        return cells_of(self._shown[1], self._shown[0].at(self._shown[1], number)) if self._shown else []
+        if not self._shown:
+            return []
+        (workspace, collection), record = self._shown, {}
+        with self._page.reporting():
+            record = workspace.at(collection, number)
+        return cells_of(collection, record)
 
     async def _open(self, number: int) -> None:
         if self._shown:

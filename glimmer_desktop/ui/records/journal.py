@@ -24,7 +24,7 @@ async def on_workspace(name: str, work: Callable[[SavedWorkspace], _T]) -> _T:
     """In a thread, with a connection of its own."""
 
     def run() -> _T:
-        with closing(SavedWorkspace(name)) as workspace:
+        with closing(SavedWorkspace(name)) as workspace, workspace.reporting():
             return work(workspace)
 
     return await asyncio.to_thread(run)

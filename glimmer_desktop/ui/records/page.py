@@ -1,5 +1,7 @@
 """The user's workspaces: import, browse, mark, export and undo."""
 
+import asyncio
+from collections.abc import Awaitable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,11 +66,7 @@ class RecordsPage(Page):
         )
         tools = (
             button("Private fields", lambda: self.start(self._mark()), "lock"),
-            button(
-                "Test on my records",
-                lambda: self.start(make_track(self, self._name, self._collection)),
-                "flask-conical",
-            ),
+            button("Test on my records", lambda: self.start(self._make_track()), "flask-conical"),
             button("Export", lambda: self.start(self._export()), "download", name="Export this collection"),
         )
         self._stack = QStackedLayout()
@@ -111,8 +109,9 @@ class RecordsPage(Page):
 
     @property
     def _collection(self) -> Collection:
-        assert self.opened
-        return self.opened.collection(self.collection.currentData())
+        if not (found := self.opened and self.opened.collections().get(self.collection.currentData())):
+            raise BadInputError("That collection has been deleted.")
+        return found
 
     def _close(self) -> None:
         self.browser.show_collection(None)
@@ -130,6 +129,10 @@ class RecordsPage(Page):
         self._refresh(collection)
 
     def _refresh(self, collection: str | None = None) -> None:
+        with self.reporting():
+            self._list_collections(collection)
+
+    def _list_collections(self, collection: str | None) -> None:
         names = list(self.opened.collections()) if self.opened else []
         set_options(self.collection, ((name, name) for name in names), collection)
         self._stack.setCurrentIndex(bool(names))
@@ -139,7 +142,11 @@ class RecordsPage(Page):
             self._show_collection()
 
     def _show_collection(self) -> None:
-        self.browser.show_collection(self.opened, self._collection)
+        with self.reporting():
+            self.browser.show_collection(self.opened, self._collection)
+
+    async def _make_track(self) -> None:
+        await make_track(self, self._name, self._collection)
 
     async def _pick(self, mode: QFileDialog.FileMode) -> None:
         self.bring_in(await pick_files(self, "Import", _FILTERS, mode=mode))
@@ -211,22 +218,29 @@ class RecordsPage(Page):
         if not collection:
             raise BadInputError("This workspace has no collection.")
         if await self._agree_to_delete(f"Delete the collection {collection}?"):
-            await on_workspace(name, lambda workspace: workspace.drop(collection))
-            self._open(name)
+            await self._meanwhile_closed(on_workspace(name, lambda workspace: workspace.drop(collection)))
 
     async def _delete(self) -> None:
         name = self._name
         if await self._agree_to_delete(f"Delete the workspace {name}?"):
-            delete_workspace(name)
-            self._open("")
+            await self._meanwhile_closed(asyncio.to_thread(delete_workspace, name))
+
+    async def _meanwhile_closed(self, deleting: Awaitable[None]) -> None:
+        self._close()
+        self.state.workspace_closing.emit(self._name)
+        self.setEnabled(False)
+        try:
+            await deleting
+        finally:
+            self.setEnabled(True)
+            self._open(self._name)
 
     async def _agree_to_delete(self, question: str) -> bool:
-        """If the user does, the workspace is closed everywhere."""
         if self.state.job == CONSOLE_JOB or self.importer.busy:
             raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")
         text = (
             "Its records and your edits to them are deleted. The files that you imported are not touched. Earlier "
-            "conversations stay in the history, but a masked export of one will have no text."
+            "conversations stay in the history, but cannot go on, and a masked export of one has no text."
         )
         tracks = tracks_drawn_from(self.state.bench.library, self.opened.id) if self.opened else []
         boxes = {track: check(f"Delete the track {track.id}, which has copies of records") for track in tracks}
@@ -237,6 +251,4 @@ class RecordsPage(Page):
             for track in doomed:
                 delete_track(track)
             self.state.reload_tracks()
-        self._close()
-        self.state.workspace_closing.emit(self._name)
         return True

@@ -49,7 +49,9 @@ class DecisionPanel(QWidget):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state
-        thresholds = msgspec.structs.astuple(preferences.load().thresholds)
+        thresholds = Thresholds()
+        with page.reporting():
+            thresholds = preferences.load().thresholds
         self.results: Results | None = None
         self._known: dict[str, Configuration] = {}
         self.configuration, self.scope = choice("Configuration"), choice("Track")
@@ -99,7 +101,7 @@ class DecisionPanel(QWidget):
         self.table.opened.connect(self._open)
         self.failures.clicked.connect(lambda: self._example(self.failures.current))
         self.failures.opened.connect(self._example)
-        for one, value in zip(self.cards, thresholds, strict=True):
+        for one, value in zip(self.cards, msgspec.structs.astuple(thresholds), strict=True):
             one.threshold.setValue(round(value * 100))
             one.threshold.valueChanged.connect(self._thresholds_changed)
 

@@ -184,6 +184,7 @@ class RunsPanel(QWidget):
         self._page.banner.tell(
             str(await self._state.in_thread(lambda bench: analysis.rescore(bench, bench.store.ids()))), "good"
         )
+        self._state.rescored.emit()
         self._state.history_changed.emit()
 
     async def _delete(self, run_ids: list[str]) -> None:

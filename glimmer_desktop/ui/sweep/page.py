@@ -34,7 +34,7 @@ class SweepPage(Page):
         self.start_button = button(
             "Start", lambda: self.begin_job(JOB, self._start), "play", "primary", name="Start the sweep"
         )
-        self.resume_button = button("Resume", lambda: self.begin_job(JOB, self._run), "play")
+        self.resume_button = button("Resume", lambda: self.begin_job(JOB, self._resume), "play")
         self.pause_button, self.stop_button = (
             button("Pause", self._pause, "pause"),
             button("Stop", state.stop_job, "square"),
@@ -62,6 +62,7 @@ class SweepPage(Page):
         if where:
             self.form.choose(where)
         if self.state.job != JOB:
+            self.sweep = None
             with suppress(BadInputError):  # There is none yet, or its track is gone.
                 self.sweep = Sweep.stored(self.state.bench)
         self._update()
@@ -92,6 +93,11 @@ class SweepPage(Page):
             self.sweep = Sweep(state.bench, plan)
             await self._run()
 
+    async def _resume(self) -> None:
+        self.state.reload_tracks()  # One may have been changed or deleted since the pause.
+        self.sweep = Sweep.stored(self.state.bench, self.sweep.number if self.sweep else None)
+        await self._run()
+
     async def _run(self) -> None:
         if not (sweep := self.sweep):
             return
@@ -116,7 +122,8 @@ class SweepPage(Page):
         state, sweep, running = self.state, self.sweep, self._running
         left = len(sweep.pending) if sweep else 0
         self.start_button.setEnabled(not state.job)
-        self.resume_button.setVisible(bool(left) and not running)
+        elsewhere = bool(sweep and not running and sweep.is_claimed)
+        self.resume_button.setVisible(bool(left) and not running and not elsewhere)
         self.resume_button.setEnabled(not state.job)
         self.pause_button.setVisible(running)
         self.pause_button.setEnabled(bool(sweep and not sweep.pausing))
@@ -124,6 +131,10 @@ class SweepPage(Page):
         self.results_button.setVisible(bool(sweep and sweep.runs))
         self.meter.setVisible(bool(sweep))
         if not sweep:
+            self.title.setText("No sweep yet")
+            self.grid.set_columns(())
+            for line in (self.counts, self.legend):
+                line.say("")
             return
         total = len(sweep.trials)
         seconds = sweep.seconds_left(left) if running else None
@@ -133,6 +144,8 @@ class SweepPage(Page):
             if running and sweep.pausing
             else "running"
             if running
+            else "running in another window or command"
+            if elsewhere
             else "paused"
             if left
             else "finished"

@@ -118,6 +118,7 @@ class TracksPage(Page):
         state.runtime_changed.connect(self._runtime_changed)
         state.job_changed.connect(self._update_controls)
         state.run_scored.connect(self._scored)
+        state.rescored.connect(self._rescored)
         state.runs_deleted.connect(self._forget)
         state.tracks_changed.connect(self._list_tracks)
         QShortcut(QKeySequence("Ctrl+R"), self, self.run_button.click)
@@ -152,10 +153,18 @@ class TracksPage(Page):
         changed, self.name = name != self.name, name
         self._load()
         if changed:
-            run = None
-            with self.reporting():
-                run = self.state.load_run(self._latest[name]) if name in self._latest else None
-            self._show_run(run)
+            self._show_latest()
+
+    def _show_latest(self) -> None:
+        run = None
+        with self.reporting():
+            run = self.state.load_run(self._latest[self.name]) if self.name in self._latest else None
+        self._show_run(run)
+
+    def _rescored(self) -> None:
+        for name, run_id in self._latest.items():
+            self.tree.mark(name, self.state.bench.store.outcome_of(run_id))
+        self._show_latest()
 
     def _load(self) -> None:
         broken, self.scenario = self.name and self.title.text() and not self.scenario, None
