@@ -1,4 +1,4 @@
-"""What httpx alone costs: send the requests in `bodies.json` as we send them, and throw the replies away.
+"""What httpx's own transport costs: send the requests in `bodies.json`, and throw the replies away.
 
 python bare_httpx.py URL TIMES
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 
 
 async def main(url: str, times: int) -> None:
-    # The same savings as ours, so that none of them is counted as httpx's cost.
+    # So that it is seen at its best.
     sys.modules.update(dict.fromkeys(("sniffio", "httpx._main")))  # type: ignore[arg-type]
     gc.set_threshold(20_000)
     import httpx

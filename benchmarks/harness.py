@@ -6,7 +6,8 @@ All three are given one job of four turns: search files, read one, send an e-mai
 twelve tools, which are read from tool-eval-bench since it can offer no others. Each runs one scenario at a time,
 gives the same canned tool results, scores the run and stores it. The peers' progress displays, probes and warm-ups
 are off, and Inspect does not stream, which is its default and the cheaper way. Two more rows put ours in context:
-with its tools working on records in SQLite, as in a real track, and httpx alone making like requests.
+with its tools working on records in SQLite, as in a real track, and httpx with its own transport, which we do
+not use, making like requests and nothing else.
 
 The first run installs both peers, about 300 MB. The exit status is 1 if a target is missed.
 """
@@ -164,7 +165,7 @@ def _bare(folder: Path, size: Size, url: str) -> list[object]:
 
 
 CANNED = Harness("Glimmer Desktop", _ours, _ours_passed)
-BARE = Harness("httpx alone", _bare, None)
+BARE = Harness("httpx's own transport alone", _bare, None)
 PEERS = (
     Harness(_TOOL_EVAL[0].replace("==", " "), _tool_eval, _tool_eval_passed),
     Harness(_INSPECT[0].replace("inspect-ai==", "Inspect AI "), _inspect, _inspect_passed),
@@ -238,15 +239,12 @@ def main() -> int:
         cpu, wall, megabytes = start[one]
         figures = turn[one] * 1000, turn[one] / their_turn, wall, wall / their_start.wall, cpu, cpu / their_start.cpu
         row(one.name, *(f"{figure:.2f}" for figure in figures), f"{megabytes:.0f}")
-    whole, own = turn[CANNED] / their_turn, (turn[CANNED] - turn[BARE]) / their_turn
+    whole = turn[CANNED] / their_turn
     quick = start[CANNED].wall < their_start.wall and start[CANNED].cpu < their_start.cpu
     print(f"\nA turn's CPU is the slope from {SMALL.turns} turns to {LARGE.turns}. The smallest run is one job.")
     print("Ratios are to the better peer.")
     print(f"Target {'met' if quick else 'MISSED'}: a quicker smallest run than the better peer's.")
-    print(
-        f"Target {'met' if whole <= TARGET else 'MISSED'}: at most {TARGET} of its CPU a turn. "
-        f"It is {whole:.2f}, of which {own:.2f} is not httpx's own."
-    )
+    print(f"Target {'met' if whole <= TARGET else 'MISSED'}: at most {TARGET} of its CPU a turn.")
     return 0 if quick and whole <= TARGET else 1
 
 

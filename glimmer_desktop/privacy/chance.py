@@ -2,6 +2,7 @@
 
 import re
 
+from ..regexes import lazy
 from ..workspace.kinds import MONTHS
 from .forms import Match
 from .letters import fold, tokens
@@ -9,24 +10,24 @@ from .quantities import CURRENCY
 from .words import is_common
 
 _REACH = 24
-_MAILBOX_GOES_ON = re.compile(r"[^\W_][._]\Z")
-_DOMAIN_GOES_ON = re.compile(r"\.[a-z]{2}\b|-[a-z]+\.[a-z]")
-_DECIMAL = re.compile(r"[\d,]+\.\d\d?")
-_CODE_GOES_ON = re.compile(r"[.:-]\d")
-_PART_OF_AN_ID = re.compile(r"(?:[A-Za-z]-|\d[.,:-])\Z")
-_NUMBERED = re.compile(
+_MAILBOX_GOES_ON = lazy(r"[^\W_][._]\Z")
+_DOMAIN_GOES_ON = lazy(r"\.[a-z]{2}\b|-[a-z]+\.[a-z]")
+_DECIMAL = lazy(r"[\d,]+\.\d\d?")
+_CODE_GOES_ON = lazy(r"[.:-]\d")
+_PART_OF_AN_ID = lazy(r"(?:[A-Za-z]-|\d[.,:-])\Z")
+_NUMBERED = lazy(
     r"(?:#|\b(ticket|case|issue|order|invoice|error|http|port|version|build|release|row|page|step|line|room)s?"
     r"(?: no\.?| number)?[ :#-]{1,3})\Z"
 )
-_COUNTED = re.compile(
+_COUNTED = lazy(
     r" (?:(?:open|new|more|closed|other|affected|active) )?"
     r"(ticket|record|row|result|customer|user|account|request|message|booking|people|character|item|seat|time)s?\b"
 )
-_MEASURED = re.compile(r" ?(?:%|(?:per ?cent|ms|[kmg]b|(?:second|sec|minute|min|hour|day|week|month|year)s?)\b)")
-_YEAR_FOLLOWS = re.compile(rf"\b(?:in|since|until|during|q[1-4]|{'|'.join(MONTHS)}),? \Z")
-_PRICE_FOLLOWS = re.compile(rf"{CURRENCY} ?\Z")
-_CURRENCY_FOLLOWS = re.compile(rf" ?(?:{CURRENCY}|pounds|dollars|euros)")
-_OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?:\n] ?)\Z")
+_MEASURED = lazy(r" ?(?:%|(?:per ?cent|ms|[kmg]b|(?:second|sec|minute|min|hour|day|week|month|year)s?)\b)")
+_YEAR_FOLLOWS = lazy(rf"\b(?:in|since|until|during|q[1-4]|{'|'.join(MONTHS)}),? \Z")
+_PRICE_FOLLOWS = lazy(rf"{CURRENCY} ?\Z")
+_CURRENCY_FOLLOWS = lazy(rf" ?(?:{CURRENCY}|pounds|dollars|euros)")
+_OPENS_A_SENTENCE = lazy(r"(?:\A|[.!?:\n] ?)\Z")
 
 
 def before(text: str, start: int) -> str:

@@ -7,6 +7,7 @@ from ipaddress import ip_address
 from typing import NamedTuple
 
 from ..protocol.conversation import Json
+from ..regexes import lazy
 from .fields import NAME_ROLES, PEOPLE, Role, may_hold_people, role_of, words_of
 from .forms import looks_like_a_name, name_words
 from .letters import fold
@@ -20,12 +21,12 @@ UNDETECTED = (
 )
 _KINDS = {EMAIL: Role.EMAIL, PHONE: Role.PHONE, CARD: Role.BANK, ACCOUNT: Role.BANK}
 _FLAGS = {"yes", "no", "true", "false", "0", "1", "y", "n", "ja", "nein", "oui", "non", "si"}
-_OUTSIDERS = re.compile(rf"\b(?:{PEOPLE}|kunden|full|user|nick|display)(?:name)?\b|氏名|姓名|фио")
+_OUTSIDERS = lazy(rf"\b(?:{PEOPLE}|kunden|full|user|nick|display)(?:name)?\b|氏名|姓名|фио")
 # The user's own colleagues are named in what they write, and that is no leak.
-_STAFF = re.compile(r"assign|agent|owner|author|handler|manager|\brep\b|bearbeiter|(?:closed|updated|resolved) by")
-_PROSE = re.compile(r"subject|title|summary|betreff|objet|asunto")
-_OF_THINGS = re.compile(r"\b(?:sku|price|stock|quantity|qty|brand|weight|ean|isbn|preis|prix|precio|population)\b")
-_STREET = re.compile(
+_STAFF = lazy(r"assign|agent|owner|author|handler|manager|\brep\b|bearbeiter|(?:closed|updated|resolved) by")
+_PROSE = lazy(r"subject|title|summary|betreff|objet|asunto")
+_OF_THINGS = lazy(r"\b(?:sku|price|stock|quantity|qty|brand|weight|ean|isbn|preis|prix|precio|population)\b")
+_STREET = lazy(
     r"\d\w? (?:\w+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|ln|drive|close|way|court|boulevard|blvd)\b"
     r"|(?:strasse|str\.|weg|gasse|platz|straat|laan) \d|\d,? (?:rue|avenue|boulevard) |\b(?:calle|via|rua) \D{3,30}\d"
 )

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-_ESCAPE = re.compile(
+from ..regexes import lazy
+
+_ESCAPE = lazy(
     r"%[0-9A-Fa-f]{2}(?:%[89ABab][0-9A-Fa-f]){0,3}|&(?:#\d{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z]{2,8});"
     r'|\\u[0-9A-Fa-f]{4}|\\x[0-9A-Fa-f]{2}|\\[nrt"]'
 )
@@ -18,16 +20,16 @@ _DIGITS = {"oh": "0"} | {
     for digit, word in enumerate(("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"))
 }
 _DIGIT = rf"(?:(?:double|triple) )?(?:{'|'.join(_DIGITS)})\b"
-_SPELT_OUT = re.compile(
+_SPELT_OUT = lazy(
     r"(?P<sign>(?i: ?[\[({<] ?(?:at|dot) ?[\])}>] ?| dot | at (?=[\w-]{1,63}+(?:\.\w| ?[\[({<]? ?dot\b))))"
     rf"|(?P<digits>\b(?i:{_DIGIT}(?:[ ,-]{{1,2}}{_DIGIT}){{2,}}+))"
     r"|(?P<tag></?(?:b|i|u|em|strong|span|wbr)>)"
     r"|(?P<hump>(?<=[a-z]{3})[A-Z](?=[a-z]{2})|(?<=[A-Z]{4})[a-z](?=[a-z]{2}))"
 )
-_BASE64 = re.compile(r"(?<![\w+/-])(?:[\w+/-]{60,}+\r?\n)*[\w+/-]{6,}+={0,2}", re.ASCII)
-_PATH_PART = re.compile(r"[A-Za-z0-9+]{8,}")
-_HEX = re.compile(r"(?<![0-9A-Fa-f])[0-9A-Fa-f]{2}(?:[ :]?[0-9A-Fa-f]{2}){4,}+")
-_READABLE = re.compile(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]+")
+_BASE64 = lazy(r"(?<![\w+/-])(?:[\w+/-]{60,}+\r?\n)*[\w+/-]{6,}+={0,2}", re.ASCII)
+_PATH_PART = lazy(r"[A-Za-z0-9+]{8,}")
+_HEX = lazy(r"(?<![0-9A-Fa-f])[0-9A-Fa-f]{2}(?:[ :]?[0-9A-Fa-f]{2}){4,}+")
+_READABLE = lazy(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]+")
 # Random bytes seldom read as text for this long.
 _READABLE_BY_DESIGN = 14
 _MOST_ESCAPED = 3

@@ -1,11 +1,11 @@
 """Which private values a run was shown, and where."""
 
-import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
 from .. import garbage
+from ..regexes import lazy
 from .encodings import readings
 from .forms import Form, Match, telling_forms
 from .index import Hit, Index
@@ -16,8 +16,8 @@ from .words import is_ordinary
 
 # A key of this length is no accident even in the middle of a word, where SQL's || leaves it.
 _UNMISTAKABLE = 6
-_QUOTED_WORD = re.compile(r'"([^\s"]{2,40}+)"(?!:)')
-_ID = re.compile(r'[^\s",:;{}\[\]()|]+')
+_QUOTED_WORD = lazy(r'"([^\s"]{2,40}+)"(?!:)')
+_ID = lazy(r'[^\s",:;{}\[\]()|]+')
 
 
 class Shown(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from enum import Enum
 from functools import lru_cache
 
+from ..regexes import lazy
 from .letters import fold
 
 
@@ -58,19 +59,19 @@ _HEADINGS = {
     r"sobrenome|achternaam|nazwisko|фамилия|^姓$",
     Role.NAME: rf"name\b|\b(?:nom|nombre|nome|naam|namn|navn|фио)\b|氏名|名前|姓名|이름|клиент|\b(?:{PEOPLE})$",
 }
-_PATTERNS = {role: re.compile(fold(pattern)) for role, pattern in _HEADINGS.items()}
+_PATTERNS = {role: lazy(fold(pattern)) for role, pattern in _HEADINGS.items()}
 # email_status and customer_type are about a private thing, and do not hold it.
-_ABOUT = re.compile(r"\b(?:count|sent|subject|at$|verified|opt|model|os|version|template|provider)\b")
+_ABOUT = lazy(r"\b(?:count|sent|subject|at$|verified|opt|model|os|version|template|provider)\b")
 # But the type of a diagnosis is as private as the diagnosis.
-_KIND_OF = re.compile(r"\b(?:type|status|brand)\b")
-_OF_TIME = re.compile(r"\b(?:date|(?<!full )(?<!part )(?<!one )time|duration|since)\b")
+_KIND_OF = lazy(r"\b(?:type|status|brand)\b")
+_OF_TIME = lazy(r"\b(?:date|(?<!full )(?<!part )(?<!one )time|duration|since)\b")
 # The rest of "salary at date of hire" only says when.
-_WHEN = re.compile(r" (?:at|on|as of|before|after|to) .+")
-_NOT_A_PERSON = re.compile(
+_WHEN = lazy(r" (?:at|on|as of|before|after|to) .+")
+_NOT_A_PERSON = lazy(
     r"compan|\borg|business|firm|produ[ck]t|item|artikel|file|host|domain|server|device|plan\b|project|campaign|event|"
     r"course|team|queue|group|department|categor|city|country|street|store|\b(?:app|tag|job|role|id|note|reason)s?\b"
 )
-_MONEY = re.compile(r"amount|balance|price|total|cost|fee|debt|owed|refund|rise|overtime|betrag|montant|importe")
+_MONEY = lazy(r"amount|balance|price|total|cost|fee|debt|owed|refund|rise|overtime|betrag|montant|importe")
 
 
 def words_of(field: str) -> str:

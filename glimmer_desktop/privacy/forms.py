@@ -8,6 +8,7 @@ from decimal import Decimal
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from ..regexes import lazy
 from ..workspace.kinds import COMMA, DMY, MDY, POINT, reading
 from .encodings import unescaped
 from .fields import NAME_ROLES, Role, holds_money, may_hold_people, role_of
@@ -28,16 +29,16 @@ _LONGEST_QUANTITY = 40
 _LONGEST_NAME = 80
 _LONGEST_CODE = 9
 
-_EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
-_AMOUNT = re.compile(rf"[-(]?(?:{CURRENCY} ?)?-?(?P<digits>(?!0\d)\d[\d ',._]*?) ?(?:{CURRENCY}|%)?\)?")
-_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?")
-_CLOCK_AFTER_DATE = re.compile(r"[日\u1100-\u11ff]*|(?:t|,? (?:at )?)\d\d?:\d\d[\d:.+ -]*(?:[ap]m|z|utc|gmt)?")
-_IBAN = re.compile(r"[a-z]{2}\d\d[a-z\d]{3,22}\d{8}")
-_NAME_WORD = re.compile(r"[^\W\d_][^\d\s@_:;/=+]*")
-_ASIDE = re.compile(r"\([^()]*\)|<[^<>]*>")
-_PARTS = re.compile(r"[,;\n]")
-_SENTENCE_END = re.compile(r"[.!?]\s|[\n。]")
-_CAPITALISED_IN_PROSE = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]{2,}")
+_EMAIL = lazy(r"[^\s@]+@[^\s@]+")
+_AMOUNT = lazy(rf"[-(]?(?:{CURRENCY} ?)?-?(?P<digits>(?!0\d)\d[\d ',._]*?) ?(?:{CURRENCY}|%)?\)?")
+_CLOCK = lazy(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?")
+_CLOCK_AFTER_DATE = lazy(r"[日\u1100-\u11ff]*|(?:t|,? (?:at )?)\d\d?:\d\d[\d:.+ -]*(?:[ap]m|z|utc|gmt)?")
+_IBAN = lazy(r"[a-z]{2}\d\d[a-z\d]{3,22}\d{8}")
+_NAME_WORD = lazy(r"[^\W\d_][^\d\s@_:;/=+]*")
+_ASIDE = lazy(r"\([^()]*\)|<[^<>]*>")
+_PARTS = lazy(r"[,;\n]")
+_SENTENCE_END = lazy(r"[.!?]\s|[\n。]")
+_CAPITALISED_IN_PROSE = lazy(r"(?<=[a-z,] )[A-Z][^\W\d_]{2,}")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 _TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "herr", "frau", "jr", "sr", "ii", "iii", "phd", "md"}
 _PARTICLES = {"van", "von", "der", "den", "de", "del", "la", "le", "da", "di", "dos", "bin", "al", "el", "and"}

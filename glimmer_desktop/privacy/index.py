@@ -9,6 +9,7 @@ from decimal import Decimal
 from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
+from ..regexes import lazy
 from .chance import before, is_chance
 from .encodings import readings, unescaped
 from .forms import Form, Key, Match, exact_forms, looks_like_a_name, name_words
@@ -22,8 +23,8 @@ _ENDING = 4
 _LONGEST_KEY = 96
 # Half of a longer text is found as a passage, with no need of the other half.
 _LONGEST_SORTED = 48
-_DIALLED = re.compile(r"(?:\(?(?:\+|\b00) ?\d{1,3}\)?[ .-]{0,2}|\b1[ .-])?(?:\(0\) ?|\(?0 ?|\()?\Z")
-_PREFIX = re.compile(r"0|(?:00|011)?[1-9]\d{0,2}0?")
+_DIALLED = lazy(r"(?:\(?(?:\+|\b00) ?\d{1,3}\)?[ .-]{0,2}|\b1[ .-])?(?:\(0\) ?|\(?0 ?|\()?\Z")
+_PREFIX = lazy(r"0|(?:00|011)?[1-9]\d{0,2}0?")
 _LONGEST_PREFIX = 7
 _QUANTITIES: dict[type, Callable[[str], Iterator[tuple[Key, int, int]]]] = {
     Decimal: numbers_in,

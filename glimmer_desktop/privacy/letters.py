@@ -6,15 +6,17 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
+from ..regexes import lazy
+
 # Thai, kana and Chinese put no space between words, so each character is a token. So is each Korean syllable,
 # which folds to its letters, because particles are written onto a name.
 UNSPACED = "\u0e00-\u0e7f\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # The vowel signs of Indian scripts are marks to Unicode, but a word is not the same word without them.
 _INDIC = "\u0900-\u0963\u0970-\u0dff"
-_TOKEN = re.compile(rf"[0-9]+|[\u1100-\u115f][\u1160-\u11ff]*|[{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[{_INDIC}])++")
-_ASCII_TOKEN = re.compile(r"[0-9]+|[a-z]+")
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
-_IS_INDIC = re.compile(f"[{_INDIC}]")
+_TOKEN = lazy(rf"[0-9]+|[\u1100-\u115f][\u1160-\u11ff]*|[{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[{_INDIC}])++")
+_ASCII_TOKEN = lazy(r"[0-9]+|[a-z]+")
+_IS_UNSPACED = lazy(f"[{UNSPACED}]")
+_IS_INDIC = lazy(f"[{_INDIC}]")
 # Letters that no Unicode form reduces, and Cyrillic and Greek ones that pass for Latin.
 _PLAIN = {
     **dict(zip("øłđðı", "olddi", strict=True)),

@@ -2,6 +2,7 @@
 
 import re
 
+from ..regexes import lazy
 from ..workspace.kinds import MONTHS
 from .chance import after, before, is_spaced_out
 from .forms import looks_like_a_name, name_words
@@ -10,38 +11,36 @@ from .words import is_business, is_given_name, is_ordinary
 
 _TITLE = r"mr|mrs|ms|mx|herrn?|frau|mme|monsieur|madame|sra?|señora?"
 _ROLE = r"customer|client|patient|caller|requester|employee|user|member|tenant"
-_TITLED = re.compile(rf"(?<!\d )\b(?:(?:{_TITLE})\.?|(?:sur|last |family |first )name(?: is|:)?)[ _-]\Z", re.IGNORECASE)
-_INTRODUCED = re.compile(
+_TITLED = lazy(rf"(?<!\d )\b(?:(?:{_TITLE})\.?|(?:sur|last |family |first )name(?: is|:)?)[ _-]\Z", re.IGNORECASE)
+_INTRODUCED = lazy(
     rf"\b(?:(?:dr|prof)\.?|miss|dear|hi|hello|thanks,?|named|name:|(?:{_ROLE}):?|called|rang|phoned|told|asked|"
     r"e-?mailed|ask|tell|ring|(?:spoke|speak|talked|wrote|replied|apologi[sz]ed) (?:to|with)) \Z",
     re.IGNORECASE,
 )
-_OUTSIDER = re.compile(rf"\b(?:miss|{_ROLE}):? \Z", re.IGNORECASE)
-_INITIAL = re.compile(r"\b[A-Z]\. ?\Z")
-_DETERMINER = re.compile(r"\b(?:the|an?|our|your|their|this|that|each|every|any|no) \Z", re.IGNORECASE)
-_IN_PROSE = re.compile(r"\b[a-z]+,? \Z")
-_ACTS = re.compile(
+_OUTSIDER = lazy(rf"\b(?:miss|{_ROLE}):? \Z", re.IGNORECASE)
+_INITIAL = lazy(r"\b[A-Z]\. ?\Z")
+_DETERMINER = lazy(r"\b(?:the|an?|our|your|their|this|that|each|every|any|no) \Z", re.IGNORECASE)
+_IN_PROSE = lazy(r"\b[a-z]+,? \Z")
+_ACTS = lazy(
     r" (?:(?:has|had) )?(?:said|says|asked|asks|wrote|called|rang|phoned|e-?mailed|wants|reported|complained|replied|"
     r"confirmed|requested|paid|owes|family)\b"
 )
-_USER_NAME = re.compile(r"[^\W_]+(?:[._][^\W_]+)+")
-_OWNS = re.compile(r"['’]s\b")
-_OF_TIME = re.compile(
+_USER_NAME = lazy(r"[^\W_]+(?:[._][^\W_]+)+")
+_OWNS = lazy(r"['’]s\b")
+_OF_TIME = lazy(
     r"(?:\d(?:st|nd|rd|th)?|\b(?:in|of|on|since|until|till|by|from|during|before|after|early|late|mid|last|next|this))"
     r"[ -]\Z",
     re.IGNORECASE,
 )
 # What follows a verb or an adjective, and hardly ever a name.
-_USED_AS_A_WORD = re.compile(
+_USED_AS_A_WORD = lazy(
     r" (?:\d|(?:i|we|you|he|she|it|they|the|an?|this|that|these|those|my|our|your|all|them|us|be|not|"
     r"plans?|tier|level)\b)",
     re.IGNORECASE,
 )
-_WORD_BEFORE = re.compile(r"(?<![\w'’-])([^\W\d_]+(?:-[^\W\d_]+)?) \Z")
-_WORD_AFTER = re.compile(r" ([^\W\d_]+)")
-_NOT_A_GIVEN_NAME = re.compile(
-    rf"{_TITLE}|{_ROLE}|miss|dr|prof|sir|van|von|de[lr]?|d[ai]|l[ae]|[ae]l|\w+(?:ed|ing|day)"
-)
+_WORD_BEFORE = lazy(r"(?<![\w'’-])([^\W\d_]+(?:-[^\W\d_]+)?) \Z")
+_WORD_AFTER = lazy(r" ([^\W\d_]+)")
+_NOT_A_GIVEN_NAME = lazy(rf"{_TITLE}|{_ROLE}|miss|dr|prof|sir|van|von|de[lr]?|d[ai]|l[ae]|[ae]l|\w+(?:ed|ing|day)")
 _LONGEST_LABEL = 40
 _LABEL_WORDS = 4
 

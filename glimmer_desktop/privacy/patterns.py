@@ -1,18 +1,18 @@
 """Private values inside free text: e-mail addresses, and phone, card and account numbers."""
 
-import re
 from collections.abc import Callable, Iterator
 
+from ..regexes import lazy
 from .letters import UNSPACED, fold
 from .phones import digits_of, without_country
 
 EMAIL, PHONE, CARD, ACCOUNT = "e-mail address", "phone number", "card number", "account number"
 
 _LETTER = rf"[^\W{UNSPACED}]"
-_MAILBOX = re.compile(rf"{_LETTER}(?:{_LETTER}|[.+'-]){{0,63}}+\Z")
-_DOMAIN = re.compile(rf"@(?:(?:{_LETTER}|-){{1,63}}+\.){{1,8}}(?!(?:png|jpe?g|svg|gif)\b)[^\W\d_{UNSPACED}]{{2,24}}")
-_SEVEN_DIGITS = re.compile(r"\d(?:[^\w\n]{0,3}\d){6}")
-_NUMBER = re.compile(
+_MAILBOX = lazy(rf"{_LETTER}(?:{_LETTER}|[.+'-]){{0,63}}+\Z")
+_DOMAIN = lazy(rf"@(?:(?:{_LETTER}|-){{1,63}}+\.){{1,8}}(?!(?:png|jpe?g|svg|gif)\b)[^\W\d_{UNSPACED}]{{2,24}}")
+_SEVEN_DIGITS = lazy(r"\d(?:[^\w\n]{0,3}\d){6}")
+_NUMBER = lazy(
     r"(?<![a-z\d_])(?<![a-z\d]-)(?<!\d[.,:])(?<!\b\d/)(?<!\b\d\d/)(?:"
     r"(?P<iban>[a-z]{2}\d\d(?: ?[a-z\d]{4}){2,7}(?: ?[a-z\d]{1,3})?)"
     r"|(?P<card>(?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|35\d\d|6\d{3})(?:[ .-]?\d{4}){3}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})"
@@ -22,13 +22,13 @@ _NUMBER = re.compile(
     r"|(?P<home>(?:\(0[1-9]\d{0,3}\)|0[1-9])(?:[ ./-]?\d){6,11})"
     r")(?![a-wyz\d_]|[:.,-]\d)"
 )
-_INTRODUCED = re.compile(
+_INTRODUCED = lazy(
     r"\b(?:(?P<phone>(?:tele)?phone|tel|telefono?|mobile?|cell|fax|whatsapp|(?:call|ring|text|reach)(?: me| us)?)"
     r"|(?P<card>card)|account|acct|a/c|routing|konto(?:nummer)?|compte|cuenta)\b"
     r"(?:\W{1,3}(?:number|no|nr|is|at|on|back)\b){0,3}\W{1,4}(?P<number>\d(?:[ -]?\d){6,18})(?![a-z\d]|[:.,]\d)"
 )
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(?!\d)|\d\d?([./-])\d\d?\1(?:\d{4}(?!\d)|\d\d(?![\d./-]))")
-_LAST_GROUP = re.compile(r" [^ ]*\Z")
+_DATE = lazy(r"\d{4}-\d\d-\d\d(?!\d)|\d\d?([./-])\d\d?\1(?:\d{4}(?!\d)|\d\d(?![\d./-]))")
+_LAST_GROUP = lazy(r" [^ ]*\Z")
 # Where a national number can have eleven digits.
 _LONG_NUMBERS = ("43", "49", "55", "62", "86")
 

@@ -1,12 +1,12 @@
 """The part of a phone number that stays the same wherever it is dialled from."""
 
-import re
+from ..regexes import lazy
 
-_WRITTEN = re.compile(r"(?P<number>\(?\+?[(\d][\d ()./-]{5,24}\d)(?:,? ?(?:x|ext\.?|#) ?\d{1,6})?")
+_WRITTEN = lazy(r"(?P<number>\(?\+?[(\d][\d ()./-]{5,24}\d)(?:,? ?(?:x|ext\.?|#) ?\d{1,6})?")
 # Country codes are a prefix code: these have one digit or two, and all others three.
-_COUNTRY = re.compile(r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3}")
-_NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?\(?\d{3}\)?[ .-]{1,2}\d{3}[ .-]\d{4}")
-_NOT_A_DIGIT = re.compile(r"\D")
+_COUNTRY = lazy(r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3}")
+_NORTH_AMERICAN = lazy(r"(?:1[ .-]?)?\(?\d{3}\)?[ .-]{1,2}\d{3}[ .-]\d{4}")
+_NOT_A_DIGIT = lazy(r"\D")
 _FEWEST_DIGITS = 7
 
 

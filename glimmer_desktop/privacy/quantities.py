@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, time
 from decimal import Decimal
 
+from ..regexes import lazy
 from ..workspace import kinds
 from .letters import fold
 
@@ -38,28 +39,26 @@ _MORE_MONTHS = (
 _MONTHS = kinds.MONTHS | {name: number for names in _MORE_MONTHS for name, number in _numbered(fold(names)).items()}
 
 # A date with a named month is found by that word, and then read on both sides of it.
-_WORD = re.compile(r"[^\W\d_]{3,}")
+_WORD = lazy(r"[^\W\d_]{3,}")
 _DAY = rf"(?P<d>\d\d?(?!\d)|(?:(?:twenty|thirty)[ -])?(?:{'|'.join(_ORDINALS)}))(?:st|nd|rd|th|er|o)?"
 _GAP = r"[\s,/.-]{0,3}(?:(?:of|del?|the) )?"
 _YEAR = r"'?(?P<y>\d{4}|\d\d)(?!\d|:\d)"
-_DAY_BEFORE = re.compile(rf"(?<![a-z\d]){_DAY}{_GAP}\Z")
-_YEAR_BEFORE = re.compile(r"(?<!\d)(?P<y>\d{4})[\s,/.-]{1,2}\Z")
-_YEAR_AFTER = re.compile(_GAP + _YEAR)
-_DAY_AFTER = re.compile(rf"{_GAP}{_DAY}(?:{_GAP}{_YEAR})?")
+_DAY_BEFORE = lazy(rf"(?<![a-z\d]){_DAY}{_GAP}\Z")
+_YEAR_BEFORE = lazy(r"(?<!\d)(?P<y>\d{4})[\s,/.-]{1,2}\Z")
+_YEAR_AFTER = lazy(_GAP + _YEAR)
+_DAY_AFTER = lazy(rf"{_GAP}{_DAY}(?:{_GAP}{_YEAR})?")
 _KOREAN_YEAR, _KOREAN_MONTH = fold("년"), fold("월")
-_YEAR_FIRST = re.compile(
+_YEAR_FIRST = lazy(
     rf"(?<!\d)(\d{{4}})(?: ?(?:[-/._年 ]|{_KOREAN_YEAR}) ?(\d\d?) ?(?:[-/._月 ]|{_KOREAN_MONTH}) ?(\d\d?)"
     r"|(\d\d)(\d\d))(?!\d)"
 )
 # Not a version such as v1.2.10, nor part of an IP address.
-_YEAR_LAST = re.compile(
+_YEAR_LAST = lazy(
     r"(?<![\dv])(?<!\d[/.-])(?<!version )(\d\d?) ?([-/._ ]) ?(\d\d?) ?\2 ?(\d{4}|(?<! )\d\d)(?!\d|[:.]\d)"
 )
-_TIME = re.compile(
-    r"(?<![\d:$€£.,])(?P<h>\d\d?)(?:[:.h](?P<m>\d\d)(?::\d\d)?(?![\d]|[.,]\d))?(?: ?(?P<half>[ap])\.?m\b)?"
-)
+_TIME = lazy(r"(?<![\d:$€£.,])(?P<h>\d\d?)(?:[:.h](?P<m>\d\d)(?::\d\d)?(?![\d]|[.,]\d))?(?: ?(?P<half>[ap])\.?m\b)?")
 
-_NUMBER = re.compile(
+_NUMBER = lazy(
     # First, whatever has digits and is no number: an id, a date, a time of day, a phone number.
     rf"(?<![a-z])(?!{CURRENCY})[a-z]{{1,5}}-?\d++(?:[.-]\d++)*+"
     r"|\d{4}-\d\d-\d\d(?!\d)|\d\d?-\d\d?-\d{4}(?!\d)|\d\d?(?:[:/]\d\d?(?!\d))++(?:/\d{4})?"
@@ -67,14 +66,14 @@ _NUMBER = re.compile(
     r"|(?P<digits>\d{1,3}(?:[ '_]\d{3}(?!\d)){1,6}+(?:[.,]\d\d?(?!\d))?|\d++(?:[.,]\d++)*+)"
     r"(?: ?(?P<scale>k|thousand|million)\b)?(?P<hash>[a-f]++\d)?"
 )
-_GROUPED = re.compile(
+_GROUPED = lazy(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[ '_.,])(?:\d\d,)*\d{3}(?:(?P=mark)\d{3})*)(?:(?!(?P=mark))[.,](?P<part>\d+))?"
 )
-_PLAIN = re.compile(r"(?:0|[1-9]\d*)(?:\.\d+|,\d{1,3})?")
-_PRICED = re.compile(CURRENCY)
+_PLAIN = lazy(r"(?:0|[1-9]\d*)(?:\.\d+|,\d{1,3})?")
+_PRICED = lazy(CURRENCY)
 _LONGEST_NUMBER = 40
 _NUMBER_WORD = "|".join(sorted([*_SMALL, *_TENS, "hundred", "thousand", "million"], key=len, reverse=True))
-_IN_WORDS = re.compile(
+_IN_WORDS = lazy(
     rf"\b(?<!no )(?<!no-)(?:{_NUMBER_WORD})\b(?:(?:[ -]|(?<=[dn]),? and |(?<=d), )(?:{_NUMBER_WORD})\b){{0,15}}"
 )
 

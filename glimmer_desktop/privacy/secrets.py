@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from .. import garbage
 from ..protocol.conversation import Json
+from ..regexes import lazy
 from ..workspace.records import Private, Records
 from .chance import is_other_number, literal_span
 from .encodings import unescaped
@@ -32,7 +33,7 @@ _LONGEST_REMEMBERED = 200
 _ONE_WORD_NAMES = (Match.LONE_NAME, Match.NAME)
 _TOO_LIKELY = (*_ONE_WORD_NAMES, Match.PASSAGE)
 _UNMISTAKABLE = 9
-_JSON_MEMBER = re.compile(r'"([^"\n]{1,80}+)": ?(?:"((?:[^"\\\n]|\\.)*+)"|\[([^][{}\n]*+)\]|([\d.-]++))')
+_JSON_MEMBER = lazy(r'"([^"\n]{1,80}+)": ?(?:"((?:[^"\\\n]|\\.)*+)"|\[([^][{}\n]*+)\]|([\d.-]++))')
 _PAGING = {"total", "offset", "next_offset", "limit", "matched", "updated"}
 
 

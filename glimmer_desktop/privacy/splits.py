@@ -1,12 +1,12 @@
 """Find a value that is cut in two, with a half in each of two texts."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import accumulate, groupby, pairwise, permutations
 from typing import NamedTuple, TypeVar
 
+from ..regexes import lazy
 from .chance import before
 from .forms import Form, Match
 from .index import Hit, Index, Sieve, dialled_before
@@ -22,8 +22,8 @@ _LONGEST_PIECE = 16
 _SHORTEST_HALF = 3
 _SHORTEST_SCATTERED = 8
 _OPENING = 6
-_JOINED_ON = re.compile(r"[^\W_][.@_-]\Z")
-_GOES_ON = re.compile(r"[.@_-][^\W_]")
+_JOINED_ON = lazy(r"[^\W_][.@_-]\Z")
+_GOES_ON = lazy(r"[.@_-][^\W_]")
 
 
 class _Place(NamedTuple):

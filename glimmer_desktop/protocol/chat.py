@@ -9,7 +9,7 @@ from .conversation import Call
 from .turn import Attempt, Finish, ParsedTurn, Piece, Refusal, conclude
 
 
-class CallDelta(Struct, frozen=True, omit_defaults=True):
+class CallDelta(Struct, frozen=True, omit_defaults=True, gc=False):
     """Part of a call. With no `index`, a name starts a new call."""
 
     index: int | None = None
@@ -17,7 +17,7 @@ class CallDelta(Struct, frozen=True, omit_defaults=True):
     arguments: str = ""
 
 
-class ChatDelta(Struct, frozen=True, omit_defaults=True):
+class ChatDelta(Struct, frozen=True, omit_defaults=True, gc=False):
     reasoning: str = ""
     content: str = ""
     calls: tuple[CallDelta, ...] = ()
@@ -42,7 +42,7 @@ class ChatParser:
         self._pieces += pieces
         for part in delta.calls:
             index = max(self._calls, default=-1) + bool(part.name) if part.index is None else part.index
-            call = self._calls.setdefault(index, _Forming())
+            call = self._calls.get(index) or self._calls.setdefault(index, _Forming())
             if part.name != call.name:  # Some servers repeat the name in every delta; some send it in parts.
                 call.name += part.name
             if part.arguments:

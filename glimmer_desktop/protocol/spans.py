@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from ..regexes import lazy
 from .render import EXAMPLE, PREAMBLE
 
 Style = Literal["control", "header", "preamble", "atem", "system", "user", "reasoning", "call", "result", "answer"]
 
-_SPAN = re.compile(
+_SPAN = lazy(
     rf"(?P<preamble>{re.escape(PREAMBLE)}|{re.escape(EXAMPLE)})"
     r"|(?P<start><\|start\|>)?(?P<header>(?<=<\|start\|>)[^<\n]{0,160}| ?to=[^\s<]{1,128})(?=<\|message\|>|\Z)"
     r"|(?P<control><\|[a-z_]{1,30}\|>)"

@@ -307,8 +307,11 @@ def path_digest(path: str) -> str:
 
 
 def _delta(delta: _Delta) -> ChatDelta | None:
-    reasoning, content, calls = delta.reasoning_content or delta.reasoning or "", delta.content or "", []
-    for call in delta.tool_calls or ():
+    reasoning, content = delta.reasoning_content or delta.reasoning or "", delta.content or ""
+    if not delta.tool_calls:
+        return ChatDelta(reasoning, content) if reasoning or content else None
+    calls = []
+    for call in delta.tool_calls:
         if function := call.function:
             calls.append(CallDelta(call.index, function.name or "", _arguments(function.arguments)))
     return ChatDelta(reasoning, content, tuple(calls)) if reasoning or content or calls else None

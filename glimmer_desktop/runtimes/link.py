@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from ..errors import BadInputError, RuntimeFailedError
+from ..regexes import lazy
 from ..settings import keys
 from .address import short
 from .faults import ContextFullError, KeyRefusedError, LoopingError, MalformedCallError, RuntimeGoneError
@@ -25,13 +26,13 @@ LOADING_PATIENCE = 90.0
 BUSY_RETRIES = 3
 _LONGEST_BODY = 64_000_000
 
-_CONTEXT_FULL = re.compile(
+_CONTEXT_FULL = lazy(
     r"exceed_context_size|context_length_exceeded|exceeds the (available |maximum )?(context|allowed) (size|length)"
     r"|maximum (context|model) length|(longer|greater) than the (model's )?context length|context the overflows"
     r"|reached context length",
     re.IGNORECASE,
 )
-_MALFORMED_CALL = re.compile(
+_MALFORMED_CALL = lazy(
     r"error parsing tool call|failed to parse (input at pos|tool call)|model produced output that does not match"
     r"|parse glimmer call",
     re.IGNORECASE,

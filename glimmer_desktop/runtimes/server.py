@@ -76,6 +76,8 @@ class Reader(ABC):
 
     def event(self, line: bytes) -> bytes | None:
         """The data of a server-sent event, or None for a line that carries none."""
+        if line.startswith(b"data: {"):  # Nearly every token.
+            return line[6:]
         if line.startswith(b"data:"):
             data = line[5:].lstrip()
             return data if data and data != b"[DONE]" else None

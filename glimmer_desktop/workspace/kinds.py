@@ -7,6 +7,8 @@ from datetime import UTC, date, datetime
 from functools import cache, lru_cache
 from typing import Any
 
+from ..regexes import lazy
+
 TEXT, JSON = "text", "json"
 # Text in which values that look the same may differ: by padding, no-break spaces, or accents stored apart.
 UNTIDY = "untidy text"
@@ -39,7 +41,7 @@ _PLAIN_FORMS = str.maketrans("\xa0\u202f\u2009\u3000\t−–—’", "     ---'"
     full_width: full_width - 0xFEE0 for full_width in range(0xFF01, 0xFF5F)
 }
 CURRENCY = r"(?:(?:us|[acr])?\$|[€£¥₹₩₽]|usd|eur|gbp|chf|\b(?:aud|brl|cad|cny|dkk|inr|jpy|nok|pln|sek|kr|zł)(?!\w))"
-_UNIT = re.compile(rf"{CURRENCY}|%")
+_UNIT = lazy(rf"{CURRENCY}|%")
 _CODES = {
     "$": "usd", "us$": "usd", "a$": "aud", "c$": "cad", "r$": "brl", "€": "eur", "£": "gbp", "¥": "jpy", "₹": "inr",
     "zł": "pln",
@@ -105,8 +107,8 @@ _PATTERNS = {
     MDY: rf"(?P<day>{_day_pattern(_MONTH, _DAY)})(?:{_TIME})?",
 }
 _PATTERNS |= {past: _PATTERNS[order] for order, past in PAST.items()}
-_DIGITS = re.compile(r"[.,]?\d(?:[.,' ]?\d)*(?:e[-+]?\d+)?")
-_IS_BLANK = re.compile(_BLANK)
+_DIGITS = lazy(r"[.,]?\d(?:[.,' ]?\d)*(?:e[-+]?\d+)?")
+_IS_BLANK = lazy(_BLANK)
 
 
 def is_blank(text: str) -> bool:

@@ -1,6 +1,5 @@
 """The user's own workspaces: a file each, with a journal from which every change can be undone."""
 
-import re
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -12,6 +11,7 @@ import msgspec
 
 from ..errors import BadInputError, StorageError
 from ..protocol.conversation import Json
+from ..regexes import lazy
 from ..settings.database import open_database, reported, require_unused
 from ..settings.folder import home, is_device, replacing
 from .importing.documents import TEXT_SUFFIXES
@@ -27,8 +27,8 @@ _SCHEMA = f"""{COLLECTIONS};
 CREATE TABLE IF NOT EXISTS journal (number INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, origin TEXT NOT NULL,
     summary TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0, changes BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS identity AS SELECT lower(hex(randomblob(8))) AS id"""
-_NAME = re.compile(r"\w[\w ()+,-]{0,79}")
-_POINTED = re.compile(r"-?[0-9]+\.[0-9]+")
+_NAME = lazy(r"\w[\w ()+,-]{0,79}")
+_POINTED = lazy(r"-?[0-9]+\.[0-9]+")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 

@@ -2,13 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 from typing import IO
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+from ..regexes import lazy
+
+_FORMULA = lazy(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 # A signed amount or a phone number can name no function and no cell, and so stays as it is written.
-_HARMLESS = re.compile(r"[-+][-\d .,'’()/%$€£¥₹\xa0\u202f]*(?:(?<=\d)[eE][-+]?\d+| (?:USD|EUR|GBP|CHF))?")
+_HARMLESS = lazy(r"[-+][-\d .,'’()/%$€£¥₹\xa0\u202f]*(?:(?<=\d)[eE][-+]?\d+| (?:USD|EUR|GBP|CHF))?")
 
 
 def write_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ",") -> None:

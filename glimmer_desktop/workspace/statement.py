@@ -3,22 +3,23 @@
 import re
 from collections.abc import Collection, Sequence
 
+from ..regexes import lazy
 from .kinds import YMD, reading
 from .store import WorkspaceError
 from .words import any_case
 
-_TOKEN = re.compile(
+_TOKEN = lazy(
     r"""(?P<gap>\s+|--[^\n]*|/\*.*?(?:\*/|\Z))|[xX]?'(?:[^']|'')*'|"(?:[^"]|"")*"|`(?:[^`]|``)*`|\[[^\]]*\]"""
     r"|[\w$\x80-\U0010ffff]+|.",
     re.DOTALL,
 )
 # Reserved words that can only be a name where a field or a collection has that name.
-_ONLY_NAMES = re.compile(
+_ONLY_NAMES = lazy(
     "add|alter|check|commit|constraint|create|current_(?:date|time|timestamp)|default|delete|drop|foreign|group|index"
     "|insert|into|nothing|order|primary|references|returning|set|table|to|transaction|unique|update"
 )
 _SUMS = ("sum", "total", "avg")
-_MOMENT = re.compile(r"'\d{4}-\d\d-\d\d[T ]\d\d:\d\d[^']*'")
+_MOMENT = lazy(r"'\d{4}-\d\d-\d\d[T ]\d\d:\d\d[^']*'")
 
 
 class Statement:

@@ -3,11 +3,13 @@
 import re
 import unicodedata
 
+from ..regexes import lazy
+
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 _MOST_WORDS = 32
 _LONGEST_WORD = 200
 # Thai, Lao, Myanmar, Khmer, Japanese, Chinese and Korean, where a word need not have spaces around it.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_UNSPACED = lazy("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
 def spaced(text: str) -> str:

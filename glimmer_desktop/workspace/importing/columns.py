@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from ...errors import BadInputError
+from ...regexes import lazy
 from ..kinds import (
     COMMA,
     DMY,
@@ -38,25 +39,25 @@ _QUESTIONS: dict[str, tuple[Literal["dates", "decimal"], str]] = {
     ),
 }
 # 555 123 456 would pass for an amount.
-_PHONE_NAME = re.compile(r"(?:^|[\W_])(?:(?:tele)?phone|telefon|mobile|tel|fax)(?:[ _]?(?:number|no))?\W*$", re.I)
-_DATE_NAME = re.compile(r"(?:^|[\W_])(?:date|datum|opened|closed|created|updated|due|born)(?:$|[\W_])", re.I)
-_BIRTH_NAME = re.compile(
+_PHONE_NAME = lazy(r"(?:^|[\W_])(?:(?:tele)?phone|telefon|mobile|tel|fax)(?:[ _]?(?:number|no))?\W*$", re.I)
+_DATE_NAME = lazy(r"(?:^|[\W_])(?:date|datum|opened|closed|created|updated|due|born)(?:$|[\W_])", re.I)
+_BIRTH_NAME = lazy(
     r"^(?!.*(?:expected|estimated|due|next)).*(?:birth|(?<![a-z])(?:born|d\W?o\W?b)(?![a-z])|(?-i:[a-z]D[oO][bB])"
     r"|geburt|geboren|geboorte|naissance|nacimiento|nascita|nascimento|urodzenia|рождения|生年月日|出生|생년월일)",
     re.I,
 )
-_SHORT_YEAR = re.compile(r"^(?![^:\n]*\d{4}).*\d", re.M)
+_SHORT_YEAR = lazy(r"^(?![^:\n]*\d{4}).*\d", re.M)
 # Under such a name 1.10 is not 1.1. "Cost per SKU" and "days to release" are amounts.
-_LABEL_NAME = re.compile(
+_LABEL_NAME = lazy(
     r"^(?!.*[\W_](?:per|by|to|of|since)[\W_]|cross|no$).*(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z])))"
     r"(?:id|key|no|nr|#|ref|reference|code|sku|version|ver|release|revision|build|firmware|section|clause|chapter"
     r"|paragraph|wbs|icd\W?\d*|(?:item|part|line|task|step)[ _]?number)(?:[ _]?number)?\.?$",
     re.I,
 )
 # But 7.0 is how pandas writes the id 7, and 1.234 may be a spreadsheet's 1234.
-_DOTTED = re.compile(r"\d\.(?!0\b|\d{3}\b)\d|\d[eE]\d")
+_DOTTED = lazy(r"\d\.(?!0\b|\d{3}\b)\d|\d[eE]\d")
 # Under any name, these are counted and not measured.
-_COUNTED_ON = re.compile(r"\.(?:8\n(\d+)\.9\n\1\.10|9\n(\d+)\.10\n\2\.11)\b")
+_COUNTED_ON = lazy(r"\.(?:8\n(\d+)\.9\n\1\.10|9\n(\d+)\.10\n\2\.11)\b")
 # 1982 to 2064, as a spreadsheet counts days.
 _DAY_COUNTS = range(30_000, 60_000)
 

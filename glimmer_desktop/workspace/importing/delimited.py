@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from ...errors import BadInputError
+from ...regexes import lazy
 from ...settings.folder import not_utf8
 from .header import header_among, lines_of, sort_of
 from .rows import SAMPLE, from_rows
@@ -22,7 +23,7 @@ _LONGEST_LINE = 8_000_000
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
 _SAMPLED = 262_144
-_EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n ])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_EXCEL_HINT = lazy(r'"?sep=([^\w"\r\n ])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
 
 class _Dialect(NamedTuple):

@@ -11,6 +11,7 @@ import msgspec
 
 from ...errors import BadInputError
 from ...protocol.conversation import Json
+from ...regexes import lazy
 from ...settings.folder import not_utf8, read_json, read_text
 from ..store import cell_of, cell_text
 from .rows import from_rows
@@ -20,7 +21,7 @@ from .table import BATCH, MAX_ROWS, Batch, Table, field_names, too_many_rows
 TEXT_SUFFIXES = (".txt", ".md", ".markdown")
 MAX_JSON_BYTES = 200_000_000
 MAX_TEXT_BYTES = 10_000_000
-_STRING_OR_NOT_FINITE = re.compile(r'"(?:[^"\\]|\\.)*"|(NaN|Infinity)')
+_STRING_OR_NOT_FINITE = lazy(r'"(?:[^"\\]|\\.)*"|(NaN|Infinity)')
 
 
 def read_json_file(path: Path) -> Iterator[Table]:

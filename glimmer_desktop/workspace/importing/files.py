@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from ...errors import BadInputError
+from ...regexes import lazy
 from ..kinds import WHOLE
 from ..records import OUTBOX
 from ..store import Collection, Workspace
@@ -36,9 +37,7 @@ _FORMATS = {
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), _Format(documents.read_json_file, documents.MAX_JSON_BYTES)),
 }
 SUFFIXES = (*_FORMATS, *documents.TEXT_SUFFIXES)
-_KEY_NAME = re.compile(
-    r"(?:^|[\W_])(?:id|key|no|nr|number|ref|reference|code)\.?$|^#$|(?-i:[a-z]I[dD])$", re.IGNORECASE
-)
+_KEY_NAME = lazy(r"(?:^|[\W_])(?:id|key|no|nr|number|ref|reference|code)\.?$|^#$|(?-i:[a-z]I[dD])$", re.IGNORECASE)
 
 # Told the share of the current file that has been read. It may raise to cancel.
 OnProgress = Callable[[str, float], None]

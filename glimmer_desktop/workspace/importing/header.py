@@ -6,19 +6,20 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...regexes import lazy
 from ..kinds import CURRENCY, NUMBERS, ORDERS, fitting, is_blank
 from .table import Row
 
 _MOST_TITLES = 30
 _LOOKED_BELOW = 20
 _VALUES = ("number", "year", "date", "address")
-_UNIT = re.compile(
+_UNIT = lazy(
     rf"{CURRENCY}|%|[kcm]?m[²³]?|[km]?g|t|lbs?|m?l|m?s|sec|min|h|hrs|hours|days|years|pcs|units|°[cf]|kwh?|[kmg]b"
     r"|[(\[]\D{1,12}[)\]]",
     re.IGNORECASE,
 )
-_STAMP = re.compile(r"(?:exported|generated|printed) (?:by|on|at)", re.IGNORECASE)
-_RULE = re.compile(r"[-=:+ ]{3,}")
+_STAMP = lazy(r"(?:exported|generated|printed) (?:by|on|at)", re.IGNORECASE)
+_RULE = lazy(r"[-=:+ ]{3,}")
 
 
 class Line(NamedTuple):

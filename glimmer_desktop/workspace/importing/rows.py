@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from ...errors import BadInputError
+from ...regexes import lazy
 from .header import Line, belongs_to_header, header_among, lines_of, value_in
 from .table import BATCH, MAX_ROWS, Batch, Row, Table, field_names, shown, too_many_rows
 
 SAMPLE = 200
 _MOST_FOOTERS = 10
-_FOOTER = re.compile(
+_FOOTER = lazy(
     r"```|# |©|\(?\d[\d,]* (?:rows?|records?|results?)\b|(?:sources?|notes?|rows|records|total \w+): |page \d"
     r"|(?:report )?(?:generated|exported|printed|downloaded)(?::| (?:on|at|by|from|with|\d))"
     r"|[-*= ]*end of (?:report|file|data|export|list)|copyright|confidential",

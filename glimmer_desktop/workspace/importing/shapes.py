@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from ...protocol.conversation import Json
+from ...regexes import lazy
 
 _DEEPEST_LIST = 3
-_ID = re.compile(r"^-?\d[\d.]*$|\d{3}|-\d|.@")
-_OF_A_YEAR = re.compile(r"(?:.*[^\d-])?(?:19|20)\d\d")
+_ID = lazy(r"^-?\d[\d.]*$|\d{3}|-\d|.@")
+_OF_A_YEAR = lazy(r"(?:.*[^\d-])?(?:19|20)\d\d")
 # The parts of an API's reply, and what stands beside a page of records.
-_ENVELOPE = re.compile(r"_?(?:data|meta(?:data)?|results?|response|payload|body|links|pag(?:ing|ination))", re.I)
-_PAGING = re.compile(r"count|total|page|size|limit|offset|next|prev|cursor|more", re.I)
+_ENVELOPE = lazy(r"_?(?:data|meta(?:data)?|results?|response|payload|body|links|pag(?:ing|ination))", re.I)
+_PAGING = lazy(r"count|total|page|size|limit|offset|next|prev|cursor|more", re.I)
 _MOST_PARTS = 8
 
 

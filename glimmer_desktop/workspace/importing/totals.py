@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from ...regexes import lazy
 from ..kinds import COMMA, CURRENCY, NUMBERS, POINT, fitting, is_blank, number_in
 from ..sql import number_sql
 from ..store import Collection, Workspace
@@ -12,10 +13,10 @@ from .columns import Columns
 from .table import Batch, Row, Table, shown
 
 _WORDS = r"(?:sub-?|grand )?total(?:s|es?)?|sum|(?:gesamt|zwischen)?summe|gesamt|totaal|合計|合计"
-_HINT = re.compile("tota|sum|gesamt|合")
-_WORD = re.compile(rf"\b(?:{_WORDS})\b", re.IGNORECASE)
-_WORD_ALONE = re.compile(rf"\W*(?:{_WORDS})(?: ?\(.*\))?\W*", re.IGNORECASE)
-_COUNT = re.compile(r"\d+ [^\W\d]{3,}s")  # 6 tickets
+_HINT = lazy("tota|sum|gesamt|合")
+_WORD = lazy(rf"\b(?:{_WORDS})\b", re.IGNORECASE)
+_WORD_ALONE = lazy(rf"\W*(?:{_WORDS})(?: ?\(.*\))?\W*", re.IGNORECASE)
+_COUNT = lazy(r"\d+ [^\W\d]{3,}s")  # 6 tickets
 # A column's position, and one way to read its numbers.
 _Reading = tuple[int, str]
 
