@@ -43,6 +43,11 @@ def run(argv: Sequence[str], open_window: Callable[[str | None, bool], int]) -> 
     except BrokenPipeError:  # As in `glimmer-desktop history | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        if not error.filename:
+            raise
+        warn(f"{error.filename}: {error.strerror}.")  # Even asking whether a file exists can fail.
+        return BAD_INPUT
 
 
 def _require_text(options: Namespace) -> None:

@@ -1,6 +1,7 @@
 """Find tracks, ours and the user's. A file is read only when it is first needed."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -88,7 +89,7 @@ class Track:
 
     def workspace_path(self, name: str) -> Path | None:
         candidates = (folder / "workspaces" / f"{name}.yaml" for folder in (self.folder, TRACKS))
-        return next((path for path in candidates if path.is_file()), None)
+        return next((path for path in candidates if os.path.isfile(path)), None)  # noqa: PTH113 (it never raises)
 
     def _document(self, path: Path) -> Document:
         if path not in self._documents:

@@ -116,6 +116,7 @@ def test_the_exit_status_follows_the_pass_rate(command, faulty, scenario, option
         ("parse shape.json --tools shape.json", "shape.json: Expected `array"),
         ("export nothing --out a.json", "There is no run nothing"),
         ("import shape.json", "not a Glimmer Desktop ledger"),
+        *((f"{words} {'x' * 300}", "too long") for words in ("prompt", "tracks check", "export --out")),
         ("resume", "no sweep"),
         ("history \udcff", "not UTF-8"),
         ("compare", "two different configurations"),

@@ -257,3 +257,10 @@ def test_results_say_when_they_are_of_a_tracks_earlier_contents(own, command, fa
     assert "earlier contents" not in command("results").out
     own(EXAMPLE_TEXT.replace("wants to cancel", "would like to cancel"))
     assert "earlier contents of mine" in command("results").out
+
+
+def test_a_workspace_whose_name_no_file_could_have_is_reported_at_its_line(tmp_path):
+    (tmp_path / "track.yaml").write_text("title: Long")
+    (tmp_path / "one.yaml").write_text(f"title: One\nworkspace: {'x' * 300}")
+    with pytest.raises(BadInputError, match=r"line 2.*There is no workspace"):
+        Library().at(tmp_path).scenario("one")
