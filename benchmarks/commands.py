@@ -35,7 +35,7 @@ PATIENCE = 3.0
 # Ten times the job may cost this many times as much, which leaves room for noise and for sorting.
 MOST_GROWTH = 13.0
 # Each request holds all the steps before it, so ten times the steps are nearly a hundred times the bytes.
-MOST_GROWTH_OF_STEPS = 25.0
+MOST_GROWTH_OF_STEPS = 20.0
 MOST_IMPORTS = 2.0
 # Seconds of CPU. Less than this beyond start-up is too little to divide by.
 _MEASURABLE = 0.15

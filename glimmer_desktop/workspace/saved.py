@@ -186,8 +186,8 @@ class SavedWorkspace(Workspace):
             before, after, place = change.before, change.after, (change.collection, change.id)
             now = self.get(known[change.collection], change.id) if before and after and place not in seen else None
             seen.add(place)
-            fields = change.fields
-            if before and now and not set(fields) & set(Change(*place, after, now).fields):
+            fields = change.fields if now and now != after else []
+            if before and now and fields and not set(fields) & set(Change(*place, after, now).fields):
                 kept = {name: value for name, value in now.items() if name in before or name not in fields}
                 yield Change(*place, now, kept | {name: before[name] for name in fields if name in before})
             else:
