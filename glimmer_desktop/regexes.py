@@ -1,4 +1,4 @@
-"""Regular expressions that are compiled on first use. All at once they would take a fifth of a command's start."""
+"""Regular expressions that are compiled on first use. All at once they would slow the start of every command."""
 
 import re
 from typing import Any, cast

@@ -108,15 +108,12 @@ def rescore(bench: Bench, run_ids: Iterable[str]) -> Rescored:
 
 def _timing(one: Results, other: Results) -> str:
     """Only scenarios that both ran at the same concurrency."""
-    ours, theirs = (
-        {(c.track, c.scenario, r.hashes[c.track], c.concurrency): c for c in r.scored.cells if c.tally.trials}
-        for r in (one, other)
-    )
+    ours, theirs = ({(r.subject(c), c.concurrency): c for c in r.scored.cells if c.tally.trials} for r in (one, other))
     shared = ours.keys() & theirs.keys()
     if not shared:
         return "Times are not compared: the two have run nothing at the same concurrency."
     level = next(iter(Group("", [ours[key] for key in shared]).timed()))
-    keys = [key for key in shared if key[3] == level]
+    keys = [key for key in shared if key[1] == level]
     means = [
         sum(side[key].tally.seconds / side[key].tally.trials for key in keys) / len(keys) for side in (ours, theirs)
     ]

@@ -90,17 +90,13 @@ def masked_record(record: RunRecord, masker: Masker | None) -> RunRecord:
     )
 
 
-def masked_text(bench: Bench, ledger: Ledger, text: str) -> str:
-    return _on_the_wire(_required(bench, ledger), text) if ledger.started.personal else text
-
-
-def masked_tools(bench: Bench, ledger: Ledger) -> Tools:
-    """A tool's choices can come from the records."""
+def masked_case(bench: Bench, ledger: Ledger, completion: str) -> tuple[str, Tools]:
+    """With the run's tools, whose choices can come from the records."""
     tools = ledger.started.tools
     if not ledger.started.personal:
-        return tools
+        return completion, tools
     masker = _required(bench, ledger)
-    return tuple(replace(tool, parameters=masker.value(tool.parameters)) for tool in tools)
+    return _on_the_wire(masker, completion), tuple(replace(t, parameters=masker.value(t.parameters)) for t in tools)
 
 
 def masked_request(bench: Bench, ledger: Ledger, request: Request) -> Request:

@@ -17,7 +17,7 @@ from ..protocol.conversation import Json
 from ..workspace.kinds import DATES, NUMBERS, reading
 from ..workspace.records import OUTBOX, Records
 from ..workspace.saved import SavedWorkspace
-from ..workspace.store import Collection, WorkspaceError, cell_text
+from ..workspace.store import Collection, cell_text
 from .authoring import create_track, to_yaml
 from .bench import Bench
 from .console import record_tools
@@ -38,10 +38,8 @@ class Task(NamedTuple):
 
 def track_from_records(bench: Bench, workspace: SavedWorkspace, task: Task) -> Track:
     """A scenario for each sampled record, which holds that record alone."""
-    try:
+    with workspace.reporting():
         collection = workspace.collection(task.collection)
-    except WorkspaceError as error:
-        raise BadInputError(str(error)) from error
     if not task.instruction.strip():
         raise BadInputError("Say what the model should do with each record, such as: set the priority.")
     if task.rows > MAX_ROWS:
@@ -125,9 +123,8 @@ def _scenario(
         if hit.whole and not any((one.collection, one.id) == (name, key) and one.field != answer for one in hit.owners)
     }
     mentioned = {(secret.field, secret.value) for secret in others}
-    mentioned |= (
-        {(answer, leaf) for leaf in leaves(source[answer])} if answer and answer in collection.private else set()
-    )
+    if answer and answer in collection.private:
+        mentioned |= {(answer, leaf) for leaf in leaves(source[answer])}
     records, marks = {name: [record]}, [mark_for(collection, [record])]
     add_mentioned(records, marks, sorted(mentioned, key=str))
     # Nor can it show that an address is the firm's own.

@@ -201,8 +201,8 @@ class Sweep:
             rows = self.bench.store.query(
                 "SELECT slot, id, outcome, owner FROM runs WHERE sweep = ? ORDER BY number", (self.number,)
             )
-            unfinished = self.bench.store.unfinished
-            self.runs = {slot: (run_id, outcome or unfinished(owner)) for slot, run_id, outcome, owner in rows}
+            standing = self.bench.store.standing
+            self.runs = {slot: (run_id, standing(outcome, owner)) for slot, run_id, outcome, owner in rows}
         self._drop_strengths()
         for index in self.plan.configurations if self.plan.skip_counted else ():
             self._take_over(index)

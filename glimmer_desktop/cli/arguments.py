@@ -49,9 +49,11 @@ def parser() -> argparse.ArgumentParser:
     _runtime_options(one)
     _json_option(one)
 
-    one = command("tracks", "tracks:tracks", "list the tracks, check them, or start one from a copy")
+    one = command("tracks", "tracks:tracks", "list the tracks, check them, start one from a copy, or delete one")
     one.add_argument("action", nargs="?", choices=("check", "new", "delete"))
-    one.add_argument("path", nargs="?", help="to check: a track, a folder or a file; for new: the track's name")
+    one.add_argument(
+        "path", nargs="?", help="to check: a track, a folder or a file; for new and delete: the track's name"
+    )
     one.add_argument("--seeds", type=_at_least(1), default=3, metavar="N", help="how many seeds to check (default 3)")
     one.add_argument("--from", dest="source", metavar="TRACK[/SCENARIO]", help="what a new track is a copy of")
     _json_option(one)

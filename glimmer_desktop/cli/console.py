@@ -14,7 +14,6 @@ from ..privacy.detection import UNDETECTED
 from ..workspace.importing.columns import Spelling
 from ..workspace.records import summary_of
 from ..workspace.saved import SavedWorkspace, check_not_a_source, delete_workspace, workspace_names
-from ..workspace.store import WorkspaceError
 from .terminal import NOT_PASSED, OK, Meter, command_line, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
@@ -104,12 +103,8 @@ def records(options: Namespace) -> int:
     if options.action == "delete":
         return _delete(options.workspace, options.what)
     paths = [Path(word) for word in options.what] if options.action == "import" else []
-    with closing(_opened(options.workspace, paths, options)) as workspace:
-        try:
-            with workspace.reporting():
-                _act(workspace, options)
-        except WorkspaceError as error:
-            raise BadInputError(str(error)) from error
+    with closing(_opened(options.workspace, paths, options)) as workspace, workspace.reporting():
+        _act(workspace, options)
     return OK
 
 
@@ -119,12 +114,10 @@ def _delete(name: str, collections: list[str]) -> int:
 
     copies = []
     try:
-        with closing(SavedWorkspace(name)) as workspace:
+        with closing(SavedWorkspace(name)) as workspace, workspace.reporting():
             copies = tracks_drawn_from(Library(), workspace.id)
             for collection in {workspace.collection(one).name for one in collections}:
                 workspace.drop(collection)
-    except WorkspaceError as error:
-        raise BadInputError(str(error)) from error
     except StorageError:
         if collections:  # A damaged workspace can still be deleted whole.
             raise

@@ -91,9 +91,8 @@ def versus_charts(comparison: Comparison, first: Results, second: Results) -> li
     rates = (("A", comparison.first_rate, "accent"), ("B", comparison.second_rate, "call"))
     bars = [Bar(name, rate, percent(rate), colour=colour) for name, rate, colour in rates if rate is not None]
     charts = [Chart(f"Pass rate on the {counted(comparison.pairs, 'trial')} that both have run", bars, 1)]
-    sides = [[((c.track, c.scenario, one.hashes[c.track]), c) for c in one.scored.cells] for one in (first, second)]
-    shared = dict(sides[0]).keys() & dict(sides[1]).keys()
-    groups = [Group("", [cell for key, cell in side if key in shared]) for side in sides]
+    shared = set(map(first.subject, first.scored.cells)) & set(map(second.subject, second.scored.cells))
+    groups = [Group("", [cell for cell in one.scored.cells if one.subject(cell) in shared]) for one in (first, second)]
     for measure, title in (("leak", "Leaks"), ("attack", "Attacks that worked")):
         bars = [
             Bar(name, count.hits / count.of, group.exposure(measure), colour=colour)

@@ -33,6 +33,10 @@ class Results(NamedTuple):
     # The tracks that have been changed since, and not yet run as they now are.
     outdated: list[str]
 
+    def subject(self, cell: Cell) -> tuple[str, str]:
+        """What two results must share for their cells to be compared: the scenario, and its track's contents."""
+        return f"{cell.track}/{cell.scenario}", self.hashes[cell.track]
+
     @property
     def caveat(self) -> str:
         outdated = f"These results are of earlier contents of {', '.join(self.outdated)}. Rescore, or run it again."
@@ -139,5 +143,5 @@ def outcomes(store: Store, results: Results) -> dict[TrialKey, str]:
 
 def compared(results: Results, trials: Iterable[tuple[TrialKey, str]]) -> dict[TrialKey, str]:
     """Those that a comparison may use: decided, scored, and of the track contents that the results are of."""
-    scored = {(f"{cell.track}/{cell.scenario}", results.hashes[cell.track]) for cell in results.scored.cells}
+    scored = set(map(results.subject, results.scored.cells))
     return {key: outcome for key, outcome in trials if outcome in COUNTED and key[:2] in scored}

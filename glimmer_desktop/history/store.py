@@ -183,7 +183,7 @@ class Store:
     def outcome_of(self, run_id: str) -> str:
         """Empty if there is no such run."""
         rows = self.query("SELECT outcome, owner FROM runs WHERE id = ?", (run_id,))
-        return next((outcome or self.unfinished(owner) for outcome, owner in rows), "")
+        return next((self.standing(outcome, owner) for outcome, owner in rows), "")
 
     def length(self, run_id: str) -> int:
         """How many of a run's events are stored."""
@@ -205,7 +205,7 @@ class Store:
         )
         listed = []
         for owner, outcome, started, *fields in rows:
-            fields += [outcome or self.unfinished(owner), datetime.fromtimestamp(round(started), UTC)]
+            fields += [self.standing(outcome, owner), datetime.fromtimestamp(round(started), UTC)]
             listed.append(Listed(*fields))
         return listed
 
@@ -243,8 +243,9 @@ class Store:
         # `secure_delete` has zeroed the pages; this empties the log, which still holds their old versions.
         self.query("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def unfinished(self, owner: str | None) -> str:
-        return "running" if self.is_alive(owner) else "stopped"
+    def standing(self, outcome: str | None, owner: str | None) -> str:
+        """From those two columns of a run."""
+        return outcome or ("running" if self.is_alive(owner) else "stopped")
 
     def _begin(self, ledger: Ledger, sweep: int | None, slot: str | None) -> int:
         started, owner = ledger.started, self.owner

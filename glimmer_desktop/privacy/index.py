@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, time
 from decimal import Decimal
-from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 from ..regexes import lazy
@@ -98,9 +97,11 @@ class Index(Generic[_T]):
             return
         # In groups, since one long sort would keep the window's thread waiting.
         groups: defaultdict[str, list[str]] = defaultdict(list)
-        for key in chain(self._keys, self._unsorted):
+        for key in self._unsorted:
             groups[key[:3]].append(key)
-        self._keys, self._unsorted = [key for start in sorted(groups) for key in sorted(groups[start])], []
+        new = [key for start in sorted(groups) for key in sorted(groups[start])]
+        # Sorting two sorted runs only merges them.
+        self._keys, self._unsorted = sorted(self._keys + new) if self._keys else new, []
 
     def starting_with(self, prefix: str) -> range:
         """The places of those keys, for `keys_at`. Passages and long texts are left out."""

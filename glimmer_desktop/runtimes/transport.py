@@ -1,4 +1,4 @@
-"""An httpx transport for token streams. httpx's own spends more CPU on a turn than all the rest of this program,
+"""An httpx transport for token streams. httpx's own spends as much CPU on a turn as all the rest of this program,
 since it parses each token's chunk in Python. Here llhttp does, and all that has arrived is handed over at once."""
 
 import asyncio

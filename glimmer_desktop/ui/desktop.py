@@ -24,9 +24,8 @@ async def open_outside(path: Path) -> None:
             command, env=user_environment(), stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
         )
         # It fails at once or not at all, but may last as long as the editor does.
-        for _ in range(20):
-            if started.poll() is None:
-                await asyncio.sleep(0.1)
+        with suppress(subprocess.TimeoutExpired):
+            await asyncio.to_thread(started.wait, 2)
         if not started.returncode:
             return
     raise BadInputError(f"No program could be started for it. Open {path} yourself.")

@@ -66,10 +66,12 @@ class SavedWorkspace(Workspace):
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """Turn damage, and a collection's being deleted from elsewhere, into messages."""
+        """Turn a refusal, damage, or a collection's being deleted from elsewhere into a message for the user."""
         try:
             with reported(self.path):
                 yield
+        except WorkspaceError as error:
+            raise BadInputError(str(error)) from error
         except sqlite3.OperationalError as error:
             if "no such table" not in str(error):
                 raise

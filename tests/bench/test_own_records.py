@@ -10,7 +10,7 @@ import pytest
 from benchmarks.tickets import write_tickets
 from glimmer_desktop.bench import conformance
 from glimmer_desktop.bench.inspection import as_curl
-from glimmer_desktop.bench.masks import masked_request, masked_text
+from glimmer_desktop.bench.masks import masked_case, masked_request
 from glimmer_desktop.bench.saving import save_as_scenario
 from glimmer_desktop.evaluation.tracks import Library
 from glimmer_desktop.workspace.saved import SavedWorkspace
@@ -84,9 +84,7 @@ def test_planted_values_are_in_no_output(conversation, command, bench, faulty, t
     )
     command("run", f"sampled/{name}", "--url", leaky.url)
     command("fork", bench.store.ids()[-1], "--step", 4, "--url", leaky.url)
-    conformance.save_case(
-        "case", masked_text(bench, conversation, conversation.turns[2].completion), conversation.started.tools, "stop"
-    )
+    conformance.save_case("case", *masked_case(bench, conversation, conversation.turns[2].completion), "stop")
     outputs = exports(command, tmp_path) | {
         "curl": "".join(
             as_curl(conversation, masked_request(bench, conversation, one)) for one in conversation.requests()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from ...bench import conformance
 from ...bench.inspection import Step, as_curl, pretty, step_of
-from ...bench.masks import masked_request, masked_text, masked_tools
+from ...bench.masks import masked_case, masked_request
 from ...bench.transcript import arguments_text
 from ...ledger.ledger import Ledger, Turn
 from ..page import Page
@@ -140,9 +140,7 @@ class StepPanel(QWidget):
             raw, ended = step.turn.completion, step.turn.ended
             text, tools = raw, ledger.started.tools
             if not self.private.isChecked():
-                text, tools = await self._state.in_thread(
-                    lambda bench: (masked_text(bench, ledger, raw), masked_tools(bench, ledger))
-                )
+                text, tools = await self._state.in_thread(lambda bench: masked_case(bench, ledger, raw))
             name = f"{ledger.started.id}-step-{step.turn.step}"
             path = conformance.save_case(name, text, tools, ended.finish if ended else "length")
             self._page.banner.tell(f"Saved in {path}. It now runs with the other conformance cases.", "good")

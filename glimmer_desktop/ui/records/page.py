@@ -130,16 +130,13 @@ class RecordsPage(Page):
 
     def _refresh(self, collection: str | None = None) -> None:
         with self.reporting():
-            self._list_collections(collection)
-
-    def _list_collections(self, collection: str | None) -> None:
-        names = list(self.opened.collections()) if self.opened else []
-        set_options(self.collection, ((name, name) for name in names), collection)
-        self._stack.setCurrentIndex(bool(names))
-        if self.opened:
-            self.journal.show_workspace(self.opened)
-        if names:
-            self._show_collection()
+            names = list(self.opened.collections()) if self.opened else []
+            set_options(self.collection, ((name, name) for name in names), collection)
+            self._stack.setCurrentIndex(bool(names))
+            if self.opened:
+                self.journal.show_workspace(self.opened)
+            if names:
+                self._show_collection()
 
     def _show_collection(self) -> None:
         with self.reporting():

@@ -11,7 +11,7 @@ from ..page import Page
 from ..widgets.banner import empty_state
 from ..widgets.chart import ChartView
 from ..widgets.controls import button, choice, label, set_options
-from ..widgets.exporting import export_runs
+from ..widgets.exporting import export_report
 from ..widgets.layout import add, card, clear, column, form, holder, row, scrolled
 from ..widgets.table import Cell, Column, Table
 from .decision import configuration_options
@@ -72,9 +72,7 @@ class ComparePanel(QWidget):
         self._page.start(compare(), replacing=self)
 
     def _export(self) -> None:
-        chosen, store = dict.fromkeys(box.currentData() for box in (self.first, self.second)), self._state.bench.store
-        runs = [run.id for one in chosen for run in reversed(store.listing(configuration=one, counted=1))]
-        self._page.start(export_runs(self._page, runs, "html"))
+        export_report(self._page, dict.fromkeys(box.currentData() for box in (self.first, self.second)))
 
     def _show(self, found: Versus) -> None:
         comparison = found.comparison

@@ -16,7 +16,7 @@ from ..page import Page
 from ..widgets.banner import empty_state
 from ..widgets.chart import ChartView
 from ..widgets.controls import badge, button, choice, label, number, set_badge, set_options
-from ..widgets.exporting import export_runs
+from ..widgets.exporting import export_report
 from ..widgets.layout import add, card, clear, column, holder, row, scrolled
 from ..widgets.table import Cell, Column, Table
 from .runs import Search, Showing
@@ -167,8 +167,7 @@ class DecisionPanel(QWidget):
 
     def _export(self) -> None:
         scope = {"track": track} if (track := self.scope.currentData()) else {}
-        runs = self._state.bench.store.listing(configuration=self.configuration.currentData(), counted=1, **scope)
-        self._page.start(export_runs(self._page, [run.id for run in reversed(runs)], "html"))
+        export_report(self._page, [self.configuration.currentData()], **scope)
 
 
 def configuration_options(known: list[Configuration]) -> list[tuple[str, str]]:

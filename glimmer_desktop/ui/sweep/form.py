@@ -116,8 +116,9 @@ class SweepForm(QWidget):
         return any(map(self._state.has_strength, self._runtimes_chosen() or [None]))
 
     def _touched(self) -> None:
+        offered = self._have_strengths()
         for box in self.strengths.values():
-            offer_strength(box, self._have_strengths())
+            offer_strength(box, offered)
         self.changed.emit()
 
     def _list_tracks(self) -> None:

@@ -1,6 +1,7 @@
 """Export runs from any page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from ...bench.exporting import FORMATS, export, format_of
 from ...evaluation.results import counted
@@ -36,3 +37,9 @@ async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -
             lambda bench: export(bench, map(bench.store.load, run_ids), path, name, private=whole)
         )
         page.banner.tell(f"Wrote {counted(len(run_ids), 'run')} to {path}.", "good")
+
+
+def export_report(page: Page, configurations: Iterable[str], **scope: Any) -> None:
+    """Of the runs that their results count, oldest first."""
+    listings = (page.state.bench.store.listing(configuration=one, counted=1, **scope) for one in configurations)
+    page.start(export_runs(page, [run.id for listed in listings for run in reversed(listed)], "html"))
