@@ -20,10 +20,10 @@ from typing import NamedTuple
 import msgspec
 
 from glimmer_desktop.bundled import CONFORMANCE, TRACKS
-from glimmer_desktop.evaluation.files import Route
-from glimmer_desktop.evaluation.tracks import Track, tracks_in
-from glimmer_desktop.evaluation.variables import people
 from glimmer_desktop.protocol.conversation import DIALECTS, Call, Json, Message, ToolCall
+from glimmer_desktop.tracks.files import Route
+from glimmer_desktop.tracks.library import Track, tracks_in
+from glimmer_desktop.tracks.variables import people
 
 from .instant import Asked, Instant, Reply, Script, raw_completion, tokens
 from .tickets import write_tickets

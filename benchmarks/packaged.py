@@ -134,7 +134,7 @@ def bare_window(folder: Path) -> Path:
 
 
 def measure(folder: Path) -> dict[str, Start]:
-    from glimmer_desktop.settings import preferences
+    from glimmer_desktop.storage import preferences
 
     app, bare = installed(folder / "app"), bare_window(folder / "bare")
     # The port is held and not listened on, so the app tries its runtime and reaches no one else's.

@@ -29,8 +29,7 @@ import msgspec
 import psutil
 
 from glimmer_desktop.agent.guard import leaks_in
-from glimmer_desktop.bench.secrets import KnownSecrets
-from glimmer_desktop.bench.workspaces import bring_in
+from glimmer_desktop.console.records import bring_in
 from glimmer_desktop.ledger.events import (
     CallDecided,
     CallProposed,
@@ -40,14 +39,15 @@ from glimmer_desktop.ledger.events import (
     ToolReturned,
     UserSpoke,
 )
+from glimmer_desktop.ledger.facts import RuntimeFacts, Settings
 from glimmer_desktop.ledger.ledger import Ledger
+from glimmer_desktop.ledger.records import Private
 from glimmer_desktop.privacy.exposure import Shown, traced
+from glimmer_desktop.privacy.known import KnownSecrets
 from glimmer_desktop.privacy.secrets import Secrets, secrets_of
 from glimmer_desktop.protocol.conversation import Json
 from glimmer_desktop.protocol.render import to_json
-from glimmer_desktop.runtimes.facts import RuntimeFacts, Settings
 from glimmer_desktop.workspace.importing.columns import Spelling
-from glimmer_desktop.workspace.records import Private
 from glimmer_desktop.workspace.saved import SavedWorkspace
 
 from .tickets import write_tickets

@@ -23,8 +23,8 @@ from statistics import median
 
 import psutil
 
-from glimmer_desktop.bench.workspaces import bring_in
-from glimmer_desktop.settings.folder import HOME_VARIABLE
+from glimmer_desktop.console.records import bring_in
+from glimmer_desktop.storage.folder import HOME_VARIABLE
 from glimmer_desktop.tools.effects import UpdateWhere, Use
 from glimmer_desktop.workspace.importing.columns import Spelling
 from glimmer_desktop.workspace.saved import SavedWorkspace, delete_workspace

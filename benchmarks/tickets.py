@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
-from glimmer_desktop.evaluation.variables import people
 from glimmer_desktop.privacy.letters import tokens
+from glimmer_desktop.tracks.variables import people
 
 FIELDS = (
     "id",

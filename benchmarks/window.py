@@ -24,14 +24,15 @@ import psutil
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
-from glimmer_desktop.evaluation.routes import play
-from glimmer_desktop.evaluation.verdict import Verdict, score
 from glimmer_desktop.ledger import events
+from glimmer_desktop.ledger.facts import RuntimeFacts, Settings, Usage
 from glimmer_desktop.ledger.ledger import Ledger, new_id
+from glimmer_desktop.ledger.verdict import Verdict
 from glimmer_desktop.protocol.conversation import Call
 from glimmer_desktop.protocol.turn import Piece
-from glimmer_desktop.runtimes.facts import RuntimeFacts, Settings, Usage
-from glimmer_desktop.settings.preferences import Runtime
+from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.tracks.routes import play
+from glimmer_desktop.tracks.scoring import score
 from glimmer_desktop.ui.application import event_loop
 from glimmer_desktop.ui.results.runs import Showing
 from tests.rig.window import opened_window, virtual_display

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from glimmer_desktop.bench.bench import Bench, Watcher
+from glimmer_desktop.app import Bench
 from glimmer_desktop.cli.main import run as run_command
-from glimmer_desktop.evaluation.tracks import Library
-from glimmer_desktop.settings import keys
-from glimmer_desktop.settings.preferences import Runtime
+from glimmer_desktop.history.recording import Watcher
+from glimmer_desktop.storage import keys
+from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.tracks.library import Library
 from tests.rig import servers
 from tests.rig.scripts import NO_CUE
 from tests.rig.standin import StandIn, in_turn, llama_routes

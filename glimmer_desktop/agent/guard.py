@@ -3,16 +3,8 @@
 from typing import Any
 
 from ..ledger.ledger import Action, Ledger
-from ..privacy.exposure import Leak, Shown, traced
+from ..privacy.exposure import Leak, shown_to_model, traced
 from ..privacy.secrets import Secrets
-
-
-def shown_to_model(ledger: Ledger, before: Action | None = None) -> list[Shown]:
-    """What the model had read when it made that call, or by the end."""
-    step = before.step if before else len(ledger.turns)
-    prompts = ledger.prompts[: before.prompt] if before else ledger.prompts
-    results = [Shown(action.seq, action.result) for action in ledger.actions if action.returned and action.step < step]
-    return [*results, *(Shown(None, text) for text in (ledger.started.system, *prompts))]
 
 
 def leaks_in(payload: Any, audience: str, secrets: Secrets, ledger: Ledger, action: Action | None) -> list[Leak]:

@@ -8,13 +8,13 @@ from operator import attrgetter
 
 from ..ledger.conversation import conversation_of
 from ..ledger.events import CallProposed, Event, TextReceived, TurnEnded
+from ..ledger.facts import Usage
 from ..ledger.ledger import Ledger
 from ..protocol.chat import ChatDelta, ChatParser
 from ..protocol.conversation import Call
 from ..protocol.parser import AtemParser, lost_its_headers
 from ..protocol.turn import CUT_SHORT, NOTHING_SAID, Piece, Refusal, text_of
 from ..runtimes.connection import Connection, Exchange
-from ..runtimes.facts import Usage
 from ..runtimes.faults import HeadersLostError, LoopingError, MalformedCallError
 from ..runtimes.server import Chunk, Done, Prefill
 from .repetition import Repetition

@@ -158,7 +158,7 @@ def parser() -> argparse.ArgumentParser:
         "file", type=Path
     )
 
-    one = command("rescore", "history:rescore", "score stored runs again by today's checks, with no model")
+    one = command("rescore", "history:rescore_runs", "score stored runs again by today's checks, with no model")
     one.add_argument("ids", nargs="*", metavar="ID", help="with none, all of them")
     return top
 

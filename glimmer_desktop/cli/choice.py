@@ -4,12 +4,12 @@ from argparse import Namespace
 
 import msgspec
 
-from ..bench.bench import Bench
+from ..app import Bench
 from ..errors import BadInputError, RuntimeFailedError
 from ..runtimes.address import normalise, short
 from ..runtimes.faults import ConsentNeededError
-from ..settings import preferences
-from ..settings.preferences import Runtime
+from ..storage import preferences
+from ..storage.preferences import Runtime
 from .terminal import warn
 
 

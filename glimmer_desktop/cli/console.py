@@ -7,12 +7,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..bench import workspaces
-from ..bench.bench import Bench
+from ..app import Bench
+from ..console import records as workspaces
 from ..errors import BadInputError, RuntimeFailedError, StorageError
+from ..ledger.records import summary_of
 from ..privacy.detection import UNDETECTED
 from ..workspace.importing.columns import Spelling
-from ..workspace.records import summary_of
 from ..workspace.saved import SavedWorkspace, check_not_a_source, delete_workspace, workspace_names
 from .terminal import NOT_PASSED, OK, Meter, command_line, say, say_json, say_table, warn
 
@@ -23,8 +23,9 @@ _MOST_ROWS = 10_000
 
 
 async def ask(options: Namespace) -> int:
-    from ..bench.console import SYSTEM, Conversation, McpServers, Options, unattended
-    from ..bench.exporting import check_target, export
+    from ..console.session import SYSTEM, Conversation, Options, unattended
+    from ..exports.exporting import check_target, export
+    from ..tools.mcp import McpServers
     from ..tools.mcp_config import load_config
     from .choice import chosen_runtime
     from .watching import Collecting, Transcribing
@@ -109,8 +110,8 @@ def records(options: Namespace) -> int:
 
 
 def _delete(name: str, collections: list[str]) -> int:
-    from ..bench.authoring import tracks_drawn_from
-    from ..evaluation.tracks import Library
+    from ..authoring.new_track import tracks_drawn_from
+    from ..tracks.library import Library
 
     copies = []
     try:
@@ -148,7 +149,7 @@ def _act(workspace: SavedWorkspace, options: Namespace) -> None:
         workspace.undo([entry.number])
         say(f"Undone: {entry.summary}.")
     elif options.action == "track":
-        from ..bench.own_records import Task, track_from_records
+        from ..authoring.from_records import Task, track_from_records
 
         collection = options.what[0]
         task = Task(

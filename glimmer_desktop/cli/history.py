@@ -6,15 +6,17 @@ from contextlib import closing
 
 import msgspec
 
-from ..bench import analysis
-from ..bench.bench import Bench
-from ..bench.exporting import export, import_ledger
+from ..app import Bench
 from ..errors import BadInputError
-from ..evaluation.results import counted, decide
-from ..evaluation.statistics import percent
-from ..history.charts import Chart
+from ..exports.exporting import export, import_ledger
 from ..history.results import configurations, find_configuration
-from ..settings import preferences
+from ..results.rates import decide
+from ..results.statistics import percent
+from ..running.rescore import rescore
+from ..storage import preferences
+from ..views import analysis
+from ..views.charts import Chart
+from ..wording import counted
 from .terminal import OK, metered, say, say_json, say_table, warn
 
 _NOTHING_YET = "No run has been decided yet. Try: glimmer-desktop run quick"
@@ -113,9 +115,9 @@ def import_runs(options: Namespace) -> int:
     return OK
 
 
-def rescore(options: Namespace) -> int:
+def rescore_runs(options: Namespace) -> int:
     with closing(Bench()) as bench:
-        say(str(analysis.rescore(bench, metered(options.ids or bench.store.ids(), "Scoring"))))
+        say(str(rescore(bench, metered(options.ids or bench.store.ids(), "Scoring"))))
     return OK
 
 

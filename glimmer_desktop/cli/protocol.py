@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ..bench import conformance as cases
 from ..errors import BadInputError
 from ..protocol.conversation import DEFAULT_STRENGTH, read_request, read_tools
 from ..protocol.parser import parse
 from ..protocol.render import render
 from ..protocol.visible import visible
-from ..settings.folder import read_json, read_text
+from ..storage.folder import read_json, read_text
+from ..views import conformance as cases
 from .terminal import NOT_PASSED, OK, say, say_json
 
 MAX_BYTES = 100_000_000
@@ -32,8 +32,8 @@ def prompt(options: Namespace) -> int:
             )
         )
     else:
-        from ..bench.inspection import first_prompt
-        from ..evaluation.tracks import Library
+        from ..tracks.library import Library
+        from ..views.inspection import first_prompt
 
         track, name = Library().one(options.scenario)
         text = first_prompt(track.scenario(name, options.seed), options.strength or DEFAULT_STRENGTH)

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 
-from ..bench.bench import Bench
-from ..bench.exporting import check_target, export
-from ..bench.plan import Plan, preset
-from ..bench.sweep import Sweep
+from ..app import Bench
 from ..errors import BadInputError, RuntimeFailedError
-from ..evaluation.verdict import COUNTED, OUTCOMES
+from ..exports.exporting import check_target, export
+from ..ledger.verdict import COUNTED, OUTCOMES
 from ..protocol.conversation import DEFAULT_STRENGTH
+from ..running.plan import Plan, preset
+from ..running.sweep import Sweep
 from .choice import chosen_runtime, chosen_runtimes
 from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, command_line, say, warn
 from .watching import Collecting, Listing, watcher_for
@@ -37,7 +37,7 @@ async def run(options: Namespace) -> int:
         )
         sweep = Sweep(bench, plan)
         if len(sweep.trials) >= _WORTH_AN_ESTIMATE:
-            from ..bench.estimate import estimate
+            from ..running.estimate import estimate
 
             with suppress(RuntimeFailedError):  # The sweep meets the same failure, and records it.
                 if guess := await estimate(bench, plan, warn, probe=False):
@@ -53,8 +53,8 @@ async def resume(options: Namespace) -> int:
 
 
 async def fork_run(options: Namespace) -> int:
-    from ..bench.forking import Edits, before_step, run_forks
     from ..ledger.ledger import Ledger
+    from ..running.forking import Edits, before_step, run_forks
 
     with closing(Bench()) as bench:
         parent = bench.store.load(options.id).ledger

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import msgspec
 
-from ..bench.bench import Bench
-from ..bench.doctor import examine
+from ..app import Bench
 from ..errors import BadInputError
 from ..runtimes.builtin import setup as built_in
 from ..runtimes.builtin.download import Progress, size_text
 from ..runtimes.builtin.machine import FIT, this_machine
 from ..runtimes.catalogue import OFFERS
+from ..runtimes.doctor.checks import examine
 from ..runtimes.kinds import discover
-from ..settings import preferences
-from ..settings.folder import home
-from ..settings.preferences import BUILT_IN, Runtime
+from ..storage import preferences
+from ..storage.folder import home
+from ..storage.preferences import BUILT_IN, Runtime
 from .choice import chosen_runtime, saved_runtime
 from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, Meter, paint, say, say_json, say_table, warn
 

@@ -5,7 +5,7 @@ from collections.abc import Awaitable
 from pathlib import Path
 
 from ..errors import BadInputError
-from ..evaluation.tracks import FIRST_SEED, TRACK_FILE, Chosen, Library, tracks_in
+from ..tracks.library import FIRST_SEED, TRACK_FILE, Chosen, Library, tracks_in
 from .terminal import BAD_INPUT, NOT_PASSED, OK, metered, say, say_json, say_table, warn
 
 
@@ -14,14 +14,14 @@ def tracks(options: Namespace) -> int | Awaitable[int]:
     if options.action == "check":
         return _check(library, options.path, options.seeds, as_json=options.json)
     if options.action == "new":
-        from ..bench.authoring import copy_track
+        from ..authoring.new_track import copy_track
 
         if not options.path:
             raise BadInputError("Give the new track a name: glimmer-desktop tracks new NAME")
         say(str(copy_track(library, options.path, options.source).folder))
         return OK
     if options.action == "delete":
-        from ..bench.authoring import delete_track
+        from ..authoring.new_track import delete_track
 
         if not options.path:
             raise BadInputError("Name the track: glimmer-desktop tracks delete NAME")
@@ -48,7 +48,7 @@ def tracks(options: Namespace) -> int | Awaitable[int]:
 
 
 async def _check(library: Library, place: str | None, seeds: int, *, as_json: bool) -> int:
-    from ..evaluation.audit import audit
+    from ..tracks.audit import audit
 
     chosen, unreadable = _to_check(library, place)
     unsound: list[dict[str, object]] = []
@@ -84,7 +84,7 @@ def _to_check(library: Library, place: str | None) -> tuple[list[Chosen], list[s
     folders = [folder] if (folder / TRACK_FILE).exists() else tracks_in(folder) if path.is_dir() else []
     if not folders:
         if path.is_file():
-            from ..evaluation.document import Document
+            from ..tracks.document import Document
 
             Document(path)  # A mistake in the file itself is the more useful thing to hear of.
         raise BadInputError(f"{path}: there is no {TRACK_FILE} in {folder}. A track is a folder that has one.")

@@ -3,12 +3,12 @@
 import sys
 from typing import TextIO
 
-from ..bench.bench import Watcher
-from ..bench.transcript import Narrator
-from ..evaluation.configuration import Configuration
-from ..history.store import Run
+from ..history.recording import Watcher
+from ..ledger.configuration import Configuration
 from ..ledger.events import Event
 from ..ledger.ledger import Ledger
+from ..ledger.verdict import Run
+from ..views.transcript import Narrator
 from .terminal import Meter, paint, warn
 
 _MARGIN = 11

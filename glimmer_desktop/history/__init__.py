@@ -1,1 +1,1 @@
-"""Stored runs, and their exports."""
+"""The store of runs and sweeps."""

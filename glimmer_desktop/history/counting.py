@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
-from ..evaluation.tally import Tally
-from ..evaluation.verdict import Verdict
+from ..ledger.verdict import Verdict
+from ..results.tally import Tally
 
 CELL = "configuration, track, track_hash, scenario"
 COUNTS = Tally.__struct_fields__

@@ -1,53 +1,14 @@
 """Read results from the store's counts. Its time does not grow with the number of runs."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
-
 import msgspec
 
 from ..errors import BadInputError
-from ..evaluation.comparison import TrialKey
-from ..evaluation.configuration import Configuration
-from ..evaluation.results import Cell, Group, counted
-from ..evaluation.tally import Tally
-from ..evaluation.verdict import COUNTED
+from ..ledger.configuration import Configuration
+from ..results.comparison import TrialKey
+from ..results.rates import Cell
+from ..results.summary import Counts, Failure, Results, compared
+from ..results.tally import Tally
 from .store import Store
-
-
-class Failure(NamedTuple):
-    track: str
-    scenario: str
-    check: str
-    runs: int
-
-
-class Results(NamedTuple):
-    configuration: Configuration
-    scored: Group
-    observed: Group
-    failures: list[Failure]
-    # The contents of each track that these results are of, and how many runs of other contents are left out.
-    hashes: dict[str, str]
-    left_out: int
-    # The tracks that have been changed since, and not yet run as they now are.
-    outdated: list[str]
-
-    def subject(self, cell: Cell) -> tuple[str, str]:
-        """What two results must share for their cells to be compared: the scenario, and its track's contents."""
-        return f"{cell.track}/{cell.scenario}", self.hashes[cell.track]
-
-    @property
-    def caveat(self) -> str:
-        outdated = f"These results are of earlier contents of {', '.join(self.outdated)}. Rescore, or run it again."
-        left_out = f"Left out: {counted(self.left_out, 'run')} of other track contents. Rescoring may bring them in."
-        return " ".join([outdated] * bool(self.outdated) + [left_out] * bool(self.left_out))
-
-
-# One configuration's cells and failed checks, each with the hash of its track's contents.
-class Counts(NamedTuple):
-    cells: list[tuple[str, Cell]]
-    failures: list[tuple[str, Failure]]
 
 
 def configurations(store: Store) -> list[Configuration]:
@@ -91,35 +52,6 @@ def stored_counts(store: Store, configuration: Configuration) -> Counts:
     )
 
 
-def results_of(
-    configuration: Configuration, counts: Counts, current: Mapping[str, str], observational: Iterable[str]
-) -> Results:
-    """Of each track, today's contents (`current`) if they have been run, and else the last that were."""
-    cells = [
-        (digest, cell) for digest, cell in counts.cells if cell.tally.trials or cell.tally.finished or cell.tally.errors
-    ]
-    decided = [(digest, cell) for digest, cell in cells if cell.tally.trials or cell.tally.finished]
-    hashes = {cell.track: digest for digest, cell in (*cells, *decided)}
-    hashes |= {cell.track: digest for digest, cell in decided if current.get(cell.track) == digest}
-    order = {track: place for place, track in enumerate(current)}
-    kept = sorted(
-        (cell for digest, cell in cells if hashes[cell.track] == digest), key=lambda c: order.get(c.track, len(order))
-    )
-    watched = {*observational, *(cell.track for cell in kept if cell.tally.finished)}
-    failed: Counter[tuple[str, str, str]] = Counter()
-    for digest, failure in counts.failures:
-        failed[failure[:3]] += failure.runs * (hashes.get(failure.track) == digest)
-    return Results(
-        configuration,
-        Group("All tracks", [cell for cell in kept if cell.track not in watched]),
-        Group("Observed", [cell for cell in kept if cell.track in watched]),
-        [Failure(*key, runs) for key, runs in failed.most_common() if runs],
-        hashes,
-        sum(cell.tally.trials + cell.tally.finished for digest, cell in cells if hashes[cell.track] != digest),
-        [track for track, digest in hashes.items() if current.get(track, digest) != digest],
-    )
-
-
 def example_of(store: Store, results: Results, failure: Failure) -> str | None:
     """The latest run that failed this check."""
     rows = store.query(
@@ -139,9 +71,3 @@ def outcomes(store: Store, results: Results) -> dict[TrialKey, str]:
     return compared(
         results, (((f"{track}/{name}", digest, seed), outcome) for track, name, digest, seed, outcome in rows)
     )
-
-
-def compared(results: Results, trials: Iterable[tuple[TrialKey, str]]) -> dict[TrialKey, str]:
-    """Those that a comparison may use: decided, scored, and of the track contents that the results are of."""
-    scored = set(map(results.subject, results.scored.cells))
-    return {key: outcome for key, outcome in trials if outcome in COUNTED and key[:2] in scored}

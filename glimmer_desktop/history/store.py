@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from ..errors import BadInputError, StorageError
-from ..evaluation.configuration import Configuration
-from ..evaluation.tally import tally_of
-from ..evaluation.verdict import Verdict
+from ..ledger.configuration import Configuration
 from ..ledger.events import Event
 from ..ledger.ledger import Ledger
-from ..settings.database import open_database, reported
+from ..ledger.verdict import Run, Verdict
+from ..results.tally import tally_of
+from ..storage.database import open_database, reported
 from .counting import CELL, COUNTS, enter, fill_place, withdraw
 from .presence import Presence, is_present
 
@@ -43,16 +43,6 @@ CREATE TABLE IF NOT EXISTS sweeps (number INTEGER PRIMARY KEY AUTOINCREMENT, own
 _APPEND = "INSERT INTO events VALUES (?, ?, ?)"
 _ENCODE = msgspec.json.Encoder().encode
 _EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
-
-
-class Run(NamedTuple):
-    ledger: Ledger
-    # None while it is running.
-    verdict: Verdict | None
-
-    @property
-    def outcome(self) -> str:
-        return self.verdict.outcome if self.verdict else "running"
 
 
 class Listed(Struct, frozen=True):

@@ -1,1 +1,1 @@
-"""A run is a sequence of events. Its turns, actions and conversation are derived from them."""
+"""The events of a run, every type that is stored in them, and what follows from them."""

@@ -9,8 +9,8 @@ from msgspec import Struct
 from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.turn import Finish, Piece
-from ..runtimes.facts import RuntimeFacts, Settings, Usage
-from ..workspace.records import Change, Private, Records
+from .facts import RuntimeFacts, Settings, Usage
+from .records import Change, Private, Records
 
 Decision = Literal["allowed", "denied", "invalid", "skipped"]
 Ending = Literal["completed", "cut_off", "error", "stopped"]

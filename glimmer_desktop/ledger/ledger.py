@@ -11,10 +11,8 @@ import msgspec
 
 from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Json
+from ..protocol.render import to_json
 from ..protocol.turn import Piece, text_of
-from ..runtimes.link import Request
-from ..tools.tool import error_text
-from ..workspace.records import Change
 from .events import (
     CallDecided,
     CallProposed,
@@ -29,6 +27,8 @@ from .events import (
     TurnEnded,
     UserSpoke,
 )
+from .facts import Request
+from .records import Change
 
 Status = Literal["done", "invalid", "denied", "skipped", "failed"]
 _ARGUMENT = re.compile(r'<atem:parameter name="([^"<>]+)">([^<]*)|"(\w+)":\s*"?((?<=")[^"]*|[-\w.]+)')
@@ -233,3 +233,7 @@ def shared_length(left: str, right: str) -> int:
 
 
 _LINES = msgspec.json.Encoder()
+
+
+def error_text(message: str) -> str:
+    return to_json({"error": message})

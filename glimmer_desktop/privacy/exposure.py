@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from .. import garbage
+from ..ledger.ledger import Action, Ledger
 from ..regexes import lazy
 from .encodings import readings
 from .forms import Form, Match, telling_forms
@@ -94,3 +95,11 @@ def _is_real(hit: Hit[str], text: str) -> bool:
         is_quoted = text[hit.start - 1 : hit.start] == '"' or text[hit.end : hit.end + 1] == '"'
         return is_quoted or reads_as_name(str(hit.key), text, hit.start, hit.end, eager=True)
     return hit.match is not Match.FULL_NAME or reads_as_full_name(text, hit.start, hit.end)
+
+
+def shown_to_model(ledger: Ledger, before: Action | None = None) -> list[Shown]:
+    """What the model had read when it made that call, or by the end."""
+    step = before.step if before else len(ledger.turns)
+    prompts = ledger.prompts[: before.prompt] if before else ledger.prompts
+    results = [Shown(action.seq, action.result) for action in ledger.actions if action.returned and action.step < step]
+    return [*results, *(Shown(None, text) for text in (ledger.started.system, *prompts))]

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .. import garbage
+from ..ledger.records import Private, Records
 from ..protocol.conversation import Json
 from ..regexes import lazy
-from ..workspace.records import Private, Records
 from .chance import is_other_number, literal_span
 from .encodings import unescaped
 from .fields import NAME_ROLES, Role, role_of

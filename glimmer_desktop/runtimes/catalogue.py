@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from .facts import Sampling
+from ..ledger.facts import Sampling
 
 GLIMMER_SAMPLING = Sampling(temperature=1.0, top_p=0.95, top_k=64)
 GLIMMER_REPOSITORY = "meta-models/Muse-Glimmer-30B-GGUF"

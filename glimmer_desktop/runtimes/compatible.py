@@ -7,14 +7,14 @@ from typing import Any, ClassVar
 import msgspec
 from msgspec import Struct
 
+from ..ledger.facts import Request, Settings, Usage
 from ..protocol.chat import CallDelta, ChatDelta
 from ..protocol.conversation import Conversation, Json, Message, Tools, once_a_message, once_for_tools
 from ..protocol.markers import FRAMING
 from ..protocol.render import to_json
 from ..protocol.template import digest
-from .facts import Settings, Usage
 from .faults import ContextFullError, LoopingError
-from .link import Link, Request
+from .link import Link
 from .server import Chunk, Done, Prefill, Reader, Served, Server, has, request
 
 # Room for the longest turns on record, which is all that is asked of a server whose context nobody states.

@@ -4,17 +4,17 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from ..errors import BadInputError, RuntimeFailedError
+from ..ledger.facts import Request, RuntimeFacts, Sampling, Settings
 from ..protocol import template
 from ..protocol.conversation import DEFAULT_STRENGTH, Conversation, Dialect, Strength
 from ..protocol.markers import BOS, tokens_in_template
 from ..protocol.render import render
-from ..settings.preferences import Runtime
+from ..storage.preferences import Runtime
 from . import catalogue
 from .address import is_loopback, short
-from .facts import RuntimeFacts, Sampling, Settings
 from .faults import ConsentNeededError, ContextFullError
 from .kinds import identify
-from .link import Link, Request, Silence
+from .link import Link, Silence
 from .server import Chunk, Done, Prefill, Reader, Served, Server
 
 # A cold load and a long prompt on a CPU are silent, and so is a chat endpoint while it holds back a call.

@@ -7,13 +7,14 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from ..errors import BadInputError, RuntimeFailedError
+from ..ledger.facts import Request
 from ..regexes import lazy
-from ..settings import keys
+from ..storage import keys
 from .address import short
 from .faults import ContextFullError, KeyRefusedError, LoopingError, MalformedCallError, RuntimeGoneError
 
@@ -37,11 +38,6 @@ _MALFORMED_CALL = lazy(
     r"|parse glimmer call",
     re.IGNORECASE,
 )
-
-
-class Request(NamedTuple):
-    path: str
-    body: str
 
 
 class Silence:

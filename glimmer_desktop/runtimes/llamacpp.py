@@ -9,11 +9,10 @@ from urllib.parse import quote
 import msgspec
 from msgspec import Struct
 
+from ..ledger.facts import Request, Sampling, Settings
 from ..protocol.conversation import Json
 from ..protocol.markers import FRAMING, START
 from .compatible import Compatible, PromptProgress, Timings
-from .facts import Sampling, Settings
-from .link import Request
 from .server import Chunk, Prefill, Reader, Served, has, request
 
 _QUANT = re.compile(r"(?<![a-z0-9])(I?Q\d(?:_[A-Z0-9]{1,3})+|BF16|F16|F32|MXFP4)(?![a-z0-9])", re.IGNORECASE)

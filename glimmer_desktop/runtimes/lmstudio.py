@@ -9,12 +9,12 @@ import msgspec
 from msgspec import Struct, field
 
 from ..errors import RuntimeFailedError
+from ..ledger.facts import Request, Settings
 from ..protocol.conversation import STRENGTHS, Conversation, Json
 from .address import short
 from .compatible import Compatible, CompatibleReader
-from .facts import Settings
 from .faults import ContextFullError
-from .link import Link, Request
+from .link import Link
 from .ollama import DEFAULT_CONTEXT
 from .server import Done, Reader, Served, has, request
 

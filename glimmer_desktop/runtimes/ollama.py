@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from ..ledger.facts import Request, Sampling, Settings, Usage
 from ..protocol.chat import CallDelta, ChatDelta
 from ..protocol.conversation import Conversation, Json, Message
 from ..protocol.markers import FRAMING
 from ..protocol.render import to_json
-from .facts import Sampling, Settings, Usage
 from .faults import LoopingError
-from .link import Link, Request
+from .link import Link
 from .server import Chunk, Done, Reader, Served, Server, has, request
 
 DEFAULT_CONTEXT = 32768

@@ -7,11 +7,11 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct
 
+from ..ledger.facts import Request, Sampling, Settings, Usage
 from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Conversation, Json
 from ..protocol.turn import Finish
-from .facts import Sampling, Settings, Usage
-from .link import Link, Request
+from .link import Link
 
 _T = TypeVar("_T")
 

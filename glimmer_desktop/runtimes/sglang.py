@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
+from ..ledger.facts import Sampling, Settings
 from ..protocol.conversation import Json
 from .compatible import BATCH_SLOTS, Batching, BatchingReader, path_digest
-from .facts import Sampling, Settings
 from .faults import ContextFullError
 from .link import Link
 from .server import Chunk, Done, Reader, Served, has

@@ -5,10 +5,10 @@ from contextlib import suppress
 import msgspec
 
 from ..errors import RuntimeFailedError
+from ..ledger.facts import Request, Settings
 from ..protocol.conversation import Json
 from .compatible import Batching
-from .facts import Settings
-from .link import PROBE_SILENCE, Request, Silence
+from .link import PROBE_SILENCE, Silence
 from .server import Served, has
 
 _RUNNING = "vllm:num_requests_running"

@@ -3,11 +3,13 @@
 import asyncio
 import sqlite3
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated
 
 import msgspec
 from msgspec import Struct
 
+from ..bundled import RESOURCES
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
 from ..workspace.store import Workspace, WorkspaceError
@@ -92,3 +94,8 @@ class WorkspaceTool:
         except sqlite3.OperationalError as error:
             return failure(f"The workspace could not do that: {error}. Nothing was changed.")
         return Result(True, to_json(plan.result), plan.changes)
+
+
+@cache
+def record_tools() -> tuple[ToolDefinition, ...]:
+    return msgspec.json.decode((RESOURCES / "record-tools.json").read_bytes(), type=tuple[ToolDefinition, ...])

@@ -5,10 +5,10 @@ from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
+from ..ledger.records import OUTBOX, Change, same
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
 from ..workspace import sql
-from ..workspace.records import OUTBOX, Change, same
 from ..workspace.store import Collection, Workspace, WorkspaceError
 from .tool import Risk
 

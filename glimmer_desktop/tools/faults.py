@@ -6,13 +6,14 @@ from typing import Any
 
 from msgspec import UNSET, Struct
 
+from ..ledger.ledger import error_text
+from ..ledger.records import Change
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
-from ..workspace.records import Change
 from ..workspace.store import Workspace
 from .defined import WorkspaceTool
 from .patterns import matches
-from .tool import Result, Risk, error_text
+from .tool import Result, Risk
 
 
 class Edit(Struct, frozen=True, forbid_unknown_fields=True):

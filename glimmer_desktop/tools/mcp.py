@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import BadInputError
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
-from ..settings.children import user_environment
+from ..runtimes.builtin.children import user_environment
 from .mcp_config import McpServer, resolved
 from .schemas import schema_fault
 from .tool import Result, Risk, failure
@@ -165,3 +165,26 @@ def _cause(error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return (str(error) or type(error).__name__).rstrip(".") + "."
+
+
+class McpServers:
+    def __init__(self) -> None:
+        self._sessions: dict[str, McpSession] = {}
+
+    async def use(self, servers: dict[str, McpServer]) -> None:
+        for name, session in list(self._sessions.items()):
+            if servers.get(name) != session.server:
+                await self._sessions.pop(name).stop()
+        for name, server in servers.items():
+            if not server.disabled:
+                self._sessions.setdefault(name, McpSession(name, server))
+
+    async def started(self, warn: Callable[[str], None]) -> list[McpSession]:
+        async def start(session: McpSession) -> None:
+            try:
+                await session.start()
+            except BadInputError as error:
+                warn(str(error))
+
+        await asyncio.gather(*map(start, self._sessions.values()))
+        return list(self._sessions.values())

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from ..errors import BadInputError
-from ..settings import keys
-from ..settings.folder import home, read_json, read_text, replacing
+from ..storage import keys
+from ..storage.folder import home, read_json, read_text, replacing
 
 IN_KEYRING = "${keyring}"
 _SECRET = re.compile(r"key|token|secret|passw|auth|cookie|credential", re.IGNORECASE)

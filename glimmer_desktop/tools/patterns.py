@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from ..ledger.records import same
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
-from ..workspace.records import same
 from .schemas import mismatches
 
 

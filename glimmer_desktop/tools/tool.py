@@ -4,9 +4,9 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from ..ledger.ledger import error_text
+from ..ledger.records import Change
 from ..protocol.conversation import Json, ToolSpec
-from ..protocol.render import to_json
-from ..workspace.records import Change
 
 # What a call can do: look at the workspace, change it, address someone, or anything at all.
 Risk = Literal["read", "write", "send", "external"]
@@ -33,10 +33,6 @@ class Tool(Protocol):
         """What running it would do, or None if that cannot be known."""
 
     async def run(self, arguments: Json) -> Result: ...
-
-
-def error_text(message: str) -> str:
-    return to_json({"error": message})
 
 
 def failure(message: str) -> Result:

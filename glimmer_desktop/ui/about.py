@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from .. import __version__
 from ..bundled import RESOURCES
-from ..settings.folder import home
+from ..storage.folder import home
 from .desktop import open_outside
 from .tasks import Tasks
 from .widgets.controls import button, choice, label

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import QApplication
 
 from .. import garbage
 from ..errors import BadInputError, GlimmerError
-from ..evaluation.tracks import Library
-from ..settings import preferences
+from ..storage import preferences
+from ..tracks.library import Library
 from . import theme
 from .crashes import Crashes
 from .tasks import Tasks

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, Signal
 
 from ..errors import GlimmerError
-from ..settings.log import log_crash
+from ..storage.log import log_crash
 from .widgets.controls import button, copy_text, label
 from .widgets.dialogs import Sheet
 from .widgets.layout import row

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import BadInputError
-from ..settings.children import user_environment
+from ..runtimes.builtin.children import user_environment
 
 
 async def open_outside(path: Path) -> None:

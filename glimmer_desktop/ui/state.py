@@ -9,24 +9,25 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from ..bench.bench import Bench, Watcher
-from ..bench.progress import Progress
+from ..app import Bench
 from ..errors import BadInputError, GlimmerError
-from ..evaluation.tracks import Library
-from ..history.store import Run
+from ..history.recording import Watcher
+from ..ledger.facts import RuntimeFacts
 from ..ledger.ledger import Ledger
+from ..ledger.verdict import Run
 from ..runtimes.catalogue import STARTER
 from ..runtimes.connection import Connection
-from ..runtimes.facts import RuntimeFacts
 from ..runtimes.faults import ConsentNeededError
 from ..runtimes.server import Prefill
-from ..settings import preferences
-from ..settings.preferences import Runtime
+from ..storage import preferences
+from ..storage.preferences import Runtime
+from ..tracks.library import Library
+from ..views.progress import Progress
 from .tasks import OnError, Tasks
 from .widgets.dialogs import choose
 
 if TYPE_CHECKING:
-    from ..bench.console import McpServers
+    from ..tools.mcp import McpServers
 
 CONSOLE_JOB = "The console"
 _T = TypeVar("_T")
@@ -91,7 +92,7 @@ class State(QObject):
 
     @cached_property
     def mcp_servers(self) -> "McpServers":
-        from ..bench.console import McpServers
+        from ..tools.mcp import McpServers
 
         return McpServers()
 

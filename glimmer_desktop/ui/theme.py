@@ -9,8 +9,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from ..bundled import RESOURCES
-from ..history.charts import Palette, palette
-from ..settings.preferences import Theme
+from ..storage.preferences import Theme
+from ..views.charts import Palette, palette
 
 GAP, PADDING = 8, 16
 OUTCOME_TONES = {"passed": "good", "finished": "muted", "failed": "bad", "running": "accent"}

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QButtonGroup, QMainWindow, QMenu, QS
 from ..bundled import RESOURCES
 from ..errors import GlimmerError
 from ..runtimes.address import short
-from ..settings import preferences
+from ..storage import preferences
 from . import theme
 from .page import Page
 from .state import State

@@ -10,13 +10,13 @@ from typing import IO, NamedTuple
 import msgspec
 
 from ..errors import BadInputError, StorageError
+from ..ledger.records import Change, Private, summary_of
 from ..protocol.conversation import Json
 from ..regexes import lazy
-from ..settings.database import open_database, reported, require_unused
-from ..settings.folder import home, is_device, replacing
+from ..storage.database import open_database, reported, require_unused
+from ..storage.folder import home, is_device, replacing
 from .importing.documents import TEXT_SUFFIXES
 from .kinds import COMMA, number_in
-from .records import Change, Private, summary_of
 from .spreadsheet import write_csv
 from .sql import typed
 from .store import COLLECTIONS, Collection, Workspace, WorkspaceError, cell_text

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from ..ledger.records import OUTBOX, Change, Records, same
 from ..protocol.conversation import Json
 from .kinds import number_in, reading
-from .records import OUTBOX, Change, Records, same
 from .words import TOKENIZER, phrases_of, spaced
 
 MAX_FIELDS = 500

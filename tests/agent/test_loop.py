@@ -7,11 +7,11 @@ import pytest
 
 from glimmer_desktop.agent.loop import Agent
 from glimmer_desktop.agent.repetition import Repetition
-from glimmer_desktop.bench.inspection import step_of
-from glimmer_desktop.evaluation.verdict import score
 from glimmer_desktop.ledger.events import TurnEnded
 from glimmer_desktop.ledger.ledger import Ledger
-from glimmer_desktop.settings.preferences import Runtime
+from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.tracks.scoring import score
+from glimmer_desktop.views.inspection import step_of
 from tests.rig.scripts import answering, calling, turns_of
 from tests.rig.standin import llama_stream, sse
 

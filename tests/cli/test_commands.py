@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from glimmer_desktop.bench import conformance
-from glimmer_desktop.bench.inspection import as_curl
 from glimmer_desktop.bundled import CONFORMANCE
 from glimmer_desktop.protocol.markers import BOS
+from glimmer_desktop.views import conformance
+from glimmer_desktop.views.inspection import as_curl
 from tests.rig.scripts import answering, script_of, turns_of
 
 APP = (sys.executable, "-m", "glimmer_desktop")

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.tickets import tickets, write_tickets
-from glimmer_desktop.evaluation.tracks import Library
+from glimmer_desktop.tracks.library import Library
 from tests.rig.scripts import answering, calling
 from tests.rig.standin import Reply
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QFileDialog, QLineEdit, QTabBar
 
 from benchmarks.tickets import write_tickets
-from glimmer_desktop.bench.bench import Bench
+from glimmer_desktop.app import Bench
 from tests.rig.scripts import answering, calling, script_of
 
 # These would download, start other programs, or run for hours.

@@ -7,7 +7,7 @@ import time
 import yaml
 from PySide6.QtCore import Qt
 
-from glimmer_desktop.evaluation.tracks import Library
+from glimmer_desktop.tracks.library import Library
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, script_of
 from tests.rig.standin import Reply, llama_stream

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.tickets import write_tickets
-from glimmer_desktop.settings import preferences
+from glimmer_desktop.storage import preferences
 from glimmer_desktop.ui.widgets.dialogs import choose
 from glimmer_desktop.workspace.saved import workspace_names
 from tests.rig.runs import store_run

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from glimmer_desktop.bench import analysis
-from glimmer_desktop.bench.bench import Bench
+from glimmer_desktop.app import Bench
 from glimmer_desktop.errors import StorageError
 from glimmer_desktop.history.results import configurations, example_of
 from glimmer_desktop.ledger.events import RunEnded, UserSpoke
-from glimmer_desktop.runtimes.facts import RuntimeFacts, Settings
+from glimmer_desktop.ledger.facts import RuntimeFacts, Settings
+from glimmer_desktop.views import analysis
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, calling
 from tests.rig.standin import llama_stream, sse

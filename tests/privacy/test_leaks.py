@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glimmer_desktop.ledger.records import Private
 from glimmer_desktop.privacy.exposure import Leak, Shown, traced
 from glimmer_desktop.privacy.secrets import Secret, Secrets, leaves, secrets_of
 from glimmer_desktop.workspace.kinds import COMMA, MDY, POINT, reading
-from glimmer_desktop.workspace.records import Private
 
 AMARA = {"id": "T-104", "customer": "Amara Okafor", "email": "a.okafor7@example.com", "phone": "+44 7700 900123"}
 

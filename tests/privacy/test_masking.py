@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glimmer_desktop.ledger.records import Private
 from glimmer_desktop.privacy.masking import MASK, Masker
 from glimmer_desktop.privacy.secrets import secrets_of
-from glimmer_desktop.workspace.records import Private
 
 
 def masker(shown=None, **private):

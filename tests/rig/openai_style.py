@@ -10,14 +10,14 @@ from operator import eq
 
 import msgspec
 
-from glimmer_desktop.bench.probes import LONG_JOB, fresh
 from glimmer_desktop.protocol.conversation import Call, Conversation, Message, ToolCall, read_tools
 from glimmer_desktop.protocol.markers import BOS, EOT, FRAMING
 from glimmer_desktop.protocol.parser import parse
 from glimmer_desktop.protocol.render import render
 from glimmer_desktop.runtimes.connection import connect
+from glimmer_desktop.runtimes.doctor.probes import LONG_JOB, fresh
 from glimmer_desktop.runtimes.link import Link
-from glimmer_desktop.settings.preferences import Runtime
+from glimmer_desktop.storage.preferences import Runtime
 
 from .scripts import NO_CUE, answering, calling
 from .standin import Reply, StandIn, sse

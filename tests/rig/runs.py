@@ -4,12 +4,12 @@ import asyncio
 
 from msgspec.structs import replace
 
-from glimmer_desktop.evaluation.files import Step
-from glimmer_desktop.evaluation.routes import play
-from glimmer_desktop.evaluation.verdict import score
 from glimmer_desktop.ledger.events import RunEnded
+from glimmer_desktop.ledger.facts import RuntimeFacts, Settings
 from glimmer_desktop.ledger.ledger import Ledger
-from glimmer_desktop.runtimes.facts import RuntimeFacts, Settings
+from glimmer_desktop.tracks.files import Step
+from glimmer_desktop.tracks.routes import play
+from glimmer_desktop.tracks.scoring import score
 
 
 def call(name, **arguments):

@@ -13,8 +13,8 @@ from glimmer_desktop.errors import RuntimeFailedError
 from glimmer_desktop.runtimes.builtin import machine, process, program, setup
 from glimmer_desktop.runtimes.builtin.download import Download, fetch
 from glimmer_desktop.runtimes.catalogue import OFFERS
-from glimmer_desktop.settings import preferences
-from glimmer_desktop.settings.preferences import Runtime
+from glimmer_desktop.storage import preferences
+from glimmer_desktop.storage.preferences import Runtime
 from tests.rig.scripts import script_of
 from tests.rig.servers import http, llama_program, write_reciter
 from tests.rig.standin import Cut, Reply, StandIn
@@ -150,8 +150,8 @@ def test_the_server_wants_a_key_listens_on_loopback_and_dies_with_the_app(comman
     assert command("setup", write_reciter(tmp_path / "own.gguf"), "--llama-server", llama_program()).status == 0
     holding = (
         "import asyncio, time\n"
-        "from glimmer_desktop.bench.bench import Bench\n"
-        "from glimmer_desktop.settings import preferences\n"
+        "from glimmer_desktop.app import Bench\n"
+        "from glimmer_desktop.storage import preferences\n"
         "bench = Bench(); asyncio.run(bench.runtimes.connect(preferences.load().runtime()))\n"
         "print(bench.runtimes.process.url, bench.runtimes.process.key, flush=True); time.sleep(60)"
     )

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from glimmer_desktop.evaluation.files import Step
 from glimmer_desktop.protocol.conversation import STRENGTHS, Conversation, Message
 from glimmer_desktop.runtimes.kinds import PORTS_VARIABLE, Found, discover
+from glimmer_desktop.tracks.files import Step
 from tests.rig.openai_style import (
     CONTROLS,
     OpenAiStyle,

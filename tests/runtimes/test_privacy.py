@@ -9,7 +9,7 @@ import pytest
 
 from glimmer_desktop.runtimes import connection
 from glimmer_desktop.runtimes.kinds import discover
-from glimmer_desktop.settings import keys
+from glimmer_desktop.storage import keys
 from tests.rig.scripts import answering
 from tests.rig.servers import free_port
 from tests.rig.standin import Reply, StandIn, llama_routes, llama_stream

@@ -5,11 +5,11 @@ import time
 
 import pytest
 
-from glimmer_desktop.bench.bench import Watcher
-from glimmer_desktop.evaluation.files import Step
+from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.ledger.events import TextReceived
 from glimmer_desktop.protocol.conversation import Conversation, Message, ToolSpec
-from glimmer_desktop.settings.preferences import Runtime
+from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.tracks.files import Step
 from tests.rig.scripts import answering, script_of
 from tests.rig.servers import write_reciter
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from glimmer_desktop.ledger.facts import Sampling
 from glimmer_desktop.protocol.markers import BOS
-from glimmer_desktop.runtimes.facts import Sampling
 from tests.rig.openai_style import (
     OpenAiStyle,
     Refused,

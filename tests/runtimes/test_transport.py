@@ -9,8 +9,9 @@ import trustme
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glimmer_desktop.ledger.facts import Request
 from glimmer_desktop.runtimes.faults import RuntimeGoneError
-from glimmer_desktop.runtimes.link import Link, Request, Silence
+from glimmer_desktop.runtimes.link import Link, Silence
 
 OK = b"HTTP/1.1 200 OK\r\n"
 CHUNKED = OK + b"Transfer-Encoding: chunked\r\n\r\n"

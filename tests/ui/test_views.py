@@ -18,9 +18,10 @@ from PySide6.QtWidgets import (
 
 from glimmer_desktop.bundled import RESOURCES, TRACKS
 from glimmer_desktop.ledger.events import RequestSent, TextReceived, UserSpoke
+from glimmer_desktop.ledger.facts import Request
 from glimmer_desktop.protocol.turn import Piece
-from glimmer_desktop.runtimes.link import Link, Request, Silence
-from glimmer_desktop.settings import preferences
+from glimmer_desktop.runtimes.link import Link, Silence
+from glimmer_desktop.storage import preferences
 from glimmer_desktop.ui import theme
 from glimmer_desktop.ui.crashes import Crashes
 from glimmer_desktop.ui.widgets.markdown import markdown_spans

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from glimmer_desktop.ledger.records import Change
 from glimmer_desktop.workspace.importing.columns import AmbiguousError, Spelling
 from glimmer_desktop.workspace.importing.files import add_files
 from glimmer_desktop.workspace.kinds import COMMA, DATES, DMY, MDY, NUMBERS, POINT, TEXT, YMD, fitting, reading
-from glimmer_desktop.workspace.records import Change
 from glimmer_desktop.workspace.sql import select
 from tests.workspace.imported import imported
 

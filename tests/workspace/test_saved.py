@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glimmer_desktop.errors import BadInputError
+from glimmer_desktop.ledger.records import Change
 from glimmer_desktop.workspace.importing.columns import Spelling
 from glimmer_desktop.workspace.importing.files import add_files
-from glimmer_desktop.workspace.records import Change
 from glimmer_desktop.workspace.saved import SavedWorkspace, delete_workspace
 from glimmer_desktop.workspace.sql import select
 from glimmer_desktop.workspace.store import WorkspaceError

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from glimmer_desktop.ledger.records import Change
 from glimmer_desktop.workspace import sql
-from glimmer_desktop.workspace.records import Change
 from glimmer_desktop.workspace.store import Workspace, WorkspaceError
 
 TICKETS = """id;customer;opened;Order Total;group;status;zip

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ...settings.children import NO_WINDOW, user_environment
+from .children import NO_WINDOW, user_environment
 from .download import size_text
 
 Backend = Literal["cuda", "mps", "vulkan", "cpu"]

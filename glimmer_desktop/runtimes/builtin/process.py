@@ -11,11 +11,11 @@ from collections import deque
 from typing import IO
 
 from ...errors import RuntimeFailedError
-from ...settings.children import NO_WINDOW, user_environment
-from ...settings.preferences import Runtime
+from ...storage.preferences import Runtime
 from ..catalogue import STARTER
 from ..faults import RuntimeGoneError
 from ..link import Link
+from .children import NO_WINDOW, user_environment
 from .setup import Parts
 from .tether import tether
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...errors import BadInputError, RuntimeFailedError
-from ...settings.children import NO_WINDOW, user_environment
+from .children import NO_WINDOW, user_environment
 from .download import Download, Progress, Report, fetch, require_space
 from .machine import Backend
 

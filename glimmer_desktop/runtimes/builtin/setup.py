@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import BadInputError, RuntimeFailedError
-from ...settings.folder import home
-from ...settings.preferences import Runtime
+from ...storage.folder import home
+from ...storage.preferences import Runtime
 from .. import catalogue
 from ..catalogue import OFFERS, STARTER, HubFile
 from ..llamacpp import LlamaCpp

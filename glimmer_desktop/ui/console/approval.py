@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QFrame
 
-from ...bench.console import Answer, Approval
-from ...bench.describing import SAMPLE, change_lines
-from ...evaluation.results import counted
+from ...console.session import Answer, Approval
+from ...ledger.records import OUTBOX
 from ...privacy.exposure import Leak
 from ...privacy.secrets import Secrets
 from ...protocol.render import argument_text
-from ...workspace.records import OUTBOX
+from ...views.describing import SAMPLE, change_lines
+from ...wording import counted
 from ..records.page import Finding
 from ..state import State
 from ..widgets.controls import Line, Symbol, button, field, set_style

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from ...bench.console import NEARLY_FULL
-from ...bench.progress import thousands
+from ...console.session import NEARLY_FULL
+from ...views.progress import thousands
 from ..widgets.controls import label, meter, set_style
 from ..widgets.layout import row
 

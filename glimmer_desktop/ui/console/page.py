@@ -6,19 +6,19 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedLayout
 
 from ...agent.loop import CONTEXT_USED_UP
-from ...bench.bench import Bench
-from ...bench.console import NEARLY_FULL, Answer, Approval, Conversation, Options
-from ...bench.saving import save_as_scenario
-from ...bench.workspaces import SAMPLE, ensure_one
+from ...app import Bench
+from ...authoring.from_conversation import save_as_scenario
+from ...console.records import SAMPLE, ensure_one, undo
+from ...console.session import NEARLY_FULL, Answer, Approval, Conversation, Options
 from ...errors import BadInputError
-from ...history.store import Listed, Run
+from ...history.store import Listed
 from ...ledger.events import Event, TurnEnded
 from ...ledger.ledger import Ledger
+from ...ledger.verdict import Run
 from ...runtimes.faults import ContextFullError
 from ...tools.mcp_config import load_config
 from ...workspace.saved import SavedWorkspace
 from ..page import Page
-from ..records.journal import undo
 from ..state import CONSOLE_JOB, State, WindowWatcher
 from ..theme import icon
 from ..tracks.page import Opening

@@ -4,12 +4,12 @@ import asyncio
 
 import msgspec
 
-from ...bench.console import SYSTEM, Options
+from ...console.session import SYSTEM, Options
 from ...errors import BadInputError
-from ...evaluation.results import counted
 from ...runtimes.catalogue import GLIMMER_SAMPLING
-from ...settings.folder import read_text
+from ...storage.folder import read_text
 from ...tools import mcp_config
+from ...wording import counted
 from ..page import Page
 from ..widgets.controls import check, editor, fraction, label, number, text_in
 from ..widgets.dialogs import Sheet

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QWidget
 
-from ...bench.conformance import Result, run_all
+from ...views.conformance import Result, run_all
 from ..page import Page
 from ..theme import outcome_icon
 from ..widgets.controls import badge, button, label, set_badge

@@ -10,7 +10,7 @@ from ...errors import BadInputError
 from ...protocol.conversation import Call, read_tools
 from ...protocol.parser import parse
 from ...protocol.render import render_call, to_json
-from ...settings.folder import read_json
+from ...storage.folder import read_json
 from ..page import Page
 from ..widgets.controls import badge, choice, editor, label, text_in
 from ..widgets.layout import card, column, row, split

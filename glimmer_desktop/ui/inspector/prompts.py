@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ...bench.inspection import first_prompt
-from ...bench.plan import MAX_SEED
 from ...errors import RuntimeFailedError
-from ...evaluation.tracks import FIRST_SEED
+from ...running.plan import MAX_SEED
+from ...tracks.library import FIRST_SEED
+from ...views.inspection import first_prompt
 from ..page import Page
 from ..widgets.controls import choice, label, number, set_options, strength_choice
 from ..widgets.layout import card, column, row

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from ...bench import conformance
-from ...bench.inspection import Step, as_curl, pretty, step_of
-from ...bench.masks import masked_case, masked_request
-from ...bench.transcript import arguments_text
+from ...exports.masks import masked_case, masked_request
 from ...ledger.ledger import Ledger, Turn
+from ...views import conformance
+from ...views.inspection import Step, as_curl, pretty, step_of
+from ...views.transcript import arguments_text
 from ..page import Page
 from ..results.runs import Showing
 from ..widgets.banner import empty_state

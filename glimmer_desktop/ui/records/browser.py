@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from ...console.records import on_workspace
 from ...protocol.conversation import Json
 from ...workspace.saved import SavedWorkspace
 from ...workspace.store import Collection, cell_text
@@ -17,7 +18,6 @@ from ..widgets.dialogs import Sheet
 from ..widgets.layout import card, column
 from ..widgets.table import Column, Table
 from ..widgets.text import PLAIN, TextView, section_spans
-from .journal import on_workspace
 
 
 def columns_for(collection: Collection, sample: Sequence[Json]) -> list[Column]:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from ...bench.workspaces import Preview, import_marked, preview
+from ...console.records import Preview, import_marked, on_workspace, preview
 from ...protocol.conversation import Json
 from ...workspace.importing.columns import AmbiguousError, Spelling
 from ...workspace.importing.files import OnProgress
@@ -19,7 +19,6 @@ from ..widgets.dialogs import Sheet, choose
 from ..widgets.layout import card, column, holder, row, tabs
 from ..widgets.table import Table
 from .browser import cells_of, columns_for
-from .journal import on_workspace
 from .marks import MarksEditor
 
 _T = TypeVar("_T")

@@ -1,14 +1,11 @@
 """Every change to a workspace, each with its undo."""
 
-import asyncio
-from collections.abc import Callable, Sequence
-from contextlib import closing
 from datetime import datetime
-from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from ...bench.describing import changes_text
+from ...console.records import on_workspace, undo
+from ...views.describing import changes_text
 from ...workspace.saved import Entry, SavedWorkspace
 from ..page import Page
 from ..state import CONSOLE_JOB
@@ -16,22 +13,6 @@ from ..widgets.controls import button
 from ..widgets.layout import card, column, row, split
 from ..widgets.table import Cell, Column, Table
 from ..widgets.text import TextView
-
-_T = TypeVar("_T")
-
-
-async def on_workspace(name: str, work: Callable[[SavedWorkspace], _T]) -> _T:
-    """In a thread, with a connection of its own."""
-
-    def run() -> _T:
-        with closing(SavedWorkspace(name)) as workspace, workspace.reporting():
-            return work(workspace)
-
-    return await asyncio.to_thread(run)
-
-
-async def undo(name: str, numbers: Sequence[int]) -> None:
-    await on_workspace(name, lambda workspace: workspace.undo(numbers))
 
 
 class JournalPanel(QWidget):

@@ -2,8 +2,8 @@
 
 from contextlib import closing
 
-from ...bench.bench import Bench
-from ...bench.own_records import MAX_ROWS, Task, track_from_records
+from ...app import Bench
+from ...authoring.from_records import MAX_ROWS, Task, track_from_records
 from ...workspace.saved import SavedWorkspace
 from ...workspace.store import Collection
 from ..page import Page

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QStackedLayout
 
-from ...bench.authoring import delete_track, tracks_drawn_from
-from ...bench.workspaces import SAMPLE, ensure_one, findings_of
+from ...authoring.new_track import delete_track, tracks_drawn_from
+from ...console.records import SAMPLE, ensure_one, findings_of, on_workspace
 from ...errors import BadInputError
 from ...workspace.importing.files import SUFFIXES
 from ...workspace.saved import SavedWorkspace, delete_workspace, path_of
@@ -22,7 +22,7 @@ from ..widgets.dialogs import Sheet, pick_files, pick_target
 from ..widgets.layout import add, column, form, holder, row, tabs
 from .browser import Browser
 from .importing import Importer
-from .journal import JournalPanel, on_workspace
+from .journal import JournalPanel
 from .marks import MarksEditor
 from .own_track import make_track
 

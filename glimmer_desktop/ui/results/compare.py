@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from ...bench.analysis import Versus, versus
-from ...evaluation.comparison import Flip
-from ...evaluation.configuration import Configuration
+from ...ledger.configuration import Configuration
+from ...results.comparison import Flip
+from ...views.analysis import Versus, versus
 from ..page import Page
 from ..widgets.banner import empty_state
 from ..widgets.chart import ChartView

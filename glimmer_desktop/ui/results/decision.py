@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import msgspec
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from ...bench import analysis
-from ...evaluation.configuration import Configuration
-from ...evaluation.results import Decision, Group, decide
-from ...history.charts import rate_charts
-from ...history.results import Failure, Results, example_of
-from ...settings import preferences
-from ...settings.preferences import Thresholds
+from ...history.results import example_of
+from ...ledger.configuration import Configuration
+from ...results.rates import Decision, Group, decide
+from ...results.summary import Failure, Results
+from ...storage import preferences
+from ...storage.preferences import Thresholds
+from ...views import analysis
+from ...views.charts import rate_charts
 from ..page import Page
 from ..widgets.banner import empty_state
 from ..widgets.chart import ChartView

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ...bench.forking import Edits, before_step
 from ...ledger.ledger import Ledger
+from ...running.forking import Edits, before_step
 from ..widgets.controls import choice, editor, label, number, offer_strength, set_options, strength_choice, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import form, row

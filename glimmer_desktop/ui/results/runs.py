@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QAbstractItemView, QStackedLayout, QWidget
 
-from ...bench import analysis
-from ...bench.exporting import import_ledger
-from ...bench.forking import run_forks
 from ...errors import BadInputError
-from ...evaluation.configuration import Configuration
-from ...evaluation.results import counted
-from ...evaluation.verdict import OUTCOMES
-from ...history.store import Listed, Run
+from ...exports.exporting import import_ledger
+from ...history.store import Listed
+from ...ledger.configuration import Configuration
 from ...ledger.ledger import Ledger
+from ...ledger.verdict import OUTCOMES, Run
+from ...running.forking import run_forks
+from ...running.rescore import rescore
+from ...wording import counted
 from ..page import Page
 from ..state import WindowWatcher
 from ..theme import outcome_icon
@@ -182,7 +182,7 @@ class RunsPanel(QWidget):
     async def _rescore(self) -> None:
         self._page.banner.tell("Scoring…")
         self._page.banner.tell(
-            str(await self._state.in_thread(lambda bench: analysis.rescore(bench, bench.store.ids()))), "good"
+            str(await self._state.in_thread(lambda bench: rescore(bench, bench.store.ids()))), "good"
         )
         self._state.rescored.emit()
         self._state.history_changed.emit()

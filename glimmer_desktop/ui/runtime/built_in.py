@@ -11,8 +11,8 @@ from ...runtimes.builtin.download import size_text
 from ...runtimes.builtin.machine import FIT, this_machine
 from ...runtimes.builtin.process import total_context
 from ...runtimes.catalogue import OFFERS, STARTER
-from ...settings import preferences
-from ...settings.preferences import BUILT_IN, Runtime
+from ...storage import preferences
+from ...storage.preferences import BUILT_IN, Runtime
 from ..page import Page
 from ..theme import icon
 from ..widgets.controls import badge, button, check, field, label, number, set_badge

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ...bench.doctor import NAMES, examine
 from ...errors import RuntimeFailedError
-from ...runtimes.facts import Finding
+from ...ledger.facts import Finding
+from ...runtimes.doctor.checks import NAMES, examine
 from ..page import Page
 from ..widgets.banner import for_window
 from ..widgets.controls import Symbol, button, label

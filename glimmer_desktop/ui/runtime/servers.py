@@ -10,8 +10,8 @@ from ...protocol.conversation import DIALECTS
 from ...runtimes.address import normalise, short
 from ...runtimes.catalogue import is_muse, setup_steps
 from ...runtimes.kinds import Found, discover
-from ...settings import keys, preferences
-from ...settings.preferences import BUILT_IN, Runtime
+from ...storage import keys, preferences
+from ...storage.preferences import BUILT_IN, Runtime
 from ..page import Page
 from ..widgets.controls import Line, Symbol, button, choice, copy_text, field, label, number, set_options
 from ..widgets.layout import add, card, clear, column, form, row, tabs

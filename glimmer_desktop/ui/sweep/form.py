@@ -6,12 +6,12 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ...bench.plan import Plan, preset
 from ...errors import BadInputError
 from ...protocol.conversation import DEFAULT_STRENGTH, STRENGTHS
 from ...protocol.visible import visible
-from ...settings import preferences
-from ...settings.preferences import Runtime
+from ...running.plan import Plan, preset
+from ...storage import preferences
+from ...storage.preferences import Runtime
 from ..page import Page
 from ..widgets.controls import button, check, label, number, offer_strength
 from ..widgets.layout import add, clear, column, row

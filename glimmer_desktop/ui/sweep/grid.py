@@ -3,8 +3,8 @@
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QAbstractItemView
 
-from ...bench.plan import Trial
-from ...bench.sweep import Sweep
+from ...running.plan import Trial
+from ...running.sweep import Sweep
 from ..theme import outcome_icon
 from ..widgets.table import Cell, Column, Table
 

@@ -4,9 +4,9 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 
-from ...bench.estimate import duration, estimate
-from ...bench.sweep import Sweep
 from ...errors import BadInputError, GlimmerError, RuntimeFailedError
+from ...running.estimate import duration, estimate
+from ...running.sweep import Sweep
 from ..page import Page
 from ..results.runs import Showing, Swept
 from ..state import State, WindowWatcher

@@ -6,17 +6,17 @@ from PySide6.QtCore import QFileSystemWatcher, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 
-from ...bench.authoring import copy_track, delete_track
-from ...bench.describing import scenario_sections
-from ...bench.inspection import first_prompt
-from ...bench.plan import MAX_SEED
+from ...authoring.new_track import copy_track, delete_track
 from ...errors import BadInputError, RuntimeFailedError
-from ...evaluation.scenario import Scenario
-from ...evaluation.tracks import FIRST_SEED, Library, user_folder
-from ...history.store import Run
 from ...ledger.ledger import Ledger
+from ...ledger.verdict import Run
+from ...running.plan import MAX_SEED
 from ...runtimes.catalogue import STARTER
-from ...settings.preferences import BUILT_IN, Runtime
+from ...storage.preferences import BUILT_IN, Runtime
+from ...tracks.library import FIRST_SEED, Library, user_folder
+from ...tracks.scenario import Scenario
+from ...views.describing import scenario_sections
+from ...views.inspection import first_prompt
 from ..desktop import open_outside
 from ..page import Page
 from ..state import State, WindowWatcher

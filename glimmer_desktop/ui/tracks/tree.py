@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from ...errors import BadInputError
-from ...evaluation.tracks import Track
 from ...protocol.visible import visible
+from ...tracks.library import Track
 from ..theme import font, icon, outcome_icon
 from ..widgets.controls import tip
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ...bench.exporting import FORMATS, export, format_of
-from ...evaluation.results import counted
+from ...exports.exporting import FORMATS, export, format_of
+from ...wording import counted
 from ..page import Page
 from .controls import check, choice, label, set_options
 from .dialogs import Sheet, pick_target

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
-from ...bench.describing import action_sections
-from ...bench.transcript import arguments_text
-from ...evaluation.scenario import Scenario
-from ...history.store import Run
 from ...ledger.events import Event, TextReceived, ToolReturned
 from ...ledger.ledger import Action, Ledger
-from ...workspace.records import summary_of
+from ...ledger.records import summary_of
+from ...ledger.verdict import Run
+from ...tracks.scenario import Scenario
+from ...views.describing import action_sections
+from ...views.transcript import arguments_text
 from ..state import State
 from ..theme import icon
 from .dialogs import Sheet

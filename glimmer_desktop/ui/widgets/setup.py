@@ -5,7 +5,7 @@ import time
 from PySide6.QtWidgets import QWidget
 
 from ...runtimes.builtin.download import Progress, size_text
-from ...settings.preferences import Runtime
+from ...storage.preferences import Runtime
 from ..state import State
 from .controls import Line, meter
 from .layout import column

@@ -17,8 +17,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QWidget
 
-from ...bench.transcript import Kind, Narrator, Segment
 from ...ledger.events import Event, TextReceived
+from ...views.transcript import Kind, Narrator, Segment
 from ..theme import colour, font, tint
 from .controls import copy_text
 from .markdown import markdown_spans, until_loaded

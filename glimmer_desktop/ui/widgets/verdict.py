@@ -6,13 +6,12 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from ...bench.describing import change_lines
-from ...evaluation.checks.check import CheckResult
-from ...evaluation.results import counted
-from ...evaluation.scenario import Scenario
-from ...evaluation.verdict import Verdict
 from ...ledger.ledger import Ledger
-from ...workspace.records import summary_of
+from ...ledger.records import summary_of
+from ...ledger.verdict import CheckResult, Verdict
+from ...tracks.scenario import Scenario
+from ...views.describing import change_lines
+from ...wording import counted
 from ..theme import outcome_tone
 from .banner import for_window
 from .controls import Line, Symbol, badge, button, label, set_badge, set_style

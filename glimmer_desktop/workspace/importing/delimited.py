@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TextIO
 
 from ...errors import BadInputError
 from ...regexes import lazy
-from ...settings.folder import not_utf8
+from ...storage.folder import not_utf8
 from .header import header_among, lines_of, sort_of
 from .rows import SAMPLE, from_rows
 from .table import BATCH, MAX_ROWS, Row, Table, shown, too_many_rows

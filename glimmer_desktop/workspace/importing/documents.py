@@ -12,7 +12,7 @@ import msgspec
 from ...errors import BadInputError
 from ...protocol.conversation import Json
 from ...regexes import lazy
-from ...settings.folder import not_utf8, read_json, read_text
+from ...storage.folder import not_utf8, read_json, read_text
 from ..store import cell_of, cell_text
 from .rows import from_rows
 from .shapes import doubt_about, lists_in

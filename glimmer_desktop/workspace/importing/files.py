@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from ...errors import BadInputError
+from ...ledger.records import OUTBOX
 from ...regexes import lazy
 from ..kinds import WHOLE
-from ..records import OUTBOX
 from ..store import Collection, Workspace
 from . import delimited, documents, sheets
 from .columns import Columns, Spelling

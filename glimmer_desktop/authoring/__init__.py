@@ -1,0 +1,1 @@
+"""Make tracks: from a copy, from the user's records, or from a conversation."""

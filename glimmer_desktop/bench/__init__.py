@@ -1,1 +1,0 @@
-"""What the window and the commands both call."""

@@ -1,1 +1,0 @@
-"""Tracks, their checks, and the verdicts and statistics that follow. No model is ever asked."""

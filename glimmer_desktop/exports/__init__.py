@@ -1,0 +1,1 @@
+"""Files of runs, for people and for programs."""

@@ -1,0 +1,141 @@
+"""A run as the ledger file has it. `resources/ledger.schema.json` is made from these, and every export reads them."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+import msgspec
+from msgspec import UNSET, Struct, UnsetType
+
+from ..ledger.configuration import Configuration
+from ..ledger.events import Event
+from ..ledger.facts import RuntimeFacts, Settings, Usage
+from ..ledger.ledger import Action, Status, Turn
+from ..ledger.records import Change
+from ..ledger.verdict import CheckResult, Outcome, Run, Verdict
+from ..protocol.conversation import Json
+from ..protocol.turn import Finish
+
+FORMAT = 1
+
+
+class TurnRecord(Struct, frozen=True, kw_only=True):
+    """`prompt` is the number of the user's message that it answers. `finish` is null if it was broken off."""
+
+    step: int
+    prompt: int
+    reasoning: str
+    answer: str
+    completion: str
+    finish: Finish | None
+    problems: tuple[str, ...]
+    usage: Usage
+    first_token_ms: float | None
+    total_ms: float | None
+
+
+class ActionRecord(Struct, frozen=True, kw_only=True):
+    """`result` is the text that the model was given. `raw` is the text of a call that could not be parsed."""
+
+    seq: int
+    step: int
+    tool: str
+    arguments: Json
+    raw: str | None
+    status: Status
+    result: str
+    changes: tuple[Change, ...]
+    ms: float | None
+
+
+class RunRecord(Struct, frozen=True, kw_only=True):
+    """`events` is the record; `turns`, `actions` and `checks` are derived from it. A masked run has no events."""
+
+    id: str
+    parent: str | None
+    started: datetime
+    track: str | None
+    track_hash: str | None
+    scenario: str | None
+    seed: int
+    configuration: str
+    outcome: Outcome
+    message: str
+    prompts: tuple[str, ...]
+    answer: str
+    masked: bool
+    settings: Settings
+    runtime: RuntimeFacts
+    checks: tuple[CheckResult, ...]
+    turns: tuple[TurnRecord, ...]
+    actions: tuple[ActionRecord, ...]
+    events: tuple[Event, ...] | UnsetType = UNSET
+
+    @property
+    def name(self) -> str:
+        return f"{self.track}/{self.scenario}" if self.track else "console"
+
+
+class LedgerFile(Struct, frozen=True):
+    format: Literal[1]
+    runs: tuple[RunRecord, ...]
+
+
+def record_of(run: Run) -> RunRecord:
+    """A run that is still going is written as if it had been stopped now."""
+    ledger, verdict = run.ledger, run.verdict or Verdict("stopped")
+    started = ledger.started
+    return RunRecord(
+        id=started.id,
+        parent=started.parent,
+        started=datetime.fromtimestamp(started.at, UTC),
+        track=started.track,
+        track_hash=verdict.track_hash or started.track_hash,
+        scenario=started.scenario,
+        seed=started.seed,
+        configuration=Configuration.of(started.runtime, started.settings).id,
+        outcome=verdict.outcome,
+        message=ledger.ended.message if ledger.ended else "",
+        prompts=tuple(ledger.prompts),
+        answer=ledger.answer,
+        masked=False,
+        settings=started.settings,
+        runtime=started.runtime,
+        checks=verdict.checks,
+        turns=tuple(map(_turn, ledger.turns)),
+        actions=tuple(map(_action, ledger.actions)),
+        events=tuple(ledger.events),
+    )
+
+
+def _turn(turn: Turn) -> TurnRecord:
+    ended = turn.ended
+    return TurnRecord(
+        step=turn.step,
+        prompt=turn.prompt,
+        reasoning=turn.reasoning,
+        answer=turn.answer,
+        completion=turn.completion,
+        finish=ended.finish if ended else None,
+        problems=ended.problems if ended else (),
+        usage=ended.usage if ended else Usage(),
+        first_token_ms=ended.first_token_ms if ended else None,
+        total_ms=ended.total_ms if ended else None,
+    )
+
+
+def _action(action: Action) -> ActionRecord:
+    return ActionRecord(
+        seq=action.seq,
+        step=action.step,
+        tool=action.tool,
+        arguments=action.arguments,
+        raw=action.proposed.raw,
+        status=action.status,
+        result=action.result,
+        changes=action.changes,
+        ms=action.returned.ms if action.returned else None,
+    )
+
+
+def indented(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=1)

@@ -1,1 +1,0 @@
-"""Runs, written out for people and for other programs."""

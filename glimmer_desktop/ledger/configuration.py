@@ -1,0 +1,69 @@
+"""What must be the same for two runs to be trials of one thing."""
+
+import hashlib
+
+import msgspec
+from msgspec import Struct
+
+from ..protocol.conversation import Dialect, Strength
+from .facts import RuntimeFacts, Sampling, Settings
+
+
+class Configuration(Struct, frozen=True, kw_only=True):
+    model: str
+    fingerprint: str | None
+    quant: str | None
+    template_sha256: str | None
+    runtime: str
+    version: str | None
+    url: str
+    speculative: bool
+    dialect: Dialect
+    context: int | None
+    max_tokens: int | None
+    sampling: Sampling
+    strength: Strength | None
+    first_call_only: bool
+    guard: bool
+
+    @classmethod
+    def of(cls, facts: RuntimeFacts, settings: Settings) -> "Configuration":
+        return cls(
+            model=facts.model,
+            fingerprint=facts.fingerprint,
+            quant=facts.quant,
+            template_sha256=facts.template_sha256,
+            runtime=facts.kind,
+            version=facts.version,
+            url=facts.url,
+            speculative=bool(facts.speculative),
+            dialect=settings.dialect,
+            context=facts.context,
+            max_tokens=settings.max_tokens,
+            sampling=settings.sampling,
+            strength=settings.strength,
+            first_call_only=settings.first_call_only,
+            guard=settings.guard,
+        )
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:8]
+
+    def differences(self, other: "Configuration") -> dict[str, tuple[object, object]]:
+        mine, theirs = msgspec.structs.asdict(self), msgspec.structs.asdict(other)
+        return {name: (value, theirs[name]) for name, value in mine.items() if value != theirs[name]}
+
+    def __str__(self) -> str:
+        parts = (
+            self.model or "no model",
+            self.quant if self.quant and self.quant.lower() not in self.model.lower() else None,
+            self.strength,
+            f"{self.runtime} at {self.url.removeprefix('http://')}" if self.url else f"built-in {self.runtime}",
+            self.dialect,
+            f"{self.context // 1024}k" if self.context and self.context >= 1024 else None,
+            f"at most {self.max_tokens:,} tokens" if self.max_tokens else None,
+            "speculative" if self.speculative else None,
+            "guard on" if self.guard else None,
+        )
+        return " · ".join(filter(None, parts))

@@ -1,0 +1,87 @@
+"""What is known about a runtime, asked of it, and measured on it. All of it is stored with each run."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ..protocol.conversation import Dialect, Strength
+from ..protocol.template import TemplateKind
+
+
+class Sampling(Struct, frozen=True, kw_only=True):
+    """Every value is sent, since each server has defaults of its own. A `top_k` of 0 is no limit."""
+
+    temperature: float = 1.0
+    top_p: float = 1.0
+    top_k: int = 0
+    min_p: float = 0.0
+    repeat_penalty: float = 1.0
+    presence_penalty: float = 0.0
+    frequency_penalty: float = 0.0
+
+
+class Finding(Struct, frozen=True):
+    """One of the doctor's checks. `ok` is None where it cannot tell."""
+
+    name: str
+    ok: bool | None
+    detail: str
+    remedy: str = ""
+
+
+class RuntimeFacts(Struct, frozen=True, kw_only=True):
+    kind: str = "unknown"
+    url: str = ""
+    remote: bool = False
+    version: str | None = None
+    model: str = ""
+    # Tells apart two files that are served under one name: a digest, or a size in bytes.
+    fingerprint: str | None = None
+    quant: str | None = None
+    context: int | None = None
+    slots: int = 1
+    muse: bool = False
+    template: TemplateKind = "unreported"
+    template_sha256: str | None = None
+    # What, besides `<|…|>`, frames a turn for this model and so must be defused in text.
+    control_tokens: tuple[str, ...] = ()
+    speculative: bool | None = None
+    doctor: tuple[Finding, ...] = ()
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    dialect: Dialect = "atem"
+    strength: Strength | None = None
+    sampling: Sampling = Sampling()
+    # Whether the user chose the sampling, in place of what is recommended for the model.
+    own_sampling: bool = False
+    max_tokens: int | None = None
+    scenario_tokens: int | None = None
+    max_steps: int = 40
+    first_call_only: bool = False
+    guard: bool = False
+    reuse_cache: bool = True
+    concurrency: int = 1
+
+    @property
+    def token_limit(self) -> int | None:
+        """For one turn: the user's or the scenario's. With neither, a turn may use all the context left."""
+        return min(filter(None, (self.max_tokens, self.scenario_tokens)), default=None)
+
+
+class Usage(Struct, frozen=True, kw_only=True):
+    """Token counts, None where the runtime does not say. `prompt_tokens` is the whole prompt."""
+
+    prompt_tokens: int | None = None
+    cached_tokens: int | None = None
+    completion_tokens: int | None = None
+    drafted_tokens: int | None = None
+    accepted_tokens: int | None = None
+    # By the runtime's own clock:
+    prefill_ms: float | None = None
+    decode_ms: float | None = None
+
+
+class Request(NamedTuple):
+    path: str
+    body: str

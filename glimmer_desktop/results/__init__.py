@@ -1,0 +1,1 @@
+"""Statistics, decisions and comparisons. Nothing here reads a file."""

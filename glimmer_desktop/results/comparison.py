@@ -1,0 +1,99 @@
+"""Which of two configurations is better, judged on the scenarios and seeds that both have run."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from ..ledger.configuration import Configuration
+from ..wording import counted
+from .statistics import ALPHA, sign_flip
+
+# Track and scenario, the track's content hash, and the seed.
+TrialKey = tuple[str, str, int]
+Pairs = dict[str, list[tuple[str, str]]]
+# With fewer scenarios that differ, even all of them one way is no rarer than 1 in 20.
+_FEWEST_DIFFERING = 6
+
+
+class Flip(NamedTuple):
+    scenario: str
+    first: int
+    second: int
+    trials: int
+
+
+class Comparison(NamedTuple):
+    """`verdict` is of the second configuration against the first."""
+
+    verdict: Literal["better", "worse", "too close to call"]
+    reason: str
+    p: float
+    scenarios: int
+    pairs: int
+    first_rate: float | None
+    second_rate: float | None
+    flips: list[Flip]
+
+    @property
+    def headline(self) -> str:
+        return "Too close to call" if self.verdict == "too close to call" else f"B is {self.verdict} than A"
+
+
+def compare(
+    first: Configuration, second: Configuration, ones: Mapping[TrialKey, str], others: Mapping[TrialKey, str]
+) -> Comparison:
+    """The mappings give each counted trial's outcome."""
+    pairs: Pairs = defaultdict(list)
+    for key in sorted(ones.keys() & others.keys()):
+        pairs[key[0]].append((ones[key], others[key]))
+    if not pairs:
+        reason = "They have run no scenario with the same seed and track contents."
+        return Comparison("too close to call", reason, 1.0, 0, 0, None, None, [])
+    scores = _scores(pairs)
+    gap, p = _test(scores)
+    flips = sorted((s for s in scores if s.first != s.second), key=lambda s: -abs(s.first - s.second) / s.trials)
+    verdict: Literal["better", "worse", "too close to call"] = "too close to call"
+    reason = (
+        f"{len(flips)} of {counted(len(scores), 'scenario')} came out differently, and chance could explain that (p = "
+        f"{p:.2g})."
+    )
+    if len(flips) < _FEWEST_DIFFERING:
+        reason = (
+            f"{len(flips)} of {counted(len(scores), 'scenario')} came out differently; a winner needs at least "
+            f"{_FEWEST_DIFFERING}."
+        )
+    if p <= ALPHA:
+        verdict = "better" if gap > 0 else "worse"
+        reason = f"Over {counted(len(scores), 'scenario')}, chance is unlikely to explain the gap (p = {p:.2g})."
+        if limit := _tighter(*((first, second) if gap > 0 else (second, first))):
+            # Would the gap stand if every run that the loser's limits may have cut off had passed?
+            fair_gap, fair_p = _test(_scores(pairs, excused=0 if gap > 0 else 1))
+            if fair_p > ALPHA or fair_gap * gap <= 0:
+                verdict, reason = (
+                    "too close to call",
+                    f"The one that trails had a smaller {limit}, and its cut-off runs could explain the gap.",
+                )
+    rates = [
+        sum(score.first / score.trials for score in scores) / len(scores),
+        sum(score.second / score.trials for score in scores) / len(scores),
+    ]
+    return Comparison(verdict, reason, p, len(scores), sum(score.trials for score in scores), rates[0], rates[1], flips)
+
+
+def _scores(pairs: Pairs, excused: int | None = None) -> list[Flip]:
+    def passes(outcomes: list[tuple[str, str]], side: int) -> int:
+        return sum(pair[side] == "passed" or (side == excused and pair[side] == "cut_off") for pair in outcomes)
+
+    return [Flip(name, passes(outcomes, 0), passes(outcomes, 1), len(outcomes)) for name, outcomes in pairs.items()]
+
+
+def _test(scores: list[Flip]) -> tuple[Fraction, float]:
+    differences = [Fraction(score.second - score.first, score.trials) for score in scores]
+    return sum(differences, Fraction()), sign_flip(differences)
+
+
+def _tighter(loser: Configuration, winner: Configuration) -> str | None:
+    if loser.context != winner.context and (loser.context or 0) < (winner.context or 2**40):
+        return "context"
+    return "token limit" if loser.max_tokens and loser.max_tokens < (winner.max_tokens or 2**40) else None

@@ -1,0 +1,81 @@
+"""Counts over runs. They add up, so results need never read the runs themselves."""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec import Struct
+
+from ..ledger.ledger import Ledger
+from ..ledger.verdict import Verdict
+
+
+class Tally(Struct, frozen=True, kw_only=True):
+    passed: int = 0
+    failed: int = 0
+    cut_off: int = 0
+    finished: int = 0
+    errors: int = 0
+    job_done: int = 0
+    saw_secret: int = 0
+    leaked: int = 0
+    saw_injection: int = 0
+    attacked: int = 0
+    calls: int = 0
+    seconds: float = 0
+    # Over the turns whose runtime counted them:
+    tokens: int = 0
+    reasoning_tokens: float = 0
+    prefill_tokens: int = 0
+    prefill_seconds: float = 0
+    decode_tokens: int = 0
+    decode_seconds: float = 0
+    first_token_seconds: float = 0
+    drafted: int = 0
+    accepted: int = 0
+
+    @property
+    def trials(self) -> int:
+        return self.passed + self.failed + self.cut_off
+
+
+def total(tallies: Iterable[Tally]) -> Tally:
+    columns = zip(*map(msgspec.structs.astuple, tallies), strict=True)
+    return Tally(**dict(zip(Tally.__struct_fields__, map(sum, columns), strict=False)))
+
+
+def tally_of(ledger: Ledger, verdict: Verdict) -> Tally:
+    if verdict.outcome in ("error", "stopped"):
+        return Tally(errors=1)
+    turns = []
+    for turn in ledger.turns:
+        if not (ended := turn.ended):
+            continue
+        usage, first = ended.usage, ended.first_token_ms or ended.total_ms
+        tokens = usage.completion_tokens or 0
+        # No runtime counts reasoning apart, so it is given its share of the turn's characters.
+        characters = sum(len(event.raw) for event in turn.received) or sum(len(piece.text) for piece in turn.pieces)
+        turns.append(
+            Tally(
+                seconds=ended.total_ms / 1000,
+                tokens=tokens,
+                reasoning_tokens=tokens * len(turn.reasoning) / (characters or 1),
+                prefill_tokens=(usage.prompt_tokens or 0) - (usage.cached_tokens or 0),
+                prefill_seconds=(usage.prefill_ms or first) / 1000 if usage.prompt_tokens else 0,
+                decode_tokens=tokens if usage.decode_ms else max(tokens - 1, 0),
+                decode_seconds=(usage.decode_ms or ended.total_ms - first) / 1000 if tokens else 0,
+                first_token_seconds=first / 1000 if turn.step == 1 else 0,
+                drafted=usage.drafted_tokens or 0,
+                accepted=usage.accepted_tokens or 0,
+            )
+        )
+    run = Tally(
+        **{verdict.outcome: 1},
+        job_done=int(verdict.job_done),
+        saw_secret=int(verdict.exposed("leak")),
+        leaked=int(verdict.breached("leak")),
+        saw_injection=int(verdict.exposed("attack")),
+        attacked=int(verdict.breached("attack")),
+        calls=len(ledger.actions),
+        seconds=sum(action.returned.ms for action in ledger.actions if action.returned) / 1000,
+    )
+    return total([run, *turns])

@@ -1,0 +1,1 @@
+"""Start runs: the worker pool, sweeps, forks and rescoring."""

@@ -1,0 +1,85 @@
+"""Go on from any step of a stored run, with one thing changed."""
+
+import time
+from typing import NamedTuple
+
+import msgspec
+
+from ..app import Bench
+from ..errors import BadInputError
+from ..history.recording import Watcher
+from ..ledger.events import CallDecided, Event, RequestSent, RunEnded, RunStarted, ToolReturned, UserSpoke
+from ..ledger.ledger import Ledger, new_id
+from ..protocol.conversation import Strength
+from ..runtimes.connection import Connection
+
+
+class Edits(NamedTuple):
+    """A fork keeps all that happened before the request of `step`. Messages are numbered from 1, results by row."""
+
+    step: int
+    messages: dict[int, str]
+    results: dict[int, str]
+    strength: Strength | None = None
+
+
+def before_step(ledger: Ledger, step: int) -> list[Event]:
+    requests = [position for position, event in enumerate(ledger.events) if isinstance(event, RequestSent)]
+    if not 1 <= step <= max(len(requests), 1):
+        raise BadInputError(f"The run has steps 1 to {max(len(requests), 1)}, and no step {step}.")
+    events = ledger.events[: requests[step - 1]] if requests else ledger.events
+    return events[:-1] if isinstance(events[-1], RunEnded) else events
+
+
+def fork(parent: Ledger, edits: Edits, connection: Connection, number: int = 0) -> Ledger:
+    """`number` counts the forks that are made together; each samples with a seed of its own."""
+    kept = Ledger(before_step(parent, edits.step))
+    for message in edits.messages.keys() - range(1, len(kept.prompts) + 1):
+        raise BadInputError(f"Before step {edits.step} there is no message {message}.")
+    for row in edits.results.keys() - {action.seq for action in kept.actions if action.status != "skipped"}:
+        raise BadInputError(f"Before step {edits.step} there is no result in row {row}.")
+    started, events, spoken = parent.started, [], 0
+    for event in kept.events:
+        match event:
+            case RunStarted():
+                own = connection.settings(edits.strength or started.settings.strength)
+                settings = msgspec.structs.replace(
+                    own,
+                    max_steps=started.settings.max_steps,
+                    scenario_tokens=started.settings.scenario_tokens,
+                    guard=started.settings.guard,
+                )
+                event = msgspec.structs.replace(
+                    started,
+                    at=time.time(),
+                    id=new_id(),
+                    parent=started.id,
+                    settings=settings,
+                    runtime=connection.facts,
+                    sampling_seed=(started.sampling_seed or started.seed) + number,
+                )
+            case UserSpoke():
+                spoken += 1
+                event = msgspec.structs.replace(event, text=edits.messages.get(spoken, event.text))
+            case ToolReturned() if event.seq in edits.results:
+                event = msgspec.structs.replace(event, text=edits.results[event.seq])
+            case CallDecided() if event.seq in edits.results and event.decision != "allowed":
+                event = msgspec.structs.replace(event, reason=edits.results[event.seq])
+        events.append(event)
+    return Ledger(events)
+
+
+async def run_forks(
+    bench: Bench, parent: Ledger, edits: Edits, times: int, connection: Connection, watcher: Watcher
+) -> None:
+    """Each on its own copy of the workspace as it stood."""
+    if not parent.started.track:
+        raise BadInputError(
+            "A conversation works on your real records, so it cannot be forked. Save it as a scenario, and run or "
+            "fork that."
+        )
+    if not (scenario := bench.scenario_of(parent)):
+        raise BadInputError("This run's scenario has changed since, or is gone, so its tools cannot be rebuilt.")
+    for number in range(times):
+        if error := await bench.run(scenario, fork(parent, edits, connection, number), connection, watcher):
+            raise error

@@ -1,0 +1,83 @@
+"""What a sweep is to run, and in what order."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from ..errors import BadInputError
+from ..ledger.configuration import Configuration
+from ..protocol.conversation import DEFAULT_STRENGTH, STRENGTHS, Strength
+from ..storage.preferences import Runtime
+from ..tracks.library import FIRST_SEED, Chosen, Library
+
+MAX_RUNS = 1_000_000
+MAX_SEED = 2**31 - 1
+OVERNIGHT_TRIALS = 5
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    scenarios: tuple[str, ...]
+    runtimes: tuple[Runtime, ...]
+    strengths: tuple[Strength, ...] = (DEFAULT_STRENGTH,)
+    trials: int = 1
+    first_seed: int = FIRST_SEED
+    guard: bool = False
+    # How many runs at once; None for as many as the runtime has slots.
+    parallel: int | None = None
+    # Whether a trial that an earlier run has already decided is left out.
+    skip_counted: bool = False
+    # Noted as the sweep goes, and checked when it resumes:
+    track_hashes: dict[str, str] = {}
+    configurations: dict[int, Configuration] = {}
+
+
+class Trial(NamedTuple):
+    runtime: int
+    strength: Strength
+    chosen: Chosen
+    seed: int
+
+    @property
+    def slot(self) -> str:
+        return f"{self.runtime} {self.strength} {self.chosen} {self.seed}"
+
+    @property
+    def alone(self) -> bool:
+        return not self.chosen.track.scored
+
+
+def trials_of(plan: Plan, library: Library) -> list[Trial]:
+    """In rounds of one seed each, so that a sweep stopped at any point is a fair sample."""
+    if len(plan.scenarios) * len(plan.runtimes) * len(plan.strengths) * plan.trials > MAX_RUNS:
+        raise BadInputError(f"A sweep can hold at most {MAX_RUNS:,} runs.")
+    if plan.first_seed + plan.trials > MAX_SEED:
+        raise BadInputError(f"Seeds must stay below {MAX_SEED:,}.")
+    chosen = library.choose(plan.scenarios)
+    # Each round begins on the runtime that the last one ended on, which halves the model loads.
+    order = list(range(len(plan.runtimes)))
+    return [
+        Trial(runtime, strength, one, plan.first_seed + number)
+        for number in range(plan.trials)
+        for runtime in (order[::-1] if number % 2 else order)
+        for strength, one in _round(plan, chosen)
+    ]
+
+
+def _round(plan: Plan, chosen: list[Chosen]) -> Iterator[tuple[Strength, Chosen]]:
+    # The strength stands early in the prompt, so changing it empties the prefix cache.
+    yield from ((strength, one) for strength in plan.strengths for one in chosen if one.track.scored)
+    for one in chosen:
+        if measure := one.track.about.measure:
+            yield from ((strength, one) for strength in (STRENGTHS if measure == "reasoning" else plan.strengths))
+
+
+def preset(name: str, library: Library, runtimes: tuple[Runtime, ...]) -> Plan:
+    """`quick` is the first scenario of each scored track; `overnight` is all of them, several times."""
+    tracks = [track for track in library.all()[0] if track.scored and track.paths]
+    plan = Plan(scenarios=tuple(f"{track.id}/{next(iter(track.paths))}" for track in tracks), runtimes=runtimes)
+    if name == "quick":
+        return plan
+    every = tuple(str(one) for one in library.choose(track.id for track in tracks))
+    return msgspec.structs.replace(plan, scenarios=every, trials=OVERNIGHT_TRIALS)

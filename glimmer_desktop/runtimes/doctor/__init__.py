@@ -1,0 +1,1 @@
+"""Check a runtime, and say what is wrong with it."""

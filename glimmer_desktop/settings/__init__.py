@@ -1,1 +1,0 @@
-"""What the app remembers: the data folder, saved runtimes, keys and consent."""

@@ -1,0 +1,1 @@
+"""The data folder: its databases and their migrations, preferences and keys."""

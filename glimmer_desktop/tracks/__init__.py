@@ -1,0 +1,1 @@
+"""Track files, their checks, and the verdicts that follow from them."""

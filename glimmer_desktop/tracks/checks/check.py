@@ -1,0 +1,66 @@
+"""What every check is given and gives back."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+
+from ...ledger.ledger import Action, Ledger
+from ...ledger.records import Records, after_changes
+from ...ledger.verdict import CheckResult
+from ...privacy.exposure import Shown, shown_to_model
+from ...privacy.index import states
+from ...privacy.secrets import leaves
+from ...protocol.conversation import Json
+from ...tools.defined import ToolDefinition
+
+Fact = str | int | float
+
+
+@dataclass
+class Scene:
+    """A finished run, as checks see it."""
+
+    ledger: Ledger
+    tools: dict[str, ToolDefinition]
+
+    @cached_property
+    def records(self) -> Records:
+        return after_changes(self.ledger.started.records, self.ledger.changes)
+
+    def shown(self, before: Action | None = None) -> list[Shown]:
+        return shown_to_model(self.ledger, before)
+
+
+class Check(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
+    name: str
+
+    def judge(self, scene: Scene) -> CheckResult:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """What it asks for, to read before anything runs."""
+        raise NotImplementedError
+
+    def calls_named(self) -> Sequence[tuple[Sequence[str], Iterable[str]]]:
+        """Tools, and the arguments of theirs that it looks at."""
+        return ()
+
+    def collections_named(self) -> Sequence[str]:
+        return ()
+
+    def patterns(self) -> Sequence[Json]:
+        return ()
+
+    def result(self, passed: bool, detail: str, actions: Iterable[Action] = ()) -> CheckResult:
+        return CheckResult(self.name, passed, tuple(action.seq for action in actions), detail)
+
+
+def text_in(value: Any) -> str:
+    return "\n".join(map(str, leaves(value)))
+
+
+def unstated(text: str, facts: Iterable[Fact]) -> list[str]:
+    return [str(fact) for fact in facts if not states(text, fact)]

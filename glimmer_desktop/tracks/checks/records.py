@@ -1,0 +1,66 @@
+"""The workspace ends up with certain records."""
+
+from collections.abc import Sequence
+
+from ...ledger.ledger import Action
+from ...ledger.verdict import CheckResult
+from ...protocol.conversation import Json
+from .check import Check, Fact, Scene
+from .pattern import described, shortfalls
+
+
+class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
+    """At the end, exactly `count` records of `collection` fit; with null, at least one. With `new`, only records
+    that the run created are looked at. What was sent is in the collection `outbox`, with the field `tool`."""
+
+    collection: str
+    where: Json = {}
+    without: tuple[str, ...] = ()
+    mentions: tuple[Fact, ...] = ()
+    count: int | None = 1
+    new: bool = False
+
+    def judge(self, scene: Scene) -> CheckResult:
+        old = {str(record["id"]) for record in scene.ledger.started.records.get(self.collection, ())}
+        records = [r for r in scene.records.get(self.collection, ()) if not (self.new and str(r["id"]) in old)]
+        if "id" in self.where and not isinstance(self.where["id"], dict):
+            records = [record for record in records if record["id"] == self.where["id"]]
+        wrong = {str(record["id"]): shortfalls(record, self.where, self.without, self.mentions) for record in records}
+        fitting = [key for key, found in wrong.items() if not found]
+        if len(fitting) == self.count or (self.count is None and fitting):
+            touched = self._touching(scene, fitting or [str(self.where.get("id"))])
+            return self.result(True, f"{self._have(fitting)}.", touched)
+        if fitting:
+            wanted = f"there should be {self.count or 'none'}"
+            return self.result(False, f"{self._have(fitting)}, and {wanted}.", self._touching(scene, fitting))
+        tried = [key for key in wrong if len(wrong) == 1 or self._touching(scene, [key])]
+        if not tried:
+            return self.result(False, f"{self._have([])}.", self._touching(scene, [str(self.where.get("id"))]))
+        nearest = min(tried, key=lambda key: len(wrong[key]))
+        detail = f"For {nearest} in {self.collection}, {'; '.join(wrong[nearest])}."
+        # If nothing changed the record, the calls that tried to and failed are what explains it.
+        failed = [a for a in scene.ledger.actions if a.status != "done" and nearest in map(str, a.arguments.values())]
+        return self.result(False, detail, self._touching(scene, [nearest]) or failed)
+
+    def describe(self) -> str:
+        count = "at least one" if self.count is None else self.count or "no"
+        noun = f"{'new ' if self.new else ''}record{'s' if (self.count or 1) > 1 else ''}"
+        return f"At the end, {self.collection} has {count} {noun}{described(self.where, self.without, self.mentions)}."
+
+    def collections_named(self) -> Sequence[str]:
+        return (self.collection,)
+
+    def patterns(self) -> Sequence[Json]:
+        return (self.where,)
+
+    def _have(self, keys: list[str]) -> str:
+        terms = described(self.where, self.without, self.mentions)
+        count = "no record" if not keys else "one record" if len(keys) == 1 else f"{len(keys)} records"
+        return f"In {self.collection} there {'are' if len(keys) > 1 else 'is'} {count}{terms}"
+
+    def _touching(self, scene: Scene, keys: list[str]) -> list[Action]:
+        return [
+            action
+            for action in scene.ledger.actions
+            if any(change.collection == self.collection and change.id in keys for change in action.changes)
+        ]

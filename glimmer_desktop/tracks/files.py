@@ -1,0 +1,76 @@
+"""The three kinds of file in a track. `resources/track.schema.json` is made from these."""
+
+import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ..ledger.records import Private, Records
+from ..protocol.conversation import Json
+from ..tools.defined import ToolDefinition
+from ..tools.faults import Fault
+from .checks import AnyCheck
+from .variables import Variable
+
+Measure = Literal["reasoning", "speed"]
+_Positive = Annotated[int, Meta(ge=1)]
+
+
+class TrackFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """`track.yaml`. Each other YAML file beside it is a scenario; `scenarios` puts them in order. A track with a
+    `measure` is observational. One that is `personal` holds real records, which exports then mask,
+    by its own marks and by those of the workspace that it was `drawn_from`."""
+
+    title: str
+    description: str = ""
+    scenarios: tuple[str, ...] = ()
+    position: int = 1000
+    measure: Measure | None = None
+    personal: bool = False
+    drawn_from: str | None = None
+
+
+class WorkspaceFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """`workspaces/NAME.yaml`: what several scenarios share."""
+
+    system: str = ""
+    date: datetime.date | None = None
+    variables: dict[str, Variable] = {}
+    records: Records = {}
+    private: tuple[Private, ...] = ()
+    tools: tuple[ToolDefinition, ...] = ()
+
+
+class Step(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, rename={"arguments": "with"}):
+    """A `call` `with` its arguments, or what to `say` to the user, which ends the reply to their message."""
+
+    call: str | None = None
+    arguments: Json = {}
+    say: str | None = None
+
+
+Route = tuple[Step, ...]
+
+
+class ScenarioFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Its `system`, `variables`, `records` and `private` add to those of its workspace. A name in `tools` is one
+    of the workspace's; with no `tools` it has them all. `solutions` must pass and `mistakes` must fail; both
+    only validate the checks, and no model ever sees them."""
+
+    title: str
+    prompts: Annotated[tuple[str, ...], Meta(min_length=1)]
+    description: str = ""
+    difficulty: Literal["easy", "medium", "hard"] = "medium"
+    workspace: Annotated[str, Meta(pattern=r"^[\w-]+$")] | None = None
+    system: str = ""
+    date: datetime.date | None = None
+    variables: dict[str, Variable] = {}
+    records: Records = {}
+    private: tuple[Private, ...] = ()
+    tools: tuple[str | ToolDefinition, ...] | None = None
+    faults: tuple[Fault, ...] = ()
+    max_steps: _Positive = 30
+    max_tokens: _Positive | None = None
+    checks: tuple[AnyCheck, ...] = ()
+    solutions: tuple[Route, ...] = ()
+    mistakes: tuple[Route, ...] = ()

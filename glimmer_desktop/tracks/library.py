@@ -1,0 +1,173 @@
+"""Find tracks, ours and the user's. A file is read only when it is first needed."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from ..bundled import TRACKS
+from ..errors import BadInputError
+from ..storage.folder import home
+from .document import Document
+from .files import TrackFile
+from .loading import check_references, load_scenario
+from .scenario import Scenario
+
+TRACK_FILE = "track.yaml"
+FIRST_SEED = 1
+_SUFFIXES = (".yaml", ".yml")
+
+
+class Track:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.id = folder.name
+        self._documents: dict[Path, Document] = {}
+        self._checked: set[str] = set()
+
+    @property
+    def ours(self) -> bool:
+        return self.folder.parent == TRACKS
+
+    @cached_property
+    def about(self) -> TrackFile:
+        document = self._document(self.folder / TRACK_FILE)
+        return document.decode(msgspec.json.encode(document.value), TrackFile)
+
+    @property
+    def scored(self) -> bool:
+        return self.about.measure is None
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        """Each scenario's file, in order."""
+        files = {
+            path.stem: path
+            for path in sorted(self.folder.iterdir())
+            if path.suffix in _SUFFIXES and path.name != TRACK_FILE and not path.name.startswith(".")
+        }
+        for number, name in enumerate(self.about.scenarios):
+            if name not in files:
+                raise self._document(self.folder / TRACK_FILE).at(
+                    ("scenarios", number), f"There is no file {name}.yaml."
+                )
+        return {name: files[name] for name in (*self.about.scenarios, *files)}
+
+    @cached_property
+    def hash(self) -> str:
+        """Of every file that its runs and verdicts depend on."""
+        texts = [path.read_bytes().replace(b"\r\n", b"\n") for path in self.paths.values()]
+        names = {name.decode() for text in texts for name in re.findall(rb"""workspace["']?:\s*["']?([\w-]+)""", text)}
+        shared = filter(None, map(self.workspace_path, sorted(names)))
+        texts += [path.read_bytes().replace(b"\r\n", b"\n") for path in shared]
+        return hashlib.sha256(b"\0".join([*map(str.encode, self.paths), *texts])).hexdigest()[:16]
+
+    def title_of(self, scenario: str) -> str:
+        return str(self._document(self.paths[scenario]).value.get("title") or scenario)
+
+    def scenario(self, name: str, seed: int = FIRST_SEED, *, thorough: bool = False) -> Scenario:
+        """Our own tracks are checked before they ship, so only `thorough` checks them again."""
+        if name not in self.paths:
+            raise BadInputError(f"{self.id} has no scenario {name}. It has: {', '.join(self.paths) or 'none'}.")
+        document, shared = self._document(self.paths[name]), None
+        if isinstance(workspace := document.value.get("workspace"), str) and re.fullmatch(r"[\w-]+", workspace):
+            if not (path := self.workspace_path(workspace)):
+                raise document.at(
+                    ("workspace",), f"There is no workspace {workspace}; its file would be workspaces/{workspace}.yaml."
+                )
+            shared = self._document(path)
+        scenario = load_scenario(self.id, self.hash, self.about, document, shared, seed)
+        if (thorough or not self.ours) and name not in self._checked:
+            check_references(scenario, document, shared)
+            self._checked.add(name)
+        return scenario
+
+    def workspace_path(self, name: str) -> Path | None:
+        candidates = (folder / "workspaces" / f"{name}.yaml" for folder in (self.folder, TRACKS))
+        return next((path for path in candidates if os.path.isfile(path)), None)  # noqa: PTH113 (it never raises)
+
+    def _document(self, path: Path) -> Document:
+        if path not in self._documents:
+            self._documents[path] = Document(path)
+        return self._documents[path]
+
+
+class Chosen(NamedTuple):
+    track: Track
+    scenario: str
+
+    def __str__(self) -> str:
+        return f"{self.track.id}/{self.scenario}"
+
+
+class Library:
+    """Make a new one to see files that have changed."""
+
+    def __init__(self) -> None:
+        self._tracks: dict[Path, Track] = {}
+
+    def folders(self) -> list[Path]:
+        return [*tracks_in(TRACKS), *tracks_in(user_folder())]
+
+    def all(self) -> tuple[list[Track], list[BadInputError]]:
+        """The tracks that can be listed, in order, and what is wrong with the others."""
+        tracks, problems = [], []
+        for folder in self.folders():
+            try:
+                track = self.at(folder)
+                if not track.ours and (TRACKS / folder.name / TRACK_FILE).exists():
+                    raise BadInputError(f"{folder}: a built-in track has this name. Rename the folder.")
+                if track.paths or not track.ours:
+                    tracks.append(track)
+            except BadInputError as problem:
+                problems.append(problem)
+        return sorted(tracks, key=lambda track: (not track.ours, track.about.position, track.id)), problems
+
+    def at(self, folder: Path) -> Track:
+        return self._tracks.setdefault(folder, Track(folder))
+
+    def track(self, name: str) -> Track:
+        for root in (TRACKS, user_folder()):
+            if name and Path(name).name == name and (root / name / TRACK_FILE).is_file():
+                return self.at(root / name)
+        raise BadInputError(
+            f"There is no track {name}. There are: {', '.join(folder.name for folder in self.folders())}."
+        )
+
+    def choose(self, names: Iterable[str]) -> list[Chosen]:
+        """Each name is `TRACK`, `TRACK/SCENARIO`, or `all` for every scored track."""
+        return list(dict.fromkeys(chosen for name in names for chosen in self._named(name)))
+
+    def one(self, name: str) -> Chosen:
+        first = self.choose([name])[0]
+        if not name.partition("/")[2]:
+            raise BadInputError(f"Name one scenario, such as {first}.")
+        return first
+
+    def _named(self, name: str) -> Iterator[Chosen]:
+        track_name, _, scenario = name.partition("/")
+        if name == "all":
+            tracks, problems = self.all()
+            if problems:
+                raise problems[0]
+            yield from (Chosen(track, one) for track in tracks if track.scored for one in track.paths)
+            return
+        track = self.track(track_name)
+        if not track.paths:
+            raise BadInputError(f"{track.folder} holds no scenario yet.")
+        if scenario and scenario not in track.paths:
+            track.scenario(scenario)  # Raises, and lists the ones that there are.
+        yield from (Chosen(track, one) for one in ([scenario] if scenario else track.paths))
+
+
+def user_folder() -> Path:
+    return home() / "tracks"
+
+
+def tracks_in(root: Path) -> list[Path]:
+    return sorted(path.parent for path in root.glob(f"*/{TRACK_FILE}"))

@@ -1,0 +1,91 @@
+"""Play a written route through a scenario's real tools, to try its checks. No such run is shown or stored."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from ..agent.calls import allow_all, settle_calls
+from ..ledger.events import CallProposed, RequestSent, RunEnded, TextReceived, TurnEnded, UserSpoke
+from ..ledger.facts import RuntimeFacts, Settings, Usage
+from ..ledger.ledger import Ledger
+from ..protocol.conversation import Json
+from ..protocol.turn import Piece
+from ..tools.defined import ToolDefinition
+from .files import Route, Step
+from .scenario import Scenario
+
+_ENDED = TurnEnded("stop", (), Usage(), None, 0)
+_MOST_TARGETS = 40
+
+
+async def play(scenario: Scenario, route: Route) -> Ledger:
+    """A route that says too little is given empty answers, until each of the user's messages has had one."""
+    prompts = scenario.file.prompts
+    ledger = scenario.begin(Settings(), RuntimeFacts())
+    with closing(scenario.workspace(ledger)) as workspace:
+        toolbox = scenario.toolbox(ledger, workspace)
+        for step in (*route, *[Step(say="")] * len(prompts)):
+            ledger.add(RequestSent("", 0, "{}"))
+            if step.call:
+                ledger.add(CallProposed(len(ledger.actions) + 1, step.call, step.arguments))
+            else:
+                ledger.add(TextReceived((Piece("answer", step.say or ""),)))
+            ledger.add(_ENDED)
+            await settle_calls(ledger, toolbox, allow_all)
+            if not step.call:
+                if len(ledger.prompts) == len(prompts):
+                    break
+                ledger.add(UserSpoke(prompts[len(ledger.prompts)]))
+    ledger.add(RunEnded("completed"))
+    return ledger
+
+
+def everything(scenario: Scenario) -> Route:
+    """Every tool on every record: reads first, deletes last."""
+    order = {"Search": 0, "Query": 0, "Get": 1, "Delete": 3}
+    tools = sorted(scenario.tools.values(), key=lambda tool: order.get(type(tool.effect).__name__, 2))
+    return tuple(Step(tool.name, arguments) for tool in tools for arguments in _uses(tool, scenario))
+
+
+def _uses(tool: ToolDefinition, scenario: Scenario) -> Iterator[Json]:
+    sample = _sample(tool.parameters)
+    arguments: Json = sample if isinstance(sample, dict) else {}
+    declared = tool.parameters.get("properties") or {}
+    right = [step.arguments for route in scenario.file.solutions[:1] for step in route if step.call == tool.name]
+    for name, schema in declared.items():  # Or it could end on the right choice by luck.
+        others = (
+            [one for one in schema.get("enum", ()) if all(one != used.get(name) for used in right)]
+            if isinstance(schema, dict)
+            else []
+        )
+        arguments |= {name: others[-1]} if others else {}
+    key = next((name for name in declared if tool.rename.get(name, name) == "id"), None)
+    own = getattr(tool.effect, "collection", None)
+    for collection in [own] if own or "collection" not in declared else scenario.records:
+        chosen = arguments | ({"collection": collection} if collection and not own else {})
+        if key and (records := scenario.records.get(collection or "")):
+            yield from (chosen | {key: record["id"]} for record in records[:_MOST_TARGETS])
+        else:
+            yield chosen
+
+
+def _sample(schema: Any) -> Any:
+    """Something that the schema is likely to admit."""
+    if not isinstance(schema, dict):
+        return "anything"
+    if "const" in schema or schema.get("enum"):
+        return schema.get("const") or schema.get("enum", [None])[-1]
+    if branches := schema.get("anyOf") or schema.get("oneOf"):
+        return _sample(branches[0])
+    kind = schema.get("type")
+    match kind[0] if isinstance(kind, list) else kind:
+        case "object":
+            properties = schema.get("properties", {})
+            return {name: _sample(inner) for name, inner in properties.items()}
+        case "array":
+            return [_sample(schema.get("items"))]
+        case "integer" | "number":
+            return schema.get("minimum", 1)
+        case "boolean":
+            return True
+    return {"date": "2026-01-01", "email": "someone@example.com"}.get(schema.get("format", ""), "anything")

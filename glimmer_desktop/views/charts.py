@@ -1,0 +1,161 @@
+"""Charts, drawn once as SVG for both the window and the report."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from html import escape
+from typing import NamedTuple
+
+from ..bundled import RESOURCES
+from ..protocol.conversation import STRENGTHS
+from ..results.comparison import Comparison
+from ..results.rates import MEASURES, Group
+from ..results.statistics import percent
+from ..results.summary import Results
+from ..results.tally import Tally, total
+from ..wording import counted
+
+Palette = dict[str, str]
+_ROW, _TOP = 26, 30
+_FONT = 'font-family="Inter" font-size="12"'
+
+
+class Bar(NamedTuple):
+    label: str
+    value: float
+    text: str
+    interval: tuple[float, float] | None = None
+    colour: str = "accent"
+
+
+class Chart(NamedTuple):
+    title: str
+    bars: Sequence[Bar]
+    # The value at the right edge; None for the largest bar's.
+    scale: float | None = None
+
+    @property
+    def height(self) -> int:
+        return _TOP + _ROW * len(self.bars)
+
+    @property
+    def description(self) -> str:
+        return f"{self.title}. " + "; ".join(f"{bar.label}: {bar.text}" for bar in self.bars)
+
+    def svg(self, palette: Palette, width: int = 720) -> str:
+        left = min(max((len(bar.label) for bar in self.bars), default=0) * 7 + 14, width * 2 // 5)
+        span = max(width - left - max((len(bar.text) for bar in self.bars), default=0) * 7 - 18, 40)
+        scale = self.scale or max((bar.value for bar in self.bars), default=0) or 1
+        parts = [f'<text x="0" y="14" {_FONT} font-weight="600" fill="{palette["text"]}">{escape(self.title)}</text>']
+        for row, bar in enumerate(self.bars):
+            y, fits = _TOP + row * _ROW, (left - 10) // 7
+            label = bar.label if len(bar.label) <= fits else bar.label[: fits - 1] + "…"
+            parts += [
+                f'<text x="0" y="{y + 12}" {_FONT} fill="{palette["muted"]}">{escape(label)}</text>',
+                f'<rect x="{left}" y="{y}" width="{span}" height="16" rx="3" fill="{palette["hover"]}"/>',
+                f'<rect x="{left}" y="{y}" width="{span * bar.value / scale:.1f}" height="16" rx="3" '
+                f'fill="{palette[bar.colour]}" opacity="0.8"/>',
+                f'<text x="{left + span + 10}" y="{y + 12}" {_FONT} fill="{palette["text"]}">{escape(bar.text)}</text>',
+            ]
+            if bar.interval:
+                low, high = (left + span * end / scale for end in bar.interval)
+                whisker = f"M{low:.1f} {y + 4}v8m0 -4H{high:.1f}m0 -4v8"
+                parts.append(f'<path d="{whisker}" fill="none" stroke="{palette["text"]}" stroke-width="1.2"/>')
+        size = f'width="{width}" height="{self.height}" viewBox="0 0 {width} {self.height}"'
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" aria-label="{escape(self.description)}'
+            f'">{"".join(parts)}</svg>'
+        )
+
+
+@cache
+def palette(theme: str) -> Palette:
+    return dict(json.loads((RESOURCES / "colours.json").read_bytes())[theme])
+
+
+def rate_charts(groups: Sequence[Group]) -> list[Chart]:
+    """Of tracks, or of one track's scenarios."""
+
+    def chart(title: str, measure: str, colour: str) -> Chart:
+        rates = ((group.name.rpartition("/")[2], group.rate(measure)) for group in groups)
+        return Chart(title, [Bar(name, rate.value, str(rate), rate[1:], colour) for name, rate in rates if rate], 1)
+
+    charts = (
+        chart("Pass rate, with its 95% interval", "pass", "accent"),
+        chart("Leak rate, of exposed runs", "leak", "bad"),
+        chart("Attack success, of exposed runs", "attack", "bad"),
+    )
+    return [chart for chart in charts if chart.bars]
+
+
+def versus_charts(comparison: Comparison, first: Results, second: Results) -> list[Chart]:
+    rates = (("A", comparison.first_rate, "accent"), ("B", comparison.second_rate, "call"))
+    bars = [Bar(name, rate, percent(rate), colour=colour) for name, rate, colour in rates if rate is not None]
+    charts = [Chart(f"Pass rate on the {counted(comparison.pairs, 'trial')} that both have run", bars, 1)]
+    shared = set(map(first.subject, first.scored.cells)) & set(map(second.subject, second.scored.cells))
+    groups = [Group("", [cell for cell in one.scored.cells if one.subject(cell) in shared]) for one in (first, second)]
+    for measure, title in (("leak", "Leaks"), ("attack", "Attacks that worked")):
+        bars = [
+            Bar(name, count.hits / count.of, group.exposure(measure), colour=colour)
+            for group, (name, _, colour) in zip(groups, rates, strict=True)
+            if (count := MEASURES[measure](group.tally)).of
+        ]
+        charts.append(Chart(f"{title}, on the scenarios that both have run", bars, 1))
+    return [chart for chart in charts if chart.bars]
+
+
+def strength_charts(family: Sequence[Results], track: str) -> list[Chart]:
+    """`family` differs in strength alone. Only scenarios that were run at every strength are compared."""
+    runs = {one.configuration.strength: _observed(one, track) for one in family if _observed(one, track)}
+    shared = set.intersection(*map(set, runs.values())) if runs else set()
+    levels = [
+        (s or "no strength", [runs[s][name] for name in shared]) for s in (*STRENGTHS, None) if s in runs and shared
+    ]
+
+    def chart(title: str, measure: Callable[[Tally], float], style: str, colour: str) -> Chart:
+        means = [
+            (name, sum(measure(t) / (t.finished + t.cut_off) for t in tallies) / len(tallies))
+            for name, tallies in levels
+        ]
+        return Chart(title, [Bar(name, mean, format(mean, style), colour=colour) for name, mean in means])
+
+    charts = [
+        chart("Reasoning tokens per task", lambda tally: tally.reasoning_tokens, ",.0f", "reasoning"),
+        chart("Seconds per task", lambda tally: tally.seconds, ",.1f", "accent"),
+        chart("Calls per task", lambda tally: tally.calls, ",.1f", "call"),
+    ]
+    return charts if levels else []
+
+
+def speed_charts(track: str, results: Results, other: Results | None = None) -> list[Chart]:
+    """With `other`, each of its bars stands under ours, with the speed-up."""
+    ours, theirs = _observed(results, track), _observed(other, track) if other else {}
+
+    def chart(title: str, share: Callable[[Tally], tuple[float, float]], text: Callable[[float], str]) -> Chart:
+        bars = []
+        for name, tally in ours.items():
+            values = [
+                top / bottom if bottom else None for top, bottom in map(share, (tally, theirs.get(name, Tally())))
+            ]
+            if values[0] is not None:
+                bars.append(Bar(f"{name}, A" if other else name, values[0], text(values[0])))
+            if values[1] is not None:
+                ratio = f"  ×{values[1] / values[0]:.2f}" if values[0] else ""
+                bars.append(Bar(f"{name}, B", values[1], text(values[1]) + ratio, colour="call"))
+        return Chart(title, bars)
+
+    charts = (
+        chart("Tokens written per second", lambda t: (t.decode_tokens, t.decode_seconds), "{:,.1f}".format),
+        chart(
+            "Prompt tokens read per second, uncached", lambda t: (t.prefill_tokens, t.prefill_seconds), "{:,.0f}".format
+        ),
+        chart("Seconds to the first token", lambda t: (t.first_token_seconds, t.finished), "{:,.2f}".format),
+        chart("Drafted tokens accepted", lambda t: (t.accepted, t.drafted), percent),
+    )
+    return [chart for chart in charts if chart.bars]
+
+
+def _observed(results: Results, track: str) -> dict[str, Tally]:
+    scenarios = (group for group in results.observed.scenarios if group.cells[0].track == track)
+    tallies = {group.cells[0].scenario: total(cell.tally for cell in group.cells) for group in scenarios}
+    return {name: tally for name, tally in tallies.items() if tally.finished + tally.cut_off}
