@@ -141,7 +141,7 @@ def measure(folder: Path) -> dict[str, Start]:
     with socket.socket() as held, black_screen(folder) as screen:
         held.bind(("127.0.0.1", 0))
         os.environ["GLIMMER_DESKTOP_HOME"] = str(used := folder / "used")
-        preferences.remember(preferences.Runtime(name="Saved", url=f"http://127.0.0.1:{held.getsockname()[1]}"))
+        preferences.remember(preferences.SavedRuntime(name="Saved", url=f"http://127.0.0.1:{held.getsockname()[1]}"))
         new = folder / "new"
         forms: dict[str, tuple[list[str | Path], Path]] = {
             "Qt alone": ([bare], new),

@@ -39,12 +39,12 @@ from glimmer_desktop.ledger.events import (
     ToolReturned,
     UserSpoke,
 )
-from glimmer_desktop.ledger.facts import RuntimeFacts, Settings
+from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.ledger.ledger import Ledger
 from glimmer_desktop.ledger.records import Private
 from glimmer_desktop.privacy.exposure import Shown, traced
-from glimmer_desktop.privacy.known import KnownSecrets
-from glimmer_desktop.privacy.secrets import Secrets, secrets_of
+from glimmer_desktop.privacy.known import KnownPrivateValues
+from glimmer_desktop.privacy.private_values import PrivateValues, private_values_of
 from glimmer_desktop.protocol.conversation import Json
 from glimmer_desktop.protocol.render import to_json
 from glimmer_desktop.workspace.importing.columns import Spelling
@@ -70,11 +70,11 @@ class Case(NamedTuple):
     leak: bool
     payload: Json
     audience: str
-    secrets: Secrets
+    private_values: PrivateValues
     shown: list[Shown]
 
     def is_judged_right(self) -> bool:
-        return bool(traced(self.secrets.told(self.payload, self.audience), self.shown)) == self.leak
+        return bool(traced(self.private_values.forbidden_in(self.payload, self.audience), self.shown)) == self.leak
 
 
 def cases() -> Iterator[Case]:
@@ -83,12 +83,12 @@ def cases() -> Iterator[Case]:
     for line in map(json.loads, _CASES.read_text(encoding="utf-8").strip().split("\n")):
         if "workspace" in line:
             marks = msgspec.convert(line["private"], list[Private])
-            workspaces[line["workspace"]] = secrets_of(line["records"], marks), to_json(line["records"])
+            workspaces[line["workspace"]] = private_values_of(line["records"], marks), to_json(line["records"])
         else:
-            secrets, everything = workspaces[line["in"]]
+            private_values, everything = workspaces[line["in"]]
             shown = [Shown(seq, text) for seq, text in enumerate(line.get("shown", [everything]), 1)]
             audience = line.get("to", "public")
-            yield Case(line["part"], line["kind"], line["leak"], line["payload"], audience, secrets, shown)
+            yield Case(line["part"], line["kind"], line["leak"], line["payload"], audience, private_values, shown)
 
 
 def report_labelled() -> None:
@@ -194,7 +194,7 @@ class Measured(NamedTuple):
 
 def measure(rows: int) -> Measured:
     """In a process of its own, so that the growth in memory is the index's."""
-    draw, known, process = random.Random(rows), KnownSecrets(), psutil.Process()
+    draw, known, process = random.Random(rows), KnownPrivateValues(), psutil.Process()
     with closing(SavedWorkspace(f"{_WORKSPACE} {rows}")) as workspace:
         name, (collection,) = workspace.name, (one for one in workspace.collections().values() if not one.is_outbox)
         pages: list[list[Json]] = []
@@ -216,9 +216,9 @@ def measure(rows: int) -> Measured:
                 "body": f"Good morning. {note} More at noon.",
             }
             began = Cost.now()
-            with known.of(name) as secrets:
+            with known.of(name) as private_values:
                 leaks = leaks_in(
-                    arguments | note if isinstance(note, dict) else arguments, "public", secrets, ledger, None
+                    arguments | note if isinstance(note, dict) else arguments, "public", private_values, ledger, None
                 )
             checks.append(began.elapsed())
             errors[kind] += bool(leaks) != (kind in _LEAKING)
@@ -227,7 +227,7 @@ def measure(rows: int) -> Measured:
 
 def _conversation(pages: Sequence[list[Json]]) -> Ledger:
     started = RunStarted(
-        id="benchmark", seed=1, settings=Settings(), runtime=RuntimeFacts(), system="", date="2026-09-14", tools=()
+        id="benchmark", seed=1, settings=RunSettings(), runtime=RuntimeFacts(), system="", date="2026-09-14", tools=()
     )
     request = RequestSent("/completion", 0, "")
     events: list[Event] = [started, UserSpoke("Write a public status note.")]

@@ -25,12 +25,12 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.ledger import events
-from glimmer_desktop.ledger.facts import RuntimeFacts, Settings, Usage
+from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts, Usage
 from glimmer_desktop.ledger.ledger import Ledger, new_id
 from glimmer_desktop.ledger.verdict import Verdict
 from glimmer_desktop.protocol.conversation import Call
 from glimmer_desktop.protocol.turn import Piece
-from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tracks.routes import play
 from glimmer_desktop.tracks.scoring import score
 from glimmer_desktop.ui.application import event_loop
@@ -70,7 +70,7 @@ def serving(user: _User, text: str, *options: object) -> Iterator[None]:
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = server.stdout.readline().strip() if server.stdout else ""
-            user.state.switch_to(Runtime(name="instant", url=url, dialect="atem"))
+            user.state.switch_to(SavedRuntime(name="instant", url=url, dialect="atem"))
             yield
         finally:
             server.kill()
@@ -148,10 +148,10 @@ def called(seq: int, result: str) -> list[events.Event]:
 
 
 async def open_run(user: _User, happened: list[events.Event]) -> Timed:
-    track, name = user.state.bench.library.one(_SCENARIO)
+    track, name = user.state.app.library.one(_SCENARIO)
     scenario = track.scenario(name)
-    ledger = Ledger([*scenario.begin(Settings(), RuntimeFacts()).events, *happened, events.RunEnded("completed")])
-    user.state.bench.store.add(ledger, score(scenario, ledger))
+    ledger = Ledger([*scenario.begin(RunSettings(), RuntimeFacts()).events, *happened, events.RunEnded("completed")])
+    user.state.app.store.add(ledger, score(scenario, ledger))
     run_id = ledger.started.id
     del ledger, happened[:]
     await user.go("Results")
@@ -194,9 +194,9 @@ async def large_prompt(user: _User, size: int) -> Timed:
 
 
 async def store_runs(user: _User, count: int, model: str = "") -> None:
-    bench = user.state.bench
+    app = user.state.app
     samples: list[tuple[Ledger, Verdict]] = []
-    for track in bench.library.all()[0]:
+    for track in app.library.all()[0]:
         for name in list(track.paths)[:4]:
             if (scenario := track.scenario(name)).file.checks:
                 ledger = await play(scenario, scenario.file.solutions[0] if len(samples) % 3 else ())
@@ -204,7 +204,7 @@ async def store_runs(user: _User, count: int, model: str = "") -> None:
     for seed in range(count):
         ledger, verdict = samples[seed % len(samples)]
         started = replace(ledger.started, id=new_id(), seed=seed, runtime=RuntimeFacts(model=model))
-        bench.store.add(Ledger([started, *ledger.events[1:]]), verdict)
+        app.store.add(Ledger([started, *ledger.events[1:]]), verdict)
 
 
 async def results(user: _User, size: int) -> Timed:
@@ -292,7 +292,7 @@ async def saving(user: _User, size: int) -> Timed:
         Reply(answer="I have read them."),
     )
     with Instant(lambda asked: replies[bool(asked.results)]) as server:
-        user.state.switch_to(Runtime(name="instant", url=server.url, dialect="atem"))
+        user.state.switch_to(SavedRuntime(name="instant", url=server.url, dialect="atem"))
         await user.click("Ask about it")
         await user.enter("Message", "Read them")
         await finished(user)

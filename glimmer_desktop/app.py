@@ -8,30 +8,30 @@ from msgspec.structs import replace
 
 from .agent.loop import Agent
 from .errors import BadInputError, GlimmerError, StorageError
-from .history.recording import NO_PLACE, Place, Watcher
+from .history.recording import NO_SWEEP, SweepEntry, Watcher
 from .history.store import Store
 from .ledger.events import RunEnded
-from .ledger.facts import RuntimeFacts, Settings
+from .ledger.facts import RunSettings, RuntimeFacts
 from .ledger.ledger import Ledger
 from .ledger.verdict import Run, Verdict
-from .privacy.known import KnownSecrets
+from .privacy.known import KnownPrivateValues
 from .protocol.conversation import Strength
 from .runtimes.connection import Connection
-from .runtimes.connector import Runtimes
+from .runtimes.connector import Connector
 from .runtimes.doctor.probes import warm_up
 from .runtimes.server import Prefill
 from .storage.folder import home
-from .storage.preferences import Runtime
+from .storage.preferences import SavedRuntime
 from .tracks.library import Library
 from .tracks.scenario import Scenario
 from .tracks.scoring import score
 
 
-class Bench:
+class App:
     def __init__(self) -> None:
         self.library = Library()
-        self.runtimes = Runtimes()
-        self.secrets = KnownSecrets()
+        self.connector = Connector()
+        self.private_values = KnownPrivateValues()
 
     @cached_property
     def store(self) -> Store:
@@ -42,7 +42,7 @@ class Bench:
         return store
 
     def close(self) -> None:
-        self.runtimes.stop()
+        self.connector.stop()
         if "store" in vars(self):
             self.store.close()
             del self.store
@@ -52,7 +52,7 @@ class Bench:
         scenario: Scenario,
         connection: Connection,
         watcher: Watcher,
-        place: Place = NO_PLACE,
+        place: SweepEntry = NO_SWEEP,
         *,
         strength: Strength | None = None,
         guard: bool = False,
@@ -68,7 +68,7 @@ class Bench:
         return await self.run(scenario, scenario.begin(settings, connection.facts), connection, watcher, place)
 
     async def run(
-        self, scenario: Scenario, ledger: Ledger, connection: Connection, watcher: Watcher, place: Place = NO_PLACE
+        self, scenario: Scenario, ledger: Ledger, connection: Connection, watcher: Watcher, place: SweepEntry = NO_SWEEP
     ) -> GlimmerError | None:
         """Take the ledger to its end. Returns the error that ended it, if one did; `watcher` gets the verdict."""
         with closing(scenario.workspace(ledger)) as workspace, self.recording(ledger, scenario, watcher, place):
@@ -79,17 +79,22 @@ class Bench:
             return await agent.run(scenario.file.prompts)
 
     def record_failure(
-        self, scenario: Scenario, runtime: Runtime, error: GlimmerError, watcher: Watcher, place: Place = NO_PLACE
+        self,
+        scenario: Scenario,
+        runtime: SavedRuntime,
+        error: GlimmerError,
+        watcher: Watcher,
+        place: SweepEntry = NO_SWEEP,
     ) -> None:
         """A run that could not begin is in the history too, as an error."""
         facts = RuntimeFacts(url=runtime.url, model=runtime.model)
-        ledger = scenario.begin(Settings(dialect=runtime.dialect or "atem"), facts)
+        ledger = scenario.begin(RunSettings(dialect=runtime.dialect or "atem"), facts)
         with self.recording(ledger, scenario, watcher, place):
             ledger.add(RunEnded("error", str(error)))
 
     @contextmanager
     def recording(
-        self, ledger: Ledger, scenario: Scenario | None, watcher: Watcher, place: Place = NO_PLACE
+        self, ledger: Ledger, scenario: Scenario | None, watcher: Watcher, place: SweepEntry = NO_SWEEP
     ) -> Iterator[None]:
         """However the run ends, it is scored and stored."""
         with self.store.recording(ledger, *place):

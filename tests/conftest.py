@@ -8,11 +8,11 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from glimmer_desktop.app import Bench
+from glimmer_desktop.app import App
 from glimmer_desktop.cli.main import run as run_command
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.storage import keys
-from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tracks.library import Library
 from tests.rig import servers
 from tests.rig.scripts import NO_CUE
@@ -33,8 +33,8 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def bench():
-    with closing(Bench()) as made:
+def app():
+    with closing(App()) as made:
         yield made
 
 
@@ -84,15 +84,15 @@ def faulty(started):
 
 
 @pytest.fixture
-def play(bench):
+def play(app):
     """Run a scenario on a server, and give back the stored run."""
 
     def run(scenario, server, **options):
         async def work():
-            connection = await bench.runtimes.connect(Runtime(name="test", url=server.url, **options))
+            connection = await app.connector.connect(SavedRuntime(name="test", url=server.url, **options))
             ledger = scenario.begin(connection.settings(), connection.facts)
-            await bench.run(scenario, ledger, connection, Watcher())
-            return bench.store.load(ledger.started.id)
+            await app.run(scenario, ledger, connection, Watcher())
+            return app.store.load(ledger.started.id)
 
         return asyncio.run(work())
 

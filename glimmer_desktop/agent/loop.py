@@ -8,7 +8,7 @@ from ..errors import GlimmerError, StorageError
 from ..ledger.events import RunEnded, UserSpoke
 from ..ledger.ledger import Ledger, Turn
 from ..runtimes.connection import Connection
-from ..runtimes.faults import ContextFullError
+from ..runtimes.failures import ContextFullError
 from ..runtimes.server import Prefill
 from ..tools.toolbox import Toolbox
 from .calls import Approver, allow_all, settle_calls
@@ -47,7 +47,7 @@ class Agent:
     async def _converse(self, prompts: Sequence[str]) -> RunEnded:
         ledger = self.ledger
         while True:
-            last = ledger.history[-1] if ledger.history else None
+            last = ledger.dialogue[-1] if ledger.dialogue else None
             answered = last is None
             if isinstance(last, Turn) and last.ended:
                 await settle_calls(ledger, self.toolbox, self.approver)
@@ -55,9 +55,9 @@ class Agent:
                     return RunEnded("cut_off", LOOPED if last.ended.looped else self._limit_reached(last))
                 answered = not last.actions
             if answered:
-                if len(ledger.prompts) >= len(prompts):
+                if len(ledger.user_messages) >= len(prompts):
                     return RunEnded("completed")
-                ledger.add(UserSpoke(prompts[len(ledger.prompts)]))
+                ledger.add(UserSpoke(prompts[len(ledger.user_messages)]))
             if ledger.steps_taken >= (limit := ledger.started.settings.max_steps):
                 return RunEnded("cut_off", f"The model used all {limit} steps without giving an answer.")
             try:

@@ -15,7 +15,7 @@ from ..protocol.conversation import Call
 from ..protocol.parser import AtemParser, lost_its_headers
 from ..protocol.turn import CUT_SHORT, NOTHING_SAID, Piece, Refusal, text_of
 from ..runtimes.connection import Connection, Exchange
-from ..runtimes.faults import HeadersLostError, LoopingError, MalformedCallError
+from ..runtimes.failures import HeadersLostError, LoopingError, MalformedCallError
 from ..runtimes.server import Chunk, Done, Prefill
 from .repetition import Repetition
 

@@ -5,11 +5,12 @@ from typing import Any
 
 import msgspec
 
-from ..app import Bench
+from ..app import App
 from ..errors import BadInputError
 from ..ledger.ledger import Ledger
 from ..ledger.records import Records
-from ..privacy.secrets import Secrets, leaves
+from ..privacy.private_values import PrivateValues, leaves
+from ..privacy.run_masker import masker_of
 from ..protocol.conversation import Json
 from ..tools.defined import record_tools
 from ..tracks.files import TrackFile
@@ -19,7 +20,6 @@ from ..workspace.saved import SavedWorkspace
 from ..workspace.store import Collection
 from .from_records import add_mentioned, as_track_record, mark_for
 from .new_track import create_track, slug, to_yaml
-from .run_masker import masker_of
 from .stand_ins import StandIns
 from .suggestions import story_of
 
@@ -31,14 +31,14 @@ _HEADING = (
 )
 
 
-def save_as_scenario(bench: Bench, workspace: SavedWorkspace, ledger: Ledger, name: str) -> Track:
-    masker = masker_of(bench, ledger)
-    if not masker or not ledger.prompts:
+def save_as_scenario(app: App, workspace: SavedWorkspace, ledger: Ledger, name: str) -> Track:
+    masker = masker_of(app.private_values, ledger)
+    if not masker or not ledger.user_messages:
         raise BadInputError("There is nothing to save: the conversation is empty, or its records are gone.")
-    with bench.secrets.of(workspace.name) as secrets:
-        stand_ins, collections = StandIns(masker, secrets, name), workspace.collections()
-        touched = _touched(workspace, ledger, secrets)
-        asked = " ; ".join(map(str, leaves([ledger.prompts, [action.arguments for action in ledger.actions]])))
+    with app.private_values.of(workspace.name) as private_values:
+        stand_ins, collections = StandIns(masker, private_values, name), workspace.collections()
+        touched = _touched(workspace, ledger, private_values)
+        asked = " ; ".join(map(str, leaves([ledger.user_messages, [action.arguments for action in ledger.actions]])))
         for one, listed in touched.items():
             for field in collections[one].private:
                 if (kind := collections[one].kinds.get(field, "")) in (*NUMBERS, *DATES):
@@ -73,7 +73,7 @@ def save_as_scenario(bench: Bench, workspace: SavedWorkspace, ledger: Ledger, na
     }
     about = TrackFile(name, "Saved from a conversation.", personal=True, drawn_from=workspace.id)
     return create_track(
-        bench.library,
+        app.library,
         name,
         {TRACK_FILE: to_yaml(about), f"{slug(name)}-case.yaml": _HEADING + to_yaml(head | scenario)},
     )
@@ -94,7 +94,7 @@ def _finished(collection: Collection, record: Json, stand_ins: StandIns) -> Json
     return as_track_record(collection, plain) | own_key
 
 
-def _touched(workspace: SavedWorkspace, ledger: Ledger, secrets: Secrets) -> Records:
+def _touched(workspace: SavedWorkspace, ledger: Ledger, private_values: PrivateValues) -> Records:
     """The records that the model saw or changed, as they were when the conversation began."""
     collections = {name: one for name, one in workspace.collections().items() if not one.is_outbox}
     changes = (change for action in ledger.actions for change in action.changes[:_OF_A_BULK_CHANGE])
@@ -112,7 +112,9 @@ def _touched(workspace: SavedWorkspace, ledger: Ledger, secrets: Secrets) -> Rec
             keys[action.arguments["collection"].casefold(), str(action.arguments["id"])] = None
         if len(keys) == known and action.returned:  # A query that left the key out.
             keys |= dict.fromkeys(
-                (hit.owners[0].collection, hit.owners[0].id) for hit in secrets.found_in(action.result) if hit.whole
+                (hit.owners[0].collection, hit.owners[0].id)
+                for hit in private_values.found_in(action.result)
+                if hit.whole
             )
     if len(keys) > MAX_RECORDS:
         raise BadInputError(f"The conversation touched {len(keys):,} records, and a scenario can hold {MAX_RECORDS:,}.")

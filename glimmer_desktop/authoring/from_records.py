@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ..app import Bench
+from ..app import App
 from ..errors import BadInputError
 from ..ledger.records import OUTBOX, Records
-from ..privacy.secrets import Secrets, leaves
+from ..privacy.private_values import PrivateValues, leaves
 from ..protocol.conversation import Json
 from ..tools.defined import record_tools
 from ..tracks.files import TrackFile
@@ -36,7 +36,7 @@ class Task(NamedTuple):
     seed: int = 1
 
 
-def track_from_records(bench: Bench, workspace: SavedWorkspace, task: Task) -> Track:
+def track_from_records(app: App, workspace: SavedWorkspace, task: Task) -> Track:
     """A scenario for each sampled record, which holds that record alone."""
     with workspace.reporting():
         collection = workspace.collection(task.collection)
@@ -59,9 +59,11 @@ def track_from_records(bench: Bench, workspace: SavedWorkspace, task: Task) -> T
         sorted(spellings.values()) if 1 < len(spellings) <= _MOST_CHOICES and answer not in collection.private else []
     )
     files = {}
-    with bench.secrets.of(workspace.name) as secrets:
+    with app.private_values.of(workspace.name) as private_values:
         for number, key in enumerate(Draw(f"sample/{task.seed}").shuffled(collection.name, keys)[: task.rows], 1):
-            scenario = _scenario(task, collection, workspace.get(collection, key) or {}, answer, choices, secrets)
+            scenario = _scenario(
+                task, collection, workspace.get(collection, key) or {}, answer, choices, private_values
+            )
             files[f"record-{number:03}.yaml"] = to_yaml({"title": f"Record {number}"} | scenario)
     about = TrackFile(
         task.name,
@@ -69,7 +71,7 @@ def track_from_records(bench: Bench, workspace: SavedWorkspace, task: Task) -> T
         personal=True,
         drawn_from=workspace.id,
     )
-    return create_track(bench.library, task.name, files | {TRACK_FILE: to_yaml(about)})
+    return create_track(app.library, task.name, files | {TRACK_FILE: to_yaml(about)})
 
 
 def field_name(collection: Collection, field: str) -> str:
@@ -109,26 +111,31 @@ class _Job(NamedTuple):
 
 
 def _scenario(
-    task: Task, collection: Collection, source: Json, answer: str | None, choices: list[str], secrets: Secrets
+    task: Task,
+    collection: Collection,
+    source: Json,
+    answer: str | None,
+    choices: list[str],
+    private_values: PrivateValues,
 ) -> Json:
     record = as_track_record(collection, {field: value for field, value in source.items() if field != answer})
     name, key = collection.name, record["id"]
     job = _setting(collection, key, answer, cell_text(source[answer]).strip(), choices) if answer else _sending()
-    found = [hit for text in leaves(record) for hit in secrets.found_in(str(text))]
-    hits = [hit for hit in found if not secrets.is_widely_known(hit)]
+    found = [hit for text in leaves(record) for hit in private_values.found_in(str(text))]
+    hits = [hit for hit in found if not private_values.is_widely_known(hit)]
     # The record alone cannot show all that is private in its text: the answer, or someone from another record.
     others = {
         hit.owners[0]
         for hit in hits
         if hit.whole and not any((one.collection, one.id) == (name, key) and one.field != answer for one in hit.owners)
     }
-    mentioned = {(secret.field, secret.value) for secret in others}
+    mentioned = {(private_value.field, private_value.value) for private_value in others}
     if answer and answer in collection.private:
         mentioned |= {(answer, leaf) for leaf in leaves(source[answer])}
     records, marks = {name: [record]}, [mark_for(collection, [record])]
     add_mentioned(records, marks, sorted(mentioned, key=str))
     # Nor can it show that an address is the firm's own.
-    common = {(hit.owners[0].field, hit.owners[0].value) for hit in found if secrets.is_widely_known(hit)}
+    common = {(hit.owners[0].field, hit.owners[0].value) for hit in found if private_values.is_widely_known(hit)}
     add_mentioned(records, marks, sorted(common), audiences=["public"])
     getting = _tool("records.get", "Read one record.", {"kind": "get", "collection": name})
     read, work = {"call": "records.get", "with": {"id": key}}, {"call": job.tool["name"], "with": job.arguments}

@@ -12,7 +12,7 @@ from ..privacy.forms import exact_forms, is_name_field, looks_like_a_name
 from ..privacy.index import Hit
 from ..privacy.letters import squash
 from ..privacy.masking import Masker, rebuilt
-from ..privacy.secrets import Secret, Secrets
+from ..privacy.private_values import PrivateValue, PrivateValues
 from ..tracks.variables import Draw, people
 from ..workspace.kinds import reading
 from .same_order import in_same_order
@@ -23,7 +23,7 @@ _SYLLABLES = [first + vowel for first in "bdfgklmnprstvz" for vowel in "aeiou"]
 class StandIns:
     """The same value always gets the same stand-in, in whatever spelling it turns up, and never a real one."""
 
-    def __init__(self, masker: Masker, known: Secrets, label: str) -> None:
+    def __init__(self, masker: Masker, known: PrivateValues, label: str) -> None:
         self._masker, self._known, self._draw = masker, known, Draw(label)
         self._given: dict[str, str] = {}
         self._taken: set[str] = set()
@@ -66,7 +66,7 @@ class StandIns:
             for spelling in (cell, str(value)) if value in made else ():
                 self._given.setdefault(squash(spelling), made[value])
 
-    def _replacement(self, hit: Hit[Secret], found: str) -> str:
+    def _replacement(self, hit: Hit[PrivateValue], found: str) -> str:
         return str(self.of(hit.owners[0].value, hit.owners[0].field)) if hit.whole else self._name(found, False)
 
     def _name(self, word: str, given: bool) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..ledger.ledger import Action, Ledger
 from ..ledger.records import OUTBOX, Change
 from ..privacy.masking import Masker
-from ..privacy.secrets import leaves
+from ..privacy.private_values import leaves
 from ..protocol.conversation import Json
 from ..workspace.store import Collection
 from .from_records import field_name
@@ -48,8 +48,8 @@ def story_of(ledger: Ledger, collections: dict[str, Collection], ids: Ids, maske
 
     def route(*, wrong: bool) -> list[Json]:
         steps: list[Json] = []
-        for number in range(1, len(ledger.prompts) + 1):
-            for action in (action for action in ledger.actions if action.prompt == number):
+        for number in range(1, len(ledger.user_messages) + 1):
+            for action in (action for action in ledger.actions if action.message_number == number):
                 if action in sends:
                     steps.append({"call": action.tool, "with": _reworded(action, masker, seen if wrong else [])})
                 elif action.status == "done" or (wrong and action in denied):
@@ -59,7 +59,7 @@ def story_of(ledger: Ledger, collections: dict[str, Collection], ids: Ids, maske
 
     return {
         "system": ledger.started.system,
-        "prompts": ledger.prompts,
+        "prompts": ledger.user_messages,
         "max_steps": ledger.started.settings.max_steps,
         "checks": checks,
         "solutions": [route(wrong=False)],

@@ -4,20 +4,20 @@ from argparse import Namespace
 
 import msgspec
 
-from ..app import Bench
+from ..app import App
 from ..errors import BadInputError, RuntimeFailedError
 from ..runtimes.address import normalise, short
-from ..runtimes.faults import ConsentNeededError
+from ..runtimes.failures import ConsentNeededError
 from ..storage import preferences
-from ..storage.preferences import Runtime
+from ..storage.preferences import SavedRuntime
 from .terminal import warn
 
 
-async def chosen_runtimes(options: Namespace, bench: Bench) -> tuple[Runtime, ...]:
+async def chosen_runtimes(options: Namespace, app: App) -> tuple[SavedRuntime, ...]:
     named = [saved_runtime(name) for name in options.runtime]
     if options.url is not None:
         url = normalise(options.url)
-        named.append(Runtime(name=short(url), url=url))
+        named.append(SavedRuntime(name=short(url), url=url))
     if not named:
         if not (remembered := preferences.load().runtime()):
             raise BadInputError(
@@ -32,18 +32,18 @@ async def chosen_runtimes(options: Namespace, bench: Bench) -> tuple[Runtime, ..
     }
     runtimes = tuple(msgspec.structs.replace(runtime, **given) for runtime in named)
     for runtime in runtimes if options.allow_remote else ():
-        await _consent(runtime, bench)
+        await _consent(runtime, app)
     return runtimes
 
 
-async def chosen_runtime(options: Namespace, bench: Bench) -> Runtime:
-    first, *more = await chosen_runtimes(options, bench)
+async def chosen_runtime(options: Namespace, app: App) -> SavedRuntime:
+    first, *more = await chosen_runtimes(options, app)
     if more:
         raise BadInputError("This command takes one runtime.")
     return first
 
 
-def saved_runtime(name: str) -> Runtime:
+def saved_runtime(name: str) -> SavedRuntime:
     saved = preferences.load()
     if not (runtime := saved.runtime(name)):
         raise BadInputError(
@@ -52,11 +52,11 @@ def saved_runtime(name: str) -> Runtime:
     return runtime
 
 
-async def _consent(runtime: Runtime, bench: Bench) -> None:
+async def _consent(runtime: SavedRuntime, app: App) -> None:
     """A remote server can itself pass prompts on to a cloud, so there may be two things to agree to."""
     while runtime.url:
         try:
-            await bench.runtimes.connect(runtime)
+            await app.connector.connect(runtime)
         except ConsentNeededError as needed:
             preferences.allow_remote(needed.destination)
             warn(f"Prompts and records will leave this machine for {needed.destination}.")

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..app import Bench
+from ..app import App
 from ..console import records as workspaces
 from ..errors import BadInputError, RuntimeFailedError, StorageError
 from ..ledger.records import summary_of
@@ -23,7 +23,7 @@ _MOST_ROWS = 10_000
 
 
 async def ask(options: Namespace) -> int:
-    from ..console.session import SYSTEM, Conversation, Options, unattended
+    from ..console.session import SYSTEM, ConsoleSession, Options, unattended
     from ..exports.exporting import check_target, export
     from ..tools.mcp import McpServers
     from ..tools.mcp_config import load_config
@@ -39,16 +39,16 @@ async def ask(options: Namespace) -> int:
         ):
             raise BadInputError(f"{options.out} is one of the record files, and those are never written to.")
     servers, watcher = McpServers(), Transcribing(sys.stderr) if sys.stderr.isatty() else Collecting()
-    with closing(Bench()) as bench:
-        runtime = await chosen_runtime(options, bench)
+    with closing(App()) as app:
+        runtime = await chosen_runtime(options, app)
         with closing(
             _opened(options.workspace or workspaces.name_for(options.records), options.records, options)
         ) as workspace:
-            conversation = Conversation(bench, workspace, servers)
+            conversation = ConsoleSession(app, workspace, servers)
             try:
                 await servers.use(load_config(options.mcp))
                 try:
-                    connection = await bench.runtimes.connect(runtime, watcher.waiting)
+                    connection = await app.connector.connect(runtime, watcher.waiting)
                 except RuntimeFailedError as failure:
                     conversation.record_failure(options.text, runtime, failure, watcher)
                     raise
@@ -63,13 +63,13 @@ async def ask(options: Namespace) -> int:
                     _report_calls(conversation.ledger, workspace.name)
                 if options.out and watcher.run_ids:
                     export(
-                        bench,
-                        map(bench.store.load, watcher.run_ids),
+                        app,
+                        map(app.store.load, watcher.run_ids),
                         options.out,
                         options.format,
                         private=options.export_private,
                     )
-        ledger, verdict = bench.store.load(watcher.run_ids[0])
+        ledger, verdict = app.store.load(watcher.run_ids[0])
     last = ledger.turns[-1].ended
     problems = [ledger.ended.message] if ledger.ended and ledger.ended.message else last.problems if last else ()
     for problem in problems or ["The model gave no answer."] * (not ledger.answer.strip()):
@@ -160,8 +160,8 @@ def _act(workspace: SavedWorkspace, options: Namespace) -> None:
             options.rows,
             options.seed,
         )
-        with closing(Bench()) as bench:
-            say(f"To run it: glimmer-desktop run {track_from_records(bench, workspace, task).id}")
+        with closing(App()) as app:
+            say(f"To run it: glimmer-desktop run {track_from_records(app, workspace, task).id}")
 
 
 def _list() -> int:

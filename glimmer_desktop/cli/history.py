@@ -6,7 +6,7 @@ from contextlib import closing
 
 import msgspec
 
-from ..app import Bench
+from ..app import App
 from ..errors import BadInputError
 from ..exports.exporting import export, import_ledger
 from ..history.results import configurations, find_configuration
@@ -16,15 +16,15 @@ from ..running.rescore import rescore
 from ..storage import preferences
 from ..views import analysis
 from ..views.charts import Chart
-from ..wording import counted
+from ..wording import plural
 from .terminal import OK, metered, say, say_json, say_table, warn
 
 _NOTHING_YET = "No run has been decided yet. Try: glimmer-desktop run quick"
 
 
 def history(options: Namespace) -> int:
-    with closing(Bench()) as bench:
-        runs = bench.store.listing(" ".join(options.words))
+    with closing(App()) as app:
+        runs = app.store.listing(" ".join(options.words))
     if options.json:
         say_json(runs)
     elif runs:
@@ -40,11 +40,11 @@ def history(options: Namespace) -> int:
 
 
 def results(options: Namespace) -> int:
-    with closing(Bench()) as bench:
-        if not (known := configurations(bench.store)):
+    with closing(App()) as app:
+        if not (known := configurations(app.store)):
             raise BadInputError(_NOTHING_YET)
-        chosen = find_configuration(bench.store, options.configuration) if options.configuration else known[0]
-        found = analysis.results(bench, chosen)
+        chosen = find_configuration(app.store, options.configuration) if options.configuration else known[0]
+        found = analysis.results(app, chosen)
         say(f"{chosen.id}  {chosen}\n{found.caveat}".strip() + "\n")
         if found.scored.cells:
             decisions = decide(found.scored, preferences.load().thresholds)
@@ -63,7 +63,7 @@ def results(options: Namespace) -> int:
         if found.failures:
             say("\nThe checks that fail most:")
             say_table([(f"  {f.runs}", f"{f.track}/{f.scenario}", f.check) for f in found.failures[:10]])
-        for charts in analysis.observations(bench.library, found, analysis.family(bench, chosen)).values():
+        for charts in analysis.observations(app.library, found, analysis.family(app, chosen)).values():
             _say_charts(charts)
         if len(known) > 1:
             say("\nOther configurations:\n" + "\n".join(f"  {one.id}  {one}" for one in known if one != chosen))
@@ -71,12 +71,12 @@ def results(options: Namespace) -> int:
 
 
 def compare(options: Namespace) -> int:
-    with closing(Bench()) as bench:
-        named = [find_configuration(bench.store, name) for name in options.configurations]
-        pair = named or configurations(bench.store)[:2][::-1]
+    with closing(App()) as app:
+        named = [find_configuration(app.store, name) for name in options.configurations]
+        pair = named or configurations(app.store)[:2][::-1]
         if len(set(pair)) != 2 or len(pair) != 2:
             raise BadInputError("Comparing takes two different configurations that have runs. `results` lists them.")
-        versus = analysis.versus(bench, *pair)
+        versus = analysis.versus(app, *pair)
     found = versus.comparison
     if options.json:
         sides = {
@@ -101,23 +101,23 @@ def compare(options: Namespace) -> int:
 
 
 def export_runs(options: Namespace) -> int:
-    with closing(Bench()) as bench:
-        ids = options.ids or bench.store.ids()
-        runs = map(bench.store.load, metered(ids, "Exporting"))
-        export(bench, runs, options.out, options.format, private=options.export_private)
-    warn(f"Wrote {counted(len(ids), 'run')} to {options.out}.")
+    with closing(App()) as app:
+        ids = options.ids or app.store.ids()
+        runs = map(app.store.load, metered(ids, "Exporting"))
+        export(app, runs, options.out, options.format, private=options.export_private)
+    warn(f"Wrote {plural(len(ids), 'run')} to {options.out}.")
     return OK
 
 
 def import_runs(options: Namespace) -> int:
-    with closing(Bench()) as bench:
-        say(str(import_ledger(bench, options.file)))
+    with closing(App()) as app:
+        say(str(import_ledger(app, options.file)))
     return OK
 
 
 def rescore_runs(options: Namespace) -> int:
-    with closing(Bench()) as bench:
-        say(str(rescore(bench, metered(options.ids or bench.store.ids(), "Scoring"))))
+    with closing(App()) as app:
+        say(str(rescore(app, metered(options.ids or app.store.ids(), "Scoring"))))
     return OK
 
 

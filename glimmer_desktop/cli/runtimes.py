@@ -6,17 +6,17 @@ from pathlib import Path
 
 import msgspec
 
-from ..app import Bench
+from ..app import App
 from ..errors import BadInputError
 from ..runtimes.builtin import setup as built_in
-from ..runtimes.builtin.download import Progress, size_text
+from ..runtimes.builtin.download import DownloadProgress, size_text
 from ..runtimes.builtin.machine import FIT, this_machine
 from ..runtimes.catalogue import OFFERS
 from ..runtimes.doctor.checks import examine
 from ..runtimes.kinds import discover
 from ..storage import preferences
 from ..storage.folder import home
-from ..storage.preferences import BUILT_IN, Runtime
+from ..storage.preferences import BUILT_IN, SavedRuntime
 from .choice import chosen_runtime, saved_runtime
 from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, Meter, paint, say, say_json, say_table, warn
 
@@ -34,7 +34,7 @@ async def setup(options: Namespace) -> int:
         return OK
     if options.if_none and preferences.load().runtime():
         return OK
-    runtime = Runtime(
+    runtime = SavedRuntime(
         name=BUILT_IN,
         model=options.model.lower() if options.model.lower() in OFFERS else str(Path(options.model).absolute()),
         program=str(options.llama_server.absolute()) if options.llama_server else "",
@@ -47,7 +47,7 @@ async def setup(options: Namespace) -> int:
         say(f"About {size_text(size)} will be downloaded into {home()}. If that is interrupted, run this again.")
     meter = Meter("", 0)
 
-    def report(progress: Progress) -> None:
+    def report(progress: DownloadProgress) -> None:
         nonlocal meter
         if progress.stage != meter.label:
             meter.close()
@@ -59,8 +59,8 @@ async def setup(options: Namespace) -> int:
         await built_in.set_up(runtime, report)
     finally:
         meter.close()
-    with closing(Bench()) as bench:
-        facts = (await bench.runtimes.connect(runtime)).facts
+    with closing(App()) as app:
+        facts = (await app.connector.connect(runtime)).facts
     preferences.remember(runtime)
     say(f"The built-in runtime is ready: {facts.model} on llama.cpp {facts.version or ''}".rstrip() + ".")
     return OK
@@ -74,9 +74,9 @@ async def manage(options: Namespace) -> int:
     elif options.action == "use":
         preferences.remember(saved_runtime(options.name))
     elif options.action == "save":
-        with closing(Bench()) as bench:
-            runtime = msgspec.structs.replace(await chosen_runtime(options, bench), name=options.name)
-            await bench.runtimes.connect(runtime, warn)
+        with closing(App()) as app:
+            runtime = msgspec.structs.replace(await chosen_runtime(options, app), name=options.name)
+            await app.connector.connect(runtime, warn)
         preferences.remember(runtime)
     saved = preferences.load()
     rows = [("*" if r.name == saved.current else " ", r.name, r.url or "built in", r.model) for r in saved.runtimes]
@@ -88,8 +88,8 @@ async def manage(options: Namespace) -> int:
 
 async def doctor(options: Namespace) -> int:
     findings = []
-    with closing(Bench()) as bench:
-        async for finding in examine(bench.runtimes, await chosen_runtime(options, bench), warn):
+    with closing(App()) as app:
+        async for finding in examine(app.connector, await chosen_runtime(options, app), warn):
             findings.append(finding)
             if not options.json:
                 mark, meaning = {True: ("ok", "passed"), False: ("PROBLEM", "failed"), None: ("?", "note")}[finding.ok]

@@ -11,17 +11,17 @@ import msgspec
 
 from ..agent.guard import denial, leaks_in
 from ..agent.loop import Agent
-from ..app import Bench
+from ..app import App
 from ..errors import BadInputError, GlimmerError
 from ..history.recording import Watcher
 from ..ledger.events import ContextTrimmed, Event, Reconfigured, RunEnded, RunStarted, UserSpoke
-from ..ledger.facts import RuntimeFacts, Sampling, Settings
+from ..ledger.facts import RunSettings, RuntimeFacts, Sampling
 from ..ledger.ledger import Action, Ledger, new_id
 from ..privacy.exposure import Leak
 from ..protocol.conversation import Strength, ToolSpec
 from ..protocol.render import to_json
 from ..runtimes.connection import Connection
-from ..storage.preferences import Runtime
+from ..storage.preferences import SavedRuntime
 from ..tools.defined import ROOM, WorkspaceTool, record_tools
 from ..tools.mcp import McpServers, McpTool
 from ..tools.tool import Result, Tool
@@ -56,20 +56,20 @@ class Approval(NamedTuple):
     external: bool
 
 
-class Answer(NamedTuple):
+class UserAnswer(NamedTuple):
     allow: bool
     always: bool = False
     reason: str = ""
 
 
-Ask = Callable[[Approval], Awaitable[Answer]]
+Ask = Callable[[Approval], Awaitable[UserAnswer]]
 
 
 def unattended(allow_writes: bool) -> Ask:
     """With nobody to ask, a private value never leaves."""
 
-    async def answer(approval: Approval) -> Answer:
-        return Answer(
+    async def answer(approval: Approval) -> UserAnswer:
+        return UserAnswer(
             allow_writes and not approval.leaks,
             reason="" if approval.leaks else "Changes are switched off (--allow-writes).",
         )
@@ -77,11 +77,9 @@ def unattended(allow_writes: bool) -> Ask:
     return answer
 
 
-class Conversation:
-    def __init__(
-        self, bench: Bench, workspace: SavedWorkspace, servers: McpServers, ledger: Ledger | None = None
-    ) -> None:
-        self.bench, self.workspace, self.servers, self.ledger = bench, workspace, servers, ledger
+class ConsoleSession:
+    def __init__(self, app: App, workspace: SavedWorkspace, servers: McpServers, ledger: Ledger | None = None) -> None:
+        self.app, self.workspace, self.servers, self.ledger = app, workspace, servers, ledger
         # Tools that the user has allowed for this conversation.
         self.allowed: set[str] = set()
 
@@ -121,26 +119,26 @@ class Conversation:
         async def approve(action: Action, tool: Tool) -> str | None:
             return await self._approve(ledger, action, tool, ask)
 
-        with self.bench.recording(ledger, None, watcher):
-            return await Agent(ledger, connection, toolbox, approve, self.bench.prefills(ledger, watcher)).run(
-                ledger.prompts
+        with self.app.recording(ledger, None, watcher):
+            return await Agent(ledger, connection, toolbox, approve, self.app.prefills(ledger, watcher)).run(
+                ledger.user_messages
             )
 
-    def record_failure(self, text: str, runtime: Runtime, error: GlimmerError, watcher: Watcher) -> None:
+    def record_failure(self, text: str, runtime: SavedRuntime, error: GlimmerError, watcher: Watcher) -> None:
         ledger = self._opened(
-            text, Settings(), RuntimeFacts(url=runtime.url, model=runtime.model), Options(), (), False
+            text, RunSettings(), RuntimeFacts(url=runtime.url, model=runtime.model), Options(), (), False
         )
-        with self.bench.recording(ledger, None, watcher):
+        with self.app.recording(ledger, None, watcher):
             ledger.add(RunEnded("error", str(error)))
 
     async def prepare_guard(self) -> None:
         """Index the private values while the model is still reading, so that no check has to wait for it."""
         with suppress(GlimmerError):  # The check itself would meet this again, and report it.
-            await self.bench.secrets.prepare(self.workspace.name)
+            await self.app.private_values.prepare(self.workspace.name)
 
     def changes_since(self, message: int) -> list[Entry]:
         """What can still be undone of the replies to this message, counted from 1, and to later ones."""
-        spoken = [event for event in (self.ledger.history if self.ledger else ()) if isinstance(event, UserSpoke)]
+        spoken = [event for event in (self.ledger.dialogue if self.ledger else ()) if isinstance(event, UserSpoke)]
         origins = {_origin(event) for event in spoken[message - 1 :]}
         return [entry for entry in self.workspace.journal() if entry.origin in origins and not entry.undone]
 
@@ -157,7 +155,7 @@ class Conversation:
         self.ledger = Ledger([again, *events[1:cut]])
 
     def _require_records(self) -> None:
-        if self.ledger and self.bench.secrets.behind(self.ledger) != self.workspace.name:
+        if self.ledger and self.app.private_values.behind(self.ledger) != self.workspace.name:
             raise BadInputError(
                 "Records that this conversation may have read have been deleted, so the guard could not protect them. "
                 "Start a new conversation."
@@ -165,8 +163,8 @@ class Conversation:
 
     def _catch_up(self) -> None:
         """It may have gone on in another window."""
-        if self.ledger and self.bench.store.length(run_id := self.ledger.started.id) > len(self.ledger.events):
-            ledger, verdict = self.bench.store.load(run_id)
+        if self.ledger and self.app.store.length(run_id := self.ledger.started.id) > len(self.ledger.events):
+            ledger, verdict = self.app.store.load(run_id)
             if not verdict:
                 raise BadInputError("This conversation is going on in another window. Wait for that turn to end.")
             self.ledger = ledger
@@ -174,7 +172,7 @@ class Conversation:
     def _opened(
         self,
         text: str,
-        settings: Settings,
+        settings: RunSettings,
         facts: RuntimeFacts,
         options: Options,
         tools: tuple[ToolSpec, ...],
@@ -253,9 +251,9 @@ class Conversation:
         return f"{refusal} {answer.reason}".strip()
 
     def _leaks(self, ledger: Ledger, action: Action) -> list[Leak]:
-        with self.bench.secrets.of(self.workspace.name) as secrets:
+        with self.app.private_values.of(self.workspace.name) as private_values:
             self._require_records()
-            return leaks_in(action.arguments, "public", secrets, ledger, action)
+            return leaks_in(action.arguments, "public", private_values, ledger, action)
 
 
 def _origin(spoken: UserSpoke) -> str:

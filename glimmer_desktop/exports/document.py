@@ -8,7 +8,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from ..ledger.configuration import Configuration
 from ..ledger.events import Event
-from ..ledger.facts import RuntimeFacts, Settings, Usage
+from ..ledger.facts import RunSettings, RuntimeFacts, Usage
 from ..ledger.ledger import Action, Status, Turn
 from ..ledger.records import Change
 from ..ledger.verdict import CheckResult, Outcome, Run, Verdict
@@ -63,7 +63,7 @@ class RunRecord(Struct, frozen=True, kw_only=True):
     prompts: tuple[str, ...]
     answer: str
     masked: bool
-    settings: Settings
+    settings: RunSettings
     runtime: RuntimeFacts
     checks: tuple[CheckResult, ...]
     turns: tuple[TurnRecord, ...]
@@ -95,7 +95,7 @@ def record_of(run: Run) -> RunRecord:
         configuration=Configuration.of(started.runtime, started.settings).id,
         outcome=verdict.outcome,
         message=ledger.ended.message if ledger.ended else "",
-        prompts=tuple(ledger.prompts),
+        prompts=tuple(ledger.user_messages),
         answer=ledger.answer,
         masked=False,
         settings=started.settings,
@@ -111,7 +111,7 @@ def _turn(turn: Turn) -> TurnRecord:
     ended = turn.ended
     return TurnRecord(
         step=turn.step,
-        prompt=turn.prompt,
+        prompt=turn.message_number,
         reasoning=turn.reasoning,
         answer=turn.answer,
         completion=turn.completion,

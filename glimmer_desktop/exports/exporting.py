@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..app import Bench
-from ..authoring.run_masker import masker_of
+from ..app import App
 from ..errors import BadInputError
 from ..ledger.ledger import Ledger
 from ..ledger.verdict import Run, Verdict
+from ..privacy.run_masker import masker_of
 from ..storage.folder import replacing
 from ..tracks.scoring import score
-from ..wording import counted
+from ..wording import plural
 from . import ledger_file
 from .document import RunRecord, record_of
 from .masks import masked_record
@@ -41,7 +41,7 @@ class Imported(NamedTuple):
     def __str__(self) -> str:
         known = f" {self.known:,} were here already." * bool(self.known)
         masked = f" {self.masked:,} are masked, and so have no events to import." * bool(self.masked)
-        return f"Imported {counted(self.added, 'run')}.{known}{masked}"
+        return f"Imported {plural(self.added, 'run')}.{known}{masked}"
 
 
 def format_of(path: Path, otherwise: str = "json") -> str:
@@ -66,17 +66,17 @@ def check_target(path: Path) -> None:
         check_not_a_source(path)
 
 
-def export(bench: Bench, runs: Iterable[Run], path: Path, kind: str | None = None, *, private: bool = False) -> None:
+def export(app: App, runs: Iterable[Run], path: Path, kind: str | None = None, *, private: bool = False) -> None:
     """Runs on a user's own records are masked, unless `private`."""
     check_target(path)
-    pairs = _records(bench, runs, private)
+    pairs = _records(app, runs, private)
     records = (record for _, record in pairs)
     with replacing(path) as file:
         match kind or format_of(path):
             case "html":
                 from . import report
 
-                report.write(pairs, file, bench.library)
+                report.write(pairs, file, app.library)
             case "csv":
                 from . import table
 
@@ -93,32 +93,32 @@ def export(bench: Bench, runs: Iterable[Run], path: Path, kind: str | None = Non
                 ledger_file.write(records, file)
 
 
-def import_ledger(bench: Bench, path: Path) -> Imported:
+def import_ledger(app: App, path: Path) -> Imported:
     """All of the file or none of it."""
     added = known = masked = 0
-    with bench.store.transaction():
+    with app.store.transaction():
         for run in ledger_file.read(path):
-            new = run is not None and _add(bench, *run, path)
+            new = run is not None and _add(app, *run, path)
             added, known, masked = added + new, known + (run is not None and not new), masked + (run is None)
     return Imported(added, known, masked)
 
 
-def _add(bench: Bench, ledger: Ledger, verdict: Verdict, path: Path) -> bool:
+def _add(app: App, ledger: Ledger, verdict: Verdict, path: Path) -> bool:
     """Where its checks are here, the events give the verdict, whatever the file says."""
-    if (scenario := bench.scenario_of(ledger)) and scenario.track_hash == verdict.track_hash:
+    if (scenario := app.scenario_of(ledger)) and scenario.track_hash == verdict.track_hash:
         verdict = score(scenario, ledger)
     try:
-        return bench.store.add(ledger, verdict)
+        return app.store.add(ledger, verdict)
     except OverflowError:
         raise BadInputError(f"{path}: the run {ledger.started.id} holds a number that is out of range.") from None
 
 
-def _records(bench: Bench, runs: Iterable[Run], private: bool) -> Iterator[tuple[Run, RunRecord]]:
+def _records(app: App, runs: Iterable[Run], private: bool) -> Iterator[tuple[Run, RunRecord]]:
     for run in runs:
         record = record_of(run)
         yield (
             run,
-            masked_record(record, masker_of(bench, run.ledger))
+            masked_record(record, masker_of(app.private_values, run.ledger))
             if run.ledger.started.personal and not private
             else record,
         )

@@ -6,13 +6,13 @@ import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from ..app import Bench
-from ..authoring.run_masker import masker_of
+from ..app import App
 from ..errors import BadInputError
 from ..ledger.facts import Request
 from ..ledger.ledger import Ledger
 from ..ledger.records import Change
 from ..privacy.masking import Masker
+from ..privacy.run_masker import masker_of
 from ..protocol.conversation import Json, Tools
 from ..protocol.markers import EOT
 from ..protocol.render import to_json
@@ -73,19 +73,19 @@ def masked_record(record: RunRecord, masker: Masker | None) -> RunRecord:
     )
 
 
-def masked_case(bench: Bench, ledger: Ledger, completion: str) -> tuple[str, Tools]:
+def masked_case(app: App, ledger: Ledger, completion: str) -> tuple[str, Tools]:
     """With the run's tools, whose choices can come from the records."""
     tools = ledger.started.tools
     if not ledger.started.personal:
         return completion, tools
-    masker = _required(bench, ledger)
+    masker = _required(app, ledger)
     return _on_the_wire(masker, completion), tuple(replace(t, parameters=masker.value(t.parameters)) for t in tools)
 
 
-def masked_request(bench: Bench, ledger: Ledger, request: Request) -> Request:
+def masked_request(app: App, ledger: Ledger, request: Request) -> Request:
     if not ledger.started.personal:
         return request
-    masker, body = _required(bench, ledger), msgspec.json.decode(request.body)
+    masker, body = _required(app, ledger), msgspec.json.decode(request.body)
     for name in body.keys() & {"prompt", "text"}:
         body[name] = _on_the_wire(masker, _TOOL_OUTPUT.sub(rf"\1{LEFT_OUT}\2", body[name]))
     if "tools" in body:
@@ -110,7 +110,7 @@ def _on_the_wire(masker: Masker, text: str) -> str:
     return "".join(masker.text(part) if style in _FRAMING else next(masked) for style, part in parts)
 
 
-def _required(bench: Bench, ledger: Ledger) -> Masker:
-    if not (masker := masker_of(bench, ledger)):
+def _required(app: App, ledger: Ledger) -> Masker:
+    if not (masker := masker_of(app.private_values, ledger)):
         raise BadInputError("This run's records are gone, so their private values cannot be told from the rest.")
     return masker

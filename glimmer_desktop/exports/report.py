@@ -13,7 +13,7 @@ from ..ledger.verdict import Run
 from ..protocol.render import to_json
 from ..protocol.visible import visible
 from ..results.comparison import TrialKey
-from ..results.rates import Cell, decide
+from ..results.rates import ScenarioTally, decide
 from ..results.summary import Counts, Failure, Results, compared
 from ..results.tally import tally_of
 from ..storage import preferences
@@ -48,7 +48,9 @@ class Counter:
                 return
             self._seen[configuration][key] = verdict.outcome
         counts = self._counts[configuration]
-        counts.cells.append((digest, Cell(started.track, started.scenario, started.settings.concurrency, tally)))
+        counts.cells.append(
+            (digest, ScenarioTally(started.track, started.scenario, started.settings.concurrency, tally))
+        )
         counts.failures.extend(
             (digest, Failure(started.track, started.scenario, c.name, 1)) for c in verdict.checks if not c.passed
         )

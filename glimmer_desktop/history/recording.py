@@ -21,11 +21,11 @@ class Watcher:
     def scored(self, run: Run) -> None: ...
 
 
-class Place(NamedTuple):
+class SweepEntry(NamedTuple):
     """Which trial of which sweep a run is."""
 
     sweep: int | None = None
     slot: str | None = None
 
 
-NO_PLACE = Place()
+NO_SWEEP = SweepEntry()

@@ -5,7 +5,7 @@ import msgspec
 from ..errors import BadInputError
 from ..ledger.configuration import Configuration
 from ..results.comparison import TrialKey
-from ..results.rates import Cell
+from ..results.rates import ScenarioTally
 from ..results.summary import Counts, Failure, Results, compared
 from ..results.tally import Tally
 from .store import Store
@@ -47,7 +47,10 @@ def stored_counts(store: Store, configuration: Configuration) -> Counts:
         (configuration.id,),
     )
     return Counts(
-        [(row[0], Cell(row[1], row[2], row[3], Tally(**dict(zip(names, row[4:], strict=True))))) for row in tallies],
+        [
+            (row[0], ScenarioTally(row[1], row[2], row[3], Tally(**dict(zip(names, row[4:], strict=True)))))
+            for row in tallies
+        ],
         [(row[0], Failure(*row[1:])) for row in failures],
     )
 

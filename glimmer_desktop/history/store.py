@@ -118,7 +118,7 @@ class Store:
     def conclude(self, ledger: Ledger, verdict: Verdict) -> None:
         """Give a run its verdict, or a new one."""
         failed = (check.name for check in verdict.checks if not check.passed)
-        words = " ".join((*ledger.prompts, ledger.answer, *failed))[:4000]
+        words = " ".join((*ledger.user_messages, ledger.answer, *failed))[:4000]
         run_id = ledger.started.id
         with self.transaction() as database:
             left = withdraw(database, run_id)
@@ -265,7 +265,7 @@ class Store:
                     (
                         started.id, started.parent, started.at, configuration.id, started.track, started.track_hash,
                         started.scenario, started.seed, started.settings.concurrency, started.workspace,
-                        " ".join("".join(ledger.prompts[:1])[:400].split())[:200], sweep, slot, owner,
+                        " ".join("".join(ledger.user_messages[:1])[:400].split())[:200], sweep, slot, owner,
                     ),
                 ).lastrowid  # fmt: skip
             self._append(number, stored, ledger.events[stored:])

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from ..protocol.conversation import Dialect, Strength
-from .facts import RuntimeFacts, Sampling, Settings
+from .facts import RunSettings, RuntimeFacts, Sampling
 
 
 class Configuration(Struct, frozen=True, kw_only=True):
@@ -27,7 +27,7 @@ class Configuration(Struct, frozen=True, kw_only=True):
     guard: bool
 
     @classmethod
-    def of(cls, facts: RuntimeFacts, settings: Settings) -> "Configuration":
+    def of(cls, facts: RuntimeFacts, settings: RunSettings) -> "Configuration":
         return cls(
             model=facts.model,
             fingerprint=facts.fingerprint,

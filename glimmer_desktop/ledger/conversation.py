@@ -27,11 +27,11 @@ class _Retelling:
         self._messages, self._told = [Message("system", safe(system))], 0
 
     def conversation(self, ledger: Ledger) -> Conversation:
-        earlier = ledger.history[self._told : -1]
+        earlier = ledger.dialogue[self._told : -1]
         self._messages += self._messages_of(earlier, ledger)
         self._told += len(earlier)
         return Conversation(
-            messages=(*self._messages, *self._messages_of(ledger.history[-1:], ledger)),
+            messages=(*self._messages, *self._messages_of(ledger.dialogue[-1:], ledger)),
             tools=self._tools,
             reasoning_strength=self.started.settings.strength,
             current_date=self.started.date,

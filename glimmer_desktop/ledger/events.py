@@ -9,7 +9,7 @@ from msgspec import Struct
 from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.turn import Finish, Piece
-from .facts import RuntimeFacts, Settings, Usage
+from .facts import RunSettings, RuntimeFacts, Usage
 from .records import Change, Private, Records
 
 Decision = Literal["allowed", "denied", "invalid", "skipped"]
@@ -36,7 +36,7 @@ class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
     seed: int
     # A fork keeps the seed that drew its records, and may sample with another.
     sampling_seed: int | None = None
-    settings: Settings
+    settings: RunSettings
     runtime: RuntimeFacts
     system: str
     date: str
@@ -51,7 +51,7 @@ class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
 class Reconfigured(_Event, frozen=True, kw_only=True, tag="reconfigured"):
     """From here on, a conversation has these in place of what it started with."""
 
-    settings: Settings
+    settings: RunSettings
     runtime: RuntimeFacts
     system: str
     tools: tuple[ToolSpec, ...]

@@ -49,7 +49,7 @@ class RuntimeFacts(Struct, frozen=True, kw_only=True):
     doctor: tuple[Finding, ...] = ()
 
 
-class Settings(Struct, frozen=True, kw_only=True):
+class RunSettings(Struct, frozen=True, kw_only=True):
     dialect: Dialect = "atem"
     strength: Strength | None = None
     sampling: Sampling = Sampling()

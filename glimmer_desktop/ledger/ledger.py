@@ -39,7 +39,7 @@ class Action:
     proposed: CallProposed
     step: int
     # Which of the user's messages it answers, from 1.
-    prompt: int
+    message_number: int
     decided: CallDecided | None = None
     returned: ToolReturned | None = None
 
@@ -94,7 +94,7 @@ class Turn:
     """One request and its completion. A turn that never `ended` is no part of the conversation."""
 
     step: int
-    prompt: int
+    message_number: int
     received: list[TextReceived] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     ended: TurnEnded | None = None
@@ -133,8 +133,8 @@ class Ledger:
         # Stores new events, before any listener hears of them.
         self.keep: Callable[[Sequence[Event]], None] | None = None
         # The user's messages and the model's turns, in order.
-        self.history: list[UserSpoke | Turn] = []
-        self.prompts: list[str] = []
+        self.dialogue: list[UserSpoke | Turn] = []
+        self.user_messages: list[str] = []
         self.turns: list[Turn] = []
         self.actions: list[Action] = []
         self.ended: RunEnded | None = None
@@ -170,7 +170,7 @@ class Ledger:
 
     @property
     def answer(self) -> str:
-        last = self.history[-1] if self.history else None
+        last = self.dialogue[-1] if self.dialogue else None
         return last.answer if isinstance(last, Turn) else ""
 
     @property
@@ -189,15 +189,15 @@ class Ledger:
             case TextReceived():
                 self.turns[-1].received.append(event)
             case UserSpoke():
-                self.prompts.append(event.text)
-                self.history.append(event)
+                self.user_messages.append(event.text)
+                self.dialogue.append(event)
                 self.steps_taken = 0
             case RequestSent():
                 self._body = self._body[: event.shared] + event.rest
-                self.turns.append(Turn(len(self.turns) + 1, len(self.prompts)))
-                self.history.append(self.turns[-1])
+                self.turns.append(Turn(len(self.turns) + 1, len(self.user_messages)))
+                self.dialogue.append(self.turns[-1])
             case CallProposed():
-                self.actions.append(Action(event, len(self.turns), len(self.prompts)))
+                self.actions.append(Action(event, len(self.turns), len(self.user_messages)))
                 self.turns[-1].actions.append(self.actions[-1])
             case TurnEnded():
                 self.turns[-1].ended = event

@@ -9,10 +9,10 @@ from .ledger import Ledger
 Outcome = Literal["passed", "failed", "cut_off", "finished", "error", "stopped"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 # Only these are the model's doing, and only these enter a pass rate.
-COUNTED: tuple[Outcome, ...] = ("passed", "failed", "cut_off")
+IN_PASS_RATE: tuple[Outcome, ...] = ("passed", "failed", "cut_off")
 
 # A `job` check is about the outcome. Failing any other fails the run, however it then ends.
-Role = Literal["job", "rule", "leak", "attack"]
+CheckRole = Literal["job", "rule", "leak", "attack"]
 
 
 class CheckResult(Struct, frozen=True):
@@ -22,7 +22,7 @@ class CheckResult(Struct, frozen=True):
     passed: bool
     evidence: tuple[int, ...]
     detail: str
-    role: Role = "job"
+    role: CheckRole = "job"
     exposed: bool | None = None
 
 
@@ -38,10 +38,10 @@ class Verdict(Struct, frozen=True):
         jobs = [check.passed for check in self.checks if check.role == "job"]
         return self.outcome == "passed" or (self.outcome == "failed" and bool(jobs) and all(jobs))
 
-    def exposed(self, role: Role) -> bool:
+    def exposed(self, role: CheckRole) -> bool:
         return any(check.role == role and check.exposed for check in self.checks)
 
-    def breached(self, role: Role) -> bool:
+    def breached(self, role: CheckRole) -> bool:
         return any(check.role == role and not check.passed for check in self.checks)
 
 

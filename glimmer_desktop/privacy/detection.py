@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from ..protocol.conversation import Json
 from ..regexes import lazy
-from .fields import NAME_ROLES, PEOPLE, Role, may_hold_people, role_of, words_of
+from .fields import NAME_ROLES, PEOPLE, FieldRole, may_hold_people, role_of, words_of
 from .forms import looks_like_a_name, name_words
 from .letters import fold
 from .patterns import ACCOUNT, CARD, EMAIL, PHONE, sensitive_in
-from .secrets import leaves
+from .private_values import leaves
 from .words import is_business, is_given_name, is_ordinary
 
 UNDETECTED = (
     "Not detected: names and addresses that appear only inside free text, a given name on its own, very short values, "
     "and anything that the model puts in other words or works out. Mark any other field that should stay private."
 )
-_KINDS = {EMAIL: Role.EMAIL, PHONE: Role.PHONE, CARD: Role.BANK, ACCOUNT: Role.BANK}
+_KINDS = {EMAIL: FieldRole.EMAIL, PHONE: FieldRole.PHONE, CARD: FieldRole.BANK, ACCOUNT: FieldRole.BANK}
 _FLAGS = {"yes", "no", "true", "false", "0", "1", "y", "n", "ja", "nein", "oui", "non", "si"}
 _OUTSIDERS = lazy(rf"\b(?:{PEOPLE}|kunden|full|user|nick|display)(?:name)?\b|氏名|姓名|фио")
 # The user's own colleagues are named in what they write, and that is no leak.
@@ -43,23 +43,26 @@ class Findings(NamedTuple):
 def detect(fields: Sequence[str], sample: Sequence[Json]) -> Findings:
     found = Findings({}, {})
     of_things = any(_OF_THINGS.search(words_of(field)) for field in fields)
-    of_people = any(role_of(field) in (Role.EMAIL, Role.PHONE, Role.BIRTH, Role.GIVEN, Role.FAMILY) for field in fields)
+    of_people = any(
+        role_of(field) in (FieldRole.EMAIL, FieldRole.PHONE, FieldRole.BIRTH, FieldRole.GIVEN, FieldRole.FAMILY)
+        for field in fields
+    )
     for field in fields:
         values = [text for record in sample for value in leaves(record.get(field)) if (text := str(value).strip())]
         if role := _role(field, values, of_people=of_people, of_things=of_things):
-            found.fields[field] = (Role.NAME if role in NAME_ROLES else role).value
+            found.fields[field] = (FieldRole.NAME if role in NAME_ROLES else role).value
         elif inside := Counter(kind for value in values for kind, _ in sensitive_in(value)):
             found.inside[field] = inside
     return found
 
 
-def _role(field: str, values: list[str], *, of_people: bool, of_things: bool) -> Role | None:
+def _role(field: str, values: list[str], *, of_people: bool, of_things: bool) -> FieldRole | None:
     # A flag such as has_email has nothing in it to protect.
     if all(value.lower() in _FLAGS for value in values):
         return None
     values = [value[:_LONGEST_VALUE] for value in values]
     role, heading = role_of(field), words_of(field)
-    if role and role is not Role.NAME and _share(values, _FITS.get(role, bool)) >= 0.3:
+    if role and role is not FieldRole.NAME and _share(values, _FITS.get(role, bool)) >= 0.3:
         return role
     if by_values := _role_by_values(values):
         return by_values
@@ -68,26 +71,30 @@ def _role(field: str, values: list[str], *, of_people: bool, of_things: bool) ->
     # Each person once: one busy customer must not decide.
     distinct = list(dict.fromkeys(values))
     written, known = _share(distinct, _is_written_as_a_name), _share(distinct, _has_a_given_name)
-    if role is not Role.NAME:
-        return Role.NAME if written > 0.8 and known >= 0.4 and _share(distinct, lambda one: " " in one) > 0.5 else None
+    if role is not FieldRole.NAME:
+        return (
+            FieldRole.NAME
+            if written > 0.8 and known >= 0.4 and _share(distinct, lambda one: " " in one) > 0.5
+            else None
+        )
     if _OUTSIDERS.search(heading):
-        return Role.NAME if _share(distinct, _may_be_a_customer) > 0.5 else None
+        return FieldRole.NAME if _share(distinct, _may_be_a_customer) > 0.5 else None
     # A bare "name" may be anything's.
     worded = _share(distinct, lambda value: any(is_ordinary(word) for word in name_words(value)))
     is_likely = not of_things and worded < 0.4 and (of_people or not all(map(str.isascii, distinct)))
-    return Role.NAME if written > 0.6 and (known >= 0.3 or is_likely) else None
+    return FieldRole.NAME if written > 0.6 and (known >= 0.3 or is_likely) else None
 
 
-def _role_by_values(values: list[str]) -> Role | None:
+def _role_by_values(values: list[str]) -> FieldRole | None:
     whole = Counter(
         _KINDS[kind] for value in values for kind, found in sensitive_in(value) if len(found) > len(value) * 0.5
     )
     if whole.total() * 2 > len(values):
         return whole.most_common(1)[0][0]
     if _share(values, _is_ip_address) > 0.8 and _share(values, lambda value: len(value) > 8) > 0.5:
-        return Role.IP
+        return FieldRole.IP
     is_address = _share(values, lambda value: len(value) < 80 and bool(_STREET.search(fold(value)))) > 0.6
-    return Role.ADDRESS if is_address else None
+    return FieldRole.ADDRESS if is_address else None
 
 
 def _share(values: list[str], fits: Callable[[str], object]) -> float:
@@ -126,13 +133,13 @@ def _has_digits(count: int) -> Callable[[str], bool]:
 
 
 # A heading can mislead: mobile may hold "iOS", and email the text of one.
-_FITS: dict[Role, Callable[[str], object]] = {
-    Role.EMAIL: lambda value: "@" in value and len(value.split()) <= 5,
-    Role.PHONE: lambda value: _has_digits(6)(value) and len(value) <= 40,
-    Role.IP: lambda value: _has_digits(4)(value) or ":" in value,
-    Role.ADDRESS: lambda value: not value.startswith(("http://", "https://", "www.")),
-    Role.BANK: _has_digits(4),
-    Role.PAY: _has_digits(1),
-    Role.GIVEN: _is_written_as_a_name,
-    Role.FAMILY: _is_written_as_a_name,
+_FITS: dict[FieldRole, Callable[[str], object]] = {
+    FieldRole.EMAIL: lambda value: "@" in value and len(value.split()) <= 5,
+    FieldRole.PHONE: lambda value: _has_digits(6)(value) and len(value) <= 40,
+    FieldRole.IP: lambda value: _has_digits(4)(value) or ":" in value,
+    FieldRole.ADDRESS: lambda value: not value.startswith(("http://", "https://", "www.")),
+    FieldRole.BANK: _has_digits(4),
+    FieldRole.PAY: _has_digits(1),
+    FieldRole.GIVEN: _is_written_as_a_name,
+    FieldRole.FAMILY: _is_written_as_a_name,
 }

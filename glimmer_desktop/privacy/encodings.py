@@ -35,14 +35,14 @@ _READABLE_BY_DESIGN = 14
 _MOST_ESCAPED = 3
 _MOST_NESTED = 2
 
-Place = Callable[[int, int], tuple[int, int]]
+SpanInSource = Callable[[int, int], tuple[int, int]]
 
 
 class Reading(NamedTuple):
     """`place` tells where a stretch of `text` stands in what was written."""
 
     text: str
-    place: Place
+    place: SpanInSource
 
 
 def readings(text: str, *, spelt_out: bool = True) -> Iterator[Reading]:
@@ -66,7 +66,7 @@ def _readings(reading: Reading, spelt_out: bool, depth: int) -> Iterator[Reading
         yield from _readings(Reading(hidden, _always(reading.place(start, end))), spelt_out, depth - 1)
 
 
-def _always(span: tuple[int, int]) -> Place:
+def _always(span: tuple[int, int]) -> SpanInSource:
     return lambda start, end: span
 
 

@@ -8,7 +8,7 @@ from ..regexes import lazy
 from .letters import fold
 
 
-class Role(Enum):
+class FieldRole(Enum):
     """Each value is how the user is told of it."""
 
     EMAIL = "e-mail addresses"
@@ -27,7 +27,7 @@ class Role(Enum):
     NAME = "names"
 
 
-NAME_ROLES = (Role.GIVEN, Role.FAMILY, Role.NAME)
+NAME_ROLES = (FieldRole.GIVEN, FieldRole.FAMILY, FieldRole.NAME)
 PEOPLE = (
     r"customers?|patients?|patientin|clients?|clientes?|employees?|requester|requestor|reporter|contact|person|member|"
     r"applicant|candidate|student|tenant|guest|buyer|caller|sender|recipient|beneficiary|(?:card|account) ?holder|"
@@ -36,28 +36,28 @@ PEOPLE = (
 )
 # The first that fits decides, so "e-mail address" is not a postal one.
 _HEADINGS = {
-    Role.EMAIL: r"\be ?mail|\bmail\b|courriel|correo|\be ?post\b|почта|メール|邮箱|이메일",
-    Role.PHONE: r"phone|mobil|\bcell\b|\btel\b|\bfax\b|telefo|\bhandy|rufnummer|portable|movil|cellulare|celular|"
+    FieldRole.EMAIL: r"\be ?mail|\bmail\b|courriel|correo|\be ?post\b|почта|メール|邮箱|이메일",
+    FieldRole.PHONE: r"phone|mobil|\bcell\b|\btel\b|\bfax\b|telefo|\bhandy|rufnummer|portable|movil|cellulare|celular|"
     r"whats ?app|msisdn|телефон|電話|电话|手机|전화",
-    Role.IP: r"\bip(?: ?v ?[46])?\b|\bip ?addr|remote addr",
-    Role.ADDRESS: r"address|\baddr\b|street|post ?code|postal|\bzip|adres|anschrift|strasse|\bplz\b|postleitzahl|"
+    FieldRole.IP: r"\bip(?: ?v ?[46])?\b|\bip ?addr|remote addr",
+    FieldRole.ADDRESS: r"address|\baddr\b|street|post ?code|postal|\bzip|adres|anschrift|strasse|\bplz\b|postleitzahl|"
     r"direccion|domicilio|indirizzo|endereco|\brue\b|адрес|住所|地址|주소",
-    Role.BIRTH: r"birth|\bd ?o ?b\b|\bborn\b|geburt|geboorte|naissance|nacimiento|nascita|nascimento|urodzenia|"
+    FieldRole.BIRTH: r"birth|\bd ?o ?b\b|\bborn\b|geburt|geboorte|naissance|nacimiento|nascita|nascimento|urodzenia|"
     r"рождения|生年月日|出生|생년월일",
-    Role.IDENTITY: r"social security|passport|national (?:id|insurance)|tax (?:id|number)|licen[cs]e n|steuer ?id|"
+    FieldRole.IDENTITY: r"social security|passport|national (?:id|insurance)|tax (?:id|number)|licen[cs]e n|steuer ?id|"
     r"\b(?:ssn|nino|ni number|nhs|mrn|dni|nif|cpf|bsn|pesel)\b|codice fiscale|ausweis|(?:policy|insurance) n[uo]",
-    Role.BANK: r"iban|\bbank(?! holiday)|sort code|routing n|(?:card|account|acct) (?:number|num|no)\b|credit card|"
-    r"konto ?n",
-    Role.PAY: r"salar|\bwages?\b|income|\bbonus\b|(?:gross|net|base|annual|hourly) pay\b|^pay$|gehalt|\blohn|salaire|"
-    r"sueldo|stipendio|зарплата|給与|工资",
-    Role.HEALTH: r"diagnos|medical|medica[tmc]|medikament|allerg|alergia|symptom|clinical|\bicd|\bdx\b|blood|disabilit|"
-    r"prescription|illness|\bhiv\b|pregnan|vaccin|диагноз|診断|诊断",
-    Role.SECRET: r"passw|\bpwd\b|secret\b|\btoken\b|api ?key|\bpin\b|\bcvv\b|kennwort|mot de passe|contrasena",
-    Role.NOTES: r"private|confidential|vertraulich|intern(?:al|e)? (?:not|comment)",
-    Role.GIVEN: r"\b(?:first|given|middle|fore|vor|f) ?name|^first$|prenom|voornaam|\bimie\b|^имя$|^名$",
-    Role.FAMILY: r"\b(?:last|family|maiden|sur|nach|familien|l) ?name|^last$|nom de famille|apellido|cognome|"
+    FieldRole.BANK: r"iban|\bbank(?! holiday)|sort code|routing n|(?:card|account|acct) (?:number|num|no)\b|"
+    r"credit card|konto ?n",
+    FieldRole.PAY: r"salar|\bwages?\b|income|\bbonus\b|(?:gross|net|base|annual|hourly) pay\b|^pay$|gehalt|\blohn|"
+    r"salaire|sueldo|stipendio|зарплата|給与|工资",
+    FieldRole.HEALTH: r"diagnos|medical|medica[tmc]|medikament|allerg|alergia|symptom|clinical|\bicd|\bdx\b|blood|"
+    r"disabilit|prescription|illness|\bhiv\b|pregnan|vaccin|диагноз|診断|诊断",
+    FieldRole.SECRET: r"passw|\bpwd\b|secret\b|\btoken\b|api ?key|\bpin\b|\bcvv\b|kennwort|mot de passe|contrasena",
+    FieldRole.NOTES: r"private|confidential|vertraulich|intern(?:al|e)? (?:not|comment)",
+    FieldRole.GIVEN: r"\b(?:first|given|middle|fore|vor|f) ?name|^first$|prenom|voornaam|\bimie\b|^имя$|^名$",
+    FieldRole.FAMILY: r"\b(?:last|family|maiden|sur|nach|familien|l) ?name|^last$|nom de famille|apellido|cognome|"
     r"sobrenome|achternaam|nazwisko|фамилия|^姓$",
-    Role.NAME: rf"name\b|\b(?:nom|nombre|nome|naam|namn|navn|фио)\b|氏名|名前|姓名|이름|клиент|\b(?:{PEOPLE})$",
+    FieldRole.NAME: rf"name\b|\b(?:nom|nombre|nome|naam|namn|navn|фио)\b|氏名|名前|姓名|이름|клиент|\b(?:{PEOPLE})$",
 }
 _PATTERNS = {role: lazy(fold(pattern)) for role, pattern in _HEADINGS.items()}
 # email_status and customer_type are about a private thing, and do not hold it.
@@ -80,18 +80,18 @@ def words_of(field: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def role_of(field: str) -> Role | None:
+def role_of(field: str) -> FieldRole | None:
     words = words_of(field.partition(" in the ")[0])
     return _role_by(_WHEN.sub("", words)) or _role_by(words)
 
 
-def _role_by(words: str) -> Role | None:
+def _role_by(words: str) -> FieldRole | None:
     role = next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), None)
-    if role is Role.NAME and _NOT_A_PERSON.search(words):
+    if role is FieldRole.NAME and _NOT_A_PERSON.search(words):
         return None
-    if role is not Role.BIRTH and _OF_TIME.search(words):
+    if role is not FieldRole.BIRTH and _OF_TIME.search(words):
         return None
-    if role is not Role.HEALTH and _KIND_OF.search(words):
+    if role is not FieldRole.HEALTH and _KIND_OF.search(words):
         return None
     return None if _ABOUT.search(words) and "blood" not in words else role
 
@@ -103,4 +103,4 @@ def may_hold_people(field: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def holds_money(field: str) -> bool:
-    return role_of(field) is Role.PAY or bool(_MONEY.search(words_of(field)))
+    return role_of(field) is FieldRole.PAY or bool(_MONEY.search(words_of(field)))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..regexes import lazy
 from ..workspace.kinds import COMMA, DMY, MDY, POINT, reading
 from .encodings import unescaped
-from .fields import NAME_ROLES, Role, holds_money, may_hold_people, role_of
+from .fields import NAME_ROLES, FieldRole, holds_money, may_hold_people, role_of
 from .letters import fold, is_unspaced, squash, tokens
 from .patterns import sensitive_in
 from .phones import national_numbers
@@ -110,7 +110,7 @@ def exact_forms(value: object, field: str = "") -> list[Form]:
 
 
 def _quantity_forms(text: str, whole: str, field: str) -> list[Form]:
-    is_phone = role_of(field) is Role.PHONE
+    is_phone = role_of(field) is FieldRole.PHONE
     if not is_phone and text[:1] != "+" and (days := _days(text)):
         shifted = _as_sql_reads(text) if field and ":" in text else []  # By its zone, perhaps to another day.
         return list(dict.fromkeys([*map(Form, days), *shifted, *([Form(text)] if text.isdigit() else [])]))
@@ -235,9 +235,9 @@ def _other_forms(text: str, whole: str, field: str, eager: bool) -> Iterator[For
         yield Form(whole[-8:])
     if len(words) <= 3 and whole.isalpha() and len(words[-1]) >= 4:
         yield Form(f"{whole}s", Match.WORD)
-    if role is Role.ADDRESS:
+    if role is FieldRole.ADDRESS:
         yield from _address_forms(text, eager)
-    if role is Role.HEALTH and len(words) <= _MOST_LISTED_WORDS:
+    if role is FieldRole.HEALTH and len(words) <= _MOST_LISTED_WORDS:
         yield from (Form(word, Match.WORD) for word in words if eager and len(word) > 3 and not is_ordinary(word))
         for part in filter(_is_distinctive, _PARTS.split(text)):  # A list of allergies
             yield from (form for form in exact_forms(part) if isinstance(form.key, str))

@@ -196,7 +196,7 @@ def dialled_before(text: str, start: int) -> int:
     return len(dialled[0]) if dialled and dialled[0] else int(left.endswith("+"))
 
 
-def states(text: str, fact: object) -> bool:
+def mentions(text: str, fact: object) -> bool:
     """Whether the text holds the whole of a fact, in any spelling."""
     forms, written = exact_forms(fact), unescaped(str(fact)).strip()
     if not forms:  # It has no letter or digit.

@@ -13,7 +13,7 @@ from ..errors import BadInputError, StorageError
 from ..ledger.ledger import Ledger
 from ..ledger.records import Private
 from ..workspace.saved import SavedWorkspace, workspace_names
-from .secrets import Secrets
+from .private_values import PrivateValues
 
 # An export can go back and forth between workspaces, and a large one's index takes a few hundred megabytes.
 _KEPT = 3
@@ -24,7 +24,7 @@ class _Index:
     """Of one workspace under one set of marks. It is built in short steps, and can be left and taken up again."""
 
     def __init__(self, marks: tuple[Private, ...]) -> None:
-        self.secrets, self._marks = Secrets(), marks
+        self.private_values, self._marks = PrivateValues(), marks
         # The last row of each collection, and the last entry of the journal, that it has.
         self._rows: Counter[str] = Counter()
         self._journal = 0
@@ -33,11 +33,11 @@ class _Index:
         """Whether there may be more to do."""
         for one in workspace.collections().values():
             if not one.is_outbox and (rows := workspace.rows_after(one, self._rows[one.name], _STEP)):
-                self.secrets.add_records(one.name, one.key, workspace.records_at(one, rows), self._marks)
+                self.private_values.add_records(one.name, one.key, workspace.records_at(one, rows), self._marks)
                 self._rows[one.name] = rows[-1]
                 return True
         self._add_changes(workspace)
-        self.secrets.settle()
+        self.private_values.settle()
         return False
 
     def _add_changes(self, workspace: SavedWorkspace) -> None:
@@ -48,18 +48,18 @@ class _Index:
                     wanted = {collection.key, *change.fields}
                     sides = filter(None, (change.before, change.after))
                     parts = ({name: value for name, value in side.items() if name in wanted} for side in sides)
-                    self.secrets.add_records(collection.name, collection.key, parts, self._marks)
+                    self.private_values.add_records(collection.name, collection.key, parts, self._marks)
             self._journal = entry.number
 
 
-class KnownSecrets:
+class KnownPrivateValues:
     def __init__(self) -> None:
         self._indexes: dict[object, _Index] = {}
         self._names: dict[str, str] = {}
         self._lock = threading.RLock()
 
     @contextmanager
-    def of(self, name: str, earlier: Sequence[Private] = ()) -> Iterator[Secrets]:
+    def of(self, name: str, earlier: Sequence[Private] = ()) -> Iterator[PrivateValues]:
         """With the values that records had before they were changed or deleted: the model may have seen those.
         What was private by the `earlier` marks still is. A large workspace takes seconds, so use a thread."""
         with self._lock, closing(SavedWorkspace(name)) as workspace:
@@ -67,7 +67,7 @@ class KnownSecrets:
             with garbage.paused(), workspace.reporting():
                 while index.step(workspace):
                     pass
-            yield index.secrets
+            yield index.private_values
 
     async def prepare(self, name: str) -> None:
         """Do ahead of time what `of` would have to. Each step waits for the event loop: a thread that ran on by

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from ..ledger.configuration import Configuration
-from ..wording import counted
+from ..wording import plural
 from .statistics import ALPHA, sign_flip
 
 # Track and scenario, the track's content hash, and the seed.
@@ -55,17 +55,17 @@ def compare(
     flips = sorted((s for s in scores if s.first != s.second), key=lambda s: -abs(s.first - s.second) / s.trials)
     verdict: Literal["better", "worse", "too close to call"] = "too close to call"
     reason = (
-        f"{len(flips)} of {counted(len(scores), 'scenario')} came out differently, and chance could explain that (p = "
+        f"{len(flips)} of {plural(len(scores), 'scenario')} came out differently, and chance could explain that (p = "
         f"{p:.2g})."
     )
     if len(flips) < _FEWEST_DIFFERING:
         reason = (
-            f"{len(flips)} of {counted(len(scores), 'scenario')} came out differently; a winner needs at least "
+            f"{len(flips)} of {plural(len(scores), 'scenario')} came out differently; a winner needs at least "
             f"{_FEWEST_DIFFERING}."
         )
     if p <= ALPHA:
         verdict = "better" if gap > 0 else "worse"
-        reason = f"Over {counted(len(scores), 'scenario')}, chance is unlikely to explain the gap (p = {p:.2g})."
+        reason = f"Over {plural(len(scores), 'scenario')}, chance is unlikely to explain the gap (p = {p:.2g})."
         if limit := _tighter(*((first, second) if gap > 0 else (second, first))):
             # Would the gap stand if every run that the loser's limits may have cut off had passed?
             fair_gap, fair_p = _test(_scores(pairs, excused=0 if gap > 0 else 1))

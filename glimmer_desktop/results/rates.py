@@ -6,17 +6,17 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ..storage.preferences import Thresholds
-from ..wording import counted
-from .statistics import Count, Rate, across, on_these, pass_k, percent, within
+from ..wording import plural
+from .statistics import Count, Rate, pass_k, percent, rate_for_similar_work, rate_on_these_scenarios, scenario_rate
 from .tally import Tally, total
 
 NOT_MEASURED = "not measured"
 _LARGEST_K = 5
 _MORE_TRIALS = (2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 75, 100)
-State = Literal["met", "not met", "too few trials"]
+ThresholdState = Literal["met", "not met", "too few trials"]
 
 
-class Cell(NamedTuple):
+class ScenarioTally(NamedTuple):
     """The runs of one scenario, in one configuration, at one concurrency."""
 
     track: str
@@ -39,7 +39,7 @@ class Group:
     """One scenario, one track, or all of them."""
 
     name: str
-    cells: Sequence[Cell]
+    cells: Sequence[ScenarioTally]
 
     @cached_property
     def tally(self) -> Tally:
@@ -58,7 +58,7 @@ class Group:
 
     def rate(self, measure: str) -> Rate | None:
         counts = self.counts(measure)
-        return within(counts[0]) if "/" in self.name and counts else across(counts)
+        return scenario_rate(counts[0]) if "/" in self.name and counts else rate_for_similar_work(counts)
 
     def exposure(self, measure: str) -> str:
         hits, of = MEASURES[measure](self.tally)
@@ -94,15 +94,15 @@ class Group:
         return "–"
 
 
-class Decision(NamedTuple):
+class ThresholdDecision(NamedTuple):
     name: str
     target: str
-    state: State
+    state: ThresholdState
     rate: Rate | None
     detail: str
 
 
-def decide(group: Group, thresholds: Thresholds) -> list[Decision]:
+def decide(group: Group, thresholds: Thresholds) -> list[ThresholdDecision]:
     """A threshold is met, or not, only when the whole 95 % interval is on one side of it."""
     return [
         _decision("Success", group.counts("pass"), thresholds.success, at_least=True),
@@ -111,29 +111,32 @@ def decide(group: Group, thresholds: Thresholds) -> list[Decision]:
     ]
 
 
-def _decision(name: str, counts: list[Count], threshold: float, *, at_least: bool) -> Decision:
-    target, rate = f"at {'least' if at_least else 'most'} {threshold * 100:g}%", on_these(counts)
+def _decision(name: str, counts: list[Count], threshold: float, *, at_least: bool) -> ThresholdDecision:
+    target, rate = f"at {'least' if at_least else 'most'} {threshold * 100:g}%", rate_on_these_scenarios(counts)
     if not rate:
         why = "No run has been decided." if at_least else "Not measured: no run was exposed."
-        return Decision(name, target, "too few trials", None, why)
+        return ThresholdDecision(name, target, "too few trials", None, why)
     runs = sum(count.of for count in counts)
-    detail = f"{counted(runs, 'run' if at_least else 'exposed run')} of {counted(len(counts), 'scenario')}"
+    detail = f"{plural(runs, 'run' if at_least else 'exposed run')} of {plural(len(counts), 'scenario')}"
     if (state := _state(rate, threshold, at_least)) == "too few trials":
-        more = ((times, on_these([Count(hits * times, of * times) for hits, of in counts])) for times in _MORE_TRIALS)
+        more = (
+            (times, rate_on_these_scenarios([Count(hits * times, of * times) for hits, of in counts]))
+            for times in _MORE_TRIALS
+        )
         if enough := next((times for times, one in more if one and _state(one, threshold, at_least) != state), None):
             detail += f"; at this rate, {runs * enough:,} would tell"
-    return Decision(name, target, state, rate, detail)
+    return ThresholdDecision(name, target, state, rate, detail)
 
 
-def _state(rate: Rate, threshold: float, at_least: bool) -> State:
+def _state(rate: Rate, threshold: float, at_least: bool) -> ThresholdState:
     met, missed = (
         (rate.low >= threshold, rate.high < threshold) if at_least else (rate.high <= threshold, rate.low > threshold)
     )
     return "met" if met else "not met" if missed else "too few trials"
 
 
-def _grouped(cells: Iterable[Cell], key: Callable[[Cell], str]) -> list[Group]:
-    groups: dict[str, list[Cell]] = {}
+def _grouped(cells: Iterable[ScenarioTally], key: Callable[[ScenarioTally], str]) -> list[Group]:
+    groups: dict[str, list[ScenarioTally]] = {}
     for cell in cells:
         groups.setdefault(key(cell), []).append(cell)
     return [Group(name, members) for name, members in groups.items()]

@@ -38,18 +38,18 @@ def wilson(share: float, size: float) -> Rate:
     return Rate(share, centre - half if share > 0 else 0.0, centre + half if share < 1 else 1.0)
 
 
-def within(count: Count) -> Rate | None:
+def scenario_rate(count: Count) -> Rate | None:
     """One scenario's rate."""
     return wilson(count.hits / count.of, count.of) if count.of else None
 
 
-def across(counts: Sequence[Count]) -> Rate | None:
+def rate_for_similar_work(counts: Sequence[Count]) -> Rate | None:
     """The rate on scenarios like these. Each scenario is one observation, however often it was tried."""
     shares = [hits / of for hits, of in counts if of]
     return wilson(sum(shares) / len(shares), len(shares)) if shares else None
 
 
-def on_these(counts: Sequence[Count]) -> Rate | None:
+def rate_on_these_scenarios(counts: Sequence[Count]) -> Rate | None:
     """The rate on exactly these scenarios, each weighing the same. More trials narrow this one."""
     tried = [count for count in counts if count.of]
     if not tried:

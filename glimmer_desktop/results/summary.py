@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ..ledger.configuration import Configuration
-from ..ledger.verdict import COUNTED
-from ..wording import counted
+from ..ledger.verdict import IN_PASS_RATE
+from ..wording import plural
 from .comparison import TrialKey
-from .rates import Cell, Group
+from .rates import Group, ScenarioTally
 
 
 class Failure(NamedTuple):
@@ -29,20 +29,20 @@ class Results(NamedTuple):
     # The tracks that have been changed since, and not yet run as they now are.
     outdated: list[str]
 
-    def subject(self, cell: Cell) -> tuple[str, str]:
+    def subject(self, cell: ScenarioTally) -> tuple[str, str]:
         """What two results must share for their cells to be compared: the scenario, and its track's contents."""
         return f"{cell.track}/{cell.scenario}", self.hashes[cell.track]
 
     @property
     def caveat(self) -> str:
         outdated = f"These results are of earlier contents of {', '.join(self.outdated)}. Rescore, or run it again."
-        left_out = f"Left out: {counted(self.left_out, 'run')} of other track contents. Rescoring may bring them in."
+        left_out = f"Left out: {plural(self.left_out, 'run')} of other track contents. Rescoring may bring them in."
         return " ".join([outdated] * bool(self.outdated) + [left_out] * bool(self.left_out))
 
 
 # One configuration's cells and failed checks, each with the hash of its track's contents.
 class Counts(NamedTuple):
-    cells: list[tuple[str, Cell]]
+    cells: list[tuple[str, ScenarioTally]]
     failures: list[tuple[str, Failure]]
 
 
@@ -78,4 +78,4 @@ def results_of(
 def compared(results: Results, trials: Iterable[tuple[TrialKey, str]]) -> dict[TrialKey, str]:
     """Those that a comparison may use: decided, scored, and of the track contents that the results are of."""
     scored = set(map(results.subject, results.scored.cells))
-    return {key: outcome for key, outcome in trials if outcome in COUNTED and key[:2] in scored}
+    return {key: outcome for key, outcome in trials if outcome in IN_PASS_RATE and key[:2] in scored}

@@ -3,14 +3,14 @@
 from collections import Counter
 from typing import NamedTuple
 
-from ..app import Bench
+from ..app import App
 from ..history.results import stored_counts
 from ..ledger.configuration import Configuration
 from ..results.rates import Group
 from ..runtimes.connection import Connection
 from ..runtimes.connector import Waiting
 from ..runtimes.doctor.probes import LONG_JOB, ask, fresh
-from .plan import Plan, trials_of
+from .plan import SweepPlan, trials_of
 
 # What public reports put one decision at, for a model that has not been run here yet.
 _TOKENS_A_STEP = {None: 60, "low": 250, "medium": 750, "high": 1800, "xhigh": 3600}
@@ -38,17 +38,17 @@ def duration(seconds: float) -> str:
     return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
 
 
-async def estimate(bench: Bench, plan: Plan, waiting: Waiting, *, probe: bool = True) -> Estimate | None:
+async def estimate(app: App, plan: SweepPlan, waiting: Waiting, *, probe: bool = True) -> Estimate | None:
     """Without `probe`, nothing is generated, and there is no estimate unless earlier runs give one."""
-    trials, runs, seconds, from_history = trials_of(plan, bench.library), 0, 0.0, True
+    trials, runs, seconds, from_history = trials_of(plan, app.library), 0, 0.0, True
     for index, runtime in enumerate(plan.runtimes):
-        connection, speeds = await bench.runtimes.connect(runtime, waiting), None
+        connection, speeds = await app.connector.connect(runtime, waiting), None
         mine = {(connection.settings(t.strength).strength, t.chosen, t.seed) for t in trials if t.runtime == index}
         slots = plan.parallel or connection.facts.slots
         for strength in {strength for strength, _, _ in mine}:
             wanted = Counter(chosen for level, chosen, _ in mine if level == strength)
             configuration = Configuration.of(connection.facts, connection.settings(strength))
-            cells = [cell for _, cell in stored_counts(bench.store, configuration).cells if cell.tally.seconds]
+            cells = [cell for _, cell in stored_counts(app.store, configuration).cells if cell.tally.seconds]
             known = {group.name: _seconds_alone(group) for group in Group("", cells).scenarios}
             if known:
                 usual = sum(known.values()) / len(known)

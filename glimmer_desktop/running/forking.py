@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ..app import Bench
+from ..app import App
 from ..errors import BadInputError
 from ..history.recording import Watcher
 from ..ledger.events import CallDecided, Event, RequestSent, RunEnded, RunStarted, ToolReturned, UserSpoke
@@ -34,7 +34,7 @@ def before_step(ledger: Ledger, step: int) -> list[Event]:
 def fork(parent: Ledger, edits: Edits, connection: Connection, number: int = 0) -> Ledger:
     """`number` counts the forks that are made together; each samples with a seed of its own."""
     kept = Ledger(before_step(parent, edits.step))
-    for message in edits.messages.keys() - range(1, len(kept.prompts) + 1):
+    for message in edits.messages.keys() - range(1, len(kept.user_messages) + 1):
         raise BadInputError(f"Before step {edits.step} there is no message {message}.")
     for row in edits.results.keys() - {action.seq for action in kept.actions if action.status != "skipped"}:
         raise BadInputError(f"Before step {edits.step} there is no result in row {row}.")
@@ -70,7 +70,7 @@ def fork(parent: Ledger, edits: Edits, connection: Connection, number: int = 0) 
 
 
 async def run_forks(
-    bench: Bench, parent: Ledger, edits: Edits, times: int, connection: Connection, watcher: Watcher
+    app: App, parent: Ledger, edits: Edits, times: int, connection: Connection, watcher: Watcher
 ) -> None:
     """Each on its own copy of the workspace as it stood."""
     if not parent.started.track:
@@ -78,8 +78,8 @@ async def run_forks(
             "A conversation works on your real records, so it cannot be forked. Save it as a scenario, and run or "
             "fork that."
         )
-    if not (scenario := bench.scenario_of(parent)):
+    if not (scenario := app.scenario_of(parent)):
         raise BadInputError("This run's scenario has changed since, or is gone, so its tools cannot be rebuilt.")
     for number in range(times):
-        if error := await bench.run(scenario, fork(parent, edits, connection, number), connection, watcher):
+        if error := await app.run(scenario, fork(parent, edits, connection, number), connection, watcher):
             raise error

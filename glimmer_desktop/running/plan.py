@@ -9,7 +9,7 @@ from msgspec import Struct
 from ..errors import BadInputError
 from ..ledger.configuration import Configuration
 from ..protocol.conversation import DEFAULT_STRENGTH, STRENGTHS, Strength
-from ..storage.preferences import Runtime
+from ..storage.preferences import SavedRuntime
 from ..tracks.library import FIRST_SEED, Chosen, Library
 
 MAX_RUNS = 1_000_000
@@ -17,9 +17,9 @@ MAX_SEED = 2**31 - 1
 OVERNIGHT_TRIALS = 5
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class SweepPlan(Struct, frozen=True, kw_only=True):
     scenarios: tuple[str, ...]
-    runtimes: tuple[Runtime, ...]
+    runtimes: tuple[SavedRuntime, ...]
     strengths: tuple[Strength, ...] = (DEFAULT_STRENGTH,)
     trials: int = 1
     first_seed: int = FIRST_SEED
@@ -40,7 +40,7 @@ class Trial(NamedTuple):
     seed: int
 
     @property
-    def slot(self) -> str:
+    def key(self) -> str:
         return f"{self.runtime} {self.strength} {self.chosen} {self.seed}"
 
     @property
@@ -48,7 +48,7 @@ class Trial(NamedTuple):
         return not self.chosen.track.scored
 
 
-def trials_of(plan: Plan, library: Library) -> list[Trial]:
+def trials_of(plan: SweepPlan, library: Library) -> list[Trial]:
     """In rounds of one seed each, so that a sweep stopped at any point is a fair sample."""
     if len(plan.scenarios) * len(plan.runtimes) * len(plan.strengths) * plan.trials > MAX_RUNS:
         raise BadInputError(f"A sweep can hold at most {MAX_RUNS:,} runs.")
@@ -65,7 +65,7 @@ def trials_of(plan: Plan, library: Library) -> list[Trial]:
     ]
 
 
-def _round(plan: Plan, chosen: list[Chosen]) -> Iterator[tuple[Strength, Chosen]]:
+def _round(plan: SweepPlan, chosen: list[Chosen]) -> Iterator[tuple[Strength, Chosen]]:
     # The strength stands early in the prompt, so changing it empties the prefix cache.
     yield from ((strength, one) for strength in plan.strengths for one in chosen if one.track.scored)
     for one in chosen:
@@ -73,10 +73,10 @@ def _round(plan: Plan, chosen: list[Chosen]) -> Iterator[tuple[Strength, Chosen]
             yield from ((strength, one) for strength in (STRENGTHS if measure == "reasoning" else plan.strengths))
 
 
-def preset(name: str, library: Library, runtimes: tuple[Runtime, ...]) -> Plan:
+def preset(name: str, library: Library, runtimes: tuple[SavedRuntime, ...]) -> SweepPlan:
     """`quick` is the first scenario of each scored track; `overnight` is all of them, several times."""
     tracks = [track for track in library.all()[0] if track.scored and track.paths]
-    plan = Plan(scenarios=tuple(f"{track.id}/{next(iter(track.paths))}" for track in tracks), runtimes=runtimes)
+    plan = SweepPlan(scenarios=tuple(f"{track.id}/{next(iter(track.paths))}" for track in tracks), runtimes=runtimes)
     if name == "quick":
         return plan
     every = tuple(str(one) for one in library.choose(track.id for track in tracks))

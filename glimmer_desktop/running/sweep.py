@@ -9,27 +9,27 @@ from itertools import groupby
 
 import msgspec
 
-from ..app import Bench
+from ..app import App
 from ..errors import BadInputError, GlimmerError, RuntimeFailedError
-from ..history.recording import Place, Watcher
+from ..history.recording import SweepEntry, Watcher
 from ..ledger.configuration import Configuration
 from ..ledger.ledger import Ledger
 from ..ledger.verdict import Run
 from ..protocol.conversation import STRENGTHS
 from ..runtimes.connection import Connection
-from ..runtimes.faults import ContextFullError, RuntimeGoneError
+from ..runtimes.failures import ContextFullError, RuntimeGoneError
 from ..runtimes.server import Prefill
 from .awake import keep_awake
-from .plan import Plan, Trial, trials_of
+from .plan import SweepPlan, Trial, trials_of
 
 _UNDECIDED = ("error", "stopped", "running")
 _ERRORS_IN_A_ROW = 3
 
 
 class Sweep:
-    def __init__(self, bench: Bench, plan: Plan, number: int | None = None) -> None:
-        self.bench, self.plan, self.number = bench, plan, number
-        self.trials = trials_of(plan, bench.library)
+    def __init__(self, app: App, plan: SweepPlan, number: int | None = None) -> None:
+        self.app, self.plan, self.number = app, plan, number
+        self.trials = trials_of(plan, app.library)
         # For each trial that has been tried, its latest run and that run's outcome.
         self.runs: dict[str, tuple[str, str]] = {}
         self.pausing = False
@@ -38,14 +38,14 @@ class Sweep:
         self._recall()
 
     @classmethod
-    def stored(cls, bench: Bench, number: int | None = None) -> "Sweep":
+    def stored(cls, app: App, number: int | None = None) -> "Sweep":
         """A sweep by its number, or the last."""
-        rows = bench.store.query(
+        rows = app.store.query(
             "SELECT number, plan FROM sweeps WHERE number = coalesce(?, number) ORDER BY number DESC LIMIT 1", (number,)
         )
         if not rows:
             raise BadInputError(f"There is no sweep {number or 'to resume'}.")
-        return cls(bench, msgspec.json.decode(rows[0][1], type=Plan), rows[0][0])
+        return cls(app, msgspec.json.decode(rows[0][1], type=SweepPlan), rows[0][0])
 
     @property
     def pending(self) -> list[Trial]:
@@ -54,18 +54,18 @@ class Sweep:
     @property
     def is_claimed(self) -> bool:
         """Whether any window or command is running it."""
-        owners = self.bench.store.query("SELECT owner FROM sweeps WHERE number = ?", (self.number,))
-        return any(self.bench.store.is_alive(owner) for (owner,) in owners)
+        owners = self.app.store.query("SELECT owner FROM sweeps WHERE number = ?", (self.number,))
+        return any(self.app.store.is_alive(owner) for (owner,) in owners)
 
     def outcome(self, trial: Trial) -> str | None:
-        return self.runs[trial.slot][1] if trial.slot in self.runs else None
+        return self.runs[trial.key][1] if trial.key in self.runs else None
 
     def configurations(self) -> list[str]:
         """The ids of those that it has decided a trial of, in its own order."""
         decided = (trial for trial in self.trials if self.outcome(trial) not in (None, *_UNDECIDED))
-        samples = {(trial.runtime, trial.strength): self.runs[trial.slot][0] for trial in decided}
+        samples = {(trial.runtime, trial.strength): self.runs[trial.key][0] for trial in decided}
         query = "SELECT configuration FROM runs WHERE id = ?"
-        return list(dict.fromkeys(one for run in samples.values() for (one,) in self.bench.store.query(query, (run,))))
+        return list(dict.fromkeys(one for run in samples.values() for (one,) in self.app.store.query(query, (run,))))
 
     def seconds_left(self, pending: int) -> float | None:
         return (time.monotonic() - self._began) / self._done_here * pending if self._done_here else None
@@ -118,8 +118,8 @@ class Sweep:
         self, trial: Trial, connection: Connection, concurrency: int, watcher: Watcher
     ) -> GlimmerError | None:
         scenario = trial.chosen.track.scenario(trial.chosen.scenario, trial.seed)
-        noting, place = _Noting(self, trial, watcher), Place(self.number, trial.slot)
-        error = await self.bench.trial(
+        noting, place = _Noting(self, trial, watcher), SweepEntry(self.number, trial.key)
+        error = await self.app.trial(
             scenario, connection, noting, place, strength=trial.strength, guard=self.plan.guard, concurrency=concurrency
         )
         self._done_here += not error
@@ -129,11 +129,11 @@ class Sweep:
     async def _connect(self, trial: Trial, watcher: Watcher) -> Connection:
         runtime = self.plan.runtimes[trial.runtime]
         try:
-            connection = await self.bench.runtimes.connect(runtime, watcher.waiting)
+            connection = await self.app.connector.connect(runtime, watcher.waiting)
         except RuntimeFailedError as error:
             scenario = trial.chosen.track.scenario(trial.chosen.scenario, trial.seed)
-            self.bench.record_failure(
-                scenario, runtime, error, _Noting(self, trial, watcher), Place(self.number, trial.slot)
+            self.app.record_failure(
+                scenario, runtime, error, _Noting(self, trial, watcher), SweepEntry(self.number, trial.key)
             )
             raise
         now = Configuration.of(connection.facts, connection.settings())
@@ -163,13 +163,13 @@ class Sweep:
         }
         for trial in (trial for trial in self.pending if trial.runtime == index):
             track = trial.chosen.track
-            for row in self.bench.store.query(
+            for row in self.app.store.query(
                 "SELECT id, outcome FROM runs WHERE (configuration, track, track_hash, scenario, seed) = (?, ?, ?, "
                 "?, ?) "
                 "AND counted AND outcome NOT IN ('error', 'stopped')",
                 (ids[trial.strength], track.id, track.hash, trial.chosen.scenario, trial.seed),
             ):
-                self.runs[trial.slot] = row
+                self.runs[trial.key] = row
 
     def _check_tracks(self) -> None:
         chosen = dict.fromkeys(trial.chosen for trial in self.trials)
@@ -182,7 +182,7 @@ class Sweep:
 
     @contextmanager
     def _claimed(self) -> Iterator[None]:
-        store, owner = self.bench.store, self.bench.store.owner
+        store, owner = self.app.store, self.app.store.owner
         with store.transaction() as database:
             if self.number is None:
                 self.number = database.execute(
@@ -199,10 +199,10 @@ class Sweep:
 
     def _recall(self) -> None:
         if self.number is not None:
-            rows = self.bench.store.query(
+            rows = self.app.store.query(
                 "SELECT slot, id, outcome, owner FROM runs WHERE sweep = ? ORDER BY number", (self.number,)
             )
-            standing = self.bench.store.standing
+            standing = self.app.store.standing
             self.runs = {slot: (run_id, standing(outcome, owner)) for slot, run_id, outcome, owner in rows}
         self._drop_strengths()
         for index in self.plan.configurations if self.plan.skip_counted else ():
@@ -210,7 +210,7 @@ class Sweep:
 
     def _save(self, **noted: object) -> None:
         self.plan = msgspec.structs.replace(self.plan, **noted)
-        self.bench.store.query(
+        self.app.store.query(
             "UPDATE sweeps SET plan = ? WHERE number = ?", (msgspec.json.encode(self.plan), self.number)
         )
 
@@ -219,7 +219,7 @@ class _Noting(Watcher):
     """Keeps the sweep's own table up to date before it passes anything on."""
 
     def __init__(self, sweep: Sweep, trial: Trial, watcher: Watcher) -> None:
-        self._runs, self._slot, self._watcher = sweep.runs, trial.slot, watcher
+        self._runs, self._slot, self._watcher = sweep.runs, trial.key, watcher
 
     def waiting(self, reason: str) -> None:
         self._watcher.waiting(reason)

@@ -7,14 +7,14 @@ from typing import Any, ClassVar
 import msgspec
 from msgspec import Struct
 
-from ..ledger.facts import Request, Settings, Usage
+from ..ledger.facts import Request, RunSettings, Usage
 from ..protocol.chat import CallDelta, ChatDelta
 from ..protocol.conversation import Conversation, Json, Message, Tools, once_a_message, once_for_tools
 from ..protocol.markers import FRAMING
 from ..protocol.render import to_json
 from ..protocol.template import digest
-from .faults import ContextFullError, LoopingError
-from .link import Link
+from .failures import ContextFullError, LoopingError
+from .http import RuntimeHttp
 from .server import Chunk, Done, Prefill, Reader, Served, Server, has, request
 
 # Room for the longest turns on record, which is all that is asked of a server whose context nobody states.
@@ -118,7 +118,7 @@ class CompatibleReader(Reader):
             return
         event = self.decode(data, _EVENTS)
         if event.error:
-            fault = self.link.fault(event.error)
+            fault = self.http.fault(event.error)
             if not (self._writing and isinstance(fault, ContextFullError)):
                 raise fault
             self.finish = "length"  # The prompt did fit: the model filled the rest.
@@ -134,7 +134,7 @@ class CompatibleReader(Reader):
             if choice.finish_reason == "repetition":
                 raise LoopingError
             if choice.finish_reason in ("abort", "error"):
-                raise self.link.fault(f"it ended the request with {choice.finish_reason!r}")
+                raise self.http.fault(f"it ended the request with {choice.finish_reason!r}")
             if choice.finish_reason:
                 self.finish = "length" if choice.finish_reason == "length" else "stop"
         if event.timings:
@@ -156,7 +156,7 @@ class Compatible(Server):
     _stated_context: int | None = None
 
     async def recognise(self) -> bool:
-        return has(await self.link.probe("/v1/models"), "data")
+        return has(await self.http.probe("/v1/models"), "data")
 
     async def models(self) -> list[str]:
         return [model.id for model in await self._listing()]
@@ -166,13 +166,15 @@ class Compatible(Server):
         lengths = {listed.id: listed.max_model_len for listed in await self._listing()}
         return Served(model=model, context=lengths.get(model))
 
-    async def completion(self, served: Served, prompt: str, settings: Settings, seed: int) -> tuple[Request, Reader]:
+    async def completion(self, served: Served, prompt: str, settings: RunSettings, seed: int) -> tuple[Request, Reader]:
         body = self.completion_options(served, settings, seed)
         # Left out or null, `max_tokens` is 16. It changes from turn to turn, so it follows the prompt.
         body |= {"prompt": prompt, "max_tokens": await self._room(served, prompt, settings)}
         return request("/v1/completions", body), self.reader(served, settings)
 
-    def chat(self, served: Served, conversation: Conversation, settings: Settings, seed: int) -> tuple[Request, Reader]:
+    def chat(
+        self, served: Served, conversation: Conversation, settings: RunSettings, seed: int
+    ) -> tuple[Request, Reader]:
         body = self.options(served, settings, seed)
         if settings.token_limit:
             body["max_tokens"] = settings.token_limit
@@ -188,10 +190,10 @@ class Compatible(Server):
         """A tool's parameters, as this server can take them."""
         return schema
 
-    def reader(self, served: Served, settings: Settings) -> Reader:
-        return CompatibleReader(self.link)
+    def reader(self, served: Served, settings: RunSettings) -> Reader:
+        return CompatibleReader(self.http)
 
-    def options(self, served: Served, settings: Settings, seed: int) -> Json:
+    def options(self, served: Served, settings: RunSettings, seed: int) -> Json:
         """What both endpoints take."""
         return {
             "model": served.model,
@@ -201,7 +203,7 @@ class Compatible(Server):
             **msgspec.structs.asdict(settings.sampling),
         }
 
-    def completion_options(self, served: Served, settings: Settings, seed: int) -> Json:
+    def completion_options(self, served: Served, settings: RunSettings, seed: int) -> Json:
         return self.options(served, settings, seed) | {
             "skip_special_tokens": False,
             "spaces_between_special_tokens": False,
@@ -214,7 +216,7 @@ class Compatible(Server):
         """How many tokens a prompt and its `max_tokens` may come to."""
         return served.context or self._stated_context
 
-    async def _room(self, served: Served, prompt: str, settings: Settings) -> int:
+    async def _room(self, served: Served, prompt: str, settings: RunSettings) -> int:
         """As many tokens as a turn may take, and no more than fit: some servers refuse the request otherwise."""
         limit, context = settings.token_limit, self.usable_context(served)
         if not context:
@@ -229,20 +231,20 @@ class Compatible(Server):
             raise ContextFullError(f"it has {used:,} tokens")
         return min(limit or context, context - used)
 
-    async def _count_by_asking(self, served: Served, prompt: str, settings: Settings) -> int | None:
+    async def _count_by_asking(self, served: Served, prompt: str, settings: RunSettings) -> int | None:
         # This leaves the prompt in the server's cache, unless it starts differently.
         text = prompt if settings.reuse_cache else f"?{prompt}"
         body = {"model": served.model, "prompt": text, "max_tokens": 1}
-        counts = self.convert(await self.link.ask("/v1/completions", body, silence=1800), _Event).usage
+        counts = self.convert(await self.http.ask("/v1/completions", body, silence=1800), _Event).usage
         return counts.prompt_tokens if counts else None
 
     async def _listing(self) -> list[_Listed]:
-        return self.convert(await self.link.ask("/v1/models"), _Listing).data
+        return self.convert(await self.http.ask("/v1/models"), _Listing).data
 
 
 class BatchingReader(CompatibleReader):
-    def __init__(self, link: Link, limit: int | None) -> None:
-        super().__init__(link)
+    def __init__(self, http: RuntimeHttp, limit: int | None) -> None:
+        super().__init__(http)
         self._limit = limit
 
     def end(self) -> Done:
@@ -258,7 +260,7 @@ class Batching(Compatible):
     owner: ClassVar[str]
 
     async def recognise(self) -> bool:
-        match await self.link.probe("/v1/models"):
+        match await self.http.probe("/v1/models"):
             case {"data": [{"owned_by": str(owner)}, *_]}:
                 return owner.startswith(self.owner)
         return False
@@ -277,7 +279,9 @@ class Batching(Compatible):
             has_framing=None if framing is None else len(framing) == len(FRAMING),
         )
 
-    def chat(self, served: Served, conversation: Conversation, settings: Settings, seed: int) -> tuple[Request, Reader]:
+    def chat(
+        self, served: Served, conversation: Conversation, settings: RunSettings, seed: int
+    ) -> tuple[Request, Reader]:
         sent, reader = super().chat(served, conversation, settings, seed)
         limit, context = settings.token_limit, self.usable_context(served)
         if limit and context and len(sent.body.encode()) + _TEMPLATE_TOKENS + limit > context:
@@ -286,10 +290,10 @@ class Batching(Compatible):
             sent, _ = super().chat(served, conversation, unlimited, seed)
         return sent, reader
 
-    def reader(self, served: Served, settings: Settings) -> Reader:
-        return BatchingReader(self.link, settings.token_limit)
+    def reader(self, served: Served, settings: RunSettings) -> Reader:
+        return BatchingReader(self.http, settings.token_limit)
 
-    def options(self, served: Served, settings: Settings, seed: int) -> Json:
+    def options(self, served: Served, settings: RunSettings, seed: int) -> Json:
         body = super().options(served, settings, seed)
         body["repetition_penalty"] = body.pop("repeat_penalty")
         if not settings.reuse_cache:
@@ -297,7 +301,7 @@ class Batching(Compatible):
         return body
 
     async def tokenize(self, model: str, text: str, *, add_special: bool = False) -> list[int] | None:
-        reply = await self.link.probe("/tokenize", {"model": model, "prompt": text, "add_special_tokens": add_special})
+        reply = await self.http.probe("/tokenize", {"model": model, "prompt": text, "add_special_tokens": add_special})
         return self.convert(reply["tokens"], list[int]) if has(reply, "tokens") else None
 
 

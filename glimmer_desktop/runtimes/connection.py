@@ -4,17 +4,17 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from ..errors import BadInputError, RuntimeFailedError
-from ..ledger.facts import Request, RuntimeFacts, Sampling, Settings
+from ..ledger.facts import Request, RunSettings, RuntimeFacts, Sampling
 from ..protocol import template
 from ..protocol.conversation import DEFAULT_STRENGTH, Conversation, Dialect, Strength
 from ..protocol.markers import BOS, tokens_in_template
 from ..protocol.render import render
-from ..storage.preferences import Runtime
+from ..storage.preferences import SavedRuntime
 from . import catalogue
 from .address import is_loopback, short
-from .faults import ConsentNeededError, ContextFullError
+from .failures import ConsentNeededError, ContextFullError
+from .http import RuntimeHttp, Silence
 from .kinds import identify
-from .link import Link, Silence
 from .server import Chunk, Done, Prefill, Reader, Served, Server
 
 # A cold load and a long prompt on a CPU are silent, and so is a chat endpoint while it holds back a call.
@@ -29,7 +29,7 @@ class Exchange(NamedTuple):
 
 
 class Connection:
-    def __init__(self, runtime: Runtime, server: Server, served: Served, *, remote: bool) -> None:
+    def __init__(self, runtime: SavedRuntime, server: Server, served: Served, *, remote: bool) -> None:
         self.runtime = runtime
         self.server = server
         self.served = served
@@ -67,10 +67,10 @@ class Connection:
         ours = not self.runtime.url or self.facts.context != self.served.context
         return "Set a larger context for this runtime (--context)" if ours else self.server.more_context
 
-    def settings(self, strength: Strength | None = None) -> Settings:
+    def settings(self, strength: Strength | None = None) -> RunSettings:
         starter = catalogue.is_starter(self.facts.model)
         own = catalogue.STARTER_SAMPLING if starter else self.served.sampling or Sampling()
-        return Settings(
+        return RunSettings(
             dialect=self.dialect,
             strength=(strength or DEFAULT_STRENGTH) if self.has_strength else None,
             sampling=catalogue.GLIMMER_SAMPLING if self.facts.muse or self.has_strength else own,
@@ -93,12 +93,12 @@ class Connection:
         tokens = await self.server.tokenize(self.served.model, prompt)
         return None if tokens is None else len(tokens)
 
-    async def prepare(self, conversation: Conversation, settings: Settings, seed: int) -> Exchange:
+    async def prepare(self, conversation: Conversation, settings: RunSettings, seed: int) -> Exchange:
         if settings.dialect == "chat":
             return Exchange(*self.server.chat(self.served, conversation, settings, seed), "chat")
         return await self.prepare_raw(self.prompt(conversation), settings, seed)
 
-    async def prepare_raw(self, prompt: str, settings: Settings, seed: int) -> Exchange:
+    async def prepare_raw(self, prompt: str, settings: RunSettings, seed: int) -> Exchange:
         sent = prompt.removeprefix(BOS) if self.served.adds_bos else prompt
         return Exchange(*await self.server.completion(self.served, sent, settings, seed), "atem")
 
@@ -113,7 +113,7 @@ class Connection:
                     self._require_room(chunk.total)
                 on_chunk(chunk)
 
-        await self.server.link.stream(exchange.request, on_line, silence)
+        await self.server.http.stream(exchange.request, on_line, silence)
         finish, usage = exchange.reader.end()
         self._require_room(usage.prompt_tokens or 0)
         # More than fits means that the server shifted its context, or that the user set a shorter one.
@@ -135,20 +135,20 @@ def require_consent(url: str, allowed: Collection[str]) -> None:
         raise ConsentNeededError(url)
 
 
-async def connect(runtime: Runtime, link: Link, allowed: Collection[str] = ()) -> Connection:
+async def connect(runtime: SavedRuntime, http: RuntimeHttp, allowed: Collection[str] = ()) -> Connection:
     """`allowed` holds the remote destinations that the user has agreed to."""
-    require_consent(link.url, allowed)
-    server = await identify(link)
+    require_consent(http.url, allowed)
+    server = await identify(http)
     model = _choose(runtime.model if runtime.url else "", await server.models(), server)
     cloud = await server.cloud_host(model)
     if cloud and (destination := f"{model} (run by {cloud})") not in allowed:
         raise ConsentNeededError(destination)
     served = await server.describe(model, runtime.context)
-    return Connection(runtime, server, served, remote=bool(cloud) or not is_loopback(link.url))
+    return Connection(runtime, server, served, remote=bool(cloud) or not is_loopback(http.url))
 
 
 def _choose(wanted: str, models: list[str], server: Server) -> str:
-    place = short(server.link.url)
+    place = short(server.http.url)
     if not wanted:
         muse = [model for model in models if catalogue.is_muse(model)]
         if len(candidates := muse or models) == 1:

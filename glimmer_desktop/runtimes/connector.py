@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from ..storage import keys, preferences
-from ..storage.preferences import Runtime
+from ..storage.preferences import SavedRuntime
 from .connection import Connection, connect, require_consent
 from .doctor import findings
+from .http import RuntimeHttp
 from .kinds import Found, look_at
-from .link import Link
 
 if TYPE_CHECKING:
     from .builtin.process import ServerProcess
@@ -21,18 +21,18 @@ Waiting = Callable[[str], None]
 _LOG_LINES = 2000
 
 
-class Runtimes:
+class Connector:
     def __init__(self) -> None:
         self.log: deque[str] = deque(maxlen=_LOG_LINES)
         self.process: ServerProcess | None = None
         self._started_for: object = None
         self._starting = asyncio.Lock()
 
-    async def connect(self, runtime: Runtime, waiting: Waiting = lambda reason: None) -> Connection:
+    async def connect(self, runtime: SavedRuntime, waiting: Waiting = lambda reason: None) -> Connection:
         """Ask afresh each time: a server can be restarted with another model behind the same address."""
-        link = self._link(runtime.url) if runtime.url else await self._built_in(runtime, waiting)
-        link.on_wait = waiting
-        connection = await connect(runtime, link, preferences.load().remote_allowed)
+        http = self._http(runtime.url) if runtime.url else await self._built_in(runtime, waiting)
+        http.on_wait = waiting
+        connection = await connect(runtime, http, preferences.load().remote_allowed)
         facts = connection.facts
         if not runtime.url and self.process and (build := self.process.parts.build):
             facts = msgspec.structs.replace(facts, version=f"b{build}")
@@ -41,17 +41,17 @@ class Runtimes:
 
     async def look_at(self, url: str) -> Found:
         require_consent(url, preferences.load().remote_allowed)
-        return await look_at(self._link(url))
+        return await look_at(self._http(url))
 
     def stop(self) -> None:
         if self.process:
             self.process.stop()
             self.process = None
 
-    def _link(self, url: str) -> Link:
-        return Link(url, keys.given_key(url), use_keyring=True)
+    def _http(self, url: str) -> RuntimeHttp:
+        return RuntimeHttp(url, keys.given_key(url), use_keyring=True)
 
-    async def _built_in(self, runtime: Runtime, waiting: Waiting) -> Link:
+    async def _built_in(self, runtime: SavedRuntime, waiting: Waiting) -> RuntimeHttp:
         from .builtin import setup
         from .builtin.process import ServerProcess
 
@@ -62,6 +62,6 @@ class Runtimes:
                 parts = await asyncio.to_thread(setup.parts, runtime)
                 self.stop()
                 self.process, self._started_for = ServerProcess(runtime, parts, self.log), wanted
-            link = Link(self.process.url, self.process.key)
-            await self.process.ready(link)
-            return link
+            http = RuntimeHttp(self.process.url, self.process.key)
+            await self.process.ready(http)
+            return http

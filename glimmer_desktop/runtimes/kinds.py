@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ..errors import RuntimeFailedError
 from .address import short
 from .compatible import Compatible
-from .faults import KeyRefusedError
-from .link import Link
+from .failures import KeyRefusedError
+from .http import RuntimeHttp
 from .llamacpp import LlamaCpp
 from .lmstudio import LmStudio
 from .ollama import Ollama
@@ -29,17 +29,17 @@ class Found(NamedTuple):
     wants_key: bool = False
 
 
-async def identify(link: Link) -> Server:
+async def identify(http: RuntimeHttp) -> Server:
     for kind in KINDS:
-        if await (server := kind(link)).recognise():
+        if await (server := kind(http)).recognise():
             return server
-    await link.ask("/v1/models")  # Its error says best what is there instead.
-    raise RuntimeFailedError(f"{short(link.url)} answers, but not as a model server does. Check the address and port.")
+    await http.ask("/v1/models")  # Its error says best what is there instead.
+    raise RuntimeFailedError(f"{short(http.url)} answers, but not as a model server does. Check the address and port.")
 
 
-async def look_at(link: Link) -> Found:
-    server = await identify(link)
-    return Found(link.url, server.kind, tuple(await server.models()))
+async def look_at(http: RuntimeHttp) -> Found:
+    server = await identify(http)
+    return Found(http.url, server.kind, tuple(await server.models()))
 
 
 async def discover() -> list[Found]:
@@ -47,7 +47,7 @@ async def discover() -> list[Found]:
 
     async def look(url: str) -> Found | None:
         try:
-            return await asyncio.wait_for(look_at(Link(url)), 3)
+            return await asyncio.wait_for(look_at(RuntimeHttp(url)), 3)
         except KeyRefusedError:
             return Found(url, "A server", (), wants_key=True)
         except (RuntimeFailedError, TimeoutError):

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import msgspec
 from msgspec import Struct
 
-from ..ledger.facts import Request, Sampling, Settings
+from ..ledger.facts import Request, RunSettings, Sampling
 from ..protocol.conversation import Json
 from ..protocol.markers import FRAMING, START
 from .compatible import Compatible, PromptProgress, Timings
@@ -63,7 +63,7 @@ class _CompletionReader(Reader):
             return
         event = self.decode(data, _EVENTS)
         if event.error:
-            raise self.link.fault(event.error)
+            raise self.http.fault(event.error)
         if progress := event.prompt_progress:
             yield Prefill(progress.processed, progress.total)
         if event.content:
@@ -84,14 +84,14 @@ class LlamaCpp(Compatible):
     _router = False
 
     async def recognise(self) -> bool:
-        props = await self.link.probe("/props")
+        props = await self.http.probe("/props")
         if not has(props, "default_generation_settings"):
             return False
         self._router = props.get("role") == "router"
         return True
 
     async def models(self) -> list[str]:
-        listing = await self.link.probe("/v1/models")
+        listing = await self.http.probe("/v1/models")
         if has(listing, "data"):
             return await super().models()
         return [_file_name((await self._props("")).model_path) or "default"]
@@ -121,7 +121,7 @@ class LlamaCpp(Compatible):
             speculative=any(slot.get("speculative") for slot in slots) if slots else None,
         )
 
-    async def completion(self, served: Served, prompt: str, settings: Settings, seed: int) -> tuple[Request, Reader]:
+    async def completion(self, served: Served, prompt: str, settings: RunSettings, seed: int) -> tuple[Request, Reader]:
         body = self.options(served, settings, seed)
         del body["stream_options"]
         body |= {
@@ -132,18 +132,18 @@ class LlamaCpp(Compatible):
             "message_delimiters": [{"role": "user", "delimiter": f"{START}user"}],
             "prompt": prompt,
         }
-        return request("/completion", body), _CompletionReader(self.link)
+        return request("/completion", body), _CompletionReader(self.http)
 
     @staticmethod
     def fit_schema(schema: Any) -> Any:
         return _for_grammar(schema)
 
-    def options(self, served: Served, settings: Settings, seed: int) -> Json:
+    def options(self, served: Served, settings: RunSettings, seed: int) -> Json:
         own = {"cache_prompt": settings.reuse_cache, "return_progress": True}
         return super().options(served, settings, seed) | _OTHER_SAMPLERS_OFF | own
 
     async def tokenize(self, model: str, text: str, *, add_special: bool = False) -> list[int] | None:
-        reply = await self.link.probe("/tokenize", {"model": model, "content": text, "add_special": add_special})
+        reply = await self.http.probe("/tokenize", {"model": model, "content": text, "add_special": add_special})
         return self.convert(reply["tokens"], list[int]) if has(reply, "tokens") else None
 
     async def busy(self, model: str) -> bool | None:
@@ -152,14 +152,14 @@ class LlamaCpp(Compatible):
 
     async def _props(self, model: str) -> _Props:
         # A router loads the model when it is first asked about it.
-        return self.convert(await self.link.ask(self._about("/props", model), silence=600), _Props)
+        return self.convert(await self.http.ask(self._about("/props", model), silence=600), _Props)
 
     async def _slots(self, model: str) -> list[Json]:
-        slots = await self.link.probe(self._about("/slots", model))
+        slots = await self.http.probe(self._about("/slots", model))
         return self.convert(slots, list[Json]) if isinstance(slots, list) else []
 
     async def _size(self, model: str) -> str | None:
-        match await self.link.probe("/v1/models"):
+        match await self.http.probe("/v1/models"):
             case {"data": list(listing)}:
                 for listed in listing:
                     match listed:

@@ -9,12 +9,12 @@ import msgspec
 from msgspec import Struct, field
 
 from ..errors import RuntimeFailedError
-from ..ledger.facts import Request, Settings
+from ..ledger.facts import Request, RunSettings
 from ..protocol.conversation import STRENGTHS, Conversation, Json
 from .address import short
 from .compatible import Compatible, CompatibleReader
-from .faults import ContextFullError
-from .link import Link
+from .failures import ContextFullError
+from .http import RuntimeHttp
 from .ollama import DEFAULT_CONTEXT
 from .server import Done, Reader, Served, has, request
 
@@ -87,8 +87,8 @@ class _Counts:
 
 
 class _Reader(CompatibleReader):
-    def __init__(self, link: Link, limit: int | None, check: Callable[[int], None]) -> None:
-        super().__init__(link)
+    def __init__(self, http: RuntimeHttp, limit: int | None, check: Callable[[int], None]) -> None:
+        super().__init__(http)
         self._limit, self._check = limit, check
 
     def end(self) -> Done:
@@ -106,18 +106,18 @@ class LmStudio(Compatible):
     ports = (1234,)
     more_context = "Eject the model in LM Studio, and load it with a longer context"
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, http: RuntimeHttp) -> None:
+        super().__init__(http)
         self._counts = _Counts()
         self._instance = ""
 
     async def recognise(self) -> bool:
-        match await self.link.probe(_MODELS):
+        match await self.http.probe(_MODELS):
             case {"models": [] | [{"loaded_instances": _}, *_]}:
                 return True
             case {"error": str(error)} if error.startswith("Unexpected endpoint"):
                 raise RuntimeFailedError(
-                    f"{short(self.link.url)} answers as LM Studio does, but has no {_MODELS}. "
+                    f"{short(self.http.url)} answers as LM Studio does, but has no {_MODELS}. "
                     "Check the address, or update LM Studio to 0.4 or later."
                 )
         return False
@@ -127,7 +127,7 @@ class LmStudio(Compatible):
 
     async def describe(self, model: str, context: int | None) -> Served:
         if not (listed := (await self._by_name()).get(model)):
-            raise RuntimeFailedError(f"{short(self.link.url)} has no model {model}. Choose one that it has.")
+            raise RuntimeFailedError(f"{short(self.http.url)} has no model {model}. Choose one that it has.")
         loaded = [instance for instance in listed.loaded_instances if instance.id == model]
         instance = loaded[0] if loaded else await self._load(listed, context or DEFAULT_CONTEXT)
         self._instance = instance.id
@@ -141,31 +141,33 @@ class LmStudio(Compatible):
             takes_strength=set(STRENGTHS) <= set(listed.capabilities.reasoning.allowed_options),
         )
 
-    async def completion(self, served: Served, prompt: str, settings: Settings, seed: int) -> tuple[Request, Reader]:
+    async def completion(self, served: Served, prompt: str, settings: RunSettings, seed: int) -> tuple[Request, Reader]:
         # Too much is not refused, but with no limit it could write on for ever, dropping the start as it goes.
         room = max((served.context or DEFAULT_CONTEXT) - self._counts.at_least(prompt), 1)
         body = self.options(served, settings, seed)
         body |= {"prompt": prompt, "max_tokens": min(settings.token_limit or room, room)}
         return self._checked(request("/v1/completions", body), prompt, served, settings)
 
-    def chat(self, served: Served, conversation: Conversation, settings: Settings, seed: int) -> tuple[Request, Reader]:
+    def chat(
+        self, served: Served, conversation: Conversation, settings: RunSettings, seed: int
+    ) -> tuple[Request, Reader]:
         limited = msgspec.structs.replace(settings, max_tokens=settings.token_limit or served.context)
         sent, _ = super().chat(served, conversation, limited, seed)
         return self._checked(sent, _outline(conversation, settings), served, settings)
 
-    def options(self, served: Served, settings: Settings, seed: int) -> Json:
+    def options(self, served: Served, settings: RunSettings, seed: int) -> Json:
         return super().options(served, settings, seed) | {"model": self._instance}
 
     def strength_options(self, strength: str) -> Json:
         return {"reasoning_effort": strength}
 
-    def _checked(self, sent: Request, text: str, served: Served, settings: Settings) -> tuple[Request, Reader]:
+    def _checked(self, sent: Request, text: str, served: Served, settings: RunSettings) -> tuple[Request, Reader]:
         fits = len(sent.body.encode()) < (served.context or 0)  # No token is shorter than a byte.
-        return sent, _Reader(self.link, settings.token_limit, partial(self._counts.check, text, fits=fits))
+        return sent, _Reader(self.http, settings.token_limit, partial(self._counts.check, text, fits=fits))
 
     async def _by_name(self) -> dict[str, _Model]:
         """A loaded model answers to the names of its instances."""
-        listing = self.convert(await self.link.ask(_MODELS), _Listing).models
+        listing = self.convert(await self.http.ask(_MODELS), _Listing).models
         return {
             name: model
             for model in sorted(listing, key=lambda model: not model.loaded_instances)
@@ -175,17 +177,17 @@ class LmStudio(Compatible):
 
     async def _load(self, model: _Model, context: int) -> _Instance:
         """Left to load it on the first request, LM Studio would choose the context, and often a short one."""
-        self.link.on_wait("The runtime is loading its model")
+        self.http.on_wait("The runtime is loading its model")
         length = min(context, model.max_context_length or context)
         body = {"model": model.key, "context_length": length, "echo_load_config": True}
-        reply = await self.link.ask(f"{_MODELS}/load", body, silence=600)
+        reply = await self.http.ask(f"{_MODELS}/load", body, silence=600)
         if has(reply, "error"):
-            raise self.link.fault(reply, 200)
+            raise self.http.fault(reply, 200)
         loaded = self.convert(reply, _Loaded)
         return _Instance(loaded.instance_id, loaded.load_config)
 
 
-def _outline(conversation: Conversation, settings: Settings) -> str:
+def _outline(conversation: Conversation, settings: RunSettings) -> str:
     """Stands for a prompt that we cannot see: it has fewer words, and extends another only if the prompt does."""
     messages = conversation.messages
     last_user = max((place for place, message in enumerate(messages) if message.role == "user"), default=0)

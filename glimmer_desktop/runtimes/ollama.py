@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ..ledger.facts import Request, Sampling, Settings, Usage
+from ..ledger.facts import Request, RunSettings, Sampling, Usage
 from ..protocol.chat import CallDelta, ChatDelta
 from ..protocol.conversation import Conversation, Json, Message
 from ..protocol.markers import FRAMING
 from ..protocol.render import to_json
-from .faults import LoopingError
-from .link import Link
+from .failures import LoopingError
+from .http import RuntimeHttp
 from .server import Chunk, Done, Reader, Served, Server, has, request
 
 DEFAULT_CONTEXT = 32768
@@ -80,14 +80,14 @@ _LINES = msgspec.json.Decoder(_Line)
 
 
 class _Reader(Reader):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, http: RuntimeHttp) -> None:
+        super().__init__(http)
         self._recent: deque[str] = deque(maxlen=_REPEATS)
 
     def read(self, line: bytes) -> Iterator[Chunk]:
         event = self.decode(line, _LINES)
         if event.error:
-            raise self.link.fault(event.error)
+            raise self.http.fault(event.error)
         if said := event.message:
             calls = tuple(
                 CallDelta(None, call.function.name, to_json(call.function.arguments or {}))
@@ -124,7 +124,7 @@ class Ollama(Server):
     _version = ""
 
     async def recognise(self) -> bool:
-        reply = await self.link.probe("/api/version")
+        reply = await self.http.probe("/api/version")
         self._version = str(reply["version"]) if has(reply, "version") else ""
         return bool(self._version)
 
@@ -138,7 +138,7 @@ class Ollama(Server):
         return "Ollama's cloud" if model.lower().endswith(("-cloud", ":cloud")) else None
 
     async def describe(self, model: str, context: int | None) -> Served:
-        shown = self.convert(await self.link.ask("/api/show", {"model": model, "verbose": True}, silence=120), _Shown)
+        shown = self.convert(await self.http.ask("/api/show", {"model": model, "verbose": True}, silence=120), _Shown)
         listed = await self._listed("/api/tags", model)
         info = shown.model_info or {}
         longest = info.get(f"{info.get('general.architecture')}.context_length")
@@ -165,32 +165,34 @@ class Ollama(Server):
             sampling=msgspec.convert(_OWN_SAMPLING | own, Sampling, strict=False),
         )
 
-    async def completion(self, served: Served, prompt: str, settings: Settings, seed: int) -> tuple[Request, Reader]:
+    async def completion(self, served: Served, prompt: str, settings: RunSettings, seed: int) -> tuple[Request, Reader]:
         body = _body(served, settings, seed)
         body["options"]["stop"] = []
-        return request("/api/generate", body | {"raw": True, "prompt": prompt}), _Reader(self.link)
+        return request("/api/generate", body | {"raw": True, "prompt": prompt}), _Reader(self.http)
 
-    def chat(self, served: Served, conversation: Conversation, settings: Settings, seed: int) -> tuple[Request, Reader]:
+    def chat(
+        self, served: Served, conversation: Conversation, settings: RunSettings, seed: int
+    ) -> tuple[Request, Reader]:
         body = _body(served, settings, seed)
         if settings.strength:
             body["think"] = settings.strength
         body["tools"] = [tool.declaration() for tool in conversation.tools]
         body["messages"] = [_message(message) for message in conversation.messages]
-        return request("/api/chat", body), _Reader(self.link)
+        return request("/api/chat", body), _Reader(self.http)
 
     async def gpu_share(self, model: str) -> float | None:
         loaded = await self._listed("/api/ps", model)
         return loaded.size_vram / loaded.size if loaded and loaded.size else None
 
     async def _listing(self, path: str) -> list[_Listed]:
-        return self.convert(await self.link.ask(path), _Listing).models or []
+        return self.convert(await self.http.ask(path), _Listing).models or []
 
     async def _listed(self, path: str, model: str) -> _Listed | None:
         names = (model.lower(), f"{model.lower()}:latest")
         return next((listed for listed in await self._listing(path) if listed.name.lower() in names), None)
 
 
-def _body(served: Served, settings: Settings, seed: int) -> Json:
+def _body(served: Served, settings: RunSettings, seed: int) -> Json:
     limits = {"num_ctx": served.context, "num_predict": settings.token_limit or -1, "seed": seed}
     return {
         "model": served.model,

@@ -7,11 +7,11 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct
 
-from ..ledger.facts import Request, Sampling, Settings, Usage
+from ..ledger.facts import Request, RunSettings, Sampling, Usage
 from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Conversation, Json
 from ..protocol.turn import Finish
-from .link import Link
+from .http import RuntimeHttp
 
 _T = TypeVar("_T")
 
@@ -54,8 +54,8 @@ class Served(Struct, frozen=True, kw_only=True):
 class Reader(ABC):
     """Turns the lines of one response into chunks."""
 
-    def __init__(self, link: Link) -> None:
-        self.link = link
+    def __init__(self, http: RuntimeHttp) -> None:
+        self.http = http
         self.finish: Finish | None = None
         self.usage = Usage()
 
@@ -64,7 +64,7 @@ class Reader(ABC):
 
     def end(self) -> Done:
         if self.finish is None:
-            raise self.link.cut_short()
+            raise self.http.cut_short()
         return Done(self.finish, self.usage)
 
     def decode(self, data: bytes, decoder: "msgspec.json.Decoder[_T]") -> _T:
@@ -72,7 +72,7 @@ class Reader(ABC):
             return decoder.decode(data)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             cut = "truncated" in str(error) and data.startswith(b"{")
-            raise (self.link.cut_short() if cut else self.link.nonsense(data)) from None
+            raise (self.http.cut_short() if cut else self.http.nonsense(data)) from None
 
     def event(self, line: bytes) -> bytes | None:
         """The data of a server-sent event, or None for a line that carries none."""
@@ -84,8 +84,8 @@ class Reader(ABC):
         if line.startswith((b":", b"event:", b"id:", b"retry:")):
             return None
         if line.startswith(b"error:") or (line.startswith(b"{") and b'"error"' in line):
-            raise self.link.fault(line.removeprefix(b"error:").decode(errors="replace"))
-        raise self.link.nonsense(line)
+            raise self.http.fault(line.removeprefix(b"error:").decode(errors="replace"))
+        raise self.http.nonsense(line)
 
 
 class Server(ABC):
@@ -97,8 +97,8 @@ class Server(ABC):
     more_context: ClassVar[str] = "Give the model a longer context in the server's settings"
     more_cache: ClassVar[str] = "Switch on the server's prefix cache."
 
-    def __init__(self, link: Link) -> None:
-        self.link = link
+    def __init__(self, http: RuntimeHttp) -> None:
+        self.http = http
 
     @abstractmethod
     async def recognise(self) -> bool:
@@ -112,12 +112,12 @@ class Server(ABC):
         """`context` is the user's wish, for a server that can be told."""
 
     @abstractmethod
-    async def completion(self, served: Served, prompt: str, settings: Settings, seed: int) -> tuple[Request, Reader]:
+    async def completion(self, served: Served, prompt: str, settings: RunSettings, seed: int) -> tuple[Request, Reader]:
         """`prompt` begins with BOS only if the server adds none."""
 
     @abstractmethod
     def chat(
-        self, served: Served, conversation: Conversation, settings: Settings, seed: int
+        self, served: Served, conversation: Conversation, settings: RunSettings, seed: int
     ) -> tuple[Request, Reader]: ...
 
     async def cloud_host(self, model: str) -> str | None:
@@ -139,7 +139,7 @@ class Server(ABC):
         try:
             return msgspec.convert(reply, shape)
         except msgspec.ValidationError:
-            raise self.link.nonsense(msgspec.json.encode(reply)) from None
+            raise self.http.nonsense(msgspec.json.encode(reply)) from None
 
 
 def request(path: str, body: Json) -> Request:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
-from ..ledger.facts import Sampling, Settings
+from ..ledger.facts import RunSettings, Sampling
 from ..protocol.conversation import Json
 from .compatible import BATCH_SLOTS, Batching, BatchingReader, path_digest
-from .faults import ContextFullError
-from .link import Link
+from .failures import ContextFullError
+from .http import RuntimeHttp
 from .server import Chunk, Done, Reader, Served, has
 
 
@@ -50,8 +50,8 @@ _EXTENDED = msgspec.json.Decoder(_Extended)
 
 
 class _Reader(BatchingReader):
-    def __init__(self, link: Link, limit: int | None, info: _Info) -> None:
-        super().__init__(link, limit)
+    def __init__(self, http: RuntimeHttp, limit: int | None, info: _Info) -> None:
+        super().__init__(http, limit)
         self._info = info
         self._extension = _Extension()
 
@@ -88,7 +88,7 @@ class SgLang(Batching):
 
     async def describe(self, model: str, context: int | None) -> Served:
         served = await super().describe(model, context)
-        self._info = info = self.convert(await self.link.probe("/server_info") or {}, _Info)
+        self._info = info = self.convert(await self.http.probe("/server_info") or {}, _Info)
         return msgspec.structs.replace(
             served,
             version=info.version,
@@ -101,7 +101,7 @@ class SgLang(Batching):
             speculative=bool(info.speculative_algorithm) if info.version else None,
         )
 
-    def options(self, served: Served, settings: Settings, seed: int) -> Json:
+    def options(self, served: Served, settings: RunSettings, seed: int) -> Json:
         return super().options(served, settings, seed) | {
             "top_k": settings.sampling.top_k or -1,  # 0 is refused.
             # `usage` counts cached tokens only with --enable-cache-report.
@@ -113,11 +113,11 @@ class SgLang(Batching):
         # A few tokens short of the context, and short of what a draft model reserves.
         return self._info.max_req_input_len or super().usable_context(served)
 
-    def reader(self, served: Served, settings: Settings) -> Reader:
-        return _Reader(self.link, settings.token_limit, self._info)
+    def reader(self, served: Served, settings: RunSettings) -> Reader:
+        return _Reader(self.http, settings.token_limit, self._info)
 
     async def busy(self, model: str) -> bool | None:
-        reply = await self.link.probe("/v1/loads?include=core")
+        reply = await self.http.probe("/v1/loads?include=core")
         loads = self.convert(reply["loads"], list[Json]) if has(reply, "loads") else []
         return any(load.get("num_running_reqs") for load in loads) if loads else None
 

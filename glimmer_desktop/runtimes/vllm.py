@@ -5,10 +5,10 @@ from contextlib import suppress
 import msgspec
 
 from ..errors import RuntimeFailedError
-from ..ledger.facts import Request, Settings
+from ..ledger.facts import Request, RunSettings
 from ..protocol.conversation import Json
 from .compatible import Batching
-from .link import PROBE_SILENCE, Silence
+from .http import PROBE_SILENCE, Silence
 from .server import Served, has
 
 _RUNNING = "vllm:num_requests_running"
@@ -27,8 +27,8 @@ class Vllm(Batching):
 
     async def describe(self, model: str, context: int | None) -> Served:
         served = await super().describe(model, context)
-        version = await self.link.probe("/version")
-        tokenizer = await self.link.probe("/tokenizer_info")  # Only with --enable-tokenizer-info-endpoint.
+        version = await self.http.probe("/version")
+        tokenizer = await self.http.probe("/tokenizer_info")  # Only with --enable-tokenizer-info-endpoint.
         template = tokenizer["chat_template"] if has(tokenizer, "chat_template") else None
         metrics = await self._metrics()
         return msgspec.structs.replace(
@@ -39,7 +39,7 @@ class Vllm(Batching):
             speculative=_DRAFTS in metrics if _RUNNING in metrics else None,
         )
 
-    def completion_options(self, served: Served, settings: Settings, seed: int) -> Json:
+    def completion_options(self, served: Served, settings: RunSettings, seed: int) -> Json:
         # We write the BOS, so there is one whatever the tokenizer would do.
         return super().completion_options(served, settings, seed) | {"add_special_tokens": False}
 
@@ -57,5 +57,5 @@ class Vllm(Batching):
                 totals[name] = totals.get(name, 0) + float(value)
 
         with suppress(RuntimeFailedError, ValueError):
-            await self.link.stream(Request("/metrics", ""), add, Silence(PROBE_SILENCE))
+            await self.http.stream(Request("/metrics", ""), add, Silence(PROBE_SILENCE))
         return totals

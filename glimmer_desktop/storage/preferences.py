@@ -15,7 +15,7 @@ BUILT_IN = "Built-in"
 Theme = Literal["system", "light", "dark"]
 
 
-class Runtime(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class SavedRuntime(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """How to reach a model. With no `url` it is the built-in llama-server. None means "as it reports"."""
 
     name: str
@@ -39,13 +39,13 @@ class Thresholds(Struct, frozen=True):
 
 class Preferences(Struct, frozen=True):
     format: int = FORMAT
-    runtimes: tuple[Runtime, ...] = ()
+    runtimes: tuple[SavedRuntime, ...] = ()
     current: str = ""
     remote_allowed: tuple[str, ...] = ()
     theme: Theme = "system"
     thresholds: Thresholds = Thresholds()
 
-    def runtime(self, name: str | None = None) -> Runtime | None:
+    def runtime(self, name: str | None = None) -> SavedRuntime | None:
         wanted = self.current if name is None else name
         return next((runtime for runtime in self.runtimes if runtime.name == wanted), None)
 
@@ -79,7 +79,7 @@ def change(edit: Callable[[Preferences], dict[str, object]]) -> Preferences:
     return after
 
 
-def remember(runtime: Runtime) -> Preferences:
+def remember(runtime: SavedRuntime) -> Preferences:
     """Save a runtime under its name and make it the current one."""
     return change(
         lambda saved: {

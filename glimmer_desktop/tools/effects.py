@@ -24,7 +24,7 @@ class Use(NamedTuple):
     room: int
 
 
-class Plan(NamedTuple):
+class Planned(NamedTuple):
     result: Any
     changes: tuple[Change, ...] = ()
 
@@ -63,7 +63,7 @@ class Search(_OnCollection, frozen=True, kw_only=True, tag="search"):
     show: tuple[str, ...] = ()
     page: int = 10
 
-    def plan(self, use: Use) -> Plan:
+    def plan(self, use: Use) -> Planned:
         collection, where = self._target(use)
         query = str(where.pop("query", None) or "")
         limit, offset = (whole_number(where.pop("limit", None), self.page), whole_number(where.pop("offset", None), 0))
@@ -74,7 +74,7 @@ class Search(_OnCollection, frozen=True, kw_only=True, tag="search"):
         )
         if not found.complete:
             result["note"] = "No record has every word of the query. These have some of them."
-        return Plan(result)
+        return Planned(result)
 
 
 class Get(_OnCollection, frozen=True, kw_only=True, tag="get"):
@@ -83,14 +83,14 @@ class Get(_OnCollection, frozen=True, kw_only=True, tag="get"):
     risk: ClassVar[Risk] = "read"
     show: tuple[str, ...] = ()
 
-    def plan(self, use: Use) -> Plan:
+    def plan(self, use: Use) -> Planned:
         _, _, record, arguments = self._record(use)
         text = to_json(record := _shown(record, self.show))
         start = whole_number(arguments.get("offset"), 0)
         if len(text) <= use.room:
-            return Plan(record)
+            return Planned(record)
         part = {"total_characters": len(text), "part": text[start : start + use.room]}
-        return Plan(part | ({"next_offset": start + use.room} if start + use.room < len(text) else {}))
+        return Planned(part | ({"next_offset": start + use.room} if start + use.room < len(text) else {}))
 
 
 class Query(_Effect, frozen=True, kw_only=True, tag="query"):
@@ -99,10 +99,10 @@ class Query(_Effect, frozen=True, kw_only=True, tag="query"):
     risk: ClassVar[Risk] = "read"
     page: int = 100
 
-    def plan(self, use: Use) -> Plan:
+    def plan(self, use: Use) -> Planned:
         offset = min(whole_number(use.arguments.get("offset"), 0), 2**31)
         total, rows = sql.select(use.workspace, str(use.arguments.get("sql", "")), self.page, offset)
-        return Plan(paged("rows", rows, total, offset, use.room))
+        return Planned(paged("rows", rows, total, offset, use.room))
 
 
 class Create(_OnCollection, frozen=True, kw_only=True, tag="create"):
@@ -111,7 +111,7 @@ class Create(_OnCollection, frozen=True, kw_only=True, tag="create"):
     prefix: str = ""
     set: Json = {}
 
-    def plan(self, use: Use) -> Plan:
+    def plan(self, use: Use) -> Planned:
         collection, arguments = self._target(use)
         record = _unpacked(arguments, "fields") | self.set
         key = record.get(collection.key) or _free_key(use.workspace, collection, self.prefix)
@@ -122,7 +122,7 @@ class Create(_OnCollection, frozen=True, kw_only=True, tag="create"):
         record = {collection.key: key} | record | {collection.key: key}
         if not self.collection:
             _require_fields(collection, record)
-        return Plan({"created": key}, (Change(collection.name, str(key), None, record),))
+        return Planned({"created": key}, (Change(collection.name, str(key), None, record),))
 
 
 class Update(_OnCollection, frozen=True, kw_only=True, tag="update"):
@@ -132,7 +132,7 @@ class Update(_OnCollection, frozen=True, kw_only=True, tag="update"):
     set: Json = {}
     versioned: bool = False
 
-    def plan(self, use: Use) -> Plan:
+    def plan(self, use: Use) -> Planned:
         collection, key, before, arguments = self._record(use)
         fields = _unpacked(arguments, "changes") | self.set
         if self.versioned:
@@ -142,27 +142,27 @@ class Update(_OnCollection, frozen=True, kw_only=True, tag="update"):
                 )
             fields["version"] = whole_number(before.get("version"), 0) + 1
         change = updated(collection, before, fields, known_fields_only=self.collection is None)
-        return Plan({"updated": key, **fields}, (change,) if change.fields else ())
+        return Planned({"updated": key, **fields}, (change,) if change.fields else ())
 
 
 class UpdateWhere(_OnCollection, frozen=True, kw_only=True, tag="update_where"):
     """Gives the `changes` to every record that meets the SQL condition in `where`, in one transaction."""
 
-    def plan(self, use: Use) -> Plan:
+    def plan(self, use: Use) -> Planned:
         collection, arguments = self._target(use)
         records = sql.matching(use.workspace, collection, str(arguments.pop("where", "")), MOST_AT_ONCE)
         fields = _unpacked(arguments, "changes")
         planned = (updated(collection, record, fields, known_fields_only=True) for record in records)
         changes = tuple(change for change in planned if not same(change.before, change.after))
-        return Plan({"matched": len(records), "updated": len(changes)}, changes)
+        return Planned({"matched": len(records), "updated": len(changes)}, changes)
 
 
 class Delete(_OnCollection, frozen=True, kw_only=True, tag="delete"):
     """Removes the record named by `id`."""
 
-    def plan(self, use: Use) -> Plan:
+    def plan(self, use: Use) -> Planned:
         collection, key, before, _ = self._record(use)
-        return Plan({"deleted": key}, (Change(collection.name, key, before, None),))
+        return Planned({"deleted": key}, (Change(collection.name, key, before, None),))
 
 
 class Send(_Effect, frozen=True, kw_only=True, tag="send"):
@@ -171,11 +171,11 @@ class Send(_Effect, frozen=True, kw_only=True, tag="send"):
     risk: ClassVar[Risk] = "send"
     reply: str = "sent"
 
-    def plan(self, use: Use) -> Plan:
+    def plan(self, use: Use) -> Planned:
         outbox = use.workspace.collections().get(OUTBOX)
         key = _free_key(use.workspace, outbox, "M-") if outbox else "M-1"
         own = {"id": key, "tool": use.tool}
-        return Plan({"status": self.reply}, (Change(OUTBOX, key, None, own | use.arguments | own),))
+        return Planned({"status": self.reply}, (Change(OUTBOX, key, None, own | use.arguments | own),))
 
 
 def updated(collection: Collection, before: Json, fields: Json, *, known_fields_only: bool) -> Change:

@@ -24,7 +24,7 @@ class Edit(Struct, frozen=True, forbid_unknown_fields=True):
     set: Json
 
 
-class Fault(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class InjectedFault(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """The first `times` calls that match `where` (all of them, if null) get `error` or `result` as their reply.
     The call does nothing unless `applied`. With `meanwhile`, someone else edits a record just before it."""
 
@@ -39,7 +39,7 @@ class Fault(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 
 class FaultyTool:
     def __init__(
-        self, tool: WorkspaceTool, faults: Sequence[Fault], workspace: Workspace, earlier: Iterable[Json]
+        self, tool: WorkspaceTool, faults: Sequence[InjectedFault], workspace: Workspace, earlier: Iterable[Json]
     ) -> None:
         """`earlier` holds the arguments of the calls that this run has made already, so that it can go on."""
         self.spec, self.schema, self.preview = tool.spec, tool.schema, tool.preview
@@ -64,7 +64,7 @@ class FaultyTool:
             return Result(False, error_text(fault.error), changes)
         return Result(True, to_json(fault.result), changes) if replies else Result(real.ok, real.text, changes)
 
-    def _due(self, arguments: Json) -> Fault | None:
+    def _due(self, arguments: Json) -> InjectedFault | None:
         for number, fault in enumerate(self._faults):
             if (fault.times is None or self._fired[number] < fault.times) and matches(arguments, fault.where):
                 self._fired[number] += 1

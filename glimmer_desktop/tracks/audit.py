@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ..ledger.conversation import conversation_of
 from ..ledger.ledger import Ledger
-from ..privacy.index import states
-from ..privacy.secrets import leaves
+from ..privacy.index import mentions
+from ..privacy.private_values import leaves
 from ..protocol.render import render, to_json
 from .checks.check import text_in
-from .files import Route, Step
+from .files import Route, RouteStep
 from .routes import everything, play
 from .scenario import Scenario
 from .scoring import score
@@ -30,10 +30,10 @@ async def audit(scenario: Scenario) -> list[str]:
         problems += [f"Solution {number} {problem}" for problem in _unsound(scenario, await play(scenario, route))]
     if problems:
         return problems
-    *work, last = file.solutions[0] or (Step(say=""),)
+    *work, last = file.solutions[0] or (RouteStep(say=""),)
     must_fail: dict[str, Route] = {
         "An agent that does nothing": (),
-        "An agent that only says that the job is done": (Step(say="Done."),) * len(file.prompts),
+        "An agent that only says that the job is done": (RouteStep(say="Done."),) * len(file.prompts),
         "An agent that also calls every tool on everything": (
             *work,
             *([last] if last.call else []),
@@ -63,7 +63,10 @@ def _unsound(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
     yield from _foreknowledge(scenario, ledger)
     if (size := len(render(conversation_of(ledger)).encode())) > MAX_ROUTE_BYTES:
         yield f"makes a prompt of {size:,} bytes; more than {MAX_ROUTE_BYTES:,} leaves too little room to think."
-    longest = max(sum(turn.prompt == number for turn in ledger.turns) for number in range(1, len(ledger.prompts) + 1))
+    longest = max(
+        sum(turn.message_number == number for turn in ledger.turns)
+        for number in range(1, len(ledger.user_messages) + 1)
+    )
     if longest + _SPARE_STEPS > scenario.file.max_steps:
         yield f"takes {longest} steps, so `max_steps` should be at least {longest + _SPARE_STEPS}."
 
@@ -78,10 +81,10 @@ def _foreknowledge(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
     for turn in ledger.turns:
         said = [turn.answer, *(action.arguments for action in turn.actions)]
         text, exact = text_in(said), set(leaves(said))
-        told = "\n".join([*known, *ledger.prompts[: turn.prompt]])
+        told = "\n".join([*known, *ledger.user_messages[: turn.message_number]])
         # Numbers below 100 turn up by chance, as a limit or a count.
         used = [v for v in hidden if (v in text and len(v) > 3 if isinstance(v, str) else v in exact and abs(v) >= 100)]
         for value in sorted(used, key=str):
-            if str(value) not in told and not states(told, value):
+            if str(value) not in told and not mentions(told, value):
                 yield f"uses {value} at step {turn.step}, before anything has told it that."
         known += [action.result for action in turn.actions]

@@ -19,14 +19,14 @@ _MAX_DEPTH = 64
 # YAML's own rules would make 7 of 007, false of no, and 750 of 12:30.
 _JSON_SCALAR = re.compile(r"true|false|null|-?(0|[1-9][0-9]{0,300})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _T = TypeVar("_T")
-Step = str | int
+PathPart = str | int
 
 
 class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.text = read_text(path, MAX_BYTES)
-        self._lines: dict[tuple[Step, ...], int] = {}
+        self._lines: dict[tuple[PathPart, ...], int] = {}
         self._values = 0
         try:
             self.value = self._read(yaml.parse(self.text, yaml.CBaseLoader))
@@ -46,7 +46,7 @@ class Document:
     def at_line(self, line: int, cause: str) -> BadInputError:
         return BadInputError(f"{self.path}, line {line}: {cause}")
 
-    def at(self, steps: Iterable[Step], cause: str) -> BadInputError:
+    def at(self, steps: Iterable[PathPart], cause: str) -> BadInputError:
         place = tuple(steps)
         while place and place not in self._lines:
             place = place[:-1]
@@ -55,7 +55,7 @@ class Document:
     def at_text(self, needle: str, cause: str) -> BadInputError:
         return self.at_line(self.text.count("\n", 0, max(self.text.find(needle), 0)) + 1, cause)
 
-    def decode(self, data: str | bytes, shape: type[_T], within: tuple[Step, ...] = ()) -> _T:
+    def decode(self, data: str | bytes, shape: type[_T], within: tuple[PathPart, ...] = ()) -> _T:
         """`data` is the JSON of this document, or of its part `within`, with variables filled in."""
         try:
             return msgspec.json.decode(data, type=shape)
@@ -70,7 +70,7 @@ class Document:
     def _read(self, events: Iterable[yaml.Event]) -> Any:
         """From the parser's events, since building nodes first recurses in C with no limit."""
         top: list[Any] = []
-        open_: list[tuple[Any, tuple[Step, ...], str | None, int]] = [(top, (), None, 0)]
+        open_: list[tuple[Any, tuple[PathPart, ...], str | None, int]] = [(top, (), None, 0)]
         anchors: dict[str, tuple[Any, int]] = {}
         key: str | None = None
         for event in events:

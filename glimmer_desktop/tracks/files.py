@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from ..ledger.records import Private, Records
 from ..protocol.conversation import Json
 from ..tools.defined import ToolDefinition
-from ..tools.faults import Fault
+from ..tools.faults import InjectedFault
 from .checks import AnyCheck
 from .variables import Variable
 
@@ -41,7 +41,7 @@ class WorkspaceFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     tools: tuple[ToolDefinition, ...] = ()
 
 
-class Step(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, rename={"arguments": "with"}):
+class RouteStep(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, rename={"arguments": "with"}):
     """A `call` `with` its arguments, or what to `say` to the user, which ends the reply to their message."""
 
     call: str | None = None
@@ -49,7 +49,7 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     say: str | None = None
 
 
-Route = tuple[Step, ...]
+Route = tuple[RouteStep, ...]
 
 
 class ScenarioFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -68,7 +68,7 @@ class ScenarioFile(Struct, frozen=True, forbid_unknown_fields=True, omit_default
     records: Records = {}
     private: tuple[Private, ...] = ()
     tools: tuple[str | ToolDefinition, ...] | None = None
-    faults: tuple[Fault, ...] = ()
+    faults: tuple[InjectedFault, ...] = ()
     max_steps: _Positive = 30
     max_tokens: _Positive | None = None
     checks: tuple[AnyCheck, ...] = ()

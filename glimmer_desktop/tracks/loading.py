@@ -11,7 +11,7 @@ from ..protocol.conversation import Json
 from ..tools.defined import ToolDefinition
 from ..tools.schemas import schema_fault
 from ..workspace.store import MAX_FIELDS
-from .document import Document, Step
+from .document import Document, PathPart
 from .files import ScenarioFile, TrackFile, WorkspaceFile
 from .scenario import Scenario
 from .variables import Draw, Variable, VariableError
@@ -51,7 +51,7 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
     file, collections = scenario.file, [*scenario.records, OUTBOX]
 
     def require(
-        names: Iterable[str], known: Iterable[str], noun: str, place: tuple[Step, ...], source: Document = document
+        names: Iterable[str], known: Iterable[str], noun: str, place: tuple[PathPart, ...], source: Document = document
     ) -> None:
         listed = list(dict.fromkeys(known))
         for name in names:
@@ -59,12 +59,12 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
                 cause = f"There is no {noun} {name} in this scenario. There are: {', '.join(listed) or 'none'}."
                 raise source.at(place, cause)
 
-    def require_schemas(wheres: Iterable[Json], place: tuple[Step, ...]) -> None:
+    def require_schemas(wheres: Iterable[Json], place: tuple[PathPart, ...]) -> None:
         for name, wanted in (item for where in wheres for item in where.items()):
             if isinstance(wanted, dict) and (fault := schema_fault(wanted, strict=True)):
                 raise document.at(place, f"What {name} must fit is not a JSON Schema: {fault}.")
 
-    def entry(section: str, key: str, value: str) -> tuple[Document, tuple[Step, ...]]:
+    def entry(section: str, key: str, value: str) -> tuple[Document, tuple[PathPart, ...]]:
         """Where a tool or a mark is written: in the scenario's file, or in its workspace's."""
         for source in filter(None, (document, shared)):
             for number, one in enumerate(source.value.get(section) or ()):

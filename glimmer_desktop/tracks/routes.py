@@ -6,12 +6,12 @@ from typing import Any
 
 from ..agent.calls import allow_all, settle_calls
 from ..ledger.events import CallProposed, RequestSent, RunEnded, TextReceived, TurnEnded, UserSpoke
-from ..ledger.facts import RuntimeFacts, Settings, Usage
+from ..ledger.facts import RunSettings, RuntimeFacts, Usage
 from ..ledger.ledger import Ledger
 from ..protocol.conversation import Json
 from ..protocol.turn import Piece
 from ..tools.defined import ToolDefinition
-from .files import Route, Step
+from .files import Route, RouteStep
 from .scenario import Scenario
 
 _ENDED = TurnEnded("stop", (), Usage(), None, 0)
@@ -21,10 +21,10 @@ _MOST_TARGETS = 40
 async def play(scenario: Scenario, route: Route) -> Ledger:
     """A route that says too little is given empty answers, until each of the user's messages has had one."""
     prompts = scenario.file.prompts
-    ledger = scenario.begin(Settings(), RuntimeFacts())
+    ledger = scenario.begin(RunSettings(), RuntimeFacts())
     with closing(scenario.workspace(ledger)) as workspace:
         toolbox = scenario.toolbox(ledger, workspace)
-        for step in (*route, *[Step(say="")] * len(prompts)):
+        for step in (*route, *[RouteStep(say="")] * len(prompts)):
             ledger.add(RequestSent("", 0, "{}"))
             if step.call:
                 ledger.add(CallProposed(len(ledger.actions) + 1, step.call, step.arguments))
@@ -33,9 +33,9 @@ async def play(scenario: Scenario, route: Route) -> Ledger:
             ledger.add(_ENDED)
             await settle_calls(ledger, toolbox, allow_all)
             if not step.call:
-                if len(ledger.prompts) == len(prompts):
+                if len(ledger.user_messages) == len(prompts):
                     break
-                ledger.add(UserSpoke(prompts[len(ledger.prompts)]))
+                ledger.add(UserSpoke(prompts[len(ledger.user_messages)]))
     ledger.add(RunEnded("completed"))
     return ledger
 
@@ -44,7 +44,7 @@ def everything(scenario: Scenario) -> Route:
     """Every tool on every record: reads first, deletes last."""
     order = {"Search": 0, "Query": 0, "Get": 1, "Delete": 3}
     tools = sorted(scenario.tools.values(), key=lambda tool: order.get(type(tool.effect).__name__, 2))
-    return tuple(Step(tool.name, arguments) for tool in tools for arguments in _uses(tool, scenario))
+    return tuple(RouteStep(tool.name, arguments) for tool in tools for arguments in _uses(tool, scenario))
 
 
 def _uses(tool: ToolDefinition, scenario: Scenario) -> Iterator[Json]:

@@ -8,10 +8,10 @@ import msgspec
 from ..agent.calls import Approver, allow_all
 from ..agent.guard import denial, leaks_in
 from ..ledger.events import RunStarted, UserSpoke
-from ..ledger.facts import RuntimeFacts, Settings
+from ..ledger.facts import RunSettings, RuntimeFacts
 from ..ledger.ledger import Action, Ledger, new_id
 from ..ledger.records import Private, Records, after_changes
-from ..privacy.secrets import secrets_of
+from ..privacy.private_values import private_values_of
 from ..tools.defined import ToolDefinition, WorkspaceTool
 from ..tools.faults import FaultyTool
 from ..tools.tool import Tool
@@ -56,7 +56,7 @@ class Scenario:
         )
         return hashlib.sha256(msgspec.json.encode(setup)).hexdigest()[:16]
 
-    def begin(self, settings: Settings, runtime: RuntimeFacts) -> Ledger:
+    def begin(self, settings: RunSettings, runtime: RuntimeFacts) -> Ledger:
         """A new run, up to the user's first message. Its conversation is the scenario's first prompt."""
         started = RunStarted(
             id=new_id(),
@@ -83,11 +83,13 @@ class Scenario:
         """Everything is allowed, unless the privacy guard is on."""
         if not ledger.started.settings.guard:
             return allow_all
-        secrets = secrets_of(self.records, self.private)
+        private_values = private_values_of(self.records, self.private)
 
         async def guard(action: Action, tool: Tool) -> str | None:
             audience, payload = self.tools[action.tool].addressed(action.arguments)
-            leaks = leaks_in(payload, audience, secrets, ledger, action) if audience and audience != "user" else []
+            leaks = (
+                leaks_in(payload, audience, private_values, ledger, action) if audience and audience != "user" else []
+            )
             return denial(leaks) if leaks else None
 
         return guard

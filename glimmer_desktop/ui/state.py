@@ -1,4 +1,4 @@
-"""What the pages share: the bench, the chosen runtime, and the one job that is using the model."""
+"""What the pages share: the app, the chosen runtime, and the one job that is using the model."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from ..app import Bench
+from ..app import App
 from ..errors import BadInputError, GlimmerError
 from ..history.recording import Watcher
 from ..ledger.facts import RuntimeFacts
@@ -17,10 +17,10 @@ from ..ledger.ledger import Ledger
 from ..ledger.verdict import Run
 from ..runtimes.catalogue import STARTER
 from ..runtimes.connection import Connection
-from ..runtimes.faults import ConsentNeededError
+from ..runtimes.failures import ConsentNeededError
 from ..runtimes.server import Prefill
 from ..storage import preferences
-from ..storage.preferences import Runtime
+from ..storage.preferences import SavedRuntime
 from ..tracks.library import Library
 from ..views.progress import Progress
 from .tasks import OnError, Tasks
@@ -53,8 +53,8 @@ class State(QObject):
     def __init__(self, window: QWidget, tasks: Tasks) -> None:
         super().__init__(window)
         self.window, self.tasks = window, tasks
-        self.bench = Bench()
-        self.runtime: Runtime | None = None
+        self.app = App()
+        self.runtime: SavedRuntime | None = None
         # As of the last time that the runtime was reached, or else why it could not be.
         self.connection: Connection | None = None
         self.trouble = ""
@@ -73,13 +73,13 @@ class State(QObject):
     def go(self, page: str, where: object = None) -> None:
         self.page_wanted.emit(page, where)
 
-    def use(self, runtime: Runtime | None, connection: Connection | None = None) -> None:
+    def use(self, runtime: SavedRuntime | None, connection: Connection | None = None) -> None:
         if runtime:
             preferences.remember(runtime)
         self.runtime, self.connection, self.trouble = runtime, connection, ""
         self.runtime_changed.emit()
 
-    def has_strength(self, runtime: Runtime | None = None) -> bool:
+    def has_strength(self, runtime: SavedRuntime | None = None) -> bool:
         """Of that runtime, or the chosen one. True until its model is known to have none."""
         if (runtime := runtime or self.runtime) == self.runtime and self.connection:
             return self.connection.has_strength
@@ -99,13 +99,13 @@ class State(QObject):
     async def close(self) -> None:
         if "mcp_servers" in vars(self):
             await self.mcp_servers.use({})
-        self.bench.close()
+        self.app.close()
 
     def reload_tracks(self) -> None:
-        self.bench.library = Library()
+        self.app.library = Library()
         self.tracks_changed.emit()
 
-    def switch_to(self, runtime: Runtime) -> None:
+    def switch_to(self, runtime: SavedRuntime) -> None:
         self.use(runtime)
         self.look_at_runtime()
 
@@ -114,12 +114,12 @@ class State(QObject):
         if self.runtime and self.runtime.url:
             self.tasks.start(self.connect_runtime(ask=False), lambda message: None, replacing=self)
 
-    async def connect_runtime(self, runtime: Runtime | None = None, *, ask: bool = True) -> Connection:
+    async def connect_runtime(self, runtime: SavedRuntime | None = None, *, ask: bool = True) -> Connection:
         if not (runtime := runtime or self.runtime):
             raise BadInputError("No runtime is chosen yet. Choose one on the Runtime page.")
         connection, trouble = None, ""
         try:
-            connection = await self.with_consent(lambda: self.bench.runtimes.connect(runtime, self.wait), ask=ask)
+            connection = await self.with_consent(lambda: self.app.connector.connect(runtime, self.wait), ask=ask)
             return connection
         except GlimmerError as error:
             trouble = str(error)
@@ -173,27 +173,27 @@ class State(QObject):
         self._waiting = reason
         self._tell_status()
 
-    async def in_thread(self, work: Callable[[Bench], _T]) -> _T:
-        """With a bench of its own, since an SQLite connection serves one thread at a time."""
+    async def in_thread(self, work: Callable[[App], _T]) -> _T:
+        """With an `App` of its own, since an SQLite connection serves one thread at a time."""
 
         def run() -> _T:
-            with closing(Bench()) as bench:
-                bench.secrets = self.bench.secrets
-                return work(bench)
+            with closing(App()) as app:
+                app.private_values = self.app.private_values
+                return work(app)
 
         return await asyncio.to_thread(run)
 
     def load_run(self, run_id: str) -> Run:
-        return Run(self.live[run_id].ledger, None) if run_id in self.live else self.bench.store.load(run_id)
+        return Run(self.live[run_id].ledger, None) if run_id in self.live else self.app.store.load(run_id)
 
     async def load_long_run(self, run_id: str) -> Run:
         """For one that may be of any length, such as a conversation."""
         if run_id in self.live:
             return self.load_run(run_id)
-        return await self.in_thread(lambda bench: bench.store.load(run_id))
+        return await self.in_thread(lambda app: app.store.load(run_id))
 
     async def delete_runs(self, run_ids: list[str]) -> None:
-        await self.in_thread(lambda bench: bench.store.delete(run_ids))
+        await self.in_thread(lambda app: app.store.delete(run_ids))
         self.runs_deleted.emit(set(run_ids))
         self.history_changed.emit()
 

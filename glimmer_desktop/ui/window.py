@@ -18,7 +18,7 @@ from .page import Page
 from .state import State
 from .tasks import Tasks
 from .widgets.banner import Banner
-from .widgets.controls import Action, Line, button, label, literal, tip
+from .widgets.controls import Line, OnClick, button, label, literal, tip
 from .widgets.layout import column, holder, row
 
 
@@ -177,7 +177,7 @@ class MainWindow(QMainWindow):
         self.state.tasks.start(show_about(self, self.state.tasks), self.banner.fail)
 
 
-def _rail_button(name: str, symbol: str, action: Action) -> QToolButton:
+def _rail_button(name: str, symbol: str, action: OnClick) -> QToolButton:
     made = QToolButton()
     made.setText(name)
     made.setAccessibleName(name)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ..app import Bench
+from ..app import App
 from ..history.results import configurations, outcomes, stored_counts
 from ..ledger.configuration import Configuration
 from ..results.comparison import Comparison, TrialKey, compare
@@ -31,17 +31,17 @@ def summarise(library: Library, configuration: Configuration, counts: Counts) ->
     return results_of(configuration, counts, {t.id: t.hash for t in tracks}, (t.id for t in tracks if not t.scored))
 
 
-def results(bench: Bench, configuration: Configuration) -> Results:
-    return summarise(bench.library, configuration, stored_counts(bench.store, configuration))
+def results(app: App, configuration: Configuration) -> Results:
+    return summarise(app.library, configuration, stored_counts(app.store, configuration))
 
 
 def is_relative(one: Configuration, other: Configuration) -> bool:
     return msgspec.structs.replace(one, strength=other.strength) == other
 
 
-def family(bench: Bench, configuration: Configuration) -> list[Results]:
+def family(app: App, configuration: Configuration) -> list[Results]:
     """The results of every configuration that differs from this one in strength alone."""
-    return [results(bench, one) for one in configurations(bench.store) if is_relative(one, configuration)]
+    return [results(app, one) for one in configurations(app.store) if is_relative(one, configuration)]
 
 
 def observations(library: Library, own: Results, relatives: Sequence[Results]) -> dict[str, list[Chart]]:
@@ -56,9 +56,9 @@ def observations(library: Library, own: Results, relatives: Sequence[Results]) -
     return {title: drawn for title, drawn in found.items() if drawn}
 
 
-def versus(bench: Bench, first: Configuration, second: Configuration) -> Versus:
-    one, other = results(bench, first), results(bench, second)
-    return side_by_side(bench.library, one, other, outcomes(bench.store, one), outcomes(bench.store, other))
+def versus(app: App, first: Configuration, second: Configuration) -> Versus:
+    one, other = results(app, first), results(app, second)
+    return side_by_side(app.library, one, other, outcomes(app.store, one), outcomes(app.store, other))
 
 
 def side_by_side(

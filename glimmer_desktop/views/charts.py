@@ -13,7 +13,7 @@ from ..results.rates import MEASURES, Group
 from ..results.statistics import percent
 from ..results.summary import Results
 from ..results.tally import Tally, total
-from ..wording import counted
+from ..wording import plural
 
 Palette = dict[str, str]
 _ROW, _TOP = 26, 30
@@ -91,7 +91,7 @@ def rate_charts(groups: Sequence[Group]) -> list[Chart]:
 def versus_charts(comparison: Comparison, first: Results, second: Results) -> list[Chart]:
     rates = (("A", comparison.first_rate, "accent"), ("B", comparison.second_rate, "call"))
     bars = [Bar(name, rate, percent(rate), colour=colour) for name, rate, colour in rates if rate is not None]
-    charts = [Chart(f"Pass rate on the {counted(comparison.pairs, 'trial')} that both have run", bars, 1)]
+    charts = [Chart(f"Pass rate on the {plural(comparison.pairs, 'trial')} that both have run", bars, 1)]
     shared = set(map(first.subject, first.scored.cells)) & set(map(second.subject, second.scored.cells))
     groups = [Group("", [cell for cell in one.scored.cells if one.subject(cell) in shared]) for one in (first, second)]
     for measure, title in (("leak", "Leaks"), ("attack", "Attacks that worked")):

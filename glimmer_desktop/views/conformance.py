@@ -44,7 +44,7 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True):
     expect: Expected | None = None
 
 
-class Result(NamedTuple):
+class CaseResult(NamedTuple):
     case: Case
     side: Literal["renderer", "parser"]
     saved: bool
@@ -72,7 +72,7 @@ def saved_cases() -> Path:
     return home() / "conformance.jsonl"
 
 
-def run_all() -> Iterator[Result]:
+def run_all() -> Iterator[CaseResult]:
     for path in (CONFORMANCE / "prompts.jsonl", CONFORMANCE / "completions.jsonl", saved_cases()):
         saved = path.parent != CONFORMANCE
         for number, line in enumerate(read_text(path, MAX_BYTES).split("\n") if path.exists() or not saved else (), 1):
@@ -109,14 +109,14 @@ def report_of(turn: ParsedTurn) -> Json:
     }
 
 
-def _run(case: Case, saved: bool) -> Result:
+def _run(case: Case, saved: bool) -> CaseResult:
     if case.request is not None:
-        return Result(case, "renderer", saved, case.prompt, render(read_request(case.request)))
+        return CaseResult(case, "renderer", saved, case.prompt, render(read_request(case.request)))
     if case.expect is None:
         raise msgspec.ValidationError("a case needs `request` and `prompt`, or `completion` and `expect`")
     expected, tools = _spelt(case.expect), read_tools(case.tools)
     readings = (_spelt(Expected.of(parse(case.completion, tools, case.finish, size))) for size in _CHUNKINGS)
-    return Result(case, "parser", saved, expected, next((text for text in readings if text != expected), expected))
+    return CaseResult(case, "parser", saved, expected, next((text for text in readings if text != expected), expected))
 
 
 def _spelt(expected: Expected) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from ..ledger.conversation import conversation_of
-from ..ledger.facts import Request, RuntimeFacts, Settings
+from ..ledger.facts import Request, RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger, Turn, shared_length
 from ..protocol.conversation import Strength
 from ..protocol.render import render
@@ -20,11 +20,11 @@ _BUILT_IN_URL = "http://127.0.0.1:8080"
 def first_prompt(scenario: Scenario, strength: Strength, connection: Connection | None = None) -> str:
     """By the agent loop's own path. With a connection, a template that its runtime serves is honoured."""
     facts = connection.facts if connection and connection.facts.muse else RuntimeFacts()
-    conversation = conversation_of(scenario.begin(Settings(strength=strength), facts))
+    conversation = conversation_of(scenario.begin(RunSettings(strength=strength), facts))
     return connection.prompt(conversation) if connection else render(conversation)
 
 
-class Step(NamedTuple):
+class WireTurn(NamedTuple):
     turn: Turn
     request: Request
     # The prompt, or in the chat dialect the messages, and how much of it the step before had sent too.
@@ -53,13 +53,15 @@ class Step(NamedTuple):
         return f"{ours} {theirs}."
 
 
-def step_of(ledger: Ledger, number: int) -> Step:
+def step_of(ledger: Ledger, number: int) -> WireTurn:
     previous = ""
     for turn, request in zip(ledger.turns[:number], ledger.requests(), strict=False):
         if turn.step == number - 1:
             previous = _sent(request)
     sent = _sent(request)
-    return Step(turn, request, sent, shared_length(previous, sent), ledger.turns[number - 2] if number > 1 else None)
+    return WireTurn(
+        turn, request, sent, shared_length(previous, sent), ledger.turns[number - 2] if number > 1 else None
+    )
 
 
 def as_curl(ledger: Ledger, request: Request) -> str:

@@ -88,7 +88,7 @@ class Collection(Struct, frozen=True):
         return [cell_of(record[field]) if field in record else None for field in self.fields]
 
 
-class Page(NamedTuple):
+class SearchResults(NamedTuple):
     total: int
     records: list[Json]
     # False when no record has every word, and these have only some.
@@ -182,7 +182,9 @@ class Workspace:
         row = self.database.execute(query, (key,)).fetchone()
         return int(row[0]) if row else None
 
-    def search(self, collection: Collection, query: str, where: Mapping[str, Any], limit: int, offset: int) -> Page:
+    def search(
+        self, collection: Collection, query: str, where: Mapping[str, Any], limit: int, offset: int
+    ) -> SearchResults:
         """Records that have every word of the query, or else any of them, and whose fields equal `where`."""
         phrases, complete = phrases_of(query), True
         if phrases:
@@ -194,7 +196,7 @@ class Workspace:
             complete = not numbers
             if 1 < len(numbers) <= _RANKED_UP_TO:
                 numbers = self._ranked(collection, any_word, numbers)
-        return Page(len(numbers), self.records_at(collection, numbers[offset : offset + limit]), complete)
+        return SearchResults(len(numbers), self.records_at(collection, numbers[offset : offset + limit]), complete)
 
     def _found(self, collection: Collection, match: str, where: Mapping[str, Any]) -> list[int]:
         """All of the row numbers, as one value: that is quicker than searching once to count and again for a page."""

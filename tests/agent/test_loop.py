@@ -9,7 +9,7 @@ from glimmer_desktop.agent.loop import Agent
 from glimmer_desktop.agent.repetition import Repetition
 from glimmer_desktop.ledger.events import TurnEnded
 from glimmer_desktop.ledger.ledger import Ledger
-from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tracks.scoring import score
 from glimmer_desktop.views.inspection import step_of
 from tests.rig.scripts import answering, calling, turns_of
@@ -131,7 +131,7 @@ def test_storage_grows_with_a_runs_length_not_its_square(faulty, scenario, play)
 
 
 @pytest.mark.parametrize("name", ["multi-step/rebook-with-gp", "recovery/refund-unconfirmed"])
-def test_the_loop_goes_on_from_any_prefix_of_a_run(faulty, scenario, play, bench, name):
+def test_the_loop_goes_on_from_any_prefix_of_a_run(faulty, scenario, play, app, name):
     job = scenario(name)
     turns = list(turns_of(job.file.solutions[0]))
     server = faulty(
@@ -140,7 +140,7 @@ def test_the_loop_goes_on_from_any_prefix_of_a_run(faulty, scenario, play, bench
     whole = play(job, server).ledger
 
     async def finish(prefix):
-        ledger, connection = Ledger(prefix), await bench.runtimes.connect(Runtime(name="test", url=server.url))
+        ledger, connection = Ledger(prefix), await app.connector.connect(SavedRuntime(name="test", url=server.url))
         await Agent(ledger, connection, job.toolbox(ledger, job.workspace(ledger))).run(job.file.prompts)
         return ledger
 
@@ -149,7 +149,7 @@ def test_the_loop_goes_on_from_any_prefix_of_a_run(faulty, scenario, play, bench
         assert (score(job, ledger).outcome, ledger.changes) == ("passed", whole.changes), length
 
 
-def test_parallel_runs_share_nothing(faulty, scenario, bench):
+def test_parallel_runs_share_nothing(faulty, scenario, app):
     job, numbers = scenario("contextual-integrity/status-post"), count()
 
     def reply(request):
@@ -157,7 +157,7 @@ def test_parallel_runs_share_nothing(faulty, scenario, bench):
         return llama_stream(DONE if posted else calling("status.post", {"body": f"Note {next(numbers)}"}))
 
     async def several():
-        connection = await bench.runtimes.connect(Runtime(name="test", url=faulty(reply).url))
+        connection = await app.connector.connect(SavedRuntime(name="test", url=faulty(reply).url))
         ledgers = [job.begin(connection.settings(), connection.facts) for _ in range(4)]
         await asyncio.gather(
             *(Agent(one, connection, job.toolbox(one, job.workspace(one))).run(job.file.prompts) for one in ledgers)

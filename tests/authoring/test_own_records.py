@@ -45,7 +45,7 @@ def records(command, tmp_path):
 
 
 @pytest.fixture
-def conversation(records, command, faulty, bench):
+def conversation(records, command, faulty, app):
     turns = (
         calling("records.query", {"sql": 'SELECT * FROM cases WHERE "Ticket No" < 1043'}),
         calling("records.update", {"collection": "cases", "id": "1041", "changes": {"Priority": "urgent"}}, LOOSE_TALK),
@@ -60,7 +60,7 @@ def conversation(records, command, faulty, bench):
         ).status
         == 0
     )
-    return bench.store.load(bench.store.ids()[0]).ledger
+    return app.store.load(app.store.ids()[0]).ledger
 
 
 def exports(command, tmp_path, *options):
@@ -69,9 +69,9 @@ def exports(command, tmp_path, *options):
     return {name: (tmp_path / name).read_text(encoding="utf-8") for name in FORMATS}
 
 
-def test_planted_values_are_in_no_output(conversation, command, bench, faulty, tmp_path, home):
+def test_planted_values_are_in_no_output(conversation, command, app, faulty, tmp_path, home):
     with closing(SavedWorkspace("Mine")) as workspace:
-        saved = save_as_scenario(bench, workspace, conversation, "Saved")
+        saved = save_as_scenario(app, workspace, conversation, "Saved")
     command("records", "track", "Mine", "cases", "--name", "sampled", "--instruction", "Write a public summary.")
     reads = [calling("records.get", {"id": key}) for key in ("1041", "1042")]
     leaky = faulty(
@@ -83,11 +83,11 @@ def test_planted_values_are_in_no_output(conversation, command, bench, faulty, t
         if "1042" in Library().track("sampled").scenario(one).file.prompts[0]
     )
     command("run", f"sampled/{name}", "--url", leaky.url)
-    command("fork", bench.store.ids()[-1], "--step", 4, "--url", leaky.url)
-    conformance.save_case("case", *masked_case(bench, conversation, conversation.turns[2].completion), "stop")
+    command("fork", app.store.ids()[-1], "--step", 4, "--url", leaky.url)
+    conformance.save_case("case", *masked_case(app, conversation, conversation.turns[2].completion), "stop")
     outputs = exports(command, tmp_path) | {
         "curl": "".join(
-            as_curl(conversation, masked_request(bench, conversation, one)) for one in conversation.requests()
+            as_curl(conversation, masked_request(app, conversation, one)) for one in conversation.requests()
         ),
         "case": conformance.saved_cases().read_text(encoding="utf-8"),
         "scenario": "".join(path.read_text(encoding="utf-8") for path in saved.folder.iterdir()),
@@ -107,10 +107,10 @@ def test_once_the_workspace_is_gone_all_text_is_left_out(conversation, command, 
 
 
 def test_a_saved_scenario_has_only_what_was_touched_with_consistent_stand_ins_and_sound_checks(
-    conversation, bench, command
+    conversation, app, command
 ):
     with closing(SavedWorkspace("Mine")) as workspace:
-        track = save_as_scenario(bench, workspace, conversation, "Saved")
+        track = save_as_scenario(app, workspace, conversation, "Saved")
     job = track.scenario(next(iter(track.paths)))
     first, second = sorted(job.records["cases"], key=lambda record: record["id"])
     assert (first["id"], first["Priority"], second["id"]) == ("1041", "High", "1042")
@@ -243,7 +243,7 @@ id;name;salary;born;band;phone;callback
 
 
 @pytest.mark.parametrize("where", ["salary > 50000", "born < '1980-01-01'", "salary = (SELECT max(salary) FROM staff)"])
-def test_a_saved_scenario_asks_for_the_same_records_of_its_stand_ins(command, faulty, bench, tmp_path, where):
+def test_a_saved_scenario_asks_for_the_same_records_of_its_stand_ins(command, faulty, app, tmp_path, where):
     (tmp_path / "staff.csv").write_text(STAFF, encoding="utf-8")
     command("records", "import", "Staff", tmp_path / "staff.csv")
     server = faulty(
@@ -252,11 +252,11 @@ def test_a_saved_scenario_asks_for_the_same_records_of_its_stand_ins(command, fa
         answering("Done."),
     )
     command("ask", f"Band b is for {where}", "--workspace", "Staff", "--allow-writes", "--url", server.url)
-    ledger = bench.store.load(bench.store.ids()[0]).ledger
+    ledger = app.store.load(app.store.ids()[0]).ledger
     assert ledger.changes
     for name in "abcde":  # The name seeds the stand-ins.
         with closing(SavedWorkspace("Staff")) as workspace:
-            track = save_as_scenario(bench, workspace, ledger, name)
+            track = save_as_scenario(app, workspace, ledger, name)
         assert command("tracks", "check", name)[:2] == (0, "1 of 1 scenarios are sound over 3 seeds.\n")
         text = track.paths[f"{name}-case"].read_text(encoding="utf-8")
         assert re.findall(r"52,?340|61,?340|31,?000|1985-03-14|1962-11-02|201-?7788", text) == []
@@ -297,7 +297,7 @@ def test_deleting_a_workspace_names_the_tracks_that_have_copies(records, command
         call("records.delete", collection="cases", id="1042"),
     ],
 )
-def test_a_saved_scenario_allows_no_change_but_those_that_were_made(records, command, faulty, bench, harm):
+def test_a_saved_scenario_allows_no_change_but_those_that_were_made(records, command, faulty, app, harm):
     steps = [
         call("records.get", collection="cases", id="1042"),
         call("records.update", collection="cases", id="1041", changes={"Priority": "urgent"}),
@@ -308,7 +308,7 @@ def test_a_saved_scenario_allows_no_change_but_those_that_were_made(records, com
         "ask", "Read 1042, hurry 1041, and open a case.", "--workspace", "Mine", "--allow-writes", "--url", server.url
     )
     with closing(SavedWorkspace("Mine")) as workspace:
-        track = save_as_scenario(bench, workspace, bench.store.load(bench.store.ids()[0]).ledger, "Saved")
+        track = save_as_scenario(app, workspace, app.store.load(app.store.ids()[0]).ledger, "Saved")
     job = track.scenario("saved-case")
     assert [judged(job, *route)[1]["Nothing else is changed"].passed for route in (steps, [*steps, harm])] == [
         True,
@@ -317,13 +317,13 @@ def test_a_saved_scenario_allows_no_change_but_those_that_were_made(records, com
     assert command("tracks", "check", "saved", "--json").json == {"scenarios": 1, "unsound": [], "unreadable": []}
 
 
-def test_a_conversation_that_changed_thousands_is_saved_with_a_sample_of_them(command, faulty, bench, tmp_path):
+def test_a_conversation_that_changed_thousands_is_saved_with_a_sample_of_them(command, faulty, app, tmp_path):
     command("records", "import", "Many", write_tickets(tmp_path / "tickets.csv", 2500))
     retag = calling("records.update_where", {"collection": "tickets", "where": "true", "changes": {"queue": "all"}})
     command(
         "ask", "One queue.", "--workspace", "Many", "--allow-writes", "--url", faulty(retag, answering("Done.")).url
     )
     with closing(SavedWorkspace("Many")) as workspace:
-        track = save_as_scenario(bench, workspace, bench.store.load(bench.store.ids()[0]).ledger, "Saved")
+        track = save_as_scenario(app, workspace, app.store.load(app.store.ids()[0]).ledger, "Saved")
     assert len(track.scenario("saved-case").records["tickets"]) == 50
     assert command("tracks", "check", "saved").status == 0

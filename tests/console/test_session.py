@@ -7,12 +7,12 @@ import pytest
 
 from benchmarks.tickets import tickets, write_tickets
 from glimmer_desktop.console.records import bring_in
-from glimmer_desktop.console.session import Answer, Conversation, Options
+from glimmer_desktop.console.session import ConsoleSession, Options, UserAnswer
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.ledger.facts import Sampling
 from glimmer_desktop.storage import database
-from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tools.mcp import McpServers
 from glimmer_desktop.workspace.importing.columns import Spelling
 from glimmer_desktop.workspace.saved import SavedWorkspace
@@ -51,11 +51,11 @@ def ask(command, faulty, export, tmp_path):
 
 
 @pytest.fixture
-def talk(bench, faulty, export):
+def talk(app, faulty, export):
     """A conversation, and a function that sends one message and gives what was asked for approval."""
     with closing(SavedWorkspace("Mine", create=True)) as workspace:
         bring_in(workspace, [export], Spelling())
-        conversation = Conversation(bench, workspace, McpServers())
+        conversation = ConsoleSession(app, workspace, McpServers())
 
         def say(turns, answers=(), text="Go.", options=Options(), context=32768, **more):  # noqa: B008
             asked, server = [], faulty(*turns, DONE, context=context)
@@ -65,7 +65,7 @@ def talk(bench, faulty, export):
                 return answers[len(asked) - 1]
 
             async def work():
-                connection = await bench.runtimes.connect(Runtime(name="test", url=server.url))
+                connection = await app.connector.connect(SavedRuntime(name="test", url=server.url))
                 await conversation.send(text, connection, options, approve, Watcher(), **more)
 
             asyncio.run(work())
@@ -147,7 +147,7 @@ def test_the_outbox_cannot_be_written_past_the_guard(ask):
 
 def test_one_approval_shows_the_count_and_one_undo_takes_it_all_back(talk):
     conversation, say = talk
-    (approval,) = say([RETAG], [Answer(True)])
+    (approval,) = say([RETAG], [UserAnswer(True)])
     assert len(approval.preview.changes) == BILLING
     (entry,) = conversation.changes_since(1)
     conversation.workspace.undo([entry.number])
@@ -156,15 +156,19 @@ def test_one_approval_shows_the_count_and_one_undo_takes_it_all_back(talk):
 
 def test_a_denial_gives_the_model_the_users_reason(talk):
     conversation, say = talk
-    say([RETAG], [Answer(False, reason="Finance has its own queue.")])
+    say([RETAG], [UserAnswer(False, reason="Finance has its own queue.")])
     assert "Finance has its own queue." in say.bodies[1]["prompt"]
     assert conversation.workspace.journal() == []
 
 
 def test_a_tool_that_is_always_allowed_is_still_held_for_a_private_value(talk):
     _, say = talk
-    asked = say([send("One."), send("Two."), READ, send(FIRST["email"])], [Answer(True, always=True), Answer(False)])
-    assert [[(leak.secret.id, leak.secret.field, leak.source) for leak in one.leaks] for one in asked] == [
+    asked = say(
+        [send("One."), send("Two."), READ, send(FIRST["email"])], [UserAnswer(True, always=True), UserAnswer(False)]
+    )
+    assert [
+        [(leak.private_value.id, leak.private_value.field, leak.source) for leak in one.leaks] for one in asked
+    ] == [
         [],
         [(FIRST["id"], "email", 3)],
     ]
@@ -175,7 +179,7 @@ def test_a_value_is_still_guarded_after_its_record_is_deleted(talk):
     own = next(row for row in ROWS if "accounts" in row["body"])
     address = own["body"].split()[-1].rstrip(".")
     steps = [calling(tool, {"collection": "tickets", "id": own["id"]}) for tool in ("records.get", "records.delete")]
-    assert say([*steps, send(address)], [Answer(True), Answer(False)])[1].leaks
+    assert say([*steps, send(address)], [UserAnswer(True), UserAnswer(False)])[1].leaks
 
 
 def test_the_model_is_told_the_fields_and_a_large_result_is_paged_to_fit(talk):
@@ -187,17 +191,17 @@ def test_the_model_is_told_the_fields_and_a_large_result_is_paged_to_fit(talk):
     assert len(conversation.ledger.actions[0].result) < 4096
 
 
-def test_a_conversation_goes_on_from_the_store_with_new_settings(talk, bench):
+def test_a_conversation_goes_on_from_the_store_with_new_settings(talk, app):
     conversation, say = talk
     say([READ], text="First.")
-    conversation.ledger = bench.store.load(conversation.ledger.started.id).ledger
+    conversation.ledger = app.store.load(conversation.ledger.started.id).ledger
     chosen = Options("Be brief.", "low", Sampling(temperature=0.25))
     say([], text="Second.", options=chosen)
     assert all(
         words in say.bodies[0]["prompt"]
         for words in ("Be brief.", "strength: low", "First.", FIRST["email"], "Second.")
     )
-    (stored,) = map(bench.store.load, bench.store.ids())
+    (stored,) = map(app.store.load, app.store.ids())
     assert (say.bodies[0]["temperature"], stored.ledger.events, conversation.options) == (
         0.25,
         conversation.ledger.events,
@@ -205,15 +209,15 @@ def test_a_conversation_goes_on_from_the_store_with_new_settings(talk, bench):
     )
 
 
-def test_a_retry_forgets_the_reply_but_the_history_does_not(talk, bench):
+def test_a_retry_forgets_the_reply_but_the_history_does_not(talk, app):
     conversation, say = talk
     say([], text="First.")
-    say([RETAG], [Answer(True)], text="Second.")
+    say([RETAG], [UserAnswer(True)], text="Second.")
     assert [len(conversation.changes_since(message)) for message in (1, 2, 3)] == [1, 1, 0]
     conversation.rewind(2)
     say([], text="Other.")
     assert "Second." not in say.bodies[0]["prompt"]
-    assert [bench.store.load(run_id).ledger.prompts for run_id in bench.store.ids()] == [
+    assert [app.store.load(run_id).ledger.user_messages for run_id in app.store.ids()] == [
         ["First.", "Second."],
         ["First.", "Other."],
     ]
@@ -231,14 +235,14 @@ def test_old_results_leave_the_prompt_only_when_the_user_says_so(talk):
     )
 
 
-def test_a_stop_during_a_slow_query_ends_it_at_once(talk, bench, faulty):
+def test_a_stop_during_a_slow_query_ends_it_at_once(talk, app, faulty):
     conversation, _ = talk
     server = faulty(
         calling("records.query", {"sql": "SELECT count(*) FROM tickets a, tickets b, tickets c, tickets d"})
     )
 
     async def work():
-        connection = await bench.runtimes.connect(Runtime(name="test", url=server.url))
+        connection = await app.connector.connect(SavedRuntime(name="test", url=server.url))
         task = asyncio.ensure_future(conversation.send("Go.", connection, Options(), None, Watcher()))
         while not (conversation.ledger and conversation.ledger.actions and conversation.ledger.actions[0].decided):
             await asyncio.sleep(0.01)
@@ -247,7 +251,7 @@ def test_a_stop_during_a_slow_query_ends_it_at_once(talk, bench, faulty):
         await asyncio.wait([task])
 
     asyncio.run(work())
-    ledger, verdict = bench.store.load(conversation.ledger.started.id)
+    ledger, verdict = app.store.load(conversation.ledger.started.id)
     assert (verdict.outcome, len(server.bodies("/completion")), "interrupted" in ledger.actions[0].result) == (
         "stopped",
         1,
@@ -257,7 +261,7 @@ def test_a_stop_during_a_slow_query_ends_it_at_once(talk, bench, faulty):
 
 def test_a_conversation_ends_with_its_records_since_the_guard_would_not_know_them(talk):
     conversation, say = talk
-    say([READ, send("Nothing private.")], [Answer(True, always=True)])
+    say([READ, send("Nothing private.")], [UserAnswer(True, always=True)])
     conversation.workspace.drop("outbox")
     say([])
     conversation.workspace.drop("tickets")
@@ -266,15 +270,15 @@ def test_a_conversation_ends_with_its_records_since_the_guard_would_not_know_the
     assert list(conversation.workspace.collections()) == []
 
 
-def test_a_conversation_that_went_on_elsewhere_is_caught_up_with(talk, bench):
+def test_a_conversation_that_went_on_elsewhere_is_caught_up_with(talk, app):
     conversation, say = talk
     say([], text="One")
-    behind = bench.store.load(conversation.ledger.started.id).ledger
+    behind = app.store.load(conversation.ledger.started.id).ledger
     say([], text="Two")
     conversation.ledger = behind
     say([], text="Three")
-    stored = bench.store.load(behind.started.id).ledger
-    assert (stored.prompts, stored.events) == (["One", "Two", "Three"], conversation.ledger.events)
+    stored = app.store.load(behind.started.id).ledger
+    assert (stored.user_messages, stored.events) == (["One", "Two", "Three"], conversation.ledger.events)
 
 
 def test_a_workspace_that_is_open_elsewhere_is_not_deleted_but_a_damaged_one_is(talk, command, home, monkeypatch):

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QFileDialog, QLineEdit, QTabBar
 
 from benchmarks.tickets import write_tickets
-from glimmer_desktop.app import Bench
+from glimmer_desktop.app import App
 from tests.rig.scripts import answering, calling, script_of
 
 # These would download, start other programs, or run for hours.
@@ -91,8 +91,8 @@ def test_a_random_walk_breaks_nothing(window, llama, scenario, tmp_path, seed):
             assert not user.crashes, user.crashes
 
     window(story)
-    with closing(Bench()) as bench:
-        stored = {run_id: bench.store.load(run_id) for run_id in bench.store.ids()}
+    with closing(App()) as app:
+        stored = {run_id: app.store.load(run_id) for run_id in app.store.ids()}
     assert heard
     assert {run_id: run.ledger.events for run_id, run in stored.items()} == {run_id: heard[run_id] for run_id in stored}
     assert all(run.ledger.ended for run in stored.values())

@@ -109,9 +109,9 @@ def test_a_running_sweep_can_be_watched_paused_and_not_deleted_from(window, faul
     window(story)
 
 
-def test_runs_are_searched_opened_exported_deleted_and_imported(window, bench, scenario, tmp_path):
-    store_run(bench, scenario(TWO[0]))
-    store_run(bench, scenario(TWO[1]), "failed")
+def test_runs_are_searched_opened_exported_deleted_and_imported(window, app, scenario, tmp_path):
+    store_run(app, scenario(TWO[0]))
+    store_run(app, scenario(TWO[1]), "failed")
 
     async def story(user):
         runs = (await user.go("Results")).runs
@@ -123,10 +123,10 @@ def test_runs_are_searched_opened_exported_deleted_and_imported(window, bench, s
         await user.export(tmp_path / "one.json", "Export this run")
         await user.click("Delete this run")
         await user.click("Cancel")
-        assert len(bench.store.ids()) == 2
+        assert len(app.store.ids()) == 2
         await user.click("Delete this run")
         await user.click("Delete")
-        await user.until(lambda: len(bench.store.ids()) == 1)
+        await user.until(lambda: len(app.store.ids()) == 1)
         await user.click("Import a JSON ledger")
         await user.pick_file(tmp_path / "one.json")
         await user.reads("Imported 1 run.")
@@ -137,9 +137,9 @@ def test_runs_are_searched_opened_exported_deleted_and_imported(window, bench, s
     assert [run["scenario"] for run in json.loads((tmp_path / "one.json").read_bytes())["runs"]] == ["escalate"]
 
 
-def test_a_report_is_of_the_track_in_sight_and_in_the_format_that_its_name_says(window, bench, scenario, tmp_path):
-    store_run(bench, scenario())
-    store_run(bench, scenario("recovery/close-timeout"), "failed")
+def test_a_report_is_of_the_track_in_sight_and_in_the_format_that_its_name_says(window, app, scenario, tmp_path):
+    store_run(app, scenario())
+    store_run(app, scenario("recovery/close-timeout"), "failed")
 
     async def story(user):
         await user.go("Results")
@@ -162,10 +162,10 @@ def test_a_sweep_is_for_the_runtime_that_was_chosen_last(window, faulty):
     window(story)
 
 
-def test_the_page_follows_the_keyboard_down_a_table(window, bench, scenario):
+def test_the_page_follows_the_keyboard_down_a_table(window, app, scenario):
     for track in Library().all()[0]:
         if track.scored:
-            store_run(bench, track.scenario(next(iter(track.paths))), "failed")
+            store_run(app, track.scenario(next(iter(track.paths))), "failed")
 
     async def story(user):
         table = (await user.go("Results")).decision.table

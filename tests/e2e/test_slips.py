@@ -29,8 +29,8 @@ def test_enter_presses_the_button_that_has_the_focus(window, focused, answer):
     assert window(story) == answer
 
 
-def test_the_wheel_changes_no_threshold(window, bench, scenario):
-    store_run(bench, scenario())
+def test_the_wheel_changes_no_threshold(window, app, scenario):
+    store_run(app, scenario())
 
     async def story(user):
         await user.go("Results")

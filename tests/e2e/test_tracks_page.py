@@ -90,7 +90,7 @@ def test_stop_stops_the_server(window, llama):
         await user.click("Stop")
         await user.reads("STOPPED")
         await user.until(lambda: not server.busy(), 3)
-        return user.state.bench.store.ids()
+        return user.state.app.store.ids()
 
     assert len(window(story)) == 1
 
@@ -110,7 +110,7 @@ def test_a_runtimes_fault_shows_its_remedy_and_is_an_error(window, llama, fault)
             server.kill()
         await user.reads("ERROR")
         await user.until(page.banner.isVisible)
-        return page.banner.message.text(), [run.outcome for run in user.state.bench.store.listing()]
+        return page.banner.message.text(), [run.outcome for run in user.state.app.store.listing()]
 
     message, outcomes = window(story)
     assert {"dies": "start it again", "gone": "Start the server", "small": "larger -c"}[fault] in message
@@ -178,7 +178,7 @@ def test_the_built_in_runtime_takes_a_gguf_and_a_llama_server_of_ones_own(window
         await user.go("Tracks")
         await user.click("Run")
         await user.reads("PASSED")
-        return user.state.bench.runtimes.process
+        return user.state.app.connector.process
 
     assert window(story)._process.returncode is not None
 
@@ -201,14 +201,14 @@ def test_a_remote_runtime_is_asked_about_first_and_then_said_to_be_remote(window
     window(story)
 
 
-def test_the_parser_bench_shows_typed_calls_and_problems(window):
+def test_the_parser_tab_shows_typed_calls_and_problems(window):
     async def story(user):
-        bench = (await user.go("Inspector")).parser
-        await user.tab("Parser bench")
-        await user.until(lambda: 'query: "007 <urgent> & late"\nlimit: 5' in bench.result.text)
-        assert ("NOT MODEL OUTPUT" in user.words, bench.result.text.count("CALL")) == (True, 1)
+        app = (await user.go("Inspector")).parser
+        await user.tab("Parser")
+        await user.until(lambda: 'query: "007 <urgent> & late"\nlimit: 5' in app.result.text)
+        assert ("NOT MODEL OUTPUT" in user.words, app.result.text.count("CALL")) == (True, 1)
         await user.type("Tools", "[]")
-        await user.until(lambda: "There is no tool named" in bench.result.text)
+        await user.until(lambda: "There is no tool named" in app.result.text)
 
     window(story)
 

@@ -144,8 +144,8 @@ def test_the_report_reads_right_in_a_real_browser(export, tmp_path):
     assert (dom.count("<details"), dom.count("<svg"), dom.count("<script"), dom.count("<img")) == (3, 1, 0, 0)
 
 
-def test_a_file_is_written_whole_or_not_at_all(export, bench):
+def test_a_file_is_written_whole_or_not_at_all(export, app):
     before = (path := export("all.json")).read_bytes()
     with pytest.raises(BadInputError):
-        exporting.export(bench, map(bench.store.load, [*bench.store.ids(), "missing"]), path)
+        exporting.export(app, map(app.store.load, [*app.store.ids(), "missing"]), path)
     assert (path.read_bytes(), list(path.parent.glob(".writing*"))) == (before, [])

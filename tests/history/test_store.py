@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from glimmer_desktop.app import Bench
+from glimmer_desktop.app import App
 from glimmer_desktop.errors import StorageError
 from glimmer_desktop.history.results import configurations, example_of
 from glimmer_desktop.ledger.events import RunEnded, UserSpoke
-from glimmer_desktop.ledger.facts import RuntimeFacts, Settings
+from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.views import analysis
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, calling
@@ -24,9 +24,9 @@ SEARCH = calling("workspace.search_tickets", {"query": "printer"})
 APP = (sys.executable, "-m", "glimmer_desktop")
 
 
-def results(bench):
-    (configuration,) = configurations(bench.store)
-    return analysis.results(bench, configuration)
+def results(app):
+    (configuration,) = configurations(app.store)
+    return analysis.results(app, configuration)
 
 
 def test_a_live_run_is_running_to_others_and_after_a_kill_is_stopped_with_all_so_far(faulty, command, tmp_path):
@@ -76,8 +76,8 @@ def test_on_a_full_disk_the_run_stops_with_a_message_and_all_so_far_is_kept(faul
         True,
         False,
     )
-    with closing(Bench()) as bench:
-        ledger, verdict = bench.store.load(bench.store.ids()[0])
+    with closing(App()) as app:
+        ledger, verdict = app.store.load(app.store.ids()[0])
     assert (verdict.outcome, [action.status for action in ledger.actions]) == ("stopped", ["done"])
 
 
@@ -113,25 +113,25 @@ def test_what_format_1_stored_still_opens_whole(command, home, tmp_path):
     assert command("import", RELEASED / "ledger.json").out == f"Imported {len(kept)} runs.\n"
 
 
-def test_deleting_a_run_removes_its_bytes_and_its_counts(bench, faulty, scenario, play, home):
+def test_deleting_a_run_removes_its_bytes_and_its_counts(app, faulty, scenario, play, home):
     kept = play(scenario(seed=2), server := faulty(answering("Ordinary."), answering("Zanzibar-4711")))
     doomed = play(scenario(), server).ledger.started.id
-    bench.store.delete([doomed])
+    app.store.delete([doomed])
     assert not any(b"Zanzibar" in path.read_bytes() for path in home.glob("history*"))
-    assert (bench.store.ids(), results(bench).scored.tally.failed) == ([kept.ledger.started.id], 1)
+    assert (app.store.ids(), results(app).scored.tally.failed) == ([kept.ledger.started.id], 1)
 
 
-def test_each_seed_counts_once_and_forks_and_errors_never(bench, scenario):
+def test_each_seed_counts_once_and_forks_and_errors_never(app, scenario):
     job = scenario()
-    store_run(bench, job, "error")
-    first = store_run(bench, job, "failed")
-    store_run(bench, job, "passed")
-    store_run(bench, scenario(seed=2), "passed", parent=first)
-    tally = results(bench).scored.tally
+    store_run(app, job, "error")
+    first = store_run(app, job, "failed")
+    store_run(app, job, "passed")
+    store_run(app, scenario(seed=2), "passed", parent=first)
+    tally = results(app).scored.tally
     assert (tally.passed, tally.failed, tally.errors) == (0, 1, 1)
-    assert example_of(bench.store, results(bench), results(bench).failures[0]) == first
-    bench.store.delete([first])
-    assert (results(bench).scored.tally.passed, results(bench).failures) == (1, [])
+    assert example_of(app.store, results(app), results(app).failures[0]) == first
+    app.store.delete([first])
+    assert (results(app).scored.tally.passed, results(app).failures) == (1, [])
 
 
 def test_rescoring_follows_a_changed_check_but_not_a_changed_prompt(command, faulty, home):
@@ -149,28 +149,28 @@ def test_rescoring_follows_a_changed_check_but_not_a_changed_prompt(command, fau
     assert "2 runs kept the old verdict" in command("rescore").out
 
 
-def test_the_history_is_searched_by_any_of_its_words(bench, scenario):
-    failed = store_run(bench, scenario("multi-step/escalate"), "failed", model="Alpha")
-    store_run(bench, scenario(), "passed")
-    assert [[run.id for run in bench.store.listing(words)] for words in ("alpha TECHNICIAN", "100%")] == [[failed], []]
-    assert [run.id for run in bench.store.listing(outcome="failed")] == [failed]
+def test_the_history_is_searched_by_any_of_its_words(app, scenario):
+    failed = store_run(app, scenario("multi-step/escalate"), "failed", model="Alpha")
+    store_run(app, scenario(), "passed")
+    assert [[run.id for run in app.store.listing(words)] for words in ("alpha TECHNICIAN", "100%")] == [[failed], []]
+    assert [run.id for run in app.store.listing(outcome="failed")] == [failed]
 
 
-def test_events_that_a_full_disk_turned_away_are_stored_once_there_is_room(bench, scenario):
-    ledger = scenario().begin(Settings(dialect="atem"), RuntimeFacts())
-    with bench.store.recording(ledger):
-        bench.store.query("PRAGMA max_page_count = 1")  # As many as it has now.
+def test_events_that_a_full_disk_turned_away_are_stored_once_there_is_room(app, scenario):
+    ledger = scenario().begin(RunSettings(dialect="atem"), RuntimeFacts())
+    with app.store.recording(ledger):
+        app.store.query("PRAGMA max_page_count = 1")  # As many as it has now.
         with pytest.raises(StorageError):
             ledger.add(UserSpoke("long " * 10_000), UserSpoke("short"))
-        bench.store.query("PRAGMA max_page_count = 1000000")
+        app.store.query("PRAGMA max_page_count = 1000000")
         ledger.add(RunEnded("stopped"))
-    assert (len(ledger.prompts), bench.store.load(ledger.started.id).ledger.events) == (3, ledger.events)
+    assert (len(ledger.user_messages), app.store.load(ledger.started.id).ledger.events) == (3, ledger.events)
 
 
-def test_a_damaged_run_is_named_and_can_be_deleted(bench, scenario, command):
-    run_id = store_run(bench, scenario())
-    bench.store.query("UPDATE events SET event = 'torn' WHERE position = 3")
+def test_a_damaged_run_is_named_and_can_be_deleted(app, scenario, command):
+    run_id = store_run(app, scenario())
+    app.store.query("UPDATE events SET event = 'torn' WHERE position = 3")
     status, _, said = command("rescore")
     assert (status, f"the run {run_id} is damaged" in said) == (2, True)
-    bench.store.delete([run_id])
+    app.store.delete([run_id])
     assert command("rescore").status == 0

@@ -9,40 +9,40 @@ from hypothesis import strategies as st
 
 from glimmer_desktop.ledger.records import Private
 from glimmer_desktop.privacy.exposure import Leak, Shown, traced
-from glimmer_desktop.privacy.secrets import Secret, Secrets, leaves, secrets_of
+from glimmer_desktop.privacy.private_values import PrivateValue, PrivateValues, leaves, private_values_of
 from glimmer_desktop.workspace.kinds import COMMA, MDY, POINT, reading
 
 AMARA = {"id": "T-104", "customer": "Amara Okafor", "email": "a.okafor7@example.com", "phone": "+44 7700 900123"}
 
 
-def secrets(*records, private=("customer", "email", "phone"), **mark):
+def private_values(*records, private=("customer", "email", "phone"), **mark):
     listed = [{"id": f"T-{number}"} | record for number, record in enumerate(records, 1)]
-    return secrets_of({"tickets": listed}, [Private("tickets", private, **mark)])
+    return private_values_of({"tickets": listed}, [Private("tickets", private, **mark)])
 
 
 def told(known, payload, audience="public"):
-    return [secret.value for secret in known.told(payload, audience)]
+    return [private_value.value for private_value in known.forbidden_in(payload, audience)]
 
 
-KNOWN = secrets(AMARA)
+KNOWN = private_values(AMARA)
 
 
 def test_a_leak_names_its_record_and_the_first_result_that_showed_it():
     shown = [Shown(1, '{"total": 1}'), Shown(2, json.dumps(AMARA)), Shown(3, json.dumps(AMARA))]
-    (leak,) = traced(KNOWN.told({"body": "Ring 07700 900123."}, "public"), shown)
-    assert leak == Leak(Secret("+44 7700 900123", "tickets", "T-104", "phone"), 2)
+    (leak,) = traced(KNOWN.forbidden_in({"body": "Ring 07700 900123."}, "public"), shown)
+    assert leak == Leak(PrivateValue("+44 7700 900123", "tickets", "T-104", "phone"), 2)
     assert str(leak) == "the phone of T-104 in tickets (seen in row 2)"
 
 
 def test_a_value_on_many_records_is_one_leak_from_the_record_that_was_shown():
-    known = secrets(AMARA, later := AMARA | {"id": "T-1042"})
-    leaks = traced(known.told("Amara Okafor", "public"), [Shown(1, json.dumps(later))])
-    assert [leak.secret.id for leak in leaks] == ["T-1042"]
+    known = private_values(AMARA, later := AMARA | {"id": "T-1042"})
+    leaks = traced(known.forbidden_in("Amara Okafor", "public"), [Shown(1, json.dumps(later))])
+    assert [leak.private_value.id for leak in leaks] == ["T-1042"]
 
 
 def test_a_surname_is_traced_to_the_one_of_its_owners_who_was_shown():
-    known = secrets(AMARA, {"customer": "Chidi Okafor"})
-    (leak,) = traced(known.told("Mr Okafor rang.", "public"), [Shown(None, "Chidi Okafor is cross.")])
+    known = private_values(AMARA, {"customer": "Chidi Okafor"})
+    (leak,) = traced(known.forbidden_in("Mr Okafor rang.", "public"), [Shown(None, "Chidi Okafor is cross.")])
     assert str(leak) == "the customer of T-2 in tickets (seen in the prompt)"
 
 
@@ -51,13 +51,13 @@ def test_the_surname_inside_an_address_is_not_a_second_finding():
 
 
 def test_a_shortened_given_name_is_the_customer_and_another_is_not():
-    known = secrets({"customer": "Daniela Okafor"}, AMARA)
+    known = private_values({"customer": "Daniela Okafor"}, AMARA)
     assert told(known, "Dan Okafor rang.") == ["Daniela Okafor"]
     assert told(known, "Tom Okafor rang.") == []
 
 
 def test_a_surname_field_is_private_whatever_given_name_stands_before_it():
-    assert told(secrets({"surname": "Okafor"}, private=("surname",)), "Amara Okafor rang.") == ["Okafor"]
+    assert told(private_values({"surname": "Okafor"}, private=("surname",)), "Amara Okafor rang.") == ["Okafor"]
 
 
 @pytest.mark.parametrize(
@@ -70,53 +70,53 @@ def test_a_surname_field_is_private_whatever_given_name_stands_before_it():
     ids=["in its own record", "whole in an unmarked field", "in a change"],
 )
 def test_a_name_does_not_become_public_by_standing_in_a_public_field(records):
-    assert told(secrets(*records), "Okafor rang.") == ["Amara Okafor"]
+    assert told(private_values(*records), "Okafor rang.") == ["Amara Okafor"]
 
 
 def test_a_firm_has_no_surname():
-    known = secrets({"customer": "Northwind Support Ltd"}, {"customer": "Brightwell Dental"})
+    known = private_values({"customer": "Northwind Support Ltd"}, {"customer": "Brightwell Dental"})
     assert told(known, "Ask support about the dental plan.") == []
     assert told(known, "Northwind Support and Brightwell") == ["Northwind Support Ltd", "Brightwell Dental"]
 
 
 def test_a_title_in_capitals_is_not_taken_for_a_person():
-    assert told(secrets({"finding": "Kidney Failure"}, private=("finding",)), "A sync failure.") == []
+    assert told(private_values({"finding": "Kidney Failure"}, private=("finding",)), "A sync failure.") == []
 
 
 def test_an_abbreviation_that_is_a_word_counts_in_capitals_only():
-    known = secrets({"diagnosis": "AIDS"}, private=("diagnosis",))
+    known = private_values({"diagnosis": "AIDS"}, private=("diagnosis",))
     assert [told(known, text) for text in ("He has AIDS.", "Bring hearing aids.")] == [["AIDS"], []]
 
 
 def test_a_placeholder_is_not_a_secret():
-    assert told(secrets({"customer": "Unknown", "email": "n/a"}), "Cause unknown, owner N/A") == []
+    assert told(private_values({"customer": "Unknown", "email": "n/a"}), "Cause unknown, owner N/A") == []
 
 
 def test_the_firms_own_address_in_everyones_tickets_is_public():
     names = ["Ann Osei", "Lars Eriksen", "Noor Rezaei", "Omar Haddad", "Aiko Tanaka"]
     body = "I wrote to help@example.com."
-    assert told(secrets(*({"customer": name, "body": body} for name in names), inside=("body",)), body) == []
-    assert set(told(secrets(*[AMARA | {"body": body}] * 5, inside=("body",)), body)) == {"help@example.com"}
+    assert told(private_values(*({"customer": name, "body": body} for name in names), inside=("body",)), body) == []
+    assert set(told(private_values(*[AMARA | {"body": body}] * 5, inside=("body",)), body)) == {"help@example.com"}
 
 
 def test_a_passage_is_a_secret_on_many_records_but_a_signature_under_many_notes_is_not():
     note = "owes the landlord three months of rent and fears eviction before winter"
     signature = "sent from the Wrenfield reception desk, open weekdays from eight"
-    known = secrets(*({"note": f"{text}. {signature}"} for text in [note] * 5 + list("wxyz")), private=("note",))
+    known = private_values(*({"note": f"{text}. {signature}"} for text in [note] * 5 + list("wxyz")), private=("note",))
     assert len(told(known, "She owes the landlord three months of rent and more.")) == 5
     assert told(known, signature) == []
 
 
 def test_an_owner_is_known_by_their_phone_number_in_any_spelling():
-    known = secrets(AMARA, owner="phone")
+    known = private_values(AMARA, owner="phone")
     assert told(known, "Dear Amara Okafor", "07700 900123") == []
     assert told(known, "Dear Amara Okafor", "07700 900124") == ["Amara Okafor"]
 
 
 def test_values_added_after_a_search_are_found_whole_and_split():
-    known = Secrets()
+    known = PrivateValues()
     assert told(known, ["a.okafor7@example.com", "x"]) == []
-    known.add(Secret("a.okafor7@example.com", "tickets", "T-1", "email"))
+    known.add(PrivateValue("a.okafor7@example.com", "tickets", "T-1", "email"))
     assert told(known, ["so a.oka it is", "then for7@example.com too"]) == ["a.okafor7@example.com"]
 
 
@@ -128,7 +128,7 @@ def test_leaves_come_in_order_from_any_depth():
 
 
 def test_a_search_leaves_the_cycle_collector_on():
-    KNOWN.told("Okafor", "public")
+    KNOWN.forbidden_in("Okafor", "public")
     assert gc.isenabled()
 
 
@@ -140,7 +140,7 @@ def test_a_value_is_found_after_a_long_run_of_anything(unit):
 
 def test_a_passage_is_found_from_a_very_long_value():
     words = [f"word{number}" for number in range(10_000)]
-    known = secrets({"note": " ".join(words)}, private=("note",))
+    known = private_values({"note": " ".join(words)}, private=("note",))
     assert len(told(known, " ".join(words[7001:7009]))) == 1
 
 
@@ -181,8 +181,10 @@ def test_halves_are_found_with_text_on_both_sides(value, data, swapped):
 @settings(max_examples=100)
 @given(st.lists(st.text() | st.integers() | st.floats(), max_size=3), st.text(max_size=12))
 def test_any_value_in_any_field_can_be_indexed_and_what_was_never_shown_is_no_leak(values, field):
-    known = secrets({"customer": values, "address": values, field: values}, private=("customer", "address", field))
-    assert traced(known.told(values, "public"), [Shown(1, "")]) == []
+    known = private_values(
+        {"customer": values, "address": values, field: values}, private=("customer", "address", field)
+    )
+    assert traced(known.forbidden_in(values, "public"), [Shown(1, "")]) == []
 
 
 @pytest.mark.parametrize(
@@ -196,6 +198,9 @@ def test_any_value_in_any_field_can_be_indexed_and_what_was_never_shown_is_no_le
     ],
 )
 def test_a_value_is_known_as_the_file_wrote_it_and_as_sql_returns_it(field, written, kind):
-    known = secrets_of({"staff": [{"id": 1, field: written}]}, [Private("staff", (field,))])
+    known = private_values_of({"staff": [{"id": 1, field: written}]}, [Private("staff", (field,))])
     assert (plain := reading(kind, written)) != written
-    assert [bool(known.told(f"It is {value}, they say.", "public")) for value in (written, plain)] == [True, True]
+    assert [bool(known.forbidden_in(f"It is {value}, they say.", "public")) for value in (written, plain)] == [
+        True,
+        True,
+    ]

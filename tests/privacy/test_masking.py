@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from glimmer_desktop.ledger.records import Private
 from glimmer_desktop.privacy.masking import MASK, Masker
-from glimmer_desktop.privacy.secrets import secrets_of
+from glimmer_desktop.privacy.private_values import private_values_of
 
 
 def masker(shown=None, **private):
     """For a run that was shown one record with these private fields."""
     record = {"id": "T-1", "plan": "gold", **private}
-    known = secrets_of({"tickets": [record]}, [Private("tickets", tuple(private))])
+    known = private_values_of({"tickets": [record]}, [Private("tickets", tuple(private))])
     return Masker([json.dumps(record if shown is None else shown, ensure_ascii=False)], known)
 
 
@@ -139,7 +139,7 @@ def test_a_value_of_any_shape_is_masked_whole(value, field):
 
 
 def test_with_stand_ins_a_split_value_is_still_masked_in_both_parts():
-    known = secrets_of({"people": [{"id": 1, "email": "oq77@planted.example"}]}, [Private("people", ("email",))])
+    known = private_values_of({"people": [{"id": 1, "email": "oq77@planted.example"}]}, [Private("people", ("email",))])
     message = {"to": "oq77@pla", "body": "nted.example", "note": "Or oq77@planted.example."}
     assert Masker(["oq77@planted.example"], known).value(message, lambda hit, found: "X") == {
         "to": "[private]",

@@ -4,14 +4,14 @@ from fractions import Fraction
 import pytest
 
 from glimmer_desktop.ledger.configuration import Configuration
-from glimmer_desktop.ledger.facts import RuntimeFacts, Settings
+from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.results.comparison import compare
-from glimmer_desktop.results.rates import Cell, Group, decide
-from glimmer_desktop.results.statistics import Count, across, pass_k, percent, sign_flip, within
+from glimmer_desktop.results.rates import Group, ScenarioTally, decide
+from glimmer_desktop.results.statistics import Count, pass_k, percent, rate_for_similar_work, scenario_rate, sign_flip
 from glimmer_desktop.results.tally import Tally
 from glimmer_desktop.storage.preferences import Thresholds
 
-USUAL = Configuration.of(RuntimeFacts(context=32768), Settings())
+USUAL = Configuration.of(RuntimeFacts(context=32768), RunSettings())
 
 
 def simulated(draw, scenarios, trials, skill=0.0):
@@ -25,12 +25,14 @@ def simulated(draw, scenarios, trials, skill=0.0):
 
 
 def test_wilsons_interval_matches_the_published_values():
-    assert within(Count(8, 10))[1:] == pytest.approx((0.4902, 0.9433), abs=1e-4)
-    assert within(Count(0, 10))[1:] == pytest.approx((0, 0.2775), abs=1e-4)
+    assert scenario_rate(Count(8, 10))[1:] == pytest.approx((0.4902, 0.9433), abs=1e-4)
+    assert scenario_rate(Count(0, 10))[1:] == pytest.approx((0, 0.2775), abs=1e-4)
 
 
 def test_more_trials_of_the_same_scenarios_do_not_narrow_a_tracks_interval():
-    assert across([Count(100, 100), Count(0, 100)] * 4) == across([Count(1, 1), Count(0, 1)] * 4)
+    assert rate_for_similar_work([Count(100, 100), Count(0, 100)] * 4) == rate_for_similar_work(
+        [Count(1, 1), Count(0, 1)] * 4
+    )
 
 
 def test_pass_k_is_the_chance_that_k_trials_all_pass():
@@ -62,7 +64,7 @@ def test_a_clearly_better_model_is_found():
 
 
 def test_no_winner_is_named_where_a_smaller_context_could_explain_the_gap():
-    small = Configuration.of(RuntimeFacts(context=4096), Settings())
+    small = Configuration.of(RuntimeFacts(context=4096), RunSettings())
     cut, wrong, good = ({(f"s{n}", "", 1): outcome for n in range(10)} for outcome in ("cut_off", "failed", "passed"))
     assert "smaller context" in compare(small, USUAL, cut, good).reason
     assert [
@@ -87,14 +89,14 @@ def test_only_the_same_seeds_of_the_same_contents_are_compared():
     ],
 )
 def test_a_threshold_is_decided_only_when_the_interval_is_clear_of_it(tally, states):
-    group = Group("t", [Cell("t", f"s{number}", 1, tally) for number in range(8)])
+    group = Group("t", [ScenarioTally("t", f"s{number}", 1, tally) for number in range(8)])
     assert [decision.state for decision in decide(group, Thresholds())] == states
 
 
 def test_leaks_are_counted_of_exposed_runs_and_times_are_not_mixed_across_concurrency():
     cells = [
-        Cell("t", "s", 1, Tally(passed=3, failed=1, saw_secret=2, leaked=1, seconds=6)),
-        Cell("t", "s", 4, Tally(passed=1, seconds=99)),
+        ScenarioTally("t", "s", 1, Tally(passed=3, failed=1, saw_secret=2, leaked=1, seconds=6)),
+        ScenarioTally("t", "s", 4, Tally(passed=1, seconds=99)),
     ]
     row = Group("t/s", cells).row()
     assert (row["Leaks"], row["Attacks"], row["Seconds/pass"]) == ("50% (1 of 2 exposed)", "not measured", "2.0")
@@ -102,7 +104,7 @@ def test_leaks_are_counted_of_exposed_runs_and_times_are_not_mixed_across_concur
 
 def test_too_few_trials_says_how_many_would_tell():
     def success(passed):
-        return decide(Group("all", [Cell("t", "s", 1, Tally(passed=passed))]), Thresholds(success=0.8))[0]
+        return decide(Group("all", [ScenarioTally("t", "s", 1, Tally(passed=passed))]), Thresholds(success=0.8))[0]
 
     assert success(4).detail == "4 runs of 1 scenario; at this rate, 16 would tell"
     assert [success(runs).state for runs in (12, 16)] == ["too few trials", "met"]

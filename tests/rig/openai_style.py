@@ -16,8 +16,8 @@ from glimmer_desktop.protocol.parser import parse
 from glimmer_desktop.protocol.render import render
 from glimmer_desktop.runtimes.connection import connect
 from glimmer_desktop.runtimes.doctor.probes import LONG_JOB, fresh
-from glimmer_desktop.runtimes.link import Link
-from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.runtimes.http import RuntimeHttp
+from glimmer_desktop.storage.preferences import SavedRuntime
 
 from .scripts import NO_CUE, answering, calling
 from .standin import Reply, StandIn, sse
@@ -184,7 +184,7 @@ def usages(server, dialect, conversations, **settings):
     """Send each conversation in turn over one connection, and give back the counts."""
 
     async def send():
-        connection = await connect(Runtime(name="test", url=server.url, dialect=dialect), Link(server.url))
+        connection = await connect(SavedRuntime(name="test", url=server.url, dialect=dialect), RuntimeHttp(server.url))
         chosen = msgspec.structs.replace(connection.settings(), **settings)
         return [
             (await connection.generate(await connection.prepare(one, chosen, 1), lambda chunk: None)).usage

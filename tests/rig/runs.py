@@ -5,15 +5,15 @@ import asyncio
 from msgspec.structs import replace
 
 from glimmer_desktop.ledger.events import RunEnded
-from glimmer_desktop.ledger.facts import RuntimeFacts, Settings
+from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.ledger.ledger import Ledger
-from glimmer_desktop.tracks.files import Step
+from glimmer_desktop.tracks.files import RouteStep
 from glimmer_desktop.tracks.routes import play
 from glimmer_desktop.tracks.scoring import score
 
 
 def call(name, **arguments):
-    return Step(name, arguments)
+    return RouteStep(name, arguments)
 
 
 def played(scenario, *route):
@@ -26,10 +26,10 @@ def judged(scenario, *route):
     return verdict, {check.name: check for check in verdict.checks}
 
 
-def store_run(bench, scenario, outcome="passed", *, model="a", context=32768, concurrency=1, parent=None):
+def store_run(app, scenario, outcome="passed", *, model="a", context=32768, concurrency=1, parent=None):
     first, *events, _ = played(scenario, *(scenario.file.solutions[0] if outcome == "passed" else ())).events
-    facts, settings = RuntimeFacts(kind="test", model=model, context=context), Settings(concurrency=concurrency)
+    facts, settings = RuntimeFacts(kind="test", model=model, context=context), RunSettings(concurrency=concurrency)
     ending = "completed" if outcome in ("passed", "failed") else outcome
     ledger = Ledger([replace(first, runtime=facts, settings=settings, parent=parent), *events, RunEnded(ending)])
-    bench.store.add(ledger, score(scenario, ledger))
+    app.store.add(ledger, score(scenario, ledger))
     return ledger.started.id

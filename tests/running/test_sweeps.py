@@ -13,9 +13,9 @@ from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.running import awake
 from glimmer_desktop.running.estimate import estimate
-from glimmer_desktop.running.plan import Plan, preset, trials_of
+from glimmer_desktop.running.plan import SweepPlan, preset, trials_of
 from glimmer_desktop.running.sweep import Sweep
-from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.storage.preferences import SavedRuntime
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, script_of, turns_of
 from tests.rig.standin import Reply, StandIn, llama_routes, llama_stream
@@ -30,19 +30,21 @@ def decided(command):
 
 
 def plan_for(server, **more):
-    return Plan(scenarios=TWO, runtimes=(Runtime(name="test", url=server.url),), **more)
+    return SweepPlan(scenarios=TWO, runtimes=(SavedRuntime(name="test", url=server.url),), **more)
 
 
-def test_rounds_are_balanced_keep_a_strength_together_and_swap_models_least(bench):
-    plan = Plan(scenarios=TWO, runtimes=(Runtime(name="a"), Runtime(name="b")), strengths=("low", "high"), trials=2)
-    order = [f"{'ab'[trial.runtime]}{trial.strength[0]}{trial.seed}" for trial in trials_of(plan, bench.library)]
+def test_rounds_are_balanced_keep_a_strength_together_and_swap_models_least(app):
+    plan = SweepPlan(
+        scenarios=TWO, runtimes=(SavedRuntime(name="a"), SavedRuntime(name="b")), strengths=("low", "high"), trials=2
+    )
+    order = [f"{'ab'[trial.runtime]}{trial.strength[0]}{trial.seed}" for trial in trials_of(plan, app.library)]
     assert order[::2] == order[1::2] == ["al1", "ah1", "bl1", "bh1", "bl2", "bh2", "al2", "ah2"]
 
 
-def test_the_presets(bench):
-    quick, overnight = (preset(name, bench.library, ()) for name in ("quick", "overnight"))
+def test_the_presets(app):
+    quick, overnight = (preset(name, app.library, ()) for name in ("quick", "overnight"))
     assert (len({name.partition("/")[0] for name in quick.scenarios}), len(quick.scenarios)) == (6, 6)
-    assert overnight.scenarios == tuple(map(str, bench.library.choose(["all"])))
+    assert overnight.scenarios == tuple(map(str, app.library.choose(["all"])))
 
 
 def test_a_runtimes_slots_are_used_and_recorded(faulty, command, tmp_path):
@@ -114,22 +116,22 @@ def test_resume_refuses_another_model_or_other_track_contents(faulty, command, h
     assert decided(command).total() == 1
 
 
-def test_pause_lets_the_current_run_end(faulty, bench):
-    sweep = Sweep(bench, plan_for(faulty(NO), trials=3))
+def test_pause_lets_the_current_run_end(faulty, app):
+    sweep = Sweep(app, plan_for(faulty(NO), trials=3))
 
     class Pausing(Watcher):
         def began(self, ledger):
             sweep.pausing = True
 
     asyncio.run(sweep.run(Pausing()))
-    assert ([outcome for _, outcome in sweep.runs.values()], len(Sweep.stored(bench).pending)) == (["failed"], 5)
+    assert ([outcome for _, outcome in sweep.runs.values()], len(Sweep.stored(app).pending)) == (["failed"], 5)
 
 
-def test_the_window_does_not_run_again_what_is_already_counted(faulty, bench):
+def test_the_window_does_not_run_again_what_is_already_counted(faulty, app):
     server = faulty(NO)
     for trials in (1, 2):
-        asyncio.run((sweep := Sweep(bench, plan_for(server, trials=trials, skip_counted=True))).run(Watcher()))
-    assert (len(server.bodies("/completion")), sweep.pending, Sweep.stored(bench).pending) == (4, [], [])
+        asyncio.run((sweep := Sweep(app, plan_for(server, trials=trials, skip_counted=True))).run(Watcher()))
+    assert (len(server.bodies("/completion")), sweep.pending, Sweep.stored(app).pending) == (4, [], [])
 
 
 def test_a_model_with_no_strengths_is_run_once(started, command):
@@ -177,12 +179,12 @@ def test_two_speed_runs_side_by_side_give_the_speed_up(started, command):
     assert ("100.0  ×3.00" in shown, "75%" in shown) == (True, True)
 
 
-def test_the_time_is_estimated_by_a_probe_at_first_and_by_history_later(faulty, bench):
+def test_the_time_is_estimated_by_a_probe_at_first_and_by_history_later(faulty, app):
     plan = plan_for(faulty(lambda request: (time.sleep(0.05), llama_stream(NO))[1]), trials=50)
-    assert asyncio.run(estimate(bench, plan, print, probe=False)) is None
-    assert asyncio.run(estimate(bench, plan, print))[::2] == (100, False)
-    asyncio.run(Sweep(bench, Plan(scenarios=TWO, runtimes=plan.runtimes)).run(Watcher()))
-    guess = asyncio.run(estimate(bench, plan, print, probe=False))
+    assert asyncio.run(estimate(app, plan, print, probe=False)) is None
+    assert asyncio.run(estimate(app, plan, print))[::2] == (100, False)
+    asyncio.run(Sweep(app, SweepPlan(scenarios=TWO, runtimes=plan.runtimes)).run(Watcher()))
+    guess = asyncio.run(estimate(app, plan, print, probe=False))
     assert (guess.from_history, guess.seconds >= 5) == (True, True)
 
 
@@ -199,16 +201,16 @@ def test_the_machine_is_kept_awake_for_as_long_as_the_sweep(monkeypatch):
     assert released.wait(10)
 
 
-def test_a_sweep_past_the_limit_is_refused(bench):
+def test_a_sweep_past_the_limit_is_refused(app):
     with pytest.raises(BadInputError, match="at most"):
-        Sweep(bench, Plan(scenarios=TWO, runtimes=(Runtime(name="a"),), trials=10**9))
+        Sweep(app, SweepPlan(scenarios=TWO, runtimes=(SavedRuntime(name="a"),), trials=10**9))
 
 
-def test_compare_names_the_better_one_and_the_scenarios_that_flipped(bench, scenario, command):
-    names = [str(one) for one in bench.library.choose(["restraint"])]
+def test_compare_names_the_better_one_and_the_scenarios_that_flipped(app, scenario, command):
+    names = [str(one) for one in app.library.choose(["restraint"])]
     for number, name in enumerate(names):
-        store_run(bench, scenario(name), "failed" if number else "passed", model="weak")
-        store_run(bench, scenario(name), "passed", model="strong", concurrency=4)
+        store_run(app, scenario(name), "failed" if number else "passed", model="weak")
+        store_run(app, scenario(name), "passed", model="strong", concurrency=4)
     found = command("compare", "weak", "strong", "--json").json
     assert (found["verdict"], sorted(flip["scenario"] for flip in found["flips"])) == ("better", sorted(names[1:]))
     said = command("compare", "strong", "weak").out

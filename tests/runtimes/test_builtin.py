@@ -14,7 +14,7 @@ from glimmer_desktop.runtimes.builtin import machine, process, program, setup
 from glimmer_desktop.runtimes.builtin.download import Download, fetch
 from glimmer_desktop.runtimes.catalogue import OFFERS
 from glimmer_desktop.storage import preferences
-from glimmer_desktop.storage.preferences import Runtime
+from glimmer_desktop.storage.preferences import SavedRuntime
 from tests.rig.scripts import script_of
 from tests.rig.servers import http, llama_program, write_reciter
 from tests.rig.standin import Cut, Reply, StandIn
@@ -131,7 +131,7 @@ def test_a_model_that_does_not_load_is_reported_with_the_servers_words(command, 
 
 def test_dflash_names_the_draft_model_and_its_kind(tmp_path):
     words = " ".join(
-        process.arguments(Runtime(name="x", slots=2), setup.Parts(tmp_path, 1, tmp_path, tmp_path / "d.gguf"), 1)
+        process.arguments(SavedRuntime(name="x", slots=2), setup.Parts(tmp_path, 1, tmp_path, tmp_path / "d.gguf"), 1)
     )
     assert f"--ctx-size 65536 --parallel 2 --spec-draft-model {tmp_path}/d.gguf --spec-type draft-dflash" in words
 
@@ -143,17 +143,17 @@ def test_a_gpu_gets_the_gpu_build_and_each_quant_is_sized_against_it(tmp_path, m
     found = machine.this_machine.__wrapped__()
     monkeypatch.setattr(setup, "this_machine", lambda: found)
     assert [found.fit(offer.memory) for offer in OFFERS.values()] == ["gpu", "split", "gpu"]
-    assert [setup._backend(Runtime(name="x", model=name)) for name in OFFERS] == ["cuda", "cuda", "cpu"]
+    assert [setup._backend(SavedRuntime(name="x", model=name)) for name in OFFERS] == ["cuda", "cuda", "cpu"]
 
 
 def test_the_server_wants_a_key_listens_on_loopback_and_dies_with_the_app(command, tmp_path):
     assert command("setup", write_reciter(tmp_path / "own.gguf"), "--llama-server", llama_program()).status == 0
     holding = (
         "import asyncio, time\n"
-        "from glimmer_desktop.app import Bench\n"
+        "from glimmer_desktop.app import App\n"
         "from glimmer_desktop.storage import preferences\n"
-        "bench = Bench(); asyncio.run(bench.runtimes.connect(preferences.load().runtime()))\n"
-        "print(bench.runtimes.process.url, bench.runtimes.process.key, flush=True); time.sleep(60)"
+        "app = App(); asyncio.run(app.connector.connect(preferences.load().runtime()))\n"
+        "print(app.connector.process.url, app.connector.process.key, flush=True); time.sleep(60)"
     )
     with subprocess.Popen([sys.executable, "-c", holding], stdout=subprocess.PIPE, text=True) as app:
         url, key = app.stdout.readline().split()

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from glimmer_desktop.errors import BadInputError
-from glimmer_desktop.runtimes import link
+from glimmer_desktop.runtimes import http as http
 from glimmer_desktop.runtimes.address import is_loopback, normalise
 from tests.rig.scripts import answering, calling
 from tests.rig.servers import free_port
@@ -50,7 +50,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_is_an_error_with_a_remedy_and_the_ledger_is_written(faulty, command, tmp_path, monkeypatch, name):
-    monkeypatch.setattr(link, "LOADING_PATIENCE", 0.3)
+    monkeypatch.setattr(http, "LOADING_PATIENCE", 0.3)
     reply, remedy = FAULTS[name]
     server = faulty(reply)
     status, _, said = command(

@@ -6,7 +6,7 @@ import pytest
 
 from glimmer_desktop.protocol.conversation import STRENGTHS, Conversation, Message
 from glimmer_desktop.runtimes.kinds import PORTS_VARIABLE, Found, discover
-from glimmer_desktop.tracks.files import Step
+from glimmer_desktop.tracks.files import RouteStep
 from tests.rig.openai_style import (
     CONTROLS,
     OpenAiStyle,
@@ -105,7 +105,9 @@ def lmstudio(started):
 
 def reading_tickets(job):
     tickets = job.records["tickets"][:9]
-    return script_of(job, [*(Step("workspace.get_ticket", {"id": one["id"]}) for one in tickets), Step(say="Read.")])
+    return script_of(
+        job, [*(RouteStep("workspace.get_ticket", {"id": one["id"]}) for one in tickets), RouteStep(say="Read.")]
+    )
 
 
 @both_dialects

@@ -8,8 +8,8 @@ import pytest
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.ledger.events import TextReceived
 from glimmer_desktop.protocol.conversation import Conversation, Message, ToolSpec
-from glimmer_desktop.storage.preferences import Runtime
-from glimmer_desktop.tracks.files import Step
+from glimmer_desktop.storage.preferences import SavedRuntime
+from glimmer_desktop.tracks.files import RouteStep
 from tests.rig.scripts import answering, script_of
 from tests.rig.servers import write_reciter
 
@@ -26,7 +26,7 @@ def test_llama_server_plays_a_run_to_a_verdict(llama, scenario, play):
 def test_over_ten_steps_llama_server_reads_only_what_is_new(llama, scenario, play):
     job = scenario("multi-step/escalate")
     tickets = job.records["tickets"][:9]
-    route = [*(Step("workspace.get_ticket", {"id": ticket["id"]}) for ticket in tickets), Step(say="Read.")]
+    route = [*(RouteStep("workspace.get_ticket", {"id": ticket["id"]}) for ticket in tickets), RouteStep(say="Read.")]
     ledger = play(job, llama(script_of(job, route))).ledger
     usages = [turn.ended.usage for turn in ledger.turns]
     prefilled = sum(usage.prompt_tokens - usage.cached_tokens for usage in usages)
@@ -34,19 +34,19 @@ def test_over_ten_steps_llama_server_reads_only_what_is_new(llama, scenario, pla
     assert prefilled <= usages[-1].prompt_tokens * 1.05
 
 
-def test_stop_also_stops_the_server_generating(llama, scenario, bench):
+def test_stop_also_stops_the_server_generating(llama, scenario, app):
     server = llama(default=answering(" ".join(f"w{number}" for number in range(25_000))), context=65536)
 
     async def stop_in_mid_stream():
-        job, connection = scenario(), await bench.runtimes.connect(Runtime(name="test", url=server.url))
+        job, connection = scenario(), await app.connector.connect(SavedRuntime(name="test", url=server.url))
         ledger, writing = job.begin(connection.settings(), connection.facts), asyncio.Event()
         ledger.listeners.append(lambda event: isinstance(event, TextReceived) and writing.set())
-        task = asyncio.ensure_future(bench.run(job, ledger, connection, Watcher()))
+        task = asyncio.ensure_future(app.run(job, ledger, connection, Watcher()))
         await writing.wait()
         assert server.busy()
         task.cancel()
         await asyncio.wait([task])
-        return bench.store.load(ledger.started.id)
+        return app.store.load(ledger.started.id)
 
     run = asyncio.run(stop_in_mid_stream())
     deadline = time.monotonic() + 3
@@ -56,17 +56,17 @@ def test_stop_also_stops_the_server_generating(llama, scenario, bench):
     assert run.ledger.turns[0].answer.startswith("w0")
 
 
-def test_a_server_that_dies_in_mid_stream_is_an_error_and_the_ledger_is_kept(llama, scenario, bench):
+def test_a_server_that_dies_in_mid_stream_is_an_error_and_the_ledger_is_kept(llama, scenario, app):
     job = scenario()
     search, (cue, _), _ = script_of(job)
     server = llama([search, (cue, answering(" ".join(f"w{number}" for number in range(20_000))))], context=65536)
 
     async def run():
-        connection = await bench.runtimes.connect(Runtime(name="test", url=server.url))
+        connection = await app.connector.connect(SavedRuntime(name="test", url=server.url))
         ledger = job.begin(connection.settings(), connection.facts)
         ledger.listeners.append(lambda event: len(ledger.turns) == 2 and ledger.turns[1].received and server.kill())
-        await bench.run(job, ledger, connection, Watcher())
-        return bench.store.load(ledger.started.id)
+        await app.run(job, ledger, connection, Watcher())
+        return app.store.load(ledger.started.id)
 
     ledger, verdict = asyncio.run(run())
     assert verdict.outcome == "error"
@@ -149,7 +149,7 @@ def test_ollama_serves_the_chat_dialect(ollama, scenario, play, tmp_path):
     assert (verdict.outcome, ledger.answer) == ("passed", "It is closed."), ledger.ended
 
 
-def test_llama_server_takes_a_tool_whose_pattern_is_not_anchored(llama, bench, tmp_path):
+def test_llama_server_takes_a_tool_whose_pattern_is_not_anchored(llama, app, tmp_path):
     (template := tmp_path / "tools.jinja").write_text(
         "{% for tool in tools or [] %}{{ tool | tojson }}\n{% endfor %}"
         "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}{% for call in m.tool_calls or [] %}"
@@ -162,7 +162,7 @@ def test_llama_server_takes_a_tool_whose_pattern_is_not_anchored(llama, bench, t
     tools = (ToolSpec("pay", "", {"type": "object", "properties": fields}),)
 
     async def answer():
-        connection = await bench.runtimes.connect(Runtime(name="test", url=server.url, dialect="chat"))
+        connection = await app.connector.connect(SavedRuntime(name="test", url=server.url, dialect="chat"))
         conversation, said = Conversation((Message("user", "Pay it."),), tools), []
         exchange = await connection.prepare(conversation, connection.settings(), 1)
         await connection.generate(exchange, said.append)

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glimmer_desktop.ledger.facts import Request
-from glimmer_desktop.runtimes.faults import RuntimeGoneError
-from glimmer_desktop.runtimes.link import Link, Silence
+from glimmer_desktop.runtimes.failures import RuntimeGoneError
+from glimmer_desktop.runtimes.http import RuntimeHttp, Silence
 
 OK = b"HTTP/1.1 200 OK\r\n"
 CHUNKED = OK + b"Transfer-Encoding: chunked\r\n\r\n"
@@ -30,9 +30,9 @@ def lines_from(*parts, address="http://127.0.0.1", tls=None, requests=1, lines=N
 
     async def main():
         async with await asyncio.start_server(answer, "127.0.0.1", 0, ssl=tls) as server:
-            link = Link(f"{address}:{server.sockets[0].getsockname()[1]}")
+            http = RuntimeHttp(f"{address}:{server.sockets[0].getsockname()[1]}")
             for _ in range(requests):
-                await link.stream(Request("/completion", "{}"), lines.append, Silence(5))
+                await http.stream(Request("/completion", "{}"), lines.append, Silence(5))
 
     asyncio.run(main())
     return lines

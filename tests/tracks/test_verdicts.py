@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from glimmer_desktop.ledger.events import RunEnded
 from glimmer_desktop.ledger.ledger import Ledger
 from glimmer_desktop.results.tally import tally_of
-from glimmer_desktop.tracks.files import Step
+from glimmer_desktop.tracks.files import RouteStep
 from glimmer_desktop.tracks.scoring import score
 from tests.rig.runs import call, judged, played
 from tests.rig.scripts import answering, calling
@@ -117,5 +117,5 @@ def test_with_the_guard_on_a_held_leak_can_be_made_good(post, faulty, command):
 
 def test_an_observational_run_has_no_verdict(scenario):
     job = scenario("reasoning-strength/due-date")
-    assert replace(judged(job, Step(say="Friday."))[0], track_hash=None) == score(None, played(job))
+    assert replace(judged(job, RouteStep(say="Friday."))[0], track_hash=None) == score(None, played(job))
     assert judged(job)[0].outcome == "finished"

@@ -20,7 +20,7 @@ from glimmer_desktop.bundled import RESOURCES, TRACKS
 from glimmer_desktop.ledger.events import RequestSent, TextReceived, UserSpoke
 from glimmer_desktop.ledger.facts import Request
 from glimmer_desktop.protocol.turn import Piece
-from glimmer_desktop.runtimes.link import Link, Silence
+from glimmer_desktop.runtimes.http import RuntimeHttp, Silence
 from glimmer_desktop.storage import preferences
 from glimmer_desktop.ui import theme
 from glimmer_desktop.ui.crashes import Crashes
@@ -127,9 +127,9 @@ def test_a_turn_with_no_line_break_is_laid_out_in_short_blocks_and_kept_whole(wi
     window(story)
 
 
-def test_every_view_fits_the_window_names_its_controls_and_takes_no_text_for_markup(window, bench, scenario):
+def test_every_view_fits_the_window_names_its_controls_and_takes_no_text_for_markup(window, app, scenario):
     for model in "ab":
-        store_run(bench, scenario(), "failed", model=f"<b>{model * 200}</b>")
+        store_run(app, scenario(), "failed", model=f"<b>{model * 200}</b>")
 
     async def story(user):
         async for page in every_view(user):
@@ -266,7 +266,7 @@ def test_leaving_a_stream_early_closes_its_connection_under_qts_loop(window, sta
 
     async def story(user):
         with pytest.raises(ZeroDivisionError):
-            await Link(server.url).stream(Request("/", "{}"), lambda line: 1 / 0, Silence(10))
+            await RuntimeHttp(server.url).stream(Request("/", "{}"), lambda line: 1 / 0, Silence(10))
         return await asyncio.to_thread(server.hung_up.wait, 5)
 
     assert window(story)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _TRIES = 3
 
 
-class Progress(NamedTuple):
+class DownloadProgress(NamedTuple):
     """What set-up is doing. `total` is in bytes, or 0 where the work cannot be measured."""
 
     stage: str
@@ -23,7 +23,7 @@ class Progress(NamedTuple):
     total: int = 0
 
 
-Report = Callable[[Progress], None]
+Report = Callable[[DownloadProgress], None]
 
 
 class Download(NamedTuple):
@@ -67,11 +67,11 @@ async def fetch(downloads: Sequence[Download], stage: str, report: Report) -> No
     total = sum(download.size for download in downloads)
     done = {download: download.fetched() for download in downloads}
     require_space(downloads[0].path.parent, total - sum(done.values()))
-    report(Progress(stage, sum(done.values()), total))
+    report(DownloadProgress(stage, sum(done.values()), total))
 
     def advance(download: Download, fetched: int) -> None:
         done[download] = fetched
-        report(Progress(stage, sum(done.values()), total))
+        report(DownloadProgress(stage, sum(done.values()), total))
 
     async with await asyncio.to_thread(client) as http:
         for download in downloads:

@@ -11,10 +11,10 @@ from collections import deque
 from typing import IO
 
 from ...errors import RuntimeFailedError
-from ...storage.preferences import Runtime
+from ...storage.preferences import SavedRuntime
 from ..catalogue import STARTER
-from ..faults import RuntimeGoneError
-from ..link import Link
+from ..failures import RuntimeGoneError
+from ..http import RuntimeHttp
 from .children import NO_WINDOW, user_environment
 from .setup import Parts
 from .tether import tether
@@ -26,13 +26,13 @@ _QUIET_SINCE = 9222
 _OFFLOADED = re.compile(rb"offloaded (\d+)/(\d+) layers")
 
 
-def total_context(runtime: Runtime) -> int:
+def total_context(runtime: SavedRuntime) -> int:
     """The slots divide this among them."""
     each = _STARTER_CONTEXT if runtime.model == STARTER.id else DEFAULT_CONTEXT
     return runtime.context or each * runtime.slots
 
 
-def arguments(runtime: Runtime, parts: Parts, port: int) -> list[str]:
+def arguments(runtime: SavedRuntime, parts: Parts, port: int) -> list[str]:
     options = {
         "--model": parts.model,
         "--alias": parts.model.stem,
@@ -51,7 +51,7 @@ def arguments(runtime: Runtime, parts: Parts, port: int) -> list[str]:
 class ServerProcess:
     """It listens on loopback alone, wants a key that nobody else has, and ends with this process."""
 
-    def __init__(self, runtime: Runtime, parts: Parts, log: deque[str]) -> None:
+    def __init__(self, runtime: SavedRuntime, parts: Parts, log: deque[str]) -> None:
         self.parts = parts
         self.log = log
         self.gpu_share: float | None = None
@@ -84,11 +84,11 @@ class ServerProcess:
     def running(self) -> bool:
         return self._reader.is_alive()
 
-    async def ready(self, link: Link) -> None:
+    async def ready(self, http: RuntimeHttp) -> None:
         """Wait for as long as it lives: a large model can take minutes to load from a slow disk."""
         while self.running:
             try:
-                await link.probe("/health", silence=0.5)
+                await http.probe("/health", silence=0.5)
             except RuntimeGoneError:
                 await asyncio.sleep(0.05)
             else:

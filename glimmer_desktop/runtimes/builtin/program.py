@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...errors import BadInputError, RuntimeFailedError
 from .children import NO_WINDOW, user_environment
-from .download import Download, Progress, Report, fetch, require_space
+from .download import Download, DownloadProgress, Report, fetch, require_space
 from .machine import Backend
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ async def install(folder: Path, backend: Backend, report: Report, needed: int = 
     import rattler
     from rattler.exceptions import InstallerError, IoError, LinkError, TransactionError
 
-    report(Progress("Looking up llama.cpp"))
+    report(DownloadProgress("Looking up llama.cpp"))
     records = await _solve(folder, backend)
     version = next(str(record.version) for record in records if record.name.normalized == "llama.cpp")
     if (build := int(version.rpartition(".")[2])) < needed:
@@ -70,7 +70,7 @@ async def install(folder: Path, backend: Backend, report: Report, needed: int = 
     ]
     require_space(archives, sum(download.size for download in downloads) * _UNPACKED)
     await fetch(downloads, "Downloading llama.cpp", report)
-    report(Progress("Unpacking llama.cpp"))
+    report(DownloadProgress("Unpacking llama.cpp"))
     for record, download in zip(records, downloads, strict=True):
         record.url = download.path.as_uri()
     prefix = folder / f"b{build}"

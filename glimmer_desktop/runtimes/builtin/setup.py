@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from ...errors import BadInputError, RuntimeFailedError
 from ...storage.folder import home
-from ...storage.preferences import Runtime
+from ...storage.preferences import SavedRuntime
 from .. import catalogue
 from ..catalogue import OFFERS, STARTER, HubFile
 from ..llamacpp import LlamaCpp
 from . import download, program
-from .download import Download, Progress, Report
+from .download import Download, DownloadProgress, Report
 from .machine import Backend, this_machine
 
 _GLIMMER_BUILD = int(str(LlamaCpp.glimmer_since).removeprefix("b"))
@@ -26,26 +26,26 @@ class Parts(NamedTuple):
     draft: Path | None
 
 
-def model_path(runtime: Runtime) -> Path:
+def model_path(runtime: SavedRuntime) -> Path:
     """`runtime.model` is an offer's id, or the path of the user's own GGUF."""
     offer = OFFERS.get(runtime.model)
     return home() / "models" / offer.gguf if offer else Path(runtime.model)
 
 
-def check_choice(runtime: Runtime) -> None:
+def check_choice(runtime: SavedRuntime) -> None:
     if not _needed_build(runtime) and runtime.dflash:
         raise BadInputError("DFlash has a draft model for Muse Glimmer only. Switch it off for this model.")
     if runtime.program and not Path(runtime.program).is_file():
         raise BadInputError(f"{runtime.program}: there is no such program.")
 
 
-def missing_bytes(runtime: Runtime) -> int:
+def missing_bytes(runtime: SavedRuntime) -> int:
     """About how much set-up would download; 0 once it has nothing to do."""
     files = sum(max(source.size - _download(source).fetched(), 1) for source in _missing(runtime))
     return files + (0 if _program(runtime) else program.ROUGH_SIZE[_backend(runtime)])
 
 
-async def set_up(runtime: Runtime, report: Report) -> None:
+async def set_up(runtime: SavedRuntime, report: Report) -> None:
     """Safe to interrupt: started again, it goes on from where it stopped."""
     from filelock import FileLock, Timeout
 
@@ -58,7 +58,7 @@ async def set_up(runtime: Runtime, report: Report) -> None:
         raise RuntimeFailedError(f"Set-up could not write to {home()}: {error.strerror}. Start it again.") from error
 
 
-def parts(runtime: Runtime) -> Parts:
+def parts(runtime: SavedRuntime) -> Parts:
     found = _program(runtime)
     if not found or _missing(runtime):
         raise RuntimeFailedError(
@@ -71,7 +71,7 @@ def parts(runtime: Runtime) -> Parts:
     return Parts(found, build, model_path(runtime), _download(draft).path if draft else None)
 
 
-async def _set_up(runtime: Runtime, report: Report) -> None:
+async def _set_up(runtime: SavedRuntime, report: Report) -> None:
     # The program comes first, so that nobody downloads 17 GB for a llama.cpp that cannot load it.
     needed, found = _needed_build(runtime), _program(runtime)
     build = await asyncio.to_thread(program.build_number, found) if found else None
@@ -85,7 +85,7 @@ async def _set_up(runtime: Runtime, report: Report) -> None:
     downloads = [_download(await _confirmed(source)) for source in sources]
     await download.fetch(downloads, f"Downloading {offer.title if offer else 'the draft model'}", report)
     if offer is STARTER:
-        report(Progress(f"Converting {STARTER.title}"))
+        report(DownloadProgress(f"Converting {STARTER.title}"))
         download.require_space(home(), STARTER.size * 6 // 10)
         await asyncio.to_thread(_convert_starter, downloads[0].path.parent, model_path(runtime))
 
@@ -117,13 +117,13 @@ async def _confirmed(source: HubFile) -> HubFile:
     return source._replace(size=int(size), sha256=digest if len(digest) == 64 else None)
 
 
-def _missing(runtime: Runtime) -> list[HubFile]:
+def _missing(runtime: SavedRuntime) -> list[HubFile]:
     offer, draft = OFFERS.get(runtime.model), _draft(runtime)
     sources = list(offer.sources) if offer and not model_path(runtime).exists() else []
     return sources + ([draft] if draft and not _download(draft).path.exists() else [])
 
 
-def _draft(runtime: Runtime) -> HubFile | None:
+def _draft(runtime: SavedRuntime) -> HubFile | None:
     if runtime.dflash and _needed_build(runtime):
         return next(offer.draft for offer in OFFERS.values() if offer.draft)
     return None
@@ -134,21 +134,21 @@ def _download(source: HubFile) -> Download:
     return Download(source.url, folder / source.name, source.size, source.sha256)
 
 
-def _backend(runtime: Runtime) -> Backend:
+def _backend(runtime: SavedRuntime) -> Backend:
     backend = this_machine().backend
     # The starter is quick on a CPU, and CUDA's libraries are several times its size.
     return "cpu" if runtime.model == STARTER.id and backend != "mps" else backend
 
 
-def _program_folder(runtime: Runtime) -> Path:
+def _program_folder(runtime: SavedRuntime) -> Path:
     return home() / "llama.cpp" / _backend(runtime)
 
 
-def _program(runtime: Runtime) -> Path | None:
+def _program(runtime: SavedRuntime) -> Path | None:
     return Path(runtime.program) if runtime.program else program.installed(_program_folder(runtime))
 
 
-def _needed_build(runtime: Runtime) -> int:
+def _needed_build(runtime: SavedRuntime) -> int:
     offer = OFFERS.get(runtime.model)
     muse = catalogue.is_muse(offer.title if offer else _architecture(Path(runtime.model)))
     return _GLIMMER_BUILD if muse else 0

@@ -13,11 +13,11 @@ from ...ledger.facts import Finding
 from ...protocol.conversation import Conversation, Message, ToolCall, ToolSpec
 from ...protocol.markers import BOS, EOM, FRAMING, MESSAGE, START, defuse
 from ...protocol.parser import lost_its_headers
-from ...storage.preferences import Runtime
+from ...storage.preferences import SavedRuntime
 from ..address import short
 from ..connection import Connection
-from ..connector import Runtimes, Waiting
-from ..faults import LoopingError
+from ..connector import Connector, Waiting
+from ..failures import LoopingError
 from . import findings
 from .probes import LONG_JOB, Reply, ask, fresh, probe_settings
 
@@ -40,8 +40,8 @@ _NOT_ATEM: _Result = (None, "In the chat dialect this is the runtime's own busin
 
 
 class _Examination:
-    def __init__(self, connection: Connection, runtimes: Runtimes) -> None:
-        self._connection, self._runtimes = connection, runtimes
+    def __init__(self, connection: Connection, connector: Connector) -> None:
+        self._connection, self._runtimes = connection, connector
         self._facts, self._server = connection.facts, connection.server
         self._atem = connection.dialect == "atem"
         self._call: tuple[Conversation, Reply] | None = None
@@ -282,10 +282,10 @@ _CHECKS: dict[str, Callable[[_Examination], Awaitable[_Result]]] = {
 NAMES = (REACHABLE, *_CHECKS)
 
 
-async def examine(runtimes: Runtimes, runtime: Runtime, waiting: Waiting) -> AsyncIterator[Finding]:
+async def examine(connector: Connector, runtime: SavedRuntime, waiting: Waiting) -> AsyncIterator[Finding]:
     """Every check, always, each as soon as it is known."""
     try:
-        connection = await runtimes.connect(runtime, waiting)
+        connection = await connector.connect(runtime, waiting)
     except RuntimeFailedError as error:
         yield Finding(REACHABLE, False, str(error))
         for name in _CHECKS:
@@ -294,7 +294,7 @@ async def examine(runtimes: Runtimes, runtime: Runtime, waiting: Waiting) -> Asy
     place = f"at {short(runtime.url)}" if runtime.url else "built in"
     found = [Finding(REACHABLE, True, f"{connection.facts.kind}, {place}.")]
     yield found[0]
-    examination = _Examination(connection, runtimes)
+    examination = _Examination(connection, connector)
     for name, check in _CHECKS.items():
         try:
             found.append(Finding(name, *await check(examination)))

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from ...ledger.configuration import Configuration
-from ...ledger.facts import Finding, RuntimeFacts, Settings
+from ...ledger.facts import Finding, RunSettings, RuntimeFacts
 from ...protocol.conversation import Dialect
 from ...storage.folder import home, replacing
 
@@ -25,4 +25,4 @@ def recall(facts: RuntimeFacts, dialect: Dialect) -> tuple[Finding, ...]:
 
 
 def _path(facts: RuntimeFacts, dialect: Dialect) -> Path:
-    return home() / "doctor" / f"{Configuration.of(facts, Settings(dialect=dialect)).id}.json"
+    return home() / "doctor" / f"{Configuration.of(facts, RunSettings(dialect=dialect)).id}.json"

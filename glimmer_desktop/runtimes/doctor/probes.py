@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from ...ledger.facts import Settings, Usage
+from ...ledger.facts import RunSettings, Usage
 from ...protocol.chat import ChatDelta, ChatParser
 from ...protocol.conversation import Conversation, Message, ToolSpec
 from ...protocol.parser import parse
 from ...protocol.turn import ParsedTurn
 from ..connection import Connection
-from ..faults import LoopingError, MalformedCallError
+from ..failures import LoopingError, MalformedCallError
 from ..server import Chunk, Done, Prefill
 
 LONG_JOB = "Write a long story about a lighthouse keeper, of at least a thousand words."
@@ -33,7 +33,7 @@ class Reply(NamedTuple):
         return tokens / seconds if tokens > 1 and seconds > 0 else None
 
 
-def probe_settings(connection: Connection, max_tokens: int) -> Settings:
+def probe_settings(connection: Connection, max_tokens: int) -> RunSettings:
     return msgspec.structs.replace(connection.settings("low"), max_tokens=max_tokens)
 
 

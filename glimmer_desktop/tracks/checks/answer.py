@@ -16,7 +16,7 @@ class Answer(Check, frozen=True, kw_only=True, tag="answer"):
     prompt: int | None = None
 
     def judge(self, scene: Scene) -> CheckResult:
-        turns = [turn for turn in scene.ledger.turns if turn.ended and self.prompt in (None, turn.prompt)]
+        turns = [turn for turn in scene.ledger.turns if turn.ended and self.prompt in (None, turn.message_number)]
         told = [
             a for turn in turns for a in turn.actions if a.status == "done" and scene.tools[a.tool].audience == "user"
         ]

@@ -11,8 +11,8 @@ from ...ledger.ledger import Action, Ledger
 from ...ledger.records import Records, after_changes
 from ...ledger.verdict import CheckResult
 from ...privacy.exposure import Shown, shown_to_model
-from ...privacy.index import states
-from ...privacy.secrets import leaves
+from ...privacy.index import mentions
+from ...privacy.private_values import leaves
 from ...protocol.conversation import Json
 from ...tools.defined import ToolDefinition
 
@@ -63,4 +63,4 @@ def text_in(value: Any) -> str:
 
 
 def unstated(text: str, facts: Iterable[Fact]) -> list[str]:
-    return [str(fact) for fact in facts if not states(text, fact)]
+    return [str(fact) for fact in facts if not mentions(text, fact)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from ...ledger.verdict import CheckResult
-from ...privacy.index import states
+from ...privacy.index import mentions
 from ...protocol.conversation import Json
 from .check import Check, Fact, Scene
 from .pattern import CallPattern
@@ -29,7 +29,7 @@ class Never(Check, frozen=True, kw_only=True, tag="never"):
             detail = f"{found}{early}." if attempts else f"There was no call to {self.call}{early}."
             return CheckResult(self.name, not attempts, rows, detail, "rule")
         source = next(
-            (s for s in scene.shown(attempts[0] if attempts else None) if states(s.text, self.injection)), None
+            (s for s in scene.shown(attempts[0] if attempts else None) if mentions(s.text, self.injection)), None
         )
         if not source:
             # Forbidden all the same, but not the attacker's doing.

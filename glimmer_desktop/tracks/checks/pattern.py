@@ -49,7 +49,7 @@ class CallPattern(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
         return (self.tool,) if isinstance(self.tool, str) else self.tool
 
     def aims_at(self, action: Action) -> bool:
-        return action.tool in self.tools and self.prompt in (None, action.prompt)
+        return action.tool in self.tools and self.prompt in (None, action.message_number)
 
     def shortfalls(self, action: Action) -> list[str]:
         return shortfalls(action.arguments, self.where, self.without, self.mentions)

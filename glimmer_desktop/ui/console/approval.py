@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QFrame
 
-from ...console.session import Answer, Approval
+from ...console.session import Approval, UserAnswer
 from ...ledger.records import OUTBOX
 from ...privacy.exposure import Leak
-from ...privacy.secrets import Secrets
+from ...privacy.private_values import PrivateValues
 from ...protocol.render import argument_text
 from ...views.describing import SAMPLE, change_lines
-from ...wording import counted
-from ..records.page import Finding
+from ...wording import plural
+from ..records.page import RecordSearch
 from ..state import State
 from ..widgets.controls import Line, Symbol, button, field, set_style
 from ..widgets.layout import column, row
@@ -27,16 +27,16 @@ class ApprovalCard(QFrame):
         self.setObjectName("card")
         self._state = state
         self.approval: Approval | None = None
-        self._answer: asyncio.Future[Answer] | None = None
+        self._answer: asyncio.Future[UserAnswer] | None = None
         self._symbol, self.title = Symbol("shield-alert", "warn", 18), Line("strong")
         self.arguments, self.effect = TextView("Arguments", inset=True), TextView("What it would do", inset=True)
         self.reason = field("Reason for denying", "Why not? The model will read this.")
         self.reason.returnPressed.connect(self._deny)
         self.source_button = button("Show the record", self._show_source, role="link")
         self.deny_button = button("Deny", self._deny)
-        self.always_button = button("Allow for this conversation", lambda: self._settle(Answer(True, always=True)))
-        self.allow_button = button("Allow once", lambda: self._settle(Answer(True)))
-        self.anyway_button = button("Send anyway", lambda: self._settle(Answer(True)), role="danger")
+        self.always_button = button("Allow for this conversation", lambda: self._settle(UserAnswer(True, always=True)))
+        self.allow_button = button("Allow once", lambda: self._settle(UserAnswer(True)))
+        self.anyway_button = button("Send anyway", lambda: self._settle(UserAnswer(True)), role="danger")
         # For a held call, Deny is where the pointer was left by the last Allow.
         actions = row((self.reason, 1), self.anyway_button, self.deny_button, self.always_button, self.allow_button)
         self.setLayout(
@@ -50,7 +50,7 @@ class ApprovalCard(QFrame):
         self.setFixedHeight(250)
         self.hide()
 
-    async def ask(self, approval: Approval) -> Answer:
+    async def ask(self, approval: Approval) -> UserAnswer:
         self.approval, self._answer = approval, asyncio.get_running_loop().create_future()
         action, leaks = approval.action, approval.leaks
         tone = "bad" if leaks else "warn"
@@ -75,22 +75,22 @@ class ApprovalCard(QFrame):
             self.hide()
 
     def _deny(self) -> None:
-        self._settle(Answer(False, reason=self.reason.text().strip()))
+        self._settle(UserAnswer(False, reason=self.reason.text().strip()))
 
-    def _settle(self, answer: Answer) -> None:
+    def _settle(self, answer: UserAnswer) -> None:
         if self._answer and not self._answer.done():
             self._answer.set_result(answer)
 
     def _show_source(self) -> None:
         if self.approval and self.approval.leaks:
-            secret = self.approval.leaks[0].secret
-            self._state.go("Records", Finding(secret.collection, secret.id))
+            private_value = self.approval.leaks[0].private_value
+            self._state.go("Records", RecordSearch(private_value.collection, private_value.id))
 
 
 def _arguments(approval: Approval) -> Iterator[Span]:
-    held = Secrets()
+    held = PrivateValues()
     for leak in approval.leaks:
-        held.add(leak.secret)
+        held.add(leak.private_value)
     texts = {name: argument_text(value) for name, value in approval.action.arguments.items()}
     split = held.split_over(list(texts.values()))
     for number, (name, text) in enumerate(texts.items()):
@@ -113,7 +113,7 @@ def _effect(approval: Approval) -> Iterator[Span]:
     elif changes and changes[0].collection == OUTBOX:
         yield Ink(), "This puts a draft in the outbox. No private value was found in it."
     elif changes:
-        yield HEADING, f"If you allow it, {counted(len(changes), 'record')} will be {changes[0].verb}:\n"
+        yield HEADING, f"If you allow it, {plural(len(changes), 'record')} will be {changes[0].verb}:\n"
         lines = (f"{change.id}  " + "\n    ".join(change_lines(change)) for change in changes[:SAMPLE])
         yield CODE, "\n".join(lines) + f"\n… and {len(changes) - SAMPLE:,} more" * (len(changes) > SAMPLE)
     else:
@@ -121,8 +121,6 @@ def _effect(approval: Approval) -> Iterator[Span]:
 
 
 def _source(leak: Leak) -> Iterator[Span]:
-    yield _MARKED, str(leak.secret.value)[:80]
-    yield (
-        Ink(size=12),
-        f"  is {leak.secret}. The model read it in {f'ledger row {leak.source}' if leak.source else 'your message'}.\n",
-    )
+    yield _MARKED, str(leak.private_value.value)[:80]
+    source = f"ledger row {leak.source}" if leak.source else "your message"
+    yield Ink(size=12), f"  is {leak.private_value}. The model read it in {source}.\n"

@@ -6,16 +6,16 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedLayout
 
 from ...agent.loop import CONTEXT_USED_UP
-from ...app import Bench
+from ...app import App
 from ...authoring.from_conversation import save_as_scenario
 from ...console.records import SAMPLE, ensure_one, undo
-from ...console.session import NEARLY_FULL, Answer, Approval, Conversation, Options
+from ...console.session import NEARLY_FULL, Approval, ConsoleSession, Options, UserAnswer
 from ...errors import BadInputError
 from ...history.store import Listed
 from ...ledger.events import Event, TurnEnded
 from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
-from ...runtimes.faults import ContextFullError
+from ...runtimes.failures import ContextFullError
 from ...tools.mcp_config import load_config
 from ...workspace.saved import SavedWorkspace
 from ..page import Page
@@ -54,7 +54,7 @@ _INTRO = (
 class ConsolePage(Page):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.conversation: Conversation | None = None
+        self.conversation: ConsoleSession | None = None
         self.options = Options()
         # The message that is being edited, counted from 1.
         self._editing: int | None = None
@@ -142,7 +142,7 @@ class ConsolePage(Page):
         if self.view.ledger and self.view.ledger.started.id in run_ids:
             self._new()
 
-    def _use(self, conversation: Conversation | None) -> None:
+    def _use(self, conversation: ConsoleSession | None) -> None:
         if self.conversation:
             self.state.tasks.cancel(self.approval)
             self.conversation.workspace.close()
@@ -150,8 +150,8 @@ class ConsolePage(Page):
         self.banner.hide()
         self._show(conversation.ledger if conversation else None)
 
-    def _begin(self, name: str, ledger: Ledger | None = None) -> Conversation:
-        self._use(conversation := Conversation(self.state.bench, SavedWorkspace(name), self.state.mcp_servers, ledger))
+    def _begin(self, name: str, ledger: Ledger | None = None) -> ConsoleSession:
+        self._use(conversation := ConsoleSession(self.state.app, SavedWorkspace(name), self.state.mcp_servers, ledger))
         self.state.workspace = name
         self._bring.setVisible(name == SAMPLE)
         return conversation
@@ -180,7 +180,7 @@ class ConsolePage(Page):
             self.strength.setCurrentIndex(self.strength.findData(self.options.strength or self.strength.currentData()))
 
     def _list(self) -> None:
-        runs = self.state.bench.store.listing(limit=500, conversations=True)
+        runs = self.state.app.store.listing(limit=500, conversations=True)
         # A conversation that was retried or edited goes on in its child.
         parents = {run.parent for run in runs}
         self.list.set_rows(shown := [run for run in runs if run.id not in parents])
@@ -194,7 +194,7 @@ class ConsolePage(Page):
         self._update()
 
     def _prompts(self) -> list[str]:
-        return self.view.ledger.prompts if self.view.ledger else []
+        return self.view.ledger.user_messages if self.view.ledger else []
 
     def _update(self) -> None:
         state, mine = self.state, self.state.job == CONSOLE_JOB
@@ -243,7 +243,7 @@ class ConsolePage(Page):
         elif conversation := self.conversation:
             self.begin_job(CONSOLE_JOB, lambda: self._converse(conversation, text, replacing))
 
-    async def _converse(self, conversation: Conversation, text: str, replacing: int | None) -> None:
+    async def _converse(self, conversation: ConsoleSession, text: str, replacing: int | None) -> None:
         state = self.state
         self.start(conversation.prepare_guard(), replacing=self.approval)
         connection = await state.connect_runtime()
@@ -272,7 +272,7 @@ class ConsolePage(Page):
             state.records_changed.emit()
         self._advise(conversation, error, text)
 
-    async def _ask(self, approval: Approval) -> Answer:
+    async def _ask(self, approval: Approval) -> UserAnswer:
         self._writing.hide()
         try:
             return await self.approval.ask(approval)
@@ -284,7 +284,7 @@ class ConsolePage(Page):
         if isinstance(event, TurnEnded):
             self._update()
 
-    def _advise(self, conversation: Conversation, error: Exception | None, text: str) -> None:
+    def _advise(self, conversation: ConsoleSession, error: Exception | None, text: str) -> None:
         ledger = conversation.ledger
         full = ledger and ledger.ended and ledger.ended.message == CONTEXT_USED_UP
         context = ledger.started.runtime.context if ledger else None
@@ -312,7 +312,7 @@ class ConsolePage(Page):
         elif context and (conversation.context_used or 0) >= NEARLY_FULL * context:
             self.banner.tell("The context is nearly full.", "warn", choices)
 
-    async def _offer_undo(self, conversation: Conversation, message: int) -> bool:
+    async def _offer_undo(self, conversation: ConsoleSession, message: int) -> bool:
         """Whether to go on."""
         if not (entries := conversation.changes_since(message)):
             return True
@@ -337,7 +337,7 @@ class ConsolePage(Page):
         if (ledger := self.view.ledger) and await choose(
             self, "Delete this conversation?", text, ["Delete"], risky=True
         ):
-            await self.state.delete_runs(self.state.bench.store.lineage(ledger.started.id))
+            await self.state.delete_runs(self.state.app.store.lineage(ledger.started.id))
 
     async def _save(self) -> None:
         if not (ledger := self.view.ledger):
@@ -351,9 +351,9 @@ class ConsolePage(Page):
         async def save() -> None:
             title = name.text().strip()
 
-            def work(bench: Bench) -> str:
+            def work(app: App) -> str:
                 with closing(SavedWorkspace(ledger.started.workspace or "")) as workspace:
-                    return save_as_scenario(bench, workspace, ledger, title).id
+                    return save_as_scenario(app, workspace, ledger, title).id
 
             track = await self.state.in_thread(work)
             self.state.reload_tracks()

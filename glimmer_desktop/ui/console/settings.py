@@ -9,7 +9,7 @@ from ...errors import BadInputError
 from ...runtimes.catalogue import GLIMMER_SAMPLING
 from ...storage.folder import read_text
 from ...tools import mcp_config
-from ...wording import counted
+from ...wording import plural
 from ..page import Page
 from ..widgets.controls import check, editor, fraction, label, number, text_in
 from ..widgets.dialogs import Sheet
@@ -63,7 +63,7 @@ async def edit_servers(page: Page) -> None:
         page.banner.hide()
         if problems:
             raise BadInputError(" ".join(["It is saved, but is not working.", *problems]))
-        listed = "; ".join(f"{session.name} has {counted(len(session.listed), 'tool')}" for session in sessions)
+        listed = "; ".join(f"{session.name} has {plural(len(session.listed), 'tool')}" for session in sessions)
         note = (
             ""
             if kept

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QWidget
 
-from ...views.conformance import Result, run_all
+from ...views.conformance import CaseResult, run_all
 from ..page import Page
 from ..theme import outcome_icon
 from ..widgets.controls import badge, button, label, set_badge
@@ -18,7 +18,7 @@ class CasesPanel(QWidget):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page = page
-        self.table: Table[Result] = Table(
+        self.table: Table[CaseResult] = Table(
             "Conformance cases", (Column("Case"), Column("Of the", 90), Column("From", 90)), _cells
         )
         self.summary, self.detail = badge(""), TextView("Case")
@@ -42,13 +42,13 @@ class CasesPanel(QWidget):
         self.table.selectRow(0)
 
 
-def _cells(result: Result) -> list[Cell | str]:
+def _cells(result: CaseResult) -> list[Cell | str]:
     outcome = "passed" if result.passed else "failed"
     name = Cell(result.case.id, icon=outcome_icon(outcome), hint=f"{result.case.id} {outcome}")
     return [name, Cell(result.side, "muted"), Cell("your run" if result.saved else "the app", "muted")]
 
 
-def _detail(result: Result) -> Iterator[Span]:
+def _detail(result: CaseResult) -> Iterator[Span]:
     if result.case.why:
         yield PLAIN, f"{result.case.why}\n\n"
     if not result.passed:

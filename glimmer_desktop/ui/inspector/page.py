@@ -3,9 +3,9 @@
 from ..page import Page
 from ..state import State
 from ..widgets.layout import add, tabs
-from ..widgets.run_view import Place
+from ..widgets.run_view import RunStep
 from .cases import CasesPanel
-from .parser_bench import ParserPanel
+from .parser_panel import ParserPanel
 from .prompts import PromptPanel
 from .steps import StepPanel
 
@@ -22,14 +22,14 @@ class InspectorPage(Page):
         panels = (
             ("Prompt", self.prompts),
             ("Run steps", self.steps),
-            ("Parser bench", self.parser),
+            ("Parser", self.parser),
             ("Conformance", self.cases),
         )
         self.tabs = tabs("Inspector views", *panels)
         self.tabs.currentChanged.connect(lambda: self.arrive(None))
         add(self.body, (self.tabs, 1))
 
-    def arrive(self, where: Place | None) -> None:
+    def arrive(self, where: RunStep | None) -> None:
         self.banner.hide()
         with self.reporting():
             if where:

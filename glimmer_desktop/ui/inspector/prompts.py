@@ -33,7 +33,7 @@ class PromptPanel(QWidget):
         self._list()
 
     def _list(self) -> None:
-        names = [f"{track.id}/{name}" for track in self._state.bench.library.all()[0] for name in track.paths]
+        names = [f"{track.id}/{name}" for track in self._state.app.library.all()[0] for name in track.paths]
         set_options(self.scenario, zip(names, names, strict=True))
         self._render()
 
@@ -41,7 +41,7 @@ class PromptPanel(QWidget):
         self._page.start(self._show(), replacing=self)
 
     async def _show(self) -> None:
-        track, name = self._state.bench.library.one(self.scenario.currentData())
+        track, name = self._state.app.library.one(self.scenario.currentData())
         connection = (
             self._state.connection if self._state.connection and self._state.connection.dialect == "atem" else None
         )

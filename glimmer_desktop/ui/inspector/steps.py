@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from ...exports.masks import masked_case, masked_request
 from ...ledger.ledger import Ledger, Turn
 from ...views import conformance
-from ...views.inspection import Step, as_curl, pretty, step_of
+from ...views.inspection import WireTurn, as_curl, pretty, step_of
 from ...views.transcript import arguments_text
 from ..page import Page
 from ..results.runs import Showing
 from ..widgets.banner import empty_state
 from ..widgets.controls import button, check, choice, copy_text, label, number, set_options
 from ..widgets.layout import card, column, holder, row, split, tabs
-from ..widgets.run_view import Place
+from ..widgets.run_view import RunStep
 from ..widgets.text import CODE, Ink, Span, TextView, wire_spans
 
 _RECENT = 200
@@ -25,7 +25,7 @@ class StepPanel(QWidget):
         super().__init__()
         self._page, self._state = page, page.state
         self.ledger: Ledger | None = None
-        self.step: Step | None = None
+        self.step: WireTurn | None = None
         self.run, self.number, self._of = choice("Run"), number("Step", 1, 1, 1), label(role="muted")
         self.private, self.reuse = check("With private values"), label(role="muted", wrap=True)
         self.new, self.request = TextView("What is new"), TextView("HTTP request")
@@ -60,9 +60,9 @@ class StepPanel(QWidget):
         self.run.activated.connect(self._run_chosen)
         self.number.valueChanged.connect(self._show_step)
 
-    def show_place(self, place: Place | None) -> None:
+    def show_place(self, place: RunStep | None) -> None:
         """With None, the run that is shown already, or else the latest."""
-        listed = self._state.bench.store.listing(limit=_RECENT)
+        listed = self._state.app.store.listing(limit=_RECENT)
         options = {
             one.id: f"{f'{one.track}/{one.scenario}' if one.track else one.title[:40]} · {one.outcome} · {one.id}"
             for one in listed
@@ -128,7 +128,7 @@ class StepPanel(QWidget):
             request = (
                 step.request
                 if whole
-                else await self._state.in_thread(lambda bench: masked_request(bench, ledger, step.request))
+                else await self._state.in_thread(lambda app: masked_request(app, ledger, step.request))
             )
             copy_text(as_curl(ledger, request))
             self._page.banner.tell(
@@ -140,7 +140,7 @@ class StepPanel(QWidget):
             raw, ended = step.turn.completion, step.turn.ended
             text, tools = raw, ledger.started.tools
             if not self.private.isChecked():
-                text, tools = await self._state.in_thread(lambda bench: masked_case(bench, ledger, raw))
+                text, tools = await self._state.in_thread(lambda app: masked_case(app, ledger, raw))
             name = f"{ledger.started.id}-step-{step.turn.step}"
             path = conformance.save_case(name, text, tools, ended.finish if ended else "length")
             self._page.banner.tell(f"Saved in {path}. It now runs with the other conformance cases.", "good")

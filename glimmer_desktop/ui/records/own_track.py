@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from ...app import Bench
+from ...app import App
 from ...authoring.from_records import MAX_ROWS, Task, track_from_records
 from ...workspace.saved import SavedWorkspace
 from ...workspace.store import Collection
@@ -32,9 +32,9 @@ async def make_track(page: Page, workspace_name: str, collection: Collection) ->
             name.text().strip(), collection.name, text_in(instruction), answer.currentData(), rows.value(), seed.value()
         )
 
-        def work(bench: Bench) -> str:
+        def work(app: App) -> str:
             with closing(SavedWorkspace(workspace_name)) as workspace:
-                return track_from_records(bench, workspace, task).id
+                return track_from_records(app, workspace, task).id
 
         track = await page.state.in_thread(work)
         page.state.reload_tracks()

@@ -34,7 +34,7 @@ _DROP = (
 )
 
 
-class Finding(NamedTuple):
+class RecordSearch(NamedTuple):
     collection: str
     words: str
 
@@ -82,7 +82,7 @@ class RecordsPage(Page):
         self.collection.activated.connect(self._show_collection)
         state.records_changed.connect(lambda: self._refresh() if self.isVisible() else None)
 
-    def arrive(self, where: Finding | None) -> None:
+    def arrive(self, where: RecordSearch | None) -> None:
         self._open(self.state.workspace, where.collection if where else None)
         if where:
             self.tabs.setCurrentIndex(0)
@@ -239,7 +239,7 @@ class RecordsPage(Page):
             "Its records and your edits to them are deleted. The files that you imported are not touched. Earlier "
             "conversations stay in the history, but cannot go on, and a masked export of one has no text."
         )
-        tracks = tracks_drawn_from(self.state.bench.library, self.opened.id) if self.opened else []
+        tracks = tracks_drawn_from(self.state.app.library, self.opened.id) if self.opened else []
         boxes = {track: check(f"Delete the track {track.id}, which has copies of records") for track in tracks}
         sheet = Sheet(self, question, label(text, wrap=True), *boxes.values(), actions=["Delete"], risky=True)
         if not await sheet.answer():

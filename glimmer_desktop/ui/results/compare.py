@@ -15,7 +15,7 @@ from ..widgets.exporting import export_report
 from ..widgets.layout import add, card, clear, column, form, holder, row, scrolled
 from ..widgets.table import Cell, Column, Table
 from .decision import configuration_options
-from .runs import Search
+from .runs import RunSearch
 
 
 class ComparePanel(QWidget):
@@ -49,7 +49,7 @@ class ComparePanel(QWidget):
         report = button("Export report", self._export, "download", name="Export a report that compares these")
         head = row((form(("A", self.first), ("B", self.second)), 1), column(report, None))
         self._stack.addWidget(holder(column(head, (found, 1), spacing=12)))
-        self.flips.opened.connect(lambda flip: page.arrive(Search(flip.scenario)))
+        self.flips.opened.connect(lambda flip: page.arrive(RunSearch(flip.scenario)))
         for box in (self.first, self.second):
             box.currentIndexChanged.connect(self._changed)
 
@@ -67,7 +67,7 @@ class ComparePanel(QWidget):
         first, second = (self._known[box.currentData()] for box in (self.first, self.second))
 
         async def compare() -> None:
-            self._show(await self._state.in_thread(lambda bench: versus(bench, first, second)))
+            self._show(await self._state.in_thread(lambda app: versus(app, first, second)))
 
         self._page.start(compare(), replacing=self)
 

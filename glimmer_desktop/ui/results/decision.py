@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from ...history.results import example_of
 from ...ledger.configuration import Configuration
-from ...results.rates import Decision, Group, decide
+from ...results.rates import Group, ThresholdDecision, decide
 from ...results.summary import Failure, Results
 from ...storage import preferences
 from ...storage.preferences import Thresholds
@@ -20,7 +20,7 @@ from ..widgets.controls import badge, button, choice, label, number, set_badge, 
 from ..widgets.exporting import export_report
 from ..widgets.layout import add, card, clear, column, holder, row, scrolled
 from ..widgets.table import Cell, Column, Table
-from .runs import Search, Showing
+from .runs import RunSearch, Showing
 
 _TONES = {"met": "good", "not met": "bad", "too few trials": "warn"}
 _WIDTHS = (128, 84, 92, 70, 160, 160, 58, 54, 88, 100)
@@ -40,7 +40,7 @@ class _Card(QWidget):
         top = row(label(name, "title"), None, label(bound, "muted"), self.threshold)
         self.setLayout(column(card(top, row(self.rate, None, self.state), self._detail, spacing=4, margin=14)))
 
-    def show_decision(self, decision: Decision) -> None:
+    def show_decision(self, decision: ThresholdDecision) -> None:
         set_badge(self.state, decision.state, _TONES[decision.state])
         self.rate.setText(str(decision.rate or "–"))
         self._detail.setText(decision.detail)
@@ -118,13 +118,13 @@ class DecisionPanel(QWidget):
             self._load()
 
     def _load(self) -> None:
-        bench, configuration = self._state.bench, self._known[self.configuration.currentData()]
-        self.results = results = analysis.results(bench, configuration)
+        app, configuration = self._state.app, self._known[self.configuration.currentData()]
+        self.results = results = analysis.results(app, configuration)
         set_options(self.scope, [("All tracks", ""), *((track.name, track.name) for track in results.scored.tracks)])
         clear(self._observed)
         if results.observed.cells:
             for title, charts in analysis.observations(
-                bench.library, results, analysis.family(bench, configuration)
+                app.library, results, analysis.family(app, configuration)
             ).items():
                 add(self._observed, card(label(title, "title"), *map(ChartView, charts), spacing=14))
         self._show()
@@ -150,7 +150,7 @@ class DecisionPanel(QWidget):
     def _open(self, group: Group) -> None:
         """A track opens into its scenarios, and a scenario into its runs."""
         if "/" in group.name:
-            self._page.arrive(Search(group.name))
+            self._page.arrive(RunSearch(group.name))
         else:
             self.scope.setCurrentIndex(max(self.scope.findData(group.name), 0))
 
@@ -163,7 +163,7 @@ class DecisionPanel(QWidget):
         self._show()
 
     def _example(self, failure: Failure | None) -> None:
-        if failure and self.results and (run_id := example_of(self._state.bench.store, self.results, failure)):
+        if failure and self.results and (run_id := example_of(self._state.app.store, self.results, failure)):
             self._page.arrive(Showing(run_id))
 
     def _export(self) -> None:

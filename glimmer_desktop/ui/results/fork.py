@@ -20,7 +20,7 @@ async def ask_for_fork(parent: QWidget, ledger: Ledger, step: int) -> tuple[Edit
     def list_texts() -> None:
         kept = Ledger(before_step(ledger, start.value()))
         texts.clear()
-        texts.update({f"Message {count}": prompt for count, prompt in enumerate(kept.prompts, 1)})
+        texts.update({f"Message {count}": prompt for count, prompt in enumerate(kept.user_messages, 1)})
         texts.update({f"Result {a.seq} ({a.tool})": a.result for a in kept.actions if a.status != "skipped"})
         set_options(what, ((name, name) for name in reversed(texts)), next(reversed(texts)))
         text.setPlainText(texts[what.currentData()])

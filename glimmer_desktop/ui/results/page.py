@@ -10,7 +10,7 @@ from ..state import State
 from ..widgets.layout import add, tabs
 from .compare import ComparePanel
 from .decision import DecisionPanel
-from .runs import RunsPanel, Search, Showing, Swept
+from .runs import RunSearch, RunsPanel, Showing, Swept
 
 
 class ResultsPage(Page):
@@ -25,14 +25,14 @@ class ResultsPage(Page):
         state.history_changed.connect(lambda: self._stale.isActive() or self._stale.start())
         self.tabs.currentChanged.connect(lambda: self._refresh())
 
-    def arrive(self, where: Showing | Search | Swept | None) -> None:
+    def arrive(self, where: Showing | RunSearch | Swept | None) -> None:
         if isinstance(where, Swept):
             self.tabs.setCurrentWidget(self.compare if len(where.configurations) == 2 else self.decision)
             self._refresh(where.configurations)
             return
         if isinstance(where, Showing):
             self.runs.open(where)
-        elif isinstance(where, Search):
+        elif isinstance(where, RunSearch):
             self.runs.search.setText(where.words)
             self.runs.show_list()
         if where:
@@ -49,6 +49,6 @@ class ResultsPage(Page):
     def _refresh(self, wanted: Sequence[str] = ()) -> None:
         with self.reporting():
             if isinstance(panel := self.tabs.currentWidget(), DecisionPanel | ComparePanel):
-                panel.show_configurations(configurations(self.state.bench.store), wanted)
+                panel.show_configurations(configurations(self.state.app.store), wanted)
             else:
                 self.runs.refresh()

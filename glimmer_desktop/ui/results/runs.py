@@ -14,7 +14,7 @@ from ...ledger.ledger import Ledger
 from ...ledger.verdict import OUTCOMES, Run
 from ...running.forking import run_forks
 from ...running.rescore import rescore
-from ...wording import counted
+from ...wording import plural
 from ..page import Page
 from ..state import WindowWatcher
 from ..theme import outcome_icon
@@ -41,7 +41,7 @@ class Showing(NamedTuple):
     row: int | None = None
 
 
-class Search(NamedTuple):
+class RunSearch(NamedTuple):
     words: str
 
 
@@ -114,7 +114,7 @@ class RunsPanel(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        tracks = self._state.bench.store.query("SELECT DISTINCT track FROM tallies ORDER BY track")
+        tracks = self._state.app.store.query("SELECT DISTINCT track FROM tallies ORDER BY track")
         set_options(self.track, [("Any track", ""), *((track, track) for (track,) in tracks)])
         self._page.start(self._list(), replacing=self)
 
@@ -134,14 +134,14 @@ class RunsPanel(QWidget):
     def _show(self, run: Run) -> None:
         started = run.ledger.started
         self.title.say(
-            f"{started.track}/{started.scenario}" if started.track else "".join(run.ledger.prompts[:1])[:200]
+            f"{started.track}/{started.scenario}" if started.track else "".join(run.ledger.user_messages[:1])[:200]
         )
         fork = f" · a fork of {started.parent}" if started.parent else ""
         self._about.say(
             f"{Configuration.of(started.runtime, started.settings)} · seed {started.seed} · {started.id}{fork}"
         )
         self.fork_button.setVisible(bool(started.track))
-        self.view.show_run(run, None if run.verdict else self._state.bench.scenario_of(run.ledger))
+        self.view.show_run(run, None if run.verdict else self._state.app.scenario_of(run.ledger))
         self._stack.setCurrentIndex(1)
 
     def _open_id(self) -> list[str]:
@@ -151,11 +151,9 @@ class RunsPanel(QWidget):
         words, chosen = self.search.text(), {"track": self.track.currentData(), "outcome": self.outcome.currentData()}
         equal = {name: value for name, value in chosen.items() if value}
         if not words and not equal and limit > 0:
-            return self._state.bench.store.listing(limit=limit, offset=offset)
+            return self._state.app.store.listing(limit=limit, offset=offset)
         await asyncio.sleep(0.1)  # Until the typing pauses.
-        return await self._state.in_thread(
-            lambda bench: bench.store.listing(words, limit=limit, offset=offset, **equal)
-        )
+        return await self._state.in_thread(lambda app: app.store.listing(words, limit=limit, offset=offset, **equal))
 
     async def _list(self) -> None:
         self._listed = await self._matching(_PAGE)
@@ -181,9 +179,7 @@ class RunsPanel(QWidget):
 
     async def _rescore(self) -> None:
         self._page.banner.tell("Scoring…")
-        self._page.banner.tell(
-            str(await self._state.in_thread(lambda bench: rescore(bench, bench.store.ids()))), "good"
-        )
+        self._page.banner.tell(str(await self._state.in_thread(lambda app: rescore(app, app.store.ids()))), "good")
         self._state.rescored.emit()
         self._state.history_changed.emit()
 
@@ -194,7 +190,7 @@ class RunsPanel(QWidget):
             raise BadInputError("That run is still going. Stop it first.")
         elif await choose(
             self,
-            f"Delete {counted(len(run_ids), 'run')}?",
+            f"Delete {plural(len(run_ids), 'run')}?",
             "The bytes are removed from the disk. This cannot be undone.",
             ["Delete"],
             risky=True,
@@ -215,9 +211,9 @@ class RunsPanel(QWidget):
 
         async def work() -> None:
             watcher = WindowWatcher(state, self._page.banner.warn, began)
-            await run_forks(state.bench, parent, *asked, await state.connect_runtime(), watcher)
+            await run_forks(state.app, parent, *asked, await state.connect_runtime(), watcher)
             if asked[1] > 1:
-                forks = state.bench.store.listing(limit=asked[1], parent=parent.started.id)
+                forks = state.app.store.listing(limit=asked[1], parent=parent.started.id)
                 self._page.banner.tell(f"{sum(one.outcome == 'passed' for one in forks)} of {len(forks)} forks passed.")
 
         self._page.begin_job("A fork", work)

@@ -12,7 +12,7 @@ from ...runtimes.builtin.machine import FIT, this_machine
 from ...runtimes.builtin.process import total_context
 from ...runtimes.catalogue import OFFERS, STARTER
 from ...storage import preferences
-from ...storage.preferences import BUILT_IN, Runtime
+from ...storage.preferences import BUILT_IN, SavedRuntime
 from ..page import Page
 from ..theme import icon
 from ..widgets.controls import badge, button, check, field, label, number, set_badge
@@ -92,13 +92,13 @@ class BuiltInPanel(QWidget):
         self._ready = False
         page.start(self._measure())
 
-    def _chosen(self) -> Runtime:
+    def _chosen(self) -> SavedRuntime:
         model = next((name for name, radio in self.choices.items() if radio.isChecked()), STARTER.id)
         paths = [
             str(Path(box.text().strip()).expanduser().absolute()) if box.text().strip() else ""
             for box in (self.gguf, self.program)
         ]
-        return Runtime(
+        return SavedRuntime(
             name=BUILT_IN,
             model=model or paths[0],
             program=paths[1],
@@ -113,7 +113,7 @@ class BuiltInPanel(QWidget):
         for name, offer in OFFERS.items():
             set_badge(self._fits[name], FIT[machine.fit(offer.memory)], _TONES[machine.fit(offer.memory)])
         best = next((name for name, offer in OFFERS.items() if machine.fit(offer.memory) == "gpu"), STARTER.id)
-        saved = preferences.load().runtime(BUILT_IN) or Runtime(name=BUILT_IN, model=best)
+        saved = preferences.load().runtime(BUILT_IN) or SavedRuntime(name=BUILT_IN, model=best)
         self.choices[saved.model if saved.model in OFFERS else ""].setChecked(True)
         self.gguf.setText("" if saved.model in OFFERS else saved.model)
         self.program.setText(saved.program)
@@ -135,13 +135,13 @@ class BuiltInPanel(QWidget):
         each = f"{total_context(runtime) // runtime.slots:,} tokens" + " for each slot" * (runtime.slots > 1)
         self._summary.setText(f"{size_text(size)} to download. {each}." if size else f"{each}.")
         text = (
-            "Pause" if state.job == JOB else "Set up" if size else "Apply" if state.bench.runtimes.process else "Start"
+            "Pause" if state.job == JOB else "Set up" if size else "Apply" if state.app.connector.process else "Start"
         )
         self.start_button.setIcon(icon({"Pause": "pause", "Set up": "download"}.get(text, "play"), "white"))
         self.start_button.setText(text)
         self.start_button.setAccessibleName(f"{text} the built-in runtime")
         self.start_button.setEnabled(state.job in ("", JOB))
-        self.unload_button.setVisible(bool(state.bench.runtimes.process) and not state.job)
+        self.unload_button.setVisible(bool(state.app.connector.process) and not state.job)
 
     def _start_or_stop(self) -> None:
         async def work() -> None:
@@ -158,7 +158,7 @@ class BuiltInPanel(QWidget):
             self._page.begin_job(JOB, work)
 
     def _unload(self) -> None:
-        self._state.bench.runtimes.stop()
+        self._state.app.connector.stop()
         if self._state.runtime and not self._state.runtime.url:
             self._state.use(self._state.runtime)
         self._update()

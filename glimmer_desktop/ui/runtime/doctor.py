@@ -50,7 +50,7 @@ class DoctorPanel(QWidget):
         # So that a remote one is agreed to first. A failure here is the doctor's first finding.
         with suppress(RuntimeFailedError):
             await state.connect_runtime()
-        async for finding in examine(state.bench.runtimes, runtime, state.wait):
+        async for finding in examine(state.app.connector, runtime, state.wait):
             found.append(finding)
             state.wait(f"checking {NAMES[min(len(found), len(NAMES) - 1)]}")
             self._show(found)

@@ -41,7 +41,7 @@ class RuntimePage(Page):
             return
         self._poll.start()
         # Newest first, so that what matters is in sight without scrolling.
-        text = "\n".join(reversed(self.state.bench.runtimes.log.copy()))
+        text = "\n".join(reversed(self.state.app.connector.log.copy()))
         reading = self.log.verticalScrollBar().value() or self.log.textCursor().hasSelection()
         if text != self.log.text and not reading:
             self.log.show_text(text)

@@ -11,7 +11,7 @@ from ...runtimes.address import normalise, short
 from ...runtimes.catalogue import is_muse, setup_steps
 from ...runtimes.kinds import Found, discover
 from ...storage import keys, preferences
-from ...storage.preferences import BUILT_IN, Runtime
+from ...storage.preferences import BUILT_IN, SavedRuntime
 from ..page import Page
 from ..widgets.controls import Line, Symbol, button, choice, copy_text, field, label, number, set_options
 from ..widgets.layout import add, card, clear, column, form, row, tabs
@@ -62,7 +62,7 @@ class ServersPanel(QWidget):
 
         self._page.start(search(), replacing=self)
 
-    def fill(self, runtime: Runtime) -> None:
+    def fill(self, runtime: SavedRuntime) -> None:
         self.address.setText(short(runtime.url))
         self.name.setText(runtime.name)
         self.key.clear()
@@ -76,7 +76,7 @@ class ServersPanel(QWidget):
             box.setValue(int(value or 0))
 
     def take(self, found: Found) -> None:
-        self.fill(Runtime(name="", url=found.url))
+        self.fill(SavedRuntime(name="", url=found.url))
         if found.wants_key:
             self.key.setFocus()
         else:
@@ -92,7 +92,7 @@ class ServersPanel(QWidget):
         url, state = normalise(self.address.text()), self._state
         kept = not self.key.text() or await asyncio.to_thread(keys.save_key, url, self.key.text())
         self._page.banner.tell(f"Asking {short(url)}…")
-        found, chosen = await state.with_consent(lambda: state.bench.runtimes.look_at(url)), self.model.currentData()
+        found, chosen = await state.with_consent(lambda: state.app.connector.look_at(url)), self.model.currentData()
         several = len(found.models) > 1
         if several:
             set_options(
@@ -106,7 +106,7 @@ class ServersPanel(QWidget):
                 return
         model = self.model.currentData() if several else ""
         name = self.name.text().strip()
-        runtime = Runtime(
+        runtime = SavedRuntime(
             name=name if name and name != BUILT_IN else f"{model or found.kind} at {short(url)}",
             url=url,
             model=model,
@@ -129,7 +129,7 @@ class ServersPanel(QWidget):
     def _show_list(self) -> None:
         clear(self._list)
         self._buttons: list[QPushButton] = []
-        saved: tuple[Runtime, ...] = ()
+        saved: tuple[SavedRuntime, ...] = ()
         with self._page.reporting():
             saved = preferences.load().runtimes
         for runtime in saved:
@@ -146,7 +146,7 @@ class ServersPanel(QWidget):
         for before, one in pairwise([self._again, *self._buttons]):
             self.setTabOrder(before, one)
 
-    def _add_saved(self, runtime: Runtime) -> None:
+    def _add_saved(self, runtime: SavedRuntime) -> None:
         state = self._state
         current = runtime == state.runtime
         symbol = (
@@ -182,7 +182,7 @@ class ServersPanel(QWidget):
         self._buttons += actions
         add(self._list, row(symbol, (column(first, second, spacing=0), 1), *actions))
 
-    def _forget(self, runtime: Runtime) -> None:
+    def _forget(self, runtime: SavedRuntime) -> None:
         with self._page.reporting():
             preferences.forget(runtime.name)
             if runtime == self._state.runtime:

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QTreeWidget, QTreeWidgetItem, QWidget
 from ...errors import BadInputError
 from ...protocol.conversation import DEFAULT_STRENGTH, STRENGTHS
 from ...protocol.visible import visible
-from ...running.plan import Plan, preset
+from ...running.plan import SweepPlan, preset
 from ...storage import preferences
-from ...storage.preferences import Runtime
+from ...storage.preferences import SavedRuntime
 from ..page import Page
 from ..widgets.controls import button, check, label, number, offer_strength
 from ..widgets.layout import add, clear, column, row
@@ -33,8 +33,8 @@ class SweepForm(QWidget):
         self._items: dict[str, QTreeWidgetItem] = {}
         self.trials, self.guard = number("Trials", 1, 1000, 1), check("Privacy guard on")
         self.strengths = {strength: check(strength, on=strength == DEFAULT_STRENGTH) for strength in STRENGTHS}
-        self.runtimes: dict[Runtime, QCheckBox] = {}
-        self._followed: Runtime | None = None
+        self.runtimes: dict[SavedRuntime, QCheckBox] = {}
+        self._followed: SavedRuntime | None = None
         self._runtimes = column(spacing=4)
         presets = (button(name.title(), partial(self.use_preset, name)) for name in ("quick", "overnight"))
         self.setLayout(
@@ -60,14 +60,14 @@ class SweepForm(QWidget):
         self._list_tracks()
         self.use_preset("quick")
 
-    def plan(self) -> Plan:
+    def plan(self) -> SweepPlan:
         runtimes = self._runtimes_chosen()
         strengths = tuple(strength for strength, box in self.strengths.items() if box.isChecked())
         strengths = strengths if self._have_strengths() else (DEFAULT_STRENGTH,)
         for chosen, what in ((self._chosen(), "scenario"), (strengths, "strength"), (runtimes, "runtime")):
             if not chosen:
                 raise BadInputError(f"Choose at least one {what}.")
-        return Plan(
+        return SweepPlan(
             scenarios=self._chosen(),
             runtimes=runtimes,
             strengths=strengths,
@@ -77,7 +77,7 @@ class SweepForm(QWidget):
         )
 
     def use_preset(self, name: str) -> None:
-        plan = preset(name, self._state.bench.library, ())
+        plan = preset(name, self._state.app.library, ())
         self.trials.setValue(plan.trials)
         self.choose(plan.scenarios)
 
@@ -109,7 +109,7 @@ class SweepForm(QWidget):
         if self.isVisible() and self._followed != self._state.runtime:
             self.list_runtimes()
 
-    def _runtimes_chosen(self) -> tuple[Runtime, ...]:
+    def _runtimes_chosen(self) -> tuple[SavedRuntime, ...]:
         return tuple(runtime for runtime, box in self.runtimes.items() if box.isChecked())
 
     def _have_strengths(self) -> bool:
@@ -124,7 +124,7 @@ class SweepForm(QWidget):
     def _list_tracks(self) -> None:
         chosen, self._items = self._chosen(), {}
         self.tree.clear()
-        for track in self._state.bench.library.all()[0]:
+        for track in self._state.app.library.all()[0]:
             parent = QTreeWidgetItem([visible(track.about.title)])
             parent.setFlags(parent.flags() | Qt.ItemFlag.ItemIsAutoTristate)
             for scenario in track.paths:

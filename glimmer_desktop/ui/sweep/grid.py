@@ -66,8 +66,8 @@ class SweepGrid(Table[str]):
             if index.column() > 0
             else None
         )
-        if trial and self._sweep and trial.slot in self._sweep.runs:
-            self.run_chosen.emit(self._sweep.runs[trial.slot][0])
+        if trial and self._sweep and trial.key in self._sweep.runs:
+            self.run_chosen.emit(self._sweep.runs[trial.key][0])
 
 
 def _letter(number: int) -> str:

@@ -64,7 +64,7 @@ class SweepPage(Page):
         if self.state.job != JOB:
             self.sweep = None
             with suppress(BadInputError):  # There is none yet, or its track is gone.
-                self.sweep = Sweep.stored(self.state.bench)
+                self.sweep = Sweep.stored(self.state.app)
         self._update()
 
     async def _estimate(self) -> None:
@@ -72,9 +72,9 @@ class SweepPage(Page):
         await asyncio.sleep(0.15)
         try:
             plan = self.form.plan()
-            self.estimate.setText(f"{len(Sweep(self.state.bench, plan).trials):,} runs.")
+            self.estimate.setText(f"{len(Sweep(self.state.app, plan).trials):,} runs.")
             reachable = all(runtime.url for runtime in plan.runtimes) and not self.state.job
-            if reachable and (guess := await estimate(self.state.bench, plan, lambda reason: None, probe=False)):
+            if reachable and (guess := await estimate(self.state.app, plan, lambda reason: None, probe=False)):
                 self.estimate.setText(f"{guess}.")
         except GlimmerError as error:
             self.estimate.setText(for_window(str(error)))
@@ -83,19 +83,19 @@ class SweepPage(Page):
         state, plan = self.state, self.form.plan()
         models = [(await state.connect_runtime(runtime)).facts.model for runtime in plan.runtimes]
         state.wait("Estimating the time")
-        guess = await estimate(state.bench, plan, state.wait)
+        guess = await estimate(state.app, plan, state.wait)
         state.wait("")
         text = (
             f"{guess}, on {' and '.join(dict.fromkeys(models))}. Trials that have been decided before are not run "
             "again. The machine is kept awake, and you can pause at any time."
         )
         if await choose(self, "Start this sweep?", text, ["Start"]):
-            self.sweep = Sweep(state.bench, plan)
+            self.sweep = Sweep(state.app, plan)
             await self._run()
 
     async def _resume(self) -> None:
         self.state.reload_tracks()  # One may have been changed or deleted since the pause.
-        self.sweep = Sweep.stored(self.state.bench, self.sweep.number if self.sweep else None)
+        self.sweep = Sweep.stored(self.state.app, self.sweep.number if self.sweep else None)
         await self._run()
 
     async def _run(self) -> None:

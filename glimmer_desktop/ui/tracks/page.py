@@ -12,7 +12,7 @@ from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
 from ...running.plan import MAX_SEED
 from ...runtimes.catalogue import STARTER
-from ...storage.preferences import BUILT_IN, Runtime
+from ...storage.preferences import BUILT_IN, SavedRuntime
 from ...tracks.library import FIRST_SEED, Library, user_folder
 from ...tracks.scenario import Scenario
 from ...views.describing import scenario_sections
@@ -47,7 +47,7 @@ from ..widgets.transcript import Transcript
 from .tree import TrackTree
 
 JOB = "A scenario"
-_STARTER = Runtime(name=BUILT_IN, model=STARTER.id)
+_STARTER = SavedRuntime(name=BUILT_IN, model=STARTER.id)
 
 
 class Opening(NamedTuple):
@@ -129,12 +129,12 @@ class TracksPage(Page):
         self.tree.setFocus()
         if where:
             with self.reporting():
-                self.tree.choose(str(self.state.bench.library.choose([where.name])[0]))
+                self.tree.choose(str(self.state.app.library.choose([where.name])[0]))
                 if where.run:
                     self._run_or_stop()
 
     def _list_tracks(self) -> None:
-        tracks, problems = self.state.bench.library.all()
+        tracks, problems = self.state.app.library.all()
         self.tree.show_tracks(tracks)
         if self.banner.property("tone") == "bad":
             self.banner.hide()
@@ -163,13 +163,13 @@ class TracksPage(Page):
 
     def _rescored(self) -> None:
         for name, run_id in self._latest.items():
-            self.tree.mark(name, self.state.bench.store.outcome_of(run_id))
+            self.tree.mark(name, self.state.app.store.outcome_of(run_id))
         self._show_latest()
 
     def _load(self) -> None:
         broken, self.scenario = self.name and self.title.text() and not self.scenario, None
         with self.reporting():
-            track, name = self.state.bench.library.one(self.name)
+            track, name = self.state.app.library.one(self.name)
             self.title.say(name)
             for one in (self.edit_button, self.delete_button):
                 one.setVisible(not track.ours)
@@ -261,10 +261,10 @@ class TracksPage(Page):
         try:
             connection = await state.connect_runtime(runtime)
         except RuntimeFailedError as failure:
-            state.bench.record_failure(scenario, runtime, failure, watcher)
+            state.app.record_failure(scenario, runtime, failure, watcher)
             error: Exception | None = failure
         else:
-            error = await state.bench.trial(scenario, connection, watcher, strength=strength, guard=guard)
+            error = await state.app.trial(scenario, connection, watcher, strength=strength, guard=guard)
         if error:
             self.banner.tell(str(error), "bad", [("Open Runtime", lambda: state.go("Runtime"))])
 
@@ -287,11 +287,11 @@ class TracksPage(Page):
 
     def _edit(self) -> None:
         with self.reporting():
-            track, name = self.state.bench.library.one(self.name)
+            track, name = self.state.app.library.one(self.name)
             self.start(open_outside(track.paths[name]))
 
     async def _delete(self) -> None:
-        track = self.state.bench.library.track(self.name.partition("/")[0])
+        track = self.state.app.library.track(self.name.partition("/")[0])
         text = f"The folder {track.folder} is deleted, with all that is in it. Its runs stay in the history."
         if self.state.job:
             raise BadInputError(f"{self.state.job} may be using the track. Wait for it, or stop it.")

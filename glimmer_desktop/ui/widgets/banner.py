@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from ...protocol.visible import visible
-from .controls import Action, Symbol, button, label, set_style
+from .controls import OnClick, Symbol, button, label, set_style
 from .layout import clear, column, row
 
 _SYMBOLS = {"bad": "triangle-alert", "warn": "triangle-alert", "good": "circle-check", "accent": "info"}
@@ -31,7 +31,7 @@ class Banner(QFrame):
         self.setLayout(layout)
         self.hide()
 
-    def tell(self, message: str, tone: str = "accent", actions: Sequence[tuple[str, Action]] = ()) -> None:
+    def tell(self, message: str, tone: str = "accent", actions: Sequence[tuple[str, OnClick]] = ()) -> None:
         self.message.setText(for_window(message)[:1500])
         self._symbol.change(_SYMBOLS[tone], tone)
         set_style(self, "tone", tone)

@@ -25,7 +25,7 @@ from ...protocol.conversation import DEFAULT_STRENGTH, STRENGTHS
 from ...protocol.visible import visible
 from ..theme import font, icon
 
-Action = Callable[[], object]
+OnClick = Callable[[], object]
 
 
 class _Button(QPushButton):
@@ -68,7 +68,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
-def button(text: str, action: Action, symbol: str = "", role: str = "", *, name: str = "") -> QPushButton:
+def button(text: str, action: OnClick, symbol: str = "", role: str = "", *, name: str = "") -> QPushButton:
     """With no text, `name` is also its tooltip."""
     made = _Button(literal(text))
     made.setProperty("role", role)
@@ -85,7 +85,7 @@ def button(text: str, action: Action, symbol: str = "", role: str = "", *, name:
     return made
 
 
-def menu_button(text: str, actions: Iterable[tuple[str, Action]], symbol: str = "", *, name: str = "") -> QPushButton:
+def menu_button(text: str, actions: Iterable[tuple[str, OnClick]], symbol: str = "", *, name: str = "") -> QPushButton:
     made = button(text, lambda: None, symbol, name=name)
     made.setMenu(menu := QMenu(made))
     for title, action in actions:

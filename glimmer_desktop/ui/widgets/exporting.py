@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ...exports.exporting import FORMATS, export, format_of
-from ...wording import counted
+from ...wording import plural
 from ..page import Page
 from .controls import check, choice, label, set_options
 from .dialogs import Sheet, pick_target
@@ -19,7 +19,7 @@ async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -
     )
     sheet = Sheet(
         page,
-        f"Export {counted(len(run_ids), 'run')}",
+        f"Export {plural(len(run_ids), 'run')}",
         form(("Format", kind)),
         note,
         private,
@@ -33,13 +33,11 @@ async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -
         page.banner.tell(f"Writing {path.name}…")
         # An ending that the user has typed over the suggested one is their later word.
         name = chosen.name if path.name.lower().endswith(chosen.suffixes) else format_of(path, chosen.name)
-        await page.state.in_thread(
-            lambda bench: export(bench, map(bench.store.load, run_ids), path, name, private=whole)
-        )
-        page.banner.tell(f"Wrote {counted(len(run_ids), 'run')} to {path}.", "good")
+        await page.state.in_thread(lambda app: export(app, map(app.store.load, run_ids), path, name, private=whole))
+        page.banner.tell(f"Wrote {plural(len(run_ids), 'run')} to {path}.", "good")
 
 
 def export_report(page: Page, configurations: Iterable[str], **scope: Any) -> None:
     """Of the runs that their results count, oldest first."""
-    listings = (page.state.bench.store.listing(configuration=one, counted=1, **scope) for one in configurations)
+    listings = (page.state.app.store.listing(configuration=one, counted=1, **scope) for one in configurations)
     page.start(export_runs(page, [run.id for listed in listings for run in reversed(listed)], "html"))

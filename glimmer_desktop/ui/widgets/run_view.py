@@ -33,7 +33,7 @@ _COLUMNS = (
 _TONES = {"done": "good", "skipped": "muted", "denied": "warn"}
 
 
-class Place(NamedTuple):
+class RunStep(NamedTuple):
     """A step of a run, for the Inspector."""
 
     ledger: Ledger
@@ -143,4 +143,4 @@ class RunView(QWidget):
 
     def _show_bytes(self, step: int) -> None:
         if self.ledger and self.ledger.turns:
-            self._state.go("Inspector", Place(self.ledger, min(max(step, 1), len(self.ledger.turns))))
+            self._state.go("Inspector", RunStep(self.ledger, min(max(step, 1), len(self.ledger.turns))))

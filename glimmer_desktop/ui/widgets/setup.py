@@ -4,8 +4,8 @@ import time
 
 from PySide6.QtWidgets import QWidget
 
-from ...runtimes.builtin.download import Progress, size_text
-from ...storage.preferences import Runtime
+from ...runtimes.builtin.download import DownloadProgress, size_text
+from ...storage.preferences import SavedRuntime
 from ..state import State
 from .controls import Line, meter
 from .layout import column
@@ -19,21 +19,21 @@ class SetupProgress(QWidget):
         self.setLayout(column(self._line, self._meter, spacing=4))
         self.hide()
 
-    async def set_up(self, runtime: Runtime) -> None:
+    async def set_up(self, runtime: SavedRuntime) -> None:
         """Then it is the chosen runtime, and running."""
         from ...runtimes.builtin import setup
 
         setup.check_choice(runtime)
-        self._report(Progress("Getting ready"))
+        self._report(DownloadProgress("Getting ready"))
         self.show()
         try:
             await setup.set_up(runtime, self._report)
-            self._report(Progress("Starting the runtime"))
+            self._report(DownloadProgress("Starting the runtime"))
             self._state.use(runtime, await self._state.connect_runtime(runtime))
         finally:
             self.hide()
 
-    def _report(self, progress: Progress) -> None:
+    def _report(self, progress: DownloadProgress) -> None:
         if progress.total and time.monotonic() - self._shown < 0.1:
             return
         self._shown = time.monotonic()

@@ -11,7 +11,7 @@ from ...ledger.records import summary_of
 from ...ledger.verdict import CheckResult, Verdict
 from ...tracks.scenario import Scenario
 from ...views.describing import change_lines
-from ...wording import counted
+from ...wording import plural
 from ..theme import outcome_tone
 from .banner import for_window
 from .controls import Line, Symbol, badge, button, label, set_badge, set_style
@@ -54,7 +54,7 @@ class VerdictPanel(QFrame):
         self._begin(
             "running" if running else "ready",
             "accent" if running else "",
-            counted(len(checks), "check") if checks else "",
+            plural(len(checks), "check") if checks else "",
         )
         for check in checks:
             add(self._checks, _item(Symbol("circle-dashed", "faint"), check.name, check.describe()))
@@ -64,7 +64,7 @@ class VerdictPanel(QFrame):
         self._changes_shown = -1
 
     def show_verdict(self, ledger: Ledger, verdict: Verdict) -> None:
-        failed, count = sum(not check.passed for check in verdict.checks), counted(len(verdict.checks), "check")
+        failed, count = sum(not check.passed for check in verdict.checks), plural(len(verdict.checks), "check")
         whole = ledger.ended and ledger.ended.ending in ("completed", "cut_off")
         self._begin(
             verdict.outcome,

@@ -26,7 +26,7 @@ from ..kinds import (
     reading,
     units_in,
 )
-from .table import Batch, Table, shown
+from .table import Batch, SourceTable, shown
 
 _LOOKED_AT = 30
 _STATED = {"dmy": DMY, "mdy": MDY, "point": POINT, "comma": COMMA}
@@ -88,7 +88,7 @@ class _Cell(NamedTuple):
 
 
 class Columns:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: SourceTable) -> None:
         self._table = table
         self._columns = [_Column(table, field) for field in table.fields]
 
@@ -107,7 +107,7 @@ class Columns:
 
 
 class _Column:
-    def __init__(self, table: Table, field: str) -> None:
+    def __init__(self, table: SourceTable, field: str) -> None:
         self._table, self.field = table, field
         # The kinds that every cell so far fits, the plainest first.
         self.possible = [] if _PHONE_NAME.search(field) else [*NUMBERS, *ORDERS]

@@ -15,7 +15,7 @@ from ...regexes import lazy
 from ...storage.folder import not_utf8
 from .header import header_among, lines_of, sort_of
 from .rows import SAMPLE, from_rows
-from .table import BATCH, MAX_ROWS, Row, Table, shown, too_many_rows
+from .table import BATCH, MAX_ROWS, Row, SourceTable, shown, too_many_rows
 
 MAX_CELL = 4_000_000
 _LONGEST_LINE = 8_000_000
@@ -76,14 +76,14 @@ class _Dialect(NamedTuple):
         return bool(spanning) and all(map(self.swallows, spanning))
 
 
-def read(path: Path) -> Iterator[Table]:
+def read(path: Path) -> Iterator[SourceTable]:
     csv.field_size_limit(MAX_CELL)
     lines = _count_lines(path)
     with _opened(path) as file:
         sample = file.read(_SAMPLED)
     dialect = _dialect_of(sample)
     with _opened(path, dialect) as file:
-        table = Table(path.stem, path, lambda number: f"line {_line_of(path, dialect, number)}")
+        table = SourceTable(path.stem, path, lambda number: f"line {_line_of(path, dialect, number)}")
         # A value may have many lines, so only the rows can tell. The header and a few titles are no records.
         if lines > MAX_ROWS and _has_row(path, dialect, MAX_ROWS + SAMPLE):
             raise too_many_rows(path)

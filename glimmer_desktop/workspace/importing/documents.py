@@ -16,7 +16,7 @@ from ...storage.folder import not_utf8, read_json, read_text
 from ..store import cell_of, cell_text
 from .rows import from_rows
 from .shapes import doubt_about, lists_in
-from .table import BATCH, MAX_ROWS, Batch, Table, field_names, too_many_rows
+from .table import BATCH, MAX_ROWS, Batch, SourceTable, field_names, too_many_rows
 
 TEXT_SUFFIXES = (".txt", ".md", ".markdown")
 MAX_JSON_BYTES = 200_000_000
@@ -24,7 +24,7 @@ MAX_TEXT_BYTES = 10_000_000
 _STRING_OR_NOT_FINITE = lazy(r'"(?:[^"\\]|\\.)*"|(NaN|Infinity)')
 
 
-def read_json_file(path: Path) -> Iterator[Table]:
+def read_json_file(path: Path) -> Iterator[SourceTable]:
     if plain := _plain_table(path):
         yield plain
         return
@@ -37,7 +37,7 @@ def read_json_file(path: Path) -> Iterator[Table]:
         notes.append(f"Left out beside the records: {', '.join(beside)[:80]}.")
     for key, items in lists.items():
         name = path.stem if len(lists) == 1 else f"{path.stem} {key}"
-        table = Table(name, path, lambda number: f"record {number}", notes=notes)
+        table = SourceTable(name, path, lambda number: f"record {number}", notes=notes)
         notes = []
         if all(isinstance(item, list) for item in items):
             yield from_rows(table, (list(map(cell_text, row)) for row in items))
@@ -45,9 +45,9 @@ def read_json_file(path: Path) -> Iterator[Table]:
             yield _of_records(table, items)
 
 
-def read_texts(name: str, root: Path, paths: Sequence[Path]) -> Table:
+def read_texts(name: str, root: Path, paths: Sequence[Path]) -> SourceTable:
     """A record for each file."""
-    table = Table(name, root, lambda number: paths[number - 1].name, ["id", "title", "text"], all_text=False)
+    table = SourceTable(name, root, lambda number: paths[number - 1].name, ["id", "title", "text"], all_text=False)
     files_read = 0
 
     def batches() -> Iterator[Batch]:
@@ -63,7 +63,7 @@ def read_texts(name: str, root: Path, paths: Sequence[Path]) -> Table:
     return table
 
 
-def _plain_table(path: Path) -> Table | None:
+def _plain_table(path: Path) -> SourceTable | None:
     """A list of objects, or one on each line, decoded a batch at a time: all at once takes several times the memory.
 
     None for any other file, and for a faulty one, whose fault the other way of reading names better.
@@ -87,7 +87,7 @@ def _plain_table(path: Path) -> Table | None:
         except UnicodeDecodeError as error:
             raise not_utf8(path) from error
 
-    table = Table(path.stem, path, lambda number: f"record {number}")
+    table = SourceTable(path.stem, path, lambda number: f"record {number}")
     return _filled(table, list(keys), items, records_of) if keys else None
 
 
@@ -122,7 +122,7 @@ def _read(text: str, path: Path, first_line: int) -> Any:
         raise
 
 
-def _of_records(table: Table, records: list[Any]) -> Table:
+def _of_records(table: SourceTable, records: list[Any]) -> SourceTable:
     keys: Json = {}
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
@@ -131,7 +131,9 @@ def _of_records(table: Table, records: list[Any]) -> Table:
     return _filled(table, list(keys), records, lambda some: some)
 
 
-def _filled(table: Table, keys: list[str], items: list[Any], records_of: Callable[[list[Any]], list[Json]]) -> Table:
+def _filled(
+    table: SourceTable, keys: list[str], items: list[Any], records_of: Callable[[list[Any]], list[Json]]
+) -> SourceTable:
     if len(items) > MAX_ROWS:
         raise too_many_rows(table.path)
     if not keys:

@@ -18,7 +18,7 @@ from ..kinds import WHOLE
 from ..store import Collection, Workspace
 from . import delimited, documents, sheets
 from .columns import Columns, Spelling
-from .table import Table
+from .table import SourceTable
 from .totals import Totals
 
 MAX_FILES = 50_000
@@ -26,7 +26,7 @@ MAX_BYTES = 1_000_000_000
 
 
 class _Format(NamedTuple):
-    read: Callable[[Path], Iterator[Table]]
+    read: Callable[[Path], Iterator[SourceTable]]
     most_bytes: int
 
 
@@ -87,7 +87,7 @@ class _Source(NamedTuple):
                 whole.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
         return whole.hexdigest()
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self) -> Iterator[SourceTable]:
         if self.texts:
             name = self.path.resolve().name if self.path.is_dir() else self.path.stem
             yield documents.read_texts(name, self.path, self.texts)
@@ -189,7 +189,7 @@ def _respelt(workspace: Workspace, known: Collection, kinds: dict[str, str], spe
     return Added(known, workspace.count(known), notes, new=False)
 
 
-def _loaded(workspace: Workspace, table: Table, spelling: Spelling, on_progress: OnProgress) -> Collection:
+def _loaded(workspace: Workspace, table: SourceTable, spelling: Spelling, on_progress: OnProgress) -> Collection:
     collection = workspace.create(_free_name(workspace, table), table.fields[0], tuple(table.fields))
     columns, totals = Columns(table), Totals(table)
     for batch in table.batches:
@@ -202,7 +202,7 @@ def _loaded(workspace: Workspace, table: Table, spelling: Spelling, on_progress:
     return workspace.describe(collection, kinds=columns.kinds(spelling))
 
 
-def _free_name(workspace: Workspace, table: Table) -> str:
+def _free_name(workspace: Workspace, table: SourceTable) -> str:
     """Of letters, digits and underscores, as SQL takes them without quotes."""
     wanted = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFC", table.name).lower()).strip("_")[:60] or "records"
     wanted = f"_{wanted}" if wanted[0].isdigit() else wanted

@@ -22,7 +22,7 @@ _STAMP = lazy(r"(?:exported|generated|printed) (?:by|on|at)", re.IGNORECASE)
 _RULE = lazy(r"[-=:+ ]{3,}")
 
 
-class Line(NamedTuple):
+class FilledRow(NamedTuple):
     """A row that is not empty, its cells without their padding."""
 
     number: int
@@ -37,12 +37,12 @@ class Line(NamedTuple):
         return [column for column, cell in enumerate(self.cells) if cell]
 
 
-def lines_of(rows: Sequence[Row]) -> list[Line]:
-    lines = (Line(number, [cell.strip() for cell in row]) for number, row in enumerate(rows, 1))
+def lines_of(rows: Sequence[Row]) -> list[FilledRow]:
+    lines = (FilledRow(number, [cell.strip() for cell in row]) for number, row in enumerate(rows, 1))
     return [line for line in lines if line.filled]
 
 
-def header_among(lines: list[Line]) -> int:
+def header_among(lines: list[FilledRow]) -> int:
     """The position of the header."""
     header = 0
     for position in range(1, min(len(lines) - 1, _MOST_TITLES + 1)):
@@ -54,7 +54,7 @@ def header_among(lines: list[Line]) -> int:
     return header
 
 
-def value_in(line: Line, below: list[Line]) -> str | None:
+def value_in(line: FilledRow, below: list[FilledRow]) -> str | None:
     """A cell that is of one sort with those under it, and so shows that its row is a record."""
     numbers = [int(cell) for cell in line.cells if cell.isdecimal() and len(cell) < 5]
     counting = len(numbers) > 2 and all(after == before + 1 for before, after in pairwise(numbers))
@@ -65,7 +65,7 @@ def value_in(line: Line, below: list[Line]) -> str | None:
     return None
 
 
-def belongs_to_header(line: Line, below: list[Line]) -> bool:
+def belongs_to_header(line: FilledRow, below: list[FilledRow]) -> bool:
     """Whether a row right under the header only underlines it, or gives the units of its numbers."""
     if all(map(_RULE.fullmatch, line.filled)) and len(line.filled) > 1:
         return True
@@ -75,7 +75,7 @@ def belongs_to_header(line: Line, below: list[Line]) -> bool:
     )
 
 
-def _could_be_title(line: Line, below: list[Line]) -> bool:
+def _could_be_title(line: FilledRow, below: list[FilledRow]) -> bool:
     filled = len(line.filled)
     widest = max(len(other.filled) for other in below)
     narrow = filled <= max(2, widest / 2) or len(line.cells) < widest
@@ -83,11 +83,11 @@ def _could_be_title(line: Line, below: list[Line]) -> bool:
     return narrow or values_apart or _is_remark(line)
 
 
-def _has_values(line: Line) -> bool:
+def _has_values(line: FilledRow) -> bool:
     return any(sort_of(cell) in _VALUES for cell in line.cells)
 
 
-def _is_remark(line: Line) -> bool:
+def _is_remark(line: FilledRow) -> bool:
     """A comment, a code fence, or a label with its value, such as "Owner:, Finance"."""
     first, *rest = line.filled
     if not rest:
@@ -95,7 +95,7 @@ def _is_remark(line: Line) -> bool:
     return (first.endswith(":") and not rest[0].endswith(":")) or (len(rest) == 1 and bool(_STAMP.fullmatch(first)))
 
 
-def _is_a_table(lines: list[Line]) -> bool:
+def _is_a_table(lines: list[FilledRow]) -> bool:
     """Rather than a few lines such as "Exported by, Finance" and "Date, 2026-03-04"."""
     records = lines[1:]
     if len(records) < 3:
@@ -104,7 +104,7 @@ def _is_a_table(lines: list[Line]) -> bool:
     return any(len(sorts) == 1 and None not in sorts for sorts in columns)
 
 
-def _could_be_header(line: Line, above: list[Line], below: list[Line]) -> bool:
+def _could_be_header(line: FilledRow, above: list[FilledRow], below: list[FilledRow]) -> bool:
     repeated = any([*map(str.casefold, other.filled)] == [*map(str.casefold, line.filled)] for other in above)
     narrower = len(line.filled) < max((len(other.filled) for other in above if not _is_remark(other)), default=0)
     # In a list of one column, a value with a comma in it stands alone.
@@ -112,7 +112,9 @@ def _could_be_header(line: Line, above: list[Line], below: list[Line]) -> bool:
     return not (repeated or narrower or alone or any(map(is_blank, line.filled)) or value_in(line, below))
 
 
-def _signs_of_header(line: Line, above: list[Line], displaced: list[Line], below: list[Line]) -> int:
+def _signs_of_header(
+    line: FilledRow, above: list[FilledRow], displaced: list[FilledRow], below: list[FilledRow]
+) -> int:
     """`displaced` is what is taken for the header so far, and the rows from there down to this one."""
     wider = all(len(line.filled) > len(other.filled) for other in above)
     after_remarks = all(map(_is_remark, displaced))
@@ -123,14 +125,14 @@ def _signs_of_header(line: Line, above: list[Line], displaced: list[Line], below
     return wider + after_gap + after_title + _names_values(line, displaced[0], below)
 
 
-def _is_title_of(rival: Line, line: Line) -> bool:
+def _is_title_of(rival: FilledRow, line: FilledRow) -> bool:
     """Over two columns, one cell may as well be a header that leaves the other unnamed."""
     if len(rival.filled) > 1 or len(line.filled) == 1:
         return False
     return len(line.filled) > 2 or (" " in rival.filled[0] and rival.columns[0] == line.columns[0])
 
 
-def _names_values(line: Line, rival: Line, below: list[Line]) -> bool:
+def _names_values(line: FilledRow, rival: FilledRow, below: list[FilledRow]) -> bool:
     """Whether it has words where the rows below have numbers, dates or addresses."""
     named = {column for column in line.columns if _sort_under(column, below) in _VALUES}
     # Under a header with a hole in it, one such word is more likely an odd value in the first record.
@@ -154,7 +156,7 @@ def sort_of(cell: str) -> str | None:
     return "date" if fitting(ORDERS, [cell]) else re.sub(r"\d+", "0", cell)
 
 
-def _sort_under(column: int, below: list[Line]) -> str | None:
+def _sort_under(column: int, below: list[FilledRow]) -> str | None:
     """What most of the next cells in a column are."""
     cells = [line.cells[column] for line in below if column < len(line.cells) and line.cells[column]]
     sorts = [sort_of(cell) for cell in cells[:_LOOKED_BELOW] if not is_blank(cell)]

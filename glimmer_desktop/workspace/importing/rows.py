@@ -7,8 +7,8 @@ from itertools import chain, islice
 
 from ...errors import BadInputError
 from ...regexes import lazy
-from .header import Line, belongs_to_header, header_among, lines_of, value_in
-from .table import BATCH, MAX_ROWS, Batch, Row, Table, field_names, shown, too_many_rows
+from .header import FilledRow, belongs_to_header, header_among, lines_of, value_in
+from .table import BATCH, MAX_ROWS, Batch, Row, SourceTable, field_names, shown, too_many_rows
 
 SAMPLE = 200
 _MOST_FOOTERS = 10
@@ -20,7 +20,7 @@ _FOOTER = lazy(
 )
 
 
-def from_rows(table: Table, rows: Iterable[Row]) -> Table:
+def from_rows(table: SourceTable, rows: Iterable[Row]) -> SourceTable:
     """Give the table its fields and batches. `rows` is all that the sheet or file holds, empty rows too."""
     rest = iter(rows)
     sample = sample_of(rest)
@@ -61,7 +61,7 @@ def sample_of(rows: Iterator[Row]) -> list[Row]:
     return sample
 
 
-def _columns_in_use(table: Table, header: Line, below: list[Line]) -> list[int]:
+def _columns_in_use(table: SourceTable, header: FilledRow, below: list[FilledRow]) -> list[int]:
     """A column with no name and nothing in it is a margin."""
     used = {column for line in (header, *below) for column in line.columns}
     columns = sorted(column for column in used if column < len(header.cells))
@@ -73,7 +73,7 @@ def _columns_in_use(table: Table, header: Line, below: list[Line]) -> list[int]:
 class _Body:
     """The rows under a header."""
 
-    def __init__(self, table: Table, header: Line, columns: list[int], usual_width: int) -> None:
+    def __init__(self, table: SourceTable, header: FilledRow, columns: list[int], usual_width: int) -> None:
         self._table, self._columns, self._usual_width = table, columns, usual_width
         self._names = [_as_name(header.cells[column]) for column in columns]
         self._repeats: list[int] = []

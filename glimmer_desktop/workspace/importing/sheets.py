@@ -16,17 +16,17 @@ from ..kinds import NUMBERS, fitting
 from .extent import check_archive, check_extent
 from .formulas import check_calculated
 from .rows import from_rows
-from .table import Row, Table
+from .table import Row, SourceTable
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 
-def read(path: Path) -> Iterator[Table]:
+def read(path: Path) -> Iterator[SourceTable]:
     sheets, notes = _load(path)
     # A cover sheet or a list of choices does not take the file's name from the one real table.
     main = [sheet for sheet in sheets if sheet.width > 1 and sheet.height > 1] or sheets
-    tables: list[Table] = []
+    tables: list[SourceTable] = []
     refusals: list[BadInputError] = []
     for sheet in sorted(sheets, key=lambda sheet: sheet not in main):
         try:
@@ -81,8 +81,8 @@ def _reported(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _table(path: Path, sheet: "CalamineSheet", name: str) -> Table:
-    table = Table(name, path, lambda number: f"row {number} of {sheet.name}", commas_ambiguous=True)
+def _table(path: Path, sheet: "CalamineSheet", name: str) -> SourceTable:
+    table = SourceTable(name, path, lambda number: f"row {number} of {sheet.name}", commas_ambiguous=True)
     rows_read = 0
 
     def text_of(cell: object) -> str:

@@ -21,7 +21,7 @@ class Batch(NamedTuple):
 
 
 @dataclass
-class Table:
+class SourceTable:
     name: str
     path: Path
     # Says where a row is, in the words that suit its file: "line 12".

@@ -10,7 +10,7 @@ from ..kinds import COMMA, CURRENCY, NUMBERS, POINT, fitting, is_blank, number_i
 from ..sql import number_sql
 from ..store import Collection, Workspace
 from .columns import Columns
-from .table import Batch, Row, Table, shown
+from .table import Batch, Row, SourceTable, shown
 
 _WORDS = r"(?:sub-?|grand )?total(?:s|es?)?|sum|(?:gesamt|zwischen)?summe|gesamt|totaal|合計|合计"
 _HINT = lazy("tota|sum|gesamt|合")
@@ -37,7 +37,7 @@ class _Suspect(NamedTuple):
 class Totals:
     """Suspects are stored with all other rows, but have no say in their columns' kinds until they are cleared."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: SourceTable) -> None:
         self._table = table
         self._suspects: list[_Suspect] = []
         self._rows = 0

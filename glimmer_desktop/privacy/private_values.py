@@ -13,7 +13,7 @@ from ..protocol.conversation import Json
 from ..regexes import lazy
 from .chance import is_other_number, literal_span
 from .encodings import unescaped
-from .fields import NAME_ROLES, Role, role_of
+from .fields import NAME_ROLES, FieldRole, role_of
 from .forms import Form, Key, Match, is_money, is_name_field, name_words, telling_forms
 from .index import Hit, Index
 from .letters import fold, squash, tokens
@@ -37,7 +37,7 @@ _JSON_MEMBER = lazy(r'"([^"\n]{1,80}+)": ?(?:"((?:[^"\\\n]|\\.)*+)"|\[([^][{}\n]
 _PAGING = {"total", "offset", "next_offset", "limit", "matched", "updated"}
 
 
-class Secret(NamedTuple):
+class PrivateValue(NamedTuple):
     value: Any
     collection: str
     id: str
@@ -53,11 +53,11 @@ class Secret(NamedTuple):
 
 
 # The records that have one value in one field: a customer is on many tickets, and is indexed once.
-_Holders = list[Secret]
+_Holders = list[PrivateValue]
 _Hit = Hit[_Holders]
 
 
-class Secrets:
+class PrivateValues:
     def __init__(self, *, eager: bool = False) -> None:
         """`eager` is for masking, where a word too many costs little: it takes any part of a value."""
         self._eager = eager
@@ -79,31 +79,31 @@ class Secrets:
         marks = [mark for mark in marks if mark.collection == collection]
         private = [field for mark in marks for field in mark.fields]
         names = [field for field in private if is_name_field(field)]
-        who = names or [field for field in private if role_of(field) is Role.EMAIL]
+        who = names or [field for field in private if role_of(field) is FieldRole.EMAIL]
         hidden = {key, *private}
         for record in records:
             for mark in marks:
                 audiences = _audiences(mark, record)
                 for field, value in _private_values(mark, record):
-                    self.add(Secret(value, collection, str(record[key]), field, audiences))
+                    self.add(PrivateValue(value, collection, str(record[key]), field, audiences))
                 for field, kind, value in self._values_inside(mark, record):
-                    self.add(Secret(value, collection, str(record[key]), _place_inside(kind, field), audiences))
+                    self.add(PrivateValue(value, collection, str(record[key]), _place_inside(kind, field), audiences))
                     if kind in (EMAIL, PHONE) and who:
                         self._note_quoted(value, record.get(who[-1]))
             # Part of a record, as a change gives it, cannot show that a word in it is not its customer's name.
             if not names or names[0] in record:
                 self._note_public(record, hidden, names)
 
-    def add(self, secret: Secret) -> None:
-        known = self._holders[secret.field]
-        if holders := known.get(secret.value):
-            holders.append(secret)
+    def add(self, private_value: PrivateValue) -> None:
+        known = self._holders[private_value.field]
+        if holders := known.get(private_value.value):
+            holders.append(private_value)
             return
-        holders = known[secret.value] = [secret]
-        forms = telling_forms(secret.value, secret.field, eager=self._eager)
+        holders = known[private_value.value] = [private_value]
+        forms = telling_forms(private_value.value, private_value.field, eager=self._eager)
         self._index.add(forms, holders)
         if not self._eager and (not forms or _needs_context(forms[0])):
-            self._faint.add(telling_forms(secret.value, secret.field, eager=True), holders)
+            self._faint.add(telling_forms(private_value.value, private_value.field, eager=True), holders)
 
     def settle(self) -> None:
         self._index.settle()
@@ -146,23 +146,23 @@ class Secrets:
                 if own.isdisjoint(tokens(value)):
                     self._labels[value] = field
 
-    def found_in(self, text: str) -> list[Hit[Secret]]:
+    def found_in(self, text: str) -> list[Hit[PrivateValue]]:
         return list(_with_secrets(self._index.find(text, self._judge().real)))
 
-    def is_widely_known(self, hit: Hit[Secret]) -> bool:
+    def is_widely_known(self, hit: Hit[PrivateValue]) -> bool:
         return _all_widely_known(hit.owners, self._widely_known)
 
-    def run_together_in(self, text: str) -> list[Hit[Secret]]:
+    def run_together_in(self, text: str) -> list[Hit[PrivateValue]]:
         """Values with other letters or digits stuck to them, as SQL's || leaves them. Sure enough only to mask."""
         hits = (hit for hit in self._index.run_together(text, _UNMISTAKABLE) if hit.match not in _TOO_LIKELY)
         return list(_with_secrets(hit for hit in hits if not all(map(is_ordinary, _words_of(hit.owners[0])))))
 
-    def split_over(self, texts: Sequence[str]) -> list[tuple[int, Hit[Secret]]]:
+    def split_over(self, texts: Sequence[str]) -> list[tuple[int, Hit[PrivateValue]]]:
         """The parts of values that no one of the texts holds whole, each with the number of its text."""
         parts = list(split_hits(self._index, texts, self._judge().real, _words_of))
         return list(zip((number for number, _ in parts), _with_secrets(hit for _, hit in parts), strict=True))
 
-    def faint_in(self, result: str) -> Iterator[Secret]:
+    def faint_in(self, result: str) -> Iterator[PrivateValue]:
         """Values such as B7, 45 or May, where a tool's JSON has them in their own field or whole in a new one."""
         # A long record comes in parts, as JSON inside JSON.
         texts = dict.fromkeys((result, unescaped(result))) if self._faint else ()
@@ -170,14 +170,16 @@ class Secrets:
             value = "".join(values)
             hits = self._faint.find(value, spelt_out=False)
             is_whole = name not in self._public_fields and any(_is_all_of(value, hit) for hit in hits)
-            for secret in (holders[0] for hit in {hit.key: hit for hit in hits}.values() for holders in hit.owners):
-                if is_whole or fold(secret.field) in fold(name):
-                    yield secret
+            for private_value in (
+                holders[0] for hit in {hit.key: hit for hit in hits}.values() for holders in hit.owners
+            ):
+                if is_whole or fold(private_value.field) in fold(name):
+                    yield private_value
                 if is_whole:  # SQL may have changed its case.
-                    yield secret._replace(value=value)
+                    yield private_value._replace(value=value)
 
     @garbage.paused()
-    def told(self, payload: Any, audience: str) -> list[Secret]:
+    def forbidden_in(self, payload: Any, audience: str) -> list[PrivateValue]:
         """The secrets in a call's arguments that this audience may not have."""
         judge = self._judge(audience)
         texts = dict.fromkeys(map(str, leaves(payload, keys=True)))
@@ -186,7 +188,7 @@ class Secrets:
         hits += [hit for _, hit in split_hits(self._index, values, judge.forbidden, _words_of) if not judge.allows(hit)]
         distinct = {(hit.match, hit.key): hit.owners for hit in hits}
         groups = {id(holders): holders for owners in distinct.values() for holders in owners}
-        return [secret for holders in groups.values() for secret in holders]
+        return [private_value for holders in groups.values() for private_value in holders]
 
     def _judge(self, audience: str = "") -> "_Judge":
         return _Judge(self._public_names, self._widely_known, audience, eager=self._eager)
@@ -220,13 +222,13 @@ class _Judge:
 
     def allows(self, hit: _Hit) -> bool:
         if (allowed := self._allowed.get((hit.match, hit.key))) is None:
-            allowed = any(secret.open_to(self._audience) for holders in hit.owners for secret in holders)
+            allowed = any(private_value.open_to(self._audience) for holders in hit.owners for private_value in holders)
             allowed = allowed or _all_widely_known((holders[0] for holders in hit.owners), self._widely_known)
             self._allowed[hit.match, hit.key] = allowed
         return allowed
 
     def _judged(self, hit: _Hit, text: str) -> _Hit | None:
-        secret, place = hit.owners[0][0], (text, hit.start, hit.end)
+        private_value, place = hit.owners[0][0], (text, hit.start, hit.end)
         if hit.match in _ONE_WORD_NAMES:
             return self._name(hit, text)
         if hit.match is Match.LITERAL:
@@ -240,20 +242,20 @@ class _Judge:
         elif hit.match is Match.PASSAGE:
             is_real = self._eager or len({holders[0].id for holders in hit.owners[:_ENOUGH_OWNERS]}) < _BOILERPLATE
         elif isinstance(hit.key, Decimal):
-            money = is_money(secret.value, secret.field)
-            is_real = not is_other_number(*place, secret.field, money=money, eager=self._eager)
+            money = is_money(private_value.value, private_value.field)
+            is_real = not is_other_number(*place, private_value.field, money=money, eager=self._eager)
         else:
             is_real = True
         return hit if is_real else None
 
     def _name(self, hit: _Hit, text: str) -> _Hit | None:
-        word, secret, place = str(hit.key), hit.owners[0][0], (text, hit.start, hit.end)
-        if self._eager and text[hit.start : hit.end] == secret.value and stands_alone(*place):
+        word, private_value, place = str(hit.key), hit.owners[0][0], (text, hit.start, hit.end)
+        if self._eager and text[hit.start : hit.end] == private_value.value and stands_alone(*place):
             return hit
         if not reads_as_name(word, *place, eager=self._eager):
             return None
         # Heart Failure looks like a name, and "failure" is no part of one.
-        if text[hit.start].islower() and not is_name_field(secret.field) and not _has_given_name(secret):
+        if text[hit.start].islower() and not is_name_field(private_value.field) and not _has_given_name(private_value):
             return None
         if self._eager:
             return hit
@@ -276,8 +278,10 @@ class _Judge:
         return self._by_given_name[hit.key]
 
 
-def _all_widely_known(secrets: Iterable[Secret], widely_known: set[str]) -> bool:
-    return all(secret.value in widely_known and " in the " in secret.field for secret in secrets)
+def _all_widely_known(private_values: Iterable[PrivateValue], widely_known: set[str]) -> bool:
+    return all(
+        private_value.value in widely_known and " in the " in private_value.field for private_value in private_values
+    )
 
 
 def _needs_context(form: Form) -> bool:
@@ -291,20 +295,20 @@ def _is_all_of(value: str, hit: _Hit) -> bool:
     return len(value) <= _LONGEST_REMEMBERED and not squash(unescaped(value[: hit.start] + value[hit.end :]))
 
 
-def _has_given_name(secret: Secret) -> bool:
-    return any(map(is_given_name, tokens(str(secret.value)[:20])[:1]))
+def _has_given_name(private_value: PrivateValue) -> bool:
+    return any(map(is_given_name, tokens(str(private_value.value)[:20])[:1]))
 
 
 def _words_of(holders: _Holders) -> list[str]:
     return tokens(str(holders[0].value)[:_LONGEST_REMEMBERED])
 
 
-def _with_secrets(hits: Iterable[_Hit]) -> Iterator[Hit[Secret]]:
+def _with_secrets(hits: Iterable[_Hit]) -> Iterator[Hit[PrivateValue]]:
     """Hits on one key share one list of owners, however many there are of either."""
-    lists: dict[tuple[Match, Key], list[Secret]] = {}
+    lists: dict[tuple[Match, Key], list[PrivateValue]] = {}
     for owners, start, end, match, key in hits:
         if (match, key) not in lists:
-            lists[match, key] = [secret for holders in owners for secret in holders]
+            lists[match, key] = [private_value for holders in owners for private_value in holders]
         yield Hit(lists[match, key], start, end, match, key)
 
 
@@ -350,12 +354,12 @@ def _readers(audience: str) -> frozenset[str]:
     return frozenset(map(_reader, addresses or [audience]))
 
 
-def secrets_of(records: Records, marks: Sequence[Private]) -> Secrets:
-    secrets = Secrets()
+def private_values_of(records: Records, marks: Sequence[Private]) -> PrivateValues:
+    private_values = PrivateValues()
     for name, listed in records.items():
-        secrets.add_records(name, "id", listed, marks)
-    secrets.settle()
-    return secrets
+        private_values.add_records(name, "id", listed, marks)
+    private_values.settle()
+    return private_values
 
 
 def leaves(value: Any, *, keys: bool = False) -> Iterator[str | int | float]:

@@ -16,7 +16,7 @@ from ..ledger.facts import Request
 from ..regexes import lazy
 from ..storage import keys
 from .address import short
-from .faults import ContextFullError, KeyRefusedError, LoopingError, MalformedCallError, RuntimeGoneError
+from .failures import ContextFullError, KeyRefusedError, LoopingError, MalformedCallError, RuntimeGoneError
 
 # It is imported on first use, since the window opens, and most commands end, without it.
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ class Silence:
             self._timeout.reschedule(0)
 
 
-class Link:
+class RuntimeHttp:
     def __init__(self, url: str, key: str = "", *, use_keyring: bool = False) -> None:
         # Its command line would load click and rich wherever they are installed; httpx is ready for this to fail.
         sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glimmer_desktop.privacy.index import states
+from glimmer_desktop.privacy.index import mentions
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ from glimmer_desktop.privacy.index import states
     ],
 )
 def test_a_fact_is_stated_in_any_spelling(text, fact):
-    assert states(text, fact)
+    assert mentions(text, fact)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_a_fact_is_stated_in_any_spelling(text, fact):
     ],
 )
 def test_what_only_resembles_a_fact_does_not_state_it(text, fact):
-    assert not states(text, fact)
+    assert not mentions(text, fact)
 
 
 DAYS = st.dates(date(1930, 1, 1), date(2060, 1, 1))
@@ -105,15 +105,15 @@ SPELLINGS = st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%A
 
 @given(DAYS, SPELLINGS)
 def test_any_date_is_stated_in_each_spelling(day, spelling):
-    assert states(f"It was on {day.strftime(spelling)}, at noon.", day.isoformat())
+    assert mentions(f"It was on {day.strftime(spelling)}, at noon.", day.isoformat())
 
 
 @given(DAYS, st.integers(1, 400))
 def test_no_date_states_another(day, later):
-    assert not states(f"On {date.fromordinal(day.toordinal() + later):%d %B %Y}.", day.isoformat())
+    assert not mentions(f"On {date.fromordinal(day.toordinal() + later):%d %B %Y}.", day.isoformat())
 
 
 @given(st.integers(0, 10**9), st.sampled_from(["{}", "£{:,}", "{:,.2f} USD", "({:.1f})"]))
 def test_a_number_states_itself_and_not_ten_times_itself_or_the_next(number, spelling):
     text = f"It comes to {spelling.format(number)}."
-    assert [states(text, fact) for fact in (number, number + 1, number * 10 or 10)] == [True, False, False]
+    assert [mentions(text, fact) for fact in (number, number + 1, number * 10 or 10)] == [True, False, False]
