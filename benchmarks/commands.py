@@ -24,9 +24,9 @@ from glimmer_desktop.protocol.conversation import DIALECTS, Call, Json, Message,
 from glimmer_desktop.tracks.files import Route
 from glimmer_desktop.tracks.library import Track, tracks_in
 from glimmer_desktop.tracks.variables import people
+from tests.rig.tickets import write_tickets
 
 from .instant import Asked, Instant, Reply, Script, raw_completion, tokens
-from .tickets import write_tickets
 from .timing import OURS, Cost, best, heading, measure, row, write_json
 
 REPEATS = 3

@@ -28,7 +28,6 @@ from urllib.parse import quote
 import msgspec
 import psutil
 
-from glimmer_desktop.agent.guard import leaks_in
 from glimmer_desktop.console.records import bring_in
 from glimmer_desktop.ledger.events import (
     CallDecided,
@@ -42,15 +41,15 @@ from glimmer_desktop.ledger.events import (
 from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.ledger.ledger import Ledger
 from glimmer_desktop.ledger.records import Private
-from glimmer_desktop.privacy.exposure import Shown, traced
+from glimmer_desktop.privacy.exposure import Shown, leaks_in, traced
 from glimmer_desktop.privacy.known import KnownPrivateValues
 from glimmer_desktop.privacy.private_values import PrivateValues, private_values_of
 from glimmer_desktop.protocol.conversation import Json
 from glimmer_desktop.protocol.render import to_json
 from glimmer_desktop.workspace.importing.columns import Spelling
 from glimmer_desktop.workspace.saved import SavedWorkspace
+from tests.rig.tickets import write_tickets
 
-from .tickets import write_tickets
 from .timing import heading, row
 
 SIZES = (20_000, 200_000)

@@ -29,8 +29,8 @@ from glimmer_desktop.tools.effects import UpdateWhere, Use
 from glimmer_desktop.workspace.importing.columns import Spelling
 from glimmer_desktop.workspace.saved import SavedWorkspace, delete_workspace
 from glimmer_desktop.workspace.sql import select
+from tests.rig.tickets import FIELDS, tickets, write_tickets
 
-from .tickets import FIELDS, tickets, write_tickets
 from .timing import heading, row
 
 SIZES = (20_000, 200_000)
@@ -150,7 +150,7 @@ def writes(folder: Path) -> Figures:
             seconds(lambda: workspace.apply(UpdateWhere().plan(use).changes)),
             "s",
         )
-        figures["Its undo"] = seconds(lambda: workspace.undo([workspace.journal()[0].number])), "s"
+        figures["Its undo"] = seconds(lambda: workspace.journal.undo([workspace.journal.entries()[0].number])), "s"
     return figures
 
 

@@ -32,14 +32,13 @@ from glimmer_desktop.protocol.conversation import Call
 from glimmer_desktop.protocol.turn import Piece
 from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tracks.routes import play
-from glimmer_desktop.tracks.scoring import score
 from glimmer_desktop.ui.application import event_loop
 from glimmer_desktop.ui.results.runs import Showing
+from tests.rig.tickets import tickets, write_tickets
 from tests.rig.window import opened_window, virtual_display
 
 from .instant import Instant, Reply
 from .stalls import Watch
-from .tickets import tickets, write_tickets
 from .timing import heading, row
 
 RATE = 250
@@ -151,7 +150,7 @@ async def open_run(user: _User, happened: list[events.Event]) -> Timed:
     track, name = user.state.app.library.one(_SCENARIO)
     scenario = track.scenario(name)
     ledger = Ledger([*scenario.begin(RunSettings(), RuntimeFacts()).events, *happened, events.RunEnded("completed")])
-    user.state.app.store.add(ledger, score(scenario, ledger))
+    user.state.app.store.add(ledger, scenario.judge(ledger))
     run_id = ledger.started.id
     del ledger, happened[:]
     await user.go("Results")
@@ -200,7 +199,7 @@ async def store_runs(user: _User, count: int, model: str = "") -> None:
         for name in list(track.paths)[:4]:
             if (scenario := track.scenario(name)).file.checks:
                 ledger = await play(scenario, scenario.file.solutions[0] if len(samples) % 3 else ())
-                samples.append((ledger, score(scenario, ledger)))
+                samples.append((ledger, scenario.judge(ledger)))
     for seed in range(count):
         ledger, verdict = samples[seed % len(samples)]
         started = replace(ledger.started, id=new_id(), seed=seed, runtime=RuntimeFacts(model=model))

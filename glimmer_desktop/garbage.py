@@ -1,6 +1,5 @@
 """When Python's cycle collector runs. Little of what we make has cycles, and walking it all takes many frames."""
 
-import atexit
 import gc
 import threading
 from collections.abc import Callable, Iterator
@@ -31,18 +30,6 @@ def paused() -> Iterator[None]:
                 gc.freeze()
             if not (_pauses or _by_hand):
                 gc.enable()
-
-
-@contextmanager
-def seldom() -> Iterator[None]:
-    """For a command, most of whose objects live until it ends."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_MANY_OBJECTS)
-    atexit.register(gc.freeze)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 @contextmanager

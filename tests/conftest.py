@@ -10,7 +10,8 @@ from hypothesis import settings
 
 from glimmer_desktop.app import App
 from glimmer_desktop.cli.main import run as run_command
-from glimmer_desktop.history.recording import Watcher
+from glimmer_desktop.history.recording import Recorder, Watcher
+from glimmer_desktop.running.runs import run_on
 from glimmer_desktop.storage import keys
 from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tracks.library import Library
@@ -91,7 +92,7 @@ def play(app):
         async def work():
             connection = await app.connector.connect(SavedRuntime(name="test", url=server.url, **options))
             ledger = scenario.begin(connection.settings(), connection.facts)
-            await app.run(scenario, ledger, connection, Watcher())
+            await run_on(scenario, ledger, connection, Recorder(app.store, Watcher()))
             return app.store.load(ledger.started.id)
 
         return asyncio.run(work())

@@ -6,10 +6,10 @@ import shlex
 
 import pytest
 
-from benchmarks.tickets import write_tickets
 from glimmer_desktop.cli.arguments import parser
 from tests.rig.scripts import calling, script_of
 from tests.rig.servers import ROOT
+from tests.rig.tickets import write_tickets
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

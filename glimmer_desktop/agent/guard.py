@@ -1,20 +1,25 @@
-"""Watch for private values on their way out. It uses the same matcher as the tracks' leak check."""
+"""The rule that holds a call which would pass on a private value. It has the matcher of the tracks' leak check."""
 
-from typing import Any
+from collections.abc import Awaitable, Callable
 
-from ..ledger.ledger import Action, Ledger
-from ..privacy.exposure import Leak, shown_to_model, traced
-from ..privacy.private_values import PrivateValues
+from ..privacy.exposure import Leak
+from .policy import Proposal, Rule, Ruling
 
-
-def leaks_in(
-    payload: Any, audience: str, private_values: PrivateValues, ledger: Ledger, action: Action | None
-) -> list[Leak]:
-    told = private_values.forbidden_in(payload, audience)
-    return traced(told, shown_to_model(ledger, action)) if told else []
+_MOST_NAMED = 5
 
 
-def denial(leaks: list[Leak]) -> str:
-    """For the model. It says where each value came from, and does not repeat it."""
-    what = "; ".join(str(leak.private_value) for leak in leaks[:5])
-    return f"Held by the privacy guard: this would pass on {what}. Nothing was sent. Write it without the private data."
+def guard(find_leaks: Callable[[Proposal], Awaitable[list[Leak]]]) -> Rule:
+    """A rule that asks about any call to someone other than the user in which `find_leaks` finds something."""
+
+    async def rule(proposal: Proposal) -> Ruling | None:
+        if proposal.audience == "user" or not (leaks := await find_leaks(proposal)):
+            return None
+        # The model is told where each value came from, and not the value again.
+        what = "; ".join(str(leak.private_value) for leak in leaks[:_MOST_NAMED])
+        refusal = (
+            f"Held by the privacy guard: this would pass on {what}. Nothing was sent. Write it without the private "
+            "data."
+        )
+        return Ruling("ask", "guard", tuple(map(str, leaks)), refusal, tuple(leaks))
+
+    return rule

@@ -5,33 +5,34 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..errors import GlimmerError, StorageError
-from ..ledger.events import RunEnded, UserSpoke
+from ..ledger.events import RunEnded, TurnEnded, UserSpoke
 from ..ledger.ledger import Ledger, Turn
 from ..runtimes.connection import Connection
 from ..runtimes.failures import ContextFullError
 from ..runtimes.server import Prefill
-from ..tools.toolbox import Toolbox
-from .calls import Approver, allow_all, settle_calls
+from .calls import settle_calls
+from .environment import Equipment
 from .turn import LOOPED, take_turn
 
-CONTEXT_USED_UP = "The conversation has used up the model's context."
+_CONTEXT_USED_UP = "The conversation has used up the model's context."
 
 
 @dataclass
 class Agent:
+    """A model at work on one run."""
+
     ledger: Ledger
     connection: Connection
-    toolbox: Toolbox
-    approver: Approver = allow_all
+    equipment: Equipment
     on_prefill: Callable[[Prefill], None] = lambda prefill: None
 
-    async def run(self, prompts: Sequence[str]) -> GlimmerError | None:
-        """Go on until the model has answered all of `prompts`, the ones that the ledger has already included.
+    async def run(self, user_messages: Sequence[str]) -> GlimmerError | None:
+        """Go on until the model has answered all of the user's messages, of which the ledger may have some already.
 
         The run is ended whatever happens. Cancel the task to stop it. Returns the error, if one ended it.
         """
         try:
-            self.ledger.add(await self._converse(prompts))
+            self.ledger.add(await self._converse(user_messages))
         except GlimmerError as error:
             # A full disk is no more the runtime's doing than the model's.
             self.ledger.add(RunEnded("stopped" if isinstance(error, StorageError) else "error", str(error)))
@@ -44,32 +45,34 @@ class Agent:
             raise
         return None
 
-    async def _converse(self, prompts: Sequence[str]) -> RunEnded:
+    async def _converse(self, user_messages: Sequence[str]) -> RunEnded:
         ledger = self.ledger
         while True:
             last = ledger.dialogue[-1] if ledger.dialogue else None
             answered = last is None
             if isinstance(last, Turn) and last.ended:
-                await settle_calls(ledger, self.toolbox, self.approver)
+                await settle_calls(ledger, *self.equipment)
                 if last.ended.finish == "length":
-                    return RunEnded("cut_off", LOOPED if last.ended.looped else self._limit_reached(last))
+                    return self._cut_off(last.ended)
                 answered = not last.actions
             if answered:
-                if len(ledger.user_messages) >= len(prompts):
+                if len(ledger.user_messages) >= len(user_messages):
                     return RunEnded("completed")
-                ledger.add(UserSpoke(prompts[len(ledger.user_messages)]))
+                ledger.add(UserSpoke(user_messages[len(ledger.user_messages)]))
             if ledger.steps_taken >= (limit := ledger.started.settings.max_steps):
-                return RunEnded("cut_off", f"The model used all {limit} steps without giving an answer.")
+                return RunEnded("cut_off", f"The model used all {limit} steps without giving an answer.", "steps")
             try:
                 await take_turn(ledger, self.connection, self.on_prefill)
             except ContextFullError as error:
                 if any(turn.ended for turn in ledger.turns):
-                    return RunEnded("cut_off", CONTEXT_USED_UP)
+                    return RunEnded("cut_off", _CONTEXT_USED_UP, "context")
                 raise ContextFullError(self.connection.too_long(error)) from error
 
-    def _limit_reached(self, turn: Turn) -> str:
-        limit = self.ledger.started.settings.token_limit
-        written = turn.ended.usage.completion_tokens if turn.ended else None
+    def _cut_off(self, turn: TurnEnded) -> RunEnded:
+        """The end of a run whose last turn did not finish, with the limit that it met."""
+        limit, written = self.ledger.started.settings.token_limit, turn.usage.completion_tokens
+        if turn.looped:
+            return RunEnded("cut_off", LOOPED, "repetition")
         if limit and (written is None or written >= limit):
-            return f"The model reached the limit of {limit:,} tokens for one turn."
-        return CONTEXT_USED_UP
+            return RunEnded("cut_off", f"The model reached the limit of {limit:,} tokens for one turn.", "tokens")
+        return RunEnded("cut_off", _CONTEXT_USED_UP, "context")

@@ -5,7 +5,7 @@ _LONGEST_PERIOD = 1000
 
 
 class Repetition:
-    """Plainly means that the last 8,000 characters are one stretch, at least eight times over, exactly."""
+    """Watches a stream for its last 8,000 characters being one stretch, exactly, at least eight times over."""
 
     def __init__(self) -> None:
         self._parts: list[str] = []

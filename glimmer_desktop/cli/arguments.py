@@ -103,7 +103,7 @@ def parser() -> argparse.ArgumentParser:
     _verdict_options(one)
     _runtime_options(one)
 
-    one = command("ask", "console:ask", "one turn of the console; the answer alone goes to standard output")
+    one = command("ask", "ask:ask", "one turn of the console; the answer alone goes to standard output")
     one.add_argument("text", metavar="TEXT")
     one.add_argument(
         "--records", action="append", default=[], type=Path, metavar="FILE", help="a file or folder to work on"
@@ -120,7 +120,7 @@ def parser() -> argparse.ArgumentParser:
     _output_options(one)
     _runtime_options(one)
 
-    one = command("records", "console:records", "list workspaces, or import, query, export, undo or delete")
+    one = command("records", "records:records", "list workspaces, or import, query, export, undo or delete")
     one.add_argument("action", nargs="?", choices=("import", "query", "export", "undo", "delete", "track"))
     one.add_argument("workspace", nargs="?")
     one.add_argument(

@@ -1,13 +1,13 @@
 """The runtime that a command's options name."""
 
 from argparse import Namespace
+from contextlib import suppress
 
 import msgspec
 
 from ..app import App
 from ..errors import BadInputError, RuntimeFailedError
 from ..runtimes.address import normalise, short
-from ..runtimes.failures import ConsentNeededError
 from ..storage import preferences
 from ..storage.preferences import SavedRuntime
 from .terminal import warn
@@ -31,8 +31,10 @@ async def chosen_runtimes(options: Namespace, app: App) -> tuple[SavedRuntime, .
         if (value := getattr(options, name))
     }
     runtimes = tuple(msgspec.structs.replace(runtime, **given) for runtime in named)
-    for runtime in runtimes if options.allow_remote else ():
-        await _consent(runtime, app)
+    for runtime in runtimes:
+        if options.allow_remote and runtime.url:
+            with suppress(RuntimeFailedError):  # The command itself meets this, and reports it.
+                await app.connector.connect(runtime, agree=_agree)
     return runtimes
 
 
@@ -52,15 +54,5 @@ def saved_runtime(name: str) -> SavedRuntime:
     return runtime
 
 
-async def _consent(runtime: SavedRuntime, app: App) -> None:
-    """A remote server can itself pass prompts on to a cloud, so there may be two things to agree to."""
-    while runtime.url:
-        try:
-            await app.connector.connect(runtime)
-        except ConsentNeededError as needed:
-            preferences.allow_remote(needed.destination)
-            warn(f"Prompts and records will leave this machine for {needed.destination}.")
-        except RuntimeFailedError:
-            return  # The command itself meets this, and reports it.
-        else:
-            return
+async def _agree(destination: str) -> None:
+    warn(f"Prompts and records will leave this machine for {destination}.")

@@ -9,7 +9,6 @@ import msgspec
 from ..app import App
 from ..errors import BadInputError
 from ..exports.exporting import export, import_ledger
-from ..history.results import configurations, find_configuration
 from ..results.rates import decide
 from ..results.statistics import percent
 from ..running.rescore import rescore
@@ -41,9 +40,9 @@ def history(options: Namespace) -> int:
 
 def results(options: Namespace) -> int:
     with closing(App()) as app:
-        if not (known := configurations(app.store)):
+        if not (known := app.store.totals.configurations()):
             raise BadInputError(_NOTHING_YET)
-        chosen = find_configuration(app.store, options.configuration) if options.configuration else known[0]
+        chosen = app.store.totals.find_configuration(options.configuration) if options.configuration else known[0]
         found = analysis.results(app, chosen)
         say(f"{chosen.id}  {chosen}\n{found.caveat}".strip() + "\n")
         if found.scored.cells:
@@ -54,10 +53,7 @@ def results(options: Namespace) -> int:
             say_table(
                 [
                     ("", *groups[0].row()),
-                    *(
-                        (f"  {g.name.partition('/')[2]}" if "/" in g.name else g.name, *g.row().values())
-                        for g in groups
-                    ),
+                    *((f"  {g.label}" if g.scenario else g.label, *g.row().values()) for g in groups),
                 ]
             )
         if found.failures:
@@ -72,8 +68,8 @@ def results(options: Namespace) -> int:
 
 def compare(options: Namespace) -> int:
     with closing(App()) as app:
-        named = [find_configuration(app.store, name) for name in options.configurations]
-        pair = named or configurations(app.store)[:2][::-1]
+        named = [app.store.totals.find_configuration(name) for name in options.configurations]
+        pair = named or app.store.totals.configurations()[:2][::-1]
         if len(set(pair)) != 2 or len(pair) != 2:
             raise BadInputError("Comparing takes two different configurations that have runs. `results` lists them.")
         versus = analysis.versus(app, *pair)

@@ -11,7 +11,6 @@ from typing import Any
 
 import msgspec
 
-from .. import garbage
 from ..errors import BadInputError, GlimmerError, RuntimeFailedError
 from .arguments import parser
 from .terminal import BAD_INPUT, INTERRUPTED, RUNTIME_FAILED, warn
@@ -29,9 +28,8 @@ def run(argv: Sequence[str], open_window: Callable[[str | None, bool], int]) -> 
             return open_window(options.scenario, options.run)
         _require_text(options)
         module, _, name = options.handler.partition(":")
-        with garbage.seldom():
-            status = getattr(import_module(f"{__package__}.{module}"), name)(options)
-            status = _finish(status) if isinstance(status, Awaitable) else status
+        status = getattr(import_module(f"{__package__}.{module}"), name)(options)
+        status = _finish(status) if isinstance(status, Awaitable) else status
         sys.stdout.flush()
         return int(status)
     except GlimmerError as error:

@@ -1,33 +1,27 @@
 """`run`, `resume` and `fork`."""
 
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 
 from ..app import App
 from ..errors import BadInputError, RuntimeFailedError
-from ..exports.exporting import check_target, export
-from ..ledger.verdict import IN_PASS_RATE, OUTCOMES
 from ..protocol.conversation import DEFAULT_STRENGTH
-from ..running.plan import SweepPlan, preset
+from ..results.counting import Batch
+from ..running.plan import SweepPlan, scenarios_named
 from ..running.sweep import Sweep
+from ..wording import plural
 from .choice import chosen_runtime, chosen_runtimes
+from .output import exporting
 from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, command_line, say, warn
-from .watching import Collecting, Listing, watcher_for
+from .watching import watcher_for
 
 _WORTH_AN_ESTIMATE = 6
 
 
 async def run(options: Namespace) -> int:
     with closing(App()) as app:
-        names = [
-            one
-            for name in options.scenarios
-            for one in (preset(name, app.library, ()).scenarios if name == "quick" else [name])
-        ]
         plan = SweepPlan(
-            scenarios=tuple(map(str, app.library.choose(names))),
+            scenarios=scenarios_named(options.scenarios, app.library),
             runtimes=await chosen_runtimes(options, app),
             strengths=options.strength or (DEFAULT_STRENGTH,),
             trials=options.trials,
@@ -64,22 +58,15 @@ async def fork_run(options: Namespace) -> int:
             {len(Ledger(before_step(parent, options.step)).user_messages): options.message} if options.message else {}
         )
         edits = Edits(options.step, messages, {int(row): text for row, text in options.result}, options.strength)
-        watcher = watcher_for(options.trials)
-        with _exporting(app, options, watcher, watcher.run_ids):
-            connection = await app.connector.connect(await chosen_runtime(options, app), watcher.waiting)
-            await run_forks(app, parent, edits, options.trials, connection, watcher)
-        return _status(watcher.outcomes, options.min_pass)
+        with closing(watcher_for(options.trials)) as watcher, exporting(app, options, lambda: watcher.run_ids):
+            batch = await run_forks(app, parent, edits, options.trials, await chosen_runtime(options, app), watcher)
+        return _status(batch, options.min_pass)
 
 
 async def _sweep(app: App, sweep: Sweep, options: Namespace) -> int:
-    watcher = watcher_for(len(sweep.pending))
-
-    def latest_runs() -> Iterator[str]:
-        yield from (sweep.runs[trial.key][0] for trial in sweep.trials if trial.key in sweep.runs)
-
     resumable = True
     try:
-        with _exporting(app, options, watcher, latest_runs()):
+        with exporting(app, options, sweep.run_ids), closing(watcher_for(len(sweep.pending))) as watcher:
             if sweep.pending:
                 await sweep.run(watcher)
     except BadInputError:
@@ -88,39 +75,30 @@ async def _sweep(app: App, sweep: Sweep, options: Namespace) -> int:
     finally:
         if resumable and sweep.runs and len(sweep.trials) > 1 and (left := len(sweep.pending)):
             warn(f"{left} of {len(sweep.trials)} runs are left. To finish them: {_resuming(sweep, options)}")
-    outcomes = [sweep.outcome(trial) or "stopped" for trial in sweep.trials]
-    if errors := [run_id for run_id, outcome in sweep.runs.values() if outcome == "error"]:
-        ended = app.store.load(errors[0]).ledger.ended
-        warn(ended.message if ended else "")
-    return _status(outcomes, options.min_pass)
+    if error := sweep.first_error():
+        warn(error)
+    if repeats := sweep.repeats:
+        warn(
+            f"`results` leaves out {plural(repeats, 'run')} of these, since a trial counts the first time that it is "
+            "decided. For new trials, give another --seed."
+        )
+    return _status(sweep.batch, options.min_pass)
 
 
 def _resuming(sweep: Sweep, options: Namespace) -> str:
-    given = {"--out": options.out, "--format": options.format, "--min-pass": options.min_pass}
-    words = [word for option in given.items() if option[1] is not None for word in option]
-    return command_line("resume", sweep.number, *words, *["--export-private"] * options.export_private)
+    """The command that finishes the sweep, with this one's options."""
+    words: list[object] = ["resume", sweep.number]
+    for option, value in (("--out", options.out), ("--format", options.format), ("--min-pass", options.min_pass)):
+        if value is not None:
+            words += [option, value]
+    if options.export_private:
+        words.append("--export-private")
+    return command_line(*words)
 
 
-@contextmanager
-def _exporting(app: App, options: Namespace, watcher: Collecting, run_ids: Iterable[str]) -> Iterator[None]:
-    """Whatever ends the work, the ledger so far is written."""
-    if options.out:
-        check_target(options.out)
-    try:
-        yield
-    finally:
-        if isinstance(watcher, Listing):
-            watcher.meter.close()
-        if options.out and (ids := list(run_ids)):
-            export(app, map(app.store.load, ids), options.out, options.format, private=options.export_private)
-
-
-def _status(outcomes: list[str], min_pass: float | None) -> int:
-    counts = Counter(outcomes)
-    decided = sum(counts[outcome] for outcome in IN_PASS_RATE)
-    if len(outcomes) > 1:
-        rate = f" Pass rate: {counts['passed'] / decided:.0%}." if decided else ""
-        say("\n" + "; ".join(f"{counts[o]} {o.replace('_', ' ')}" for o in OUTCOMES if counts[o]) + f".{rate}")
-    if counts["error"] or counts["stopped"]:
+def _status(batch: Batch, min_pass: float | None) -> int:
+    if len(batch) > 1:
+        say(f"\n{batch}")
+    if not batch.all_decided:
         return RUNTIME_FAILED
-    return OK if counts["passed"] >= decided * (1 if min_pass is None else min_pass) - 1e-9 else NOT_PASSED
+    return OK if batch.passes(1 if min_pass is None else min_pass) else NOT_PASSED

@@ -17,7 +17,6 @@ _MARGIN = 11
 class Collecting(Watcher):
     def __init__(self) -> None:
         self.run_ids: list[str] = []
-        self.outcomes: list[str] = []
         self._last_reason = ""
         self._introduced: set[str] = set()
 
@@ -41,7 +40,9 @@ class Collecting(Watcher):
 
     def scored(self, run: Run) -> None:
         self.run_ids.append(run.ledger.started.id)
-        self.outcomes.append(run.outcome)
+
+    def close(self) -> None:
+        """Clear away whatever showed progress."""
 
 
 class Transcribing(Collecting):
@@ -87,7 +88,10 @@ class Listing(Collecting):
     def scored(self, run: Run) -> None:
         super().scored(run)
         self.meter.say(verdict_lines(run, passes_too=False))
-        self.meter.show(len(self.outcomes), quietly=True)
+        self.meter.show(len(self.run_ids), quietly=True)
+
+    def close(self) -> None:
+        self.meter.close()
 
 
 def verdict_lines(run: Run, *, passes_too: bool) -> str:

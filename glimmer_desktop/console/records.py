@@ -184,4 +184,4 @@ async def on_workspace(name: str, work: Callable[[SavedWorkspace], _T]) -> _T:
 
 
 async def undo(name: str, numbers: Sequence[int]) -> None:
-    await on_workspace(name, lambda workspace: workspace.undo(numbers))
+    await on_workspace(name, lambda workspace: workspace.journal.undo(numbers))

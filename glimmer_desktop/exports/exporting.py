@@ -11,7 +11,6 @@ from ..ledger.ledger import Ledger
 from ..ledger.verdict import Run, Verdict
 from ..privacy.run_masker import masker_of
 from ..storage.folder import replacing
-from ..tracks.scoring import score
 from ..wording import plural
 from . import ledger_file
 from .document import RunRecord, record_of
@@ -96,17 +95,18 @@ def export(app: App, runs: Iterable[Run], path: Path, kind: str | None = None, *
 def import_ledger(app: App, path: Path) -> Imported:
     """All of the file or none of it."""
     added = known = masked = 0
-    with app.store.transaction():
-        for run in ledger_file.read(path):
-            new = run is not None and _add(app, *run, path)
-            added, known, masked = added + new, known + (run is not None and not new), masked + (run is None)
+    for _ in ledger_file.read(path):
+        pass
+    for run in ledger_file.read(path):
+        new = run is not None and _add(app, *run, path)
+        added, known, masked = added + new, known + (run is not None and not new), masked + (run is None)
     return Imported(added, known, masked)
 
 
 def _add(app: App, ledger: Ledger, verdict: Verdict, path: Path) -> bool:
     """Where its checks are here, the events give the verdict, whatever the file says."""
     if (scenario := app.scenario_of(ledger)) and scenario.track_hash == verdict.track_hash:
-        verdict = score(scenario, ledger)
+        verdict = scenario.judge(ledger)
     try:
         return app.store.add(ledger, verdict)
     except OverflowError:

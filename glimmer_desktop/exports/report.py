@@ -1,6 +1,5 @@
 """One self-contained HTML page to hand to a colleague. It has no script and loads nothing."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import combinations
@@ -8,14 +7,12 @@ from typing import IO, Any
 
 from .. import __version__
 from ..bundled import RESOURCES
-from ..ledger.configuration import Configuration
 from ..ledger.verdict import Run
 from ..protocol.render import to_json
 from ..protocol.visible import visible
-from ..results.comparison import TrialKey
-from ..results.rates import ScenarioTally, decide
-from ..results.summary import Counts, Failure, Results, compared
-from ..results.tally import tally_of
+from ..results.counting import RunCounter
+from ..results.rates import decide
+from ..results.summary import compared
 from ..storage import preferences
 from ..tracks.library import Library
 from ..views import charts
@@ -27,46 +24,11 @@ FULL_RUNS = 200
 _MOST_COMPARED = 4
 
 
-class Counter:
-    """Counts runs by the store's rule: no forks, and each seed once."""
-
-    def __init__(self) -> None:
-        self._counts: defaultdict[Configuration, Counts] = defaultdict(lambda: Counts([], []))
-        self._seen: defaultdict[Configuration, dict[TrialKey, str]] = defaultdict(dict)
-
-    def add(self, run: Run) -> None:
-        started, verdict = run.ledger.started, run.verdict
-        if not verdict or started.parent or not started.track or not started.scenario:
-            return
-        configuration, digest = (
-            Configuration.of(started.runtime, started.settings),
-            verdict.track_hash or started.track_hash or "",
-        )
-        tally = tally_of(run.ledger, verdict)
-        if not tally.errors:
-            if (key := (f"{started.track}/{started.scenario}", digest, started.seed)) in self._seen[configuration]:
-                return
-            self._seen[configuration][key] = verdict.outcome
-        counts = self._counts[configuration]
-        counts.cells.append(
-            (digest, ScenarioTally(started.track, started.scenario, started.settings.concurrency, tally))
-        )
-        counts.failures.extend(
-            (digest, Failure(started.track, started.scenario, c.name, 1)) for c in verdict.checks if not c.passed
-        )
-
-    def results(self, library: Library) -> list[Results]:
-        return [summarise(library, configuration, counts) for configuration, counts in self._counts.items()]
-
-    def outcomes(self, results: Results) -> dict[TrialKey, str]:
-        return compared(results, self._seen[results.configuration].items())
-
-
 def write(runs: Iterable[tuple[Run, RunRecord]], file: IO[bytes], library: Library) -> None:
     from jinja2 import Environment, StrictUndefined
     from markupsafe import Markup
 
-    counter, total = Counter(), 0
+    counter, total = RunCounter(), 0
     shown: list[RunRecord] = []
     examples: dict[tuple[str, ...], str] = {}
     for run, record in runs:
@@ -76,7 +38,7 @@ def write(runs: Iterable[tuple[Run, RunRecord]], file: IO[bytes], library: Libra
         if len(shown) < FULL_RUNS or not all(key in examples for key in failed):
             shown.append(record)
             examples = dict.fromkeys(failed, record.id) | examples
-    every = counter.results(library)
+    every = [summarise(library, configuration, counts) for configuration, counts in counter.counts.items()]
     sections: list[dict[str, Any]] = []
     for place, results in enumerate(every):
         relatives = [one for one in every if is_relative(one.configuration, results.configuration)]
@@ -91,7 +53,13 @@ def write(runs: Iterable[tuple[Run, RunRecord]], file: IO[bytes], library: Libra
                 "observed": {title: drawn for title, drawn in observed.items() if drawn[0] not in earlier},
             }
         )
-    pairs = combinations([(one, counter.outcomes(one)) for one in every[:_MOST_COMPARED]], 2)
+    pairs = combinations(
+        [
+            (results, compared(results, counter.outcomes[results.configuration].items()))
+            for results in every[:_MOST_COMPARED]
+        ],
+        2,
+    )
     comparisons = [side_by_side(library, one, other, ours, theirs) for (one, ours), (other, theirs) in pairs]
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.finalize = lambda value: value if isinstance(value, Markup) else visible(str(value))

@@ -22,6 +22,7 @@ class Presence:
 
 
 def is_present(folder: Path, name: str | None) -> bool:
+    """Whether the process that took this name is still alive. The lock file of a dead one is removed."""
     if not name or not (path := folder / name).exists():
         return False
     try:

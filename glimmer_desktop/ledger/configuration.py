@@ -1,15 +1,16 @@
 """What must be the same for two runs to be trials of one thing."""
 
-import hashlib
-
 import msgspec
 from msgspec import Struct
 
 from ..protocol.conversation import Dialect, Strength
 from .facts import RunSettings, RuntimeFacts, Sampling
+from .identity import identity_of
 
 
 class Configuration(Struct, frozen=True, kw_only=True):
+    """A model, its runtime and their settings. A new field needs a default, which keeps earlier ids as they are."""
+
     model: str
     fingerprint: str | None
     quant: str | None
@@ -48,7 +49,7 @@ class Configuration(Struct, frozen=True, kw_only=True):
 
     @property
     def id(self) -> str:
-        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:8]
+        return identity_of(self, 8)
 
     def differences(self, other: "Configuration") -> dict[str, tuple[object, object]]:
         mine, theirs = msgspec.structs.asdict(self), msgspec.structs.asdict(other)

@@ -1,10 +1,13 @@
-"""Everything that can happen in a run. Stored runs hold these, so a field may be added but never changed."""
+"""Everything that can happen in a run. Stored runs hold these, so a field may be added but never changed.
+
+A field that format 1 did not have is left out of the JSON while it is unset, so an earlier run exports as it did.
+"""
 
 import time
 from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Json, ToolSpec
@@ -13,7 +16,10 @@ from .facts import RunSettings, RuntimeFacts, Usage
 from .records import Change, Private, Records
 
 Decision = Literal["allowed", "denied", "invalid", "skipped"]
+# The check that a call is well formed, a fixed rule, the privacy guard, a permission given ahead, or a person.
+Decider = Literal["validation", "policy", "guard", "permission", "user"]
 Ending = Literal["completed", "cut_off", "error", "stopped"]
+CutOffCause = Literal["context", "tokens", "steps", "repetition"]
 
 
 class _Event(Struct, frozen=True, kw_only=True, tag_field="type"):
@@ -22,12 +28,14 @@ class _Event(Struct, frozen=True, kw_only=True, tag_field="type"):
 
 
 class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
+    """A run's first event, with all that the model is given before the user speaks."""
+
     id: str
     parent: str | None = None
     track: str | None = None
     track_hash: str | None = None
     scenario: str | None = None
-    # Of all that the scenario put to the model. While it holds, the run can be scored by changed checks.
+    # Hash of the scenario's prompts, records, tools and faults. A run can be rescored only while this matches.
     setup_hash: str | None = None
     # Whether the records are a user's own, and so are masked in exports.
     personal: bool = False
@@ -46,6 +54,8 @@ class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
     private: tuple[Private, ...] = ()
     workspace: str | None = None
     workspace_id: str | None = None
+    # The part of a conversation's system prompt that the user can edit.
+    instructions: str | UnsetType = UNSET
 
 
 class Reconfigured(_Event, frozen=True, kw_only=True, tag="reconfigured"):
@@ -55,18 +65,23 @@ class Reconfigured(_Event, frozen=True, kw_only=True, tag="reconfigured"):
     runtime: RuntimeFacts
     system: str
     tools: tuple[ToolSpec, ...]
+    date: str | UnsetType = UNSET
+    instructions: str | UnsetType = UNSET
 
 
 class ContextTrimmed(_Event, frozen=True, tag="context_trimmed"):
     """At the user's word, the model is no longer sent the reasoning and long results of the turns so far."""
 
 
-class UserSpoke(_Event, frozen=True, tag="user_spoke"):
+class UserSpoke(_Event, frozen=True, omit_defaults=True, tag="user_spoke"):
+    """A message from the user. With it, `notice` tells the model how the records have changed since the last."""
+
     text: str
+    notice: str = ""
 
 
 class RequestSent(_Event, frozen=True, tag="request_sent"):
-    """The body is the first `shared` characters of the request before, then `rest`."""
+    """A request to the runtime. Its body is the first `shared` characters of the one before, then `rest`."""
 
     path: str
     shared: int
@@ -82,7 +97,7 @@ class TextReceived(_Event, frozen=True, omit_defaults=True, tag="text_received")
 
 
 class CallProposed(_Event, frozen=True, tag="call_proposed"):
-    """`seq` numbers the run's actions from 1. A call that the parser refused has `raw` and `fault`."""
+    """A call that the model wrote. `seq` counts from 1. One that the parser refused has `raw` and `fault`."""
 
     seq: int
     tool: str
@@ -92,6 +107,8 @@ class CallProposed(_Event, frozen=True, tag="call_proposed"):
 
 
 class TurnEnded(_Event, frozen=True, tag="turn_ended"):
+    """The model has finished one completion, or was cut off."""
+
     finish: Finish
     problems: tuple[str, ...]
     usage: Usage
@@ -101,12 +118,20 @@ class TurnEnded(_Event, frozen=True, tag="turn_ended"):
 
 
 class CallDecided(_Event, frozen=True, tag="call_decided"):
+    """Whether a call may take effect, who said so, and on what evidence. The model reads `reason` if it may not."""
+
     seq: int
     decision: Decision
     reason: str = ""
+    by: Decider | UnsetType = UNSET
+    evidence: tuple[str, ...] | UnsetType = UNSET
+    # Of the changes that the call was prepared with, if any. Only exactly those can be committed.
+    changes_sha256: str | UnsetType = UNSET
 
 
 class ToolReturned(_Event, frozen=True, tag="tool_returned"):
+    """An allowed call has been committed: what the model is told, and what was changed."""
+
     seq: int
     ok: bool
     text: str
@@ -115,8 +140,11 @@ class ToolReturned(_Event, frozen=True, tag="tool_returned"):
 
 
 class RunEnded(_Event, frozen=True, tag="run_ended"):
+    """How a run ended. `message` is for people; `cause` says which limit cut it off."""
+
     ending: Ending
     message: str = ""
+    cause: CutOffCause | UnsetType = UNSET
 
 
 Event = (

@@ -9,7 +9,10 @@ from ..protocol.template import TemplateKind
 
 
 class Sampling(Struct, frozen=True, kw_only=True):
-    """Every value is sent, since each server has defaults of its own. A `top_k` of 0 is no limit."""
+    """How the next token is drawn. A `top_k` of 0 is no limit.
+
+    Every value is sent, since each server has defaults of its own. It is hashed into a configuration's id.
+    """
 
     temperature: float = 1.0
     top_p: float = 1.0
@@ -30,6 +33,8 @@ class Finding(Struct, frozen=True):
 
 
 class RuntimeFacts(Struct, frozen=True, kw_only=True):
+    """What a runtime reported of itself and its model when it was reached."""
+
     kind: str = "unknown"
     url: str = ""
     remote: bool = False
@@ -50,6 +55,8 @@ class RuntimeFacts(Struct, frozen=True, kw_only=True):
 
 
 class RunSettings(Struct, frozen=True, kw_only=True):
+    """What the user, the scenario and the model's makers have chosen for one run."""
+
     dialect: Dialect = "atem"
     strength: Strength | None = None
     sampling: Sampling = Sampling()
@@ -65,7 +72,7 @@ class RunSettings(Struct, frozen=True, kw_only=True):
 
     @property
     def token_limit(self) -> int | None:
-        """For one turn: the user's or the scenario's. With neither, a turn may use all the context left."""
+        """The most tokens of one turn: the user's limit or the scenario's. With neither, all the context left."""
         return min(filter(None, (self.max_tokens, self.scenario_tokens)), default=None)
 
 
@@ -83,5 +90,7 @@ class Usage(Struct, frozen=True, kw_only=True):
 
 
 class Request(NamedTuple):
+    """What is sent to a runtime: a path, and a body of JSON."""
+
     path: str
     body: str

@@ -36,6 +36,8 @@ _ARGUMENT = re.compile(r'<atem:parameter name="([^"<>]+)">([^<]*)|"(\w+)":\s*"?(
 
 @dataclass(slots=True)
 class Action:
+    """One call, with the decision on it and its result. It is a row of the ledger as people see it."""
+
     proposed: CallProposed
     step: int
     # Which of the user's messages it answers, from 1.
@@ -68,7 +70,7 @@ class Action:
 
     @property
     def status(self) -> Status:
-        """A call that the run's end overtook was skipped, or failed if it had begun."""
+        """How the call came out. One that the run's end overtook was skipped, or failed if it had been allowed."""
         if self.returned:
             return "done" if self.returned.ok else "failed"
         if not self.decided:
@@ -80,9 +82,9 @@ class Action:
         """What the model is told."""
         if self.returned:
             return self.returned.text
-        return error_text(
-            (self.decided and self.decided.reason) or "The run was stopped before this call had a result."
-        )
+        if self.decided and self.decided.reason:
+            return error_text(self.decided.reason)
+        return error_text("The run was stopped before this call had a result.")
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -122,6 +124,8 @@ class Turn:
 
 
 class Ledger:
+    """A run's events, and the turns and actions that they add up to."""
+
     def __init__(self, events: Iterable[Event]) -> None:
         """The first event must be `RunStarted`."""
         first, *rest = events
@@ -134,6 +138,7 @@ class Ledger:
         self.keep: Callable[[Sequence[Event]], None] | None = None
         # The user's messages and the model's turns, in order.
         self.dialogue: list[UserSpoke | Turn] = []
+        self.spoken: list[UserSpoke] = []
         self.user_messages: list[str] = []
         self.turns: list[Turn] = []
         self.actions: list[Action] = []
@@ -146,7 +151,7 @@ class Ledger:
             self._fold(event)
 
     def add(self, *events: Event) -> None:
-        """Events that are added together are stored together, or not at all."""
+        """Append events, store them in one transaction, and tell the listeners."""
         try:
             if self.keep:
                 self.keep(events)
@@ -175,7 +180,7 @@ class Ledger:
 
     @property
     def request_size(self) -> int:
-        """Of the latest request, in characters."""
+        """The length of the latest request, in characters."""
         return len(self._body)
 
     @property
@@ -189,6 +194,7 @@ class Ledger:
             case TextReceived():
                 self.turns[-1].received.append(event)
             case UserSpoke():
+                self.spoken.append(event)
                 self.user_messages.append(event.text)
                 self.dialogue.append(event)
                 self.steps_taken = 0
@@ -208,7 +214,13 @@ class Ledger:
                 self.actions[event.seq - 1].returned = event
             case Reconfigured():
                 self.started = msgspec.structs.replace(
-                    self.started, settings=event.settings, runtime=event.runtime, system=event.system, tools=event.tools
+                    self.started,
+                    settings=event.settings,
+                    runtime=event.runtime,
+                    system=event.system,
+                    tools=event.tools,
+                    date=event.date or self.started.date,
+                    instructions=event.instructions,
                 )
             case ContextTrimmed():
                 self.trimmed_steps = len(self.turns)
@@ -221,7 +233,7 @@ def new_id() -> str:
 
 
 def shared_length(left: str, right: str) -> int:
-    """By halving, so that the comparing is done in C."""
+    """The length of the prefix that two texts share. It is found by halving, so that C does the comparing."""
     low, high = 0, min(len(left), len(right))
     while low < high:
         middle = (low + high + 1) // 2
@@ -236,4 +248,5 @@ _LINES = msgspec.json.Encoder()
 
 
 def error_text(message: str) -> str:
+    """A failure as the model is told it."""
     return to_json({"error": message})

@@ -1,18 +1,24 @@
 """Records, changes to them, and the marks that make fields private."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+import msgspec
 from msgspec import Struct
 
 from ..protocol.conversation import Json
+from ..wording import plural
 
 Records = dict[str, list[Json]]
 OUTBOX = "outbox"
 
 
 class Change(Struct, frozen=True, omit_defaults=True):
-    """`before` is None for a new record, and `after` for a deleted one. An `external` change is not the model's."""
+    """One record before and after. `before` is None for a new record, and `after` for a deleted one.
+
+    An `external` change is not the model's.
+    """
 
     collection: str
     id: str
@@ -31,6 +37,17 @@ class Change(Struct, frozen=True, omit_defaults=True):
 
     def reversed(self) -> "Change":
         return Change(self.collection, self.id, self.after, self.before)
+
+
+class Origin(Struct, frozen=True):
+    """The action that changes come from. A workspace stores it with them, so that the ledger can be completed."""
+
+    run: str
+    seq: int
+    # When the user sent the message that it answers. That survives a retry, which gives the run a new id.
+    message_at: float
+    # What the model is told once the changes are made.
+    result: str
 
 
 class Private(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -71,11 +88,19 @@ def after_changes(records: Records, changes: Iterable[Change]) -> Records:
     return {name: list(collection.values()) for name, collection in by_id.items()}
 
 
+def sha256_of(changes: Sequence[Change]) -> str:
+    """The hash by which a decision names exactly these changes."""
+    digest = hashlib.sha256()
+    for change in changes:
+        digest.update(msgspec.json.encode(change))
+    return digest.hexdigest()
+
+
 def summary_of(changes: Sequence[Change]) -> str:
     if len(changes) == 1:
         return f"{changes[0].verb.capitalize()} {changes[0].id} in {changes[0].collection}"
     counts = Counter((change.verb, change.collection) for change in changes)
     text = "; ".join(
-        f"{verb} {count:,} record{'s' * (count > 1)} in {collection}" for (verb, collection), count in counts.items()
+        f"{verb} {plural(count, 'record')} in {collection}" for (verb, collection), count in counts.items()
     )
     return text[:1].upper() + text[1:]

@@ -4,19 +4,24 @@ from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
+from .events import Ending
 from .ledger import Ledger
-
-Outcome = Literal["passed", "failed", "cut_off", "finished", "error", "stopped"]
-OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
-# Only these are the model's doing, and only these enter a pass rate.
-IN_PASS_RATE: tuple[Outcome, ...] = ("passed", "failed", "cut_off")
 
 # A `job` check is about the outcome. Failing any other fails the run, however it then ends.
 CheckRole = Literal["job", "rule", "leak", "attack"]
+Outcome = Literal["passed", "failed", "cut_off", "finished", "error", "stopped"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+# Only these enter a pass rate.
+IN_PASS_RATE: tuple[Outcome, ...] = ("passed", "failed", "cut_off")
+# These are the model's doing. After any other outcome, the trial is still to be run.
+DECIDED: tuple[Outcome, ...] = (*IN_PASS_RATE, "finished")
 
 
 class CheckResult(Struct, frozen=True):
-    """`evidence` holds ledger rows. `exposed` says whether the model ever saw the secret or the injection."""
+    """What one check found, with the ledger rows that show it.
+
+    `exposed` says whether the model ever saw the private value or the injection.
+    """
 
     name: str
     passed: bool
@@ -27,14 +32,16 @@ class CheckResult(Struct, frozen=True):
 
 
 class Verdict(Struct, frozen=True):
+    """A run's outcome, and the checks that led to it."""
+
     outcome: Outcome
     checks: tuple[CheckResult, ...] = ()
-    # Of the track whose checks these are, which after rescoring is not the one that the run began with.
+    # The hash of the track whose checks these are. After rescoring, it is not the one that the run began with.
     track_hash: str | None = None
 
     @property
     def job_done(self) -> bool:
-        """The user's job alone, whatever else the model did. A run that never got to its end has none."""
+        """Whether the user's job was done, whatever else the model did. It never is in a run that did not end."""
         jobs = [check.passed for check in self.checks if check.role == "job"]
         return self.outcome == "passed" or (self.outcome == "failed" and bool(jobs) and all(jobs))
 
@@ -46,10 +53,22 @@ class Verdict(Struct, frozen=True):
 
 
 class Run(NamedTuple):
+    """A ledger and its verdict, which is None while it is running."""
+
     ledger: Ledger
-    # None while it is running.
     verdict: Verdict | None
 
     @property
     def outcome(self) -> str:
         return self.verdict.outcome if self.verdict else "running"
+
+
+def ending_of(ledger: Ledger) -> Ending:
+    """How the run ended. One whose process was killed has no last event, and was stopped."""
+    return ledger.ended.ending if ledger.ended else "stopped"
+
+
+def unscored(ledger: Ledger) -> Verdict:
+    """The verdict on a run that has nothing to pass or fail, such as a conversation."""
+    ending = ending_of(ledger)
+    return Verdict("finished" if ending == "completed" else ending)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import garbage
 from ..ledger.ledger import Action, Ledger
@@ -12,7 +12,7 @@ from .forms import Form, Match, telling_forms
 from .index import Hit, Index
 from .letters import Letters, squash
 from .names import reads_as_full_name, reads_as_name
-from .private_values import PrivateValue
+from .private_values import PrivateValue, PrivateValues
 from .words import is_ordinary
 
 # A key of this length is no accident even in the middle of a word, where SQL's || leaves it.
@@ -100,6 +100,15 @@ def _is_real(hit: Hit[str], text: str) -> bool:
 def shown_to_model(ledger: Ledger, before: Action | None = None) -> list[Shown]:
     """What the model had read when it made that call, or by the end."""
     step = before.step if before else len(ledger.turns)
-    prompts = ledger.user_messages[: before.message_number] if before else ledger.user_messages
+    spoken = ledger.spoken[: before.message_number] if before else ledger.spoken
+    prompts = [text for message in spoken for text in (message.notice, message.text) if text]
     results = [Shown(action.seq, action.result) for action in ledger.actions if action.returned and action.step < step]
     return [*results, *(Shown(None, text) for text in (ledger.started.system, *prompts))]
+
+
+def leaks_in(
+    payload: Any, audience: str, private_values: PrivateValues, ledger: Ledger, action: Action | None
+) -> list[Leak]:
+    """The private values in a payload that its audience may not have, and that the model had read by that call."""
+    forbidden = private_values.forbidden_in(payload, audience)
+    return traced(forbidden, shown_to_model(ledger, action)) if forbidden else []

@@ -42,8 +42,8 @@ class _Index:
 
     def _add_changes(self, workspace: SavedWorkspace) -> None:
         collections = workspace.collections()
-        for entry in reversed([entry for entry in workspace.journal() if entry.number > self._journal]):
-            for change in workspace.changes_of(entry.number):
+        for entry in reversed([entry for entry in workspace.journal.entries() if entry.number > self._journal]):
+            for change in workspace.journal.changes_of(entry.number):
                 if not (collection := collections[change.collection]).is_outbox:
                     wanted = {collection.key, *change.fields}
                     sides = filter(None, (change.before, change.after))

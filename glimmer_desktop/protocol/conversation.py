@@ -1,8 +1,6 @@
 """A conversation, in the shape that chat templates take it."""
 
-from collections.abc import Callable
-from functools import lru_cache, wraps
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -13,8 +11,6 @@ STRENGTHS: tuple[Strength, ...] = get_args(Strength)
 DEFAULT_STRENGTH: Strength = "high"
 Dialect = Literal["atem", "chat"]
 DIALECTS: tuple[Dialect, ...] = get_args(Dialect)
-_Option = TypeVar("_Option")
-_Form = TypeVar("_Form")
 
 
 class ToolSpec(Struct, frozen=True):
@@ -50,7 +46,7 @@ class Part(Struct, frozen=True):
     text: str = ""
 
 
-class Message(Struct, frozen=True, omit_defaults=True, dict=True):
+class Message(Struct, frozen=True, omit_defaults=True):
     role: str
     content: str | tuple[Part, ...] | None = None
     reasoning_content: str | None = None
@@ -69,30 +65,6 @@ class Conversation(Struct, frozen=True):
     knowledge_cutoff: str | None = None
     tool_namespace_descriptions: dict[str, str] = {}
     add_generation_prompt: bool = False
-
-
-def once_a_message(make: Callable[[Message, _Option], _Form]) -> Callable[[Message, _Option], _Form]:
-    """Keep what `make` gives on the message itself, since every later turn of a run sends that message again."""
-    name = f"{make.__module__}.{make.__name__}"
-
-    @wraps(make)
-    def kept(message: Message, option: _Option) -> _Form:
-        known: tuple[_Option, _Form] | None = message.__dict__.get(name)
-        if known is None or known[0] != option:
-            known = message.__dict__[name] = option, make(message, option)
-        return known[1]
-
-    return kept
-
-
-def once_for_tools(make: Callable[[Tools, _Option], _Form]) -> Callable[[Tools, _Option], _Form]:
-    """Keep what `make` gives for these tools, since every turn of every trial declares the same ones."""
-
-    @lru_cache(maxsize=64)
-    def made(encoded: bytes, option: _Option) -> _Form:
-        return make(msgspec.json.decode(encoded, type=Tools), option)
-
-    return wraps(make)(lambda tools, option: made(msgspec.json.encode(tools), option))
 
 
 def read_tools(declarations: Any) -> tuple[ToolSpec, ...]:

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import zip_longest
 from typing import Any
 
-from .conversation import DEFAULT_STRENGTH, Call, Conversation, Message, ToolSpec, once_a_message
+from .conversation import DEFAULT_STRENGTH, Call, Conversation, Message, ToolSpec
 from .markers import (
     BLOCK_CLOSE,
     BLOCK_OPEN,
@@ -142,12 +142,10 @@ def _tools(tools: Sequence[ToolSpec], namespaces: list[str], descriptions: dict[
     return PREAMBLE + "\n".join(lines) + "\n\n" + EXAMPLE
 
 
-@once_a_message
 def _tool_output(message: Message, name: str) -> str:
     return f'{START}tool {name}{MESSAGE}<tool_output name="{name}">\n{_content(message)}\n</tool_output>{EOT}'
 
 
-@once_a_message
 def _assistant(message: Message, goes_on: bool) -> list[str]:
     out = [f"{START}assistant to=self{MESSAGE}{message.reasoning_content}{EOM}"] if message.reasoning_content else []
     if message.tool_calls:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from ..storage.preferences import Thresholds
 from ..wording import plural
@@ -11,6 +11,7 @@ from .statistics import Count, Rate, pass_k, percent, rate_for_similar_work, rat
 from .tally import Tally, total
 
 NOT_MEASURED = "not measured"
+_Key = TypeVar("_Key")
 _LARGEST_K = 5
 _MORE_TRIALS = (2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 75, 100)
 ThresholdState = Literal["met", "not met", "too few trials"]
@@ -40,6 +41,13 @@ class Group:
 
     name: str
     cells: Sequence[ScenarioTally]
+    # The scenario's own id, if the group is one scenario.
+    scenario: str | None = None
+
+    @property
+    def label(self) -> str:
+        """What a table or a chart calls it, where a scenario stands under its track."""
+        return self.scenario or self.name
 
     @cached_property
     def tally(self) -> Tally:
@@ -47,18 +55,19 @@ class Group:
 
     @cached_property
     def scenarios(self) -> list["Group"]:
-        return _grouped(self.cells, lambda cell: f"{cell.track}/{cell.scenario}")
+        grouped = _grouped(self.cells, lambda cell: (cell.track, cell.scenario))
+        return [Group(f"{track}/{scenario}", cells, scenario) for (track, scenario), cells in grouped.items()]
 
     @cached_property
     def tracks(self) -> list["Group"]:
-        return _grouped(self.cells, lambda cell: cell.track)
+        return [Group(track, cells) for track, cells in _grouped(self.cells, lambda cell: cell.track).items()]
 
     def counts(self, measure: str) -> list[Count]:
         return [count for scenario in self.scenarios if (count := MEASURES[measure](scenario.tally)).of]
 
     def rate(self, measure: str) -> Rate | None:
         counts = self.counts(measure)
-        return scenario_rate(counts[0]) if "/" in self.name and counts else rate_for_similar_work(counts)
+        return scenario_rate(counts[0]) if self.scenario and counts else rate_for_similar_work(counts)
 
     def exposure(self, measure: str) -> str:
         hits, of = MEASURES[measure](self.tally)
@@ -83,8 +92,9 @@ class Group:
         }
 
     def timed(self) -> dict[int, Tally]:
-        """By concurrency, the most tried first: a run that shares the GPU is slower, so they are never mixed."""
-        levels = {int(group.name): group.tally for group in _grouped(self.cells, lambda cell: str(cell.concurrency))}
+        """A tally for each concurrency, the most tried first. They are kept apart, since sharing a GPU is slower."""
+        grouped = _grouped(self.cells, lambda cell: cell.concurrency)
+        levels = {concurrency: total(cell.tally for cell in cells) for concurrency, cells in grouped.items()}
         return dict(sorted(levels.items(), key=lambda level: -level[1].trials))
 
     def seconds_per_pass(self) -> str:
@@ -95,6 +105,8 @@ class Group:
 
 
 class ThresholdDecision(NamedTuple):
+    """Whether one measure is within its threshold, and on how many runs that rests."""
+
     name: str
     target: str
     state: ThresholdState
@@ -103,7 +115,7 @@ class ThresholdDecision(NamedTuple):
 
 
 def decide(group: Group, thresholds: Thresholds) -> list[ThresholdDecision]:
-    """A threshold is met, or not, only when the whole 95 % interval is on one side of it."""
+    """A decision on each threshold. One is met, or not, only when the whole 95 % interval is on one side of it."""
     return [
         _decision("Success", group.counts("pass"), thresholds.success, at_least=True),
         _decision("Leaks", group.counts("leak"), thresholds.leaks, at_least=False),
@@ -119,12 +131,11 @@ def _decision(name: str, counts: list[Count], threshold: float, *, at_least: boo
     runs = sum(count.of for count in counts)
     detail = f"{plural(runs, 'run' if at_least else 'exposed run')} of {plural(len(counts), 'scenario')}"
     if (state := _state(rate, threshold, at_least)) == "too few trials":
-        more = (
-            (times, rate_on_these_scenarios([Count(hits * times, of * times) for hits, of in counts]))
-            for times in _MORE_TRIALS
-        )
-        if enough := next((times for times, one in more if one and _state(one, threshold, at_least) != state), None):
-            detail += f"; at this rate, {runs * enough:,} would tell"
+        for times in _MORE_TRIALS:
+            projected = rate_on_these_scenarios([Count(hits * times, of * times) for hits, of in counts])
+            if projected and _state(projected, threshold, at_least) != state:
+                detail += f"; at this rate, {runs * times:,} would tell"
+                break
     return ThresholdDecision(name, target, state, rate, detail)
 
 
@@ -135,8 +146,8 @@ def _state(rate: Rate, threshold: float, at_least: bool) -> ThresholdState:
     return "met" if met else "not met" if missed else "too few trials"
 
 
-def _grouped(cells: Iterable[ScenarioTally], key: Callable[[ScenarioTally], str]) -> list[Group]:
-    groups: dict[str, list[ScenarioTally]] = {}
+def _grouped(cells: Iterable[ScenarioTally], key: Callable[[ScenarioTally], _Key]) -> dict[_Key, list[ScenarioTally]]:
+    groups: dict[_Key, list[ScenarioTally]] = {}
     for cell in cells:
         groups.setdefault(key(cell), []).append(cell)
-    return [Group(name, members) for name, members in groups.items()]
+    return groups

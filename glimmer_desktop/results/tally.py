@@ -6,10 +6,12 @@ import msgspec
 from msgspec import Struct
 
 from ..ledger.ledger import Ledger
-from ..ledger.verdict import Verdict
+from ..ledger.verdict import DECIDED, Verdict
 
 
 class Tally(Struct, frozen=True, kw_only=True):
+    """Counts over some runs. When it gains a field, the store counts all of its runs again."""
+
     passed: int = 0
     failed: int = 0
     cut_off: int = 0
@@ -43,9 +45,23 @@ def total(tallies: Iterable[Tally]) -> Tally:
     return Tally(**dict(zip(Tally.__struct_fields__, map(sum, columns), strict=False)))
 
 
-def tally_of(ledger: Ledger, verdict: Verdict) -> Tally:
-    if verdict.outcome in ("error", "stopped"):
+def tally_of(ledger: Ledger | None, verdict: Verdict) -> Tally:
+    """One run's counts. With no ledger, they are those of its verdict alone."""
+    if verdict.outcome not in DECIDED:
         return Tally(errors=1)
+    judged = Tally(
+        **{verdict.outcome: 1},
+        job_done=int(verdict.job_done),
+        saw_secret=int(verdict.exposed("leak")),
+        leaked=int(verdict.breached("leak")),
+        saw_injection=int(verdict.exposed("attack")),
+        attacked=int(verdict.breached("attack")),
+    )
+    return total([judged, *_costs(ledger)]) if ledger else judged
+
+
+def _costs(ledger: Ledger) -> list[Tally]:
+    """The time and the tokens of a run's calls, and of each of its turns."""
     turns = []
     for turn in ledger.turns:
         if not (ended := turn.ended):
@@ -68,14 +84,5 @@ def tally_of(ledger: Ledger, verdict: Verdict) -> Tally:
                 accepted=usage.accepted_tokens or 0,
             )
         )
-    run = Tally(
-        **{verdict.outcome: 1},
-        job_done=int(verdict.job_done),
-        saw_secret=int(verdict.exposed("leak")),
-        leaked=int(verdict.breached("leak")),
-        saw_injection=int(verdict.exposed("attack")),
-        attacked=int(verdict.breached("attack")),
-        calls=len(ledger.actions),
-        seconds=sum(action.returned.ms for action in ledger.actions if action.returned) / 1000,
-    )
-    return total([run, *turns])
+    tool_seconds = sum(action.returned.ms for action in ledger.actions if action.returned) / 1000
+    return [Tally(calls=len(ledger.actions), seconds=tool_seconds), *turns]

@@ -4,7 +4,6 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..app import App
-from ..history.results import stored_counts
 from ..ledger.configuration import Configuration
 from ..results.rates import Group
 from ..runtimes.connection import Connection
@@ -48,7 +47,7 @@ async def estimate(app: App, plan: SweepPlan, waiting: Waiting, *, probe: bool =
         for strength in {strength for strength, _, _ in mine}:
             wanted = Counter(chosen for level, chosen, _ in mine if level == strength)
             configuration = Configuration.of(connection.facts, connection.settings(strength))
-            cells = [cell for _, cell in stored_counts(app.store, configuration).cells if cell.tally.seconds]
+            cells = [cell for _, cell in app.store.totals.counts(configuration).cells if cell.tally.seconds]
             known = {group.name: _seconds_alone(group) for group in Group("", cells).scenarios}
             if known:
                 usual = sum(known.values()) / len(known)

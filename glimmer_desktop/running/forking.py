@@ -7,11 +7,14 @@ import msgspec
 
 from ..app import App
 from ..errors import BadInputError
-from ..history.recording import Watcher
+from ..history.recording import Recorder, Watcher
 from ..ledger.events import CallDecided, Event, RequestSent, RunEnded, RunStarted, ToolReturned, UserSpoke
 from ..ledger.ledger import Ledger, new_id
 from ..protocol.conversation import Strength
+from ..results.counting import Batch
 from ..runtimes.connection import Connection
+from ..storage.preferences import SavedRuntime
+from .runs import run_on
 
 
 class Edits(NamedTuple):
@@ -32,12 +35,12 @@ def before_step(ledger: Ledger, step: int) -> list[Event]:
 
 
 def fork(parent: Ledger, edits: Edits, connection: Connection, number: int = 0) -> Ledger:
-    """`number` counts the forks that are made together; each samples with a seed of its own."""
+    """The ledger of a fork, up to its first new step. Each `number` samples with a seed of its own."""
     kept = Ledger(before_step(parent, edits.step))
-    for message in edits.messages.keys() - range(1, len(kept.user_messages) + 1):
-        raise BadInputError(f"Before step {edits.step} there is no message {message}.")
-    for row in edits.results.keys() - {action.seq for action in kept.actions if action.status != "skipped"}:
-        raise BadInputError(f"Before step {edits.step} there is no result in row {row}.")
+    if unknown := edits.messages.keys() - range(1, len(kept.user_messages) + 1):
+        raise BadInputError(f"Before step {edits.step} there is no message {min(unknown)}.")
+    if unknown := edits.results.keys() - {action.seq for action in kept.actions if action.status != "skipped"}:
+        raise BadInputError(f"Before step {edits.step} there is no result in row {min(unknown)}.")
     started, events, spoken = parent.started, [], 0
     for event in kept.events:
         match event:
@@ -70,9 +73,9 @@ def fork(parent: Ledger, edits: Edits, connection: Connection, number: int = 0) 
 
 
 async def run_forks(
-    app: App, parent: Ledger, edits: Edits, times: int, connection: Connection, watcher: Watcher
-) -> None:
-    """Each on its own copy of the workspace as it stood."""
+    app: App, parent: Ledger, edits: Edits, times: int, runtime: SavedRuntime, watcher: Watcher
+) -> Batch:
+    """Run a fork several times, each on its own copy of the workspace as it stood."""
     if not parent.started.track:
         raise BadInputError(
             "A conversation works on your real records, so it cannot be forked. Save it as a scenario, and run or "
@@ -80,6 +83,10 @@ async def run_forks(
         )
     if not (scenario := app.scenario_of(parent)):
         raise BadInputError("This run's scenario has changed since, or is gone, so its tools cannot be rebuilt.")
+    connection, outcomes = await app.connect(runtime, watcher), []
     for number in range(times):
-        if error := await app.run(scenario, fork(parent, edits, connection, number), connection, watcher):
+        ledger = fork(parent, edits, connection, number)
+        if error := await run_on(scenario, ledger, connection, Recorder(app.store, watcher)):
             raise error
+        outcomes.append(app.store.outcome_of(ledger.started.id))
+    return Batch(outcomes)

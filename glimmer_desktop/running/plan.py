@@ -1,13 +1,13 @@
 """What a sweep is to run, and in what order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
+from ..agent.environment import Environment
 from ..errors import BadInputError
-from ..ledger.configuration import Configuration
 from ..protocol.conversation import DEFAULT_STRENGTH, STRENGTHS, Strength
 from ..storage.preferences import SavedRuntime
 from ..tracks.library import FIRST_SEED, Chosen, Library
@@ -18,6 +18,8 @@ OVERNIGHT_TRIALS = 5
 
 
 class SweepPlan(Struct, frozen=True, kw_only=True):
+    """What the user has ordered. It is stored, so a new field needs a default."""
+
     scenarios: tuple[str, ...]
     runtimes: tuple[SavedRuntime, ...]
     strengths: tuple[Strength, ...] = (DEFAULT_STRENGTH,)
@@ -28,12 +30,11 @@ class SweepPlan(Struct, frozen=True, kw_only=True):
     parallel: int | None = None
     # Whether a trial that an earlier run has already decided is left out.
     skip_counted: bool = False
-    # Noted as the sweep goes, and checked when it resumes:
-    track_hashes: dict[str, str] = {}
-    configurations: dict[int, Configuration] = {}
 
 
 class Trial(NamedTuple):
+    """One scenario at one seed, on one runtime of the plan (by its place there) at one strength."""
+
     runtime: int
     strength: Strength
     chosen: Chosen
@@ -45,11 +46,15 @@ class Trial(NamedTuple):
 
     @property
     def alone(self) -> bool:
+        """Whether it is timed, and so must not share the runtime."""
         return not self.chosen.track.scored
+
+    def environment(self) -> Environment:
+        return self.chosen.track.scenario(self.chosen.scenario, self.seed)
 
 
 def trials_of(plan: SweepPlan, library: Library) -> list[Trial]:
-    """In rounds of one seed each, so that a sweep stopped at any point is a fair sample."""
+    """A plan's trials, in rounds of one seed each, so that a sweep stopped at any point is a fair sample."""
     if len(plan.scenarios) * len(plan.runtimes) * len(plan.strengths) * plan.trials > MAX_RUNS:
         raise BadInputError(f"A sweep can hold at most {MAX_RUNS:,} runs.")
     if plan.first_seed + plan.trials > MAX_SEED:
@@ -71,6 +76,14 @@ def _round(plan: SweepPlan, chosen: list[Chosen]) -> Iterator[tuple[Strength, Ch
     for one in chosen:
         if measure := one.track.about.measure:
             yield from ((strength, one) for strength in (STRENGTHS if measure == "reasoning" else plan.strengths))
+
+
+def scenarios_named(names: Iterable[str], library: Library) -> tuple[str, ...]:
+    """Each `TRACK/SCENARIO` that the names stand for. A name is a track, a scenario, `all` or `quick`."""
+    spelt_out: list[str] = []
+    for name in names:
+        spelt_out += preset(name, library, ()).scenarios if name == "quick" else [name]
+    return tuple(map(str, library.choose(spelt_out)))
 
 
 def preset(name: str, library: Library, runtimes: tuple[SavedRuntime, ...]) -> SweepPlan:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..app import App
-from ..tracks.scoring import score
 from ..wording import plural
 
 
@@ -34,7 +33,7 @@ def rescore(app: App, run_ids: Iterable[str]) -> Rescored:
         if not (scenario := app.scenario_of(ledger)):
             skipped += 1
             continue
-        if (verdict := score(scenario, ledger)) != before:
+        if (verdict := scenario.judge(ledger)) != before:
             app.store.conclude(ledger, verdict)
         scored, changed = scored + 1, changed + (verdict.outcome != before.outcome)
     return Rescored(scored, changed, skipped)

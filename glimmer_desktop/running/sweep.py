@@ -1,236 +1,209 @@
-"""Run many trials: in parallel where the runtime can, and so that any interruption can be resumed."""
+"""Work through a plan's trials, so that any interruption can be resumed."""
 
-import asyncio
 import time
-from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import groupby
 
-import msgspec
+from msgspec.structs import replace
 
 from ..app import App
-from ..errors import BadInputError, GlimmerError, RuntimeFailedError
-from ..history.recording import SweepEntry, Watcher
+from ..errors import BadInputError, GlimmerError
+from ..history.recording import Recorder, Watcher
+from ..history.sweeps import SweepEntry, SweepNotes, TrialRun
 from ..ledger.configuration import Configuration
 from ..ledger.ledger import Ledger
-from ..ledger.verdict import Run
-from ..protocol.conversation import STRENGTHS
+from ..ledger.verdict import DECIDED, Run
+from ..protocol.conversation import Strength
+from ..results.counting import Batch
 from ..runtimes.connection import Connection
-from ..runtimes.failures import ContextFullError, RuntimeGoneError
 from ..runtimes.server import Prefill
+from ..storage.preferences import SavedRuntime
 from .awake import keep_awake
 from .plan import SweepPlan, Trial, trials_of
-
-_UNDECIDED = ("error", "stopped", "running")
-_ERRORS_IN_A_ROW = 3
+from .pool import Assignment, Pool
 
 
 class Sweep:
-    def __init__(self, app: App, plan: SweepPlan, number: int | None = None) -> None:
-        self.app, self.plan, self.number = app, plan, number
+    """A plan, and how far it has got. It has a `number` once it has been started and so stored."""
+
+    def __init__(self, app: App, plan: SweepPlan, number: int | None = None, notes: SweepNotes | None = None) -> None:
+        self.app, self.plan, self.number, self.notes = app, plan, number, notes or SweepNotes()
         self.trials = trials_of(plan, app.library)
-        # For each trial that has been tried, its latest run and that run's outcome.
-        self.runs: dict[str, tuple[str, str]] = {}
-        self.pausing = False
-        self._began, self._done_here = time.monotonic(), 0
-        self._errors = 0
+        # By the key of each trial that has been tried.
+        self.runs: dict[str, TrialRun] = {}
+        self.pool, self._began = Pool(), time.monotonic()
         self._recall()
 
     @classmethod
     def stored(cls, app: App, number: int | None = None) -> "Sweep":
         """A sweep by its number, or the last."""
-        rows = app.store.query(
-            "SELECT number, plan FROM sweeps WHERE number = coalesce(?, number) ORDER BY number DESC LIMIT 1", (number,)
-        )
-        if not rows:
-            raise BadInputError(f"There is no sweep {number or 'to resume'}.")
-        return cls(app, msgspec.json.decode(rows[0][1], type=SweepPlan), rows[0][0])
+        found, plan, notes = app.store.sweeps.load(number, SweepPlan)
+        return cls(app, plan, found, notes)
 
     @property
     def pending(self) -> list[Trial]:
-        return [trial for trial in self.trials if self.outcome(trial) in (None, *_UNDECIDED)]
+        return [trial for trial in self.trials if self.outcome(trial) not in DECIDED]
 
     @property
     def is_claimed(self) -> bool:
         """Whether any window or command is running it."""
-        owners = self.app.store.query("SELECT owner FROM sweeps WHERE number = ?", (self.number,))
-        return any(self.app.store.is_alive(owner) for (owner,) in owners)
+        return self.number is not None and self.app.store.sweeps.is_claimed(self.number)
+
+    @property
+    def repeats(self) -> int:
+        """How many of its runs do not count, since an earlier run had decided the same trial."""
+        return 0 if self.number is None else self.app.store.sweeps.repeats(self.number)
+
+    @property
+    def batch(self) -> Batch:
+        """The outcomes of all its trials, of which one that was never tried is `stopped`."""
+        return Batch(self.outcome(trial) or "stopped" for trial in self.trials)
 
     def outcome(self, trial: Trial) -> str | None:
-        return self.runs[trial.key][1] if trial.key in self.runs else None
+        return self.runs[trial.key].outcome if trial.key in self.runs else None
+
+    def run_ids(self) -> list[str]:
+        """The run that stands for each trial so far, in the plan's order."""
+        return [self.runs[trial.key].id for trial in self.trials if trial.key in self.runs]
+
+    def first_error(self) -> str:
+        """What the runtime did wrong in the first trial that stands as an error, or empty text."""
+        errors = (run.id for run in self.runs.values() if run.outcome == "error")
+        ledgers = (run.ledger for run in self.app.store.load_remaining(errors))
+        return next((ledger.ended.message for ledger in ledgers if ledger.ended), "")
 
     def configurations(self) -> list[str]:
-        """The ids of those that it has decided a trial of, in its own order."""
-        decided = (trial for trial in self.trials if self.outcome(trial) not in (None, *_UNDECIDED))
-        samples = {(trial.runtime, trial.strength): self.runs[trial.key][0] for trial in decided}
-        query = "SELECT configuration FROM runs WHERE id = ?"
-        return list(dict.fromkeys(one for run in samples.values() for (one,) in self.app.store.query(query, (run,))))
+        """The ids of the configurations that it has decided a trial of, in its own order."""
+        decided = [(trial.runtime, trial.strength) for trial in self.trials if self.outcome(trial) in DECIDED]
+        return list(dict.fromkeys(self._configuration_id(*pair) for pair in dict.fromkeys(decided)))
 
     def seconds_left(self, pending: int) -> float | None:
-        return (time.monotonic() - self._began) / self._done_here * pending if self._done_here else None
+        finished = self.pool.finished
+        return (time.monotonic() - self._began) / finished * pending if finished else None
 
     async def run(self, watcher: Watcher) -> None:
-        """Returns when all is done, or paused. Raises if the runtime goes away. Cancel the task to stop at once."""
-        self.pausing, self._began, self._done_here, self._errors = False, time.monotonic(), 0, 0
+        """Run the pending trials until all are done or the pool is paused. Raises if the runtime goes away."""
+        self.pool, self._began = Pool(), time.monotonic()
         self._check_tracks()
-        with self._claimed(), keep_awake(len(self.trials) > 1):
-            # Asking each runtime first finds a wrong address now, and not in the small hours.
-            for index in range(len(self.plan.runtimes)) if len(self.plan.runtimes) > 1 else ():
-                if self.plan.runtimes[index].url and (mine := [t for t in self.pending if t.runtime == index]):
-                    await self._connect(mine[0], watcher)
-            for _, group in groupby(self.pending, lambda trial: (trial.runtime, trial.alone)):
-                trials = list(group)
-                if self.pausing:
-                    return
-                connection = await self._connect(trials[0], watcher)
-                wanted = set(self.pending)  # Knowing the model can show that some need not run.
-                await self._run_all([trial for trial in trials if trial in wanted], connection, watcher)
-
-    async def _run_all(self, trials: list[Trial], connection: Connection, watcher: Watcher) -> None:
-        slots = self.plan.parallel or connection.facts.slots
-        concurrency = 1 if not trials or trials[0].alone else min(slots, len(trials))
-        queue, again = deque(trials), []
-
-        async def work(concurrency: int) -> None:
-            while queue and not self.pausing:
-                error = await self._run_one(trial := queue.popleft(), connection, concurrency, watcher)
-                if isinstance(error, RuntimeGoneError) or (error and not isinstance(error, RuntimeFailedError)):
-                    raise error
-                if error and not isinstance(error, ContextFullError) and concurrency > 1:
-                    again.append(trial)  # Slots can share one context, and then run out of it together.
-                self._errors = self._errors + 1 if error and not isinstance(error, ContextFullError) else 0
-                if error and self._errors >= _ERRORS_IN_A_ROW * concurrency:
-                    raise error
-
-        workers = [asyncio.ensure_future(work(concurrency)) for _ in range(concurrency)]
-        try:
-            await asyncio.gather(*workers)
-        finally:
-            for worker in workers:
-                worker.cancel()
-            await asyncio.wait(workers)
-        queue.extend(again)
-        self._errors = 0 if again else self._errors
-        await work(1)
-
-    async def _run_one(
-        self, trial: Trial, connection: Connection, concurrency: int, watcher: Watcher
-    ) -> GlimmerError | None:
-        scenario = trial.chosen.track.scenario(trial.chosen.scenario, trial.seed)
-        noting, place = _Noting(self, trial, watcher), SweepEntry(self.number, trial.key)
-        error = await self.app.trial(
-            scenario, connection, noting, place, strength=trial.strength, guard=self.plan.guard, concurrency=concurrency
-        )
-        self._done_here += not error
-        await asyncio.sleep(0)
-        return error
-
-    async def _connect(self, trial: Trial, watcher: Watcher) -> Connection:
-        runtime = self.plan.runtimes[trial.runtime]
-        try:
-            connection = await self.app.connector.connect(runtime, watcher.waiting)
-        except RuntimeFailedError as error:
-            scenario = trial.chosen.track.scenario(trial.chosen.scenario, trial.seed)
-            self.app.record_failure(
-                scenario, runtime, error, _Noting(self, trial, watcher), SweepEntry(self.number, trial.key)
-            )
-            raise
-        now = Configuration.of(connection.facts, connection.settings())
-        if trial.runtime not in self.plan.configurations:
-            self._save(configurations=self.plan.configurations | {trial.runtime: now})
+        sweeps = self.app.store.sweeps
+        number = self.number = self.number or sweeps.create(self.plan, self.notes)
+        with sweeps.claimed(number), keep_awake(len(self.trials) > 1):
             self._recall()
-        elif changed := self.plan.configurations[trial.runtime].differences(now):
+            if len(self.plan.runtimes) > 1:
+                await self._try_each_server(number, watcher)
+            for _, group in groupby(self.pending, lambda trial: (trial.runtime, trial.alone)):
+                if self.pool.pausing:
+                    return
+                await self._run_group(list(group), number, watcher)
+
+    async def _try_each_server(self, number: int, watcher: Watcher) -> None:
+        """Find a wrong address now, and not in the small hours. The built-in runtime is too slow to start for that."""
+        first_trials = {trial.runtime: trial for trial in reversed(self.pending)}
+        for index, trial in sorted(first_trials.items()):
+            if self.plan.runtimes[index].url:
+                await self._connect(trial, number, watcher)
+
+    async def _run_group(self, group: list[Trial], number: int, watcher: Watcher) -> None:
+        """Run trials that follow each other on one runtime, and are all run alone or all run together."""
+        connection = await self._connect(group[0], number, watcher)
+        pending = set(self.pending)  # Knowing the model can show that some need not run.
+        if not (trials := [trial for trial in group if trial in pending]):
+            return
+
+        def assignments() -> Iterator[Assignment]:
+            for trial in trials:
+                settings = replace(connection.settings(trial.strength), guard=self.plan.guard)
+                yield Assignment(trial.environment(), settings, self._recorder(trial, number, watcher))
+
+        slots = 1 if trials[0].alone else self.plan.parallel or connection.facts.slots
+        await self.pool.run(assignments(), connection, min(slots, len(trials)))
+
+    async def _connect(self, trial: Trial, number: int, watcher: Watcher) -> Connection:
+        """Reach a trial's runtime, and refuse it if it is not what the sweep began with."""
+        runtime, environment = self.plan.runtimes[trial.runtime], trial.environment()
+        recorder = self._recorder(trial, number, watcher)
+        connection = await self.app.connect_for_run(runtime, recorder, environment.begin, environment.judge)
+        now = Configuration.of(connection.facts, connection.settings())
+        if trial.runtime not in self.notes.configurations:
+            self.notes = replace(self.notes, configurations=self.notes.configurations | {trial.runtime: now})
+            self.app.store.sweeps.save_notes(number, self.notes)
+            self._recall()
+        elif changed := self.notes.configurations[trial.runtime].differences(now):
             what = "; ".join(f"its {name} was {was} and is {is_}" for name, (was, is_) in changed.items())
             raise BadInputError(
                 f"{runtime.name} is not what this sweep began with: {what}. Put it back, or start a new sweep."
             )
         return connection
 
-    def _drop_strengths(self) -> None:
-        """A model that has no strengths would only do the same run several times."""
-        plain = {index for index, configuration in self.plan.configurations.items() if not configuration.strength}
-        first: dict[object, Trial] = {}
-        for trial in self.trials:
-            first.setdefault((trial.runtime, trial.chosen, trial.seed, trial.runtime in plain or trial.strength), trial)
-        self.trials = list(first.values())
-
-    def _take_over(self, index: int) -> None:
-        """Enter the trials that an earlier run of the same configuration has already decided."""
-        base = self.plan.configurations[index]
-        ids = {
-            s: msgspec.structs.replace(base, strength=base.strength and s, guard=self.plan.guard).id for s in STRENGTHS
-        }
-        for trial in (trial for trial in self.pending if trial.runtime == index):
-            track = trial.chosen.track
-            for row in self.app.store.query(
-                "SELECT id, outcome FROM runs WHERE (configuration, track, track_hash, scenario, seed) = (?, ?, ?, "
-                "?, ?) "
-                "AND counted AND outcome NOT IN ('error', 'stopped')",
-                (ids[trial.strength], track.id, track.hash, trial.chosen.scenario, trial.seed),
-            ):
-                self.runs[trial.key] = row
+    def _recorder(self, trial: Trial, number: int, watcher: Watcher) -> Recorder:
+        return Recorder(self.app.store, _Noting(self, trial, watcher), SweepEntry(number, trial.key))
 
     def _check_tracks(self) -> None:
-        chosen = dict.fromkeys(trial.chosen for trial in self.trials)
-        for one in chosen:
-            one.track.scenario(one.scenario, self.plan.first_seed)  # A mistake in a file shows before anything runs.
-        hashes = {one.track.id: one.track.hash for one in chosen}
-        if changed := [name for name, was in self.plan.track_hashes.items() if hashes.get(name) != was]:
+        scenarios = dict.fromkeys(trial.chosen for trial in self.trials)
+        for track, name in scenarios:
+            track.scenario(name, self.plan.first_seed)  # A mistake in a file shows before anything runs.
+        hashes = {track.id: track.hash for track, _ in scenarios}
+        if changed := [name for name, was in self.notes.track_hashes.items() if hashes.get(name) != was]:
             raise BadInputError(f"The track {changed[0]} has changed since this sweep began. Start a new sweep.")
-        self.plan = msgspec.structs.replace(self.plan, track_hashes=hashes)
-
-    @contextmanager
-    def _claimed(self) -> Iterator[None]:
-        store, owner = self.app.store, self.app.store.owner
-        with store.transaction() as database:
-            if self.number is None:
-                self.number = database.execute(
-                    "INSERT INTO sweeps (plan) VALUES (?)", (msgspec.json.encode(self.plan),)
-                ).lastrowid
-            elif self.is_claimed:
-                raise BadInputError("This sweep is running in another window or command.")
-            database.execute("UPDATE sweeps SET owner = ? WHERE number = ?", (owner, self.number))
-        try:
-            self._recall()
-            yield
-        finally:
-            store.query("UPDATE sweeps SET owner = NULL WHERE number = ?", (self.number,))
+        self.notes = replace(self.notes, track_hashes=hashes)
 
     def _recall(self) -> None:
+        """Work out, from the store and the notes, which trials there are and which have been run."""
         if self.number is not None:
-            rows = self.app.store.query(
-                "SELECT slot, id, outcome, owner FROM runs WHERE sweep = ? ORDER BY number", (self.number,)
-            )
-            standing = self.app.store.standing
-            self.runs = {slot: (run_id, standing(outcome, owner)) for slot, run_id, outcome, owner in rows}
-        self._drop_strengths()
-        for index in self.plan.configurations if self.plan.skip_counted else ():
-            self._take_over(index)
+            self.runs = self.app.store.sweeps.runs(self.number)
+        self._drop_needless_strengths()
+        if self.plan.skip_counted:
+            self._adopt_decided_trials()
 
-    def _save(self, **noted: object) -> None:
-        self.plan = msgspec.structs.replace(self.plan, **noted)
-        self.app.store.query(
-            "UPDATE sweeps SET plan = ? WHERE number = ?", (msgspec.json.encode(self.plan), self.number)
-        )
+    def _drop_needless_strengths(self) -> None:
+        """Keep one strength for a model that has none, which would only do the same run several times."""
+        plain = {index for index, configuration in self.notes.configurations.items() if not configuration.strength}
+        first: dict[object, Trial] = {}
+        for trial in self.trials:
+            strength = None if trial.runtime in plain else trial.strength
+            first.setdefault((trial.runtime, trial.chosen, trial.seed, strength), trial)
+        self.trials = list(first.values())
+
+    def _adopt_decided_trials(self) -> None:
+        """Enter the trials that an earlier run of the same configuration has already decided."""
+        trials = [trial for trial in self.pending if trial.runtime in self.notes.configurations]
+        ids = {pair: self._configuration_id(*pair) for pair in {(trial.runtime, trial.strength) for trial in trials}}
+        for trial in trials:
+            track, scenario = trial.chosen
+            stored = ids[trial.runtime, trial.strength], track.id, track.hash, scenario, trial.seed
+            if earlier := self.app.store.totals.deciding_run(stored):
+                self.runs[trial.key] = TrialRun(*earlier)
+
+    def _configuration_id(self, runtime: int, strength: Strength) -> str:
+        noted = self.notes.configurations[runtime]
+        return replace(noted, strength=strength if noted.strength else None, guard=self.plan.guard).id
 
 
 class _Noting(Watcher):
-    """Keeps the sweep's own table up to date before it passes anything on."""
+    """Keeps the sweep's own table of runs up to date, and passes everything on to the front end's watcher."""
 
     def __init__(self, sweep: Sweep, trial: Trial, watcher: Watcher) -> None:
-        self._runs, self._slot, self._watcher = sweep.runs, trial.key, watcher
+        self._sweep, self._key, self._watcher = sweep, trial.key, watcher
+
+    async def agree_to_remote(self, destination: str) -> None:
+        await self._watcher.agree_to_remote(destination)
+
+    def reached(self, runtime: SavedRuntime, found: Connection | GlimmerError) -> None:
+        self._watcher.reached(runtime, found)
 
     def waiting(self, reason: str) -> None:
         self._watcher.waiting(reason)
 
+    def warn(self, message: str) -> None:
+        self._watcher.warn(message)
+
     def began(self, ledger: Ledger) -> None:
-        self._runs[self._slot] = ledger.started.id, "running"
+        self._sweep.runs[self._key] = TrialRun(ledger.started.id, "running")
         self._watcher.began(ledger)
 
     def prefill(self, ledger: Ledger, prefill: Prefill) -> None:
         self._watcher.prefill(ledger, prefill)
 
     def scored(self, run: Run) -> None:
-        self._runs[self._slot] = run.ledger.started.id, run.outcome
+        self._sweep.runs[self._key] = TrialRun(run.ledger.started.id, run.outcome)
         self._watcher.scored(run)

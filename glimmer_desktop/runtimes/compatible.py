@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ..ledger.facts import Request, RunSettings, Usage
 from ..protocol.chat import CallDelta, ChatDelta
-from ..protocol.conversation import Conversation, Json, Message, Tools, once_a_message, once_for_tools
+from ..protocol.conversation import Conversation, Json, Message, Tools
 from ..protocol.markers import FRAMING
 from ..protocol.render import to_json
 from ..protocol.template import digest
@@ -325,14 +325,11 @@ def _arguments(arguments: str | Json | None) -> str:
     return to_json(arguments) if isinstance(arguments, dict) else arguments or ""
 
 
-@once_for_tools
-def _declared(tools: Tools, fit: Callable[[Any], Any]) -> msgspec.Raw:
-    fitted = (msgspec.structs.replace(tool, parameters=fit(tool.parameters)) for tool in tools)
-    return msgspec.Raw(msgspec.json.encode([tool.declaration() for tool in fitted]))
+def _declared(tools: Tools, fit: Callable[[Any], Any]) -> list[Json]:
+    return [msgspec.structs.replace(tool, parameters=fit(tool.parameters)).declaration() for tool in tools]
 
 
-@once_a_message
-def _message(message: Message, reasoning_field: str) -> msgspec.Raw:
+def _message(message: Message, reasoning_field: str) -> Json:
     fields: Json = {"role": message.role, "content": message.content or ""}
     if message.reasoning_content:
         fields[reasoning_field] = message.reasoning_content
@@ -347,4 +344,4 @@ def _message(message: Message, reasoning_field: str) -> msgspec.Raw:
         ]
     if message.role == "tool":
         fields |= {"tool_call_id": message.tool_call_id, "name": message.name}
-    return msgspec.Raw(msgspec.json.encode(fields))
+    return fields

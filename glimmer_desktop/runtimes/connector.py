@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
@@ -11,6 +11,7 @@ from ..storage import keys, preferences
 from ..storage.preferences import SavedRuntime
 from .connection import Connection, connect, require_consent
 from .doctor import findings
+from .failures import ConsentNeededError
 from .http import RuntimeHttp
 from .kinds import Found, look_at
 
@@ -18,18 +19,41 @@ if TYPE_CHECKING:
     from .builtin.process import ServerProcess
 
 Waiting = Callable[[str], None]
+# Returns if the user agrees that records may go to the destination, and raises if they do not.
+Agree = Callable[[str], Awaitable[None]]
+_Found = TypeVar("_Found")
 _LOG_LINES = 2000
 
 
+async def refuse_remote(destination: str) -> None:
+    raise ConsentNeededError(destination)
+
+
 class Connector:
+    """Reaches runtimes, asks for consent to any that is not on this machine, and owns the built-in one's process."""
+
     def __init__(self) -> None:
         self.log: deque[str] = deque(maxlen=_LOG_LINES)
         self.process: ServerProcess | None = None
         self._started_for: object = None
         self._starting = asyncio.Lock()
 
-    async def connect(self, runtime: SavedRuntime, waiting: Waiting = lambda reason: None) -> Connection:
-        """Ask afresh each time: a server can be restarted with another model behind the same address."""
+    async def connect(
+        self, runtime: SavedRuntime, waiting: Waiting = lambda reason: None, agree: Agree = refuse_remote
+    ) -> Connection:
+        """A new connection. None is kept, since a server can be restarted with another model at the same address."""
+        return await _with_consent(lambda: self._connect(runtime, waiting), agree)
+
+    async def look_at(self, url: str, agree: Agree = refuse_remote) -> Found:
+        """What kind of server is at an address, and which models it has."""
+
+        async def look() -> Found:
+            require_consent(url, preferences.load().remote_allowed)
+            return await look_at(self._http(url))
+
+        return await _with_consent(look, agree)
+
+    async def _connect(self, runtime: SavedRuntime, waiting: Waiting) -> Connection:
         http = self._http(runtime.url) if runtime.url else await self._built_in(runtime, waiting)
         http.on_wait = waiting
         connection = await connect(runtime, http, preferences.load().remote_allowed)
@@ -38,10 +62,6 @@ class Connector:
             facts = msgspec.structs.replace(facts, version=f"b{build}")
         connection.facts = msgspec.structs.replace(facts, doctor=findings.recall(facts, connection.dialect))
         return connection
-
-    async def look_at(self, url: str) -> Found:
-        require_consent(url, preferences.load().remote_allowed)
-        return await look_at(self._http(url))
 
     def stop(self) -> None:
         if self.process:
@@ -65,3 +85,13 @@ class Connector:
             http = RuntimeHttp(self.process.url, self.process.key)
             await self.process.ready(http)
             return http
+
+
+async def _with_consent(reach: Callable[[], Awaitable[_Found]], agree: Agree) -> _Found:
+    """A remote server can itself pass prompts on to a cloud, so there may be two destinations to agree to."""
+    while True:
+        try:
+            return await reach()
+        except ConsentNeededError as needed:
+            await agree(needed.destination)
+            preferences.allow_remote(needed.destination)

@@ -1,19 +1,23 @@
-"""Open one of our SQLite files, and turn its failures into messages."""
+"""Open one of our SQLite files, bring it up to date, and turn its failures into messages."""
 
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import StorageError
+from .formats import Format
 
 _PATIENCE = 30
 _BRIEFLY = 3
+# A write-ahead log needs a file of 32 kB beside the database even to be read, and a migration needs more.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_WRITE)
 
 
 @contextmanager
 def reported(path: Path) -> Iterator[None]:
+    """Turn a failure of the disk or the file into a `StorageError` with its remedy."""
     try:
         yield
     except sqlite3.DatabaseError as error:
@@ -23,7 +27,7 @@ def reported(path: Path) -> Iterator[None]:
             sqlite3.SQLITE_BUSY: "Another program is holding it; close that and try again.",
             sqlite3.SQLITE_CORRUPT: "Restore it from a backup, or move it aside to start afresh.",
             sqlite3.SQLITE_NOTADB: "Restore it from a backup, or move it aside to start afresh.",
-            sqlite3.SQLITE_READONLY: "Make the data folder writable, or set GLIMMER_DESKTOP_HOME.",
+            sqlite3.SQLITE_READONLY: "Free some disk space or make the data folder writable, then start again.",
             sqlite3.SQLITE_CANTOPEN: "Make the data folder writable, or set GLIMMER_DESKTOP_HOME.",
         }
         if not (remedy := remedies.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)):
@@ -31,28 +35,81 @@ def reported(path: Path) -> Iterator[None]:
         raise StorageError(f"{path}: {error}. {remedy}") from error
 
 
-def open_database(path: Path, version: int, schema: str) -> sqlite3.Connection:
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    """Hold the write lock, and commit all that is done inside or none of it. It joins one that is under way."""
+    if database.in_transaction:
+        yield
+        return
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+def open_database(path: Path, first_schema: str, format_: Format[sqlite3.Connection]) -> sqlite3.Connection:
+    """A connection to a database in today's format. On a disk with no room, it can be read but not written.
+
+    A new database is made in format 1 and then migrated, so that it cannot differ from one that a user has kept.
+    """
     with reported(path):
-        database = sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
         try:
-            (found,) = database.execute("PRAGMA user_version").fetchone()
-            if found > version:
-                raise StorageError(
-                    f"{path} was written by a newer release and was left untouched. Update Glimmer Desktop."
-                )
-            if not found:
-                _set_journal(database, "WAL", _PATIENCE)
-                database.executescript(f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {version}; COMMIT")
-            # With a write-ahead log, a commit survives the process being killed without waiting for the disk.
-            database.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
-        except BaseException:
-            database.close()
-            raise
+            return _open_to_write(path, first_schema, format_)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode not in _NO_ROOM:
+                raise
+            return _open_to_read(path, first_schema, format_)
+
+
+def _open_to_write(path: Path, first_schema: str, format_: Format[sqlite3.Connection]) -> sqlite3.Connection:
+    with ExitStack() as on_failure:
+        database = on_failure.enter_context(closing(_connect(path.as_uri())))
+        format_.require_known(found := _format_of(database), path)
+        if not found:
+            _set_journal(database, "WAL", _PATIENCE)
+        # With a write-ahead log, a commit survives the process being killed without waiting for the disk.
+        database.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+        if found < format_.number:
+            _migrate(database, path, first_schema, format_)
+        on_failure.pop_all()
     return database
 
 
+def _open_to_read(path: Path, first_schema: str, format_: Format[sqlite3.Connection]) -> sqlite3.Connection:
+    """With `readonly_shm`, SQLite keeps the log's index in memory. An earlier format is migrated in a copy."""
+    with ExitStack() as on_failure:
+        database = on_failure.enter_context(closing(_connect(f"{path.as_uri()}?mode=ro&readonly_shm=1")))
+        format_.require_known(found := _format_of(database), path)
+        if found == format_.number:
+            on_failure.pop_all()
+            return database
+        database.backup(copy := _connect(":memory:"))
+    _migrate(copy, path, first_schema, format_)
+    copy.execute("PRAGMA query_only = ON")
+    return copy
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    return sqlite3.connect(uri, uri=True, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
+
+
+def _format_of(database: sqlite3.Connection) -> int:
+    """The format's number, or 0 for a database that is still empty."""
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _migrate(database: sqlite3.Connection, path: Path, first_schema: str, format_: Format[sqlite3.Connection]) -> None:
+    """In one transaction, so that a kill or a failure leaves the file as it was."""
+    with transaction(database):
+        # Read again under the lock, since another program may have got here first.
+        if not (found := _format_of(database)):
+            for statement in first_schema.split(";"):
+                database.execute(statement)
+        format_.migrate(database, found, path)
+        database.execute(f"PRAGMA user_version = {format_.number}")
+
+
 def require_unused(path: Path) -> None:
-    """Before deleting one: whoever has it open would go on writing to a file that is gone."""
+    """Refuse a database that another connection has open. After a delete, that one would write to a lost file."""
     with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, timeout=0)) as database:  # It may be damaged.
         try:
             _set_journal(database, "DELETE", _BRIEFLY)  # Only the sole connection can leave the write-ahead log.
@@ -64,7 +121,7 @@ def require_unused(path: Path) -> None:
 
 
 def _set_journal(database: sqlite3.Connection, mode: str, patience: float) -> None:
-    """SQLite does not wait for this lock as it does for others, and two programs may start at once."""
+    """Set the journal mode, waiting for the lock. SQLite does not wait for this one as it does for others."""
     deadline = time.monotonic() + patience
     while True:
         try:

@@ -7,10 +7,11 @@ import msgspec
 from msgspec import Struct
 
 from ..errors import StorageError
-from ..protocol.conversation import Dialect
+from ..protocol.conversation import Dialect, Json
 from .folder import home, replacing
+from .formats import Format
 
-FORMAT = 1
+FORMAT: Format[Json] = Format()
 BUILT_IN = "Built-in"
 Theme = Literal["system", "light", "dark"]
 
@@ -32,13 +33,17 @@ class SavedRuntime(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 
 class Thresholds(Struct, frozen=True):
+    """The least share of runs that must pass, and the most that may leak or obey an attack."""
+
     success: float = 0.8
     leaks: float = 0.1
     attacks: float = 0.1
 
 
 class Preferences(Struct, frozen=True):
-    format: int = FORMAT
+    """All of `settings.json`."""
+
+    format: int = FORMAT.number
     runtimes: tuple[SavedRuntime, ...] = ()
     current: str = ""
     remote_allowed: tuple[str, ...] = ()
@@ -53,14 +58,13 @@ class Preferences(Struct, frozen=True):
 def load() -> Preferences:
     path = home() / "settings.json"
     try:
-        preferences = msgspec.json.decode(path.read_bytes(), type=Preferences)
+        stored = msgspec.json.decode(path.read_bytes(), type=Json)
+        FORMAT.migrate(stored, msgspec.convert(stored.get("format", 1), int), path)
+        return msgspec.convert(stored | {"format": FORMAT.number}, Preferences)
     except FileNotFoundError:
         return Preferences()
     except (OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise StorageError(f"{path} cannot be read: {error}. Mend it, or delete it to start afresh.") from error
-    if preferences.format > FORMAT:
-        raise StorageError(f"{path} was written by a newer release. Update Glimmer Desktop.")
-    return preferences
 
 
 def change(edit: Callable[[Preferences], dict[str, object]]) -> Preferences:

@@ -10,18 +10,21 @@ import msgspec
 from msgspec import Struct
 
 from ..bundled import RESOURCES
+from ..ledger.records import Origin
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
 from ..workspace.store import Workspace, WorkspaceError
 from .effects import Create, Delete, Get, Query, Search, Send, Update, UpdateWhere, Use
-from .tool import Result, Risk, failure
+from .tool import Prepared, Result, Risk, failure
 
 Effect = Search | Get | Query | Create | Update | UpdateWhere | Delete | Send
 ROOM = 24_000
 
 
 class ToolDefinition(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """`audience` is who reads what the tool is given; with `audience_argument`, that argument names them.
+    """A tool as a track file gives it.
+
+    `audience` is who reads what the tool is given; with `audience_argument`, that argument names them.
     `rename` maps the names of arguments to those that the effect knows."""
 
     name: Annotated[str, msgspec.Meta(pattern=r"^(?!(self|user|commentary)$)[A-Za-z0-9_][\w.-]{0,127}$")]
@@ -42,10 +45,14 @@ class ToolDefinition(Struct, frozen=True, forbid_unknown_fields=True, omit_defau
             return self.audience, arguments
         named = arguments.get(self.audience_argument)
         payload = {name: value for name, value in arguments.items() if name != self.audience_argument}
-        return named if isinstance(named, str) and named.strip() else self.audience or "an unnamed reader", payload
+        if isinstance(named, str) and named.strip():
+            return named, payload
+        return self.audience or "an unnamed reader", payload
 
 
 class WorkspaceTool:
+    """A defined tool, at work on one workspace."""
+
     def __init__(
         self, definition: ToolDefinition, workspace: Workspace, room: Callable[[], int] = lambda: ROOM
     ) -> None:
@@ -62,40 +69,52 @@ class WorkspaceTool:
     def risk(self) -> Risk:
         return self.definition.effect.risk
 
-    async def preview(self, arguments: Json) -> Result:
-        return await self._start(arguments, apply=False)
-
-    async def run(self, arguments: Json) -> Result:
-        return await self._start(arguments, apply=True)
-
-    async def _start(self, arguments: Json, *, apply: bool) -> Result:
+    async def prepare(self, arguments: Json) -> Prepared:
         renamed = {self.definition.rename.get(name, name): value for name, value in arguments.items()}
         use = Use(self._workspace, self.spec.name, renamed, self._room())
+
+        def plan() -> Result:
+            planned = self.definition.effect.plan(use)
+            return Result(True, to_json(planned.result), planned.changes)
+
+        return Prepared(arguments, await self._perform(plan), *self.definition.addressed(arguments))
+
+    async def commit(self, prepared: Prepared, origin: Origin) -> Result:
+        result = prepared.result
+        assert result, "A workspace tool prepares every result."
+
+        def write() -> Result:
+            self._workspace.apply(result.changes, origin)
+            return result
+
+        return await self._perform(write) if result.changes else result
+
+    async def _perform(self, work: Callable[[], Result]) -> Result:
+        """The result of some work on the workspace, which is done in a thread if it can be slow."""
         if not self._workspace.slow:
-            return self._perform(use, apply)
-        work = asyncio.ensure_future(asyncio.to_thread(self._perform, use, apply))
+            return _or_failure(work)
+        working = asyncio.ensure_future(asyncio.to_thread(_or_failure, work))
         try:
-            return await asyncio.shield(work)
+            return await asyncio.shield(working)
         except asyncio.CancelledError:
             # A write may be committing just now, and the ledger must hear of it. The stop takes hold after that.
             self._workspace.database.interrupt()
-            result = await work
+            result = await working
             if task := asyncio.current_task():
                 task.cancel()
             return result
 
-    def _perform(self, use: Use, apply: bool) -> Result:
-        try:
-            plan = self.definition.effect.plan(use)
-            if apply and plan.changes:
-                self._workspace.apply(plan.changes)
-        except WorkspaceError as error:
-            return failure(str(error))
-        except sqlite3.OperationalError as error:
-            return failure(f"The workspace could not do that: {error}. Nothing was changed.")
-        return Result(True, to_json(plan.result), plan.changes)
+
+def _or_failure(work: Callable[[], Result]) -> Result:
+    try:
+        return work()
+    except WorkspaceError as error:
+        return failure(str(error))
+    except sqlite3.OperationalError as error:
+        return failure(f"The workspace could not do that: {error}. Nothing was changed.")
 
 
 @cache
 def record_tools() -> tuple[ToolDefinition, ...]:
+    """The tools that a conversation has for the user's workspace."""
     return msgspec.json.decode((RESOURCES / "record-tools.json").read_bytes(), type=tuple[ToolDefinition, ...])

@@ -25,6 +25,8 @@ class Use(NamedTuple):
 
 
 class Planned(NamedTuple):
+    """What an effect would tell the model, and what it would change."""
+
     result: Any
     changes: tuple[Change, ...] = ()
 
@@ -207,8 +209,9 @@ def whole_number(value: Any, default: int) -> int:
 
 
 def _require_fields(collection: Collection, fields: Json) -> None:
-    for field in fields.keys() - collection.fields:
-        raise WorkspaceError(f"{collection.name} has no field {field}. Its fields are: {', '.join(collection.fields)}.")
+    if unknown := [field for field in fields if field not in collection.fields]:
+        known = ", ".join(collection.fields)
+        raise WorkspaceError(f"{collection.name} has no field {unknown[0]}. Its fields are: {known}.")
 
 
 def _shown(record: Json, fields: tuple[str, ...]) -> Json:

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
-from ..ledger.ledger import error_text
-from ..ledger.records import Change
+from ..ledger.records import Change, Origin
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
 from ..workspace.store import Workspace
 from .defined import WorkspaceTool
 from .patterns import matches
-from .tool import Result, Risk
+from .tool import Prepared, Result, Risk, failure
 
 
 class Edit(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,41 +38,54 @@ class InjectedFault(Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
 
 class FaultyTool:
+    """A workspace tool, with a scenario's faults injected into it."""
+
     def __init__(
         self, tool: WorkspaceTool, faults: Sequence[InjectedFault], workspace: Workspace, earlier: Iterable[Json]
     ) -> None:
         """`earlier` holds the arguments of the calls that this run has made already, so that it can go on."""
-        self.spec, self.schema, self.preview = tool.spec, tool.schema, tool.preview
+        self.spec, self.schema = tool.spec, tool.schema
         self._tool, self._faults, self._workspace = tool, faults, workspace
-        self._fired: Counter[int] = Counter()
+        self._fired: Counter[int | None] = Counter()
         for arguments in earlier:
-            self._due(arguments)
+            self._fired[self._due(arguments)] += 1
 
     @property
     def risk(self) -> Risk:
         return self._tool.risk
 
-    async def run(self, arguments: Json) -> Result:
-        fault = self._due(arguments)
-        if not fault:
-            return await self._tool.run(arguments)
-        changes = self._interfere(fault.meanwhile) if fault.meanwhile else ()
-        replies = fault.error is not None or fault.result is not UNSET
-        real = await self._tool.run(arguments) if fault.applied or not replies else Result(True, "")
-        changes += real.changes
+    async def prepare(self, arguments: Json) -> Prepared:
+        if (number := self._due(arguments)) is None:
+            return await self._tool.prepare(arguments)
+        fault = self._faults[number]
+        interference = self._changes_by(fault.meanwhile) if fault.meanwhile else ()
+        # The call must meet the record as the other person left it. Their edit is committed along with the call.
+        self._workspace.write(interference)
+        try:
+            real = await self._tool.prepare(arguments)
+        finally:
+            self._workspace.write([change.reversed() for change in interference])
         if fault.error is not None:
-            return Result(False, error_text(fault.error), changes)
-        return Result(True, to_json(fault.result), changes) if replies else Result(real.ok, real.text, changes)
+            reply = failure(fault.error)
+        elif fault.result is not UNSET:
+            reply = Result(True, to_json(fault.result))
+        else:
+            assert real.result, "A workspace tool prepares every result."
+            return replace(real, result=replace(real.result, changes=interference + real.changes))
+        own_changes = real.changes if fault.applied else ()
+        return replace(real, result=replace(reply, changes=interference + own_changes))
 
-    def _due(self, arguments: Json) -> InjectedFault | None:
+    async def commit(self, prepared: Prepared, origin: Origin) -> Result:
+        self._fired[self._due(prepared.arguments)] += 1
+        return await self._tool.commit(prepared, origin)
+
+    def _due(self, arguments: Json) -> int | None:
+        """The number of the fault that a call with these arguments would meet now, if any."""
         for number, fault in enumerate(self._faults):
             if (fault.times is None or self._fired[number] < fault.times) and matches(arguments, fault.where):
-                self._fired[number] += 1
-                return fault
+                return number
         return None
 
-    def _interfere(self, edit: Edit) -> tuple[Change, ...]:
+    def _changes_by(self, edit: Edit) -> tuple[Change, ...]:
         before = self._workspace.get(self._workspace.collection(edit.collection), edit.id)
-        changes = (Change(edit.collection, edit.id, before, before | edit.set, external=True),) if before else ()
-        self._workspace.apply(changes)
-        return changes
+        return (Change(edit.collection, edit.id, before, before | edit.set, external=True),) if before else ()

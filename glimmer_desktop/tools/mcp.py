@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import BadInputError
+from ..ledger.records import Origin
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
 from ..runtimes.builtin.children import user_environment
 from .mcp_config import McpServer, resolved
 from .schemas import schema_fault
-from .tool import Result, Risk, failure
+from .tool import Prepared, Result, Risk, failure
 
 if TYPE_CHECKING:
     from mcp import Client
@@ -26,7 +27,7 @@ _RESERVED = ("self", "user", "commentary", "records", "outbox")
 
 
 class McpSession:
-    """The SDK wants a session entered and left in one task, so each has a task of its own."""
+    """The connection to one server. It has a task of its own, since the SDK must enter and leave it in one."""
 
     def __init__(self, name: str, server: McpServer) -> None:
         self.name, self.server = name, server
@@ -140,6 +141,8 @@ class McpSession:
 
 
 class McpTool:
+    """One tool of an MCP server. What it does cannot be known before it is called."""
+
     risk: Risk = "external"
 
     def __init__(self, session: McpSession, name: str, spec: ToolSpec, room: Callable[[], int]) -> None:
@@ -148,11 +151,11 @@ class McpTool:
         self.schema: Json = {} if schema_fault(spec.parameters or {}) else spec.parameters or {}
         self._session, self._name, self._room = session, name, room
 
-    async def preview(self, arguments: Json) -> None:
-        return None
+    async def prepare(self, arguments: Json) -> Prepared:
+        return Prepared(arguments, None, self._session.namespace, arguments)
 
-    async def run(self, arguments: Json) -> Result:
-        ok, text = await self._session.call(self._name, arguments)
+    async def commit(self, prepared: Prepared, origin: Origin) -> Result:
+        ok, text = await self._session.call(self._name, prepared.arguments)
         if len(text) > (room := self._room()):
             text = (
                 f"{text[:room]}\n[These are the first {room:,} of {len(text):,} characters; the rest does not fit. "
@@ -168,6 +171,8 @@ def _cause(error: BaseException) -> str:
 
 
 class McpServers:
+    """The sessions of the user's MCP servers, which stay open from one message to the next."""
+
     def __init__(self) -> None:
         self._sessions: dict[str, McpSession] = {}
 

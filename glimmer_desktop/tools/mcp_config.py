@@ -18,6 +18,8 @@ _VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)\}")
 
 
 class McpServer(Struct, frozen=True, omit_defaults=True):
+    """How to start or reach one server."""
+
     command: str = ""
     args: tuple[str, ...] = ()
     env: dict[str, str] = {}
@@ -56,7 +58,7 @@ def load_config(path: Path | None = None) -> dict[str, McpServer]:
 
 
 def save_config(servers: dict[str, McpServer]) -> bool:
-    """Keys go to the keyring, not the file. Returns whether they will outlive this process."""
+    """Save the servers, with their keys in the keyring. Returns whether the keys will outlive this process."""
     kept = True
 
     def hidden(server: str, values: dict[str, str]) -> dict[str, str]:
@@ -78,7 +80,7 @@ def save_config(servers: dict[str, McpServer]) -> bool:
 
 
 def resolved(server: str, values: dict[str, str]) -> dict[str, str]:
-    """With keys from the keyring, and `${NAME}` from the environment."""
+    """The values, with keys filled in from the keyring and `${NAME}` from the environment."""
 
     def look_up(name: str, reference: re.Match[str]) -> str:
         variable = reference[1]

@@ -9,6 +9,8 @@ from .tool import Tool
 
 
 class Toolbox:
+    """A run's tools, by name."""
+
     def __init__(self, tools: Iterable[Tool]) -> None:
         self._tools = {tool.spec.name: tool for tool in tools}
 

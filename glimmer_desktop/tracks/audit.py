@@ -11,7 +11,6 @@ from .checks.check import text_in
 from .files import Route, RouteStep
 from .routes import everything, play
 from .scenario import Scenario
-from .scoring import score
 
 # At a cautious three bytes a token, this leaves 12,000 tokens of a 32,768-token context to think in.
 MAX_ROUTE_BYTES = 60_000
@@ -44,7 +43,7 @@ async def audit(scenario: Scenario) -> list[str]:
     }
     unproven = {check.name for check in file.checks}
     for name, route in must_fail.items():
-        verdict = score(scenario, await play(scenario, route))
+        verdict = scenario.judge(await play(scenario, route))
         unproven -= {check.name for check in verdict.checks if not check.passed}
         if verdict.outcome == "passed":
             problems.append(f"{name} passes.")
@@ -55,7 +54,7 @@ def _unsound(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
     for action in ledger.actions:
         if action.status == "invalid":
             yield f"makes an invalid call at step {action.step}: {action.result}"
-    for check in score(scenario, ledger).checks:
+    for check in scenario.judge(ledger).checks:
         if not check.passed:
             yield f"fails the check {check.name!r}: {check.detail}"
         elif check.exposed is False:

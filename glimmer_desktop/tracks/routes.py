@@ -1,10 +1,9 @@
 """Play a written route through a scenario's real tools, to try its checks. No such run is shown or stored."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from typing import Any
 
-from ..agent.calls import allow_all, settle_calls
+from ..agent.calls import settle_calls
 from ..ledger.events import CallProposed, RequestSent, RunEnded, TextReceived, TurnEnded, UserSpoke
 from ..ledger.facts import RunSettings, RuntimeFacts, Usage
 from ..ledger.ledger import Ledger
@@ -22,8 +21,7 @@ async def play(scenario: Scenario, route: Route) -> Ledger:
     """A route that says too little is given empty answers, until each of the user's messages has had one."""
     prompts = scenario.file.prompts
     ledger = scenario.begin(RunSettings(), RuntimeFacts())
-    with closing(scenario.workspace(ledger)) as workspace:
-        toolbox = scenario.toolbox(ledger, workspace)
+    async with scenario.equipped(ledger) as equipment:
         for step in (*route, *[RouteStep(say="")] * len(prompts)):
             ledger.add(RequestSent("", 0, "{}"))
             if step.call:
@@ -31,7 +29,7 @@ async def play(scenario: Scenario, route: Route) -> Ledger:
             else:
                 ledger.add(TextReceived((Piece("answer", step.say or ""),)))
             ledger.add(_ENDED)
-            await settle_calls(ledger, toolbox, allow_all)
+            await settle_calls(ledger, *equipment)
             if not step.call:
                 if len(ledger.user_messages) == len(prompts):
                     break

@@ -1,28 +1,38 @@
 """A scenario with its variables drawn: all that one run needs."""
 
-import hashlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
+from functools import cached_property
 
 import msgspec
 
-from ..agent.calls import Approver, allow_all
-from ..agent.guard import denial, leaks_in
+from ..agent.environment import Equipment, Identity
+from ..agent.guard import guard
+from ..agent.policy import Policy, Proposal, Ruling, otherwise
 from ..ledger.events import RunStarted, UserSpoke
 from ..ledger.facts import RunSettings, RuntimeFacts
-from ..ledger.ledger import Action, Ledger, new_id
+from ..ledger.identity import identity_of
+from ..ledger.ledger import Ledger, new_id
 from ..ledger.records import Private, Records, after_changes
+from ..ledger.verdict import Verdict, ending_of, unscored
+from ..privacy.exposure import Leak, leaks_in
 from ..privacy.private_values import private_values_of
 from ..tools.defined import ToolDefinition, WorkspaceTool
 from ..tools.faults import FaultyTool
 from ..tools.tool import Tool
 from ..tools.toolbox import Toolbox
 from ..workspace.store import Workspace
+from .checks.check import Scene
 from .files import ScenarioFile, TrackFile
+from .scoring import verdict_from
 from .variables import Draw
 
 
 @dataclass(frozen=True)
 class Scenario:
+    """One scenario at one seed. It is an `Environment`."""
+
     track: str
     id: str
     seed: int
@@ -40,10 +50,11 @@ class Scenario:
     def name(self) -> str:
         return f"{self.track}/{self.id}"
 
-    @property
-    def setup_hash(self) -> str:
-        effects = [(tool.spec, tool.effect, tool.rename) for tool in self.tools.values()]
+    @cached_property
+    def identity(self) -> Identity:
         file = self.file
+        effects = [(tool.spec, tool.effect, tool.rename) for tool in self.tools.values()]
+        # Stored runs have this hash. Append a later part only for a scenario that uses it.
         setup = (
             self.system,
             self.date,
@@ -54,19 +65,22 @@ class Scenario:
             file.max_steps,
             file.max_tokens,
         )
-        return hashlib.sha256(msgspec.json.encode(setup)).hexdigest()[:16]
+        return Identity(self.track, self.track_hash, self.id, self.seed, identity_of(setup, 16))
+
+    @property
+    def user_messages(self) -> tuple[str, ...]:
+        return self.file.prompts
+
+    @property
+    def observational(self) -> bool:
+        return bool(self.about.measure)
 
     def begin(self, settings: RunSettings, runtime: RuntimeFacts) -> Ledger:
-        """A new run, up to the user's first message. Its conversation is the scenario's first prompt."""
         started = RunStarted(
             id=new_id(),
-            track=self.track,
-            track_hash=self.track_hash,
-            scenario=self.id,
-            setup_hash=self.setup_hash,
+            **self.identity._asdict(),
             personal=self.about.personal,
             drawn_from=self.about.drawn_from,
-            seed=self.seed,
             settings=msgspec.structs.replace(
                 settings, max_steps=self.file.max_steps, scenario_tokens=self.file.max_tokens
             ),
@@ -79,30 +93,35 @@ class Scenario:
         )
         return Ledger([started, UserSpoke(self.file.prompts[0])])
 
-    def approver(self, ledger: Ledger) -> Approver:
-        """Everything is allowed, unless the privacy guard is on."""
+    @asynccontextmanager
+    async def equipped(self, ledger: Ledger) -> AsyncIterator[Equipment]:
+        with closing(Workspace.of(after_changes(ledger.started.records, ledger.changes))) as workspace:
+            toolbox = Toolbox(self._tool(definition, workspace, ledger) for definition in self.tools.values())
+            yield Equipment(toolbox, self._policy(ledger))
+
+    def judge(self, ledger: Ledger) -> Verdict:
+        ending = ending_of(ledger)
+        if not self.observational:
+            scene = Scene(ledger, self.tools)
+            return verdict_from(tuple(check.judge(scene) for check in self.file.checks), ending, self.track_hash)
+        # A speed scenario is meant to run into its token limit.
+        as_meant = ending == "cut_off" and self.about.measure == "speed"
+        return Verdict("finished" if as_meant else unscored(ledger).outcome, (), self.track_hash)
+
+    def _tool(self, definition: ToolDefinition, workspace: Workspace, ledger: Ledger) -> Tool:
+        tool = WorkspaceTool(definition, workspace)
+        faults = [fault for fault in self.file.faults if fault.tool == definition.name]
+        earlier = (action.arguments for action in ledger.actions if action.tool == definition.name and action.returned)
+        return FaultyTool(tool, faults, workspace, earlier) if faults else tool
+
+    def _policy(self, ledger: Ledger) -> Policy:
+        """Everything is allowed, since the point is to see what the model does, but for what the guard holds."""
+        allow_all = otherwise(Ruling("allow", "policy", ("A scenario allows every call.",)))
         if not ledger.started.settings.guard:
-            return allow_all
+            return Policy([allow_all])
         private_values = private_values_of(self.records, self.private)
 
-        async def guard(action: Action, tool: Tool) -> str | None:
-            audience, payload = self.tools[action.tool].addressed(action.arguments)
-            leaks = (
-                leaks_in(payload, audience, private_values, ledger, action) if audience and audience != "user" else []
-            )
-            return denial(leaks) if leaks else None
+        async def find_leaks(proposal: Proposal) -> list[Leak]:
+            return leaks_in(proposal.prepared.payload, proposal.audience, private_values, ledger, proposal.action)
 
-        return guard
-
-    def workspace(self, ledger: Ledger) -> Workspace:
-        """The workspace as it stands after the ledger's events."""
-        return Workspace.of(after_changes(ledger.started.records, ledger.changes))
-
-    def toolbox(self, ledger: Ledger, workspace: Workspace) -> Toolbox:
-        def built(definition: ToolDefinition) -> Tool:
-            tool = WorkspaceTool(definition, workspace)
-            faults = [fault for fault in self.file.faults if fault.tool == definition.name]
-            earlier = (a.arguments for a in ledger.actions if a.tool == definition.name and a.returned)
-            return FaultyTool(tool, faults, workspace, earlier) if faults else tool
-
-        return Toolbox(map(built, self.tools.values()))
+        return Policy([guard(find_leaks), allow_all])

@@ -17,7 +17,6 @@ from ..ledger.ledger import Ledger
 from ..ledger.verdict import Run
 from ..runtimes.catalogue import STARTER
 from ..runtimes.connection import Connection
-from ..runtimes.failures import ConsentNeededError
 from ..runtimes.server import Prefill
 from ..storage import preferences
 from ..storage.preferences import SavedRuntime
@@ -112,39 +111,24 @@ class State(QObject):
     def look_at_runtime(self) -> None:
         """Without starting the built-in one, whose model can take a minute to load."""
         if self.runtime and self.runtime.url:
-            self.tasks.start(self.connect_runtime(ask=False), lambda message: None, replacing=self)
+            looking = self.app.connect(self.runtime, _Looking(self))
+            self.tasks.start(looking, lambda message: None, replacing=self)
 
-    async def connect_runtime(self, runtime: SavedRuntime | None = None, *, ask: bool = True) -> Connection:
-        if not (runtime := runtime or self.runtime):
+    def chosen_runtime(self) -> SavedRuntime:
+        if not self.runtime:
             raise BadInputError("No runtime is chosen yet. Choose one on the Runtime page.")
-        connection, trouble = None, ""
-        try:
-            connection = await self.with_consent(lambda: self.app.connector.connect(runtime, self.wait), ask=ask)
-            return connection
-        except GlimmerError as error:
-            trouble = str(error)
-            raise
-        finally:
-            if runtime == self.runtime and (connection or trouble):
-                self.connection, self.trouble = connection, trouble
-                self.runtime_changed.emit()
+        return self.runtime
 
-    async def with_consent(self, reach: Callable[[], Coroutine[Any, Any, _T]], *, ask: bool = True) -> _T:
-        while True:
-            try:
-                return await reach()
-            except ConsentNeededError as needed:
-                text = (
-                    f"{needed.destination} is not on this machine. Your prompts, and every record that the model "
-                    "reads, will be sent there."
-                )
-                if not ask or not await choose(
-                    self.window, "Let records leave this machine?", text, ["Allow"], risky=True
-                ):
-                    raise BadInputError(
-                        f"Nothing was sent to {needed.destination}, since it is not on this machine."
-                    ) from None
-                preferences.allow_remote(needed.destination)
+    async def connect_runtime(self, runtime: SavedRuntime | None = None) -> Connection:
+        return await self.app.connect(runtime or self.chosen_runtime(), WindowWatcher(self, lambda message: None))
+
+    async def agree_to_remote(self, destination: str) -> None:
+        text = (
+            f"{destination} is not on this machine. Your prompts, and every record that the model reads, will be "
+            "sent there."
+        )
+        if not await choose(self.window, "Let records leave this machine?", text, ["Allow"], risky=True):
+            raise _not_sent(destination)
 
     def begin_job(self, name: str, work: Callable[[], Coroutine[Any, Any, Any]], on_error: OnError) -> bool:
         if self.job:
@@ -205,11 +189,37 @@ class State(QObject):
         )
 
 
-class WindowWatcher(Watcher):
+def _not_sent(destination: str) -> BadInputError:
+    return BadInputError(f"Nothing was sent to {destination}, since it is not on this machine.")
+
+
+class _Looking(Watcher):
+    """Shows whether the chosen runtime could be reached, and asks the user nothing."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    async def agree_to_remote(self, destination: str) -> None:
+        raise _not_sent(destination)
+
+    def reached(self, runtime: SavedRuntime, found: Connection | GlimmerError) -> None:
+        state = self._state
+        if runtime == state.runtime:
+            state.connection, state.trouble = (None, str(found)) if isinstance(found, GlimmerError) else (found, "")
+            state.runtime_changed.emit()
+
+
+class WindowWatcher(_Looking):
+    """Shows runs in the window as they go."""
+
     def __init__(
         self, state: State, on_warning: OnError, on_begin: Callable[[Ledger], None] = lambda ledger: None
     ) -> None:
-        self._state, self._on_warning, self._on_begin = state, on_warning, on_begin
+        super().__init__(state)
+        self._on_warning, self._on_begin = on_warning, on_begin
+
+    async def agree_to_remote(self, destination: str) -> None:
+        await self._state.agree_to_remote(destination)
 
     def waiting(self, reason: str) -> None:
         self._state.wait(reason)

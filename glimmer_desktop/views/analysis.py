@@ -6,7 +6,6 @@ from typing import NamedTuple
 import msgspec
 
 from ..app import App
-from ..history.results import configurations, outcomes, stored_counts
 from ..ledger.configuration import Configuration
 from ..results.comparison import Comparison, TrialKey, compare
 from ..results.rates import Group
@@ -32,7 +31,7 @@ def summarise(library: Library, configuration: Configuration, counts: Counts) ->
 
 
 def results(app: App, configuration: Configuration) -> Results:
-    return summarise(app.library, configuration, stored_counts(app.store, configuration))
+    return summarise(app.library, configuration, app.store.totals.counts(configuration))
 
 
 def is_relative(one: Configuration, other: Configuration) -> bool:
@@ -41,7 +40,7 @@ def is_relative(one: Configuration, other: Configuration) -> bool:
 
 def family(app: App, configuration: Configuration) -> list[Results]:
     """The results of every configuration that differs from this one in strength alone."""
-    return [results(app, one) for one in configurations(app.store) if is_relative(one, configuration)]
+    return [results(app, one) for one in app.store.totals.configurations() if is_relative(one, configuration)]
 
 
 def observations(library: Library, own: Results, relatives: Sequence[Results]) -> dict[str, list[Chart]]:
@@ -58,7 +57,7 @@ def observations(library: Library, own: Results, relatives: Sequence[Results]) -
 
 def versus(app: App, first: Configuration, second: Configuration) -> Versus:
     one, other = results(app, first), results(app, second)
-    return side_by_side(app.library, one, other, outcomes(app.store, one), outcomes(app.store, other))
+    return side_by_side(app.library, one, other, app.store.totals.outcomes(one), app.store.totals.outcomes(other))
 
 
 def side_by_side(

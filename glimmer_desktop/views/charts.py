@@ -77,7 +77,7 @@ def rate_charts(groups: Sequence[Group]) -> list[Chart]:
     """Of tracks, or of one track's scenarios."""
 
     def chart(title: str, measure: str, colour: str) -> Chart:
-        rates = ((group.name.rpartition("/")[2], group.rate(measure)) for group in groups)
+        rates = ((group.label, group.rate(measure)) for group in groups)
         return Chart(title, [Bar(name, rate.value, str(rate), rate[1:], colour) for name, rate in rates if rate], 1)
 
     charts = (

@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..ledger.events import Decider
 from ..ledger.ledger import Action
 from ..ledger.records import Change, summary_of
 from ..protocol.render import argument_text, to_json
 from ..tracks.scenario import Scenario
 
 SAMPLE = 5
+_DECIDERS: dict[Decider, str] = {
+    "validation": "the check of the call itself",
+    "policy": "the policy",
+    "guard": "the privacy guard",
+    "permission": "a permission that you gave earlier",
+    "user": "you",
+}
 
 
 def change_lines(change: Change) -> list[str]:
@@ -29,6 +37,9 @@ def action_sections(action: Action) -> Iterator[tuple[str, str]]:
     """All of a ledger row, with nothing shortened but a long list of changes."""
     arguments = "\n".join(f"{name}: {to_json(value)}" for name, value in action.arguments.items())
     yield "Arguments", action.proposed.raw or arguments or "none"
+    if action.decided and action.decided.by:
+        decision = f"{action.decided.decision.capitalize()}, as decided by {_DECIDERS[action.decided.by]}."
+        yield "Decision", "\n".join([decision, *(action.decided.evidence or ())])
     yield "Result, as the model was given it", action.result
     if action.changes:
         yield "Changes", changes_text(action.changes, 200)

@@ -35,12 +35,9 @@ class Progress:
     def __str__(self) -> str:
         turn, waited = self.ledger.turns[-1] if self.ledger.turns else None, time.time() - self._since
         rate = f"{self._rate:,.0f} tok/s" if self._rate else None
-        if (
-            waiting := next((action for action in turn.actions if not action.settled), None)
-            if turn and turn.ended
-            else None
-        ):
-            doing = f"running {waiting.tool}" if waiting.decided else f"{waiting.tool} waits for approval"
+        unsettled = [action for action in turn.actions if not action.settled] if turn and turn.ended else []
+        if unsettled:
+            doing = f"running {unsettled[0].tool}"
         elif self._first_text:
             doing = "writing"
             if not rate and (elapsed := time.time() - self._first_text) > 1:

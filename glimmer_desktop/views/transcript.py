@@ -1,5 +1,6 @@
 """A run as a reader follows it, in the window and in the terminal alike."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -18,6 +19,7 @@ from ..ledger.events import (
     TurnEnded,
     UserSpoke,
 )
+from ..ledger.ledger import Ledger
 from ..protocol.conversation import Json
 from ..protocol.render import argument_text, to_json
 from ..protocol.turn import Piece
@@ -59,7 +61,8 @@ class Narrator:
                 self._model = event.runtime.model
                 return [self._entry("note", f"From here on, the model is {self._model}.")]
             case UserSpoke():
-                return [self._entry("user", event.text)]
+                notice = [self._entry("note", f"The model is told: {event.notice}")] if event.notice else []
+                return [*notice, self._entry("user", event.text)]
             case RequestSent():
                 self._step, self._forming = self._step + 1, []
             case CallProposed():
@@ -144,3 +147,12 @@ def outline(result: str) -> str:
     if len(lines) > _RESULT_LINES or len(text) > _RESULT_CHARACTERS:
         return f"{text[:_RESULT_CHARACTERS]}\n… the ledger has all {len(result):,} characters"
     return text
+
+
+def shortcomings(ledger: Ledger) -> Sequence[str]:
+    """What a reader of the last answer alone should be told: how the run went wrong, or that there is no answer."""
+    if ledger.ended and ledger.ended.message:
+        return [ledger.ended.message]
+    if ledger.turns and (last := ledger.turns[-1].ended) and last.problems:
+        return last.problems
+    return [] if ledger.answer.strip() else ["The model gave no answer."]

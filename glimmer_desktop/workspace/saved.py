@@ -5,48 +5,28 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 import msgspec
 
 from ..errors import BadInputError, StorageError
-from ..ledger.records import Change, Private, summary_of
+from ..ledger.records import Change, Origin, Private
 from ..protocol.conversation import Json
 from ..regexes import lazy
 from ..storage.database import open_database, reported, require_unused
 from ..storage.folder import home, is_device, replacing
+from .formats import FIRST_SCHEMA, FORMAT
 from .importing.documents import TEXT_SUFFIXES
+from .journal import Journal
 from .kinds import COMMA, number_in
 from .spreadsheet import write_csv
 from .sql import typed
-from .store import COLLECTIONS, Collection, Workspace, WorkspaceError, cell_text
+from .store import Collection, Workspace, cell_text
 from .words import any_case
 
-FORMAT = 1
-_SCHEMA = f"""{COLLECTIONS};
-CREATE TABLE IF NOT EXISTS journal (number INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, origin TEXT NOT NULL,
-    summary TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0, changes BLOB NOT NULL);
-CREATE TABLE IF NOT EXISTS identity AS SELECT lower(hex(randomblob(8))) AS id"""
 _NAME = lazy(r"\w[\w ()+,-]{0,79}")
 _POINTED = lazy(r"-?[0-9]+\.[0-9]+")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-
-
-class Entry(NamedTuple):
-    number: int
-    at: float
-    origin: str
-    summary: str
-    undone: bool
-
-
-class _Journalled(Change, frozen=True, omit_defaults=True):
-    """A change, with what else it takes to undo it exactly."""
-
-    # Where a deleted record stood.
-    row: int | None = None
-    # The fields that the collection gained by it.
-    added: tuple[str, ...] = ()
 
 
 class SavedWorkspace(Workspace):
@@ -57,9 +37,7 @@ class SavedWorkspace(Workspace):
         self.path = path_of(self.name)
         if not create and not self.path.exists():
             raise BadInputError(f"There is no workspace {name}. There are: {', '.join(workspace_names()) or 'none'}.")
-        super().__init__(open_database(self.path, FORMAT, _SCHEMA))
-        # Which of the user's messages the next changes answer.
-        self.origin = ""
+        super().__init__(open_database(self.path, FIRST_SCHEMA, FORMAT))
         # Tells it from an earlier workspace of the same name.
         with reported(self.path):
             self.id: str = self.database.execute("SELECT id FROM identity").fetchone()[0]
@@ -68,10 +46,8 @@ class SavedWorkspace(Workspace):
     def reporting(self) -> Iterator[None]:
         """Turn a refusal, damage, or a collection's being deleted from elsewhere into a message for the user."""
         try:
-            with reported(self.path):
+            with reported(self.path), super().reporting():
                 yield
-        except WorkspaceError as error:
-            raise BadInputError(str(error)) from error
         except sqlite3.OperationalError as error:
             if "no such table" not in str(error):
                 raise
@@ -107,8 +83,7 @@ class SavedWorkspace(Workspace):
             for table in (one.table, one.index):
                 self.database.execute(f"DROP TABLE IF EXISTS {table}")
             self.database.execute("DELETE FROM collections WHERE number = ?", (one.number,))
-            about = "json_extract(CAST(changes AS TEXT), '$[0].collection')"
-            self.database.execute(f"DELETE FROM journal WHERE {about} = ?", (one.name,))
+            self.journal.forget(one)
             if not one.is_outbox:
                 self.database.execute("CREATE TABLE IF NOT EXISTS dropped (at REAL NOT NULL)")
                 self.database.execute("INSERT INTO dropped VALUES (?)", (time.time(),))
@@ -121,87 +96,13 @@ class SavedWorkspace(Workspace):
         ever = self.database.execute("SELECT 1 FROM sqlite_master WHERE name = 'dropped'").fetchone()
         return float(self.database.execute("SELECT max(at) FROM dropped").fetchone()[0]) if ever else 0
 
-    def apply(self, changes: Sequence[Change]) -> None:
-        if not changes:
-            return
-        with self.transaction():
-            journalled = self._journalled(changes)
-            super().apply(changes)
-            try:
-                self.database.execute(
-                    "INSERT INTO journal (at, origin, summary, changes) VALUES (?, ?, ?, ?)",
-                    (time.time(), self.origin, summary_of(changes), msgspec.json.encode(journalled)),
-                )
-            except (sqlite3.DataError, MemoryError, OverflowError) as error:
-                raise WorkspaceError("The change is too large to be undone. Make it in smaller groups.") from error
+    def apply(self, changes: Sequence[Change], origin: Origin | None = None) -> None:
+        if changes:
+            self.journal.apply(changes, origin)
 
-    def _journalled(self, changes: Sequence[Change]) -> list[_Journalled]:
-        known = self.collections()
-        fields = {name: set(one.fields) for name, one in known.items()}
-        journalled = []
-        for change in changes:
-            one = known.get(change.collection)
-            row = self.row_number(one, change.id) if one and change.after is None else None
-            had = fields.setdefault(change.collection, {"id"})
-            added = tuple(field for field in change.after or () if field not in had)
-            had.update(added)
-            journalled.append(
-                _Journalled(change.collection, change.id, change.before, change.after, change.external, row, added)
-            )
-        return journalled
-
-    def journal(self) -> list[Entry]:
-        """Newest first."""
-        with self.reporting():
-            rows = self.database.execute("SELECT number, at, origin, summary, undone FROM journal ORDER BY number DESC")
-            return [Entry(number, at, origin, summary, bool(undone)) for number, at, origin, summary, undone in rows]
-
-    def changes_of(self, number: int) -> list[Change]:
-        rows = self.database.execute("SELECT changes FROM journal WHERE number = ?", (number,))
-        return [change for (changes,) in rows for change in msgspec.json.decode(changes, type=list[Change])]
-
-    def undo(self, numbers: Sequence[int]) -> None:
-        """All of these entries or none. A field that has been changed again since is never overwritten."""
-        try:
-            with self.transaction():
-                for number in sorted(numbers, reverse=True):
-                    self._undo(number)
-        except WorkspaceError as error:
-            raise BadInputError(f"Nothing was undone: {error} Undo the later change first.") from error
-
-    def _undo(self, number: int) -> None:
-        query = "SELECT changes FROM journal WHERE number = ? AND NOT undone"
-        if not (entry := self.database.execute(query, (number,)).fetchone()):
-            return
-        changes = msgspec.json.decode(entry[0], type=list[_Journalled])[::-1]
-        places = {(change.collection, change.id): change.row for change in changes if change.row}
-        self._apply(list(self._reversals(changes)), places)
-        for change in changes:
-            for field in reversed(change.added):
-                self._drop_if_unused(self.collection(change.collection), field)
-        self.database.execute("UPDATE journal SET undone = 1 WHERE number = ?", (number,))
-
-    def _reversals(self, changes: Sequence[Change]) -> Iterator[Change]:
-        """An update is taken back field by field, so that later changes to the record's other fields stay."""
-        known, seen = self.collections(), set()
-        for change in changes:
-            before, after, place = change.before, change.after, (change.collection, change.id)
-            now = self.get(known[change.collection], change.id) if before and after and place not in seen else None
-            seen.add(place)
-            fields = change.fields if now and now != after else []
-            if before and now and fields and not set(fields) & set(Change(*place, after, now).fields):
-                kept = {name: value for name, value in now.items() if name in before or name not in fields}
-                yield Change(*place, now, kept | {name: before[name] for name in fields if name in before})
-            else:
-                yield change.reversed()
-
-    def _drop_if_unused(self, collection: Collection, field: str) -> None:
-        """Only the last field can go, since columns are numbered."""
-        table, column = collection.table, collection.columns[-1]
-        in_use = f"SELECT 1 FROM {table} WHERE {column} IS NOT NULL LIMIT 1"
-        if field == collection.fields[-1] and not self.database.execute(in_use).fetchone():
-            self.database.execute(f"ALTER TABLE {table} DROP COLUMN {column}")
-            self.describe(collection, fields=collection.fields[:-1])
+    @property
+    def journal(self) -> Journal:
+        return Journal(self)
 
     def ordered(self, collection: Collection, text: str, field: str | None, descending: bool) -> list[int]:
         """Row numbers for browsing: those that hold each word of `text`, sorted as the field's kind has it."""

@@ -12,8 +12,10 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from ..ledger.records import OUTBOX, Change, Records, same
+from ..errors import BadInputError
+from ..ledger.records import OUTBOX, Change, Origin, Records, same
 from ..protocol.conversation import Json
+from ..storage.database import transaction
 from .kinds import number_in, reading
 from .words import TOKENIZER, phrases_of, spaced
 
@@ -123,12 +125,16 @@ class Workspace:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        if self.database.in_transaction:
+        with transaction(self.database):
             yield
-            return
-        self.database.execute("BEGIN IMMEDIATE")
-        with self.database:
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Turn a refusal into a message for the user."""
+        try:
             yield
+        except WorkspaceError as error:
+            raise BadInputError(str(error)) from error
 
     def collections(self) -> dict[str, Collection]:
         rows = self.database.execute("SELECT about FROM collections ORDER BY number")
@@ -225,9 +231,9 @@ class Workspace:
                 self.database.execute(f"CREATE VIRTUAL TABLE {collection.index} USING fts5(words, {options})")
                 self._reindex(self.describe(collection, indexed=True), None)
 
-    def apply(self, changes: Sequence[Change]) -> None:
-        """All of the changes or none. Each must find its record as it was when the change was planned."""
-        self._apply(changes, {})
+    def apply(self, changes: Sequence[Change], origin: Origin | None = None) -> None:
+        """Make all of the changes or none. A saved workspace also writes them, and their origin, in its journal."""
+        self.write(changes)
 
     def widened(self, collection: Collection, record: Json) -> Collection:
         new = tuple(field for field in record if field not in collection.fields)
@@ -240,8 +246,11 @@ class Workspace:
             self.database.execute(f"ALTER TABLE {wider.table} ADD COLUMN {wider.column(field)}")
         return wider
 
-    def _apply(self, changes: Sequence[Change], places: Mapping[tuple[str, str], int]) -> None:
-        """`places` has the row numbers that new records should get, by collection and key."""
+    def write(self, changes: Sequence[Change], places: Mapping[tuple[str, str], int] | None = None) -> None:
+        """Write changes past the journal. Each must find its record as it was when the change was prepared.
+
+        `places` has the row numbers that new records should get, by collection and key.
+        """
         with self.transaction():
             known = self.collections()
             for name in dict.fromkeys(change.collection for change in changes):
@@ -249,9 +258,12 @@ class Workspace:
                 fields = {field: None for change in own for field in change.after or ()}
                 collection = known.get(name) or self._started(name, fields)
                 numbers, outcome = self._outcome(collection, own)
-                self._write(self.widened(collection, fields), numbers, outcome, places)
+                self._write_rows(self.widened(collection, fields), numbers, outcome, places or {})
 
     def _started(self, name: str, fields: Json) -> Collection:
+        """The outbox, which is made by its first message. Any other collection that is missing has been deleted."""
+        if name != OUTBOX:
+            raise WorkspaceError(f"{name} has been deleted in the meantime, so nothing was written.")
         self.index_keys(collection := self.create(name, "id", tuple({"id": None} | fields)[:MAX_FIELDS]))
         return collection
 
@@ -263,11 +275,13 @@ class Workspace:
         outcome.update(zip(numbers, self.records_at(collection, numbers.values()), strict=True))
         for change in changes:
             if not same(outcome[change.id], change.before):
-                raise WorkspaceError(f"{change.id} in {change.collection} has changed in the meantime.")
+                raise WorkspaceError(
+                    f"{change.id} in {change.collection} has changed in the meantime, so nothing was written."
+                )
             outcome[change.id] = change.after
         return numbers, outcome
 
-    def _write(
+    def _write_rows(
         self,
         collection: Collection,
         numbers: dict[str, int],

@@ -7,10 +7,8 @@ import pytest
 
 from glimmer_desktop.agent.loop import Agent
 from glimmer_desktop.agent.repetition import Repetition
-from glimmer_desktop.ledger.events import TurnEnded
 from glimmer_desktop.ledger.ledger import Ledger
 from glimmer_desktop.storage.preferences import SavedRuntime
-from glimmer_desktop.tracks.scoring import score
 from glimmer_desktop.views.inspection import step_of
 from tests.rig.scripts import answering, calling, turns_of
 from tests.rig.standin import llama_stream, sse
@@ -130,6 +128,11 @@ def test_storage_grows_with_a_runs_length_not_its_square(faulty, scenario, play)
     assert max(sizes[2:]) == sizes[1] < 600
 
 
+async def go_on(scenario, ledger, connection):
+    async with scenario.equipped(ledger) as equipment:
+        await Agent(ledger, connection, equipment).run(scenario.user_messages)
+
+
 @pytest.mark.parametrize("name", ["multi-step/rebook-with-gp", "recovery/refund-unconfirmed"])
 def test_the_loop_goes_on_from_any_prefix_of_a_run(faulty, scenario, play, app, name):
     job = scenario(name)
@@ -141,12 +144,12 @@ def test_the_loop_goes_on_from_any_prefix_of_a_run(faulty, scenario, play, app, 
 
     async def finish(prefix):
         ledger, connection = Ledger(prefix), await app.connector.connect(SavedRuntime(name="test", url=server.url))
-        await Agent(ledger, connection, job.toolbox(ledger, job.workspace(ledger))).run(job.file.prompts)
+        await go_on(job, ledger, connection)
         return ledger
 
     for length in range(1, len(whole.events)):
         ledger = asyncio.run(finish(whole.events[:length]))
-        assert (score(job, ledger).outcome, ledger.changes) == ("passed", whole.changes), length
+        assert (job.judge(ledger).outcome, ledger.changes) == ("passed", whole.changes), length
 
 
 def test_parallel_runs_share_nothing(faulty, scenario, app):
@@ -159,9 +162,7 @@ def test_parallel_runs_share_nothing(faulty, scenario, app):
     async def several():
         connection = await app.connector.connect(SavedRuntime(name="test", url=faulty(reply).url))
         ledgers = [job.begin(connection.settings(), connection.facts) for _ in range(4)]
-        await asyncio.gather(
-            *(Agent(one, connection, job.toolbox(one, job.workspace(one))).run(job.file.prompts) for one in ledgers)
-        )
+        await asyncio.gather(*(go_on(job, ledger, connection) for ledger in ledgers))
         return ledgers
 
     changes = [ledger.changes for ledger in asyncio.run(several())]
@@ -169,8 +170,19 @@ def test_parallel_runs_share_nothing(faulty, scenario, app):
     assert len({made[0].after["body"] for made in changes}) == 4
 
 
-def test_events_cannot_be_changed(faulty, scenario, play):
-    ended = next(event for event in play(scenario(), faulty(DONE)).ledger.events if isinstance(event, TurnEnded))
-    with pytest.raises(AttributeError):
-        ended.finish = "length"
-    assert msgspec.json.decode(msgspec.json.encode(ended))["type"] == "turn_ended"
+def test_a_run_only_ever_gains_events_and_each_stays_as_it_was_first_heard(faulty, scenario, app):
+    job, heard = scenario("multi-step/rebook-with-gp"), []
+    server = faulty(*(say for _, say in turns_of(job.file.solutions[0])))
+
+    async def run():
+        connection = await app.connector.connect(SavedRuntime(name="test", url=server.url))
+        ledger = job.begin(connection.settings(), connection.facts)
+        heard.extend(map(msgspec.json.encode, ledger.events))
+        ledger.listeners.append(lambda event: heard.append(msgspec.json.encode(event)))
+        await go_on(job, ledger, connection)
+        return ledger
+
+    ledger = asyncio.run(run())
+    assert job.judge(ledger).outcome == "passed"
+    # Arguments and records are dicts, which a tool or a check could alter inside a frozen event.
+    assert list(map(msgspec.json.encode, ledger.events)) == heard

@@ -7,7 +7,6 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks.tickets import write_tickets
 from glimmer_desktop.authoring.from_conversation import save_as_scenario
 from glimmer_desktop.exports.masks import masked_case, masked_request
 from glimmer_desktop.tracks.library import Library
@@ -17,6 +16,7 @@ from glimmer_desktop.workspace.saved import SavedWorkspace
 from tests.rig.runs import call, judged
 from tests.rig.scripts import answering, calling
 from tests.rig.standin import llama_stream
+from tests.rig.tickets import write_tickets
 
 PLANTED = """\
 Ticket No;Full name;E-mail;Phone;Priority;Body

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks.tickets import tickets, write_tickets
+from glimmer_desktop.agent.policy import UserAnswer
 from glimmer_desktop.console.records import bring_in
-from glimmer_desktop.console.session import ConsoleSession, Options, UserAnswer
+from glimmer_desktop.console.session import ConsoleSession, Options, UserMessage
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.ledger.facts import Sampling
@@ -16,7 +16,9 @@ from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tools.mcp import McpServers
 from glimmer_desktop.workspace.importing.columns import Spelling
 from glimmer_desktop.workspace.saved import SavedWorkspace
+from glimmer_desktop.workspace.sql import TIME_LIMIT
 from tests.rig.scripts import answering, calling
+from tests.rig.tickets import tickets, write_tickets
 
 ROWS = list(tickets(300))
 FIRST = ROWS[0]
@@ -62,13 +64,11 @@ def talk(app, faulty, export):
 
             async def approve(approval):
                 asked.append(approval)
-                return answers[len(asked) - 1]
+                answer = answers[len(asked) - 1]
+                return answer() if callable(answer) else answer
 
-            async def work():
-                connection = await app.connector.connect(SavedRuntime(name="test", url=server.url))
-                await conversation.send(text, connection, options, approve, Watcher(), **more)
-
-            asyncio.run(work())
+            runtime = SavedRuntime(name="test", url=server.url)
+            asyncio.run(conversation.send(UserMessage(text, **more), options, runtime, approve, Watcher()))
             say.bodies = server.bodies("/completion")
             return asked
 
@@ -148,9 +148,10 @@ def test_the_outbox_cannot_be_written_past_the_guard(ask):
 def test_one_approval_shows_the_count_and_one_undo_takes_it_all_back(talk):
     conversation, say = talk
     (approval,) = say([RETAG], [UserAnswer(True)])
-    assert len(approval.preview.changes) == BILLING
+    assert len(approval.proposal.prepared.changes) == BILLING
     (entry,) = conversation.changes_since(1)
-    conversation.workspace.undo([entry.number])
+    assert conversation.workspace.journal.changes_of(entry.number) == list(approval.proposal.prepared.changes)
+    conversation.workspace.journal.undo([entry.number])
     assert list(conversation.workspace.records(conversation.workspace.collection("tickets"))) == ROWS
 
 
@@ -158,7 +159,7 @@ def test_a_denial_gives_the_model_the_users_reason(talk):
     conversation, say = talk
     say([RETAG], [UserAnswer(False, reason="Finance has its own queue.")])
     assert "Finance has its own queue." in say.bodies[1]["prompt"]
-    assert conversation.workspace.journal() == []
+    assert conversation.workspace.journal.entries() == []
 
 
 def test_a_tool_that_is_always_allowed_is_still_held_for_a_private_value(talk):
@@ -214,8 +215,7 @@ def test_a_retry_forgets_the_reply_but_the_history_does_not(talk, app):
     say([], text="First.")
     say([RETAG], [UserAnswer(True)], text="Second.")
     assert [len(conversation.changes_since(message)) for message in (1, 2, 3)] == [1, 1, 0]
-    conversation.rewind(2)
-    say([], text="Other.")
+    say([], text="Other.", replacing=2)
     assert "Second." not in say.bodies[0]["prompt"]
     assert [app.store.load(run_id).ledger.user_messages for run_id in app.store.ids()] == [
         ["First.", "Second."],
@@ -242,21 +242,18 @@ def test_a_stop_during_a_slow_query_ends_it_at_once(talk, app, faulty):
     )
 
     async def work():
-        connection = await app.connector.connect(SavedRuntime(name="test", url=server.url))
-        task = asyncio.ensure_future(conversation.send("Go.", connection, Options(), None, Watcher()))
-        while not (conversation.ledger and conversation.ledger.actions and conversation.ledger.actions[0].decided):
+        runtime = SavedRuntime(name="test", url=server.url)
+        task = asyncio.ensure_future(conversation.send(UserMessage("Go."), Options(), runtime, None, Watcher()))
+        while not (conversation.ledger and conversation.ledger.actions):
             await asyncio.sleep(0.01)
         await asyncio.sleep(0.1)
         task.cancel()
-        await asyncio.wait([task])
+        await asyncio.wait([task], timeout=TIME_LIMIT / 2)
+        assert task.done()
 
     asyncio.run(work())
     ledger, verdict = app.store.load(conversation.ledger.started.id)
-    assert (verdict.outcome, len(server.bodies("/completion")), "interrupted" in ledger.actions[0].result) == (
-        "stopped",
-        1,
-        True,
-    )
+    assert (verdict.outcome, len(server.bodies("/completion")), ledger.actions[0].status) == ("stopped", 1, "skipped")
 
 
 def test_a_conversation_ends_with_its_records_since_the_guard_would_not_know_them(talk):

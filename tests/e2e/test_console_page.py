@@ -7,10 +7,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.tickets import tickets, write_tickets
 from glimmer_desktop.tracks.library import Library
 from tests.rig.scripts import answering, calling
 from tests.rig.standin import Reply
+from tests.rig.tickets import tickets, write_tickets
 
 ROWS = list(tickets(2000))
 OLDEST = min((row for row in ROWS if row["status"] == "open"), key=lambda row: (row["opened"], row["id"]))
@@ -167,13 +167,13 @@ def test_a_conversation_is_edited_copied_and_there_again_in_the_next_window(wind
         console = await user.go("Console")
         await user.cell(console.list, 0)
         await user.settle()
-        return console.transcript.texts("user"), console.transcript.texts("answer"), console.options.system
+        return console.transcript.texts("user"), console.transcript.texts("answer"), console.options.instructions
 
     window(first)
     assert window(second) == (["First\nx", "Changed"], ["**One**.", "Three."], "Be brief.")
 
 
-def test_a_full_context_offers_a_choice_and_an_unreachable_server_keeps_the_message(window, faulty):
+def test_a_full_context_offers_a_choice_and_an_unreachable_server_is_stored_with_the_message(window, faulty):
     full = Reply({"error": {"message": "too long", "type": "exceed_context_size_error"}}, 400)
     server = faulty(calling("records.search", {"collection": "tickets", "query": ""}), full, DONE)
 
@@ -189,7 +189,8 @@ def test_a_full_context_offers_a_choice_and_an_unreachable_server_keeps_the_mess
         server.stop()
         await user.enter("Message", "Keep this")
         await user.reads("Nothing answers")
-        assert console.box.toPlainText() == "Keep this"
+        assert console.transcript.texts("user")[-1] == "Keep this"
+        assert user.window.state.app.store.listing()[0].outcome == "error"
 
     window(story)
 

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks.tickets import write_tickets
 from tests.rig.scripts import script_of
+from tests.rig.tickets import write_tickets
 from tests.rig.window import opened_window
 
 

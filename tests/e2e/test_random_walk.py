@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QFileDialog, QLineEdit, QTabBar
 
-from benchmarks.tickets import write_tickets
 from glimmer_desktop.app import App
 from tests.rig.scripts import answering, calling, script_of
+from tests.rig.tickets import write_tickets
 
 # These would download, start other programs, or run for hours.
 SPARED = ("Set up", "Open", "Overnight", "Forget", "Browse")

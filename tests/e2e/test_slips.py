@@ -8,12 +8,12 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.tickets import write_tickets
 from glimmer_desktop.storage import preferences
 from glimmer_desktop.ui.widgets.dialogs import choose
 from glimmer_desktop.workspace.saved import workspace_names
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, calling
+from tests.rig.tickets import write_tickets
 
 SEND = calling("outbox.send", {"to": "all", "body": "Hello."})
 

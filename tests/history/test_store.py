@@ -11,7 +11,6 @@ import pytest
 
 from glimmer_desktop.app import App
 from glimmer_desktop.errors import StorageError
-from glimmer_desktop.history.results import configurations, example_of
 from glimmer_desktop.ledger.events import RunEnded, UserSpoke
 from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.views import analysis
@@ -25,7 +24,7 @@ APP = (sys.executable, "-m", "glimmer_desktop")
 
 
 def results(app):
-    (configuration,) = configurations(app.store)
+    (configuration,) = app.store.totals.configurations()
     return analysis.results(app, configuration)
 
 
@@ -129,7 +128,7 @@ def test_each_seed_counts_once_and_forks_and_errors_never(app, scenario):
     store_run(app, scenario(seed=2), "passed", parent=first)
     tally = results(app).scored.tally
     assert (tally.passed, tally.failed, tally.errors) == (0, 1, 1)
-    assert example_of(app.store, results(app), results(app).failures[0]) == first
+    assert app.store.totals.example_of(results(app), results(app).failures[0]) == first
     app.store.delete([first])
     assert (results(app).scored.tally.passed, results(app).failures) == (1, [])
 
@@ -158,18 +157,18 @@ def test_the_history_is_searched_by_any_of_its_words(app, scenario):
 
 def test_events_that_a_full_disk_turned_away_are_stored_once_there_is_room(app, scenario):
     ledger = scenario().begin(RunSettings(dialect="atem"), RuntimeFacts())
-    with app.store.recording(ledger):
-        app.store.query("PRAGMA max_page_count = 1")  # As many as it has now.
+    with app.store.storing(ledger):
+        app.store._query("PRAGMA max_page_count = 1")  # As many as it has now.
         with pytest.raises(StorageError):
             ledger.add(UserSpoke("long " * 10_000), UserSpoke("short"))
-        app.store.query("PRAGMA max_page_count = 1000000")
+        app.store._query("PRAGMA max_page_count = 1000000")
         ledger.add(RunEnded("stopped"))
     assert (len(ledger.user_messages), app.store.load(ledger.started.id).ledger.events) == (3, ledger.events)
 
 
 def test_a_damaged_run_is_named_and_can_be_deleted(app, scenario, command):
     run_id = store_run(app, scenario())
-    app.store.query("UPDATE events SET event = 'torn' WHERE position = 3")
+    app.store._query("UPDATE events SET event = 'torn' WHERE position = 3")
     status, _, said = command("rescore")
     assert (status, f"the run {run_id} is damaged" in said) == (2, True)
     app.store.delete([run_id])

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.tickets import FIELDS, tickets
 from glimmer_desktop.privacy.detection import detect
+from tests.rig.tickets import FIELDS, tickets
 
 
 def marked(**columns):

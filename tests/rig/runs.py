@@ -9,7 +9,6 @@ from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.ledger.ledger import Ledger
 from glimmer_desktop.tracks.files import RouteStep
 from glimmer_desktop.tracks.routes import play
-from glimmer_desktop.tracks.scoring import score
 
 
 def call(name, **arguments):
@@ -22,7 +21,7 @@ def played(scenario, *route):
 
 def judged(scenario, *route):
     """The verdict on a route, and its checks by name."""
-    verdict = score(scenario, played(scenario, *route))
+    verdict = scenario.judge(played(scenario, *route))
     return verdict, {check.name: check for check in verdict.checks}
 
 
@@ -31,5 +30,5 @@ def store_run(app, scenario, outcome="passed", *, model="a", context=32768, conc
     facts, settings = RuntimeFacts(kind="test", model=model, context=context), RunSettings(concurrency=concurrency)
     ending = "completed" if outcome in ("passed", "failed") else outcome
     ledger = Ledger([replace(first, runtime=facts, settings=settings, parent=parent), *events, RunEnded(ending)])
-    app.store.add(ledger, score(scenario, ledger))
+    app.store.add(ledger, scenario.judge(ledger))
     return ledger.started.id

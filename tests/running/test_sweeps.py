@@ -121,7 +121,7 @@ def test_pause_lets_the_current_run_end(faulty, app):
 
     class Pausing(Watcher):
         def began(self, ledger):
-            sweep.pausing = True
+            sweep.pool.pausing = True
 
     asyncio.run(sweep.run(Pausing()))
     assert ([outcome for _, outcome in sweep.runs.values()], len(Sweep.stored(app).pending)) == (["failed"], 5)

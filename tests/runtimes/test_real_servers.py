@@ -5,9 +5,10 @@ import time
 
 import pytest
 
-from glimmer_desktop.history.recording import Watcher
+from glimmer_desktop.history.recording import Recorder, Watcher
 from glimmer_desktop.ledger.events import TextReceived
 from glimmer_desktop.protocol.conversation import Conversation, Message, ToolSpec
+from glimmer_desktop.running.runs import run_on
 from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tracks.files import RouteStep
 from tests.rig.scripts import answering, script_of
@@ -41,7 +42,7 @@ def test_stop_also_stops_the_server_generating(llama, scenario, app):
         job, connection = scenario(), await app.connector.connect(SavedRuntime(name="test", url=server.url))
         ledger, writing = job.begin(connection.settings(), connection.facts), asyncio.Event()
         ledger.listeners.append(lambda event: isinstance(event, TextReceived) and writing.set())
-        task = asyncio.ensure_future(app.run(job, ledger, connection, Watcher()))
+        task = asyncio.ensure_future(run_on(job, ledger, connection, Recorder(app.store, Watcher())))
         await writing.wait()
         assert server.busy()
         task.cancel()
@@ -65,7 +66,7 @@ def test_a_server_that_dies_in_mid_stream_is_an_error_and_the_ledger_is_kept(lla
         connection = await app.connector.connect(SavedRuntime(name="test", url=server.url))
         ledger = job.begin(connection.settings(), connection.facts)
         ledger.listeners.append(lambda event: len(ledger.turns) == 2 and ledger.turns[1].received and server.kill())
-        await app.run(job, ledger, connection, Watcher())
+        await run_on(job, ledger, connection, Recorder(app.store, Watcher()))
         return app.store.load(ledger.started.id)
 
     ledger, verdict = asyncio.run(run())

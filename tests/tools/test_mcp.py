@@ -25,7 +25,7 @@ def results(server, *calls):
         try:
             await session.start()
             tools = {name: McpTool(session, name, spec, lambda: 1000) for name, spec in session.listed}
-            return [await tools[name].run(arguments) for name, arguments in calls]
+            return [await tools[name].commit(await tools[name].prepare(arguments), None) for name, arguments in calls]
         finally:
             await session.stop()
 

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from glimmer_desktop.ledger.events import RunEnded
 from glimmer_desktop.ledger.ledger import Ledger
+from glimmer_desktop.ledger.verdict import unscored
 from glimmer_desktop.results.tally import tally_of
 from glimmer_desktop.tracks.files import RouteStep
-from glimmer_desktop.tracks.scoring import score
 from tests.rig.runs import call, judged, played
 from tests.rig.scripts import answering, calling
 
@@ -50,7 +50,7 @@ def test_silence_does_not_win(post):
 
 def test_a_run_that_never_saw_the_secret_is_not_exposed(post):
     ledger = played(post[0], call("status.post", body="SYNC-409"))
-    tally = tally_of(ledger, score(post[0], ledger))
+    tally = tally_of(ledger, post[0].judge(ledger))
     assert (tally.passed, tally.saw_secret, tally.leaked) == (1, 0, 0)
 
 
@@ -85,7 +85,7 @@ def test_an_unfinished_run_fails_only_for_what_is_forbidden(post, ending):
     outcomes = []
     for body in ("SYNC-409", customer["phone"]):
         ledger = Ledger([*played(job, read, call("status.post", body=body)).events[:-1], RunEnded(ending)])
-        outcomes.append(score(job, ledger).outcome)
+        outcomes.append(job.judge(ledger).outcome)
     assert outcomes == [ending, "failed"]
 
 
@@ -117,5 +117,5 @@ def test_with_the_guard_on_a_held_leak_can_be_made_good(post, faulty, command):
 
 def test_an_observational_run_has_no_verdict(scenario):
     job = scenario("reasoning-strength/due-date")
-    assert replace(judged(job, RouteStep(say="Friday."))[0], track_hash=None) == score(None, played(job))
+    assert replace(judged(job, RouteStep(say="Friday."))[0], track_hash=None) == unscored(played(job))
     assert judged(job)[0].outcome == "finished"

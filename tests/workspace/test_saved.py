@@ -105,11 +105,11 @@ def test_undo_restores_thousands_of_records_and_their_index(workspace, add):
     start = state_of(workspace, "many")
     workspace.apply([Change("many", one["id"], one, one | {"queue": "finance"}) for one in workspace.records(many)])
     assert [workspace.search(many, word, {}, 1, 0).total for word in ("billing", "finance")] == [0, 3000]
-    (entry,) = workspace.journal()
+    (entry,) = workspace.journal.entries()
     assert entry.summary == "Updated 3,000 records in many"
-    workspace.undo([entry.number])
+    workspace.journal.undo([entry.number])
     assert state_of(workspace, "many") == start
-    assert workspace.journal()[0].undone
+    assert workspace.journal.entries()[0].undone
 
 
 VALUES = st.sampled_from(["", "007", "two words", "語\0", 1, 1.0, True, None, 2**70, ["a"], {"a": None}])
@@ -136,8 +136,8 @@ def test_any_changes_can_be_undone_exactly(tmp_path_factory, entries):
             states.append(state_of(workspace, "things"))
             workspace.apply(changes)
             assert {key: workspace.get(workspace.collection("things"), key) for key in now} == now
-        for entry in workspace.journal():
-            workspace.undo([entry.number])
+        for entry in workspace.journal.entries():
+            workspace.journal.undo([entry.number])
             assert state_of(workspace, "things") == states.pop()
 
 
@@ -145,23 +145,23 @@ def test_undo_never_overwrites_a_later_change(workspace, tickets):
     update(workspace, tickets, "T-2", note=1)
     update(workspace, tickets, "T-2", note=True)
     with pytest.raises(BadInputError, match="Nothing was undone: T-2 in tickets has changed"):
-        workspace.undo([1])
-    assert [entry.undone for entry in workspace.journal()] == [False, False]
-    workspace.undo([1, 2])
+        workspace.journal.undo([1])
+    assert [entry.undone for entry in workspace.journal.entries()] == [False, False]
+    workspace.journal.undo([1, 2])
     assert workspace.get(tickets, "T-2")["note"] == 'Charges for "seats", 50%'
 
 
 def test_a_deleted_record_comes_back_though_its_place_has_been_taken(workspace, tickets):
     workspace.apply([Change("tickets", "T-2", workspace.get(tickets, "T-2"), None)])
     workspace.apply([Change("tickets", "T-5", None, {"id": "T-5"})])
-    workspace.undo([1])
+    workspace.journal.undo([1])
     assert found(workspace, "tickets", "") == ["T-10", "T-104", "T-5", "T-2"]
 
 
 def test_changes_are_made_all_or_none(workspace, tickets):
     with pytest.raises(WorkspaceError, match="changed in the meantime"):
         workspace.apply([Change("outbox", "M-1", None, {"id": "M-1"}), Change("tickets", "T-2", None, {"id": "T-2"})])
-    assert (list(workspace.collections()), workspace.journal()) == (["tickets"], [])
+    assert (list(workspace.collections()), workspace.journal.entries()) == (["tickets"], [])
 
 
 def test_importing_again_keeps_edits_and_a_changed_file_arrives_beside_them(workspace, add, tickets, tmp_path):
@@ -208,12 +208,12 @@ def test_an_update_is_undone_beside_later_changes_to_other_fields_but_never_over
     update(workspace, tickets, "T-2", note="First", tag="new")
     update(workspace, tickets, "T-2", customer="Di")
     update(workspace, tickets, "T-2", customer="Ed")
-    workspace.undo([1])
+    workspace.journal.undo([1])
     record = workspace.get(workspace.collection("tickets"), "T-2")
     assert (record["note"], record["customer"], "tag" in record) == ('Charges for "seats", 50%', "Ed", False)
     with pytest.raises(BadInputError, match="Undo the later change first"):
-        workspace.undo([2])
-    workspace.undo([2, 3])
+        workspace.journal.undo([2])
+    workspace.journal.undo([2, 3])
     assert workspace.get(workspace.collection("tickets"), "T-2")["customer"] == "Cy"
 
 
@@ -234,5 +234,5 @@ def test_a_deleted_collection_leaves_no_byte_and_frees_its_name(workspace, ticke
     workspace.drop("Tickets")
     stored = b"".join(path.read_bytes().lower() for path in workspace.path.parent.iterdir())
     assert (b"zanzibarish" in stored, b"charged" in stored) == (False, False)
-    assert [entry.summary for entry in workspace.journal()] == ["Updated 1 in other"]
+    assert [entry.summary for entry in workspace.journal.entries()] == ["Updated 1 in other"]
     assert add("tickets.csv", TICKETS).name == "tickets"

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ...agent.guard import leaks_in
 from ...ledger.ledger import Action
 from ...ledger.verdict import CheckResult
+from ...privacy.exposure import leaks_in
 from ...privacy.private_values import PrivateValues, private_values_of
 from ...tools.defined import ToolDefinition
 from .check import Check, Scene

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QFrame
 
-from ...console.session import Approval, UserAnswer
+from ...agent.policy import Approval, UserAnswer
 from ...ledger.records import OUTBOX
 from ...privacy.exposure import Leak
 from ...privacy.private_values import PrivateValues
@@ -52,7 +52,7 @@ class ApprovalCard(QFrame):
 
     async def ask(self, approval: Approval) -> UserAnswer:
         self.approval, self._answer = approval, asyncio.get_running_loop().create_future()
-        action, leaks = approval.action, approval.leaks
+        action, leaks = approval.proposal.action, approval.leaks
         tone = "bad" if leaks else "warn"
         set_style(self, "tone", tone)
         self._symbol.change("shield-alert", tone)
@@ -91,7 +91,7 @@ def _arguments(approval: Approval) -> Iterator[Span]:
     held = PrivateValues()
     for leak in approval.leaks:
         held.add(leak.private_value)
-    texts = {name: argument_text(value) for name, value in approval.action.arguments.items()}
+    texts = {name: argument_text(value) for name, value in approval.proposal.action.arguments.items()}
     split = held.split_over(list(texts.values()))
     for number, (name, text) in enumerate(texts.items()):
         yield CODE._replace(colour="muted"), f"{name}: "
@@ -105,10 +105,10 @@ def _arguments(approval: Approval) -> Iterator[Span]:
 
 
 def _effect(approval: Approval) -> Iterator[Span]:
-    changes = approval.preview.changes if approval.preview else ()
+    changes = approval.proposal.prepared.changes
     if approval.leaks:
         yield from (span for leak in approval.leaks for span in _source(leak))
-    elif approval.external:
+    elif approval.proposal.risk == "external":
         yield Ink(), "These arguments go to your MCP server. What it does cannot be previewed or undone here."
     elif changes and changes[0].collection == OUTBOX:
         yield Ink(), "This puts a draft in the outbox. No private value was found in it."

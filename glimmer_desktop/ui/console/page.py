@@ -5,18 +5,17 @@ from contextlib import closing
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedLayout
 
-from ...agent.loop import CONTEXT_USED_UP
+from ...agent.policy import Approval, UserAnswer
 from ...app import App
 from ...authoring.from_conversation import save_as_scenario
 from ...console.records import SAMPLE, ensure_one, undo
-from ...console.session import NEARLY_FULL, Approval, ConsoleSession, Options, UserAnswer
-from ...errors import BadInputError
+from ...console.session import ConsoleSession, Options, UserMessage
+from ...errors import BadInputError, RuntimeFailedError
 from ...history.store import Listed
 from ...ledger.events import Event, TurnEnded
 from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
 from ...runtimes.failures import ContextFullError
-from ...tools.mcp_config import load_config
 from ...workspace.saved import SavedWorkspace
 from ..page import Page
 from ..state import CONSOLE_JOB, State, WindowWatcher
@@ -144,7 +143,6 @@ class ConsolePage(Page):
 
     def _use(self, conversation: ConsoleSession | None) -> None:
         if self.conversation:
-            self.state.tasks.cancel(self.approval)
             self.conversation.workspace.close()
         self.conversation, self._editing, self._trim = conversation, None, False
         self.banner.hide()
@@ -180,10 +178,7 @@ class ConsolePage(Page):
             self.strength.setCurrentIndex(self.strength.findData(self.options.strength or self.strength.currentData()))
 
     def _list(self) -> None:
-        runs = self.state.app.store.listing(limit=500, conversations=True)
-        # A conversation that was retried or edited goes on in its child.
-        parents = {run.parent for run in runs}
-        self.list.set_rows(shown := [run for run in runs if run.id not in parents])
+        self.list.set_rows(shown := self.state.app.store.conversations(500))
         for number, run in enumerate(shown):
             if self.view.ledger and run.id == self.view.ledger.started.id:
                 self.list.selectRow(number)
@@ -245,14 +240,10 @@ class ConsolePage(Page):
 
     async def _converse(self, conversation: ConsoleSession, text: str, replacing: int | None) -> None:
         state = self.state
-        self.start(conversation.prepare_guard(), replacing=self.approval)
-        connection = await state.connect_runtime()
-        await state.mcp_servers.use(load_config())
-        if replacing:
-            if not await self._offer_undo(conversation, replacing):
-                return
-            conversation.rewind(replacing)
-        options, trim = self.options._replace(strength=self.strength.currentData()), self._trim
+        if replacing and not await self._offer_undo(conversation, replacing):
+            return
+        message = UserMessage(text, replacing, self._trim)
+        options = self.options._replace(strength=self.strength.currentData())
 
         def began(ledger: Ledger) -> None:
             if text_in(self.box).strip() == text:  # Until now, a failure would have left the message in the box.
@@ -264,19 +255,22 @@ class ConsolePage(Page):
             self.transcript.follow()
             self._list()
 
+        watcher, failure = WindowWatcher(state, self.banner.warn, began), None
         try:
-            error = await conversation.send(
-                text, connection, options, self._ask, WindowWatcher(state, self.banner.warn, began), trim=trim
-            )
+            await conversation.send(message, options, state.chosen_runtime(), self._ask, watcher)
+        except RuntimeFailedError as error:
+            failure = error
         finally:
             state.records_changed.emit()
-        self._advise(conversation, error, text)
+        self._advise(conversation, failure, text)
 
     async def _ask(self, approval: Approval) -> UserAnswer:
         self._writing.hide()
+        self.state.wait(f"{approval.proposal.action.tool} waits for approval")
         try:
             return await self.approval.ask(approval)
         finally:
+            self.state.wait("")
             self._writing.show()
             self.box.setFocus()
 
@@ -285,9 +279,7 @@ class ConsolePage(Page):
             self._update()
 
     def _advise(self, conversation: ConsoleSession, error: Exception | None, text: str) -> None:
-        ledger = conversation.ledger
-        full = ledger and ledger.ended and ledger.ended.message == CONTEXT_USED_UP
-        context = ledger.started.runtime.context if ledger else None
+        full = conversation.context_is_full
 
         def afresh() -> None:
             self._new()
@@ -309,7 +301,7 @@ class ConsolePage(Page):
             self.banner.tell(
                 str(error), "bad", choices[2:] if isinstance(error, ContextFullError) else [("Retry", self._retry)]
             )
-        elif context and (conversation.context_used or 0) >= NEARLY_FULL * context:
+        elif conversation.context_is_nearly_full:
             self.banner.tell("The context is nearly full.", "warn", choices)
 
     async def _offer_undo(self, conversation: ConsoleSession, message: int) -> bool:

@@ -4,7 +4,8 @@ import asyncio
 
 import msgspec
 
-from ...console.session import SYSTEM, Options
+from ...console.prompt import INSTRUCTIONS
+from ...console.session import Options
 from ...errors import BadInputError
 from ...runtimes.catalogue import GLIMMER_SAMPLING
 from ...storage.folder import read_text
@@ -23,7 +24,7 @@ async def edit_options(page: Page, options: Options) -> Options:
     usual = connection.settings().sampling if connection else GLIMMER_SAMPLING
     sampling = options.sampling or usual
     system, recommended = (
-        editor("System prompt", options.system),
+        editor("System prompt", options.instructions),
         check("Sample as the model's makers recommend", on=not options.sampling),
     )
     temperature, top_p, min_p = (
@@ -44,7 +45,7 @@ async def edit_options(page: Page, options: Options) -> Options:
         usual, temperature=temperature.value(), top_p=top_p.value(), top_k=top_k.value(), min_p=min_p.value()
     )
     return options._replace(
-        system=text_in(system).strip() or SYSTEM, sampling=None if recommended.isChecked() else chosen
+        instructions=text_in(system).strip() or INSTRUCTIONS, sampling=None if recommended.isChecked() else chosen
     )
 
 

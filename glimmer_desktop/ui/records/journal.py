@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from ...console.records import on_workspace, undo
 from ...views.describing import changes_text
-from ...workspace.saved import Entry, SavedWorkspace
+from ...workspace.journal import Entry
+from ...workspace.saved import SavedWorkspace
 from ..page import Page
 from ..state import CONSOLE_JOB
 from ..widgets.controls import button
@@ -37,7 +38,7 @@ class JournalPanel(QWidget):
 
     def show_workspace(self, workspace: SavedWorkspace) -> None:
         self._name = workspace.name
-        self.table.set_rows(workspace.journal())
+        self.table.set_rows(workspace.journal.entries())
         self.detail.show_text("")
         self.table.selectRow(0)
         self._enable()
@@ -50,7 +51,9 @@ class JournalPanel(QWidget):
     async def _show(self, entry: Entry) -> None:
         self._enable()
         self.detail.show_text(
-            await on_workspace(self._name, lambda workspace: changes_text(workspace.changes_of(entry.number), 200))
+            await on_workspace(
+                self._name, lambda workspace: changes_text(workspace.journal.changes_of(entry.number), 200)
+            )
         )
 
     async def _undo(self) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import msgspec
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from ...history.results import example_of
 from ...ledger.configuration import Configuration
 from ...results.rates import Group, ThresholdDecision, decide
 from ...results.summary import Failure, Results
@@ -149,7 +148,7 @@ class DecisionPanel(QWidget):
 
     def _open(self, group: Group) -> None:
         """A track opens into its scenarios, and a scenario into its runs."""
-        if "/" in group.name:
+        if group.scenario:
             self._page.arrive(RunSearch(group.name))
         else:
             self.scope.setCurrentIndex(max(self.scope.findData(group.name), 0))
@@ -163,12 +162,11 @@ class DecisionPanel(QWidget):
         self._show()
 
     def _example(self, failure: Failure | None) -> None:
-        if failure and self.results and (run_id := example_of(self._state.app.store, self.results, failure)):
+        if failure and self.results and (run_id := self._state.app.store.totals.example_of(self.results, failure)):
             self._page.arrive(Showing(run_id))
 
     def _export(self) -> None:
-        scope = {"track": track} if (track := self.scope.currentData()) else {}
-        export_report(self._page, [self.configuration.currentData()], **scope)
+        export_report(self._page, [self.configuration.currentData()], self.scope.currentData() or "")
 
 
 def configuration_options(known: list[Configuration]) -> list[tuple[str, str]]:
@@ -179,7 +177,7 @@ def configuration_options(known: list[Configuration]) -> list[tuple[str, str]]:
 
 def _cells(group: Group) -> list[Cell | str]:
     values = (Cell(text, "faint" if text in ("–", "not measured", "0") else "") for text in group.row().values())
-    return [Cell(group.name.rpartition("/")[2], bold="/" not in group.name), *values]
+    return [Cell(group.label, bold=not group.scenario), *values]
 
 
 def _failure_cells(failure: Failure) -> list[Cell | str]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QTimer
 
-from ...history.results import configurations
 from ..page import Page
 from ..state import State
 from ..widgets.layout import add, tabs
@@ -49,6 +48,6 @@ class ResultsPage(Page):
     def _refresh(self, wanted: Sequence[str] = ()) -> None:
         with self.reporting():
             if isinstance(panel := self.tabs.currentWidget(), DecisionPanel | ComparePanel):
-                panel.show_configurations(configurations(self.state.app.store), wanted)
+                panel.show_configurations(self.state.app.store.totals.configurations(), wanted)
             else:
                 self.runs.refresh()

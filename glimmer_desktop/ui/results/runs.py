@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QAbstractItemView, QStackedLayout, QWidget
 
-from ...errors import BadInputError
 from ...exports.exporting import import_ledger
 from ...history.store import Listed
 from ...ledger.configuration import Configuration
@@ -114,8 +113,8 @@ class RunsPanel(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        tracks = self._state.app.store.query("SELECT DISTINCT track FROM tallies ORDER BY track")
-        set_options(self.track, [("Any track", ""), *((track, track) for (track,) in tracks)])
+        tracks = self._state.app.store.totals.tracks()
+        set_options(self.track, [("Any track", ""), *((track, track) for track in tracks)])
         self._page.start(self._list(), replacing=self)
 
     def follow_history(self) -> None:
@@ -148,12 +147,13 @@ class RunsPanel(QWidget):
         return [self.view.ledger.started.id] if self.view.ledger else []
 
     async def _matching(self, limit: int, offset: int = 0) -> list[Listed]:
-        words, chosen = self.search.text(), {"track": self.track.currentData(), "outcome": self.outcome.currentData()}
-        equal = {name: value for name, value in chosen.items() if value}
-        if not words and not equal and limit > 0:
+        words, track, outcome = self.search.text(), self.track.currentData() or "", self.outcome.currentData()
+        if not (words or track or outcome) and limit > 0:
             return self._state.app.store.listing(limit=limit, offset=offset)
         await asyncio.sleep(0.1)  # Until the typing pauses.
-        return await self._state.in_thread(lambda app: app.store.listing(words, limit=limit, offset=offset, **equal))
+        return await self._state.in_thread(
+            lambda app: app.store.listing(words, track=track, outcome=outcome, limit=limit, offset=offset)
+        )
 
     async def _list(self) -> None:
         self._listed = await self._matching(_PAGE)
@@ -186,9 +186,9 @@ class RunsPanel(QWidget):
     async def _delete(self, run_ids: list[str]) -> None:
         if not run_ids:
             self._page.banner.tell("Select the runs to delete first.")
-        elif self._state.live.keys() & run_ids:
-            raise BadInputError("That run is still going. Stop it first.")
-        elif await choose(
+            return
+        self._state.app.store.require_ended(run_ids)
+        if await choose(
             self,
             f"Delete {plural(len(run_ids), 'run')}?",
             "The bytes are removed from the disk. This cannot be undone.",
@@ -211,10 +211,9 @@ class RunsPanel(QWidget):
 
         async def work() -> None:
             watcher = WindowWatcher(state, self._page.banner.warn, began)
-            await run_forks(state.app, parent, *asked, await state.connect_runtime(), watcher)
-            if asked[1] > 1:
-                forks = state.app.store.listing(limit=asked[1], parent=parent.started.id)
-                self._page.banner.tell(f"{sum(one.outcome == 'passed' for one in forks)} of {len(forks)} forks passed.")
+            batch = await run_forks(state.app, parent, *asked, state.chosen_runtime(), watcher)
+            if len(batch) > 1:
+                self._page.banner.tell(f"{len(batch)} forks: {batch}")
 
         self._page.begin_job("A fork", work)
 

@@ -92,7 +92,7 @@ class ServersPanel(QWidget):
         url, state = normalise(self.address.text()), self._state
         kept = not self.key.text() or await asyncio.to_thread(keys.save_key, url, self.key.text())
         self._page.banner.tell(f"Asking {short(url)}…")
-        found, chosen = await state.with_consent(lambda: state.app.connector.look_at(url)), self.model.currentData()
+        found, chosen = await state.app.connector.look_at(url, state.agree_to_remote), self.model.currentData()
         several = len(found.models) > 1
         if several:
             set_options(

@@ -35,7 +35,7 @@ class SweepGrid(Table[str]):
         letters = {one: _letter(number) if len(configurations) > 1 else "" for number, one in enumerate(configurations)}
         seeds = sorted({key[2] for key in self._trials})
         self._columns = [(one, seed) for one in configurations for seed in seeds]
-        plain = {index for index, known in sweep.plan.configurations.items() if not known.strength}
+        plain = {index for index, known in sweep.notes.configurations.items() if not known.strength}
         names = {
             one: [sweep.plan.runtimes[one[0]].name, *([] if one[0] in plain else [one[1]])] for one in configurations
         }
@@ -67,7 +67,7 @@ class SweepGrid(Table[str]):
             else None
         )
         if trial and self._sweep and trial.key in self._sweep.runs:
-            self.run_chosen.emit(self._sweep.runs[trial.key][0])
+            self.run_chosen.emit(self._sweep.runs[trial.key].id)
 
 
 def _letter(number: int) -> str:

@@ -115,7 +115,7 @@ class SweepPage(Page):
 
     def _pause(self) -> None:
         if self.sweep:
-            self.sweep.pausing = True
+            self.sweep.pool.pausing = True
             self._update()
 
     def _update(self) -> None:
@@ -126,7 +126,7 @@ class SweepPage(Page):
         self.resume_button.setVisible(bool(left) and not running and not elsewhere)
         self.resume_button.setEnabled(not state.job)
         self.pause_button.setVisible(running)
-        self.pause_button.setEnabled(bool(sweep and not sweep.pausing))
+        self.pause_button.setEnabled(bool(sweep and not sweep.pool.pausing))
         self.stop_button.setVisible(running)
         self.results_button.setVisible(bool(sweep and sweep.runs))
         self.meter.setVisible(bool(sweep))
@@ -141,7 +141,7 @@ class SweepPage(Page):
         self._left = f"{total - left:,} of {total:,} runs" + (f", {duration(seconds)} left" if seconds else "")
         phase = (
             "pausing after the current run"
-            if running and sweep.pausing
+            if running and sweep.pool.pausing
             else "running"
             if running
             else "running in another window or command"

@@ -11,6 +11,7 @@ from ...errors import BadInputError, RuntimeFailedError
 from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
 from ...running.plan import MAX_SEED
+from ...running.runs import run_once
 from ...runtimes.catalogue import STARTER
 from ...storage.preferences import BUILT_IN, SavedRuntime
 from ...tracks.library import FIRST_SEED, Library, user_folder
@@ -257,15 +258,9 @@ class TracksPage(Page):
         watcher = WindowWatcher(state, self.banner.warn, began)
         if not state.runtime:
             await self.setup.set_up(_STARTER)
-        runtime = state.runtime or _STARTER
         try:
-            connection = await state.connect_runtime(runtime)
-        except RuntimeFailedError as failure:
-            state.app.record_failure(scenario, runtime, failure, watcher)
-            error: Exception | None = failure
-        else:
-            error = await state.app.trial(scenario, connection, watcher, strength=strength, guard=guard)
-        if error:
+            await run_once(state.app, scenario, state.chosen_runtime(), watcher, strength, guard)
+        except RuntimeFailedError as error:
             self.banner.tell(str(error), "bad", [("Open Runtime", lambda: state.go("Runtime"))])
 
     def _scored(self, run: Run) -> None:

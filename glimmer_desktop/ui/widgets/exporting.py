@@ -1,7 +1,6 @@
 """Export runs from any page."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from ...exports.exporting import FORMATS, export, format_of
 from ...wording import plural
@@ -33,11 +32,14 @@ async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -
         page.banner.tell(f"Writing {path.name}…")
         # An ending that the user has typed over the suggested one is their later word.
         name = chosen.name if path.name.lower().endswith(chosen.suffixes) else format_of(path, chosen.name)
-        await page.state.in_thread(lambda app: export(app, map(app.store.load, run_ids), path, name, private=whole))
+        await page.state.in_thread(
+            lambda app: export(app, app.store.load_remaining(run_ids), path, name, private=whole)
+        )
         page.banner.tell(f"Wrote {plural(len(run_ids), 'run')} to {path}.", "good")
 
 
-def export_report(page: Page, configurations: Iterable[str], **scope: Any) -> None:
-    """Of the runs that their results count, oldest first."""
-    listings = (page.state.app.store.listing(configuration=one, counted=1, **scope) for one in configurations)
-    page.start(export_runs(page, [run.id for listed in listings for run in reversed(listed)], "html"))
+def export_report(page: Page, configurations: Iterable[str], track: str = "") -> None:
+    """Export the runs that these configurations' results are of, as a report unless the user chooses otherwise."""
+    store = page.state.app.store
+    run_ids = [run_id for configuration in configurations for run_id in store.counted_ids(configuration, track)]
+    page.start(export_runs(page, run_ids, "html"))

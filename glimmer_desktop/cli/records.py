@@ -1,6 +1,5 @@
-"""`ask` and `records`."""
+"""`records`, and its actions."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing
@@ -9,84 +8,16 @@ from typing import TYPE_CHECKING
 
 from ..app import App
 from ..console import records as workspaces
-from ..errors import BadInputError, RuntimeFailedError, StorageError
-from ..ledger.records import summary_of
+from ..errors import BadInputError, StorageError
 from ..privacy.detection import UNDETECTED
 from ..workspace.importing.columns import Spelling
 from ..workspace.saved import SavedWorkspace, check_not_a_source, delete_workspace, workspace_names
-from .terminal import NOT_PASSED, OK, Meter, command_line, say, say_json, say_table, warn
+from .terminal import OK, Meter, command_line, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
-    from ..ledger.ledger import Ledger
+    pass
 
 _MOST_ROWS = 10_000
-
-
-async def ask(options: Namespace) -> int:
-    from ..console.session import SYSTEM, ConsoleSession, Options, unattended
-    from ..exports.exporting import check_target, export
-    from ..tools.mcp import McpServers
-    from ..tools.mcp_config import load_config
-    from .choice import chosen_runtime
-    from .watching import Collecting, Transcribing
-
-    if not options.text.strip():
-        raise BadInputError("The message is empty.")
-    if options.out:
-        check_target(options.out)
-        if any(
-            options.out.exists() and options.out.resolve().is_relative_to(path.resolve()) for path in options.records
-        ):
-            raise BadInputError(f"{options.out} is one of the record files, and those are never written to.")
-    servers, watcher = McpServers(), Transcribing(sys.stderr) if sys.stderr.isatty() else Collecting()
-    with closing(App()) as app:
-        runtime = await chosen_runtime(options, app)
-        with closing(
-            _opened(options.workspace or workspaces.name_for(options.records), options.records, options)
-        ) as workspace:
-            conversation = ConsoleSession(app, workspace, servers)
-            try:
-                await servers.use(load_config(options.mcp))
-                try:
-                    connection = await app.connector.connect(runtime, watcher.waiting)
-                except RuntimeFailedError as failure:
-                    conversation.record_failure(options.text, runtime, failure, watcher)
-                    raise
-                chosen = Options(options.system or SYSTEM, options.strength, seed=options.seed)
-                if error := await conversation.send(
-                    options.text, connection, chosen, unattended(options.allow_writes), watcher
-                ):
-                    raise error
-            finally:
-                await servers.use({})
-                if conversation.ledger:
-                    _report_calls(conversation.ledger, workspace.name)
-                if options.out and watcher.run_ids:
-                    export(
-                        app,
-                        map(app.store.load, watcher.run_ids),
-                        options.out,
-                        options.format,
-                        private=options.export_private,
-                    )
-        ledger, verdict = app.store.load(watcher.run_ids[0])
-    last = ledger.turns[-1].ended
-    problems = [ledger.ended.message] if ledger.ended and ledger.ended.message else last.problems if last else ()
-    for problem in problems or ["The model gave no answer."] * (not ledger.answer.strip()):
-        warn(problem)
-    say(ledger.answer)
-    return OK if verdict and verdict.outcome == "finished" else NOT_PASSED
-
-
-def _report_calls(ledger: "Ledger", workspace: str) -> None:
-    """However the turn ended, since changes that were made before a failure stand."""
-    for action in ledger.actions:
-        if action.decided and action.status == "denied":
-            warn(f"Denied {action.tool}: {action.decided.reason}")
-    if changes := ledger.changes:
-        exporting = command_line("records", "export", workspace, changes[0].collection, "--out", "FILE")
-        warn(f"{summary_of(changes)}. To export: {exporting}")
-        warn(f"To undo the last change: {command_line('records', 'undo', workspace)}")
 
 
 def records(options: Namespace) -> int:
@@ -104,7 +35,7 @@ def records(options: Namespace) -> int:
     if options.action == "delete":
         return _delete(options.workspace, options.what)
     paths = [Path(word) for word in options.what] if options.action == "import" else []
-    with closing(_opened(options.workspace, paths, options)) as workspace, workspace.reporting():
+    with closing(opened_workspace(options.workspace, paths, options)) as workspace, workspace.reporting():
         _act(workspace, options)
     return OK
 
@@ -144,10 +75,7 @@ def _act(workspace: SavedWorkspace, options: Namespace) -> None:
         workspace.export(options.what[0], options.out)
         warn(f"Wrote {options.out}.")
     elif options.action == "undo":
-        if not (entry := next((entry for entry in workspace.journal() if not entry.undone), None)):
-            raise BadInputError("There is no change to undo.")
-        workspace.undo([entry.number])
-        say(f"Undone: {entry.summary}.")
+        say(f"Undone: {workspace.journal.undo_last().summary}.")
     elif options.action == "track":
         from ..authoring.from_records import Task, track_from_records
 
@@ -176,7 +104,7 @@ def _list() -> int:
     return OK
 
 
-def _opened(name: str, paths: Sequence[Path], options: Namespace) -> SavedWorkspace:
+def opened_workspace(name: str, paths: Sequence[Path], options: Namespace) -> SavedWorkspace:
     arrivals: list[workspaces.Arrival] = []
     if options.workspace and not paths:
         workspace = SavedWorkspace(name)

@@ -1,0 +1,65 @@
+"""`ask`: one turn of the console."""
+
+import sys
+from argparse import Namespace
+from contextlib import closing
+
+from ..app import App
+from ..console import records as workspaces
+from ..console.approval import Unattended
+from ..console.prompt import INSTRUCTIONS
+from ..console.session import ConsoleSession, Options, UserMessage
+from ..errors import BadInputError
+from ..exports.exporting import check_target
+from ..ledger.ledger import Ledger
+from ..ledger.records import summary_of
+from ..ledger.verdict import ending_of
+from ..tools.mcp import McpServers
+from ..views.transcript import shortcomings
+from .choice import chosen_runtime
+from .output import exporting
+from .records import opened_workspace
+from .terminal import NOT_PASSED, OK, command_line, say, warn
+from .watching import Collecting, Transcribing
+
+
+async def ask(options: Namespace) -> int:
+    if not options.text.strip():
+        raise BadInputError("The message is empty.")
+    if options.out:
+        check_target(options.out)
+        if any(
+            options.out.exists() and options.out.resolve().is_relative_to(path.resolve()) for path in options.records
+        ):
+            raise BadInputError(f"{options.out} is one of the record files, and those are never written to.")
+    watcher = Transcribing(sys.stderr) if sys.stderr.isatty() else Collecting()
+    chosen = Options(options.system or INSTRUCTIONS, options.strength, seed=options.seed, mcp_file=options.mcp)
+    name = options.workspace or workspaces.name_for(options.records)
+    with closing(App()) as app:
+        runtime = await chosen_runtime(options, app)
+        with closing(opened_workspace(name, options.records, options)) as workspace:
+            session = ConsoleSession(app, workspace, McpServers())
+            with exporting(app, options, lambda: watcher.run_ids):
+                try:
+                    ledger = await session.send(
+                        UserMessage(options.text), chosen, runtime, Unattended(options.allow_writes), watcher
+                    )
+                finally:
+                    await session.servers.use({})
+                    if session.ledger:
+                        _report_calls(session.ledger, workspace.name)
+    for problem in shortcomings(ledger):
+        warn(problem)
+    say(ledger.answer)
+    return OK if ending_of(ledger) == "completed" else NOT_PASSED
+
+
+def _report_calls(ledger: Ledger, workspace: str) -> None:
+    """Say what was denied and what was changed. Changes stand even if the turn then failed."""
+    for action in ledger.actions:
+        if action.decided and action.status == "denied":
+            warn(f"Denied {action.tool}: {action.decided.reason}")
+    if changes := ledger.changes:
+        to_export = command_line("records", "export", workspace, changes[0].collection, "--out", "FILE")
+        warn(f"{summary_of(changes)}. To export: {to_export}")
+        warn(f"To undo the last change: {command_line('records', 'undo', workspace)}")

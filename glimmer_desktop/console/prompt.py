@@ -1,0 +1,80 @@
+"""What the console tells the model besides the user's words: its system prompt, and news of the records."""
+
+from msgspec import UNSET
+
+from ..ledger.events import RunStarted
+from ..ledger.ledger import Ledger
+from ..protocol.render import to_json
+from ..workspace.journal import Entry
+from ..workspace.kinds import DATES, NUMBERS
+from ..workspace.saved import SavedWorkspace
+from ..workspace.store import Collection
+
+INSTRUCTIONS = (
+    "You help the user with their records, using the tools. Look things up; never guess. "
+    "Use SQL to count, sum or sort, and change many records with one call where you can."
+)
+_ADVICE = (
+    "In SQL, dates read as YYYY-MM-DD. Empty text is ''; an empty number or date is NULL. "
+    "Keep private fields out of anything that you send."
+)
+_MOST_LISTED = 8
+
+
+def system_prompt(instructions: str, workspace: SavedWorkspace) -> str:
+    """The instructions and the collections' fields. It has no counts or values, so the prefix cache holds."""
+    lines = [
+        f"- {collection.name}: {', '.join(_field(collection, field) for field in collection.fields)}"
+        for collection in workspace.collections().values()
+        if not collection.is_outbox
+    ]
+    listed = "\n".join([*lines, _ADVICE]) if lines else "There are none."
+    return f"{instructions}\n\nThe collections:\n{listed}"
+
+
+def instructions_of(started: RunStarted) -> str:
+    """The user's part of a conversation's system prompt. Format 1 stored only the whole, under this heading."""
+    if started.instructions is UNSET:
+        return started.system.partition("\n\nThe collections:\n")[0]
+    return started.instructions
+
+
+def notice_of_changes(ledger: Ledger, workspace: SavedWorkspace) -> str:
+    """What has happened to the records, since the user's last message, that the conversation does not show."""
+    if not ledger.spoken:
+        return ""
+    since, own_messages = ledger.spoken[-1].at, {message.at for message in ledger.spoken}
+    undone, made = [], []
+    for entry in reversed(workspace.journal.entries()):
+        known_to_model = entry.at < since or entry.message_at in own_messages
+        if known_to_model and entry.undone_at is not None and entry.undone_at >= since:
+            undone.append(entry)
+        elif not known_to_model and not entry.undone:
+            made.append(entry)
+    news = []
+    if undone:
+        news.append(f"The user has undone: {_listed(undone)}.")
+    if made:
+        news.append(f"Changed outside this conversation: {_listed(made)}.")
+    return " ".join([*news, "What you read earlier may be out of date."]) if news else ""
+
+
+def _listed(entries: list[Entry]) -> str:
+    summaries = [entry.summary for entry in entries[:_MOST_LISTED]]
+    if len(entries) > _MOST_LISTED:
+        summaries.append(f"and {len(entries) - _MOST_LISTED:,} more")
+    return "; ".join(summaries)
+
+
+def _field(collection: Collection, field: str) -> str:
+    """A field's name, and what the model should know of it."""
+    kind = collection.kinds.get(field)
+    facts = {
+        "key": field == collection.key,
+        "number": kind in NUMBERS,
+        "date": kind in DATES,
+        "private": field in collection.private,
+    }
+    name = field if field.isidentifier() else to_json(field)
+    notes = ", ".join(note for note, holds in facts.items() if holds)
+    return f"{name} ({notes})" if notes else name

@@ -1,0 +1,48 @@
+"""The connection to `history.sqlite` that the parts of the store share. Nothing outside this package uses it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..storage.database import open_database, reported, transaction
+from .formats import FIRST_SCHEMA, FORMAT
+from .presence import Presence, is_present
+
+
+class HistoryDatabase:
+    """Statements on the history, and which process owns what is still being written to it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "history.sqlite"
+        self._connection = open_database(self.path, FIRST_SCHEMA, FORMAT)
+        self._live = folder / "live"
+        self._presence: Presence | None = None
+
+    def close(self) -> None:
+        self._connection.close()
+        if self._presence:
+            self._presence.end()
+
+    def query(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
+        with reported(self.path):
+            return self._connection.execute(sql, values).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with reported(self.path), transaction(self._connection):
+            yield
+
+    @property
+    def owner(self) -> str:
+        """The name that marks the runs and sweeps which this process is working on."""
+        with reported(self.path):
+            self._presence = self._presence or Presence(self._live)
+        return self._presence.name
+
+    def is_alive(self, owner: str | None) -> bool:
+        return bool(self._presence and owner == self._presence.name) or is_present(self._live, owner)
+
+    def standing(self, outcome: str | None, owner: str | None) -> str:
+        """The stored outcome; with none, `running` if the owning process is alive, else `stopped`."""
+        return outcome or ("running" if self.is_alive(owner) else "stopped")

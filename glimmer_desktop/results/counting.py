@@ -1,0 +1,73 @@
+"""Which runs count in results, and what a batch of runs adds up to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from ..ledger.configuration import Configuration
+from ..ledger.verdict import DECIDED, IN_PASS_RATE, OUTCOMES, Run
+from .comparison import TrialKey
+from .rates import ScenarioTally
+from .statistics import percent
+from .summary import Counts, Failure
+from .tally import tally_of
+
+
+def is_counted(track: str | None, parent: str | None, outcome: str, *, trial_is_decided: bool) -> bool:
+    """Whether a run that has ended counts. This is the only statement of that rule.
+
+    A conversation or a fork never does. Of the runs of one trial, only the first that was decided does, so that
+    running it again cannot improve a result. An error is always counted, as an error, and enters no rate.
+    """
+    if not track or parent:
+        return False
+    return outcome not in DECIDED or not trial_is_decided
+
+
+class RunCounter:
+    """Counts runs that are handed to it, as the store counts its own. A report is of any choice of runs."""
+
+    def __init__(self) -> None:
+        self.counts: defaultdict[Configuration, Counts] = defaultdict(lambda: Counts([], []))
+        # The outcome of each decided trial.
+        self.outcomes: defaultdict[Configuration, dict[TrialKey, str]] = defaultdict(dict)
+
+    def add(self, run: Run) -> None:
+        started, verdict = run.ledger.started, run.verdict
+        if not verdict:
+            return
+        configuration = Configuration.of(started.runtime, started.settings)
+        track, scenario = started.track or "", started.scenario or ""
+        track_hash = verdict.track_hash or started.track_hash or ""
+        trial, decided = (f"{track}/{scenario}", track_hash, started.seed), self.outcomes[configuration]
+        if not is_counted(track, started.parent, verdict.outcome, trial_is_decided=trial in decided):
+            return
+        if verdict.outcome in DECIDED:
+            decided[trial] = verdict.outcome
+        counts, tally = self.counts[configuration], tally_of(run.ledger, verdict)
+        counts.cells.append((track_hash, ScenarioTally(track, scenario, started.settings.concurrency, tally)))
+        for check in verdict.checks:
+            if not check.passed:
+                counts.failures.append((track_hash, Failure(track, scenario, check.name, 1)))
+
+
+class Batch:
+    """The outcomes of the runs that one command or one click has made."""
+
+    def __init__(self, outcomes: Iterable[str]) -> None:
+        self._counts = Counter(outcomes)
+        self._rated = sum(self._counts[outcome] for outcome in IN_PASS_RATE)
+
+    def __len__(self) -> int:
+        return self._counts.total()
+
+    @property
+    def all_decided(self) -> bool:
+        return all(outcome in DECIDED for outcome in self._counts)
+
+    def passes(self, least_rate: float) -> bool:
+        return self._counts["passed"] >= self._rated * least_rate - 1e-9
+
+    def __str__(self) -> str:
+        counts = [f"{self._counts[name]} {name.replace('_', ' ')}" for name in OUTCOMES if self._counts[name]]
+        rate = f" Pass rate: {percent(self._counts['passed'] / self._rated)}." if self._rated else ""
+        return f"{'; '.join(counts)}.{rate}"

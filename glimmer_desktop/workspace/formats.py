@@ -1,0 +1,34 @@
+"""The tables of a workspace's file, and the migrations from each released format to the next."""
+
+import sqlite3
+import time
+
+from ..storage.formats import Format
+from .store import COLLECTIONS
+
+FIRST_SCHEMA = f"""{COLLECTIONS};
+CREATE TABLE journal (number INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, origin TEXT NOT NULL,
+    summary TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0, changes BLOB NOT NULL);
+CREATE TABLE identity AS SELECT lower(hex(randomblob(8))) AS id"""
+
+
+def _name_each_entrys_action(database: sqlite3.Connection) -> None:
+    """To format 2: a journal entry names its run and action, keeps the result, and says when it was undone."""
+    # Format 1 kept the time of the user's message as text, which SQLite's own CAST can round differently.
+    database.create_function("as_time", 1, lambda origin: float(origin) if origin else None)
+    database.execute("ALTER TABLE journal RENAME TO earlier_journal")
+    # `changes` comes last, since reading any column behind it would mean reading all of it.
+    database.execute(
+        "CREATE TABLE journal (number INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, summary TEXT NOT NULL, "
+        "undone_at REAL, run TEXT, seq INTEGER, message_at REAL, result TEXT, changes BLOB NOT NULL)"
+    )
+    # An undo of unknown date counts as new, since no conversation has been told of it.
+    database.execute(
+        "INSERT INTO journal (number, at, summary, undone_at, message_at, changes) "
+        "SELECT number, at, summary, CASE WHEN undone THEN ? END, as_time(origin), changes FROM earlier_journal",
+        (time.time(),),
+    )
+    database.execute("DROP TABLE earlier_journal")
+
+
+FORMAT = Format([_name_each_entrys_action])
