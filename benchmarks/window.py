@@ -76,7 +76,7 @@ def serving(user: _User, text: str, *options: object) -> Iterator[None]:
 
 
 async def finished(user: _User, meanwhile: Callable[[], object] = str) -> None:
-    while user.state.job:
+    while user.state.activity:
         meanwhile()
         await asyncio.sleep(0.1)
     await user.settle()

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from ..errors import GlimmerError
+from .activity import Activity
 from .state import State
 from .widgets.banner import Banner
 from .widgets.layout import column
@@ -31,10 +32,10 @@ class Page(QWidget):
     def start(self, work: Coroutine[Any, Any, Any], *, replacing: object = None) -> None:
         self.state.tasks.start(work, self.banner.fail, replacing=replacing)
 
-    def begin_job(self, name: str, work: Callable[[], Coroutine[Any, Any, Any]]) -> bool:
+    def begin_activity(self, activity: Activity, work: Callable[[], Coroutine[Any, Any, Any]]) -> bool:
         self.banner.hide()
         pressed = self.window().focusWidget()
-        begun = self.state.begin_job(name, work, self.banner.fail)
+        begun = self.state.begin_activity(activity, work, self.banner.fail)
         if pressed and not (pressed.isEnabled() and pressed.isVisible()):
             self.setFocus()  # Qt would hand it to whatever is next, which may be outside the page.
         return begun

@@ -1,4 +1,4 @@
-"""What the pages share: the app, the chosen runtime, and the one job that is using the model."""
+"""What the pages share: the app, the chosen runtime, and the one activity that is using the model."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -22,19 +22,19 @@ from ..storage import preferences
 from ..storage.preferences import SavedRuntime
 from ..tracks.library import Library
 from ..views.progress import Progress
+from .activity import Activity
 from .tasks import OnError, Tasks
 from .widgets.dialogs import choose
 
 if TYPE_CHECKING:
     from ..tools.mcp import McpServers
 
-CONSOLE_JOB = "The console"
 _T = TypeVar("_T")
 
 
 class State(QObject):
     runtime_changed = Signal()
-    job_changed = Signal()
+    activity_changed = Signal()
     status_changed = Signal(str)
     run_began = Signal(object)
     run_scored = Signal(object)
@@ -58,13 +58,13 @@ class State(QObject):
         self.connection: Connection | None = None
         self.trouble = ""
         self.workspace = ""
-        # Only one job has the model at a time: another would spoil its timings, or swap the model under it.
-        self.job = ""
-        self.job_note: Callable[[], str] = str
-        # Of the job's latest run, and None once the job has ended.
+        # Only one activity has the model at a time: another would spoil its timings, or swap the model under it.
+        self.activity: Activity | None = None
+        self.activity_note: Callable[[], str] = str
+        # Of the activity's latest run, and None once the activity has ended.
         self.in_use: RuntimeFacts | None = None
         self.live: dict[str, Progress] = {}
-        self._job_task: asyncio.Task[Any] | None = None
+        self._activity_task: asyncio.Task[Any] | None = None
         self._waiting = ""
         self._clock = QTimer(self, interval=250)
         self._clock.timeout.connect(self._tell_status)
@@ -86,7 +86,7 @@ class State(QObject):
 
     @property
     def facts(self) -> RuntimeFacts | None:
-        """Of the runtime that is being sent to, which during a job need not be the chosen one."""
+        """Of the runtime that is being sent to, which during an activity need not be the chosen one."""
         return self.in_use or (self.connection.facts if self.connection else None)
 
     @cached_property
@@ -130,28 +130,30 @@ class State(QObject):
         if not await choose(self.window, "Let records leave this machine?", text, ["Allow"], risky=True):
             raise _not_sent(destination)
 
-    def begin_job(self, name: str, work: Callable[[], Coroutine[Any, Any, Any]], on_error: OnError) -> bool:
-        if self.job:
-            on_error(f"{self.job} is using the model. Wait for it, or stop it.")
+    def begin_activity(
+        self, activity: Activity, work: Callable[[], Coroutine[Any, Any, Any]], on_error: OnError
+    ) -> bool:
+        if self.activity:
+            on_error(f"{self.activity.label} is using the model. Wait for it, or stop it.")
             return False
 
         def ended(task: object) -> None:
-            self.job, self.job_note, self._job_task, self._waiting = "", str, None, ""
+            self.activity, self.activity_note, self._activity_task, self._waiting = None, str, None, ""
             self.in_use = None
             self._clock.stop()
             self._tell_status()
-            self.job_changed.emit()
+            self.activity_changed.emit()
 
-        self.job, self._job_task = name, self.tasks.start(work(), on_error)
-        self._job_task.add_done_callback(ended)
+        self.activity, self._activity_task = activity, self.tasks.start(work(), on_error)
+        self._activity_task.add_done_callback(ended)
         self._clock.start()
         self._tell_status()
-        self.job_changed.emit()
+        self.activity_changed.emit()
         return True
 
-    def stop_job(self) -> None:
-        if self._job_task and not self._job_task.cancelling():
-            self._job_task.cancel()
+    def stop_activity(self) -> None:
+        if self._activity_task and not self._activity_task.cancelling():
+            self._activity_task.cancel()
 
     def wait(self, reason: str) -> None:
         self._waiting = reason
@@ -185,7 +187,9 @@ class State(QObject):
         runs = list(self.live.values())
         doing = str(runs[0]) if len(runs) == 1 else f"{len(runs)} runs at once" if runs else ""
         self.status_changed.emit(
-            " · ".join(filter(None, (self.job, self._waiting or doing, self.job_note()))) if self.job else ""
+            " · ".join(filter(None, (self.activity.label, self._waiting or doing, self.activity_note())))
+            if self.activity
+            else ""
         )
 
 

@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         self.pill = button("", lambda: None, role="pill", name="Runtime")
         self.pill.setMenu(menu := QMenu(self.pill))
         menu.aboutToShow.connect(self._list_runtimes)
-        self.stop_button = button("Stop", state.stop_job, role="link", name="Stop what is running")
+        self.stop_button = button("Stop", state.stop_activity, role="link", name="Stop what is running")
         self._buttons = {
             name: _rail_button(name, entry.symbol, partial(self.show_page, name)) for name, entry in PAGES.items()
         }
@@ -65,7 +65,7 @@ class MainWindow(QMainWindow):
             one.setToolTip(tip(f"{PAGES[name].purpose} ({keys.toString(QKeySequence.SequenceFormat.NativeText)})"))
             group.addButton(one)
             QShortcut(keys, self, one.click)
-        QShortcut(QKeySequence("Ctrl+."), self, state.stop_job)
+        QShortcut(QKeySequence("Ctrl+."), self, state.stop_activity)
         QShortcut(QKeySequence("Ctrl+Q"), self, self.close)
         extras = (_rail_button("Theme", "sun-moon", self._switch_theme), _rail_button("About", "info", self._about))
         rail = holder(column(*self._buttons.values(), None, *extras, spacing=2, margin=6), "rail")
@@ -78,7 +78,7 @@ class MainWindow(QMainWindow):
         status.setFixedHeight(26)
         self.setCentralWidget(holder(row(rail, (column((main, 1), status, spacing=0), 1), spacing=0), "page"))
         state.page_wanted.connect(self.show_page)
-        for signal in (state.runtime_changed, state.job_changed, state.run_began):
+        for signal in (state.runtime_changed, state.activity_changed, state.run_began):
             signal.connect(self._show_runtime)
         state.status_changed.connect(self._show_status)
         try:
@@ -140,7 +140,7 @@ class MainWindow(QMainWindow):
             )
         )
         self.pill.setToolTip(tip(state.trouble or "Choose a runtime"))
-        if not state.job:
+        if not state.activity:
             self._show_status("")
 
     def _show_status(self, text: str) -> None:
@@ -148,7 +148,7 @@ class MainWindow(QMainWindow):
         self.status.say(
             text or ("Ready. Records leave this machine when the model reads them." if remote else "Ready.")
         )
-        self.stop_button.setVisible(bool(self.state.job))
+        self.stop_button.setVisible(bool(self.state.activity))
 
     def _list_runtimes(self) -> None:
         menu = self.pill.menu()

@@ -17,8 +17,9 @@ from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
 from ...runtimes.failures import ContextFullError
 from ...workspace.saved import SavedWorkspace
+from ..activity import Activity
 from ..page import Page
-from ..state import CONSOLE_JOB, State, WindowWatcher
+from ..state import State, WindowWatcher
 from ..theme import icon
 from ..tracks.page import Opening
 from ..widgets.banner import empty_state
@@ -110,19 +111,19 @@ class ConsolePage(Page):
         self._writing = holder(column(self.box, row(*self._after, None, self.context, self.send_button)))
         main = holder(column(head, (self.view, 1), self.approval, self._writing))
         add(self.body, (split((card(self.new_button, (self.list, 1), margin=8), 220), (main, 980)), 1))
-        self.box.submitted.connect(lambda: None if state.job == CONSOLE_JOB else self._send_or_stop())
+        self.box.submitted.connect(lambda: None if state.activity is Activity.CONSOLE else self._send_or_stop())
         self.workspace.activated.connect(self._new)
         self.list.chosen.connect(self._open)
         self.transcript.edit_wanted.connect(self._edit)
         QShortcut(QKeySequence("Ctrl+N"), self, self.new_button.click)
-        for signal in (state.job_changed, state.runtime_changed):
+        for signal in (state.activity_changed, state.runtime_changed):
             signal.connect(self._update)
         state.workspace_closing.connect(self._let_go)
         state.runs_deleted.connect(self._forget)
 
     def arrive(self, where: str | None) -> None:
         """`where` names a workspace to start on."""
-        if self.state.job != CONSOLE_JOB:
+        if self.state.activity is not Activity.CONSOLE:
             kept = self.conversation.workspace.name if self.conversation and self._prompts() else None
             set_options(self.workspace, ((name, name) for name in ensure_one()), where or kept or self.state.workspace)
             if where or not self.conversation or self.conversation.workspace.name != self.workspace.currentData():
@@ -168,7 +169,7 @@ class ConsolePage(Page):
 
     async def _load(self, listed: Listed) -> None:
         ledger = (await self.state.load_long_run(listed.id)).ledger
-        if self.state.job != CONSOLE_JOB:
+        if self.state.activity is not Activity.CONSOLE:
             if self.workspace.findData(listed.workspace) < 0:
                 raise BadInputError(
                     f"Its workspace, {listed.workspace}, is gone. It can still be read on the Results page."
@@ -192,7 +193,7 @@ class ConsolePage(Page):
         return self.view.ledger.user_messages if self.view.ledger else []
 
     def _update(self) -> None:
-        state, mine = self.state, self.state.job == CONSOLE_JOB
+        state, mine = self.state, self.state.activity is Activity.CONSOLE
         self.send_button.setText(text := "Stop" if mine else "Resend" if self._editing else "Send")
         self.send_button.setAccessibleName(text)
         self.send_button.setIcon(icon("square" if mine else "send-horizontal", "white"))
@@ -208,8 +209,8 @@ class ConsolePage(Page):
         )
 
     def _send_or_stop(self) -> None:
-        if self.state.job == CONSOLE_JOB:
-            self.state.stop_job()
+        if self.state.activity is Activity.CONSOLE:
+            self.state.stop_activity()
         elif text := text_in(self.box).strip():
             self._send(text, self._editing)
 
@@ -217,7 +218,7 @@ class ConsolePage(Page):
         self._send(self._prompts()[-1], len(self._prompts()))
 
     def _edit(self, message: int) -> None:
-        if self.state.job != CONSOLE_JOB:
+        if self.state.activity is not Activity.CONSOLE:
             self._editing = message
             self.box.setPlainText(self._prompts()[message - 1])
             self.box.setFocus()
@@ -236,7 +237,7 @@ class ConsolePage(Page):
         if not self.state.runtime:
             self.banner.tell("No runtime is chosen yet.", "warn", [("Choose one", lambda: self.state.go("Runtime"))])
         elif conversation := self.conversation:
-            self.begin_job(CONSOLE_JOB, lambda: self._converse(conversation, text, replacing))
+            self.begin_activity(Activity.CONSOLE, lambda: self._converse(conversation, text, replacing))
 
     async def _converse(self, conversation: ConsoleSession, text: str, replacing: int | None) -> None:
         state = self.state

@@ -8,8 +8,8 @@ from ...console.records import on_workspace, undo
 from ...views.describing import changes_text
 from ...workspace.journal import Entry
 from ...workspace.saved import SavedWorkspace
+from ..activity import Activity
 from ..page import Page
-from ..state import CONSOLE_JOB
 from ..widgets.controls import button
 from ..widgets.layout import card, column, row, split
 from ..widgets.table import Cell, Column, Table
@@ -34,7 +34,7 @@ class JournalPanel(QWidget):
             )
         )
         self.table.chosen.connect(lambda entry: page.start(self._show(entry), replacing=self))
-        page.state.job_changed.connect(self._enable)
+        page.state.activity_changed.connect(self._enable)
 
     def show_workspace(self, workspace: SavedWorkspace) -> None:
         self._name = workspace.name
@@ -46,7 +46,9 @@ class JournalPanel(QWidget):
     def _enable(self) -> None:
         # What the user has approved must be what then happens, so the records hold still while the console works.
         entry = self.table.current
-        self.undo_button.setEnabled(bool(entry and not entry.undone) and self._page.state.job != CONSOLE_JOB)
+        self.undo_button.setEnabled(
+            bool(entry and not entry.undone) and self._page.state.activity is not Activity.CONSOLE
+        )
 
     async def _show(self, entry: Entry) -> None:
         self._enable()

@@ -14,8 +14,9 @@ from ...errors import BadInputError
 from ...workspace.importing.files import SUFFIXES
 from ...workspace.saved import SavedWorkspace, delete_workspace, path_of
 from ...workspace.store import Collection
+from ..activity import Activity
 from ..page import Page
-from ..state import CONSOLE_JOB, State
+from ..state import State
 from ..widgets.banner import empty_state
 from ..widgets.controls import button, check, choice, field, label, menu_button, set_options
 from ..widgets.dialogs import Sheet, pick_files, pick_target
@@ -233,7 +234,7 @@ class RecordsPage(Page):
             self._open(self._name)
 
     async def _agree_to_delete(self, question: str) -> bool:
-        if self.state.job == CONSOLE_JOB or self.importer.busy:
+        if self.state.activity is Activity.CONSOLE or self.importer.busy:
             raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")
         text = (
             "Its records and your edits to them are deleted. The files that you imported are not touched. Earlier "

@@ -14,6 +14,7 @@ from ...ledger.verdict import OUTCOMES, Run
 from ...running.forking import run_forks
 from ...running.rescore import rescore
 from ...wording import plural
+from ..activity import Activity
 from ..page import Page
 from ..state import WindowWatcher
 from ..theme import outcome_icon
@@ -215,7 +216,7 @@ class RunsPanel(QWidget):
             if len(batch) > 1:
                 self._page.banner.tell(f"{len(batch)} forks: {batch}")
 
-        self._page.begin_job("A fork", work)
+        self._page.begin_activity(Activity.FORK, work)
 
 
 def _cells(run: Listed) -> list[Cell | str]:

@@ -13,6 +13,7 @@ from ...runtimes.builtin.process import total_context
 from ...runtimes.catalogue import OFFERS, STARTER
 from ...storage import preferences
 from ...storage.preferences import BUILT_IN, SavedRuntime
+from ..activity import Activity
 from ..page import Page
 from ..theme import icon
 from ..widgets.controls import badge, button, check, field, label, number, set_badge
@@ -20,7 +21,6 @@ from ..widgets.dialogs import pick_files
 from ..widgets.layout import card, column, form, row
 from ..widgets.setup import SetupProgress
 
-JOB = "Set-up"
 _TONES = {"gpu": "good", "split": "warn", "cpu": "", "no": "bad"}
 
 
@@ -86,7 +86,7 @@ class BuiltInPanel(QWidget):
             self.slots.valueChanged,
             self.dflash.toggled,
             self.program.textChanged,
-            self._state.job_changed,
+            self._state.activity_changed,
         ):
             signal.connect(self._update)
         self._ready = False
@@ -135,13 +135,19 @@ class BuiltInPanel(QWidget):
         each = f"{total_context(runtime) // runtime.slots:,} tokens" + " for each slot" * (runtime.slots > 1)
         self._summary.setText(f"{size_text(size)} to download. {each}." if size else f"{each}.")
         text = (
-            "Pause" if state.job == JOB else "Set up" if size else "Apply" if state.app.connector.process else "Start"
+            "Pause"
+            if state.activity is Activity.SETUP
+            else "Set up"
+            if size
+            else "Apply"
+            if state.app.connector.process
+            else "Start"
         )
         self.start_button.setIcon(icon({"Pause": "pause", "Set up": "download"}.get(text, "play"), "white"))
         self.start_button.setText(text)
         self.start_button.setAccessibleName(f"{text} the built-in runtime")
-        self.start_button.setEnabled(state.job in ("", JOB))
-        self.unload_button.setVisible(bool(state.app.connector.process) and not state.job)
+        self.start_button.setEnabled(state.activity in (None, Activity.SETUP))
+        self.unload_button.setVisible(bool(state.app.connector.process) and not state.activity)
 
     def _start_or_stop(self) -> None:
         async def work() -> None:
@@ -152,10 +158,10 @@ class BuiltInPanel(QWidget):
                 "The built-in runtime is running.", "good", [("Run a scenario", lambda: self._state.go("Tracks"))]
             )
 
-        if self._state.job == JOB:
-            self._state.stop_job()
+        if self._state.activity is Activity.SETUP:
+            self._state.stop_activity()
         else:
-            self._page.begin_job(JOB, work)
+            self._page.begin_activity(Activity.SETUP, work)
 
     def _unload(self) -> None:
         self._state.app.connector.stop()

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from ...errors import RuntimeFailedError
 from ...ledger.facts import Finding
 from ...runtimes.doctor.checks import NAMES, examine
+from ..activity import Activity
 from ..page import Page
 from ..widgets.banner import for_window
 from ..widgets.controls import Symbol, button, label
 from ..widgets.layout import card, clear, column, row, scrolled
 
-JOB = "The doctor"
 _SYMBOLS = {True: ("circle-check", "good"), False: ("circle-x", "bad"), None: ("circle-help", "muted")}
 
 
@@ -26,21 +26,21 @@ class DoctorPanel(QWidget):
         self._grid.setSpacing(12)
         self._grid.setColumnStretch(2, 1)
         self.run_button = button(
-            "Check the runtime", lambda: page.begin_job(JOB, self._examine), "stethoscope", "primary"
+            "Check the runtime", lambda: page.begin_activity(Activity.DOCTOR, self._examine), "stethoscope", "primary"
         )
         head = row((column(label("Doctor", "title"), self.summary, spacing=2), 1), self.run_button)
         self.setLayout(column(card(head, (scrolled(column(self._grid, None)), 1), spacing=16)))
         self._state.runtime_changed.connect(self._recall)
-        self._state.job_changed.connect(self._enable)
+        self._state.activity_changed.connect(self._enable)
         self._recall()
 
     def _recall(self) -> None:
-        if self._state.job != JOB:
+        if self._state.activity is not Activity.DOCTOR:
             self._show(self._state.connection.facts.doctor if self._state.connection else ())
         self._enable()
 
     def _enable(self) -> None:
-        self.run_button.setEnabled(bool(self._state.runtime) and not self._state.job)
+        self.run_button.setEnabled(bool(self._state.runtime) and not self._state.activity)
 
     async def _examine(self) -> None:
         state, found = self._state, list[Finding]()

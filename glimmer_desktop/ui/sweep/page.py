@@ -7,6 +7,7 @@ from contextlib import suppress
 from ...errors import BadInputError, GlimmerError, RuntimeFailedError
 from ...running.estimate import duration, estimate
 from ...running.sweep import Sweep
+from ..activity import Activity
 from ..page import Page
 from ..results.runs import Showing, Swept
 from ..state import State, WindowWatcher
@@ -16,8 +17,6 @@ from ..widgets.dialogs import choose
 from ..widgets.layout import add, card, column, row, split
 from .form import SweepForm
 from .grid import SweepGrid
-
-JOB = "A sweep"
 
 
 class SweepPage(Page):
@@ -32,12 +31,12 @@ class SweepPage(Page):
             Line("small"),
         )
         self.start_button = button(
-            "Start", lambda: self.begin_job(JOB, self._start), "play", "primary", name="Start the sweep"
+            "Start", lambda: self.begin_activity(Activity.SWEEP, self._start), "play", "primary", name="Start the sweep"
         )
-        self.resume_button = button("Resume", lambda: self.begin_job(JOB, self._resume), "play")
+        self.resume_button = button("Resume", lambda: self.begin_activity(Activity.SWEEP, self._resume), "play")
         self.pause_button, self.stop_button = (
             button("Pause", self._pause, "pause"),
-            button("Stop", state.stop_job, "square"),
+            button("Stop", state.stop_activity, "square"),
         )
         self.results_button = button("See results", self._see_results, "chart-column")
         self._left, self._running = "", False
@@ -53,7 +52,7 @@ class SweepPage(Page):
         add(self.body, (split((setup, 340), (card(head, self.meter, self.legend, (self.grid, 1), margin=14), 850)), 1))
         self.grid.run_chosen.connect(lambda run_id: state.go("Results", Showing(run_id)))
         self.form.changed.connect(lambda: self.start(self._estimate(), replacing=self))
-        for signal in (state.job_changed, state.run_began, state.run_scored):
+        for signal in (state.activity_changed, state.run_began, state.run_scored):
             signal.connect(self._update)
 
     def arrive(self, where: tuple[str, ...] | None) -> None:
@@ -61,7 +60,7 @@ class SweepPage(Page):
         self.form.list_runtimes()
         if where:
             self.form.choose(where)
-        if self.state.job != JOB:
+        if self.state.activity is not Activity.SWEEP:
             self.sweep = None
             with suppress(BadInputError):  # There is none yet, or its track is gone.
                 self.sweep = Sweep.stored(self.state.app)
@@ -73,7 +72,7 @@ class SweepPage(Page):
         try:
             plan = self.form.plan()
             self.estimate.setText(f"{len(Sweep(self.state.app, plan).trials):,} runs.")
-            reachable = all(runtime.url for runtime in plan.runtimes) and not self.state.job
+            reachable = all(runtime.url for runtime in plan.runtimes) and not self.state.activity
             if reachable and (guess := await estimate(self.state.app, plan, lambda reason: None, probe=False)):
                 self.estimate.setText(f"{guess}.")
         except GlimmerError as error:
@@ -101,7 +100,7 @@ class SweepPage(Page):
     async def _run(self) -> None:
         if not (sweep := self.sweep):
             return
-        self.state.job_note, self._running = lambda: self._left, True
+        self.state.activity_note, self._running = lambda: self._left, True
         self._update()
         try:
             await sweep.run(WindowWatcher(self.state, self.banner.warn))
@@ -121,10 +120,10 @@ class SweepPage(Page):
     def _update(self) -> None:
         state, sweep, running = self.state, self.sweep, self._running
         left = len(sweep.pending) if sweep else 0
-        self.start_button.setEnabled(not state.job)
+        self.start_button.setEnabled(not state.activity)
         elsewhere = bool(sweep and not running and sweep.is_claimed)
         self.resume_button.setVisible(bool(left) and not running and not elsewhere)
-        self.resume_button.setEnabled(not state.job)
+        self.resume_button.setEnabled(not state.activity)
         self.pause_button.setVisible(running)
         self.pause_button.setEnabled(bool(sweep and not sweep.pool.pausing))
         self.stop_button.setVisible(running)

@@ -18,6 +18,7 @@ from ...tracks.library import FIRST_SEED, Library, user_folder
 from ...tracks.scenario import Scenario
 from ...views.describing import scenario_sections
 from ...views.inspection import first_prompt
+from ..activity import Activity
 from ..desktop import open_outside
 from ..page import Page
 from ..state import State, WindowWatcher
@@ -47,7 +48,6 @@ from ..widgets.text import Ink, TextView, section_spans
 from ..widgets.transcript import Transcript
 from .tree import TrackTree
 
-JOB = "A scenario"
 _STARTER = SavedRuntime(name=BUILT_IN, model=STARTER.id)
 
 
@@ -117,7 +117,7 @@ class TracksPage(Page):
         self.seed.valueChanged.connect(self._load)
         self.strength.currentIndexChanged.connect(self._load)
         state.runtime_changed.connect(self._runtime_changed)
-        state.job_changed.connect(self._update_controls)
+        state.activity_changed.connect(self._update_controls)
         state.run_scored.connect(self._scored)
         state.rescored.connect(self._rescored)
         state.runs_deleted.connect(self._forget)
@@ -200,7 +200,7 @@ class TracksPage(Page):
 
     def _runtime_changed(self) -> None:
         connection = self.state.connection
-        # Each job connects anew, and mostly finds what the one before did.
+        # Each activity connects anew, and mostly finds what the one before did.
         if (now := (self.state.runtime, connection and connection.facts)) != self._loaded_for:
             self._loaded_for = now
             self._load()
@@ -222,7 +222,7 @@ class TracksPage(Page):
                 f"No model is connected yet. “Set up and run” {cost}IBM's small {STARTER.title}, which is not Glimmer.",
                 actions=[elsewhere],
             )
-        if (found := await discover()) and not self.state.runtime and not self.state.job:
+        if (found := await discover()) and not self.state.runtime and not self.state.activity:
             offer = (f"Use {found[0].kind}", lambda: self.state.go("Runtime", found[0]))
             self.banner.tell(
                 f"{found[0].kind} is running on this machine. Use it, or press “Set up and run”, which {cost}IBM's "
@@ -231,20 +231,20 @@ class TracksPage(Page):
             )
 
     def _update_controls(self) -> None:
-        state, mine = self.state, self.state.job == JOB
+        state, mine = self.state, self.state.activity is Activity.SCENARIO
         text = "Stop" if mine else "Run" if state.runtime else "Set up and run"
         self.run_button.setText(text)
         self.run_button.setAccessibleName(text)
         self.run_button.setIcon(icon("square" if mine else "play", "white"))
-        self.run_button.setEnabled(mine or (bool(self.scenario) and not state.job))
+        self.run_button.setEnabled(mine or (bool(self.scenario) and not state.activity))
         self.export_button.setEnabled(bool(self.view.ledger))
         offer_strength(self.strength, state.has_strength())
 
     def _run_or_stop(self) -> None:
-        if self.state.job == JOB:
-            self.state.stop_job()
+        if self.state.activity is Activity.SCENARIO:
+            self.state.stop_activity()
         elif scenario := self.scenario:
-            self.begin_job(JOB, lambda: self._run(scenario))
+            self.begin_activity(Activity.SCENARIO, lambda: self._run(scenario))
 
     async def _run(self, scenario: Scenario) -> None:
         state, strength, guard = self.state, self.strength.currentData(), self.guard.isChecked()
@@ -288,8 +288,8 @@ class TracksPage(Page):
     async def _delete(self) -> None:
         track = self.state.app.library.track(self.name.partition("/")[0])
         text = f"The folder {track.folder} is deleted, with all that is in it. Its runs stay in the history."
-        if self.state.job:
-            raise BadInputError(f"{self.state.job} may be using the track. Wait for it, or stop it.")
+        if self.state.activity:
+            raise BadInputError(f"{self.state.activity.label} may be using the track. Wait for it, or stop it.")
         if await choose(self, f"Delete the track {track.id}?", text, ["Delete"], risky=True):
             delete_track(track)
             self.state.reload_tracks()

@@ -52,7 +52,7 @@ def section_spans(sections: Iterable[tuple[str, str]], body: Ink = CODE) -> Iter
 
 
 class PacedText(QPlainTextEdit):
-    """Subclasses queue jobs: iterators that do a little of the work at each step."""
+    """A text view that fills in slices. Subclasses queue iterators that do a little of the work at each step."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -65,24 +65,24 @@ class PacedText(QPlainTextEdit):
             Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         self.document().setDocumentMargin(10)
-        self._jobs: deque[Iterator[object]] = deque()
+        self._queued: deque[Iterator[object]] = deque()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._work)
         look.changed.connect(self.redraw)
 
     @property
     def settled(self) -> bool:
-        return not self._jobs
+        return not self._queued
 
     def redraw(self) -> None:
         raise NotImplementedError
 
     def reset(self) -> None:
-        self._jobs.clear()
+        self._queued.clear()
         self.clear()
 
-    def queue(self, job: Iterator[object]) -> None:
-        self._jobs.append(job)
+    def queue(self, steps: Iterator[object]) -> None:
+        self._queued.append(steps)
         if not self._timer.isActive():
             self._timer.start(0)
 
@@ -91,11 +91,11 @@ class PacedText(QPlainTextEdit):
 
     def _work(self) -> None:
         deadline = time.perf_counter() + _BUDGET
-        while self._jobs and time.perf_counter() < deadline:
-            if next(self._jobs[0], self) is self:
-                self._jobs.popleft()
+        while self._queued and time.perf_counter() < deadline:
+            if next(self._queued[0], self) is self:
+                self._queued.popleft()
         self.worked()
-        if self._jobs:
+        if self._queued:
             self._timer.start(1)
 
 
