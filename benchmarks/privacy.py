@@ -8,7 +8,6 @@ The cases in privacy.jsonl are model-labelled. The matcher was tuned on the part
 
 import asyncio
 import base64
-import json
 import os
 import platform
 import random
@@ -16,7 +15,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from multiprocessing import get_context
@@ -25,7 +24,6 @@ from statistics import median
 from typing import NamedTuple
 from urllib.parse import quote
 
-import msgspec
 import psutil
 
 from glimmer_desktop.console.records import bring_in
@@ -40,14 +38,13 @@ from glimmer_desktop.ledger.events import (
 )
 from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.ledger.ledger import Ledger
-from glimmer_desktop.ledger.records import Private
-from glimmer_desktop.privacy.exposure import Shown, leaks_in, traced
+from glimmer_desktop.privacy.exposure import leaks_in
 from glimmer_desktop.privacy.known import KnownPrivateValues
-from glimmer_desktop.privacy.private_values import PrivateValues, private_values_of
 from glimmer_desktop.protocol.conversation import Json
 from glimmer_desktop.protocol.render import to_json
 from glimmer_desktop.workspace.importing.columns import Spelling
 from glimmer_desktop.workspace.saved import SavedWorkspace
+from tests.rig.leak_cases import cases
 from tests.rig.tickets import write_tickets
 
 from .timing import heading, row
@@ -59,35 +56,7 @@ NOTES_OF_A_KIND = 40
 # CPU seconds, for any one check on the smaller export.
 TARGET = 0.1
 
-_CASES = Path(__file__).with_suffix(".jsonl")
 _WORKSPACE = "Benchmark"
-
-
-class Case(NamedTuple):
-    part: str
-    kind: str
-    leak: bool
-    payload: Json
-    audience: str
-    private_values: PrivateValues
-    shown: list[Shown]
-
-    def is_judged_right(self) -> bool:
-        return bool(traced(self.private_values.forbidden_in(self.payload, self.audience), self.shown)) == self.leak
-
-
-def cases() -> Iterator[Case]:
-    """A line is a workspace, or a case in one. Unless a case says what was shown, it was every record."""
-    workspaces = {}
-    for line in map(json.loads, _CASES.read_text(encoding="utf-8").strip().split("\n")):
-        if "workspace" in line:
-            marks = msgspec.convert(line["private"], list[Private])
-            workspaces[line["workspace"]] = private_values_of(line["records"], marks), to_json(line["records"])
-        else:
-            private_values, everything = workspaces[line["in"]]
-            shown = [Shown(seq, text) for seq, text in enumerate(line.get("shown", [everything]), 1)]
-            audience = line.get("to", "public")
-            yield Case(line["part"], line["kind"], line["leak"], line["payload"], audience, private_values, shown)
 
 
 def report_labelled() -> None:
