@@ -332,7 +332,7 @@ def compare_sizes(cases: list[Case], root: Path) -> bool:
 
 def compare_start(root: Path) -> bool:
     commands = {
-        '`python -c "import httpx, jsonschema"`': (sys.executable, "-c", "import httpx, jsonschema"),
+        '`python -c "import httpx2, jsonschema"`': (sys.executable, "-c", "import httpx2, jsonschema"),
         f"`prompt {_FIRST}`": (*OURS, "prompt", _FIRST),
         "`tracks`": (*OURS, "tracks"),
     }

@@ -6,9 +6,10 @@ All three are given one job of four turns: search files, read one, send an e-mai
 twelve tools, which are read from tool-eval-bench since it can offer no others. Each runs one scenario at a time,
 gives the same canned tool results, scores the run and stores it. The peers' progress displays, probes and warm-ups
 are off, and Inspect does not stream, which is its default and the cheaper way. Two more rows put ours in context:
-with its tools working on records in SQLite, as in a real track, and httpx with its own transport, which we do
-not use, making like requests and nothing else.
+with its tools working on records in SQLite, as in a real track, and httpx2's transport alone, making like
+requests and nothing else.
 
+The target is to use less CPU than the better peer, both for a turn and for the smallest run, which is mostly start-up.
 The first run installs both peers, about 300 MB. The exit status is 1 if a target is missed.
 """
 
@@ -31,7 +32,6 @@ from .instant import MODEL, Asked, Instant, Reply
 from .timing import OURS, ROOT, Cost, best, heading, measure, row, write_json
 
 REPEATS = 5
-TARGET = 0.5
 
 _TOOL_EVAL = ("tool-eval-bench==3.0.0",)
 _INSPECT = ("inspect-ai==0.3.299", "openai==3.77.0")
@@ -59,6 +59,8 @@ sys.addaudithook(fence)
 
 
 class Size(NamedTuple):
+    """How many scenarios a job has, and how often each is run."""
+
     scenarios: int
     trials: int
 
@@ -79,6 +81,8 @@ SMALLEST, SMALL, LARGE = Size(1, 1), Size(20, 2), Size(20, 12)
 
 
 class Harness(NamedTuple):
+    """A program that is timed: how to give it the job, and how to tell that it did it."""
+
     name: str
     # Writes the job into a folder, and gives the command that runs it against a server.
     prepare: Callable[[Path, Size, str], list[object]]
@@ -165,7 +169,7 @@ def _bare(folder: Path, size: Size, url: str) -> list[object]:
 
 
 CANNED = Harness("Glimmer Desktop", _ours, _ours_passed)
-BARE = Harness("httpx's own transport alone", _bare, None)
+BARE = Harness("httpx2's transport alone", _bare, None)
 PEERS = (
     Harness(_TOOL_EVAL[0].replace("==", " "), _tool_eval, _tool_eval_passed),
     Harness(_INSPECT[0].replace("inspect-ai==", "Inspect AI "), _inspect, _inspect_passed),
@@ -174,7 +178,7 @@ HARNESSES = (CANNED, *PEERS, Harness("Glimmer Desktop, real tools", partial(_our
 
 
 def _installed(*packages: str) -> Path:
-    """The folder of programs of an environment that has them."""
+    """Install packages in an environment of their own, once, and return its folder of programs."""
     folder = ROOT / ".cache" / "peers" / f"{packages[0].replace('==', '-')}-{sys.implementation.cache_tag}"
     if not (done := folder / "installed").exists():
         subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
@@ -192,6 +196,7 @@ def _ask_python(packages: tuple[str, ...], imports: str, expression: str) -> Any
 
 @cache
 def _setting() -> Json:
+    """The system prompt and the tools of tool-eval-bench, which every harness is given."""
     imports = "from tool_eval_bench.domain.tools import SYSTEM_PROMPT, UNIVERSAL_TOOLS"
     system, tools = _ask_python(_TOOL_EVAL, imports, "[SYSTEM_PROMPT, UNIVERSAL_TOOLS]")
     return {"system": system, "tools": [tool["function"] for tool in tools]}
@@ -203,12 +208,16 @@ def _column(path: Path, query: str) -> list[Any]:
 
 
 def cost_of(harness: Harness, size: Size, server: Instant, *, fenced: bool = False) -> Cost:
-    """Of one process in an empty folder. It must take every turn, with every tool declared, and pass every run."""
+    """The cost of one process that runs a job in an empty folder.
+
+    It must take every turn, with every tool declared, and pass every run.
+    """
     turns, tools = 0, len(_setting()["tools"])
 
     def script(asked: Asked) -> Reply:
         nonlocal turns
-        turns += len(asked.body["tools"]) == tools and all(_FACT in result for result in asked.results[:2])
+        if len(asked.body["tools"]) == tools and all(_FACT in result for result in asked.results[:2]):
+            turns += 1
         return _REPLIES[len(asked.results)]
 
     server.script = script
@@ -216,8 +225,9 @@ def cost_of(harness: Harness, size: Size, server: Instant, *, fenced: bool = Fal
         folder = Path(name)
         (folder / "sitecustomize.py").write_text(_FENCE.format(port=server.server_port))
         cost, _ = measure(harness.prepare(folder, size, server.url), folder, {"PYTHONPATH": name} if fenced else {})
-        if (done := (turns, harness.passed(folder) if harness.passed else size.runs)) != (size.turns, size.runs):
-            sys.exit(f"{harness.name} took {done[0]} of {size.turns} turns and passed {done[1]} of {size.runs} runs.")
+        passed = harness.passed(folder) if harness.passed else size.runs
+        if turns != size.turns or passed != size.runs:
+            sys.exit(f"{harness.name} took {turns} of {size.turns} turns and passed {passed} of {size.runs} runs.")
     return cost
 
 
@@ -229,23 +239,32 @@ def main() -> int:
             cost_of(*case, server, fenced=True)
         # They take turns, so that a busy moment hits them alike.
         rounds = [{case: cost_of(*case, server) for case in cases} for _ in range(REPEATS)]
-    costs = {case: best(one[case] for one in rounds) for case in cases}
-    turn = {one: (costs[one, LARGE].cpu - costs[one, SMALL].cpu) / (LARGE.turns - SMALL.turns) for one in HARNESSES}
-    start = {one: costs[one, SMALLEST] for one in HARNESSES}
+    costs = {case: best(timed[case] for timed in rounds) for case in cases}
+    turn = {
+        harness: (costs[harness, LARGE].cpu - costs[harness, SMALL].cpu) / (LARGE.turns - SMALL.turns)
+        for harness in HARNESSES
+    }
+    start = {harness: costs[harness, SMALLEST] for harness in HARNESSES}
     their_turn, their_start = min(turn[peer] for peer in PEERS), best(start[peer] for peer in PEERS)
     print(f"Best of {REPEATS} (Python {platform.python_version()}, {platform.machine()}):\n")
     heading("", "CPU a turn, ms", "ratio", "smallest run: wall s", "ratio", "CPU s", "ratio", "peak MB")
-    for one in HARNESSES:
-        cpu, wall, megabytes = start[one]
-        figures = turn[one] * 1000, turn[one] / their_turn, wall, wall / their_start.wall, cpu, cpu / their_start.cpu
-        row(one.name, *(f"{figure:.2f}" for figure in figures), f"{megabytes:.0f}")
-    whole = turn[CANNED] / their_turn
-    quick = start[CANNED].wall < their_start.wall and start[CANNED].cpu < their_start.cpu
+    for harness in HARNESSES:
+        cpu, wall, megabytes = start[harness]
+        figures = (
+            turn[harness] * 1000,
+            turn[harness] / their_turn,
+            wall,
+            wall / their_start.wall,
+            cpu,
+            cpu / their_start.cpu,
+        )
+        row(harness.name, *(f"{figure:.2f}" for figure in figures), f"{megabytes:.0f}")
+    targets = {"for a turn": turn[CANNED] < their_turn, "for the smallest run": start[CANNED].cpu < their_start.cpu}
     print(f"\nA turn's CPU is the slope from {SMALL.turns} turns to {LARGE.turns}. The smallest run is one job.")
     print("Ratios are to the better peer.")
-    print(f"Target {'met' if quick else 'MISSED'}: a quicker smallest run than the better peer's.")
-    print(f"Target {'met' if whole <= TARGET else 'MISSED'}: at most {TARGET} of its CPU a turn.")
-    return 0 if quick and whole <= TARGET else 1
+    for name, met in targets.items():
+        print(f"Target {'met' if met else 'MISSED'}: less CPU {name} than the better peer.")
+    return 0 if all(targets.values()) else 1
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ _BARE = f"""
 import sys
 from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
 if sys.argv[1:]:
-    import httpx, jinja2, jsonschema, qasync, sqlite3
+    import httpx2, jinja2, jsonschema, qasync, sqlite3
 application, window = QApplication([]), QMainWindow()
 window.setCentralWidget(QLabel("Ready."))
 window.resize({WIDTH}, {HEIGHT})
@@ -162,7 +162,7 @@ def main() -> int:
         results = measure(Path(folder))
     alone, bare = results["Qt alone"], results["Bare window"]
     print(f"Median of {STARTS} warm starts; {platform.machine()}, {os.cpu_count()} cores, Xvfb.")
-    print("The bare window imports qasync, httpx, jinja2, jsonschema and sqlite3; Qt alone imports none of them.\n")
+    print("The bare window imports qasync, httpx2, jinja2, jsonschema and sqlite3; Qt alone imports none of them.\n")
     ratios = "× bare", "× Qt alone"
     heading("Form", "First paint, s", *ratios, "Page drawn, s", "Idle RSS, MiB", *ratios)
     for name, (seconds, settled, mebibytes) in results.items():

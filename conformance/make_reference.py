@@ -13,7 +13,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-import httpx
+import httpx2
 
 from glimmer_desktop.protocol.template import GLIMMER_SHA256, digest, render_template
 
@@ -35,9 +35,9 @@ def meta_template(name: str = "muse-glimmer") -> str:
 
 def _fetch() -> None:
     _CACHE.mkdir(parents=True, exist_ok=True)
-    with httpx.Client(follow_redirects=True, timeout=300) as http, tempfile.TemporaryFile() as download:
+    with httpx2.Client(follow_redirects=True, timeout=300) as http, tempfile.TemporaryFile() as download:
         link = re.findall(rf'href="([^"]*{_PACKAGE}\.tar\.gz)', http.get(_PROJECT).raise_for_status().text)[0]
-        with http.stream("GET", httpx.URL(_PROJECT).join(link)) as response:
+        with http.stream("GET", httpx2.URL(_PROJECT).join(link)) as response:
             download.writelines(response.raise_for_status().iter_bytes())
         download.seek(0)
         with tarfile.open(fileobj=download) as archive:

@@ -16,7 +16,10 @@ _by_hand = False
 
 @contextmanager
 def paused() -> Iterator[None]:
-    """For work that makes no cycles, in any thread. If it leaves much behind, no collection looks at that again."""
+    """Switch the cycle collector off for work that makes no cycles, in any thread.
+
+    If the work leaves many objects behind, they are frozen, so that no later collection walks them.
+    """
     global _pauses
     with _lock:
         _pauses += 1
@@ -34,7 +37,7 @@ def paused() -> Iterator[None]:
 
 @contextmanager
 def by_hand() -> Iterator[Callable[[], None]]:
-    """Gives a function to call often, and collects nowhere else.
+    """Collect cycles only when the function that this yields is called, which should be often.
 
     Left to itself, Python collects in whichever thread happens to allocate. A Qt object that is destroyed in another
     thread leaves its timers behind, and the next of them to fire crashes the program.
@@ -46,8 +49,10 @@ def by_hand() -> Iterator[Callable[[], None]]:
         yield _collect_if_due
     finally:
         gc.collect()
-        _by_hand = False
-        gc.enable()
+        with _lock:
+            _by_hand = False
+            if not _pauses:
+                gc.enable()
 
 
 def _collect_if_due() -> None:

@@ -1,4 +1,4 @@
-"""The models offered for download, and what their makers recommend. No other file names a model."""
+"""The models offered for download, what their makers recommend, and how to recognise them by name."""
 
 import os
 import re
@@ -14,6 +14,8 @@ STARTER_SAMPLING = Sampling(temperature=0.0)
 
 
 class HubFile(NamedTuple):
+    """A file in a Hugging Face repository. With no `sha256`, its size and checksum are asked of the hub."""
+
     repository: str
     revision: str
     name: str
@@ -27,8 +29,11 @@ class HubFile(NamedTuple):
 
 
 class Offer(NamedTuple):
+    """A model that the built-in runtime can download: `sources` are fetched, and `gguf` is the file it loads."""
+
     id: str
     title: str
+    maker: str
     note: str
     gguf: str
     sources: tuple[HubFile, ...]
@@ -50,13 +55,21 @@ def _glimmer(quant: str, note: str, name: str, size: int) -> Offer:
     draft = HubFile(GLIMMER_REPOSITORY, "main", "dflash-Muse-Glimmer-30B-Q4_K_M.gguf", 1_631_208_128)
     source = HubFile(GLIMMER_REPOSITORY, "main", name, size)
     return Offer(
-        f"glimmer-{quant.lower()}", f"Muse Glimmer 30B {quant}", note, name, (source,), size + 2_800_000_000, draft
+        id=f"glimmer-{quant.lower()}",
+        title=f"Muse Glimmer 30B {quant}",
+        maker="Meta",
+        note=note,
+        gguf=name,
+        sources=(source,),
+        memory=size + 2_800_000_000,
+        draft=draft,
     )
 
 
 STARTER = Offer(
     id="starter",
     title="Granite 4.0 350M",
+    maker="IBM",
     note="IBM's small tool-calling model. It runs on any CPU and shows how the app works; it is not Glimmer.",
     gguf="granite-4.0-350m-Q8_0.gguf",
     sources=(
@@ -89,11 +102,15 @@ OFFERS = {
 
 
 def is_starter(model: str) -> bool:
+    """Whether a server's name for a model means the starter."""
     return bool(re.search(r"granite-?4(\.0)?[-:]350m", model, re.IGNORECASE))
 
 
 def is_muse(*names: str) -> bool:
-    """By name or architecture: the last resort, for a server that shows neither template nor tokens."""
+    """Whether any of these names or architectures is a Muse model's.
+
+    It is the last resort, for a server that shows neither template nor tokens.
+    """
     return any(re.search(r"muse[-_ ]?(glimmer|spark)", name, re.IGNORECASE) for name in names)
 
 
@@ -105,7 +122,7 @@ def setup_steps() -> dict[str, str]:
         "# If it is not running already:\nollama serve",
         "llama.cpp": "# With llama.cpp b10353 or later:\n"
         f"llama-server --hf-repo {GLIMMER_REPOSITORY} --hf-file {gguf} --ctx-size 32768 --parallel 1 --port 8080",
-        "LM Studio": "# Install LM Studio from lmstudio.ai, then:\nlms get "
-        "https://huggingface.co/{GLIMMER_REPOSITORY}\n"
+        "LM Studio": "# Install LM Studio from lmstudio.ai, then:\n"
+        f"lms get https://huggingface.co/{GLIMMER_REPOSITORY}\n"
         "lms load --context-length 32768\nlms server start",
     }

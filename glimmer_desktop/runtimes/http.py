@@ -2,11 +2,10 @@
 
 import asyncio
 import re
-import sys
+import ssl
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -20,11 +19,12 @@ from .failures import ContextFullError, KeyRefusedError, LoopingError, Malformed
 
 # It is imported on first use, since the window opens, and most commands end, without it.
 if TYPE_CHECKING:
-    import httpx
+    import httpx2
 
 PROBE_SILENCE = 20.0
 LOADING_PATIENCE = 90.0
 BUSY_RETRIES = 3
+_LONGEST_PAUSE = 15
 _LONGEST_BODY = 64_000_000
 
 _CONTEXT_FULL = lazy(
@@ -68,6 +68,7 @@ class Silence:
                     self._timer.cancel()
 
     def _look(self) -> None:
+        """Time out if the limit has passed, and otherwise look again later."""
         if self._timer:
             self._timer.cancel()
         left = self._heard + self.limit - time.monotonic()
@@ -79,18 +80,14 @@ class Silence:
 
 
 class RuntimeHttp:
-    def __init__(self, url: str, key: str = "", *, use_keyring: bool = False) -> None:
-        # Its command line would load click and rich wherever they are installed; httpx is ready for this to fail.
-        sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-        from .transport import Transport
+    """Sends requests to one runtime, each on a new connection, and turns failures into errors with a remedy."""
 
+    def __init__(self, url: str, key: str = "", *, use_keyring: bool = False) -> None:
         self.url = url
         self.key = key
         self.on_wait: Callable[[str], None] = lambda reason: None
         self._use_keyring = use_keyring
-        # Below httpx's client, whose proxies, redirects and cookies we do not want. No connection is kept,
-        # so there is nothing to close.
-        self._transport = Transport(_url(url))
+        self._transport: httpx2.AsyncHTTPTransport | None = None
 
     async def probe(self, path: str, body: object = None, *, silence: float = PROBE_SILENCE) -> Any:
         """The JSON at a path, or None if this server has no such thing."""
@@ -102,6 +99,7 @@ class RuntimeHttp:
             return None
 
     async def ask(self, path: str, body: object = None, *, silence: float = PROBE_SILENCE) -> Any:
+        """The JSON that a path answers: to a POST of `body`, or with none to a GET."""
         content = None if body is None else msgspec.json.encode(body)
         watch = Silence(silence)
         async with self._response(path, content, watch) as response:
@@ -160,26 +158,34 @@ class RuntimeHttp:
         return RuntimeFailedError(f"{place} {failed}: {said}. Look at the server's log, then try again.")
 
     def nonsense(self, data: bytes) -> RuntimeFailedError:
+        """The error for a reply that no model server would send."""
         text = data[:300].decode(errors="replace")
         what = "a web page, not a model's API" if _is_page(text) else f"something unreadable: {self._quote(text)!r}"
         return RuntimeFailedError(f"{short(self.url)} sent {what}. Check that this is the runtime's address and port.")
 
     def cut_short(self) -> RuntimeGoneError:
+        """The error for a reply that ended before it was complete."""
         return RuntimeGoneError(
             f"{short(self.url)} broke off before its reply was complete. It may have crashed or run out of memory: "
             "look at its log, start it again, and run again."
         )
 
     def _quote(self, text: str) -> str:
+        """A server's words, fit for a message: on one line, shortened, and without the API key."""
         return " ".join((text.replace(self.key, "[key]") if self.key else text).split())[:400].rstrip(".")
 
     @asynccontextmanager
-    async def _response(self, path: str, content: bytes | None, silence: Silence) -> AsyncIterator["httpx.Response"]:
-        import httpx
+    async def _response(self, path: str, content: bytes | None, silence: Silence) -> AsyncIterator["httpx2.Response"]:
+        """A successful response, closed on leaving. Whatever goes wrong on the wire becomes a `RuntimeGoneError`."""
+        if self._transport is None:
+            # Importing httpx2 and loading certificates would stall the window.
+            self._transport = await asyncio.to_thread(_new_transport, self.url)
+            silence.heard()
+        import httpx2
 
         try:
             async with silence.watch():
-                response = await self._accepted(path, content, silence)
+                response = await self._accepted(self._transport, path, content, silence)
                 try:
                     yield response
                 finally:
@@ -189,7 +195,7 @@ class RuntimeHttp:
                 f"{short(self.url)} has been silent for {silence.limit:g} seconds. Check that it is still working, "
                 "or allow it longer (--timeout)."
             ) from None
-        except httpx.ConnectError as error:
+        except httpx2.ConnectError as error:
             if "SSL" in str(error):
                 raise RuntimeGoneError(
                     f"No secure connection to {short(self.url)} could be made: {error}. Use http:// if it has no "
@@ -198,14 +204,19 @@ class RuntimeHttp:
             raise RuntimeGoneError(
                 f"Nothing answers at {short(self.url)}. Start the server, or choose another runtime."
             ) from error
-        except httpx.TransportError as error:
+        except httpx2.TransportError as error:
             raise self.cut_short() from error
 
-    async def _accepted(self, path: str, content: bytes | None, silence: Silence) -> "httpx.Response":
-        """Only a request that the server turned away is sent again, so no turn is ever generated twice."""
+    async def _accepted(
+        self, transport: "httpx2.AsyncHTTPTransport", path: str, content: bytes | None, silence: Silence
+    ) -> "httpx2.Response":
+        """Send a request until the server accepts it, waiting while it is loading or busy.
+
+        Only a request that the server turned away is sent again, so no turn is ever generated twice.
+        """
         began, retries = time.monotonic(), 0
         while True:
-            response = await self._transport.handle_async_request(self._request(path, content))
+            response = await transport.handle_async_request(self._request(path, content))
             if response.is_success:
                 return response
             try:
@@ -225,14 +236,15 @@ class RuntimeHttp:
             elif status in (429, 503) and not loading and retries < BUSY_RETRIES:
                 self.on_wait("The runtime is busy")
                 asked = response.headers.get("Retry-After", "")
-                pause, retries = min(int(asked) if asked.isdecimal() else 2**retries, 15), retries + 1
+                pause = min(int(asked) if asked.isdecimal() else 2**retries, _LONGEST_PAUSE)
+                retries += 1
             else:
                 raise self.fault(_json_or_text(text), status)
             await asyncio.sleep(min(pause, silence.limit / 2))
             silence.heard()
 
-    def _request(self, path: str, content: bytes | None) -> "httpx.Request":
-        import httpx
+    def _request(self, path: str, content: bytes | None) -> "httpx2.Request":
+        import httpx2
 
         headers = {"Connection": "close", "Content-Type": "application/json"}
         if self.key:
@@ -240,10 +252,10 @@ class RuntimeHttp:
                 raise BadInputError("The API key holds a character that no key has. Copy it again.")
             headers["Authorization"] = f"Bearer {self.key}"
         method = "GET" if content is None else "POST"
-        return httpx.Request(method, _url(self.url + path), headers=headers, content=content)
+        return httpx2.Request(method, self.url + path, headers=headers, content=content)
 
 
-async def _read(response: "httpx.Response", silence: Silence) -> bytes:
+async def _read(response: "httpx2.Response", silence: Silence) -> bytes:
     data = bytearray()
     async for part in response.aiter_raw():
         silence.heard()
@@ -253,11 +265,21 @@ async def _read(response: "httpx.Response", silence: Silence) -> bytes:
     return bytes(data)
 
 
-@cache
-def _url(text: str) -> "httpx.URL":
-    import httpx
+def _new_transport(url: str) -> "httpx2.AsyncHTTPTransport":
+    """The layer below httpx2's client, which would add proxies, redirects and cookies."""
+    import httpx2
 
-    return httpx.URL(text)
+    # llama-server drops streams on a reused connection. As none is kept, there is nothing to close.
+    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=0)
+    if url.startswith("http://"):
+        # Loading the system's certificates is slow, so plain HTTP gets a context that trusts nobody.
+        return httpx2.AsyncHTTPTransport(verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), limits=limits)
+    try:
+        return httpx2.AsyncHTTPTransport(limits=limits)
+    except OSError as error:
+        raise RuntimeGoneError(
+            f"The trusted certificates could not be read: {error}. Check SSL_CERT_FILE and SSL_CERT_DIR."
+        ) from error
 
 
 def _is_page(text: str) -> bool:

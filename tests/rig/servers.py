@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-import httpx
+import httpx2
 from filelock import FileLock
 
 from glimmer_desktop.runtimes.builtin import program
@@ -19,7 +19,7 @@ from .scripts import NO_CUE
 ROOT = Path(__file__).parents[2]
 CACHE = ROOT / ".cache"
 ONE_THREAD = {"MKL_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-http = httpx.Client(trust_env=False, timeout=60, headers={"Connection": "close"})
+http = httpx2.Client(trust_env=False, timeout=60, headers={"Connection": "close"})
 
 
 def free_port():
@@ -73,7 +73,7 @@ class RealServer:
             try:
                 if http.get(self.url + health).status_code == 200:
                     return
-            except httpx.TransportError:
+            except httpx2.TransportError:
                 pass
             time.sleep(0.02)
         raise RuntimeError(log.read_text(errors="replace")[-2000:])

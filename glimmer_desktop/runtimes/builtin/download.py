@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...errors import RuntimeFailedError
 
 if TYPE_CHECKING:
-    import httpx
+    import httpx2
 
 _TRIES = 3
 
@@ -56,11 +56,11 @@ def require_space(folder: Path, needed: int) -> None:
         )
 
 
-def client() -> "httpx.AsyncClient":
-    import httpx
+def client() -> "httpx2.AsyncClient":
+    import httpx2
 
     # Unlike a runtime's traffic, a download holds no records, so it may use the user's proxy.
-    return httpx.AsyncClient(follow_redirects=True, timeout=httpx.Timeout(30, read=300))
+    return httpx2.AsyncClient(follow_redirects=True, timeout=httpx2.Timeout(30, read=300))
 
 
 async def fetch(downloads: Sequence[Download], stage: str, report: Report) -> None:
@@ -80,8 +80,8 @@ async def fetch(downloads: Sequence[Download], stage: str, report: Report) -> No
                 await asyncio.to_thread(_accept, download)
 
 
-async def _fetch_rest(http: "httpx.AsyncClient", download: Download, advance: Callable[[Download, int], None]) -> None:
-    import httpx
+async def _fetch_rest(http: "httpx2.AsyncClient", download: Download, advance: Callable[[Download, int], None]) -> None:
+    import httpx2
 
     failures = 0
     while (start := download.fetched()) < download.size:
@@ -96,17 +96,17 @@ async def _fetch_rest(http: "httpx.AsyncClient", download: Download, advance: Ca
                     async for data in response.aiter_bytes():
                         file.write(data)
                         advance(download, file.tell())
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             cause = str(error) or type(error).__name__
         failures = 0 if download.fetched() > start else failures + 1
         if failures == _TRIES:
             raise RuntimeFailedError(
-                f"{download.path.name} could not be downloaded from {httpx.URL(download.url).host}: {cause}. "
+                f"{download.path.name} could not be downloaded from {httpx2.URL(download.url).host}: {cause}. "
                 "Check the connection and start set-up again; it goes on from where it stopped."
             )
 
 
-def refused(url: str, response: "httpx.Response") -> RuntimeFailedError:
+def refused(url: str, response: "httpx2.Response") -> RuntimeFailedError:
     return RuntimeFailedError(
         f"{url} answered {response.status_code} {response.reason_phrase}. "
         "Check that this network may reach it, then start set-up again."

@@ -2,7 +2,9 @@
 
 import asyncio
 import ssl
+import subprocess
 import sys
+from contextlib import asynccontextmanager, suppress
 
 import pytest
 import trustme
@@ -17,8 +19,11 @@ OK = b"HTTP/1.1 200 OK\r\n"
 CHUNKED = OK + b"Transfer-Encoding: chunked\r\n\r\n"
 
 
+REQUEST = Request("/completion", "{}")
+
+
 def lines_from(*parts, address="http://127.0.0.1", tls=None, requests=1, lines=None):
-    """What the link hands over from a server that writes `parts` one by one, and then hangs up."""
+    """The lines that `RuntimeHttp` hands over from a server that writes `parts` one by one, and then hangs up."""
     lines = [] if lines is None else lines
 
     async def answer(reader, writer):
@@ -32,7 +37,7 @@ def lines_from(*parts, address="http://127.0.0.1", tls=None, requests=1, lines=N
         async with await asyncio.start_server(answer, "127.0.0.1", 0, ssl=tls) as server:
             http = RuntimeHttp(f"{address}:{server.sockets[0].getsockname()[1]}")
             for _ in range(requests):
-                await http.stream(Request("/completion", "{}"), lines.append, Silence(5))
+                await http.stream(REQUEST, lines.append, Silence(5))
 
     asyncio.run(main())
     return lines
@@ -83,13 +88,92 @@ def test_a_reply_that_breaks_off_is_the_runtimes_fault_and_what_came_before_is_k
     assert lines == kept
 
 
-def test_a_name_is_looked_up_once(monkeypatch):
-    import socket
+def test_localhost_reaches_a_server_that_listens_on_ipv4_alone():
+    assert lines_from(OK + b"\r\na", address="http://localhost") == [b"a"]
 
-    asked, look_up = [], socket.getaddrinfo
-    monkeypatch.setattr(socket, "getaddrinfo", lambda host, *rest: asked.append(host) or look_up(host, *rest))
-    assert lines_from(OK + b"\r\na", address="http://localhost", requests=3) == [b"a"] * 3
-    assert asked == ["localhost"]
+
+@asynccontextmanager
+async def never_hanging_up(reply):
+    """A client of a server that writes `reply` to each request, with queues of those requests and of hang-ups."""
+    requests, hang_ups = asyncio.Queue(), asyncio.Queue()
+
+    async def answer(reader, writer):
+        with suppress(asyncio.IncompleteReadError, ConnectionError):
+            while True:
+                requests.put_nowait(await reader.readuntil(b"\r\n\r\n{}"))
+                writer.write(reply)
+        hang_ups.put_nowait(True)
+        writer.close()
+
+    async with asyncio.timeout(20), await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        yield RuntimeHttp(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"), requests, hang_ups
+
+
+def test_each_request_has_a_new_connection_and_brings_no_cookie_back():
+    async def main():
+        async with never_hanging_up(OK + b"Set-Cookie: a=b\r\nContent-Length: 1\r\n\r\n1") as (http, sent, hang_ups):
+            for _ in range(2):
+                assert await http.ask("/", {}) == 1
+                assert await hang_ups.get()
+                assert b"cookie" not in (await sent.get()).lower()
+
+    asyncio.run(main())
+
+
+@pytest.mark.parametrize("reply", [b"", CHUNKED, CHUNKED + b"2\r\na\n\r\n"])
+def test_stop_closes_the_connection_at_any_point_of_a_reply(reply):
+    async def main():
+        async with never_hanging_up(reply) as (http, sent, hang_ups):
+            task = asyncio.ensure_future(http.stream(REQUEST, lambda line: None, Silence(60)))
+            await sent.get()
+            await asyncio.sleep(0.02)
+            assert hang_ups.empty()
+            task.cancel()
+            assert await hang_ups.get()
+            await asyncio.wait([task])
+            assert task.cancelled()
+
+    asyncio.run(main())
+
+
+def test_a_reader_that_gives_up_closes_the_connection():
+    def give_up(line):
+        raise ValueError(line)
+
+    async def main():
+        async with never_hanging_up(CHUNKED + b"2\r\na\n\r\n") as (http, _, hang_ups):
+            with pytest.raises(ValueError, match="a"):
+                await http.stream(REQUEST, give_up, Silence(60))
+            assert await hang_ups.get()
+
+    asyncio.run(main())
+
+
+def test_no_request_waits_for_another_to_end():
+    async def main():
+        async with never_hanging_up(CHUNKED) as (http, sent, hang_ups):
+            tasks = [asyncio.ensure_future(http.stream(REQUEST, print, Silence(60))) for _ in range(101)]
+            for _ in tasks:
+                assert await sent.get()
+            for task in tasks:
+                task.cancel()
+                assert await hang_ups.get()
+
+    asyncio.run(main())
+
+
+def test_a_command_that_needs_no_http_does_not_load_it():
+    command = [sys.executable, "-X", "importtime", "-m", "glimmer_desktop", "history"]
+    imports = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
+    assert "glimmer_desktop.runtimes.http" in imports
+    assert "httpx" not in imports
+
+
+def test_certificates_that_cannot_be_read_are_named_as_the_cause(monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    with pytest.raises(RuntimeGoneError, match="Check SSL_CERT_FILE"):
+        lines_from(address="https://localhost")
+    assert lines_from(OK + b"\r\na") == [b"a"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="SSL_CERT_FILE is how Linux is told whom to trust")
