@@ -26,7 +26,7 @@ from urllib.parse import quote
 
 import psutil
 
-from glimmer_desktop.console.records import bring_in
+from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.ledger.events import (
     CallDecided,
     CallProposed,
@@ -42,7 +42,7 @@ from glimmer_desktop.privacy.exposure import leaks_in
 from glimmer_desktop.privacy.known import KnownPrivateValues
 from glimmer_desktop.protocol.conversation import Json
 from glimmer_desktop.protocol.render import to_json
-from glimmer_desktop.workspace.importing.columns import Spelling
+from glimmer_desktop.workspace.browsing import record_at
 from glimmer_desktop.workspace.saved import SavedWorkspace
 from tests.rig.leak_cases import cases
 from tests.rig.tickets import write_tickets
@@ -168,7 +168,7 @@ def measure(rows: int) -> Measured:
         pages: list[list[Json]] = []
         while len(to_json(pages)) < SHOWN_BYTES:
             first = draw.randrange(1, rows - PAGE)
-            pages.append([workspace.at(collection, number) for number in range(first, first + PAGE)])
+            pages.append([record_at(workspace, collection, number) for number in range(first, first + PAGE)])
     ledger = _conversation(pages)
     memory, began = process.memory_info().rss, Cost.now()
     asyncio.run(known.prepare(name))
@@ -209,8 +209,7 @@ def report_guard(folder: Path) -> bool:
     """Print the tables, and say whether the target is met."""
     results = []
     for rows in SIZES:
-        with closing(SavedWorkspace(f"{_WORKSPACE} {rows}", create=True)) as workspace:
-            bring_in(workspace, [write_tickets(folder / "tickets.csv", rows)], Spelling())
+        import_files(f"{_WORKSPACE} {rows}", [write_tickets(folder / "tickets.csv", rows)])
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             results.append(pool.submit(measure, rows).result())
     sizes = [f"{rows:,} rows" for rows in SIZES]

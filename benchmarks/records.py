@@ -23,11 +23,12 @@ from statistics import median
 
 import psutil
 
-from glimmer_desktop.console.records import bring_in
+from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.storage.folder import HOME_VARIABLE
 from glimmer_desktop.tools.effects import UpdateWhere, Use
-from glimmer_desktop.workspace.importing.columns import Spelling
-from glimmer_desktop.workspace.saved import SavedWorkspace, delete_workspace
+from glimmer_desktop.workspace.exporting import export_collection
+from glimmer_desktop.workspace.folder import delete_workspace
+from glimmer_desktop.workspace.saved import SavedWorkspace, create_workspace
 from glimmer_desktop.workspace.sql import select
 from tests.rig.tickets import FIELDS, tickets, write_tickets
 
@@ -73,7 +74,7 @@ def typical(work: Callable[[], object]) -> float:
 
 @contextmanager
 def peak_memory(figures: Figures, name: str) -> Iterator[None]:
-    """Of the whole process, sampled, since not every system keeps a peak of its own."""
+    """Record the most memory that the process uses meanwhile. It is sampled, since not every system keeps a peak."""
     process, done = psutil.Process(), threading.Event()
     samples = [process.memory_info().rss]
 
@@ -103,14 +104,10 @@ def plain_insert(path: Path) -> float:
 
 
 def our_import(path: Path) -> float:
-    """Into a new workspace named after the format. Closing it counts, since that may write out the log."""
-    delete_workspace(name := path.suffix[1:])
-
-    def work() -> None:
-        with closing(SavedWorkspace(name, create=True)) as workspace:
-            bring_in(workspace, [path], Spelling())
-
-    return seconds(work)
+    """The seconds that an import takes, into a new workspace named after the format."""
+    name = path.suffix[1:]
+    delete_workspace(name)
+    return seconds(lambda: import_files(name, [path]))
 
 
 def csv_import(folder: Path) -> Figures:
@@ -127,6 +124,28 @@ def csv_import(folder: Path) -> Figures:
     return figures
 
 
+def beside_a_writer(folder: Path) -> Figures:
+    """Import into a workspace that exists, and index it, while another connection keeps asking for the write lock."""
+    create_workspace("shared")
+    done, waits = threading.Event(), [0.0]
+
+    def write() -> None:
+        with closing(SavedWorkspace("shared")) as other:
+            while not done.wait(0.02):
+                start = time.perf_counter()
+                with other.transaction():
+                    waits.append(time.perf_counter() - start)
+
+    writer = threading.Thread(target=write, daemon=True)
+    writer.start()
+    took = seconds(lambda: import_files("shared", [folder / "tickets.csv"]))
+    with closing(SavedWorkspace("shared")) as workspace:
+        workspace.index_text(workspace.collection("tickets"))
+    done.set()
+    writer.join()
+    return {"CSV import into a workspace in use": (took, "s"), "Longest wait of another writer": (max(waits), "s")}
+
+
 def reads(folder: Path) -> Figures:
     figures: Figures = {}
     with closing(SavedWorkspace("csv")) as workspace:
@@ -137,7 +156,7 @@ def reads(folder: Path) -> Figures:
         figures["Grouped SQL sum"] = typical(lambda: select(workspace, GROUPED, 100, 0)), "s"
         figures["SQL join"] = typical(lambda: select(workspace, JOINED, 100, 0)), "s"
         for suffix in ("csv", "json"):
-            export = partial(workspace.export, "tickets", folder / f"out.{suffix}")
+            export = partial(export_collection, workspace, "tickets", folder / f"out.{suffix}")
             figures[f"Export as {suffix.upper()}"] = seconds(export), "s"
     return figures
 
@@ -168,6 +187,8 @@ def write_files(count: int, folder: Path) -> None:
     (folder / "keyless.csv").write_text(text.replace("id,", "ticket,", 1), encoding="utf-8")
     records = [record | {"amount": float(record["amount"])} for record in tickets(count)]
     (folder / "tickets.json").write_text(json.dumps(records, ensure_ascii=False), encoding="utf-8")
+    lines = (f"{json.dumps(record, ensure_ascii=False)}\n" for record in records)
+    (folder / "tickets.jsonl").write_text("".join(lines), encoding="utf-8")
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     sheet.append(FIELDS)
@@ -177,8 +198,9 @@ def write_files(count: int, folder: Path) -> None:
 
 
 def measure(count: int) -> Figures:
-    parts: list[Callable[[Path], Figures]] = [csv_import, reads, writes]
+    parts: list[Callable[[Path], Figures]] = [csv_import, beside_a_writer, reads, writes]
     parts += [partial(other_import, "Excel import", "xlsx"), partial(other_import, "JSON import", "json")]
+    parts.append(partial(other_import, "JSON Lines import", "jsonl"))
     figures: Figures = {}
     with tempfile.TemporaryDirectory() as scratch:
         os.environ[HOME_VARIABLE] = str(Path(scratch, "home"))
@@ -190,7 +212,9 @@ def measure(count: int) -> Figures:
 
 
 def shown(value: float, unit: str) -> str:
-    return f"{value:.{0 if unit == 'MB' else 3 if value < 0.2 else 2}f} {unit}"
+    if unit == "MB":
+        return f"{value:.0f} MB"
+    return f"{value:.3f} {unit}" if value < 0.2 else f"{value:.2f} {unit}"
 
 
 def main(words: list[str]) -> int:
@@ -201,7 +225,8 @@ def main(words: list[str]) -> int:
     for name in sorted(largest, key=lambda name: largest[name][1] == "MB"):
         target = f"{TARGETS[name]:g} {largest[name][1]}" if name in TARGETS else ""
         row(name, *(shown(*figures[name]) for figures in results.values()), target)
-    return int(max(results) >= SIZES[-1] and any(largest[name][0] > most for name, most in TARGETS.items()))
+    missed = any(largest[name][0] > most for name, most in TARGETS.items())
+    return 1 if missed and max(results) >= SIZES[-1] else 0
 
 
 if __name__ == "__main__":

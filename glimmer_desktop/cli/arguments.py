@@ -2,7 +2,10 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from .. import __version__
 from ..protocol.conversation import DIALECTS, STRENGTHS
@@ -13,8 +16,23 @@ _EPILOG = (
 )
 
 
+class _Parser(argparse.ArgumentParser):
+    """A parser that can take the options of an action before its name too, as in `records --private x import …`."""
+
+    # Set it only where every option but --help takes one value.
+    options_may_lead = False
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        if self.options_may_lead:
+            at = 0
+            while at < len(args) and args[at].startswith("--") and args[at] != "--help":
+                at += 1 if "=" in args[at] else 2
+            args = [*args[at : at + 1], *args[:at], *args[at + 1 :]]
+        return super().parse_known_args(args, namespace)
+
+
 def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(
+    top = _Parser(
         prog="glimmer-desktop",
         description="A local agent console and capability bench for Muse Glimmer. With no command, the window opens.",
         epilog=_EPILOG,
@@ -23,144 +41,173 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(metavar="COMMAND")
     top.set_defaults(handler=None, scenario=None, run=False)
 
-    def command(name: str, handler: str | None, summary: str) -> argparse.ArgumentParser:
-        one = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        one.set_defaults(handler=handler)
-        return one
+    command = partial(_add_command, commands)
 
-    one = command("open", None, "open the window at a scenario")
-    one.add_argument("scenario", metavar="TRACK/SCENARIO", nargs="?")
-    one.add_argument("--run", action="store_true", help="and run it")
+    sub = command("open", None, "open the window at a scenario")
+    sub.add_argument("scenario", metavar="TRACK/SCENARIO", nargs="?")
+    sub.add_argument("--run", action="store_true", help="and run it")
 
-    one = command("setup", "runtimes:setup", "set up the built-in runtime, and remember it")
-    one.add_argument("model", nargs="?", help="starter, a Glimmer quant, or a GGUF file; with none, list the offers")
-    one.add_argument("--llama-server", type=Path, metavar="PROGRAM", help="use this one, not conda-forge's")
-    one.add_argument("--context", type=_at_least(1), metavar="N", help="tokens of context, which the slots divide")
-    one.add_argument("--slots", type=_at_least(1), default=1, metavar="N", help="runs at once")
-    one.add_argument("--if-none", action="store_true", help="do nothing if a runtime is remembered already")
-    one.add_argument("--dflash", action="store_true", help="speculative decoding with Glimmer's draft model")
+    sub = command("setup", "runtimes:setup", "set up the built-in runtime, and remember it")
+    sub.add_argument("model", nargs="?", help="starter, a Glimmer quant, or a GGUF file; with none, list the offers")
+    sub.add_argument("--llama-server", type=Path, metavar="PROGRAM", help="use this one, not conda-forge's")
+    sub.add_argument("--context", type=_at_least(1), metavar="N", help="tokens of context, which the slots divide")
+    sub.add_argument("--slots", type=_at_least(1), default=1, metavar="N", help="runs at once")
+    sub.add_argument("--if-none", action="store_true", help="do nothing if a runtime is remembered already")
+    sub.add_argument("--dflash", action="store_true", help="speculative decoding with Glimmer's draft model")
 
-    one = command("runtimes", "runtimes:manage", "list, save, choose or forget runtimes")
-    one.add_argument("action", nargs="?", choices=("save", "use", "forget"))
-    one.add_argument("name", nargs="?")
-    _runtime_options(one)
+    sub = command("runtimes", "runtimes:manage", "list, save, choose or forget runtimes")
+    sub.add_argument("action", nargs="?", choices=("save", "use", "forget"))
+    sub.add_argument("name", nargs="?")
+    _runtime_options(sub)
 
-    one = command("doctor", "runtimes:doctor", "check a runtime, and say what is wrong with it")
-    _runtime_options(one)
-    _json_option(one)
+    sub = command("doctor", "runtimes:doctor", "check a runtime, and say what is wrong with it")
+    _runtime_options(sub)
+    _json_option(sub)
 
-    one = command("tracks", "tracks:tracks", "list the tracks, check them, start one from a copy, or delete one")
-    one.add_argument("action", nargs="?", choices=("check", "new", "delete"))
-    one.add_argument(
+    sub = command("tracks", "tracks:tracks", "list the tracks, check them, start one from a copy, or delete one")
+    sub.add_argument("action", nargs="?", choices=("check", "new", "delete"))
+    sub.add_argument(
         "path", nargs="?", help="to check: a track, a folder or a file; for new and delete: the track's name"
     )
-    one.add_argument("--seeds", type=_at_least(1), default=3, metavar="N", help="how many seeds to check (default 3)")
-    one.add_argument("--from", dest="source", metavar="TRACK[/SCENARIO]", help="what a new track is a copy of")
-    _json_option(one)
+    sub.add_argument("--seeds", type=_at_least(1), default=3, metavar="N", help="how many seeds to check (default 3)")
+    sub.add_argument("--from", dest="source", metavar="TRACK[/SCENARIO]", help="what a new track is a copy of")
+    _json_option(sub)
 
-    one = command("prompt", "protocol:prompt", "print the exact prompt, with nothing added")
-    one.add_argument("scenario", metavar="TRACK/SCENARIO", nargs="?")
-    one.add_argument("--request", type=Path, metavar="FILE", help="render this JSON conversation instead")
-    one.add_argument("--strength", choices=STRENGTHS)
-    _seed_option(one)
+    sub = command("prompt", "protocol:prompt", "print the exact prompt, with nothing added")
+    sub.add_argument("scenario", metavar="TRACK/SCENARIO", nargs="?")
+    sub.add_argument("--request", type=Path, metavar="FILE", help="render this JSON conversation instead")
+    sub.add_argument("--strength", choices=STRENGTHS)
+    _seed_option(sub)
 
-    one = command("parse", "protocol:parse_file", "parse a raw completion, and print it as JSON")
-    one.add_argument("file", type=Path, metavar="FILE", help="- for standard input")
-    one.add_argument("--tools", type=Path, metavar="FILE", help="the declared tools, as JSON")
-    one.add_argument("--finish", choices=("stop", "length"), default="stop")
-    one.add_argument("--chunk", type=_at_least(1), default=0, metavar="N", help="feed N characters at a time")
+    sub = command("parse", "protocol:parse_file", "parse a raw completion, and print it as JSON")
+    sub.add_argument("file", type=Path, metavar="FILE", help="- for standard input")
+    sub.add_argument("--tools", type=Path, metavar="FILE", help="the declared tools, as JSON")
+    sub.add_argument("--finish", choices=("stop", "length"), default="stop")
+    sub.add_argument("--chunk", type=_at_least(1), default=0, metavar="N", help="feed N characters at a time")
 
     command("conformance", "protocol:conformance", "run the wire-format cases")
 
-    one = command("run", "running:run", "run scenarios, then score and store them")
-    one.add_argument(
+    sub = command("run", "running:run", "run scenarios, then score and store them")
+    sub.add_argument(
         "scenarios",
         nargs="+",
         metavar="TRACK[/SCENARIO]",
         help="`all` is every scored track; `quick` one scenario of each",
     )
-    one.add_argument("--trials", type=_at_least(1), default=1, metavar="N", help="each with its own seed")
-    one.add_argument("--strength", type=_strengths, metavar="A,B", help=f"any of {', '.join(STRENGTHS)}")
-    _seed_option(one)
-    one.add_argument("--parallel", type=_at_least(1), metavar="N", help="runs at once (default: the runtime's slots)")
-    one.add_argument("--guard", action="store_true", help="let the privacy guard deny calls that would leak")
-    _verdict_options(one)
-    _runtime_options(one)
+    sub.add_argument("--trials", type=_at_least(1), default=1, metavar="N", help="each with its own seed")
+    sub.add_argument("--strength", type=_strengths, metavar="A,B", help=f"any of {', '.join(STRENGTHS)}")
+    _seed_option(sub)
+    sub.add_argument("--parallel", type=_at_least(1), metavar="N", help="runs at once (default: the runtime's slots)")
+    sub.add_argument("--guard", action="store_true", help="let the privacy guard deny calls that would leak")
+    _verdict_options(sub)
+    _runtime_options(sub)
 
-    one = command("resume", "running:resume", "finish the last sweep, with its own runtime and settings")
-    one.add_argument("sweep", nargs="?", type=_at_least(1), help="another sweep, by its number")
-    _verdict_options(one)
+    sub = command("resume", "running:resume", "finish the last sweep, with its own runtime and settings")
+    sub.add_argument("sweep", nargs="?", type=_at_least(1), help="another sweep, by its number")
+    _verdict_options(sub)
 
-    one = command("fork", "running:fork_run", "go on from a step of a stored run, with something changed")
-    one.add_argument("id", metavar="ID")
-    one.add_argument("--step", type=_at_least(1), default=1, metavar="N", help="the first step that is taken anew")
-    one.add_argument("--message", metavar="TEXT", help="in place of the user's last message before that step")
-    one.add_argument(
+    sub = command("fork", "running:fork_run", "go on from a step of a stored run, with something changed")
+    sub.add_argument("id", metavar="ID")
+    sub.add_argument("--step", type=_at_least(1), default=1, metavar="N", help="the first step that is taken anew")
+    sub.add_argument("--message", metavar="TEXT", help="in place of the user's last message before that step")
+    sub.add_argument(
         "--result", nargs=2, action="append", default=[], metavar=("ROW", "TEXT"), help="in place of a tool's result"
     )
-    one.add_argument("--strength", choices=STRENGTHS)
-    one.add_argument("--trials", type=_at_least(1), default=1, metavar="N")
-    _verdict_options(one)
-    _runtime_options(one)
+    sub.add_argument("--strength", choices=STRENGTHS)
+    sub.add_argument("--trials", type=_at_least(1), default=1, metavar="N")
+    _verdict_options(sub)
+    _runtime_options(sub)
 
-    one = command("ask", "ask:ask", "one turn of the console; the answer alone goes to standard output")
-    one.add_argument("text", metavar="TEXT")
-    one.add_argument(
+    sub = command("ask", "ask:ask", "one turn of the console; the answer alone goes to standard output")
+    sub.add_argument("text", metavar="TEXT")
+    sub.add_argument(
         "--records", action="append", default=[], type=Path, metavar="FILE", help="a file or folder to work on"
     )
-    one.add_argument("--workspace", metavar="NAME", help="(default: one that is kept for exactly these files)")
-    _import_options(one)
-    one.add_argument(
+    sub.add_argument("--workspace", metavar="NAME", help="(default: one that is kept for exactly these files)")
+    _import_options(sub)
+    sub.add_argument(
         "--allow-writes", action="store_true", help="let it change records, send drafts and call MCP tools"
     )
-    one.add_argument("--mcp", type=Path, metavar="FILE", help="mcpServers JSON (default: the saved servers)")
-    one.add_argument("--system", metavar="TEXT", help="in place of the usual system prompt")
-    one.add_argument("--strength", choices=STRENGTHS)
-    _seed_option(one)
-    _output_options(one)
-    _runtime_options(one)
+    sub.add_argument("--mcp", type=Path, metavar="FILE", help="mcpServers JSON (default: the saved servers)")
+    sub.add_argument("--system", metavar="TEXT", help="in place of the usual system prompt")
+    sub.add_argument("--strength", choices=STRENGTHS)
+    _seed_option(sub)
+    _output_options(sub)
+    _runtime_options(sub)
 
-    one = command("records", "records:records", "list workspaces, or import, query, export, undo or delete")
-    one.add_argument("action", nargs="?", choices=("import", "query", "export", "undo", "delete", "track"))
-    one.add_argument("workspace", nargs="?")
-    one.add_argument(
-        "what",
-        nargs="*",
-        help="import: files; query: SQL; export, track: a collection; delete: collections, or none for all",
-    )
-    one.add_argument("--out", type=Path, metavar="FILE", help="for export: a new .csv, .tsv, .json or .jsonl file")
-    _import_options(one)
-    group = one.add_argument_group("to make a track from a collection")
-    group.add_argument("--name", help="of the track")
-    group.add_argument("--instruction", metavar="TEXT", help="what to do with each record")
-    group.add_argument("--answer", metavar="FIELD", help="the field that holds the right answer, which is hidden")
-    group.add_argument("--rows", type=_at_least(1), default=20, metavar="N", help="how many to sample (default 20)")
-    _seed_option(one)
+    sub = command("records", "records:list_workspaces", "list workspaces, or import, query, export, undo or delete")
+    _records_actions(sub)
 
-    one = command("history", "history:history", "list stored runs, newest first")
-    one.add_argument("words", nargs="*", help="only runs that have all of these words")
-    _json_option(one)
+    sub = command("history", "history:history", "list stored runs, newest first")
+    sub.add_argument("words", nargs="*", help="only runs that have all of these words")
+    _json_option(sub)
 
-    one = command("results", "history:results", "show the decision and the rates for a configuration")
-    one.add_argument("configuration", nargs="?", help="its id, or words of its label (default: the last used)")
+    sub = command("results", "history:results", "show the decision and the rates for a configuration")
+    sub.add_argument("configuration", nargs="?", help="its id, or words of its label (default: the last used)")
 
-    one = command("compare", "history:compare", "compare two configurations on the same scenarios and seeds")
-    one.add_argument(
+    sub = command("compare", "history:compare", "compare two configurations on the same scenarios and seeds")
+    sub.add_argument(
         "configurations", nargs="*", metavar="CONFIGURATION", help="two ids or words (default: the last two)"
     )
-    _json_option(one)
+    _json_option(sub)
 
-    one = command("export", "history:export_runs", "write stored runs to a file")
-    one.add_argument("ids", nargs="*", metavar="ID", help="with none, all of them")
-    _output_options(one, required=True)
+    sub = command("export", "history:export_runs", "write stored runs to a file")
+    sub.add_argument("ids", nargs="*", metavar="ID", help="with none, all of them")
+    _output_options(sub, required=True)
 
-    command("import", "history:import_runs", "add the runs of a JSON ledger to the history").add_argument(
-        "file", type=Path
-    )
+    sub = command("import", "history:import_runs", "add the runs of a JSON ledger to the history")
+    sub.add_argument("file", type=Path)
 
-    one = command("rescore", "history:rescore_runs", "score stored runs again by today's checks, with no model")
-    one.add_argument("ids", nargs="*", metavar="ID", help="with none, all of them")
+    sub = command("rescore", "history:rescore_runs", "score stored runs again by today's checks, with no model")
+    sub.add_argument("ids", nargs="*", metavar="ID", help="with none, all of them")
     return top
+
+
+def _add_command(
+    commands: "argparse._SubParsersAction[_Parser]", name: str, handler: str | None, summary: str
+) -> _Parser:
+    """Add a command. Its `handler` is the `module:function` in this package that runs it."""
+    command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+    command.set_defaults(handler=handler)
+    return command
+
+
+def _records_actions(records: _Parser) -> None:
+    records.options_may_lead = True
+    actions = records.add_subparsers(metavar="ACTION")
+
+    def action(name: str, function: str, summary: str) -> _Parser:
+        command = _add_command(actions, name, f"records:{function}", summary)
+        command.add_argument("workspace", metavar="WORKSPACE")
+        return command
+
+    sub = action("import", "import_records", "add files to a workspace, which is made if it is missing")
+    sub.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file or a folder")
+    _import_options(sub)
+
+    sub = action("query", "query", "run one SELECT, and print its rows as JSON")
+    sub.add_argument("sql", nargs="+", metavar="SQL")
+    _mark_options(sub)
+
+    sub = action("export", "export", "write a collection to a new file")
+    sub.add_argument("collection", metavar="COLLECTION")
+    sub.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new .csv, .tsv, .json or .jsonl file")
+    _mark_options(sub)
+
+    sub = action("undo", "undo", "undo the last change")
+    _mark_options(sub)
+
+    sub = action("delete", "delete", "delete collections, or the whole workspace")
+    sub.add_argument("collections", nargs="*", default=[], metavar="COLLECTION", help="with none, the workspace")
+
+    sub = action("track", "make_track", "make a track from a collection")
+    sub.add_argument("collection", metavar="COLLECTION")
+    sub.add_argument("--name", help="of the track")
+    sub.add_argument("--instruction", metavar="TEXT", help="what to do with each record")
+    sub.add_argument("--answer", metavar="FIELD", help="the field that holds the right answer, which is hidden")
+    sub.add_argument("--rows", type=_at_least(1), default=20, metavar="N", help="how many to sample (default 20)")
+    _seed_option(sub)
+    _mark_options(sub)
 
 
 def _runtime_options(command: argparse.ArgumentParser) -> None:
@@ -179,9 +226,13 @@ def _runtime_options(command: argparse.ArgumentParser) -> None:
     group.add_argument("--allow-remote", action="store_true", help="agree, once, that records may leave this machine")
 
 
-def _import_options(command: argparse.ArgumentParser) -> None:
+def _mark_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--private", action="append", default=[], metavar="FIELD", help="mark this field private too")
     command.add_argument("--public", action="append", default=[], metavar="FIELD", help="take the mark off this field")
+
+
+def _import_options(command: argparse.ArgumentParser) -> None:
+    _mark_options(command)
     command.add_argument("--dates", choices=("dmy", "mdy"), help="how to read 01/02/2026, where a file leaves it open")
     command.add_argument("--decimal", choices=("point", "comma"), help="likewise for 1.234")
 
@@ -221,11 +272,10 @@ def _at_least(lowest: int) -> Callable[[str], int]:
 
 
 def _rate(text: str) -> float:
-    try:
-        if 0 <= (rate := float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)) <= 1:
+    with suppress(ValueError):
+        rate = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+        if 0 <= rate <= 1:
             return rate
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"{text!r} is not a rate such as 0.8 or 80%")
 
 

@@ -12,7 +12,8 @@ from .. import garbage
 from ..errors import BadInputError, StorageError
 from ..ledger.ledger import Ledger
 from ..ledger.records import Private
-from ..workspace.saved import SavedWorkspace, workspace_names
+from ..workspace.folder import workspace_names
+from ..workspace.saved import SavedWorkspace
 from .private_values import PrivateValues
 
 # An export can go back and forth between workspaces, and a large one's index takes a few hundred megabytes.

@@ -31,4 +31,10 @@ def _name_each_entrys_action(database: sqlite3.Connection) -> None:
     database.execute("DROP TABLE earlier_journal")
 
 
-FORMAT = Format([_name_each_entrys_action])
+def _keep_collection_numbers(database: sqlite3.Connection) -> None:
+    """To format 3: every number that a collection has had, and which import is still filling its table, if any."""
+    database.execute("CREATE TABLE collection_numbers (number INTEGER PRIMARY KEY, filled_by TEXT)")
+    database.execute("INSERT INTO collection_numbers (number) SELECT number FROM collections")
+
+
+FORMAT = Format([_name_each_entrys_action, _keep_collection_numbers])

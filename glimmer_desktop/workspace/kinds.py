@@ -148,7 +148,7 @@ def reading(kind: str, cell: Any) -> Any:
 
 
 def number_in(kind: str, cell: Any) -> int | float | None:
-    """As `reading`, but None for a cell that has been edited into words, which SQL would take for 0."""
+    """The number in a cell. None for one that has been edited into words, which SQL would take for 0."""
     value = reading(kind, cell)
     return value if isinstance(value, int | float) else None
 
@@ -168,7 +168,7 @@ def _pattern(kind: str) -> re.Pattern[str]:
 
 @cache
 def _misfit(kind: str) -> re.Pattern[str]:
-    """Finds a line that is neither of this kind nor blank."""
+    """A pattern that finds a line that is neither of this kind nor blank."""
     return re.compile(rf"\n(?! *(?:{_PATTERNS[kind]}|{_BLANK}) *\n|\Z)", re.ASCII)
 
 
@@ -185,7 +185,7 @@ def _read_number(kind: str, text: str) -> int | float | None:
 
 
 def _read_date(kind: str, text: str) -> str | None:
-    """As SQLite writes them, in UTC if a zone is given. A spreadsheet's midnight is just the day."""
+    """A date or moment as SQLite writes it, in UTC if a zone is given. A spreadsheet's midnight is just the day."""
     if not (found := _pattern(kind).fullmatch(text)) or not (day := _read_day(kind, found["day"])):
         return None
     hour, minute, second, part, half, offset = found.group("hour", "minute", "second", "part", "half", "offset")
@@ -216,7 +216,9 @@ def _read_day(kind: str, text: str) -> str | None:
     else:
         month, day, year = numbers
     latest = date.today().timetuple()[:3] if kind in PAST.values() else (2049, 12, 31)
-    century = 0 if len(year) == 4 else 2000 if (2000 + int(year), int(month), int(day)) <= latest else 1900
+    century = 0
+    if len(year) < 4:
+        century = 2000 if (2000 + int(year), int(month), int(day)) <= latest else 1900
     try:
         return date(century + int(year), int(month), int(day)).isoformat()
     except ValueError:  # 31 February

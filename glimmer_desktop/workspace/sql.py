@@ -28,6 +28,8 @@ _ISO_DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
 
 
 class Rows(NamedTuple):
+    """One page of a query's rows, and how many it has in all."""
+
     total: int
     rows: list[Json]
 
@@ -52,7 +54,7 @@ def typed(collection: Collection, field: str) -> str:
 
 
 def number_sql(column: str, kind: str) -> str:
-    """Most cells are plain numbers, which SQLite reads far quicker than Python."""
+    """SQL for the number in a cell. Most are plain numbers, which SQLite reads far quicker than Python."""
     mark = "," if kind == COMMA else "."
     plain = f"{column} GLOB '[0-9]*' AND {column} NOT GLOB '*[^0-9{mark}]*' AND {column} NOT GLOB '*{mark}*{mark}*'"
     value = f"replace({column}, ',', '.')" if kind == COMMA else column
@@ -94,7 +96,11 @@ def _statement(sql: str) -> Statement:
     depth = 0
     for token in statement.tokens:
         # It is run inside brackets of ours, and must stay inside them.
-        if (depth := depth + (token == "(") - (token == ")")) < 0:
+        if token == "(":
+            depth += 1
+        elif token == ")":
+            depth -= 1
+        if depth < 0:
             raise WorkspaceError("SQL error: a bracket is closed that was never opened.")
     return statement
 
@@ -103,32 +109,38 @@ def _prepared(workspace: Workspace, statement: Statement, subject: Collection | 
     """A WITH clause that makes a table of each collection in use, and the statement's own text."""
     names = statement.names + ([subject.name.lower()] if subject else [])
     named = set(names)
-    used = [one for one in workspace.collections().values() if one.name.lower() in named]
+    used = [collection for collection in workspace.collections().values() if collection.name.lower() in named]
     for name in statement.summed:
         _require_numbers(workspace, used, name)
     # SQLite indexes a join by itself, but only on stored columns. Else it would compare every pair of records.
-    joins = sum(names.count(one.name.lower()) for one in used) > 1 or names.count("select") > 1 or "join" in named
+    joins = (
+        sum(names.count(collection.name.lower()) for collection in used) > 1
+        or names.count("select") > 1
+        or "join" in named
+    )
     views, has_dates = [], False
-    for one in used:
-        fields = [field for field in one.fields if field.lower() in named or statement.uses_every_column]
-        has_dates |= any(one.kinds.get(field) in DATES for field in fields)
-        columns = [f"{typed(one, field)} AS {quoted(field)}" for field in fields]
-        if not columns or (subject and one.name == subject.name):
+    for collection in used:
+        fields = [field for field in collection.fields if field.lower() in named or statement.uses_every_column]
+        has_dates |= any(collection.kinds.get(field) in DATES for field in fields)
+        columns = [f"{typed(collection, field)} AS {quoted(field)}" for field in fields]
+        if not columns or (subject and collection.name == subject.name):
             columns.append(f"rowid AS {_ROW_NUMBER}")
         stored = "MATERIALIZED" if joins else "NOT MATERIALIZED"
-        views.append(f"{quoted(one.name)} AS {stored} (SELECT {', '.join(columns)} FROM main.{one.table})")
-    known = {name.lower() for one in used for name in (one.name, *one.fields)}
+        views.append(
+            f"{quoted(collection.name)} AS {stored} (SELECT {', '.join(columns)} FROM main.{collection.table})"
+        )
+    known = {name.lower() for collection in used for name in (collection.name, *collection.fields)}
     return f"WITH {', '.join(views)}" if views else "", statement.text(known, has_dates=has_dates)
 
 
 def _require_numbers(workspace: Workspace, used: list[Collection], name: str) -> None:
-    """SQLite would add up $100 as 0 and 1,200 as 1, without a word."""
+    """Refuse to sum a field of text. SQLite would add up $100 as 0 and 1,200 as 1, without a word."""
 
-    def has_words(one: Collection, field: str) -> bool:
-        query = f"SELECT 1 FROM {one.table} WHERE {one.column(field)} GLOB '*[^0-9.eE+-]*' LIMIT 1"
-        return one.kinds.get(field) in (TEXT, UNTIDY) and bool(workspace.database.execute(query).fetchone())
+    def has_words(collection: Collection, field: str) -> bool:
+        query = f"SELECT 1 FROM {collection.table} WHERE {collection.column(field)} GLOB '*[^0-9.eE+-]*' LIMIT 1"
+        return collection.kinds.get(field) in (TEXT, UNTIDY) and bool(workspace.database.execute(query).fetchone())
 
-    meant = [(one, field) for one in used for field in one.fields if field.lower() == name]
+    meant = [(collection, field) for collection in used for field in collection.fields if field.lower() == name]
     if meant and all(has_words(*place) for place in meant):
         raise WorkspaceError(
             f"{meant[0][1]} is text, since not all of its values are numbers of one kind, so its sum would be wrong. "
@@ -143,9 +155,7 @@ def _confined(workspace: Workspace) -> Iterator[sqlite3.Cursor]:
     try:
         with ExitStack() as stack:
             database.execute(f"PRAGMA hard_heap_limit = {MEMORY_LIMIT}").close()
-            # A large sort would otherwise put records in a temporary file.
-            database.execute("PRAGMA temp_store = MEMORY")
-            stack.callback(database.execute, "PRAGMA temp_store = DEFAULT")
+            stack.enter_context(workspace.sorting_in_memory())
             for name in _TABLE_FUNCTIONS:  # The first use of one looks like a write to the authorizer.
                 database.execute(f"SELECT * FROM {name}('[]')").fetchall()
             for category, limit in _LIMITS.items():
@@ -166,7 +176,7 @@ def _confined(workspace: Workspace) -> Iterator[sqlite3.Cursor]:
 
 @contextmanager
 def _deadline(database: sqlite3.Connection, late: threading.Event) -> Iterator[None]:
-    """By the clock, since a count of SQLite's steps says nothing of how long each one takes."""
+    """Interrupt the database, and set `late`, once the time is up. A count of SQLite's steps would not tell when."""
     done = threading.Event()
 
     def watch() -> None:
@@ -186,7 +196,7 @@ def _deadline(database: sqlite3.Connection, late: threading.Event) -> Iterator[N
 
 def _authorizer(workspace: Workspace) -> Callable[..., int]:
     collections = workspace.collections()
-    readable = {*(one.table for one in collections.values()), *_TABLE_FUNCTIONS}
+    readable = {*(collection.table for collection in collections.values()), *_TABLE_FUNCTIONS}
     stored = {name for (name,) in workspace.database.execute("SELECT name FROM sqlite_master")} | {"sqlite_master"}
     hidden = stored - readable - collections.keys()
 
@@ -205,12 +215,12 @@ def _authorizer(workspace: Workspace) -> Callable[..., int]:
 
 def _tables(workspace: Workspace) -> str:
     collections = workspace.collections().values()
-    listed = "; ".join(f"{one.name}({', '.join(map(quoted, one.fields))})" for one in collections)
+    listed = "; ".join(f"{collection.name}({', '.join(map(quoted, collection.fields))})" for collection in collections)
     return f"The tables are: {listed or 'none'}"
 
 
 def _page(rows: Iterable[tuple[Any, ...]], limit: int) -> Iterator[tuple[Any, ...]]:
-    """Fewer than `limit` if they are very long."""
+    """The first `limit` rows, or fewer if they are very long."""
     characters = 0
     for row in islice(rows, limit):
         yield row

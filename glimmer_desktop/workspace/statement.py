@@ -23,7 +23,7 @@ _MOMENT = lazy(r"'\d{4}-\d\d-\d\d[T ]\d\d:\d\d[^']*'")
 
 
 class Statement:
-    """Its tokens, without comments or a closing semicolon."""
+    """One SQL statement as tokens, without comments or a closing semicolon."""
 
     def __init__(self, sql: str) -> None:
         self.tokens: list[str] = []
@@ -58,7 +58,7 @@ class Statement:
     def summed(self) -> set[str]:
         """The names that are, by themselves, the argument of `sum`, `total` or `avg`, in lower case."""
         opened = (at + 2 for at in range(len(self.tokens)) if self._word(at) in _SUMS and self._word(at + 1) == "(")
-        places = (at + 2 * (self._word(at + 1) == ".") for at in opened)
+        places = (at + 2 if self._word(at + 1) == "." else at for at in opened)  # Past the `tickets.` of a name.
         return {_unquoted(self.tokens[at]).lower() for at in places if self._word(at + 1) == ")"}
 
     @property
@@ -69,7 +69,7 @@ class Statement:
         )
 
     def text(self, known: Collection[str], *, has_dates: bool) -> str:
-        """`known` has the names of fields and collections, in lower case."""
+        """The statement as SQLite should get it. `known` has the names of fields and collections, in lower case."""
         tokens = list(self.tokens)
         for at, token in enumerate(self.tokens):
             if token.startswith('"') and len(token) > 1:
@@ -100,7 +100,9 @@ def quoted(name: str, mark: str = '"') -> str:
 
 def _unquoted(token: str) -> str:
     mark = token[0]
-    return token[1:-1].replace(mark * 2, mark) if mark in "'\"`" else token[1:-1] if mark == "[" else token
+    if mark in "'\"`":
+        return token[1:-1].replace(mark * 2, mark)
+    return token[1:-1] if mark == "[" else token
 
 
 def _as_glob(pattern: str) -> str:
@@ -108,4 +110,4 @@ def _as_glob(pattern: str) -> str:
 
 
 def _joined(tokens: Sequence[str], spaced: Sequence[bool]) -> str:
-    return "".join(" " * gap + token for token, gap in zip(tokens, spaced, strict=True))
+    return "".join(f" {token}" if gap else token for token, gap in zip(tokens, spaced, strict=True))

@@ -5,7 +5,7 @@ value. Tables and columns are numbered, so no name from a user's file is ever pa
 """
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from ..ledger.records import OUTBOX, Change, Origin, Records, same
 from ..protocol.conversation import Json
 from ..storage.database import transaction
 from .kinds import number_in, reading
+from .steps import next_step
 from .words import TOKENIZER, phrases_of, spaced
 
 MAX_FIELDS = 500
@@ -31,11 +32,15 @@ class WorkspaceError(Exception):
 
 
 class Collection(Struct, frozen=True):
+    """The description of one table of records, as it was when it was read from the workspace."""
+
     name: str
     number: int
     key: str
     fields: tuple[str, ...]
+    # Whether the search index has every row. Until it does, it has those up to the row number `indexed_to`.
     indexed: bool = False
+    indexed_to: int = 0
     # How SQL reads the text of a field that holds numbers or dates.
     kinds: dict[str, str] = {}
     private: tuple[str, ...] = ()
@@ -73,7 +78,7 @@ class Collection(Struct, frozen=True):
 
     @property
     def select_sql(self) -> str:
-        """By name, since another connection may have added a field in the meantime."""
+        """A SELECT of its columns by name, since another connection may have added a field in the meantime."""
         return f"SELECT {', '.join(self.columns)} FROM {self.table}"
 
     def column(self, field: str) -> str:
@@ -91,6 +96,8 @@ class Collection(Struct, frozen=True):
 
 
 class SearchResults(NamedTuple):
+    """One page of the records that a search found, and how many it found in all."""
+
     total: int
     records: list[Json]
     # False when no record has every word, and these have only some.
@@ -98,6 +105,8 @@ class SearchResults(NamedTuple):
 
 
 class Workspace:
+    """Collections of records in one database, which can be read, searched and changed."""
+
     # Whether work on it can take long enough to need a thread.
     slow = False
 
@@ -136,9 +145,19 @@ class Workspace:
         except WorkspaceError as error:
             raise BadInputError(str(error)) from error
 
+    @contextmanager
+    def sorting_in_memory(self) -> Iterator[None]:
+        """Keep a large sort from putting records in a temporary file, for which there may be no room."""
+        self.database.execute("PRAGMA temp_store = MEMORY")
+        try:
+            yield
+        finally:
+            self.database.execute("PRAGMA temp_store = DEFAULT")
+
     def collections(self) -> dict[str, Collection]:
         rows = self.database.execute("SELECT about FROM collections ORDER BY number")
-        return {(collection := _ABOUT.decode(about)).name: collection for (about,) in rows}
+        described = [_ABOUT.decode(about) for (about,) in rows]
+        return {collection.name: collection for collection in described}
 
     def collection(self, name: str) -> Collection:
         known = self.collections()
@@ -147,11 +166,30 @@ class Workspace:
             raise WorkspaceError(f"There is no collection {name}. The collections are: {', '.join(known) or 'none'}.")
         return found
 
+    def current(self, collection: Collection) -> Collection:
+        """The collection as it is described now."""
+        row = self.database.execute("SELECT about FROM collections WHERE number = ?", (collection.number,)).fetchone()
+        if not row:
+            raise WorkspaceError(f"{collection.name} has been deleted in the meantime, so nothing was written.")
+        return _ABOUT.decode(row[0])
+
+    def take_number(self) -> int:
+        """The number for a new collection."""
+        return int(self.database.execute("SELECT coalesce(max(number), 0) + 1 FROM collections").fetchone()[0])
+
     def create(self, name: str, key: str, fields: tuple[str, ...]) -> Collection:
-        (number,) = self.database.execute("SELECT coalesce(max(number), 0) + 1 FROM collections").fetchone()
-        collection = self.describe(Collection(name, number, key, fields))
-        self.database.execute(f"CREATE TABLE {collection.table} ({', '.join(collection.columns)})")
+        collection = Collection(name, self.take_number(), key, fields)
+        self.create_table(collection)
+        self.enter(collection)
         return collection
+
+    def create_table(self, collection: Collection) -> None:
+        self.database.execute(f"CREATE TABLE {collection.table} ({', '.join(collection.columns)})")
+
+    def enter(self, collection: Collection) -> None:
+        """Add a collection's description. No reader knows of its table until then."""
+        about = msgspec.json.encode(collection)
+        self.database.execute("INSERT INTO collections VALUES (?, ?)", (collection.number, about))
 
     def insert(self, collection: Collection, rows: Iterable[Sequence[Any]]) -> None:
         """Load a new collection. Call `index_keys` afterwards, which is several times quicker than before."""
@@ -163,10 +201,19 @@ class Workspace:
         )
 
     def describe(self, collection: Collection, **changed: Any) -> Collection:
-        collection = msgspec.structs.replace(collection, **changed)
-        about = msgspec.json.encode(collection)
-        self.database.execute("INSERT OR REPLACE INTO collections VALUES (?, ?)", (collection.number, about))
+        """Change these parts of a description. The rest stays as it is stored, however old `collection` is."""
+        with self.transaction():
+            collection = msgspec.structs.replace(self.current(collection), **changed)
+            about = msgspec.json.encode(collection)
+            self.database.execute("UPDATE collections SET about = ? WHERE number = ?", (about, collection.number))
         return collection
+
+    def mark(self, collection: Collection, private: Iterable[str] = (), public: Iterable[str] = ()) -> None:
+        """Mark some fields private and take the mark off others. Every other field keeps what it has now."""
+        with self.transaction():
+            collection = self.current(collection)
+            marked = set(collection.private).difference(public).union(private)
+            self.describe(collection, private=tuple(field for field in collection.fields if field in marked))
 
     def count(self, collection: Collection) -> int:
         return int(self.database.execute(f"SELECT count(*) FROM {collection.table}").fetchone()[0])
@@ -175,13 +222,21 @@ class Workspace:
         return map(collection.record, self.database.execute(f"{collection.select_sql} ORDER BY rowid"))
 
     def records_at(self, collection: Collection, numbers: Iterable[int]) -> list[Json]:
-        """By their row numbers, in the order given."""
+        """The records with these row numbers, in the order given."""
         query = f"{collection.select_sql} JOIN json_each(?) AS wanted ON {collection.table}.rowid = wanted.value"
         return list(map(collection.record, self.database.execute(f"{query} ORDER BY wanted.key", (_listed(numbers),))))
 
     def get(self, collection: Collection, key: str) -> Json | None:
         row = self.database.execute(f"{collection.select_sql} WHERE {collection.key_sql} = ?", (key,)).fetchone()
         return collection.record(row) if row else None
+
+    def filled_rows(self, collection: Collection, fields: Sequence[str]) -> set[int]:
+        """The first and the last row that have a value, for each of the fields, from one pass over the table."""
+        if not fields:
+            return set()
+        columns = map(collection.column, fields)
+        ends = [f"{end}(rowid) FILTER (WHERE {column} != '')" for column in columns for end in ("min", "max")]
+        return set(self.database.execute(f"SELECT {', '.join(ends)} FROM {collection.table}").fetchone()) - {None}
 
     def row_number(self, collection: Collection, key: str) -> int | None:
         query = f"SELECT rowid FROM {collection.table} WHERE {collection.key_sql} = ?"
@@ -205,41 +260,53 @@ class Workspace:
         return SearchResults(len(numbers), self.records_at(collection, numbers[offset : offset + limit]), complete)
 
     def _found(self, collection: Collection, match: str, where: Mapping[str, Any]) -> list[int]:
-        """All of the row numbers, as one value: that is quicker than searching once to count and again for a page."""
+        """The numbers of all rows that match. That is quicker than searching once to count and again for a page."""
         table, index = collection.table, collection.index
         tests = [f"{collection.column(f) if f in collection.fields else 'NULL'} = ? COLLATE NOCASE" for f in where]
         values = [cell_of(value) for value in where.values()]
         first, joined = table, ""
         if match:
             tests, values = [f"{index} MATCH ?", *tests], [match, *values]
-            first, joined = index, f"CROSS JOIN {table} ON {table}.rowid = {index}.rowid" if where else ""
+            first = index
+            if where:
+                joined = f"CROSS JOIN {table} ON {table}.rowid = {index}.rowid"
         query = f"SELECT json_group_array({first}.rowid) FROM {first} {joined} WHERE {' AND '.join(['true', *tests])}"
         return sorted(msgspec.json.decode(self.database.execute(query, values).fetchone()[0]))
 
     def _ranked(self, collection: Collection, match: str, numbers: list[int]) -> list[int]:
-        """The best match first."""
+        """The same row numbers, with the best match first."""
         index, wanted = collection.index, set(numbers)
         query = f"SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY rank, rowid"
         return [number for (number,) in self.database.execute(query, (match,)) if number in wanted]
 
-    def index_text(self, collection: Collection) -> None:
-        if collection.indexed:
-            return
-        with self.transaction():
-            if not (collection := self.collection(collection.name)).indexed:
-                options = f"content='', tokenize='{TOKENIZER}'"
-                self.database.execute(f"CREATE VIRTUAL TABLE {collection.index} USING fts5(words, {options})")
-                self._reindex(self.describe(collection, indexed=True), None)
+    def index_text(self, collection: Collection, on_progress: Callable[[float], None] = lambda share: None) -> None:
+        """Complete the search index, in short transactions. Whoever comes next goes on where it was left."""
+        table, index = collection.table, collection.index
+        options = f"content='', tokenize='{TOKENIZER}'"
+        while not (collection := self.current(collection)).indexed:
+            step = next_step(self.database, table, collection.text_sql, collection.indexed_to)
+            with self.transaction():
+                collection = self.current(collection)
+                if collection.indexed or collection.indexed_to != step.after:  # Another connection took this step.
+                    continue
+                self.database.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS {index} USING fts5(words, {options})")
+                self._index_rows(collection, "rowid > ? AND rowid <= ?", (step.after, step.last))
+                more = self.database.execute(f"SELECT 1 FROM {table} WHERE rowid > ? LIMIT 1", (step.last,)).fetchone()
+                self.describe(collection, indexed=not more, indexed_to=step.last)
+            on_progress(step.share_done)
 
     def apply(self, changes: Sequence[Change], origin: Origin | None = None) -> None:
         """Make all of the changes or none. A saved workspace also writes them, and their origin, in its journal."""
         self.write(changes)
 
     def widened(self, collection: Collection, record: Json) -> Collection:
+        """The collection with a field for each of the record's. Call it inside a transaction."""
+        collection = self.current(collection)
         new = tuple(field for field in record if field not in collection.fields)
         if not new:
             return collection
-        if len(collection.fields + new) > MAX_FIELDS + collection.numbered:
+        most = MAX_FIELDS + 1 if collection.numbered else MAX_FIELDS  # A row number of ours does not count.
+        if len(collection.fields + new) > most:
             raise WorkspaceError(f"A collection can have at most {MAX_FIELDS} fields.")
         wider = self.describe(collection, fields=collection.fields + new)
         for field in new:
@@ -264,7 +331,8 @@ class Workspace:
         """The outbox, which is made by its first message. Any other collection that is missing has been deleted."""
         if name != OUTBOX:
             raise WorkspaceError(f"{name} has been deleted in the meantime, so nothing was written.")
-        self.index_keys(collection := self.create(name, "id", tuple({"id": None} | fields)[:MAX_FIELDS]))
+        collection = self.create(name, "id", tuple({"id": None} | fields)[:MAX_FIELDS])
+        self.index_keys(collection)
         return collection
 
     def _outcome(self, collection: Collection, changes: list[Change]) -> tuple[dict[str, int], dict[str, Json | None]]:
@@ -288,7 +356,7 @@ class Workspace:
         outcome: dict[str, Json | None],
         places: Mapping[tuple[str, str], int],
     ) -> None:
-        """A statement for each step, not for each record: the search index writes a segment for every statement."""
+        """Store the outcome. The search index is told of all rows at once, since each statement costs it a segment."""
         table, columns, marks = collection.table, ", ".join(collection.columns), _marks(collection.fields)
         rows = {key: collection.row(record) for key, record in outcome.items() if record is not None}
         self._reindex(collection, numbers.values(), remove=True)
@@ -309,12 +377,15 @@ class Workspace:
                 written.append(self.database.execute(insert, [place, place, *row]).lastrowid or 0)
         self._reindex(collection, written)
 
-    def _reindex(self, collection: Collection, numbers: Iterable[int] | None, *, remove: bool = False) -> None:
-        """These rows, or all. The index keeps no text, so to forget a row it must be shown what the row said."""
-        if not collection.indexed:
-            return
+    def _reindex(self, collection: Collection, numbers: Iterable[int], *, remove: bool = False) -> None:
+        """Add these rows to the search index, or remove them. Rows that it has not reached yet are left to it."""
+        reached = [number for number in numbers if collection.indexed or number <= collection.indexed_to]
+        if reached:
+            self._index_rows(collection, _AMONG, (_listed(reached),), remove=remove)
+
+    def _index_rows(self, collection: Collection, test: str, values: Sequence[Any], *, remove: bool = False) -> None:
+        """Show the search index the rows that pass an SQL test. It keeps no text, so it needs that to forget too."""
         command, verb = (f"{collection.index}, ", "'delete', ") if remove else ("", "")
-        test, values = ("true", ()) if numbers is None else (_AMONG, (_listed(numbers),))
         self.database.execute(
             f"INSERT INTO {collection.index} ({command}rowid, words) "
             f"SELECT {verb}rowid, spaced({collection.text_sql}) FROM {collection.table} WHERE {test} ORDER BY rowid",
@@ -323,12 +394,16 @@ class Workspace:
 
 
 def cell_of(value: Any) -> Any:
+    """A value as it is stored: text or a number as it is, and anything else as a blob of JSON."""
     plain = type(value) in (str, float) or (type(value) is int and abs(value) < 2**63)
     return value if plain else msgspec.json.encode(value)
 
 
 def cell_text(value: object) -> str:
-    return value if isinstance(value, str) else "" if value is None else msgspec.json.encode(value).decode()
+    """A value as it is shown: text as it is, nothing for None, and anything else as JSON."""
+    if isinstance(value, str):
+        return value
+    return "" if value is None else msgspec.json.encode(value).decode()
 
 
 def _listed(numbers: Iterable[int]) -> str:

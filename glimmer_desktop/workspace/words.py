@@ -13,7 +13,7 @@ _UNSPACED = lazy("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u
 
 
 def spaced(text: str) -> str:
-    """With each letter of an unspaced script as a word, so that any run of them can be found as a phrase."""
+    """The text with each letter of an unspaced script as a word, so that any run of them can be found as a phrase."""
     return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
 
 
@@ -31,5 +31,9 @@ def phrases_of(query: str) -> list[str]:
 
 def any_case(text: str) -> str:
     """A GLOB pattern for the text in any letter case. SQLite's own LIKE knows the cases of A to Z only."""
-    forms = ({form for form in (letter, letter.lower(), letter.upper()) if len(form) == 1} for letter in text)
-    return "".join(f"[{''.join(sorted(one))}]" if len(one) > 1 or one & set("*?[") else one.pop() for one in forms)
+    pattern = []
+    for letter in text:
+        forms = sorted({form for form in (letter, letter.lower(), letter.upper()) if len(form) == 1})
+        # In brackets, GLOB's own marks stand for themselves.
+        pattern.append(f"[{''.join(forms)}]" if len(forms) > 1 or letter in "*?[" else letter)
+    return "".join(pattern)

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from glimmer_desktop.agent.policy import UserAnswer
-from glimmer_desktop.console.records import bring_in
+from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.console.session import ConsoleSession, Options, UserMessage
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.history.recording import Watcher
@@ -14,7 +14,6 @@ from glimmer_desktop.ledger.facts import Sampling
 from glimmer_desktop.storage import database
 from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tools.mcp import McpServers
-from glimmer_desktop.workspace.importing.columns import Spelling
 from glimmer_desktop.workspace.saved import SavedWorkspace
 from glimmer_desktop.workspace.sql import TIME_LIMIT
 from tests.rig.scripts import answering, calling
@@ -56,7 +55,7 @@ def ask(command, faulty, export, tmp_path):
 def talk(app, faulty, export):
     """A conversation, and a function that sends one message and gives what was asked for approval."""
     with closing(SavedWorkspace("Mine", create=True)) as workspace:
-        bring_in(workspace, [export], Spelling())
+        import_files(workspace.name, [export])
         conversation = ConsoleSession(app, workspace, McpServers())
 
         def say(turns, answers=(), text="Go.", options=Options(), context=32768, **more):  # noqa: B008

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.storage import preferences
 from glimmer_desktop.ui.widgets.dialogs import choose
-from glimmer_desktop.workspace.saved import workspace_names
+from glimmer_desktop.workspace.folder import workspace_names
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, calling
 from tests.rig.tickets import write_tickets

@@ -2,8 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from glimmer_desktop.workspace.importing.columns import Spelling
-from glimmer_desktop.workspace.importing.files import add_files
+from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.workspace.saved import SavedWorkspace
 
 
@@ -19,6 +18,6 @@ def add(workspace, tmp_path):
 
     def run(name, text):
         (path := tmp_path / name).write_bytes(text.encode())
-        return add_files(workspace, [path], Spelling())[0].collection
+        return import_files(workspace.name, [path])[0].added.collection
 
     return run

@@ -1,4 +1,4 @@
-"""Import a file into a workspace in memory, and look at what arrived."""
+"""Import a file as far as its preview, and look at what would arrive."""
 
 import tempfile
 from contextlib import closing
@@ -9,12 +9,14 @@ import pytest
 
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.workspace.importing.columns import Spelling
-from glimmer_desktop.workspace.importing.files import add_files
+from glimmer_desktop.workspace.importing.pending import PendingImport
 from glimmer_desktop.workspace.sql import select
-from glimmer_desktop.workspace.store import Collection, Workspace
+from glimmer_desktop.workspace.store import Collection
 
 
 class Imported(NamedTuple):
+    """One collection of an import."""
+
     collection: Collection
     # As they are written, and as SQL reads them. Neither has the row number that stands in for a key.
     records: list[dict]
@@ -30,11 +32,12 @@ class Imported(NamedTuple):
 
 
 def all_imported(path, **spelling):
-    with closing(Workspace.of({})) as workspace:
-        return {
-            added.collection.name: _look_at(workspace, added)
-            for added in add_files(workspace, [path], Spelling(**spelling))
-        }
+    found = {}
+    with closing(PendingImport("Unpublished")) as pending:
+        for added in pending.read([path], Spelling(**spelling), lambda name, share: None):
+            with pending.holder_of(added) as workspace:
+                found[added.collection.name] = _look_at(workspace, added)
+    return found
 
 
 def imported(content, name="data.csv", **spelling):

@@ -12,10 +12,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.workspace.importing import files
-from glimmer_desktop.workspace.importing.columns import Spelling
-from glimmer_desktop.workspace.importing.files import add_files
 from tests.workspace.imported import all_imported, imported, refusal
 
 ROWS = [["name", "amount"], ["Ann", 1], ["Bo", 2]]
@@ -94,7 +93,8 @@ def test_a_table_is_found_anywhere_on_its_sheet_and_rows_are_named_as_the_sheet_
 def test_text_merged_over_several_rows_stands_for_each_of_them_but_an_amount_counts_once():
     rows = [[], [None, "name", "amount"], [None, "Ann", 1], [], [None, "Bo", 3]]
     found = imported(workbook(rows, lambda book: [book.active.merge_cells(at) for at in ("B3:B4", "C3:C4")]), "a.xlsx")
-    assert (found.column("name"), found.column("amount")) == (["Ann", "Ann", "Bo"], [1, None, 3])
+    assert found.column("name") == ["Ann", "Ann", "Bo"]
+    assert found.column("amount") == [1, None, 3]
     assert "merged over several rows (row 3 of Sheet)" in found.notes
 
 
@@ -109,7 +109,7 @@ def test_every_sheet_becomes_a_collection_or_is_named_as_left_out(tmp_path):
 
     (path := tmp_path / "Shop.xlsx").write_bytes(workbook(change=change))
     found = all_imported(path)
-    assert {name: len(one.records) for name, one in found.items()} == {"shop": 2, "shop_emails": 1}
+    assert {name: len(table.records) for name, table in found.items()} == {"shop": 2, "shop_emails": 1}
     assert "hidden sheet Old" in found["shop"].notes
     assert "sheet Cover" in found["shop"].notes
 
@@ -209,7 +209,8 @@ def test_json_keyed_by_row_and_then_column_reads_like_the_reverse(keys, rest):
     by_row = {key: {name: column[key] for name, column in by_column.items()} for key in keys}
     for value in (by_column, by_row) if len(keys) > 1 else (by_column,):
         found = imported(json.dumps(value), "a.json")
-        assert (found.records, found.notes) == ([{"id": key} | by_row[key] for key in keys], "")
+        assert found.records == [{"id": key} | by_row[key] for key in keys]
+        assert found.notes == ""
 
 
 @pytest.mark.parametrize(
@@ -221,7 +222,7 @@ def test_json_keyed_by_row_and_then_column_reads_like_the_reverse(keys, rest):
     ],
 )
 def test_records_keyed_by_id_may_have_years_for_fields_and_lists_inside(value):
-    assert imported(json.dumps(value), "a.json").records == [{"id": key} | one for key, one in value.items()]
+    assert imported(json.dumps(value), "a.json").records == [{"id": key} | fields for key, fields in value.items()]
 
 
 def test_json_that_may_be_keyed_either_way_says_how_it_was_read():
@@ -271,8 +272,9 @@ def test_a_file_of_another_format_that_cannot_be_read_gets_a_message(name, text,
 
 @pytest.mark.parametrize("ids", [["a", "a"], ["a", ""], ["a", None], [1, "1"], [True, False], [1.5, 1e20]])
 def test_ids_that_cannot_tell_records_apart_give_way_to_row_numbers(ids):
-    found = imported(json.dumps([{"id": one} for one in ids]), "a.json")
-    assert (found.collection.key, [record["id"] for record in found.records]) == ("row", ids)
+    found = imported(json.dumps([{"id": key} for key in ids]), "a.json")
+    assert found.collection.key == "row"
+    assert [record["id"] for record in found.records] == ids
     assert "told apart by row number" in found.notes
 
 
@@ -288,7 +290,7 @@ def test_a_folder_gives_a_record_for_each_text_and_a_collection_for_each_table(t
         (path := tmp_path / "Notes v1.2" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode())
     found = all_imported(tmp_path / "Notes v1.2")
-    assert {name: one.records for name, one in found.items()} == {
+    assert {name: table.records for name, table in found.items()} == {
         "notes_v1_2": [
             {"id": "old/todo.txt", "title": "todo", "text": contents["old/todo.txt"]},
             {"id": "policy.md", "title": "Refunds", "text": contents["policy.md"]},
@@ -318,5 +320,5 @@ def test_one_bad_file_keeps_all_of_them_out(workspace, tmp_path):
     (bad := tmp_path / "bad.csv").write_text("name,city\nAnn,Oslo,Rome\n")
     for other in (bad, tmp_path / "missing.csv"):
         with pytest.raises(BadInputError, match=other.name):
-            add_files(workspace, [good, other], Spelling())
+            import_files(workspace.name, [good, other])
     assert workspace.collections() == {}

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.ledger.records import Change
 from glimmer_desktop.workspace.importing.columns import AmbiguousError, Spelling
-from glimmer_desktop.workspace.importing.files import add_files
 from glimmer_desktop.workspace.kinds import COMMA, DATES, DMY, MDY, NUMBERS, POINT, TEXT, YMD, fitting, reading
 from glimmer_desktop.workspace.sql import select
 from tests.workspace.imported import imported
@@ -113,7 +113,9 @@ def test_a_column_is_kept_as_written_and_read_as_its_values(cells, values):
 )
 def test_what_only_looks_like_a_number_or_a_date_stays_text(cells):
     found = column_of(*cells)
-    assert (found.collection.kinds["value"], found.column("value"), found.notes) == (TEXT, cells, "")
+    assert found.collection.kinds["value"] == TEXT
+    assert found.column("value") == cells
+    assert found.notes == ""
 
 
 def test_a_phone_number_in_groups_of_three_is_no_amount():
@@ -243,13 +245,13 @@ def test_a_short_year_is_pointed_out_in_any_spelling_and_any_row():
 
 def test_importing_again_with_another_spelling_corrects_the_reading_and_keeps_edits(workspace, tmp_path):
     (path := tmp_path / "a.csv").write_text("id;due;sent;fee;note\n1;01/02/2026;01/13/2026;1.234;new\n")
-    (first,) = add_files(workspace, [path], Spelling("mdy", "comma"))
-    before = workspace.get(first.collection, "1")
+    (first,) = import_files(workspace.name, [path], Spelling("mdy", "comma"))
+    before = workspace.get(first.added.collection, "1")
     workspace.apply([Change("a", "1", before, before | {"note": "edited"})])
-    (again,) = add_files(workspace, [path], Spelling(dates="dmy"))
+    (again,) = import_files(workspace.name, [path], Spelling(dates="dmy"))
     row = {"id": 1, "due": "2026-02-01", "sent": "2026-01-13", "fee": 1234, "note": "edited"}
     assert select(workspace, "SELECT * FROM a", 9, 0).rows == [row]
-    assert again.notes[1:] == ["Now due is read as a date, day first."]
-    add_files(workspace, [path], Spelling(decimal="point"))
+    assert again.added.notes[1:] == ["Now due is read as a date, day first."]
+    import_files(workspace.name, [path], Spelling(decimal="point"))
     assert select(workspace, "SELECT * FROM a", 9, 0).rows == [row | {"fee": 1.234}]
     assert list(workspace.collections()) == ["a"]

@@ -7,11 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.ledger.records import Change
-from glimmer_desktop.workspace.importing.columns import Spelling
-from glimmer_desktop.workspace.importing.files import add_files
-from glimmer_desktop.workspace.saved import SavedWorkspace, delete_workspace
+from glimmer_desktop.workspace import steps
+from glimmer_desktop.workspace.browsing import ordered
+from glimmer_desktop.workspace.exporting import export_collection
+from glimmer_desktop.workspace.folder import delete_workspace
+from glimmer_desktop.workspace.saved import SavedWorkspace
 from glimmer_desktop.workspace.sql import select
 from glimmer_desktop.workspace.store import WorkspaceError
 
@@ -37,7 +40,7 @@ def found(workspace, name, query):
 
 
 def state_of(workspace, name):
-    """With every word that the search index holds, and where."""
+    """A collection's description and records, and every word that its search index holds, with its place."""
     collection = workspace.collection(name)
     workspace.database.execute(f"CREATE VIRTUAL TABLE temp.words USING fts5vocab(main, {collection.index}, instance)")
     words = workspace.database.execute("SELECT * FROM temp.words").fetchall()
@@ -68,7 +71,9 @@ def test_search_finds_the_records_that_have_every_word(workspace, tickets, query
 
 def test_search_falls_back_on_some_of_the_words_best_first_and_says_so(workspace, tickets):
     page = workspace.search(tickets, "charges seats nonesuch", {}, 1, 0)
-    assert (page.total, page.records[0]["id"], page.complete) == (2, "T-2", False)
+    assert page.total == 2
+    assert page.records[0]["id"] == "T-2"
+    assert not page.complete
 
 
 def test_search_pages_and_filters(workspace, tickets):
@@ -80,22 +85,50 @@ def test_search_pages_and_filters(workspace, tickets):
 def test_search_follows_an_edit(workspace, tickets):
     workspace.index_text(tickets)
     update(workspace, tickets, "T-10", note="Refunded")
-    assert (found(workspace, "tickets", "twice"), found(workspace, "tickets", "refund")) == ([], ["T-10"])
+    assert found(workspace, "tickets", "twice") == []
+    assert found(workspace, "tickets", "refund") == ["T-10"]
+
+
+def test_edits_made_while_the_index_is_being_built_are_found(workspace, add, monkeypatch):
+    monkeypatch.setattr(steps, "STEP_ROWS", 2)
+    things = add("things.csv", "id,word\n" + "".join(f"{key},old\n" for key in "abcdef"))
+    with closing(SavedWorkspace(workspace.name)) as other:
+
+        def edit_once(share):
+            if not other.journal.entries():
+                assert share < 1
+                update(other, things, "a", word="new")
+                update(other, things, "e", word="new")
+                other.apply([Change("things", key, other.get(things, key), None) for key in "bd"])
+                other.apply([Change("things", "g", None, {"id": "g", "word": "new"})])
+
+        workspace.index_text(things, edit_once)
+    assert found(workspace, "things", "new") == ["a", "e", "g"]
+    assert found(workspace, "things", "old") == ["c", "f"]
+
+
+def test_an_old_description_never_replaces_a_newer_one(workspace, tickets, add):
+    workspace.mark(tickets, ["note"])
+    assert "note" in workspace.describe(tickets, source="elsewhere").private
+    workspace.drop("tickets")
+    add("other.csv", "id,note\n1,x\n")
+    with pytest.raises(WorkspaceError, match="tickets has been deleted"):
+        workspace.mark(tickets, ["note"])
 
 
 def test_the_widest_table_can_be_searched_browsed_and_queried(workspace, add):
     names = [f"f{number}x" for number in range(500)]
     wide = add("wide.csv", ",".join(names) + "\n" + "a," * 499 + "last\n")
     assert workspace.search(wide, "last", {}, 1, 0).total == 1
-    assert workspace.ordered(wide, "last", None, False) == [1]
+    assert ordered(workspace, wide, "last", None, False) == [1]
     assert select(workspace, "SELECT * FROM wide", 1, 0).rows[0]["f499x"] == "last"
 
 
 def test_browsing_sorts_by_value_and_filters_in_any_case(workspace, tickets):
-    assert workspace.ordered(tickets, "", "opened", False) == [3, 1, 2]
-    assert workspace.ordered(tickets, "", "amount", False) == [2, 1, 3]
-    assert workspace.ordered(tickets, "", "amount", True) == [1, 2, 3]
-    filtered = [workspace.ordered(tickets, text, None, False) for text in ("éMILE twice", "0%", "*", "[", "_")]
+    assert ordered(workspace, tickets, "", "opened", False) == [3, 1, 2]
+    assert ordered(workspace, tickets, "", "amount", False) == [2, 1, 3]
+    assert ordered(workspace, tickets, "", "amount", True) == [1, 2, 3]
+    filtered = [ordered(workspace, tickets, text, None, False) for text in ("éMILE twice", "0%", "*", "[", "_")]
     assert filtered == [[1], [3], [], [], []]
 
 
@@ -103,8 +136,9 @@ def test_undo_restores_thousands_of_records_and_their_index(workspace, add):
     many = add("many.csv", "id,queue\n" + "".join(f"{number:05},billing\n" for number in range(3000)))
     workspace.index_text(many)
     start = state_of(workspace, "many")
-    workspace.apply([Change("many", one["id"], one, one | {"queue": "finance"}) for one in workspace.records(many)])
-    assert [workspace.search(many, word, {}, 1, 0).total for word in ("billing", "finance")] == [0, 3000]
+    workspace.apply([Change("many", was["id"], was, was | {"queue": "finance"}) for was in workspace.records(many)])
+    assert workspace.search(many, "billing", {}, 1, 0).total == 0
+    assert workspace.search(many, "finance", {}, 1, 0).total == 3000
     (entry,) = workspace.journal.entries()
     assert entry.summary == "Updated 3,000 records in many"
     workspace.journal.undo([entry.number])
@@ -125,7 +159,7 @@ def test_any_changes_can_be_undone_exactly(tmp_path_factory, entries):
     (path := tmp_path_factory.mktemp("undo") / "things.json").write_text(json.dumps(list(now.values())))
     delete_workspace("Any")
     with closing(SavedWorkspace("Any", create=True)) as workspace:
-        workspace.index_text(add_files(workspace, [path], Spelling())[0].collection)
+        workspace.index_text(import_files(workspace.name, [path])[0].added.collection)
         states = []
         for edits in entries:
             changes = []
@@ -161,7 +195,8 @@ def test_a_deleted_record_comes_back_though_its_place_has_been_taken(workspace, 
 def test_changes_are_made_all_or_none(workspace, tickets):
     with pytest.raises(WorkspaceError, match="changed in the meantime"):
         workspace.apply([Change("outbox", "M-1", None, {"id": "M-1"}), Change("tickets", "T-2", None, {"id": "T-2"})])
-    assert (list(workspace.collections()), workspace.journal.entries()) == (["tickets"], [])
+    assert list(workspace.collections()) == ["tickets"]
+    assert workspace.journal.entries() == []
 
 
 def test_importing_again_keeps_edits_and_a_changed_file_arrives_beside_them(workspace, add, tickets, tmp_path):
@@ -173,7 +208,7 @@ def test_importing_again_keeps_edits_and_a_changed_file_arrives_beside_them(work
 
 
 def test_an_export_has_the_values_as_they_were_written(workspace, tickets, tmp_path):
-    workspace.export("tickets", out := tmp_path / "out.csv")
+    export_collection(workspace, "tickets", out := tmp_path / "out.csv")
     assert out.read_text(encoding="utf-8-sig") == TICKETS
 
 
@@ -181,27 +216,27 @@ def test_an_export_has_the_values_as_they_were_written(workspace, tickets, tmp_p
 @pytest.mark.parametrize("text", [TICKETS, 'tags\n"a;b;c"\n"d;e;f"\n'], ids=["tickets", "one column"])
 def test_an_export_imports_as_the_same_records(workspace, add, tmp_path, suffix, text):
     first = add("first.csv", text)
-    workspace.export("first", out := tmp_path / f"out{suffix}")
-    (again,) = add_files(workspace, [out], Spelling())
-    assert list(workspace.records(again.collection)) == list(workspace.records(first))
+    export_collection(workspace, "first", out := tmp_path / f"out{suffix}")
+    (again,) = import_files(workspace.name, [out])
+    assert list(workspace.records(again.added.collection)) == list(workspace.records(first))
 
 
 @pytest.mark.parametrize("formula", ["=1+1", "@SUM(A1)", "+A1", "-2+3", " =A1", "\t=A1", "-E5", "＝A1"])
 def test_no_exported_cell_is_a_formula(workspace, tickets, tmp_path, formula):
     update(workspace, tickets, "T-2", note=formula)
-    workspace.export("tickets", out := tmp_path / "out.csv")
+    export_collection(workspace, "tickets", out := tmp_path / "out.csv")
     assert out.read_text(encoding="utf-8-sig").endswith(f",'{formula}\n")
 
 
 def test_an_export_never_replaces_a_source_or_a_workspace(workspace, tickets, tmp_path):
     (note := tmp_path / "notes" / "a.md").parent.mkdir()
     note.write_text("kept")
-    with closing(SavedWorkspace("Other", create=True)) as other:
-        add_files(other, [note.parent], Spelling())
+    import_files("Other", [note.parent])
     for path in (note.parent / ".." / "tickets.csv", note, workspace.path, tmp_path / "out.xlsx"):
         with pytest.raises(BadInputError, match=path.name):
-            workspace.export("tickets", path)
-    assert ((tmp_path / "tickets.csv").read_bytes(), note.read_text()) == (TICKETS.encode(), "kept")
+            export_collection(workspace, "tickets", path)
+    assert (tmp_path / "tickets.csv").read_bytes() == TICKETS.encode()
+    assert note.read_text() == "kept"
 
 
 def test_an_update_is_undone_beside_later_changes_to_other_fields_but_never_over_one(workspace, tickets):
@@ -210,7 +245,9 @@ def test_an_update_is_undone_beside_later_changes_to_other_fields_but_never_over
     update(workspace, tickets, "T-2", customer="Ed")
     workspace.journal.undo([1])
     record = workspace.get(workspace.collection("tickets"), "T-2")
-    assert (record["note"], record["customer"], "tag" in record) == ('Charges for "seats", 50%', "Ed", False)
+    assert record["note"] == 'Charges for "seats", 50%'
+    assert record["customer"] == "Ed"
+    assert "tag" not in record
     with pytest.raises(BadInputError, match="Undo the later change first"):
         workspace.journal.undo([2])
     workspace.journal.undo([2, 3])
@@ -221,8 +258,8 @@ def test_an_update_is_undone_beside_later_changes_to_other_fields_but_never_over
 def test_an_edited_amount_is_exported_as_its_column_spells_them(workspace, add, tmp_path, written):
     orders = add("orders.csv", "id;amount\nA;1.234,50 €\nB;89,00 €\nC;1.000 €\nD;2.000\n")
     update(workspace, orders, "A", amount=written)
-    workspace.export("orders", tmp_path / "again.csv")
-    add_files(workspace, [tmp_path / "again.csv"], Spelling())
+    export_collection(workspace, "orders", tmp_path / "again.csv")
+    import_files(workspace.name, [tmp_path / "again.csv"])
     assert select(workspace, "SELECT sum(amount) AS total FROM again", 1, 0).rows == [{"total": 4389.5}]
 
 
@@ -233,6 +270,7 @@ def test_a_deleted_collection_leaves_no_byte_and_frees_its_name(workspace, ticke
     update(workspace, other, "1", word="edited")
     workspace.drop("Tickets")
     stored = b"".join(path.read_bytes().lower() for path in workspace.path.parent.iterdir())
-    assert (b"zanzibarish" in stored, b"charged" in stored) == (False, False)
+    assert b"zanzibarish" not in stored
+    assert b"charged" not in stored
     assert [entry.summary for entry in workspace.journal.entries()] == ["Updated 1 in other"]
     assert add("tickets.csv", TICKETS).name == "tickets"

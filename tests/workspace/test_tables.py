@@ -41,7 +41,8 @@ def cells_of(text):
 )
 def test_a_file_reads_like_a_clean_one_however_it_is_laid_out(text):
     found = imported(text)
-    assert (found.table, found.notes) == (TABLE, "")
+    assert found.table == TABLE
+    assert found.notes == ""
 
 
 @pytest.mark.parametrize(
@@ -289,3 +290,8 @@ PIECES = [
 def test_any_bytes_give_a_table_or_a_message(content, name):
     with suppress(BadInputError):
         assert imported(content, name).records
+
+
+def test_uneven_rows_are_counted_across_a_long_file():
+    found = imported(HEADER + "1,Ann,2\n2,Bo,3\n3,Cy\n" * 3000)
+    assert "line 4 has 2, and 2,999 more are uneven" in found.notes

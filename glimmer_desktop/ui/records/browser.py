@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from ...console.records import on_workspace
 from ...protocol.conversation import Json
+from ...wording import plural
+from ...workspace.browsing import ordered, record_at
 from ...workspace.saved import SavedWorkspace
 from ...workspace.store import Collection, cell_text
 from ..page import Page
@@ -22,7 +24,8 @@ from ..widgets.text import PLAIN, TextView, section_spans
 
 def columns_for(collection: Collection, sample: Sequence[Json]) -> list[Column]:
     def width(name: str) -> int:
-        return min(max([len(name) + 4, *(len(cell_text(record.get(name))) for record in sample)]) * 15 // 2 + 24, 320)
+        characters = max([len(name) + 4, *(len(cell_text(record.get(name))) for record in sample)])
+        return min(characters * 15 // 2 + 24, 320)
 
     return [
         Column(name, width(name), icon("lock", "warn") if name in collection.private else None)
@@ -34,7 +37,13 @@ def cells_of(collection: Collection, record: Json) -> list[str]:
     return [cell_text(record.get(name)) for name in collection.fields]
 
 
+def _identity(workspace: SavedWorkspace, collection: Collection) -> tuple[str, int]:
+    return workspace.id, collection.number
+
+
 class Browser(QWidget):
+    """A table of one collection's records, which reads only the rows in sight."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page = page
@@ -51,31 +60,26 @@ class Browser(QWidget):
 
     def show_collection(self, workspace: SavedWorkspace | None, collection: Collection | None = None) -> None:
         self.table.set_rows(())
-        same = (
-            self._shown
-            and workspace
-            and collection
-            and (self._shown[0].id, self._shown[1].name) == (workspace.id, collection.name)
-        )
+        before = self._shown
         self._shown = (workspace, collection) if workspace and collection else None
+        same = before and self._shown and _identity(*before) == _identity(*self._shown)
         if not same:
             self._sort = None, False
             self.table.horizontalHeader().setSortIndicatorShown(False)
         if workspace and collection:
             self.table.set_columns(
-                columns_for(collection, [workspace.at(collection, number) for number in range(1, 21)])
+                columns_for(collection, [record_at(workspace, collection, number) for number in range(1, 21)])
             )
             self._reload()
 
     def sort_by(self, index: int) -> None:
         if self._shown:
             name = self._shown[1].fields[index]
-            self._sort = name, self._sort == (name, False)
+            descending = self._sort == (name, False)  # A second click turns the order around.
+            self._sort = name, descending
             header = self.table.horizontalHeader()
             header.setSortIndicatorShown(True)
-            header.setSortIndicator(
-                index, Qt.SortOrder.DescendingOrder if self._sort[1] else Qt.SortOrder.AscendingOrder
-            )
+            header.setSortIndicator(index, Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder)
             self._reload()
 
     def _reload(self) -> None:
@@ -87,18 +91,19 @@ class Browser(QWidget):
         words, (name, descending) = self.filter.text(), self._sort
         await asyncio.sleep(0.15 if words else 0)  # Until the typing pauses.
         numbers = await on_workspace(
-            shown[0].name, lambda workspace: workspace.ordered(shown[1], words, name, descending)
+            shown[0].name, lambda workspace: ordered(workspace, shown[1], words, name, descending)
         )
         if shown is self._shown:
             self.table.set_rows(numbers)
-            self.count.setText(f"{len(numbers):,} record{'s' * (len(numbers) != 1)}")
+            self.count.setText(plural(len(numbers), "record"))
 
     def _cells(self, number: int) -> list[str]:
         if not self._shown:
             return []
-        (workspace, collection), record = self._shown, {}
+        workspace, collection = self._shown
+        record = {}
         with self._page.reporting():
-            record = workspace.at(collection, number)
+            record = record_at(workspace, collection, number)
         return cells_of(collection, record)
 
     async def _open(self, number: int) -> None:

@@ -2,17 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from ...console.records import Preview, import_marked, on_workspace, preview
+from ...console.importing import Preview, RecordImport
+from ...console.marks import MarkChanges
 from ...protocol.conversation import Json
 from ...workspace.importing.columns import AmbiguousError, Spelling
 from ...workspace.importing.files import OnProgress
-from ...workspace.saved import SavedWorkspace
 from ..widgets.banner import for_window
 from ..widgets.controls import Line, button, label, meter
 from ..widgets.dialogs import Sheet, choose
@@ -22,7 +23,7 @@ from .browser import cells_of, columns_for
 from .marks import MarksEditor
 
 _T = TypeVar("_T")
-_READINGS = {
+_READINGS: dict[str, dict[str, Any]] = {
     "dates": {"Month first": "mdy", "Day first": "dmy"},
     "decimal": {"Decimal comma": "comma", "Decimal point": "point"},
 }
@@ -33,6 +34,8 @@ class _CancelledError(Exception):
 
 
 class Importer(QWidget):
+    """Takes the user through an import, and shows its progress with a way to cancel."""
+
     def __init__(self) -> None:
         super().__init__()
         self._line, self.meter = Line("small"), meter("Import")
@@ -45,34 +48,42 @@ class Importer(QWidget):
         )
         self.hide()
 
-    async def bring_in(self, name: str, paths: Sequence[Path]) -> list[str]:
-        """The collections that were added; none if the user thought better of it."""
-        self.busy, spelling = True, Spelling()
+    async def bring_in(self, name: str, paths: Sequence[Path], on_imported: Callable[[list[str]], None]) -> None:
+        """Preview the files, and import them if the user agrees. `on_imported` is told the collections' names."""
+        importing, thread = RecordImport(name), ThreadPoolExecutor(1)
+        self.busy = True
         try:
-            while True:
-                try:
-                    previews = await self._run(name, "Reading", partial(preview, paths=paths, spelling=spelling))
-                    break
-                except AmbiguousError as error:
-                    readings = _READINGS[error.about]
-                    if not (
-                        answer := await choose(self, "How is this written?", for_window(str(error)), list(readings))
-                    ):
-                        return []
-                    spelling = spelling._replace(**{error.about: list(readings.values())[answer - 1]})  # type: ignore[arg-type]
-            if (marks := await self._confirm(previews)) is None:
-                return []
-            await self._run(name, "Importing", partial(import_marked, paths=paths, spelling=spelling, marks=marks))
-            return list(marks)
+            previews = await self._read(thread, importing, paths)
+            if not previews or (edited := await self._confirm(previews)) is None:
+                return
+            arrivals = await self._run(thread, "Importing", lambda told: importing.publish(edited, on_progress=told))
+            on_imported([arrival.added.collection.name for arrival in arrivals])
+            await self._run(thread, "Indexing", importing.index)
         except _CancelledError:
-            return []
+            return
         finally:
             self.busy = False
+            closed = thread.submit(importing.close)  # After the work that may still be under way.
+            thread.shutdown(wait=False)
+            await asyncio.shield(asyncio.wrap_future(closed))
+
+    async def _read(self, thread: Executor, importing: RecordImport, paths: Sequence[Path]) -> list[Preview]:
+        """Read the files, and ask about what they leave open. Empty if the user gives no answer."""
+        spelling = Spelling()
+        while True:
+            try:
+                return await self._run(thread, "Reading", partial(importing.read, paths, spelling))
+            except AmbiguousError as error:
+                readings = _READINGS[error.about]
+                answer = await choose(self, "How is this written?", for_window(str(error)), list(readings))
+                if not answer:
+                    return []
+                spelling = spelling._replace(**{error.about: list(readings.values())[answer - 1]})
 
     def _cancel(self) -> None:
         self._cancelled = True
 
-    async def _run(self, name: str, verb: str, work: Callable[..., _T]) -> _T:
+    async def _run(self, thread: Executor, verb: str, work: Callable[[OnProgress], _T]) -> _T:
         loop = asyncio.get_running_loop()
 
         def show(collection: str, share: float) -> None:
@@ -85,34 +96,28 @@ class Importer(QWidget):
                 raise _CancelledError
             loop.call_soon_threadsafe(show, collection, share)
 
-        def run(workspace: SavedWorkspace, report: OnProgress = on_progress) -> _T:
-            return work(workspace, on_progress=report)
-
         self._cancelled = False
         show("the files", 0)
         self.show()
         try:
-            return await on_workspace(name, run)
+            return await loop.run_in_executor(thread, work, on_progress)
         finally:
             self._cancel()  # If it is the window that is closing, the thread must end too.
             self.hide()
 
-    async def _confirm(self, previews: list[Preview]) -> dict[str, list[str]] | None:
+    async def _confirm(self, previews: list[Preview]) -> dict[str, MarkChanges] | None:
+        """Show the previews. Returns what the user changed in the marks of each, or None for no import."""
         editors, pages = {}, []
         for arrival, sample in previews:
             collection, findings = arrival.added.collection, arrival.findings
             table: Table[Json] = Table("Preview", columns_for(collection, sample), partial(cells_of, collection))
             table.set_rows(sample)
             table.setMinimumHeight(170)
-            editors[collection.name] = editor = MarksEditor(collection, findings, collection.private)
-            pages.append(
-                (
-                    collection.name[:24],
-                    holder(column(label(arrival.summary, wrap=True), (card(table, margin=4), 1), editor, spacing=10)),
-                )
-            )
+            editors[collection.name] = editor = MarksEditor(collection, findings)
+            page = column(label(arrival.summary, wrap=True), (card(table, margin=4), 1), editor, spacing=10)
+            pages.append((collection.name[:24], holder(page)))
         sheets = tabs("Collections", *pages)
         sheets.setUsesScrollButtons(True)
         if await Sheet(self, "Import these records?", (sheets, 1), actions=["Import"], width=900).answer():
-            return {name: editor.marked for name, editor in editors.items()}
+            return {name: editor.changes for name, editor in editors.items()}
         return None

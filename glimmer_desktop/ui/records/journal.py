@@ -17,6 +17,8 @@ from ..widgets.text import TextView
 
 
 class JournalPanel(QWidget):
+    """The list of a workspace's changes, with the selected one before and after."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._name = page, ""

@@ -1,9 +1,8 @@
 """Which fields are private: what was found, and the user's last word on it."""
 
-from collections.abc import Sequence
-
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from ...console.marks import MarkChanges
 from ...privacy.detection import UNDETECTED, Findings
 from ...workspace.store import Collection
 from ..widgets.controls import Line, check, label
@@ -11,16 +10,20 @@ from ..widgets.layout import column, scrolled
 
 
 class MarksEditor(QWidget):
-    def __init__(self, collection: Collection, findings: Findings, marked: Sequence[str]) -> None:
+    """A box for each field, ticked if it is private, with what was found in it."""
+
+    def __init__(self, collection: Collection, findings: Findings) -> None:
         super().__init__()
-        self.boxes = {field: check(field[:28], on=field in marked) for field in collection.fields}
+        self._at_first = collection.private
+        self.boxes = {field: check(field[:28], on=field in collection.private) for field in collection.fields}
         grid = QGridLayout()
         grid.setVerticalSpacing(6)
         for number, (field, box) in enumerate(self.boxes.items()):
             inside = ", ".join(
                 f"{kind}s" if kind.endswith("r") else f"{kind}es" for kind in findings.inside.get(field, ())
             )
-            (found := Line("small")).say(findings.fields.get(field) or (f"holds {inside}" if inside else ""))
+            found = Line("small")
+            found.say(findings.fields.get(field) or (f"holds {inside}" if inside else ""))
             line, side = divmod(number, 2)
             grid.addWidget(box, line, side * 2)
             grid.addWidget(found, line, side * 2 + 1)
@@ -30,5 +33,6 @@ class MarksEditor(QWidget):
         self.setLayout(column(label("PRIVATE FIELDS", "section"), area, label(UNDETECTED, "small", wrap=True)))
 
     @property
-    def marked(self) -> list[str]:
-        return [field for field, box in self.boxes.items() if box.isChecked()]
+    def changes(self) -> MarkChanges:
+        """Only the boxes that the user changed, so that a mark set elsewhere in the meantime stays."""
+        return MarkChanges.between(self._at_first, [field for field, box in self.boxes.items() if box.isChecked()])

@@ -23,7 +23,7 @@ async def make_track(page: Page, workspace_name: str, collection: Collection) ->
     name.setText(f"My {collection.name}")
     instruction.setPlaceholderText("Such as: set the priority, or: write a public summary")
     instruction.setFixedHeight(80)
-    fields = [(one, one) for one in collection.fields if one != collection.key]
+    fields = [(known, known) for known in collection.fields if known != collection.key]
     answer = choice("Right answer", [("None: the job is to write a public message", None), *fields])
     rows, seed = number("Records to sample", 1, MAX_ROWS, 20), number("Sampling seed", 0, 1_000_000, 1)
 

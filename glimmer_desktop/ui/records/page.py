@@ -1,18 +1,22 @@
 """The user's workspaces: import, browse, mark, export and undo."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QStackedLayout
 
-from ...authoring.new_track import delete_track, tracks_drawn_from
-from ...console.records import SAMPLE, ensure_one, findings_of, on_workspace
+from ...authoring.deleting import delete_records, tracks_with_copies
+from ...console.marks import findings_of
+from ...console.records import SAMPLE, ensure_one, on_workspace
 from ...errors import BadInputError
+from ...workspace.exporting import export_collection
 from ...workspace.importing.files import SUFFIXES
-from ...workspace.saved import SavedWorkspace, delete_workspace, path_of
+from ...workspace.importing.staging import clear_abandoned
+from ...workspace.saved import SavedWorkspace, create_workspace
 from ...workspace.store import Collection
 from ..activity import Activity
 from ..page import Page
@@ -36,11 +40,15 @@ _DROP = (
 
 
 class RecordSearch(NamedTuple):
+    """What another page wants shown here: the records of a collection that hold these words."""
+
     collection: str
     words: str
 
 
 class RecordsPage(Page):
+    """The page of one workspace at a time, with its collections and its changes."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.setAcceptDrops(True)
@@ -52,7 +60,7 @@ class RecordsPage(Page):
         managing = [
             ("New workspace…", lambda: self.start(self._create())),
             ("Delete this collection…", lambda: self.start(self._drop())),
-            ("Delete this workspace…", lambda: self.start(self._delete())),
+            ("Delete this workspace…", lambda: self.start(self._delete(f"Delete the workspace {self._name}?", ()))),
         ]
         head = row(
             label("Workspace", "muted"),
@@ -81,7 +89,8 @@ class RecordsPage(Page):
         add(self.body, column(head, self.importer, (self.tabs, 1), spacing=4))
         self.workspace.activated.connect(lambda: self._open(self.workspace.currentData()))
         self.collection.activated.connect(self._show_collection)
-        state.records_changed.connect(lambda: self._refresh() if self.isVisible() else None)
+        state.records_changed.connect(self._refresh_if_shown)
+        self.start(asyncio.to_thread(clear_abandoned))
 
     def arrive(self, where: RecordSearch | None) -> None:
         self._open(self.state.workspace, where.collection if where else None)
@@ -110,7 +119,8 @@ class RecordsPage(Page):
 
     @property
     def _collection(self) -> Collection:
-        if not (found := self.opened and self.opened.collections().get(self.collection.currentData())):
+        found = self.opened.collections().get(self.collection.currentData()) if self.opened else None
+        if not found:
             raise BadInputError("That collection has been deleted.")
         return found
 
@@ -122,18 +132,22 @@ class RecordsPage(Page):
 
     def _open(self, name: str, collection: str | None = None) -> None:
         with self.reporting():
-            set_options(self.workspace, ((one, one) for one in ensure_one()), name)
+            set_options(self.workspace, ((known, known) for known in ensure_one()), name)
             if not self.opened or self.opened.name != self._name:
                 self._close()
                 self.opened = SavedWorkspace(self._name)
             self.state.workspace = self._name
         self._refresh(collection)
 
+    def _refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self._refresh()
+
     def _refresh(self, collection: str | None = None) -> None:
         with self.reporting():
             names = list(self.opened.collections()) if self.opened else []
             set_options(self.collection, ((name, name) for name in names), collection)
-            self._stack.setCurrentIndex(bool(names))
+            self._stack.setCurrentIndex(1 if names else 0)
             if self.opened:
                 self.journal.show_workspace(self.opened)
             if names:
@@ -153,29 +167,20 @@ class RecordsPage(Page):
         self.banner.hide()
         # Real records are not mixed with invented ones.
         name = OWN if self._name == SAMPLE else self._name
-        new, added = not path_of(name).exists(), []
-        SavedWorkspace(name, create=True).close()
-        try:
-            added = await self.importer.bring_in(name, paths)
-        finally:
-            if new and not added and self._name != name:
-                delete_workspace(name)
-        if added:
-            self.browser.filter.clear()
-            self._open(name, added[0])
-            self.banner.tell(
-                f"{', '.join(added)} can now be used in the workspace {name}.",
-                "good",
-                [("Ask about it", lambda: self.state.go("Console", name))],
-            )
+        await self.importer.bring_in(name, paths, partial(self._show_imported, name))
+
+    def _show_imported(self, name: str, collections: list[str]) -> None:
+        self.browser.filter.clear()
+        self._open(name, collections[0])
+        self.banner.tell(
+            f"{', '.join(collections)} can now be used in the workspace {name}.",
+            "good",
+            [("Ask about it", lambda: self.state.go("Console", name))],
+        )
 
     async def _mark(self) -> None:
         name, collection = self._name, self._collection
-        editor = MarksEditor(
-            collection,
-            await on_workspace(name, lambda workspace: findings_of(workspace, collection)),
-            collection.private,
-        )
+        editor = MarksEditor(collection, await on_workspace(name, lambda workspace: findings_of(workspace, collection)))
         about = label(
             "The guard holds these values back from the outbox and from MCP servers, and they are masked in exported "
             "runs and reports.",
@@ -185,8 +190,8 @@ class RecordsPage(Page):
         if await Sheet(
             self, f"What is private in {collection.name}", about, editor, actions=["Save"], width=820
         ).answer():
-            marked = editor.marked
-            await on_workspace(name, lambda workspace: workspace.mark(collection.name, marked))
+            changes = editor.changes
+            await on_workspace(name, lambda workspace: workspace.mark(collection, *changes))
             self._refresh()
 
     async def _export(self) -> None:
@@ -197,56 +202,48 @@ class RecordsPage(Page):
         if await sheet.answer() and (
             path := await pick_target(self, "Export", f"{collection}-edited.{kind.currentData()}")
         ):
-            await on_workspace(name, lambda workspace: workspace.export(collection, path))
+            await on_workspace(name, lambda workspace: export_collection(workspace, collection, path))
             self.banner.tell(f"Wrote {path}.", "good")
 
     async def _create(self) -> None:
         name = field("Workspace name")
 
         async def create() -> None:
-            if path_of(wanted := name.text().strip()).exists():
+            wanted = name.text().strip()
+            if not await asyncio.to_thread(create_workspace, wanted):
                 raise BadInputError(f"There is a workspace {wanted} already.")
-            SavedWorkspace(wanted, create=True).close()
             self._open(wanted)
 
         await Sheet(self, "New workspace", form(("Name", name)), actions=["Create"]).submit(create)
 
     async def _drop(self) -> None:
-        name, collection = self._name, self.collection.currentData()
+        collection = self.collection.currentData()
         if not collection:
             raise BadInputError("This workspace has no collection.")
-        if await self._agree_to_delete(f"Delete the collection {collection}?"):
-            await self._meanwhile_closed(on_workspace(name, lambda workspace: workspace.drop(collection)))
+        await self._delete(f"Delete the collection {collection}?", [collection])
 
-    async def _delete(self) -> None:
-        name = self._name
-        if await self._agree_to_delete(f"Delete the workspace {name}?"):
-            await self._meanwhile_closed(asyncio.to_thread(delete_workspace, name))
-
-    async def _meanwhile_closed(self, deleting: Awaitable[None]) -> None:
-        self._close()
-        self.state.workspace_closing.emit(self._name)
-        self.setEnabled(False)
-        try:
-            await deleting
-        finally:
-            self.setEnabled(True)
-            self._open(self._name)
-
-    async def _agree_to_delete(self, question: str) -> bool:
+    async def _delete(self, question: str, collections: Sequence[str]) -> None:
+        """Ask, and then delete these collections, or with none the workspace."""
+        name, library = self._name, self.state.app.library
         if self.state.activity is Activity.CONSOLE or self.importer.busy:
             raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")
         text = (
             "Its records and your edits to them are deleted. The files that you imported are not touched. Earlier "
             "conversations stay in the history, but cannot go on, and a masked export of one has no text."
         )
-        tracks = tracks_drawn_from(self.state.app.library, self.opened.id) if self.opened else []
+        tracks = tracks_with_copies(library, name)
         boxes = {track: check(f"Delete the track {track.id}, which has copies of records") for track in tracks}
         sheet = Sheet(self, question, label(text, wrap=True), *boxes.values(), actions=["Delete"], risky=True)
         if not await sheet.answer():
-            return False
-        if doomed := [track for track, box in boxes.items() if box.isChecked()]:
-            for track in doomed:
-                delete_track(track)
-            self.state.reload_tracks()
-        return True
+            return
+        ticked = [track for track, box in boxes.items() if box.isChecked()]
+        self._close()
+        self.state.workspace_closing.emit(name)
+        self.setEnabled(False)
+        try:
+            await self.state.in_thread(lambda app: delete_records(app.library, name, collections, ticked))
+        finally:
+            self.setEnabled(True)
+            if ticked:
+                self.state.reload_tracks()
+            self._open(name)

@@ -1,21 +1,19 @@
 """JSON, JSON Lines, and text and Markdown files."""
 
-import codecs
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
-
-import msgspec
 
 from ...errors import BadInputError
 from ...protocol.conversation import Json
 from ...regexes import lazy
-from ...storage.folder import not_utf8, read_json, read_text
+from ...storage.folder import read_json, read_text
 from ..store import cell_of, cell_text
 from .rows import from_rows
 from .shapes import doubt_about, lists_in
+from .streaming import LongList, outline_of
 from .table import BATCH, MAX_ROWS, Batch, SourceTable, field_names, too_many_rows
 
 TEXT_SUFFIXES = (".txt", ".md", ".markdown")
@@ -25,10 +23,7 @@ _STRING_OR_NOT_FINITE = lazy(r'"(?:[^"\\]|\\.)*"|(NaN|Infinity)')
 
 
 def read_json_file(path: Path) -> Iterator[SourceTable]:
-    if plain := _plain_table(path):
-        yield plain
-        return
-    value = _parsed(path)
+    value = _value_of(path)
     lists = lists_in(value)
     if not lists:
         raise BadInputError(f"{path}: it holds no records. It should be a list of objects, or have one in it.")
@@ -39,7 +34,9 @@ def read_json_file(path: Path) -> Iterator[SourceTable]:
         name = path.stem if len(lists) == 1 else f"{path.stem} {key}"
         table = SourceTable(name, path, lambda number: f"record {number}", notes=notes)
         notes = []
-        if all(isinstance(item, list) for item in items):
+        if isinstance(items, LongList):
+            yield _filled(table, list(items.keys), items.length, items.batches())
+        elif all(isinstance(item, list) for item in items):
             yield from_rows(table, (list(map(cell_text, row)) for row in items))
         else:
             yield _of_records(table, items)
@@ -63,32 +60,13 @@ def read_texts(name: str, root: Path, paths: Sequence[Path]) -> SourceTable:
     return table
 
 
-def _plain_table(path: Path) -> SourceTable | None:
-    """A list of objects, or one on each line, decoded a batch at a time: all at once takes several times the memory.
-
-    None for any other file, and for a faulty one, whose fault the other way of reading names better.
-    """
-    data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
-    if data.startswith(b"{") and data.count(b"\n") > MAX_ROWS:  # The other way counts before it decodes.
-        return None
-    keys: dict[str, msgspec.Raw] = {}
-    try:
-        items = msgspec.json.Decoder(msgspec.Raw).decode_lines(data)
-        if len(items) == 1:
-            items = msgspec.json.decode(items[0], type=list[msgspec.Raw])
-        for record in map(msgspec.json.Decoder(dict[str, msgspec.Raw]).decode, items):
-            keys |= record
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return None
-
-    def records_of(some: list[msgspec.Raw]) -> Any:
-        try:
-            return read_json(f"[{b','.join(some).decode()}]", str(path))
-        except UnicodeDecodeError as error:
-            raise not_utf8(path) from error
-
-    table = SourceTable(path.stem, path, lambda number: f"record {number}")
-    return _filled(table, list(keys), items, records_of) if keys else None
+def _value_of(path: Path) -> Any:
+    """What the file holds. Its long lists stay in the file, if each of them is the records of a table."""
+    outline = outline_of(path)
+    if not outline or (isinstance(outline.value, dict) and path.suffix.lower() != ".json"):
+        return _parsed(path)  # It names a fault better, and takes a lone line for one record.
+    tables = {id(items) for items in lists_in(outline.value).values()}
+    return outline.value if tables.issuperset(map(id, outline.long_lists)) else _parsed(path)
 
 
 def _parsed(path: Path) -> Any:
@@ -128,25 +106,24 @@ def _of_records(table: SourceTable, records: list[Any]) -> SourceTable:
         if not isinstance(record, dict):
             raise table.refusal(number, f"{json.dumps(record)[:40]} is not an object, as the other records are.")
         keys |= record
-    return _filled(table, list(keys), records, lambda some: some)
+    groups = (records[start : start + BATCH] for start in range(0, len(records), BATCH))
+    return _filled(table, list(keys), len(records), groups)
 
 
-def _filled(
-    table: SourceTable, keys: list[str], items: list[Any], records_of: Callable[[list[Any]], list[Json]]
-) -> SourceTable:
-    if len(items) > MAX_ROWS:
+def _filled(table: SourceTable, keys: list[str], count: int, groups: Iterable[list[Json]]) -> SourceTable:
+    if count > MAX_ROWS:
         raise too_many_rows(table.path)
     if not keys:
         raise BadInputError(f"{table.path}: its records have no fields.")
-    start = 0
+    done = 0
 
     def batches() -> Iterator[Batch]:
-        nonlocal start
-        for start in range(0, len(items), BATCH):
-            records = records_of(items[start : start + BATCH])
-            rows = [[cell_of(one[key]) if key in one else None for key in keys] for one in records]
-            yield Batch(rows, range(start + 1, start + 1 + len(rows)))
+        nonlocal done
+        for records in groups:
+            rows = [[cell_of(record[key]) if key in record else None for key in keys] for record in records]
+            first, done = done + 1, done + len(rows)
+            yield Batch(rows, range(first, done + 1))
 
     table.fields, table.all_text = field_names(keys, table.path), False
-    table.batches, table.share_read = batches(), lambda: start / len(items)
+    table.batches, table.share_read = batches(), lambda: done / count
     return table

@@ -1,4 +1,4 @@
-"""Add files to a workspace: all of them, or none."""
+"""Find what there is to read in files and folders, and read it into a staging database."""
 
 import hashlib
 import os
@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from ...errors import BadInputError
-from ...ledger.records import OUTBOX
 from ...regexes import lazy
 from ..kinds import WHOLE
 from ..store import Collection, Workspace
@@ -39,43 +38,42 @@ _FORMATS = {
 SUFFIXES = (*_FORMATS, *documents.TEXT_SUFFIXES)
 _KEY_NAME = lazy(r"(?:^|[\W_])(?:id|key|no|nr|number|ref|reference|code)\.?$|^#$|(?-i:[a-z]I[dD])$", re.IGNORECASE)
 
-# Told the share of the current file that has been read. It may raise to cancel.
+# Told a collection's name, and the share of the work on it that is done. It may raise to cancel.
 OnProgress = Callable[[str, float], None]
 
 
-class Added(NamedTuple):
+class StagedTable(NamedTuple):
+    """One table of a file, read into the staging database."""
+
     collection: Collection
+    # The name that it gets unless the workspace has a collection of that name.
+    wanted_name: str
     rows: int
     notes: list[str]
-    # False if the workspace had this very file already, and its records were left as they are.
-    new: bool = True
 
 
-def add_files(
-    workspace: Workspace, paths: Sequence[Path], spelling: Spelling, on_progress: OnProgress = lambda name, share: None
-) -> list[Added]:
-    """Never over an existing collection, so importing again cannot undo an edit."""
-    with _reported(paths):
-        sources = [source for path in paths for source in _sources(path)]
-        with workspace.transaction():
-            return [added for source in sources for added in _add(workspace, source, spelling, on_progress)]
+def sources_in(paths: Sequence[Path]) -> list["Source"]:
+    """What there is to read in these files and folders. Each is held against its limits before any is read."""
+    return [source for path in paths for source in _sources(path)]
 
 
 def fingerprint(paths: Sequence[Path]) -> str:
-    with _reported(paths):
-        sources = [source for path in paths for source in _sources(path)]
-        return hashlib.sha256("".join(source.digest() for source in sources).encode()).hexdigest()
+    """A hash of the names and contents of all that would be read."""
+    with file_errors_reported(paths):
+        return hashlib.sha256("".join(source.digest() for source in sources_in(paths)).encode()).hexdigest()
 
 
 @contextmanager
-def _reported(paths: Sequence[Path]) -> Iterator[None]:
+def file_errors_reported(paths: Sequence[Path]) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise BadInputError(f"{error.filename or paths[0]}: {error.strerror or error}.") from error
 
 
-class _Source(NamedTuple):
+class Source(NamedTuple):
+    """A file of tables, or text files that make one table together."""
+
     path: Path
     # If it is a folder of text files, or one such file.
     texts: tuple[Path, ...] = ()
@@ -95,8 +93,7 @@ class _Source(NamedTuple):
             yield from _FORMATS.get(self.path.suffix.lower(), _DELIMITED).read(self.path)
 
 
-def _sources(path: Path) -> list[_Source]:
-    """Everything is sized up before anything is read."""
+def _sources(path: Path) -> list[Source]:
     if not path.is_dir():
         return [_file_source(path)]
     sources = [_file_source(file) for file in sorted(_files_in(path))]
@@ -105,11 +102,12 @@ def _sources(path: Path) -> list[_Source]:
     texts = tuple(source.path for source in sources if source.texts)
     if sum(text.stat().st_size for text in texts) > MAX_BYTES:
         raise BadInputError(f"{path}: its texts are larger than the limit of {MAX_BYTES // 10**6:,} MB in all.")
-    return [_Source(path, texts)] * bool(texts) + [source for source in sources if not source.texts]
+    tables = [source for source in sources if not source.texts]
+    return [Source(path, texts), *tables] if texts else tables
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
-    """Without hidden files and folders, or the lock files of Office."""
+    """The files that can be imported, without hidden files and folders or the lock files of Office."""
 
     def fail(error: OSError) -> NoReturn:
         raise error
@@ -124,7 +122,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
         yield from (file for file in files if file.suffix.lower() in SUFFIXES and file.is_file())
 
 
-def _file_source(path: Path) -> _Source:
+def _file_source(path: Path) -> Source:
     size, suffix = path.stat().st_size, path.suffix.lower()
     if suffix not in SUFFIXES or not path.is_file():
         raise BadInputError(f"{path}: this kind of file cannot be imported. These can: {' '.join(SUFFIXES)}.")
@@ -134,11 +132,11 @@ def _file_source(path: Path) -> _Source:
     limit = documents.MAX_TEXT_BYTES if is_text else _FORMATS.get(suffix, _DELIMITED).most_bytes
     if size > limit:
         raise BadInputError(f"{path}: it is larger than the limit of {limit // 10**6:,} MB.")
-    return _Source(path, (path,) if is_text else ())
+    return Source(path, (path,) if is_text else ())
 
 
 def _is_tabbed(path: Path) -> bool:
-    """Spreadsheets save tab-separated tables as .txt. Prose has tabs too, but not as many in every line."""
+    """Whether a .txt file is a tab-separated table. Prose has tabs too, but not as many in every line."""
     if path.suffix.lower() != ".txt":
         return False
     with path.open("rb") as file:
@@ -147,50 +145,19 @@ def _is_tabbed(path: Path) -> bool:
     return max(map(tabs.count, tabs), default=0) > max(len(lines) * 0.7, 1)
 
 
-def _add(workspace: Workspace, source: _Source, spelling: Spelling, on_progress: OnProgress) -> Iterator[Added]:
-    digest = source.digest()
-    if known := [one for one in workspace.collections().values() if one.digest == digest]:
-        contradicted = any(spelling.contradicts(kind) for one in known for kind in one.kinds.values())
-        fresh = dict(enumerate(_kinds_of(workspace, source, spelling, on_progress))) if contradicted else {}
-        for position, one in enumerate(known):
-            yield _respelt(workspace, one, fresh.get(position, {}), spelling)
-        return
+def stage(
+    staging: Workspace, source: Source, digest: str, spelling: Spelling, on_progress: OnProgress
+) -> Iterator[StagedTable]:
+    """Read each table of a source into a collection of the staging database."""
     for table in source.tables():
-        collection = _loaded(workspace, table, spelling, on_progress)
-        collection = workspace.describe(collection, source=str(source.path.resolve()), digest=digest)
-        yield Added(_keyed(workspace, collection, table.notes), workspace.count(collection), table.notes)
-
-
-def _kinds_of(
-    workspace: Workspace, source: _Source, spelling: Spelling, on_progress: OnProgress
-) -> Iterator[dict[str, str]]:
-    """For each table, by an import that is taken back: only the file can tell which of its columns were in doubt."""
-    # What the user leaves open this time was settled before, and must not be asked again.
-    answered = Spelling(spelling.dates or "dmy", spelling.decimal or "point")
-    for table in source.tables():
-        workspace.database.execute("SAVEPOINT trial")
-        kinds = _loaded(workspace, table, answered, on_progress).kinds
-        workspace.database.execute("ROLLBACK TO trial")
-        workspace.database.execute("RELEASE trial")
-        yield kinds
-
-
-def _respelt(workspace: Workspace, known: Collection, kinds: dict[str, str], spelling: Spelling) -> Added:
-    """Cells are kept as they were written, so reading them another way touches no record."""
-    notes = ["Imported before; its edits are kept."]
-    changed = {
-        field: kind
-        for field, kind in kinds.items()
-        if spelling.contradicts(known.kinds.get(field)) and not spelling.contradicts(kind)
-    }
-    if changed:
-        known = workspace.describe(known, kinds=known.kinds | changed)
-        notes += [f"Now {field} is read as a {kind}." for field, kind in changed.items()]
-    return Added(known, workspace.count(known), notes, new=False)
+        collection = _loaded(staging, table, spelling, on_progress)
+        collection = staging.describe(collection, source=str(source.path.resolve()), digest=digest)
+        collection = _keyed(staging, collection, table.notes)
+        yield StagedTable(collection, _name_for(table), staging.count(collection), table.notes)
 
 
 def _loaded(workspace: Workspace, table: SourceTable, spelling: Spelling, on_progress: OnProgress) -> Collection:
-    collection = workspace.create(_free_name(workspace, table), table.fields[0], tuple(table.fields))
+    collection = workspace.create(_name_for(table), table.fields[0], tuple(table.fields))
     columns, totals = Columns(table), Totals(table)
     for batch in table.batches:
         workspace.insert(collection, batch.rows)
@@ -202,25 +169,20 @@ def _loaded(workspace: Workspace, table: SourceTable, spelling: Spelling, on_pro
     return workspace.describe(collection, kinds=columns.kinds(spelling))
 
 
-def _free_name(workspace: Workspace, table: SourceTable) -> str:
-    """Of letters, digits and underscores, as SQL takes them without quotes."""
-    wanted = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFC", table.name).lower()).strip("_")[:60] or "records"
-    wanted = f"_{wanted}" if wanted[0].isdigit() else wanted
-    name = _first_free(wanted, {OUTBOX, *workspace.collections()})
-    if name != wanted:
-        table.notes.append(
-            f"There is a collection {wanted} already, which is left as it is. To replace it, delete it first."
-        )
-    return name
+def _name_for(table: SourceTable) -> str:
+    """A name of letters, digits and underscores, which SQL takes without quotes."""
+    name = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFC", table.name).lower()).strip("_")[:60] or "records"
+    return f"_{name}" if name[0].isdigit() else name
 
 
-def _first_free(wanted: str, taken: Container[str]) -> str:
+def first_free(wanted: str, taken: Container[str]) -> str:
+    """The name itself, or else the first of name_2, name_3 and so on that is not taken."""
     names = (f"{wanted}_{number}" if number > 1 else wanted for number in count(1))
     return next(name for name in names if name not in taken)
 
 
 def _keyed(workspace: Workspace, collection: Collection, notes: list[str]) -> Collection:
-    """By the file's own ids if each record has its own, and else by row number."""
+    """The collection with a key: the file's own ids if each record has its own, and else row numbers."""
     named = [field for field in collection.fields if field.casefold() == "id"]
     named += [field for field in collection.fields[:1] if _KEY_NAME.search(field)]
     if named:
@@ -228,7 +190,7 @@ def _keyed(workspace: Workspace, collection: Collection, notes: list[str]) -> Co
         if _index_own_keys(workspace, keyed):
             return keyed
         notes.append(f"Some values of {named[0]} are repeated or missing, so records are told apart by row number.")
-    key = _first_free("row", {field.casefold() for field in collection.fields})
+    key = first_free("row", {field.casefold() for field in collection.fields})
     numbered = workspace.describe(collection, key=key, numbered=True, kinds=collection.kinds | {key: WHOLE})
     numbered = workspace.widened(numbered, {key: None})
     workspace.database.execute(f"UPDATE {numbered.table} SET {numbered.column(key)} = rowid")
@@ -237,7 +199,7 @@ def _keyed(workspace: Workspace, collection: Collection, notes: list[str]) -> Co
 
 
 def _index_own_keys(workspace: Workspace, collection: Collection) -> bool:
-    """False unless each key is text or a whole number that no other record has."""
+    """Index the keys. False unless each is text or a whole number that no other record has."""
     column = collection.column(collection.key)
     # A whole number too long for SQLite is stored as a blob of its digits.
     unfit = (

@@ -79,6 +79,7 @@ class _Body:
         self._repeats: list[int] = []
         # How many cells a row has, by its number, if that is neither what the header has nor what most rows have.
         self._uneven: dict[int, int] = {}
+        self._uneven_forgotten = 0
         self._header_width = len(header.cells)
 
     def batches(self, rest: Iterator[Row], first: int) -> Iterator[Batch]:
@@ -96,6 +97,10 @@ class _Body:
             if len(rows) > BATCH:
                 yield Batch(rows[:-_MOST_FOOTERS], numbers[:-_MOST_FOOTERS])
                 del rows[:-_MOST_FOOTERS], numbers[:-_MOST_FOOTERS]
+                # Of the uneven rows that have gone, the note needs only the first and their count.
+                for number in [number for number in self._uneven if number < numbers[0]][1:]:
+                    del self._uneven[number]
+                    self._uneven_forgotten += 1
         self._drop_footers(rows, numbers)
         self._note_oddities()
         yield Batch(rows, numbers)
@@ -168,7 +173,8 @@ class _Body:
             table.note_left_out("as a repeat of the header", self._repeats[0], table.fields, len(self._repeats) - 1)
         if self._uneven:
             number, width = next(iter(self._uneven.items()))
-            more = f", and {len(self._uneven) - 1:,} more are uneven" if len(self._uneven) > 1 else ""
+            others = len(self._uneven) + self._uneven_forgotten - 1
+            more = f", and {others:,} more are uneven" if others else ""
             table.notes.append(
                 f"The header has {self._header_width} cells but {table.place(number)} has {width}{more}. If a value "
                 "there holds a separator or a line break, put quotes around it."

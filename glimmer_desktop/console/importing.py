@@ -1,0 +1,141 @@
+"""Bring the user's files into a workspace, with what is private in them marked from the first moment."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from ..errors import BadInputError, StorageError
+from ..privacy.detection import Findings
+from ..protocol.conversation import Json
+from ..workspace.importing.columns import Spelling
+from ..workspace.importing.files import OnProgress
+from ..workspace.importing.pending import Added, PendingImport
+from ..workspace.kinds import COMMA, DMY, MDY, PAST
+from ..workspace.saved import SavedWorkspace, every_collection
+from ..workspace.store import Workspace
+from .marks import MarkChanges, change_named_marks, findings_of
+
+_PREVIEW_ROWS = 50
+_DOUBTFUL = (COMMA, DMY, MDY, PAST[DMY], PAST[MDY])
+_AS_THE_FILE_SHOWS = Spelling()
+_NO_CHANGES = MarkChanges()
+
+
+class Arrival(NamedTuple):
+    """A collection of an import, and what looks private in it."""
+
+    added: Added
+    findings: Findings
+
+    @property
+    def summary(self) -> str:
+        """Its size and notes, and how its numbers and dates were read, which the cells do not show."""
+        collection, rows, notes, _ = self.added
+        sentences = [f"{rows:,} records, {len(collection.fields)} fields."]
+        for doubtful in _DOUBTFUL:
+            if fields := [field for field, kind in collection.kinds.items() if kind == doubtful]:
+                sentences.append(f"{', '.join(fields)}: {doubtful}.")
+        return " ".join([*sentences, *notes])
+
+    @property
+    def lines(self) -> list[str]:
+        added, found = self
+        lines = [f"{added.collection.name}: {self.summary}"]
+        if added.new and found.fields:
+            marked = (f"{field} ({what})" for field, what in found.fields.items())
+            lines.append(f"Marked private: {', '.join(marked)}.")
+        if added.new and found.inside:
+            inside = (f"{field} ({', '.join(kinds)})" for field, kinds in found.inside.items())
+            lines.append(f"Private values inside the text of: {', '.join(inside)}.")
+        return lines
+
+
+class Preview(NamedTuple):
+    """A collection as it would arrive, with its first records."""
+
+    arrival: Arrival
+    sample: list[Json]
+
+
+def _unwatched(name: str, share: float) -> None:
+    """Progress that nobody is told of."""
+
+
+class RecordImport:
+    """One import, for the window and the commands alike: `read`, then `publish`, then `index`, and always `close`."""
+
+    def __init__(self, name: str) -> None:
+        self._pending = PendingImport(name)
+        self._previewed: list[Arrival] = []
+        self._published: list[Added] = []
+
+    def read(self, paths: Sequence[Path], spelling: Spelling, on_progress: OnProgress = _unwatched) -> list[Preview]:
+        """Read the files and change nothing. Reading again, with other choices, replaces what was read."""
+        found = self._pending.read(paths, spelling, on_progress)
+        known, previews = list(every_collection()), []
+        for added in found:
+            with self._pending.holder_of(added) as workspace:
+                findings = findings_of(workspace, added.collection, known)
+                sample = list(islice(workspace.records(added.collection), _PREVIEW_ROWS))
+            if added.new:
+                marked = msgspec.structs.replace(added.collection, private=tuple(findings.fields))
+                previews.append(Preview(Arrival(added._replace(collection=marked), findings), sample))
+            else:
+                previews.append(Preview(Arrival(added, findings), sample))
+        self._previewed = [preview.arrival for preview in previews]
+        return previews
+
+    def publish(
+        self,
+        edited: Mapping[str, MarkChanges] | None = None,
+        named: MarkChanges = _NO_CHANGES,
+        on_progress: OnProgress = _unwatched,
+    ) -> list[Arrival]:
+        """Add what was read to the workspace, together with its marks, and make the workspace if it is missing.
+
+        `edited` changes the marks of a preview, by its collection's name. `named` is for `change_named_marks`.
+        """
+
+        def mark(workspace: Workspace, published: list[Added]) -> None:
+            if _digests(published) != _digests([arrival.added for arrival in self._previewed]):
+                raise BadInputError("A collection from these files has just been deleted. Import them again.")
+            for (previewed, _), added in zip(self._previewed, published, strict=True):
+                if previewed.new:
+                    workspace.mark(added.collection, previewed.collection.private)
+                if edited and previewed.collection.name in edited:
+                    workspace.mark(added.collection, *edited[previewed.collection.name])
+            change_named_marks(workspace, named)
+
+        self._published = self._pending.publish(mark, on_progress)
+        self._pending.close()
+        return [arrival._replace(added=added) for arrival, added in zip(self._previewed, self._published, strict=True)]
+
+    def index(self, on_progress: OnProgress = _unwatched) -> None:
+        """Index what was published, so that the first search is as quick as any."""
+        # The records are in. If this fails or is stopped, the first search does the rest.
+        with (
+            suppress(BadInputError, StorageError),
+            closing(SavedWorkspace(self._pending.name)) as workspace,
+            workspace.reporting(),
+        ):
+            for added in self._published:
+                workspace.index_text(added.collection, partial(on_progress, added.collection.name))
+
+    def close(self) -> None:
+        self._pending.close()
+
+
+def import_files(name: str, paths: Sequence[Path], spelling: Spelling = _AS_THE_FILE_SHOWS) -> list[Arrival]:
+    """Import with nobody to ask or tell, and leave the index to the first search."""
+    with closing(RecordImport(name)) as importing:
+        importing.read(paths, spelling)
+        return importing.publish()
+
+
+def _digests(added: Sequence[Added]) -> list[str]:
+    return [entry.collection.digest for entry in added]
