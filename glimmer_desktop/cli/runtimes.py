@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from contextlib import closing
-from pathlib import Path
+from functools import partial
 
 import msgspec
 
@@ -13,36 +13,31 @@ from ..runtimes.builtin.download import DownloadProgress, size_text
 from ..runtimes.builtin.machine import FIT, this_machine
 from ..runtimes.catalogue import OFFERS
 from ..runtimes.doctor.checks import examine
+from ..runtimes.doctor.findings import detail_and_remedy
 from ..runtimes.kinds import discover
+from ..runtimes.saving import connect_and_save
 from ..storage import preferences
 from ..storage.folder import home
-from ..storage.preferences import BUILT_IN, SavedRuntime
 from .choice import chosen_runtime, saved_runtime
 from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, Meter, paint, say, say_json, say_table, warn
+
+_MARKS = {True: ("ok", "passed"), False: ("PROBLEM", "failed"), None: ("?", "note")}
 
 
 async def setup(options: Namespace) -> int:
     if not options.model:
-        say(f"This machine has {this_machine()}.")
-        fit = this_machine().fit
-        say_table(
-            [
-                (o.id, o.title, f"{size_text(o.size)} download", f"needs {size_text(o.memory)}", FIT[fit(o.memory)])
-                for o in OFFERS.values()
-            ]
-        )
+        _say_offers()
         return OK
     if options.if_none and preferences.load().runtime():
         return OK
-    runtime = SavedRuntime(
-        name=BUILT_IN,
-        model=options.model.lower() if options.model.lower() in OFFERS else str(Path(options.model).absolute()),
-        program=str(options.llama_server.absolute()) if options.llama_server else "",
+    runtime = built_in.runtime_for(
+        options.model,
+        str(options.llama_server or ""),
         context=options.context,
         slots=options.slots,
         dflash=options.dflash,
     )
-    built_in.check_choice(runtime)
+    built_in.check_choice(runtime)  # Before a download is announced.
     if size := built_in.missing_bytes(runtime):
         say(f"About {size_text(size)} will be downloaded into {home()}. If that is interrupted, run this again.")
     meter = Meter("", 0)
@@ -56,12 +51,10 @@ async def setup(options: Namespace) -> int:
         meter.show(progress.done)
 
     try:
-        await built_in.set_up(runtime, report)
+        with closing(App()) as app:
+            facts = (await built_in.set_up(runtime, report, app.connector.connect)).facts
     finally:
         meter.close()
-    with closing(App()) as app:
-        facts = (await app.connector.connect(runtime)).facts
-    preferences.remember(runtime)
     say(f"The built-in runtime is ready: {facts.model} on llama.cpp {facts.version or ''}".rstrip() + ".")
     return OK
 
@@ -76,10 +69,12 @@ async def manage(options: Namespace) -> int:
     elif options.action == "save":
         with closing(App()) as app:
             runtime = msgspec.structs.replace(await chosen_runtime(options, app), name=options.name)
-            await app.connector.connect(runtime, warn)
-        preferences.remember(runtime)
+            await connect_and_save(runtime, partial(app.connector.connect, waiting=warn))
     saved = preferences.load()
-    rows = [("*" if r.name == saved.current else " ", r.name, r.url or "built in", r.model) for r in saved.runtimes]
+    rows = [
+        ("*" if runtime.name == saved.current else " ", runtime.name, runtime.url or "built in", runtime.model)
+        for runtime in saved.runtimes
+    ]
     if not options.action:
         rows += [(" ", f"(found) {found.kind}", found.url, ", ".join(found.models)) for found in await discover()]
     say_table(rows or [("No runtime is saved, and none listens on the usual ports.",)])
@@ -92,16 +87,24 @@ async def doctor(options: Namespace) -> int:
         async for finding in examine(app.connector, await chosen_runtime(options, app), warn):
             findings.append(finding)
             if not options.json:
-                mark, meaning = {True: ("ok", "passed"), False: ("PROBLEM", "failed"), None: ("?", "note")}[finding.ok]
-                print(
-                    paint(f"{mark:8}", meaning)
-                    + paint(f"{finding.name:22}{finding.detail} {finding.remedy}".rstrip(), ""),
-                    flush=True,
-                )
+                mark, meaning = _MARKS[finding.ok]
+                line = f"{finding.name:22}{detail_and_remedy(finding)}".rstrip()
+                print(paint(f"{mark:8}", meaning) + paint(line, ""), flush=True)
     if options.json:
-        say_json(
-            {"checks": [{"name": f.name, "ok": f.ok, "detail": f"{f.detail} {f.remedy}".strip()} for f in findings]}
-        )
+        checks = [
+            {"name": finding.name, "ok": finding.ok, "detail": detail_and_remedy(finding)} for finding in findings
+        ]
+        say_json({"checks": checks})
     if not findings[0].ok:
         return RUNTIME_FAILED
     return NOT_PASSED if any(finding.ok is False for finding in findings) else OK
+
+
+def _say_offers() -> None:
+    machine = this_machine()
+    say(f"This machine has {machine}.")
+    rows = []
+    for offer in OFFERS.values():
+        download, memory = f"{size_text(offer.size)} download", f"needs {size_text(offer.memory)}"
+        rows.append((offer.id, offer.title, download, memory, FIT[machine.fit(offer.memory)]))
+    say_table(rows)

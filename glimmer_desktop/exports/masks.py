@@ -2,7 +2,6 @@
 
 import re
 
-import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -15,11 +14,11 @@ from ..privacy.masking import Masker
 from ..privacy.run_masker import masker_of
 from ..protocol.conversation import Json, Tools
 from ..protocol.markers import EOT
-from ..protocol.render import to_json
 from ..protocol.spans import spans
+from ..runtimes import bodies
+from ..runtimes.bodies import LEFT_OUT
 from .document import ActionRecord, RunRecord
 
-LEFT_OUT = "[left out]"
 _FRAMING = ("control", "header", "atem")
 _TOOL_OUTPUT = re.compile(
     rf'(<\|message\|><tool_output name="[^"\n]*">\n).*?(\n</tool_output>{re.escape(EOT)})', re.DOTALL
@@ -27,22 +26,27 @@ _TOOL_OUTPUT = re.compile(
 
 
 def masked_record(record: RunRecord, masker: Masker | None) -> RunRecord:
-    """No events, wire bytes or record contents, and private values masked in what remains."""
+    """A run's record with no events, wire bytes or record contents, and with private values masked in the rest.
+
+    With no masker, all its text is left out.
+    """
 
     def text(value: str) -> str:
-        return masker.text(value) if masker else value and LEFT_OUT
+        if masker:
+            return masker.text(value)
+        return LEFT_OUT if value else ""
 
-    def action(one: ActionRecord) -> ActionRecord:
+    def masked_action(action: ActionRecord) -> ActionRecord:
         changes = tuple(
-            Change(change.collection, text(change.id), change.before and {}, change.after and {}, change.external)
-            for change in one.changes
+            Change(change.collection, text(change.id), _emptied(change.before), _emptied(change.after), change.external)
+            for change in action.changes
         )
         # The arguments of a write are record contents too, but they are the model's words and the point of a ledger.
-        arguments = masker.value(one.arguments) if masker else {}
-        result = LEFT_OUT if one.status in ("done", "failed") else text(one.result)
+        arguments = masker.value(action.arguments) if masker else {}
+        result = LEFT_OUT if action.status in ("done", "failed") else text(action.result)
         return replace(
-            one,
-            tool=text(one.tool) if one.status == "invalid" else one.tool,
+            action,
+            tool=text(action.tool) if action.status == "invalid" else action.tool,
             arguments=arguments,
             raw=None,
             result=result,
@@ -69,42 +73,41 @@ def masked_record(record: RunRecord, masker: Masker | None) -> RunRecord:
             for check in record.checks
         ),
         turns=tuple(turns),
-        actions=tuple(map(action, record.actions)),
+        actions=tuple(map(masked_action, record.actions)),
     )
 
 
 def masked_case(app: App, ledger: Ledger, completion: str) -> tuple[str, Tools]:
-    """With the run's tools, whose choices can come from the records."""
+    """A completion and its run's tools, both masked, since a tool's choices can come from the records."""
     tools = ledger.started.tools
     if not ledger.started.personal:
         return completion, tools
     masker = _required(app, ledger)
-    return _on_the_wire(masker, completion), tuple(replace(t, parameters=masker.value(t.parameters)) for t in tools)
+    masked_tools = tuple(replace(tool, parameters=masker.value(tool.parameters)) for tool in tools)
+    return _on_the_wire(masker, completion), masked_tools
 
 
 def masked_request(app: App, ledger: Ledger, request: Request) -> Request:
+    """A run's request with no tool result, and with private values masked in what remains."""
     if not ledger.started.personal:
         return request
-    masker, body = _required(app, ledger), msgspec.json.decode(request.body)
-    for name in body.keys() & {"prompt", "text"}:
-        body[name] = _on_the_wire(masker, _TOOL_OUTPUT.sub(rf"\1{LEFT_OUT}\2", body[name]))
-    if "tools" in body:
-        body["tools"] = masker.value(body["tools"])
-    if "messages" in body:
-        body["messages"] = [_message(masker, message) for message in body["messages"]]
-    return Request(request.path, msgspec.json.encode(body).decode())
+    masker = _required(app, ledger)
+
+    def mask_prompt(prompt: str) -> str:
+        if ledger.started.runtime.template == "other-atem":
+            return LEFT_OUT  # The runtime's own template rendered it, and may have put tool results anywhere.
+        return _on_the_wire(masker, _TOOL_OUTPUT.sub(rf"\1{LEFT_OUT}\2", prompt))
+
+    return bodies.masked(request, mask_prompt, masker.value)
 
 
-def _message(masker: Masker, message: Json) -> Json:
-    for function in (call["function"] for call in message.get("tool_calls", ())):
-        if isinstance(function["arguments"], str):  # As JSON in a string.
-            function["arguments"] = to_json(masker.value(msgspec.json.decode(function["arguments"])))
-    masked: Json = masker.value(message | ({"content": LEFT_OUT} if message["role"] == "tool" else {}))
-    return masked
+def _emptied(record: Json | None) -> Json | None:
+    """A record without its contents. None stays None, since it means that the record did not exist."""
+    return None if record is None else {}
 
 
 def _on_the_wire(masker: Masker, text: str) -> str:
-    """The text between the tags is read as one, since a value can end in one argument and go on in the next."""
+    """Mask ATEM text. What lies between the tags is read as one text, since a value can span two arguments."""
     parts = list(spans(text))
     masked = iter(masker.together([part for style, part in parts if style not in _FRAMING]))
     return "".join(masker.text(part) if style in _FRAMING else next(masked) for style, part in parts)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..ledger.facts import Sampling
@@ -112,6 +113,11 @@ def is_muse(*names: str) -> bool:
     It is the last resort, for a server that shows neither template nor tokens.
     """
     return any(re.search(r"muse[-_ ]?(glimmer|spark)", name, re.IGNORECASE) for name in names)
+
+
+def muse_models(models: Iterable[str]) -> list[str]:
+    """Those of a server's models that are preferred when the user has named none."""
+    return [model for model in models if is_muse(model)]
 
 
 def setup_steps() -> dict[str, str]:

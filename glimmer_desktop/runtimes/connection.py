@@ -150,8 +150,8 @@ async def connect(runtime: SavedRuntime, http: RuntimeHttp, allowed: Collection[
 def _choose(wanted: str, models: list[str], server: Server) -> str:
     place = short(server.http.url)
     if not wanted:
-        muse = [model for model in models if catalogue.is_muse(model)]
-        if len(candidates := muse or models) == 1:
+        candidates = catalogue.muse_models(models) or models
+        if len(candidates) == 1:
             return candidates[0]
         if not models:
             raise RuntimeFailedError(f"{place} has no model yet. Load or pull one, then try again.")

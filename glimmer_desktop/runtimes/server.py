@@ -143,7 +143,10 @@ class Server(ABC):
 
 
 def request(path: str, body: Json) -> Request:
-    """Put what grows last in `body`: a request is stored as what it adds to the one before."""
+    """A request with this JSON body. `bodies.py` must list each of its members, or exports leave it out.
+
+    Put what grows last in `body`: a request is stored as what it adds to the one before.
+    """
     return Request(path, msgspec.json.encode(body).decode())
 
 

@@ -10,6 +10,7 @@ from ..ledger.facts import Request, RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger, Turn, shared_length
 from ..protocol.conversation import Strength
 from ..protocol.render import render
+from ..runtimes.bodies import conversation_text
 from ..runtimes.connection import Connection
 from ..storage.keys import KEY_VARIABLE
 from ..tracks.scenario import Scenario
@@ -18,13 +19,18 @@ _BUILT_IN_URL = "http://127.0.0.1:8080"
 
 
 def first_prompt(scenario: Scenario, strength: Strength, connection: Connection | None = None) -> str:
-    """By the agent loop's own path. With a connection, a template that its runtime serves is honoured."""
+    """The prompt that a scenario's first turn would send, built as the agent loop builds it.
+
+    With a connection, a template that its runtime serves is honoured.
+    """
     facts = connection.facts if connection and connection.facts.muse else RuntimeFacts()
     conversation = conversation_of(scenario.begin(RunSettings(strength=strength), facts))
     return connection.prompt(conversation) if connection else render(conversation)
 
 
 class WireTurn(NamedTuple):
+    """One step of a run, with its request and the step before it."""
+
     turn: Turn
     request: Request
     # The prompt, or in the chat dialect the messages, and how much of it the step before had sent too.
@@ -54,18 +60,20 @@ class WireTurn(NamedTuple):
 
 
 def step_of(ledger: Ledger, number: int) -> WireTurn:
-    previous = ""
+    """The step with this number, counted from 1, beside the step before it."""
+    before, previous = None, ""
     for turn, request in zip(ledger.turns[:number], ledger.requests(), strict=False):
         if turn.step == number - 1:
-            previous = _sent(request)
-    sent = _sent(request)
-    return WireTurn(
-        turn, request, sent, shared_length(previous, sent), ledger.turns[number - 2] if number > 1 else None
-    )
+            before, previous = turn, conversation_text(request)
+    sent = conversation_text(request)
+    return WireTurn(turn, request, sent, shared_length(previous, sent), before)
 
 
 def as_curl(ledger: Ledger, request: Request) -> str:
-    """The key is left to the shell to fill in. The body goes by standard input, where no length limit applies."""
+    """A shell command that sends a request again.
+
+    The key is left to the shell to fill in. The body goes by standard input, where no length limit applies.
+    """
     url = (ledger.started.runtime.url or _BUILT_IN_URL) + request.path
     return (
         f"curl --no-buffer --globoff --noproxy '*' {shlex.quote(url)} \\\n"
@@ -77,8 +85,3 @@ def as_curl(ledger: Ledger, request: Request) -> str:
 
 def pretty(body: str) -> str:
     return msgspec.json.format(body, indent=2)
-
-
-def _sent(request: Request) -> str:
-    body = msgspec.json.decode(request.body)
-    return str(body.get("prompt") or body.get("text") or pretty(msgspec.json.encode(body.get("messages")).decode()))

@@ -18,10 +18,15 @@ def keep(facts: RuntimeFacts, dialect: Dialect, found: list[Finding]) -> None:
 
 
 def recall(facts: RuntimeFacts, dialect: Dialect) -> tuple[Finding, ...]:
+    """What the doctor last found on this runtime, model and dialect; nothing if it has not been run."""
     try:
         return msgspec.json.decode(_path(facts, dialect).read_bytes(), type=tuple[Finding, ...])
     except (OSError, ValueError):  # The doctor can always be run again.
         return ()
+
+
+def detail_and_remedy(finding: Finding) -> str:
+    return f"{finding.detail} {finding.remedy}".strip()
 
 
 def _path(facts: RuntimeFacts, dialect: Dialect) -> Path:

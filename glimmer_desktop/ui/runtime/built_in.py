@@ -1,7 +1,6 @@
 """The built-in runtime: choose a model, see what it needs, and set it up in one click."""
 
 import asyncio
-from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QWidget
 
@@ -21,16 +20,19 @@ from ..widgets.dialogs import pick_files
 from ..widgets.layout import card, column, form, row
 from ..widgets.setup import SetupProgress
 
+# In place of an offer's id.
+_OWN_FILE = ""
 _TONES = {"gpu": "good", "split": "warn", "cpu": "", "no": "bad"}
 
 
 class BuiltInPanel(QWidget):
+    """The form that sets up, starts and stops the built-in runtime."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state
-        self.choices = {name: QRadioButton(offer.title) for name, offer in OFFERS.items()} | {
-            "": QRadioButton("A GGUF of mine")
-        }
+        self.choices = {name: QRadioButton(offer.title) for name, offer in OFFERS.items()}
+        self.choices[_OWN_FILE] = QRadioButton("A GGUF of mine")
         self._fits = {name: badge("") for name in OFFERS}
         self._machine, self._summary = (
             label("llama.cpp, which the app installs, starts and stops itself.", "muted", wrap=True),
@@ -61,7 +63,7 @@ class BuiltInPanel(QWidget):
                 )
                 note.setIndent(24)
                 offers.addLayout(column(row(radio, None, self._fits[name]), note, spacing=2))
-        offers.addLayout(row(self.choices[""], (self.gguf, 1), self._browse(self.gguf, "GGUF files (*.gguf)")))
+        offers.addLayout(row(self.choices[_OWN_FILE], (self.gguf, 1), self._browse(self.gguf, "GGUF files (*.gguf)")))
         switches = form(
             ("Context", row((self.context, 1), label("Slots", "muted"), self.slots, self.dflash)),
             ("llama-server", row((self.program, 1), self._browse(self.program, ""))),
@@ -80,7 +82,7 @@ class BuiltInPanel(QWidget):
                 None,
             )
         )
-        self.gguf.textEdited.connect(lambda: self.choices[""].setChecked(True))
+        self.gguf.textEdited.connect(lambda: self.choices[_OWN_FILE].setChecked(True))
         for signal in (
             self.context.valueChanged,
             self.slots.valueChanged,
@@ -94,14 +96,9 @@ class BuiltInPanel(QWidget):
 
     def _chosen(self) -> SavedRuntime:
         model = next((name for name, radio in self.choices.items() if radio.isChecked()), STARTER.id)
-        paths = [
-            str(Path(box.text().strip()).expanduser().absolute()) if box.text().strip() else ""
-            for box in (self.gguf, self.program)
-        ]
-        return SavedRuntime(
-            name=BUILT_IN,
-            model=model or paths[0],
-            program=paths[1],
+        return setup.runtime_for(
+            model or self.gguf.text().strip(),
+            self.program.text().strip(),
             context=self.context.value() or None,
             slots=self.slots.value(),
             dflash=self.dflash.isChecked() and self.dflash.isEnabled(),
@@ -112,9 +109,8 @@ class BuiltInPanel(QWidget):
         self._machine.setText(f"{self._machine.text()} This machine has {machine}.")
         for name, offer in OFFERS.items():
             set_badge(self._fits[name], FIT[machine.fit(offer.memory)], _TONES[machine.fit(offer.memory)])
-        best = next((name for name, offer in OFFERS.items() if machine.fit(offer.memory) == "gpu"), STARTER.id)
-        saved = preferences.load().runtime(BUILT_IN) or SavedRuntime(name=BUILT_IN, model=best)
-        self.choices[saved.model if saved.model in OFFERS else ""].setChecked(True)
+        saved = preferences.load().runtime(BUILT_IN) or setup.suggested_runtime(machine)
+        self.choices[saved.model if saved.model in OFFERS else _OWN_FILE].setChecked(True)
         self.gguf.setText("" if saved.model in OFFERS else saved.model)
         self.program.setText(saved.program)
         self.context.setValue(saved.context or 0)
@@ -132,18 +128,19 @@ class BuiltInPanel(QWidget):
             size = setup.missing_bytes(runtime)
         except BadInputError:  # A path that is still being typed.
             size = 0
-        each = f"{total_context(runtime) // runtime.slots:,} tokens" + " for each slot" * (runtime.slots > 1)
+        each = f"{total_context(runtime) // runtime.slots:,} tokens"
+        if runtime.slots > 1:
+            each += " for each slot"
         self._summary.setText(f"{size_text(size)} to download. {each}." if size else f"{each}.")
-        text = (
-            "Pause"
-            if state.activity is Activity.SETUP
-            else "Set up"
-            if size
-            else "Apply"
-            if state.app.connector.process
-            else "Start"
-        )
-        self.start_button.setIcon(icon({"Pause": "pause", "Set up": "download"}.get(text, "play"), "white"))
+        if state.activity is Activity.SETUP:
+            text, symbol = "Pause", "pause"
+        elif size:
+            text, symbol = "Set up", "download"
+        elif state.app.connector.process:
+            text, symbol = "Apply", "play"
+        else:
+            text, symbol = "Start", "play"
+        self.start_button.setIcon(icon(symbol, "white"))
         self.start_button.setText(text)
         self.start_button.setAccessibleName(f"{text} the built-in runtime")
         self.start_button.setEnabled(state.activity in (None, Activity.SETUP))
@@ -151,9 +148,7 @@ class BuiltInPanel(QWidget):
 
     def _start_or_stop(self) -> None:
         async def work() -> None:
-            if not (runtime := self._chosen()).model:
-                raise BadInputError("Choose a GGUF file first.")
-            await self.progress.set_up(runtime)
+            await self.progress.set_up(self._chosen())
             self._page.banner.tell(
                 "The built-in runtime is running.", "good", [("Run a scenario", lambda: self._state.go("Tracks"))]
             )

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from ...errors import RuntimeFailedError
 from ...ledger.facts import Finding
 from ...runtimes.doctor.checks import NAMES, examine
+from ...runtimes.doctor.findings import detail_and_remedy
+from ...wording import plural
 from ..activity import Activity
 from ..page import Page
 from ..widgets.banner import for_window
@@ -18,6 +20,8 @@ _SYMBOLS = {True: ("circle-check", "good"), False: ("circle-x", "bad"), None: ("
 
 
 class DoctorPanel(QWidget):
+    """Runs the doctor on the chosen runtime, and lists each check as it is known."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state
@@ -67,7 +71,7 @@ class DoctorPanel(QWidget):
             self._grid.addWidget(
                 label(name.upper() if name == "gpu" else name[0].upper() + name[1:], "strong"), number, 1
             )
-            text = for_window(f"{finding.detail} {finding.remedy}") if finding else ""
+            text = for_window(detail_and_remedy(finding)) if finding else ""
             self._grid.addWidget(label(text, "" if finding and finding.ok is False else "muted", wrap=True), number, 2)
         problems = sum(finding.ok is False for finding in findings)
         if len(findings) < len(NAMES):
@@ -75,7 +79,7 @@ class DoctorPanel(QWidget):
                 "A runtime that cuts the prompt or strips tokens makes a good model look bad. This finds out."
             )
         else:
-            found = f"{problems or 'No'} problem{'s' * (problems != 1)} found"
+            found = f"{plural(problems, 'problem')} found" if problems else "No problems found"
             if unknown := sum(finding.ok is None for finding in findings):
                 found += f", and {unknown} of {len(findings)} checks could not tell"
             self.summary.setText(f"{found}. These findings are recorded with each run.")

@@ -13,6 +13,8 @@ from .servers import ServersPanel
 
 
 class RuntimePage(Page):
+    """The Runtime page: connecting, the doctor, and the built-in server's log."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.servers, self.built_in, self.doctor = ServersPanel(self), BuiltInPanel(self), DoctorPanel(self)

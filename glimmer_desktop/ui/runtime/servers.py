@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 from ...errors import BadInputError
 from ...protocol.conversation import DIALECTS
 from ...runtimes.address import normalise, short
-from ...runtimes.catalogue import is_muse, setup_steps
+from ...runtimes.catalogue import muse_models, setup_steps
 from ...runtimes.kinds import Found, discover
+from ...runtimes.saving import connect_and_save
 from ...storage import keys, preferences
-from ...storage.preferences import BUILT_IN, SavedRuntime
+from ...storage.preferences import SavedRuntime
 from ..page import Page
 from ..widgets.controls import Line, Symbol, button, choice, copy_text, field, label, number, set_options
 from ..widgets.layout import add, card, clear, column, form, row, tabs
@@ -19,6 +20,8 @@ from ..widgets.text import TextView
 
 
 class ServersPanel(QWidget):
+    """The list of saved and found runtimes, and the form that connects a server."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state
@@ -76,6 +79,7 @@ class ServersPanel(QWidget):
             box.setValue(int(value or 0))
 
     def take(self, found: Found) -> None:
+        """Fill the form from a server that was found, and connect unless it wants a key first."""
         self.fill(SavedRuntime(name="", url=found.url))
         if found.wants_key:
             self.key.setFocus()
@@ -90,24 +94,22 @@ class ServersPanel(QWidget):
         if not self.address.text().strip():
             raise BadInputError("Type the server's address, such as localhost:8080.")
         url, state = normalise(self.address.text()), self._state
-        kept = not self.key.text() or await asyncio.to_thread(keys.save_key, url, self.key.text())
+        note = ""
+        if (key := self.key.text()) and not await asyncio.to_thread(keys.save_key, url, key):
+            note = f" There is no keyring here, so the key lasts until you quit; {keys.KEY_VARIABLE} would keep it."
         self._page.banner.tell(f"Asking {short(url)}…")
-        found, chosen = await state.app.connector.look_at(url, state.agree_to_remote), self.model.currentData()
+        found = await state.app.connector.look_at(url, state.agree_to_remote)
         several = len(found.models) > 1
         if several:
-            set_options(
-                self.model,
-                ((model, model) for model in found.models),
-                chosen or next(filter(is_muse, found.models), None),
-            )
-            if not chosen and not any(map(is_muse, found.models)):
+            chosen = self.model.currentData() or next(iter(muse_models(found.models)), None)
+            set_options(self.model, ((model, model) for model in found.models), chosen)
+            if not chosen:
                 self._page.banner.tell(f"{found.kind} has {len(found.models)} models. Choose one, then press Connect.")
                 self.model.setFocus()
                 return
         model = self.model.currentData() if several else ""
-        name = self.name.text().strip()
         runtime = SavedRuntime(
-            name=name if name and name != BUILT_IN else f"{model or found.kind} at {short(url)}",
+            name=self.name.text().strip() or f"{model or found.kind} at {short(url)}",
             url=url,
             model=model,
             dialect=self.dialect.currentData(),
@@ -115,14 +117,9 @@ class ServersPanel(QWidget):
             max_tokens=self.max_tokens.value() or None,
             timeout=self.timeout.value() or None,
         )
-        connection = await state.connect_runtime(runtime)
+        connection = await connect_and_save(runtime, state.connect_runtime)
         state.use(runtime, connection)
         self.key.clear()
-        note = (
-            ""
-            if kept
-            else f" There is no keyring here, so the key lasts until you quit; {keys.KEY_VARIABLE} would keep it."
-        )
         done = f"Connected to {connection.facts.model} on {found.kind}, in the {connection.dialect} dialect.{note}"
         self._page.banner.tell(done, "good", [("Run a scenario", lambda: state.go("Tracks"))])
 
@@ -140,35 +137,32 @@ class ServersPanel(QWidget):
         if not saved and not new:
             nothing = "Nothing listens on the usual ports. Use the built-in runtime, or start a server:"
             add(self._list, label("Looking on this machine…" if self.found is None else nothing, "muted", wrap=True))
-        self.steps.setVisible(suggesting := self.found == [] and not any(runtime.url for runtime in saved))
+        suggesting = self.found == [] and not any(runtime.url for runtime in saved)
+        self.steps.setVisible(suggesting)
         if suggesting and saved:
             add(self._list, label("To start a server of your own:", "muted"))
-        for before, one in pairwise([self._again, *self._buttons]):
-            self.setTabOrder(before, one)
+        for before, after in pairwise([self._again, *self._buttons]):
+            self.setTabOrder(before, after)
 
     def _add_saved(self, runtime: SavedRuntime) -> None:
         state = self._state
         current = runtime == state.runtime
-        symbol = (
-            Symbol("circle-x", "bad")
-            if current and state.trouble
-            else Symbol("circle-check", "good")
-            if current
-            else Symbol("circle-dashed", "faint")
-        )
-        facts = state.connection.facts if current and state.connection else None
-        known = (
-            (facts.kind, facts.version, facts.model, facts.context and f"{facts.context:,} tokens")
-            if facts
-            else (runtime.url, runtime.model)
-        )
+        detail = _joined(runtime.url, runtime.model)
+        if not current:
+            symbol = Symbol("circle-dashed", "faint")
+        elif state.trouble:
+            symbol, detail = Symbol("circle-x", "bad"), state.trouble
+        else:
+            symbol = Symbol("circle-check", "good")
+            if state.connection:
+                facts = state.connection.facts
+                context = f"{facts.context:,} tokens" if facts.context else ""
+                detail = _joined(facts.kind, facts.version, facts.model, context)
         actions = [] if current else [button("Use", lambda: state.switch_to(runtime), name=f"Use {runtime.name}")]
         if runtime.url:
             actions.append(button("", lambda: self.fill(runtime), "pencil", "quiet", name=f"Edit {runtime.name}"))
         actions.append(button("", lambda: self._forget(runtime), "trash-2", "quiet", name=f"Forget {runtime.name}"))
-        self._add(
-            symbol, runtime.name, (current and state.trouble) or " · ".join(map(str, filter(None, known))), actions
-        )
+        self._add(symbol, runtime.name, detail, actions)
 
     def _add_found(self, found: Found) -> None:
         detail = "It wants an API key." if found.wants_key else ", ".join(found.models) or "It has no model yet."
@@ -190,16 +184,22 @@ class ServersPanel(QWidget):
             self._show_list()
 
 
+def _joined(*parts: str | None) -> str:
+    return " · ".join(part for part in parts if part)
+
+
 def _steps() -> QWidget:
+    """Tabs with the commands that start each kind of server."""
     steps, pages = setup_steps(), []
     for kind, text in steps.items():
-        (view := TextView(f"Steps for {kind}", inset=True)).show_text(text)
+        view = TextView(f"Steps for {kind}", inset=True)
+        view.show_text(text)
         pages.append((kind, view))
     widget = tabs("Set-up steps", *pages)
     widget.setCornerWidget(
         button(
             "Copy",
-            lambda: copy_text(steps[widget.tabText(widget.currentIndex())]),
+            lambda: copy_text(list(steps.values())[widget.currentIndex()]),
             "copy",
             "quiet",
             name="Copy the steps",

@@ -23,13 +23,10 @@ class SetupProgress(QWidget):
         """Then it is the chosen runtime, and running."""
         from ...runtimes.builtin import setup
 
-        setup.check_choice(runtime)
         self._report(DownloadProgress("Getting ready"))
         self.show()
         try:
-            await setup.set_up(runtime, self._report)
-            self._report(DownloadProgress("Starting the runtime"))
-            self._state.use(runtime, await self._state.connect_runtime(runtime))
+            self._state.use(runtime, await setup.set_up(runtime, self._report, self._state.connect_runtime))
         finally:
             self.hide()
 
