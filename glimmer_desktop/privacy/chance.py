@@ -59,7 +59,7 @@ def is_chance(key: str, match: Match, text: str, start: int, end: int) -> bool:
     return match is Match.TOKENS and key.isdigit() and bool(_DECIMAL.fullmatch(text, start, end))
 
 
-def is_other_number(text: str, start: int, end: int, field: str, *, money: bool, eager: bool) -> bool:
+def is_other_number(text: str, start: int, end: int, field: str, *, money: bool, eager: bool = False) -> bool:
     """Whether a number that equals a private one is plainly something else: an id, a count, a duration, a year."""
     left, written, right = fold(before(text, start)), text[start:end], fold(after(text, end))
     if _PRICE_FOLLOWS.search(left) or _CURRENCY_FOLLOWS.match(right):

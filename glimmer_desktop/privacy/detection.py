@@ -56,6 +56,16 @@ def detect(fields: Sequence[str], sample: Sequence[Json]) -> Findings:
     return found
 
 
+def role_of_values(field: str, values: list[str]) -> FieldRole | None:
+    """What one field seems to hold, by its name and some of its values."""
+    return _role(field, values, of_people=False, of_things=False)
+
+
+def is_of_staff(field: str) -> bool:
+    """Whether a field's name says that it holds one of the user's colleagues."""
+    return bool(_STAFF.search(words_of(field)))
+
+
 def _role(field: str, values: list[str], *, of_people: bool, of_things: bool) -> FieldRole | None:
     # A flag such as has_email has nothing in it to protect.
     if all(value.lower() in _FLAGS for value in values):

@@ -38,39 +38,39 @@ _MOST_NESTED = 2
 SpanInSource = Callable[[int, int], tuple[int, int]]
 
 
-class Reading(NamedTuple):
+class Decoded(NamedTuple):
     """`place` tells where a stretch of `text` stands in what was written."""
 
     text: str
     place: SpanInSource
 
 
-def readings(text: str, *, spelt_out: bool = True) -> Iterator[Reading]:
+def decodings(text: str, *, spelt_out: bool = True) -> Iterator[Decoded]:
     """The text with its escapes undone, and then whatever else it may be hiding."""
-    return _readings(Reading(text, lambda start, end: (start, end)), spelt_out, _MOST_NESTED)
+    return _decodings(Decoded(text, lambda start, end: (start, end)), spelt_out, _MOST_NESTED)
 
 
 def unescaped(text: str) -> str:
-    return next(readings(text)).text if _ESCAPE.search(text) else text
+    return next(decodings(text)).text if _ESCAPE.search(text) else text
 
 
-def _readings(reading: Reading, spelt_out: bool, depth: int) -> Iterator[Reading]:
+def _decodings(decoded: Decoded, spelt_out: bool, depth: int) -> Iterator[Decoded]:
     for _ in range(_MOST_ESCAPED):
-        if not (plainer := _rewritten(reading, _ESCAPE, _unescape)):
+        if not (plainer := _rewritten(decoded, _ESCAPE, _unescape)):
             break
-        reading = plainer
-    yield reading
-    if spelt_out and (respelt := _rewritten(reading, _SPELT_OUT, _respell)):
+        decoded = plainer
+    yield decoded
+    if spelt_out and (respelt := _rewritten(decoded, _SPELT_OUT, _respell)):
         yield respelt
-    for hidden, start, end in _encoded(reading.text) if depth else ():
-        yield from _readings(Reading(hidden, _always(reading.place(start, end))), spelt_out, depth - 1)
+    for hidden, start, end in _encoded(decoded.text) if depth else ():
+        yield from _decodings(Decoded(hidden, _always(decoded.place(start, end))), spelt_out, depth - 1)
 
 
 def _always(span: tuple[int, int]) -> SpanInSource:
     return lambda start, end: span
 
 
-def _rewritten(reading: Reading, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> Reading | None:
+def _rewritten(decoded: Decoded, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> Decoded | None:
     # For each replacement: where it starts and ends now, and where it did before.
     starts, changes = [0], [(0, 0, 0)]
 
@@ -85,10 +85,10 @@ def _rewritten(reading: Reading, pattern: re.Pattern[str], replace: Callable[[re
         moved = old_end + position - now_end
         return (old_start, old_end) if position < now_end else (moved, moved + 1)
 
-    text = pattern.sub(record, reading.text)
-    if text == reading.text:
+    text = pattern.sub(record, decoded.text)
+    if text == decoded.text:
         return None
-    return Reading(text, lambda start, end: reading.place(origin(start)[0], origin(end - 1)[1]))
+    return Decoded(text, lambda start, end: decoded.place(origin(start)[0], origin(end - 1)[1]))
 
 
 def _unescape(found: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from .. import garbage
 from ..ledger.ledger import Action, Ledger
 from ..regexes import lazy
-from .encodings import readings
+from .encodings import decodings
 from .forms import Form, Match, telling_forms
 from .index import Hit, Index
 from .letters import Letters, squash
@@ -78,14 +78,14 @@ class _Sought:
                 self._short.add([Form(digits)], value)  # Run into a word, it looks like an id.
 
     def found_in(self, text: str) -> Iterator[str]:
-        for reading, _ in readings(text, spelt_out=False):
-            for key in dict(self._long.anywhere_in(squash(reading))) if self._long else ():
+        for decoded, _ in decodings(text, spelt_out=False):
+            for key in dict(self._long.anywhere_in(squash(decoded))) if self._long else ():
                 yield from (value for _, owners in self._long.owners_of(key) for value in owners)
             if self._short:
-                hits = (hit for hit in self._short.as_written(Letters(reading)) if _is_real(hit, reading))
+                hits = (hit for hit in self._short.as_written(Letters(decoded)) if _is_real(hit, decoded))
                 yield from (value for owners in {hit.key: hit.owners for hit in hits}.values() for value in owners)
             # A query can cut the surname out of a name.
-            for word in dict.fromkeys(_QUOTED_WORD.findall(reading)) if self._surnames else ():
+            for word in dict.fromkeys(_QUOTED_WORD.findall(decoded)) if self._surnames else ():
                 if not (word.islower() and is_ordinary(word)):
                     yield from self._surnames.get(squash(word), ())
 

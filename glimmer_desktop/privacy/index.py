@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ..regexes import lazy
 from .chance import before, is_chance
-from .encodings import readings, unescaped
+from .encodings import decodings, unescaped
 from .forms import Form, Key, Match, exact_forms, looks_like_a_name, name_words
 from .letters import Letters, fold, squash
 from .quantities import dates_in, numbers_in, times_in
@@ -47,7 +47,7 @@ class Hit(NamedTuple, Generic[_T]):
         return self.match is not Match.NAME
 
 
-# Picks the hits that count. It is given each reading of a text in turn, so it sees decoded words in their context.
+# Picks the hits that count. It is given each decoding of a text in turn, so it sees decoded words in their context.
 Sieve = Callable[[str, list[Hit[_T]]], Iterable[Hit[_T]]]
 
 
@@ -119,9 +119,9 @@ class Index(Generic[_T]):
 
     def find(self, text: str, sieve: Sieve[_T] = lambda text, hits: hits, *, spelt_out: bool = True) -> list[Hit[_T]]:
         found: dict[tuple[Match, Key, int, int], Hit[_T]] = {}
-        for reading, place in readings(text, spelt_out=spelt_out) if self._tables else ():
-            if hits := self.as_written(Letters(reading)):
-                for owners, start, end, match, key in sieve(reading, hits):
+        for decoded, place in decodings(text, spelt_out=spelt_out) if self._tables else ():
+            if hits := self.as_written(Letters(decoded)):
+                for owners, start, end, match, key in sieve(decoded, hits):
                     span = place(start, end)
                     found.setdefault((match, key, *span), Hit(owners, *span, match, key))
         return list(found.values())
@@ -204,7 +204,7 @@ def mentions(text: str, fact: object) -> bool:
     key, match = forms[0]
     if isinstance(key, str):
         if len(key) > _LONGEST_KEY:
-            return any(key in squash(reading.text) for reading in readings(text))
+            return any(key in squash(decoded.text) for decoded in decodings(text))
         if len(key) < 3 and key.isalpha() and key.isascii():  # A+ is not A-, and neither is "a".
             return bool(re.search(rf"(?<![\w'’]){re.escape(written)}(?![\w+-])", unescaped(text)))
         if looks_like_a_name(written):

@@ -1,14 +1,22 @@
-"""The words and numbers of a message that came from what the conversation has read."""
+"""The words and numbers of a message that came from what the conversation has read or been told."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from .cells import Cell
+from .colours import Colours
+from .echoes import Echo, Likeness, echoes_in
+from .encodings import decodings
 from .letters import fold
+from .patterns import sensitive_in
+from .people import People
+from .readers import as_reader
 from .reading import Reading, Source
-from .words import is_common
+from .recipient import Recipient
+from .terms import words_in
+from .words import is_common, is_everyday
 
-_WORD = r"[\w.+-]+@[\w.-]+\w|\w+"
+Colour = Literal["red", "amber"]
 
 
 class Mark(NamedTuple):
@@ -17,24 +25,106 @@ class Mark(NamedTuple):
     argument: str
     start: int
     end: int
-    colour: Literal["red", "amber"]
+    colour: Colour
     source: Source
 
 
 def marks_in(texts: Mapping[str, str], reading: Reading, recipient: str | None = None) -> list[Mark]:
-    """The marks in a call's arguments, sorted and not overlapping."""
-    known = set(re.findall(_WORD, fold(recipient or "")))
-    sources: dict[str, tuple[str, int | None]] = {}
-    for seq, text in reading.shown:
-        for word in re.findall(_WORD, text):
-            sources.setdefault(fold(word), (word, seq))
-            if seq is not None and seq in reading.but_rows:
-                known.add(fold(word))
-    marks = []
-    for argument, text in texts.items():
-        for found in re.finditer(_WORD, text):
-            if (key := fold(found[0])) in sources and key not in known and not is_common(key):
-                word, seq = sources[key]
-                is_personal = seq is not None and ("@" in word or word[0].isupper())
-                marks.append(Mark(argument, *found.span(), "red" if is_personal else "amber", Source(seq)))
-    return marks
+    """The marks in a call's arguments, in their order and not overlapping. `recipient` is a draft's `to`."""
+    marker = _Marker(reading, recipient)
+    return [mark for argument, text in texts.items() for mark in _flattened(marker.marks(argument, text), text)]
+
+
+class _Marker:
+    """Finds the marks of one call."""
+
+    def __init__(self, reading: Reading, recipient: str | None) -> None:
+        self._reading, self._people = reading, People(reading)
+        self._recipient = Recipient(recipient, reading, self._people)
+        # An address that the model made up could itself carry private words.
+        self._addresses = {reader for reader in self._recipient.readers if self._was_given(reader)}
+        self._own_words = {word for address in self._addresses for word in words_in(fold(address))}
+        if len(self._recipient.readers) > 1:
+            self._own_words.clear()
+
+    def _was_given(self, address: str) -> bool:
+        echoes = echoes_in(address, self._reading.vocabulary)
+        return any(echo.likeness in (Likeness.ADDRESS, Likeness.DIGITS) for echo in echoes)
+
+    def marks(self, argument: str, text: str) -> Iterator[Mark]:
+        for decoded, place in decodings(text):
+            echoes = self._not_exempt(decoded, echoes_in(decoded, self._reading.vocabulary))
+            colours = Colours(decoded, echoes, self._reading, self._people, self._recipient)
+            for echo in echoes:
+                if cell := colours.personal_source(echo) or self._personal_typed(echo, decoded):
+                    yield Mark(argument, *place(echo.start, echo.end), "red", self._reading.source_of(cell))
+                elif cell := self._telling_source(echo):
+                    yield Mark(argument, *place(echo.start, echo.end), "amber", self._reading.source_of(cell))
+
+    def _not_exempt(self, text: str, echoes: list[Echo]) -> list[Echo]:
+        """Without what the recipient has already, and without anything inside such an address or number."""
+        kept, exempt_to = [], 0
+        exempt = [self._is_exempt(echo, text) for echo in echoes]
+        spans = {(echo.start, echo.end) for echo, is_exempt in zip(echoes, exempt, strict=True) if is_exempt}
+        for echo in echoes:
+            if (echo.start, echo.end) in spans:
+                exempt_to = max(exempt_to, echo.end)
+            elif echo.end > exempt_to:
+                kept.append(echo)
+        return kept
+
+    def _is_exempt(self, echo: Echo, text: str) -> bool:
+        written = text[echo.start : echo.end]
+        if echo.likeness in (Likeness.ADDRESS, Likeness.DIGITS) and as_reader(written) in self._addresses:
+            return True
+        is_typed = any(map(self._reading.is_typed, echo.cells))
+        if echo.likeness is Likeness.ADDRESS and is_typed and written == text.strip():
+            return True
+        if echo.likeness is Likeness.WORD and echo.term in self._own_words:
+            return True
+        return any(map(self._recipient.may_have, echo.cells))
+
+    def _personal_typed(self, echo: Echo, text: str) -> Cell | None:
+        """The line of a user's message that an echo comes from, if the echo is personal data by its shape alone."""
+        if echo.likeness not in (Likeness.ADDRESS, Likeness.DIGITS, Likeness.CODE):
+            return None
+        written = text[echo.start : echo.end]
+        for cell in echo.cells:
+            if self._reading.is_typed(cell) and any(_overlap(value, written) for _, value in sensitive_in(cell.text)):
+                return cell
+        return None
+
+    def _telling_source(self, echo: Echo) -> Cell | None:
+        """Where a word or number came from, unless any message might hold it."""
+        if echo.likeness is Likeness.WORD and is_common(echo.term):
+            return None
+        if echo.likeness is Likeness.NUMBER and echo.term in ("0", "1"):
+            return None
+        values = [cell for cell in echo.cells if cell.column.seq is not None and not cell.column.is_headings]
+        typed = [cell for cell in echo.cells if self._reading.is_typed(cell)]
+        # The words of the system prompt and the names of fields are mostly our own.
+        others = [] if all(map(is_everyday, words_in(echo.term))) and not echo.term[0].isdigit() else echo.cells
+        return next(iter(values or typed or others), None)
+
+
+def _overlap(value: str, written: str) -> bool:
+    value, written = ("".join(filter(str.isalnum, fold(text))) for text in (value, written))
+    return value[-7:] == written[-7:]
+
+
+def _flattened(marks: Iterable[Mark], text: str) -> list[Mark]:
+    """Marks that do not overlap: red covers amber, a longer mark a shorter, and like neighbours become one."""
+    covering: list[Mark | None] = [None] * len(text)
+    for mark in sorted(marks, key=lambda mark: (mark.colour == "red", mark.end - mark.start)):
+        covering[mark.start : mark.end] = [mark] * (mark.end - mark.start)
+    flat: list[Mark] = []
+    for place, covered in enumerate(covering):
+        if covered is None:
+            continue
+        last = flat[-1] if flat else None
+        is_like = last and (last.colour, last.source) == (covered.colour, covered.source)
+        if last and is_like and text[last.end : place] in ("", " ", "-", "'"):
+            flat[-1] = last._replace(end=place + 1)
+        else:
+            flat.append(covered._replace(start=place, end=place + 1))
+    return flat

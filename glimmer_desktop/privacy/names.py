@@ -45,14 +45,14 @@ _LONGEST_LABEL = 40
 _LABEL_WORDS = 4
 
 
-def reads_as_name(word: str, text: str, start: int, end: int, *, eager: bool) -> bool:
+def reads_as_name(word: str, text: str, start: int, end: int, *, eager: bool = False, is_word: bool = False) -> bool:
     """For one word of a name. If `eager`, a capital is enough unless the sentence plainly uses the ordinary word."""
     written, left, right = text[start:end], before(text, start), after(text, end)
     parts = tokens(written)
     if len(parts) > 1 and not is_unspaced(written):  # O'Brien and O k a f o r, but not "a new man".
         is_one_word = " " not in written and (written[0].isupper() or "'" in written or len(word) > 8)
         return (is_spaced_out(parts) and len(parts) > 3) or (is_one_word and not is_ordinary(word))
-    if not is_ordinary(word) or _TITLED.search(left):
+    if not (is_word or is_ordinary(word)) or _TITLED.search(left):
         return True
     if written.islower():
         return eager and _acts(left, right)

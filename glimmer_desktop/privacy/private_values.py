@@ -1,6 +1,5 @@
 """The private values of a workspace, and which of them a payload gives away."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
@@ -19,7 +18,7 @@ from .index import Hit, Index
 from .letters import fold, squash, tokens
 from .names import PublicNames, given_name_before, reads_as_full_name, reads_as_name, stands_alone
 from .patterns import EMAIL, PHONE, sensitive_in
-from .phones import national_numbers
+from .readers import as_reader, readers_of
 from .splits import split_hits
 from .words import is_given_name, is_ordinary
 
@@ -49,7 +48,7 @@ class PrivateValue(NamedTuple):
 
     def open_to(self, audience: str) -> bool:
         """If it lists several addresses, all of them must be allowed."""
-        return bool(self.audiences) and all(reader in self.audiences for reader in _readers(audience))
+        return bool(self.audiences) and all(reader in self.audiences for reader in readers_of(audience))
 
 
 # The records that have one value in one field: a customer is on many tickets, and is indexed once.
@@ -341,17 +340,7 @@ def _audiences(mark: Private, record: Json) -> tuple[str, ...]:
     if not mark.audiences and not mark.owner:
         return ()
     owners = (owner for field in mark.owners for owner in leaves(record.get(field)))
-    return tuple(_reader(str(audience)) for audience in (*mark.audiences, *owners))
-
-
-def _reader(name: str) -> str:
-    return next(iter(national_numbers(fold(name).strip())), "".join(name.split()).casefold())
-
-
-@lru_cache(maxsize=16)
-def _readers(audience: str) -> frozenset[str]:
-    addresses = [word for word in re.split(r'[\s<>,;:"]', audience) if "@" in word]
-    return frozenset(map(_reader, addresses or [audience]))
+    return tuple(as_reader(str(audience)) for audience in (*mark.audiences, *owners))
 
 
 def private_values_of(records: Records, marks: Sequence[Private]) -> PrivateValues:

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glimmer_desktop.privacy.encodings import readings
+from glimmer_desktop.privacy.encodings import decodings
 from glimmer_desktop.privacy.letters import Letters, fold, tokens
 
 
@@ -27,6 +27,6 @@ def test_each_token_maps_back_to_text_that_folds_to_it(text):
 
 def test_a_decoded_stretch_maps_back_to_its_escapes():
     text = "to=ann%2540example.com&amp;x"
-    reading = next(readings(text))
-    assert reading.text == "to=ann@example.com&x"
-    assert text[slice(*reading.place(3, 18))] == "ann%2540example.com"
+    decoded = next(decodings(text))
+    assert decoded.text == "to=ann@example.com&x"
+    assert text[slice(*decoded.place(3, 18))] == "ann%2540example.com"
