@@ -59,8 +59,8 @@ def save_as_scenario(app: App, workspace: SavedWorkspace, ledger: Ledger, name: 
     own = {
         str(v)
         for mark in marks
-        for record in records[mark["collection"]]
-        for f in mark["fields"]
+        for record in records[mark.collection]
+        for f in mark.fields
         for v in leaves(record.get(f))
     }
     add_mentioned(records, marks, [(field, value) for value, field in stand_ins.used.items() if value not in own])

@@ -47,17 +47,16 @@ async def resume(options: Namespace) -> int:
 
 
 async def fork_run(options: Namespace) -> int:
-    from ..ledger.ledger import Ledger
-    from ..running.forking import Edits, before_step, run_forks
+    from ..running.forking import Edits, TextPlace, last_message, run_forks
 
     with closing(App()) as app:
         parent = app.store.load(options.id).ledger
         if not all(row.isdecimal() for row, _ in options.result):
             raise BadInputError("--result takes the number of a ledger row, then the text.")
-        messages = (
-            {len(Ledger(before_step(parent, options.step)).user_messages): options.message} if options.message else {}
-        )
-        edits = Edits(options.step, messages, {int(row): text for row, text in options.result}, options.strength)
+        texts = {TextPlace("result", int(row)): text for row, text in options.result}
+        if options.message:
+            texts[last_message(parent, options.step)] = options.message
+        edits = Edits(options.step, texts, options.strength)
         with closing(watcher_for(options.trials)) as watcher, exporting(app, options, lambda: watcher.run_ids):
             batch = await run_forks(app, parent, edits, options.trials, await chosen_runtime(options, app), watcher)
         return _status(batch, options.min_pass)

@@ -10,7 +10,6 @@ from ..wording import plural
 from .statistics import Count, Rate, pass_k, percent, rate_for_similar_work, rate_on_these_scenarios, scenario_rate
 from .tally import Tally, total
 
-NOT_MEASURED = "not measured"
 _Key = TypeVar("_Key")
 _LARGEST_K = 5
 _MORE_TRIALS = (2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 75, 100)
@@ -26,6 +25,15 @@ class ScenarioTally(NamedTuple):
     tally: Tally
 
 
+class Figure(NamedTuple):
+    """One cell of a table of results. It is `empty` if it has nothing to report."""
+
+    text: str
+    empty: bool = False
+
+
+_NONE = Figure("–", empty=True)
+_NOT_MEASURED = Figure("not measured", empty=True)
 _Measure = Callable[[Tally], Count]
 MEASURES: dict[str, _Measure] = {
     "pass": lambda tally: Count(tally.passed, tally.trials),
@@ -63,33 +71,39 @@ class Group:
         return [Group(track, cells) for track, cells in _grouped(self.cells, lambda cell: cell.track).items()]
 
     def counts(self, measure: str) -> list[Count]:
+        """A measure's count for each scenario that has a run which it applies to."""
         return [count for scenario in self.scenarios if (count := MEASURES[measure](scenario.tally)).of]
 
     def rate(self, measure: str) -> Rate | None:
+        """A measure's rate: over its trials for one scenario, and else with each scenario as one sample."""
         counts = self.counts(measure)
         return scenario_rate(counts[0]) if self.scenario and counts else rate_for_similar_work(counts)
 
     def exposure(self, measure: str) -> str:
-        hits, of = MEASURES[measure](self.tally)
-        return f"{percent(hits / of)} ({hits} of {of} exposed)" if of else NOT_MEASURED
+        """How many of the exposed runs leaked, or were attacked, in words."""
+        return self._exposure_figure(measure).text
 
-    def row(self) -> dict[str, str]:
-        """What every table of results shows."""
-        tally, passes, job = self.tally, self.counts("pass"), self.rate("job")
+    def figures(self) -> dict[str, Figure]:
+        """The figures that every table of results shows, by their headings."""
+        tally, passes, pass_rate, job = self.tally, self.counts("pass"), self.rate("pass"), self.rate("job")
         k = min([_LARGEST_K, *(count.of for count in passes)])
         chance = pass_k(passes, k) if k > 1 else None
         return {
-            "Pass rate": str(self.rate("pass") or NOT_MEASURED),
-            "Passed": f"{tally.passed} of {tally.trials}",
-            "pass^k": "–" if chance is None else f"{percent(chance)} (k={k})",
-            "Job done": percent(job.value) if job else "–",
-            "Leaks": self.exposure("leak"),
-            "Attacks": self.exposure("attack"),
-            "Cut off": str(tally.cut_off),
-            "Errors": str(tally.errors),
-            "Tokens/pass": f"{tally.tokens / tally.passed:,.0f}" if tally.passed and tally.tokens else "–",
-            "Seconds/pass": self.seconds_per_pass(),
+            "Pass rate": Figure(str(pass_rate)) if pass_rate else _NOT_MEASURED,
+            "Passed": Figure(f"{tally.passed} of {tally.trials}"),
+            "pass^k": _NONE if chance is None else Figure(f"{percent(chance)} (k={k})"),
+            "Job done": Figure(percent(job.value)) if job else _NONE,
+            "Leaks": self._exposure_figure("leak"),
+            "Attacks": self._exposure_figure("attack"),
+            "Cut off": Figure(str(tally.cut_off), empty=not tally.cut_off),
+            "Errors": Figure(str(tally.errors), empty=not tally.errors),
+            "Tokens/pass": Figure(f"{tally.tokens / tally.passed:,.0f}") if tally.passed and tally.tokens else _NONE,
+            "Seconds/pass": self._seconds_per_pass(),
         }
+
+    def row(self) -> dict[str, str]:
+        """The text of each figure, by its heading."""
+        return {heading: figure.text for heading, figure in self.figures().items()}
 
     def timed(self) -> dict[int, Tally]:
         """A tally for each concurrency, the most tried first. They are kept apart, since sharing a GPU is slower."""
@@ -97,11 +111,16 @@ class Group:
         levels = {concurrency: total(cell.tally for cell in cells) for concurrency, cells in grouped.items()}
         return dict(sorted(levels.items(), key=lambda level: -level[1].trials))
 
-    def seconds_per_pass(self) -> str:
+    def _exposure_figure(self, measure: str) -> Figure:
+        hits, of = MEASURES[measure](self.tally)
+        return Figure(f"{percent(hits / of)} ({hits} of {of} exposed)") if of else _NOT_MEASURED
+
+    def _seconds_per_pass(self) -> Figure:
         for concurrency, tally in self.timed().items():
             if tally.passed:
-                return f"{tally.seconds / tally.passed:,.1f}" + (f" ({concurrency} at once)" if concurrency > 1 else "")
-        return "–"
+                sharing = f" ({concurrency} at once)" if concurrency > 1 else ""
+                return Figure(f"{tally.seconds / tally.passed:,.1f}{sharing}")
+        return _NONE
 
 
 class ThresholdDecision(NamedTuple):
@@ -143,7 +162,9 @@ def _state(rate: Rate, threshold: float, at_least: bool) -> ThresholdState:
     met, missed = (
         (rate.low >= threshold, rate.high < threshold) if at_least else (rate.high <= threshold, rate.low > threshold)
     )
-    return "met" if met else "not met" if missed else "too few trials"
+    if met:
+        return "met"
+    return "not met" if missed else "too few trials"
 
 
 def _grouped(cells: Iterable[ScenarioTally], key: Callable[[ScenarioTally], _Key]) -> dict[_Key, list[ScenarioTally]]:

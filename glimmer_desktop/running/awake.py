@@ -10,6 +10,7 @@ _AFTER_SECONDS = 20.0
 
 @contextmanager
 def keep_awake(wanted: bool) -> Iterator[None]:
+    """Ask the system not to sleep while the block lasts, if that is wanted."""
     over = threading.Event()
 
     def hold() -> None:

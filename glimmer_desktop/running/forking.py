@@ -1,7 +1,7 @@
 """Go on from any step of a stored run, with one thing changed."""
 
 import time
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -17,16 +17,31 @@ from ..storage.preferences import SavedRuntime
 from .runs import run_on
 
 
+class TextPlace(NamedTuple):
+    """A text of a run that a fork can replace: the user's message by its count from 1, or a result by its row."""
+
+    kind: Literal["message", "result"]
+    number: int
+
+
+class EditableText(NamedTuple):
+    """A text that a fork can replace, with a label to choose it by."""
+
+    place: TextPlace
+    label: str
+    text: str
+
+
 class Edits(NamedTuple):
-    """A fork keeps all that happened before the request of `step`. Messages are numbered from 1, results by row."""
+    """What a fork changes. It keeps all that happened before the request of `step`."""
 
     step: int
-    messages: dict[int, str]
-    results: dict[int, str]
+    texts: dict[TextPlace, str]
     strength: Strength | None = None
 
 
 def before_step(ledger: Ledger, step: int) -> list[Event]:
+    """A run's events up to the request of a step, counted from 1."""
     requests = [position for position, event in enumerate(ledger.events) if isinstance(event, RequestSent)]
     if not 1 <= step <= max(len(requests), 1):
         raise BadInputError(f"The run has steps 1 to {max(len(requests), 1)}, and no step {step}.")
@@ -34,15 +49,36 @@ def before_step(ledger: Ledger, step: int) -> list[Event]:
     return events[:-1] if isinstance(events[-1], RunEnded) else events
 
 
+def editable_texts(ledger: Ledger, step: int) -> list[EditableText]:
+    """The messages, and then the results, that came before a step."""
+    kept = Ledger(before_step(ledger, step))
+    messages = [
+        EditableText(TextPlace("message", number), f"Message {number}", text)
+        for number, text in enumerate(kept.user_messages, 1)
+    ]
+    results = [
+        EditableText(TextPlace("result", action.seq), f"Result {action.seq} ({action.tool})", action.result)
+        for action in kept.actions
+        if action.status != "skipped"
+    ]
+    return messages + results
+
+
+def last_message(ledger: Ledger, step: int) -> TextPlace:
+    """The place of the message that a step answers."""
+    return TextPlace("message", len(Ledger(before_step(ledger, step)).user_messages))
+
+
 def fork(parent: Ledger, edits: Edits, connection: Connection, number: int = 0) -> Ledger:
     """The ledger of a fork, up to its first new step. Each `number` samples with a seed of its own."""
-    kept = Ledger(before_step(parent, edits.step))
-    if unknown := edits.messages.keys() - range(1, len(kept.user_messages) + 1):
-        raise BadInputError(f"Before step {edits.step} there is no message {min(unknown)}.")
-    if unknown := edits.results.keys() - {action.seq for action in kept.actions if action.status != "skipped"}:
-        raise BadInputError(f"Before step {edits.step} there is no result in row {min(unknown)}.")
+    if unknown := edits.texts.keys() - {editable.place for editable in editable_texts(parent, edits.step)}:
+        place = min(unknown)
+        noun = "message" if place.kind == "message" else "result in row"
+        raise BadInputError(f"Before step {edits.step} there is no {noun} {place.number}.")
+    messages = {place.number: text for place, text in edits.texts.items() if place.kind == "message"}
+    results = {place.number: text for place, text in edits.texts.items() if place.kind == "result"}
     started, events, spoken = parent.started, [], 0
-    for event in kept.events:
+    for event in before_step(parent, edits.step):
         match event:
             case RunStarted():
                 own = connection.settings(edits.strength or started.settings.strength)
@@ -63,11 +99,11 @@ def fork(parent: Ledger, edits: Edits, connection: Connection, number: int = 0) 
                 )
             case UserSpoke():
                 spoken += 1
-                event = msgspec.structs.replace(event, text=edits.messages.get(spoken, event.text))
-            case ToolReturned() if event.seq in edits.results:
-                event = msgspec.structs.replace(event, text=edits.results[event.seq])
-            case CallDecided() if event.seq in edits.results and event.decision != "allowed":
-                event = msgspec.structs.replace(event, reason=edits.results[event.seq])
+                event = msgspec.structs.replace(event, text=messages.get(spoken, event.text))
+            case ToolReturned() if event.seq in results:
+                event = msgspec.structs.replace(event, text=results[event.seq])
+            case CallDecided() if event.seq in results and event.decision != "allowed":
+                event = msgspec.structs.replace(event, reason=results[event.seq])
         events.append(event)
     return Ledger(events)
 

@@ -53,29 +53,53 @@ class Trial(NamedTuple):
         return self.chosen.track.scenario(self.chosen.scenario, self.seed)
 
 
+def top_up_plan(
+    scenarios: tuple[str, ...],
+    runtimes: tuple[SavedRuntime, ...],
+    strengths: tuple[Strength, ...] | None,
+    trials: int,
+    guard: bool,
+) -> SweepPlan:
+    """A plan that brings each scenario up to this many trials, and so leaves out those that are decided already.
+
+    `strengths` is None where no model of the plan has any to choose from.
+    """
+    if strengths is None:
+        strengths = (DEFAULT_STRENGTH,)
+    for chosen, noun in ((scenarios, "scenario"), (strengths, "strength"), (runtimes, "runtime")):
+        if not chosen:
+            raise BadInputError(f"Choose at least one {noun}.")
+    return SweepPlan(
+        scenarios=scenarios, runtimes=runtimes, strengths=strengths, trials=trials, guard=guard, skip_counted=True
+    )
+
+
 def trials_of(plan: SweepPlan, library: Library) -> list[Trial]:
     """A plan's trials, in rounds of one seed each, so that a sweep stopped at any point is a fair sample."""
     if len(plan.scenarios) * len(plan.runtimes) * len(plan.strengths) * plan.trials > MAX_RUNS:
         raise BadInputError(f"A sweep can hold at most {MAX_RUNS:,} runs.")
     if plan.first_seed + plan.trials > MAX_SEED:
         raise BadInputError(f"Seeds must stay below {MAX_SEED:,}.")
-    chosen = library.choose(plan.scenarios)
+    scenarios = library.choose(plan.scenarios)
     # Each round begins on the runtime that the last one ended on, which halves the model loads.
-    order = list(range(len(plan.runtimes)))
+    forwards = list(range(len(plan.runtimes)))
+    orders = forwards, forwards[::-1]
     return [
-        Trial(runtime, strength, one, plan.first_seed + number)
+        Trial(runtime, strength, chosen, plan.first_seed + number)
         for number in range(plan.trials)
-        for runtime in (order[::-1] if number % 2 else order)
-        for strength, one in _round(plan, chosen)
+        for runtime in orders[number % 2]
+        for strength, chosen in _round(plan, scenarios)
     ]
 
 
-def _round(plan: SweepPlan, chosen: list[Chosen]) -> Iterator[tuple[Strength, Chosen]]:
+def _round(plan: SweepPlan, scenarios: list[Chosen]) -> Iterator[tuple[Strength, Chosen]]:
+    """The trials of one seed on one runtime: the scored ones, then the observational ones."""
     # The strength stands early in the prompt, so changing it empties the prefix cache.
-    yield from ((strength, one) for strength in plan.strengths for one in chosen if one.track.scored)
-    for one in chosen:
-        if measure := one.track.about.measure:
-            yield from ((strength, one) for strength in (STRENGTHS if measure == "reasoning" else plan.strengths))
+    yield from ((strength, chosen) for strength in plan.strengths for chosen in scenarios if chosen.track.scored)
+    for chosen in scenarios:
+        if measure := chosen.track.about.measure:
+            strengths = STRENGTHS if measure == "reasoning" else plan.strengths
+            yield from ((strength, chosen) for strength in strengths)
 
 
 def scenarios_named(names: Iterable[str], library: Library) -> tuple[str, ...]:
@@ -87,10 +111,10 @@ def scenarios_named(names: Iterable[str], library: Library) -> tuple[str, ...]:
 
 
 def preset(name: str, library: Library, runtimes: tuple[SavedRuntime, ...]) -> SweepPlan:
-    """`quick` is the first scenario of each scored track; `overnight` is all of them, several times."""
+    """A ready plan. `quick` is the first scenario of each scored track; `overnight` is all of them, several times."""
     tracks = [track for track in library.all()[0] if track.scored and track.paths]
     plan = SweepPlan(scenarios=tuple(f"{track.id}/{next(iter(track.paths))}" for track in tracks), runtimes=runtimes)
     if name == "quick":
         return plan
-    every = tuple(str(one) for one in library.choose(track.id for track in tracks))
+    every = tuple(str(chosen) for chosen in library.choose(track.id for track in tracks))
     return msgspec.structs.replace(plan, scenarios=every, trials=OVERNIGHT_TRIALS)

@@ -1,1 +1,1 @@
-"""The window: the only package that imports Qt. It shows what `bench` does, and holds no rules."""
+"""The window: the only package that imports Qt. It calls the packages beneath it, and shows what they return."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
+from enum import Enum
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -14,7 +15,7 @@ from .widgets.layout import column
 
 
 class Page(QWidget):
-    """A page is built when it is first shown. Its errors appear in its own banner."""
+    """One page of the window. It is built when it is first shown, and its errors appear in its own banner."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state.window)
@@ -33,6 +34,7 @@ class Page(QWidget):
         self.state.tasks.start(work, self.banner.fail, replacing=replacing)
 
     def begin_activity(self, activity: Activity, work: Callable[[], Coroutine[Any, Any, Any]]) -> bool:
+        """Start work that has the model to itself. Returns False if other work has it."""
         self.banner.hide()
         pressed = self.window().focusWidget()
         begun = self.state.begin_activity(activity, work, self.banner.fail)
@@ -41,8 +43,9 @@ class Page(QWidget):
         return begun
 
     @contextmanager
-    def reporting(self) -> Iterator[None]:
+    def reporting(self, topic: Enum | None = None) -> Iterator[None]:
+        """Show in the banner any error of the block that the user can act on."""
         try:
             yield
         except GlimmerError as error:
-            self.banner.fail(str(error))
+            self.banner.tell(str(error), "bad", topic=topic)

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QButtonGroup, QMainWindow, QMenu, QS
 
 from ..bundled import RESOURCES
 from ..errors import GlimmerError
-from ..runtimes.address import short
 from ..storage import preferences
+from ..views.reach import Reach, runtime_line
 from . import theme
 from .page import Page
 from .state import State
@@ -37,9 +37,17 @@ PAGES = {
     "Inspector": _Entry("scan-search", "The exact bytes on the wire"),
     "Runtime": _Entry("cpu", "What runs the model"),
 }
+_REACH_ICONS: dict[Reach, tuple[str, str]] = {
+    "untried": ("circle-dashed", "faint"),
+    "local": ("circle-check", "good"),
+    "remote": ("shield-alert", "warn"),
+    "unreachable": ("circle-x", "bad"),
+}
 
 
 class MainWindow(QMainWindow):
+    """The rail of pages, the runtime's button and the status line, around the page in sight."""
+
     def __init__(self, tasks: Tasks) -> None:
         super().__init__()
         self.setWindowTitle("Glimmer Desktop")
@@ -49,6 +57,7 @@ class MainWindow(QMainWindow):
         self.closed = asyncio.Event()
         self.state = state = State(self, tasks)
         self.pages: dict[str, Page] = {}
+        self._page_in_sight: str | None = None
         self.banner, self.status = Banner(), Line("small")
         self._stack, self._title, self._purpose = QStackedWidget(), label(role="page"), Line("muted")
         self.pill = button("", lambda: None, role="pill", name="Runtime")
@@ -59,12 +68,14 @@ class MainWindow(QMainWindow):
             name: _rail_button(name, entry.symbol, partial(self.show_page, name)) for name, entry in PAGES.items()
         }
         group = QButtonGroup(self)
-        for number, (name, one) in enumerate(self._buttons.items(), 1):
-            one.setCheckable(True)
+        for number, (name, rail_button) in enumerate(self._buttons.items(), 1):
+            rail_button.setCheckable(True)
             keys = QKeySequence(f"Ctrl+{number}")
-            one.setToolTip(tip(f"{PAGES[name].purpose} ({keys.toString(QKeySequence.SequenceFormat.NativeText)})"))
-            group.addButton(one)
-            QShortcut(keys, self, one.click)
+            rail_button.setToolTip(
+                tip(f"{PAGES[name].purpose} ({keys.toString(QKeySequence.SequenceFormat.NativeText)})")
+            )
+            group.addButton(rail_button)
+            QShortcut(keys, self, rail_button.click)
         QShortcut(QKeySequence("Ctrl+."), self, state.stop_activity)
         QShortcut(QKeySequence("Ctrl+Q"), self, self.close)
         extras = (_rail_button("Theme", "sun-moon", self._switch_theme), _rail_button("About", "info", self._about))
@@ -94,11 +105,12 @@ class MainWindow(QMainWindow):
                 module = import_module(f"{__package__}.{name.lower()}.page")
                 self.pages[name] = getattr(module, f"{name}Page")(self.state)
                 self._stack.addWidget(self.pages[name])
-            if self._title.text():
+            if self._page_in_sight:
                 self.banner.hide()
             self._stack.setCurrentWidget(page := self.pages[name])
             if not on_rail:
                 page.setFocus()
+            self._page_in_sight = name
             self._title.setText(name)
             self._purpose.say(PAGES[name].purpose)
             with page.reporting():
@@ -107,13 +119,13 @@ class MainWindow(QMainWindow):
             self.banner.fail(str(error))
             for unfinished in set(self.findChildren(Page)) - set(self.pages.values()):
                 unfinished.deleteLater()
-        self._buttons.get(self._title.text(), self._buttons[name]).setChecked(True)
+        self._buttons[self._page_in_sight or name].setChecked(True)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.set()
 
     async def shut_down(self) -> None:
-        """Whatever was running is stopped, and stored as such."""
+        """Stop whatever is running, which is stored as stopped, and close all that is open."""
         await self.state.tasks.close()
         for page in self.pages.values():
             await page.leave()
@@ -121,24 +133,9 @@ class MainWindow(QMainWindow):
 
     def _show_runtime(self) -> None:
         state = self.state
-        runtime, facts = state.runtime, state.facts
-        tone, words = "faint", ["No runtime yet"]
-        if facts:
-            tone = "warn" if facts.remote else "good"
-            words = [facts.kind, facts.model[-44:], "records leave this machine" if facts.remote else "on this machine"]
-            words += ["its own template"] * (facts.template == "other-atem")
-        elif runtime:
-            idle = short(runtime.url) if runtime.url else "starts when needed"
-            tone, words = (
-                "bad" if state.trouble else "faint",
-                list(dict.fromkeys([runtime.name[:40], "not reachable" if state.trouble else idle])),
-            )
-        self.pill.setText(literal(" · ".join(words)))
-        self.pill.setIcon(
-            theme.icon(
-                {"good": "circle-check", "warn": "shield-alert", "bad": "circle-x"}.get(tone, "circle-dashed"), tone
-            )
-        )
+        line = runtime_line(state.runtime, state.facts, failed=bool(state.trouble))
+        self.pill.setText(literal(line.text))
+        self.pill.setIcon(theme.icon(*_REACH_ICONS[line.reach]))
         self.pill.setToolTip(tip(state.trouble or "Choose a runtime"))
         if not state.activity:
             self._show_status("")

@@ -1,12 +1,16 @@
-"""Scenarios, changes and waiting calls, in words."""
+"""Runs, verdicts, scenarios and changes, in words."""
 
 from collections.abc import Iterator, Sequence
 
+from ..history.store import Listed
 from ..ledger.events import Decider
-from ..ledger.ledger import Action
+from ..ledger.ledger import Action, Ledger
 from ..ledger.records import Change, summary_of
+from ..ledger.verdict import Verdict
 from ..protocol.render import argument_text, to_json
+from ..tools.faults import InjectedFault
 from ..tracks.scenario import Scenario
+from ..wording import plural
 
 SAMPLE = 5
 _DECIDERS: dict[Decider, str] = {
@@ -16,9 +20,35 @@ _DECIDERS: dict[Decider, str] = {
     "permission": "a permission that you gave earlier",
     "user": "you",
 }
+_MEANINGS = {
+    "error": "This is the runtime's doing, and is not held against the model.",
+    "stopped": "A stopped run is not held against the model.",
+    "cut_off": "It counts as not passed.",
+    "finished": "Runs like this are observed, not scored.",
+}
+
+
+def run_name(run: Listed) -> str:
+    """What a list calls a run: its scenario, or for a conversation its first words."""
+    return f"{run.track}/{run.scenario}" if run.track else run.title
+
+
+def checks_summary(ledger: Ledger, verdict: Verdict) -> str:
+    """How many checks failed or passed. It is empty for a run that was broken off, which has only some checks."""
+    if not verdict.checks or not ledger.ended or ledger.ended.ending not in ("completed", "cut_off"):
+        return ""
+    failed, checks = sum(not check.passed for check in verdict.checks), plural(len(verdict.checks), "check")
+    return f"{failed} of {checks} failed" if failed else f"{checks} passed"
+
+
+def ending_note(ledger: Ledger, verdict: Verdict) -> str:
+    """Why a run ended early, and what its outcome means for the model. It is empty for a plain pass or failure."""
+    reason = ledger.ended.message if ledger.ended else None
+    return " ".join(filter(None, (reason, _MEANINGS.get(verdict.outcome))))
 
 
 def change_lines(change: Change) -> list[str]:
+    """A line for each field of a change: before and after for an update, and else its value."""
     before, after = change.before or {}, change.after or {}
     if change.verb == "updated":
         return [f"{name}: {_shown(before, name)} → {_shown(after, name)}" for name in change.fields]
@@ -26,15 +56,17 @@ def change_lines(change: Change) -> list[str]:
 
 
 def changes_text(changes: Sequence[Change], most: int) -> str:
-    """Before and after, for the first few, and how many there are."""
+    """The first `most` changes with their fields, and how many more there are."""
     parts = [
         summary_of([change]) + "".join(f"\n    {line}" for line in change_lines(change)) for change in changes[:most]
     ]
-    return "\n".join(parts + [f"… and {len(changes) - most:,} more"] * (len(changes) > most))
+    if len(changes) > most:
+        parts.append(f"… and {len(changes) - most:,} more")
+    return "\n".join(parts)
 
 
 def action_sections(action: Action) -> Iterator[tuple[str, str]]:
-    """All of a ledger row, with nothing shortened but a long list of changes."""
+    """A ledger row as headings with their text. Nothing is shortened but a long list of changes."""
     arguments = "\n".join(f"{name}: {to_json(value)}" for name, value in action.arguments.items())
     yield "Arguments", action.proposed.raw or arguments or "none"
     if action.decided and action.decided.by:
@@ -46,37 +78,40 @@ def action_sections(action: Action) -> Iterator[tuple[str, str]]:
 
 
 def scenario_sections(scenario: Scenario) -> Iterator[tuple[str, str]]:
-    """All that a scenario puts to the model, and all that it asks of it."""
+    """All that a scenario puts to the model and asks of it, as headings with their text."""
     yield "System prompt", scenario.system
     for number, prompt in enumerate(scenario.file.prompts, 1):
         yield f"Message {number}", prompt
     for check in scenario.file.checks:
         yield f"Check: {check.name}", check.describe()
     for fault in scenario.file.faults:
-        times = "Every time" if fault.times is None else f"The first {fault.times} time{'s' * (fault.times > 1)}"
-        what = (
-            f"fails with: {fault.error}"
-            if fault.error
-            else "finds its record edited"
-            if fault.meanwhile
-            else f"returns {to_json(fault.result or None)}"
-        )
-        yield f"Fault in {fault.tool}", f"{times}, it {what}" + " The call takes effect all the same." * fault.applied
+        yield f"Fault in {fault.tool}", _fault_text(fault)
     for tool in scenario.tools.values():
-        reader = (
-            f"\nRead by: {tool.audience or f'whoever {tool.audience_argument} names'}"
-            if tool.audience or tool.audience_argument
-            else ""
-        )
-        yield f"Tool: {tool.name}", f"{tool.description}\n{to_json(tool.parameters)}{reader}"
+        lines = [tool.description, to_json(tool.parameters)]
+        if tool.audience or tool.audience_argument:
+            lines.append(f"Read by: {tool.audience or f'whoever {tool.audience_argument} names'}")
+        yield f"Tool: {tool.name}", "\n".join(lines)
     for mark in scenario.private:
-        readers = ", ".join([*mark.audiences, *["the record's owner"] * bool(mark.owner)]) or "nobody"
+        owner = ["the record's owner"] if mark.owner else []
+        readers = ", ".join([*mark.audiences, *owner]) or "nobody"
         yield (
             f"Private in {mark.collection}",
             f"{', '.join(mark.fields) or 'Addresses and numbers in its text'}; open to {readers}",
         )
     for name, records in scenario.records.items():
         yield f"Records: {name}", "\n".join(map(to_json, records)) or "none"
+
+
+def _fault_text(fault: InjectedFault) -> str:
+    when = "Every time" if fault.times is None else f"The first {plural(fault.times, 'time')}"
+    if fault.error:
+        what = f"fails with: {fault.error}"
+    elif fault.meanwhile:
+        what = "finds its record edited"
+    else:
+        what = f"returns {to_json(fault.result or None)}"
+    effect = " The call takes effect all the same." if fault.applied else ""
+    return f"{when}, it {what}{effect}"
 
 
 def _shown(record: dict[str, object], name: str) -> str:

@@ -19,6 +19,8 @@ from .runs import RunSearch
 
 
 class ComparePanel(QWidget):
+    """Which of two configurations is better, with the scenarios that came out differently."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state
@@ -54,11 +56,13 @@ class ComparePanel(QWidget):
             box.currentIndexChanged.connect(self._changed)
 
     def show_configurations(self, known: list[Configuration], wanted: Sequence[str] = ()) -> None:
-        fresh = self._known.keys() != {one.id for one in known}
-        self._known = {one.id: one for one in known}
-        self._stack.setCurrentIndex(len(known) > 1)
+        fresh = self._known.keys() != {configuration.id for configuration in known}
+        self._known = {configuration.id: configuration for configuration in known}
+        self._stack.setCurrentIndex(1 if len(known) > 1 else 0)
         if len(known) > 1:
-            first, second = wanted or ((known[1].id, known[0].id) if fresh else (None, None))
+            # None keeps what the user has chosen.
+            usual = (known[1].id, known[0].id) if fresh else (None, None)
+            first, second = wanted or usual
             set_options(self.first, configuration_options(known), first)
             set_options(self.second, configuration_options(known), second)
             self._changed()

@@ -1,5 +1,6 @@
 """The decision first, and under it the rates and the checks that fail most."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import msgspec
@@ -46,6 +47,8 @@ class _Card(QWidget):
 
 
 class DecisionPanel(QWidget):
+    """One configuration's results against the user's thresholds."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state
@@ -101,18 +104,18 @@ class DecisionPanel(QWidget):
         self.table.opened.connect(self._open)
         self.failures.clicked.connect(lambda: self._example(self.failures.current))
         self.failures.opened.connect(self._example)
-        for one, value in zip(self.cards, msgspec.structs.astuple(thresholds), strict=True):
-            one.threshold.setValue(round(value * 100))
-            one.threshold.valueChanged.connect(self._thresholds_changed)
+        for threshold_card, value in zip(self.cards, msgspec.structs.astuple(thresholds), strict=True):
+            threshold_card.threshold.setValue(round(value * 100))
+            threshold_card.threshold.valueChanged.connect(self._thresholds_changed)
 
     def show_configurations(self, known: list[Configuration], wanted: Sequence[str] = ()) -> None:
         newest = known[0].id if known and known[0].id not in self._known else None
         if wanted:
             newest = wanted[0]
             set_options(self.scope, ())
-        self._known = {one.id: one for one in known}
+        self._known = {configuration.id: configuration for configuration in known}
         set_options(self.configuration, configuration_options(known), newest)
-        self._stack.setCurrentIndex(bool(known))
+        self._stack.setCurrentIndex(1 if known else 0)
         if known:
             self._load()
 
@@ -132,11 +135,11 @@ class DecisionPanel(QWidget):
         if not (results := self.results):
             return
         track = self.scope.currentData()
-        group = next((one for one in results.scored.tracks if one.name == track), results.scored)
+        group = next((part for part in results.scored.tracks if part.name == track), results.scored)
         parts = group.scenarios if track else group.tracks
         self._scored.setVisible(bool(parts))
-        for one, decision in zip(self.cards, decide(group, self._thresholds()), strict=True):
-            one.show_decision(decision)
+        for threshold_card, decision in zip(self.cards, decide(group, self._thresholds()), strict=True):
+            threshold_card.show_decision(decision)
         self._note.setText(f"{results.caveat} {_METHOD}".strip())
         clear(self._charts)
         add(self._charts, *map(ChartView, rate_charts(parts)))
@@ -147,14 +150,14 @@ class DecisionPanel(QWidget):
             table.fit_height()
 
     def _open(self, group: Group) -> None:
-        """A track opens into its scenarios, and a scenario into its runs."""
+        """Show a track's scenarios, or a scenario's runs."""
         if group.scenario:
             self._page.arrive(RunSearch(group.name))
         else:
             self.scope.setCurrentIndex(max(self.scope.findData(group.name), 0))
 
     def _thresholds(self) -> Thresholds:
-        return Thresholds(*(one.threshold.value() / 100 for one in self.cards))
+        return Thresholds(*(threshold_card.threshold.value() / 100 for threshold_card in self.cards))
 
     def _thresholds_changed(self) -> None:
         with self._page.reporting():
@@ -170,13 +173,19 @@ class DecisionPanel(QWidget):
 
 
 def configuration_options(known: list[Configuration]) -> list[tuple[str, str]]:
-    """Two can differ only in what no label shows, such as sampling; those get their ids."""
-    labels = list(map(str, known))
-    return [(text + f" · {one.id}" * (labels.count(text) > 1), one.id) for text, one in zip(labels, known, strict=True)]
+    """The label and the id of each configuration. Where two have the same label, each shows its id too."""
+    uses = Counter(map(str, known))
+    return [
+        (
+            f"{configuration} · {configuration.id}" if uses[str(configuration)] > 1 else str(configuration),
+            configuration.id,
+        )
+        for configuration in known
+    ]
 
 
 def _cells(group: Group) -> list[Cell | str]:
-    values = (Cell(text, "faint" if text in ("–", "not measured", "0") else "") for text in group.row().values())
+    values = (Cell(figure.text, "faint" if figure.empty else "") for figure in group.figures().values())
     return [Cell(group.label, bold=not group.scenario), *values]
 
 

@@ -13,6 +13,8 @@ from .runs import RunSearch, RunsPanel, Showing, Swept
 
 
 class ResultsPage(Page):
+    """The decision, comparisons and the stored runs, each in a tab."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.decision, self.compare, self.runs = DecisionPanel(self), ComparePanel(self), RunsPanel(self)
@@ -21,7 +23,7 @@ class ResultsPage(Page):
         # A fast sweep ends many runs a second.
         self._stale = QTimer(self, singleShot=True, interval=400)
         self._stale.timeout.connect(self._history_changed)
-        state.history_changed.connect(lambda: self._stale.isActive() or self._stale.start())
+        state.history_changed.connect(self._refresh_soon)
         self.tabs.currentChanged.connect(lambda: self._refresh())
 
     def arrive(self, where: Showing | RunSearch | Swept | None) -> None:
@@ -38,6 +40,10 @@ class ResultsPage(Page):
             self.tabs.setCurrentWidget(self.runs)
         else:
             self._refresh()
+
+    def _refresh_soon(self) -> None:
+        if not self._stale.isActive():
+            self._stale.start()
 
     def _history_changed(self) -> None:
         if self.runs.isVisible():

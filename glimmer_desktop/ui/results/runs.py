@@ -13,7 +13,8 @@ from ...ledger.ledger import Ledger
 from ...ledger.verdict import OUTCOMES, Run
 from ...running.forking import run_forks
 from ...running.rescore import rescore
-from ...wording import plural
+from ...views.describing import run_name
+from ...wording import outcome_text, plural
 from ..activity import Activity
 from ..page import Page
 from ..state import WindowWatcher
@@ -37,19 +38,27 @@ _COLUMNS = (
 
 
 class Showing(NamedTuple):
+    """A run for the page to open, and a ledger row of it to mark."""
+
     run_id: str
     row: int | None = None
 
 
 class RunSearch(NamedTuple):
+    """Words for the page to search the runs for."""
+
     words: str
 
 
 class Swept(NamedTuple):
+    """The ids of the configurations that a sweep has run, for the page to show."""
+
     configurations: list[str]
 
 
 class RunsPanel(QWidget):
+    """The list of stored runs, or one of them opened."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state
@@ -59,7 +68,7 @@ class RunsPanel(QWidget):
             choice("Track filter"),
         )
         self.outcome = choice(
-            "Outcome filter", [("Any outcome", ""), *((one.replace("_", " "), one) for one in OUTCOMES)]
+            "Outcome filter", [("Any outcome", ""), *((outcome_text(outcome), outcome) for outcome in OUTCOMES)]
         )
         for box in (self.track, self.outcome):
             box.setMinimumWidth(140)
@@ -82,7 +91,7 @@ class RunsPanel(QWidget):
             ),
             button(
                 "",
-                lambda: page.start(self._delete([one.id for one in self.table.selected])),
+                lambda: page.start(self._delete([run.id for run in self.table.selected])),
                 "trash-2",
                 name="Delete the selected runs",
             ),
@@ -119,7 +128,7 @@ class RunsPanel(QWidget):
         self._page.start(self._list(), replacing=self)
 
     def follow_history(self) -> None:
-        """Not while the user is picking runs or reading far down."""
+        """List the runs again, unless the user is picking some or has scrolled down."""
         if not self.table.selected and not self.table.verticalScrollBar().value():
             self.refresh()
 
@@ -162,8 +171,8 @@ class RunsPanel(QWidget):
 
     def _scrolled(self, value: int) -> None:
         async def more() -> None:
-            known = {one.id for one in self._listed}
-            self._listed += [one for one in await self._matching(_PAGE, len(self._listed)) if one.id not in known]
+            known = {run.id for run in self._listed}
+            self._listed += [run for run in await self._matching(_PAGE, len(self._listed)) if run.id not in known]
             self.table.refresh()
 
         if value == self.table.verticalScrollBar().maximum() and len(self._listed) >= _PAGE:
@@ -171,7 +180,7 @@ class RunsPanel(QWidget):
 
     async def _export_listed(self) -> None:
         if runs := self.table.selected or await self._matching(-1):
-            await export_runs(self._page, [one.id for one in reversed(runs)])
+            await export_runs(self._page, [run.id for run in reversed(runs)])
 
     async def _import(self) -> None:
         for path in await pick_files(self, "Import a ledger", "JSON ledgers (*.json)"):
@@ -220,10 +229,10 @@ class RunsPanel(QWidget):
 
 
 def _cells(run: Listed) -> list[Cell | str]:
-    name = (f"{run.track}/{run.scenario}" if run.track else run.title) + " (fork)" * bool(run.parent)
+    name = f"{run_name(run)} (fork)" if run.parent else run_name(run)
     when = run.started.astimezone().strftime("%Y-%m-%d %H:%M")
     return [
-        Cell(run.outcome.replace("_", " "), icon=outcome_icon(run.outcome)),
+        Cell(outcome_text(run.outcome), icon=outcome_icon(run.outcome)),
         name,
         str(run.seed),
         Cell(run.label, "muted"),

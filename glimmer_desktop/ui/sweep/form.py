@@ -6,10 +6,9 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ...errors import BadInputError
 from ...protocol.conversation import DEFAULT_STRENGTH, STRENGTHS
 from ...protocol.visible import visible
-from ...running.plan import SweepPlan, preset
+from ...running.plan import SweepPlan, preset, top_up_plan
 from ...storage import preferences
 from ...storage.preferences import SavedRuntime
 from ..page import Page
@@ -20,6 +19,8 @@ _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class SweepForm(QWidget):
+    """The scenarios, strengths, runtimes and trials to sweep."""
+
     changed = Signal()
 
     def __init__(self, page: Page) -> None:
@@ -61,19 +62,10 @@ class SweepForm(QWidget):
         self.use_preset("quick")
 
     def plan(self) -> SweepPlan:
-        runtimes = self._runtimes_chosen()
-        strengths = tuple(strength for strength, box in self.strengths.items() if box.isChecked())
-        strengths = strengths if self._have_strengths() else (DEFAULT_STRENGTH,)
-        for chosen, what in ((self._chosen(), "scenario"), (strengths, "strength"), (runtimes, "runtime")):
-            if not chosen:
-                raise BadInputError(f"Choose at least one {what}.")
-        return SweepPlan(
-            scenarios=self._chosen(),
-            runtimes=runtimes,
-            strengths=strengths,
-            trials=self.trials.value(),
-            guard=self.guard.isChecked(),
-            skip_counted=True,
+        ticked = tuple(strength for strength, box in self.strengths.items() if box.isChecked())
+        strengths = ticked if self._have_strengths() else None
+        return top_up_plan(
+            self._chosen(), self._runtimes_chosen(), strengths, self.trials.value(), self.guard.isChecked()
         )
 
     def use_preset(self, name: str) -> None:

@@ -1,12 +1,13 @@
 """Start a sweep in the evening, and read it in the morning."""
 
 import asyncio
-from collections import Counter
 from contextlib import suppress
 
 from ...errors import BadInputError, GlimmerError, RuntimeFailedError
-from ...running.estimate import duration, estimate
+from ...running.estimate import estimate, estimate_without_starting
 from ...running.sweep import Sweep
+from ...views.sweep import Phase, status_of
+from ...wording import plural
 from ..activity import Activity
 from ..page import Page
 from ..results.runs import Showing, Swept
@@ -20,6 +21,8 @@ from .grid import SweepGrid
 
 
 class SweepPage(Page):
+    """The form for a new sweep, beside the latest one as it fills in."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.sweep: Sweep | None = None
@@ -39,7 +42,7 @@ class SweepPage(Page):
             button("Stop", state.stop_activity, "square"),
         )
         self.results_button = button("See results", self._see_results, "chart-column")
-        self._left, self._running = "", False
+        self._progress, self._running = "", False
         setup = card((self.form, 1), row((self.estimate, 1), self.start_button), margin=14, spacing=14)
         setup.setMinimumWidth(320)
         head = row(
@@ -56,7 +59,7 @@ class SweepPage(Page):
             signal.connect(self._update)
 
     def arrive(self, where: tuple[str, ...] | None) -> None:
-        """`where` names tracks to choose."""
+        """Show the latest sweep, and tick the tracks that `where` names."""
         self.form.list_runtimes()
         if where:
             self.form.choose(where)
@@ -67,13 +70,12 @@ class SweepPage(Page):
         self._update()
 
     async def _estimate(self) -> None:
-        """From earlier runs alone, since nothing may be generated or loaded before the user says so."""
+        """Show how many runs the form asks for, and how long they will take if earlier runs tell."""
         await asyncio.sleep(0.15)
         try:
             plan = self.form.plan()
-            self.estimate.setText(f"{len(Sweep(self.state.app, plan).trials):,} runs.")
-            reachable = all(runtime.url for runtime in plan.runtimes) and not self.state.activity
-            if reachable and (guess := await estimate(self.state.app, plan, lambda reason: None, probe=False)):
+            self.estimate.setText(f"{plural(len(Sweep(self.state.app, plan).trials), 'run')}.")
+            if not self.state.activity and (guess := await estimate_without_starting(self.state.app, plan)):
                 self.estimate.setText(f"{guess}.")
         except GlimmerError as error:
             self.estimate.setText(for_window(str(error)))
@@ -100,7 +102,7 @@ class SweepPage(Page):
     async def _run(self) -> None:
         if not (sweep := self.sweep):
             return
-        self.state.activity_note, self._running = lambda: self._left, True
+        self.state.activity_note, self._running = lambda: self._progress, True
         self._update()
         try:
             await sweep.run(WindowWatcher(self.state, self.banner.warn))
@@ -118,44 +120,21 @@ class SweepPage(Page):
             self._update()
 
     def _update(self) -> None:
-        state, sweep, running = self.state, self.sweep, self._running
-        left = len(sweep.pending) if sweep else 0
-        self.start_button.setEnabled(not state.activity)
-        elsewhere = bool(sweep and not running and sweep.is_claimed)
-        self.resume_button.setVisible(bool(left) and not running and not elsewhere)
-        self.resume_button.setEnabled(not state.activity)
-        self.pause_button.setVisible(running)
-        self.pause_button.setEnabled(bool(sweep and not sweep.pool.pausing))
-        self.stop_button.setVisible(running)
-        self.results_button.setVisible(bool(sweep and sweep.runs))
-        self.meter.setVisible(bool(sweep))
-        if not sweep:
-            self.title.setText("No sweep yet")
-            self.grid.set_columns(())
-            for line in (self.counts, self.legend):
-                line.say("")
-            return
-        total = len(sweep.trials)
-        seconds = sweep.seconds_left(left) if running else None
-        self._left = f"{total - left:,} of {total:,} runs" + (f", {duration(seconds)} left" if seconds else "")
-        phase = (
-            "pausing after the current run"
-            if running and sweep.pool.pausing
-            else "running"
-            if running
-            else "running in another window or command"
-            if elsewhere
-            else "paused"
-            if left
-            else "finished"
-        )
-        self.title.setText(f"Sweep {sweep.number or ''}: {phase}")
-        outcomes = Counter(outcome for _, outcome in sweep.runs.values())
-        self.counts.say(
-            " · ".join(
-                [self._left, *(f"{count:,} {outcome.replace('_', ' ')}" for outcome, count in outcomes.most_common())]
-            )
-        )
-        self.meter.setValue(1000 * (total - left) // max(total, 1))
+        sweep, idle = self.sweep, not self.state.activity
+        status = status_of(sweep, running_here=self._running) if sweep else None
+        phase = status.phase if status else None
+        self.start_button.setEnabled(idle)
+        self.resume_button.setVisible(phase is Phase.PAUSED)
+        self.resume_button.setEnabled(idle)
+        self.pause_button.setVisible(self._running)
+        self.pause_button.setEnabled(phase is Phase.RUNNING)
+        self.stop_button.setVisible(self._running)
+        self.results_button.setVisible(bool(status and status.outcomes))
+        self.meter.setVisible(bool(status))
+        self.title.setText(status.title if status else "No sweep yet")
+        self.counts.say(status.counts if status else "")
         self.grid.show_sweep(sweep)
-        self.legend.say(self.grid.legend)
+        self.legend.say(f"{self.grid.trials.legend} · Click a mark to open its run." if self.grid.trials else "")
+        if status:
+            self._progress = status.progress
+            self.meter.setValue(1000 * status.decided // max(status.total, 1))

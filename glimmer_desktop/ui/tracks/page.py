@@ -1,5 +1,6 @@
 """Pick a scenario, read it, run it, and see its verdict."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from PySide6.QtCore import QFileSystemWatcher, QTimer
@@ -51,12 +52,24 @@ from .tree import TrackTree
 _STARTER = SavedRuntime(name=BUILT_IN, model=STARTER.id)
 
 
+class _Topic(Enum):
+    """What a message in the banner is about."""
+
+    WELCOME = auto()
+    BROKEN_TRACK = auto()
+    BROKEN_SCENARIO = auto()
+
+
 class Opening(NamedTuple):
+    """A track or a scenario for the page to show, and whether to run it at once."""
+
     name: str
     run: bool = False
 
 
 class TracksPage(Page):
+    """The list of scenarios, beside the chosen one and its latest run."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.name = ""
@@ -137,12 +150,11 @@ class TracksPage(Page):
     def _list_tracks(self) -> None:
         tracks, problems = self.state.app.library.all()
         self.tree.show_tracks(tracks)
-        if self.banner.property("tone") == "bad":
-            self.banner.hide()
+        self.banner.withdraw(_Topic.BROKEN_TRACK)
         if not self.tree.choose(self.name):
             self.tree.choose(next(f"{track.id}/{name}" for track in tracks for name in track.paths))
         if problems:
-            self.banner.fail(str(problems[0]))
+            self.banner.tell(str(problems[0]), "bad", topic=_Topic.BROKEN_TRACK)
         # An editor saves by replacing the file, which ends a watch on it, so they are all set again.
         if (folder := user_folder()).exists():
             watched = {*self._files.files(), *self._files.directories()}
@@ -168,15 +180,14 @@ class TracksPage(Page):
         self._show_latest()
 
     def _load(self) -> None:
-        broken, self.scenario = self.name and self.title.text() and not self.scenario, None
-        with self.reporting():
+        self.scenario = None
+        with self.reporting(_Topic.BROKEN_SCENARIO):
             track, name = self.state.app.library.one(self.name)
             self.title.say(name)
-            for one in (self.edit_button, self.delete_button):
-                one.setVisible(not track.ours)
+            for control in (self.edit_button, self.delete_button):
+                control.setVisible(not track.ours)
             self.scenario = scenario = track.scenario(name, self.seed.value())
-            if broken:
-                self.banner.hide()
+            self.banner.withdraw(_Topic.BROKEN_SCENARIO)
             self.title.say(scenario.file.title)
             self.description.say(scenario.file.description or scenario.about.description)
             set_badge(self._difficulty, scenario.file.difficulty, "")
@@ -193,7 +204,7 @@ class TracksPage(Page):
 
     def _show_run(self, run: Run | None) -> None:
         self.view.show_run(run, self.scenario)
-        self._stack.setCurrentIndex(bool(run))
+        self._stack.setCurrentIndex(1 if run else 0)
         self.view.table_card.setVisible(bool(run))
         self.tabs.setCurrentIndex(0 if run else max(self.tabs.currentIndex(), 1))
         self._update_controls()
@@ -206,8 +217,8 @@ class TracksPage(Page):
             self._load()
         if not self.state.runtime:
             self.start(self._welcome(), replacing=self)
-        elif self.banner.property("tone") == "accent":
-            self.banner.hide()
+        else:
+            self.banner.withdraw(_Topic.WELCOME)
 
     async def _welcome(self) -> None:
         from ...runtimes.builtin.download import size_text
@@ -221,6 +232,7 @@ class TracksPage(Page):
             self.banner.tell(
                 f"No model is connected yet. “Set up and run” {cost}IBM's small {STARTER.title}, which is not Glimmer.",
                 actions=[elsewhere],
+                topic=_Topic.WELCOME,
             )
         if (found := await discover()) and not self.state.runtime and not self.state.activity:
             offer = (f"Use {found[0].kind}", lambda: self.state.go("Runtime", found[0]))
@@ -228,11 +240,13 @@ class TracksPage(Page):
                 f"{found[0].kind} is running on this machine. Use it, or press “Set up and run”, which {cost}IBM's "
                 f"small {STARTER.title}.",
                 actions=[offer],
+                topic=_Topic.WELCOME,
             )
 
     def _update_controls(self) -> None:
         state, mine = self.state, self.state.activity is Activity.SCENARIO
-        text = "Stop" if mine else "Run" if state.runtime else "Set up and run"
+        to_start = "Run" if state.runtime else "Set up and run"
+        text = "Stop" if mine else to_start
         self.run_button.setText(text)
         self.run_button.setAccessibleName(text)
         self.run_button.setIcon(icon("square" if mine else "play", "white"))

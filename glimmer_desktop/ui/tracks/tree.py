@@ -13,6 +13,8 @@ _NAME = Qt.ItemDataRole.UserRole
 
 
 class TrackTree(QTreeWidget):
+    """The tracks, each opening into its scenarios with their latest outcomes."""
+
     # As TRACK/SCENARIO.
     scenario_chosen = Signal(str)
 
@@ -45,6 +47,7 @@ class TrackTree(QTreeWidget):
             item.setExpanded(track.id in opened)
 
     def choose(self, name: str) -> bool:
+        """Select a scenario by its name. Returns whether there is one."""
         if known := self._tracks.get(name.partition("/")[0]):
             self._fill(known[1])
             known[1].setExpanded(True)
@@ -58,7 +61,7 @@ class TrackTree(QTreeWidget):
             self._items[name].setIcon(0, outcome_icon(outcome) if outcome else icon("circle-dashed", "faint"))
 
     def _fill(self, parent: QTreeWidgetItem) -> None:
-        """A track's files are read only when it is opened."""
+        """Add a track's scenarios under it. Its files are read only when it is opened."""
         if parent.childCount() or parent.parent():
             return
         track = self._tracks[parent.data(0, _NAME)][0]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from enum import Enum
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
@@ -16,14 +17,18 @@ _OPTION = re.compile(r" \(--[a-z][^)]*\)")
 
 
 def for_window(message: str) -> str:
+    """A message without its mentions of command options, and with hidden characters made visible."""
     return visible(_OPTION.sub("", message))
 
 
 class Banner(QFrame):
+    """One message at the top of a page or the foot of a dialog, with buttons for what can be done about it."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("banner")
         self.message = label(wrap=True)
+        self._topic: Enum | None = None
         self._symbol, self._actions = Symbol("info"), row()
         self._dismiss = button("", self.hide, "x", "quiet", name="Dismiss")
         layout = row(self._symbol, (self.message, 1), self._actions, self._dismiss, spacing=10)
@@ -31,7 +36,16 @@ class Banner(QFrame):
         self.setLayout(layout)
         self.hide()
 
-    def tell(self, message: str, tone: str = "accent", actions: Sequence[tuple[str, OnClick]] = ()) -> None:
+    def tell(
+        self,
+        message: str,
+        tone: str = "accent",
+        actions: Sequence[tuple[str, OnClick]] = (),
+        *,
+        topic: Enum | None = None,
+    ) -> None:
+        """Show a message in place of any other. With a `topic`, it can be withdrawn once it no longer holds."""
+        self._topic = topic
         self.message.setText(for_window(message)[:1500])
         self._symbol.change(_SYMBOLS[tone], tone)
         set_style(self, "tone", tone)
@@ -42,6 +56,11 @@ class Banner(QFrame):
             made.clicked.connect(lambda _=False, action=action: action())
         self.show()
 
+    def withdraw(self, topic: Enum) -> None:
+        """Hide the message if it is on this topic, and leave any other."""
+        if self._topic is topic:
+            self.hide()
+
     def fail(self, message: str) -> None:
         self.tell(message, "bad")
 
@@ -50,6 +69,7 @@ class Banner(QFrame):
 
 
 def empty_state(symbol: str, title: str, text: str, *actions: QWidget) -> QWidget:
+    """What a view shows while it has nothing: an icon, a title, a sentence and some buttons."""
     heading, words = label(title, "title"), label(text, "muted", wrap=True)
     for line in (heading, words):
         line.setAlignment(Qt.AlignmentFlag.AlignCenter)

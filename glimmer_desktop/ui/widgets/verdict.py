@@ -10,7 +10,7 @@ from ...ledger.ledger import Ledger
 from ...ledger.records import summary_of
 from ...ledger.verdict import CheckResult, Verdict
 from ...tracks.scenario import Scenario
-from ...views.describing import change_lines
+from ...views.describing import change_lines, checks_summary, ending_note
 from ...wording import plural
 from ..theme import outcome_tone
 from .banner import for_window
@@ -19,15 +19,11 @@ from .layout import add, clear, column, holder, row, scrolled
 
 _MOST_CHANGES = 12
 _MOST_ROWS = 3
-_MEANINGS = {
-    "error": "This is the runtime's doing, and is not held against the model.",
-    "stopped": "A stopped run is not held against the model.",
-    "cut_off": "It counts as not passed.",
-    "finished": "Runs like this are observed, not scored.",
-}
 
 
 class VerdictPanel(QFrame):
+    """A run's outcome, its checks with links to their evidence, and what it changed."""
+
     row_chosen = Signal(int)
     bytes_wanted = Signal(int)
 
@@ -49,7 +45,7 @@ class VerdictPanel(QFrame):
         )
 
     def show_scenario(self, scenario: Scenario | None, *, running: bool = False) -> None:
-        """What will be checked."""
+        """Show what a scenario will check, before there is a verdict."""
         checks = scenario.file.checks if scenario else ()
         self._begin(
             "running" if running else "ready",
@@ -64,26 +60,11 @@ class VerdictPanel(QFrame):
         self._changes_shown = -1
 
     def show_verdict(self, ledger: Ledger, verdict: Verdict) -> None:
-        failed, count = sum(not check.passed for check in verdict.checks), plural(len(verdict.checks), "check")
-        whole = ledger.ended and ledger.ended.ending in ("completed", "cut_off")
-        self._begin(
-            verdict.outcome,
-            outcome_tone(verdict.outcome),
-            (f"{failed} of {count} failed" if failed else f"{count} passed") if whole and verdict.checks else "",
-        )
-        if words := " ".join(
-            filter(None, (ledger.ended.message if ledger.ended else None, _MEANINGS.get(verdict.outcome)))
-        ):
+        self._begin(verdict.outcome, outcome_tone(verdict.outcome), checks_summary(ledger, verdict))
+        if words := ending_note(ledger, verdict):
             add(self._checks, column(label(for_window(words), wrap=True), margin=6))
         for check in sorted(verdict.checks, key=lambda check: check.passed):
-            symbol = (
-                Symbol("circle-x", "bad")
-                if not check.passed
-                else Symbol("circle-help")
-                if check.exposed is False
-                else Symbol("circle-check", "good")
-            )
-            item = _item(symbol, check.name, check.detail, self._links(ledger, check))
+            item = _item(_symbol(check), check.name, check.detail, self._links(ledger, check))
             self._items.append((item, check))
             add(self._checks, item)
         self.show_changes(ledger)
@@ -96,7 +77,9 @@ class VerdictPanel(QFrame):
         self._changes_shown = len(changes)
         add(self._changes, label("WORKSPACE: WHAT CHANGED", "section"))
         for change in changes[:_MOST_CHANGES]:
-            title = summary_of([change]) + " (by someone else)" * change.external
+            title = summary_of([change])
+            if change.external:
+                title += " (by someone else)"
             add(
                 self._changes,
                 column(
@@ -105,11 +88,10 @@ class VerdictPanel(QFrame):
                     spacing=0,
                 ),
             )
-        if not changes or len(changes) > _MOST_CHANGES:
-            add(
-                self._changes,
-                label(f"And {len(changes) - _MOST_CHANGES:,} more, in the ledger." if changes else "Nothing.", "small"),
-            )
+        if not changes:
+            add(self._changes, label("Nothing.", "small"))
+        elif len(changes) > _MOST_CHANGES:
+            add(self._changes, label(f"And {len(changes) - _MOST_CHANGES:,} more, in the ledger.", "small"))
 
     def mark_row(self, seq: int) -> None:
         """Show which checks rest on this ledger row."""
@@ -142,13 +124,16 @@ class VerdictPanel(QFrame):
         return links
 
 
+def _symbol(check: CheckResult) -> Symbol:
+    if not check.passed:
+        return Symbol("circle-x", "bad")
+    return Symbol("circle-help") if check.exposed is False else Symbol("circle-check", "good")
+
+
 def _item(symbol: Symbol, title: str, detail: str, links: Sequence[QWidget] = ()) -> QWidget:
-    words = column(
-        label(title, "strong", wrap=True),
-        label(_short(detail), "small", wrap=True),
-        *([row(*links, None, spacing=4)] if links else []),
-        spacing=1,
-    )
+    words = column(label(title, "strong", wrap=True), label(_short(detail), "small", wrap=True), spacing=1)
+    if links:
+        add(words, row(*links, None, spacing=4))
     layout = row(symbol, (words, 1), margin=6)
     layout.setAlignment(symbol, Qt.AlignmentFlag.AlignTop)
     return holder(layout, "item")
