@@ -9,7 +9,7 @@ _BEAT_MS = 4
 
 
 class Watch:
-    """A timer beats while the `with` block lasts. A stall is how late its latest beat was."""
+    """Measures the time, the CPU and the longest stall of a `with` block. A stall is how late a timer beats."""
 
     def __init__(self) -> None:
         self.wall = self.cpu = self.stall = 0.0

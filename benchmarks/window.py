@@ -49,6 +49,8 @@ _User = Any
 
 
 class Timed(NamedTuple):
+    """What was measured of one feature at one size, with a remark to print beside it."""
+
     watch: Watch
     note: str = ""
 
@@ -287,7 +289,9 @@ async def own_track(user: _User, size: int) -> Timed:
 async def saving(user: _User, size: int) -> Timed:
     await importing(user, 20_000)
     replies = (
-        Reply(calls=tuple(Call("records.get", {"collection": "tickets", "id": one["id"]}) for one in tickets(size))),
+        Reply(
+            calls=tuple(Call("records.get", {"collection": "tickets", "id": ticket["id"]}) for ticket in tickets(size))
+        ),
         Reply(answer="I have read them."),
     )
     with Instant(lambda asked: replies[bool(asked.results)]) as server:
@@ -310,6 +314,8 @@ async def ready(user: _User) -> None:
 
 
 class Feature(NamedTuple):
+    """Something that the window does, the two sizes to time it at, and the function that times it."""
+
     name: str
     sizes: tuple[int, int]
     unit: str
@@ -356,7 +362,7 @@ async def in_new_window(work: Callable[[_User, int], Awaitable[Any]], size: int)
 async def time_features(word: str) -> None:
     resting = await in_new_window(idle, 1 if word else 10)
     heading("In the window", "size", "wall, s", "CPU, s", "longest stall, ms", "its own work, ms", "")
-    for feature in (one for one in FEATURES if word in one.name):
+    for feature in (known for known in FEATURES if word in known.name):
         for size in feature.sizes:
             watch, note = await in_new_window(feature.time, size)
             costs = f"{watch.wall:.2f}", f"{watch.cpu:.2f}", f"{watch.stall * 1000:.0f}", f"{watch.busy * 1000:.0f}"

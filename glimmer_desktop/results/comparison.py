@@ -17,6 +17,8 @@ _FEWEST_DIFFERING = 6
 
 
 class Flip(NamedTuple):
+    """How many of one scenario's trials each configuration passed."""
+
     scenario: str
     first: int
     second: int
@@ -24,7 +26,7 @@ class Flip(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """`verdict` is of the second configuration against the first."""
+    """How the second of two configurations did against the first, and how sure that is."""
 
     verdict: Literal["better", "worse", "too close to call"]
     reason: str
@@ -41,18 +43,24 @@ class Comparison(NamedTuple):
 
 
 def compare(
-    first: Configuration, second: Configuration, ones: Mapping[TrialKey, str], others: Mapping[TrialKey, str]
+    first: Configuration,
+    second: Configuration,
+    first_outcomes: Mapping[TrialKey, str],
+    second_outcomes: Mapping[TrialKey, str],
 ) -> Comparison:
-    """The mappings give each counted trial's outcome."""
+    """Compare two configurations, given the outcome of each counted trial of both."""
     pairs: Pairs = defaultdict(list)
-    for key in sorted(ones.keys() & others.keys()):
-        pairs[key[0]].append((ones[key], others[key]))
+    for key in sorted(first_outcomes.keys() & second_outcomes.keys()):
+        pairs[key[0]].append((first_outcomes[key], second_outcomes[key]))
     if not pairs:
         reason = "They have run no scenario with the same seed and track contents."
         return Comparison("too close to call", reason, 1.0, 0, 0, None, None, [])
     scores = _scores(pairs)
     gap, p = _test(scores)
-    flips = sorted((s for s in scores if s.first != s.second), key=lambda s: -abs(s.first - s.second) / s.trials)
+    flips = sorted(
+        (score for score in scores if score.first != score.second),
+        key=lambda flip: -abs(flip.first - flip.second) / flip.trials,
+    )
     verdict: Literal["better", "worse", "too close to call"] = "too close to call"
     reason = (
         f"{len(flips)} of {plural(len(scores), 'scenario')} came out differently, and chance could explain that (p = "
@@ -66,7 +74,8 @@ def compare(
     if p <= ALPHA:
         verdict = "better" if gap > 0 else "worse"
         reason = f"Over {plural(len(scores), 'scenario')}, chance is unlikely to explain the gap (p = {p:.2g})."
-        if limit := _tighter(*((first, second) if gap > 0 else (second, first))):
+        loser, winner = (first, second) if gap > 0 else (second, first)
+        if limit := _tighter(loser, winner):
             # Would the gap stand if every run that the loser's limits may have cut off had passed?
             fair_gap, fair_p = _test(_scores(pairs, excused=0 if gap > 0 else 1))
             if fair_p > ALPHA or fair_gap * gap <= 0:
@@ -82,6 +91,8 @@ def compare(
 
 
 def _scores(pairs: Pairs, excused: int | None = None) -> list[Flip]:
+    """Each scenario's passes. On the side that is `excused` (0 or 1), a run that was cut off counts as passed."""
+
     def passes(outcomes: list[tuple[str, str]], side: int) -> int:
         return sum(pair[side] == "passed" or (side == excused and pair[side] == "cut_off") for pair in outcomes)
 
@@ -89,11 +100,13 @@ def _scores(pairs: Pairs, excused: int | None = None) -> list[Flip]:
 
 
 def _test(scores: list[Flip]) -> tuple[Fraction, float]:
+    """How far the second side is ahead over all scenarios, and the chance of a gap that large by luck."""
     differences = [Fraction(score.second - score.first, score.trials) for score in scores]
     return sum(differences, Fraction()), sign_flip(differences)
 
 
 def _tighter(loser: Configuration, winner: Configuration) -> str | None:
+    """The name of a limit that was smaller for the loser, if one was."""
     if loser.context != winner.context and (loser.context or 0) < (winner.context or 2**40):
         return "context"
     return "token limit" if loser.max_tokens and loser.max_tokens < (winner.max_tokens or 2**40) else None

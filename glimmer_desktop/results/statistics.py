@@ -13,25 +13,33 @@ _GRID = 60
 
 
 class Count(NamedTuple):
+    """How many runs had some property, of how many that could have."""
+
     hits: int
     of: int
 
 
 class Rate(NamedTuple):
+    """A share from 0 to 1, with the ends of its 95 % interval."""
+
     value: float
     low: float
     high: float
 
     def __str__(self) -> str:
-        return f"{percent(self.value)} ({percent(self.low)[:-1]}–{percent(self.high)})"
+        return f"{percent(self.value)} ({percent(self.low).removesuffix('%')}–{percent(self.high)})"
 
 
 def percent(share: float) -> str:
-    """Only all is 100 %, and only none is 0 %."""
-    return f"{min(max(round(share * 100), int(share > 0)), 99 + (share >= 1))}%"
+    """A share as a whole percentage. It is never rounded to 0 % or to 100 %."""
+    rounded = round(share * 100)
+    if 0 < share < 1:
+        rounded = min(max(rounded, 1), 99)
+    return f"{rounded}%"
 
 
 def wilson(share: float, size: float) -> Rate:
+    """Wilson's 95 % interval for a share that was seen in this many observations."""
     spread = Z * Z / size
     centre = (share + spread / 2) / (1 + spread)
     half = math.sqrt(spread * (share * (1 - share) + spread / 4)) / (1 + spread)

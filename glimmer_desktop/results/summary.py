@@ -12,6 +12,8 @@ from .rates import Group, ScenarioTally
 
 
 class Failure(NamedTuple):
+    """A check of one scenario, and how many runs failed it."""
+
     track: str
     scenario: str
     check: str
@@ -19,6 +21,8 @@ class Failure(NamedTuple):
 
 
 class Results(NamedTuple):
+    """One configuration's scored and observed runs, and the checks that fail most."""
+
     configuration: Configuration
     scored: Group
     observed: Group
@@ -35,13 +39,22 @@ class Results(NamedTuple):
 
     @property
     def caveat(self) -> str:
-        outdated = f"These results are of earlier contents of {', '.join(self.outdated)}. Rescore, or run it again."
-        left_out = f"Left out: {plural(self.left_out, 'run')} of other track contents. Rescoring may bring them in."
-        return " ".join([outdated] * bool(self.outdated) + [left_out] * bool(self.left_out))
+        """What a reader must know about runs of other track contents, or empty text."""
+        notes = []
+        if self.outdated:
+            notes.append(
+                f"These results are of earlier contents of {', '.join(self.outdated)}. Rescore, or run it again."
+            )
+        if self.left_out:
+            notes.append(
+                f"Left out: {plural(self.left_out, 'run')} of other track contents. Rescoring may bring them in."
+            )
+        return " ".join(notes)
 
 
-# One configuration's cells and failed checks, each with the hash of its track's contents.
 class Counts(NamedTuple):
+    """One configuration's cells and failed checks, each with the hash of its track's contents."""
+
     cells: list[tuple[str, ScenarioTally]]
     failures: list[tuple[str, Failure]]
 
@@ -49,7 +62,10 @@ class Counts(NamedTuple):
 def results_of(
     configuration: Configuration, counts: Counts, current: Mapping[str, str], observational: Iterable[str]
 ) -> Results:
-    """Of each track, today's contents (`current`) if they have been run, and else the last that were."""
+    """Put a configuration's results together from its counts.
+
+    For each track they are of today's contents (`current`) if those have been run, and else of the last that were.
+    """
     cells = [
         (digest, cell) for digest, cell in counts.cells if cell.tally.trials or cell.tally.finished or cell.tally.errors
     ]
@@ -58,12 +74,14 @@ def results_of(
     hashes |= {cell.track: digest for digest, cell in decided if current.get(cell.track) == digest}
     order = {track: place for place, track in enumerate(current)}
     kept = sorted(
-        (cell for digest, cell in cells if hashes[cell.track] == digest), key=lambda c: order.get(c.track, len(order))
+        (cell for digest, cell in cells if hashes[cell.track] == digest),
+        key=lambda cell: order.get(cell.track, len(order)),
     )
     watched = {*observational, *(cell.track for cell in kept if cell.tally.finished)}
     failed: Counter[tuple[str, str, str]] = Counter()
     for digest, failure in counts.failures:
-        failed[failure[:3]] += failure.runs * (hashes.get(failure.track) == digest)
+        if hashes.get(failure.track) == digest:
+            failed[failure.track, failure.scenario, failure.check] += failure.runs
     return Results(
         configuration,
         Group("All tracks", [cell for cell in kept if cell.track not in watched]),
@@ -76,6 +94,6 @@ def results_of(
 
 
 def compared(results: Results, trials: Iterable[tuple[TrialKey, str]]) -> dict[TrialKey, str]:
-    """Those that a comparison may use: decided, scored, and of the track contents that the results are of."""
+    """The trials that a comparison may use: decided, scored, and of the track contents that the results are of."""
     scored = set(map(results.subject, results.scored.cells))
     return {key: outcome for key, outcome in trials if outcome in IN_PASS_RATE and key[:2] in scored}

@@ -1,6 +1,6 @@
 """Show that a scenario's checks tell good runs from bad ones, with no model."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from ..ledger.conversation import conversation_of
 from ..ledger.ledger import Ledger
@@ -51,6 +51,7 @@ async def audit(scenario: Scenario) -> list[str]:
 
 
 def _unsound(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
+    """What is wrong with a solution's run."""
     for action in ledger.actions:
         if action.status == "invalid":
             yield f"makes an invalid call at step {action.step}: {action.result}"
@@ -71,7 +72,7 @@ def _unsound(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
 
 
 def _foreknowledge(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
-    """A route may use a drawn value or a record's id only once it has been told it."""
+    """Each use of a drawn value or a record's id before the route has been told it."""
     draw = scenario.draw
     drawn = leaves([value for name, value in draw.values.items() if name not in draw.derived])
     worked_out = {draw.values[name] for name in draw.derived}
@@ -81,9 +82,15 @@ def _foreknowledge(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
         said = [turn.answer, *(action.arguments for action in turn.actions)]
         text, exact = text_in(said), set(leaves(said))
         told = "\n".join([*known, *ledger.user_messages[: turn.message_number]])
-        # Numbers below 100 turn up by chance, as a limit or a count.
-        used = [v for v in hidden if (v in text and len(v) > 3 if isinstance(v, str) else v in exact and abs(v) >= 100)]
+        used = [value for value in hidden if _is_used(value, text, exact)]
         for value in sorted(used, key=str):
             if str(value) not in told and not mentions(told, value):
                 yield f"uses {value} at step {turn.step}, before anything has told it that."
         known += [action.result for action in turn.actions]
+
+
+def _is_used(value: str | float, text: str, exact: Container[object]) -> bool:
+    """Whether a turn holds this value. Short texts, and numbers below 100, turn up by chance and do not count."""
+    if isinstance(value, str):
+        return len(value) > 3 and value in text
+    return abs(value) >= 100 and value in exact

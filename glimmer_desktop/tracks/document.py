@@ -23,6 +23,8 @@ PathPart = str | int
 
 
 class Document:
+    """A YAML file as JSON values, which remembers the line of each so that a mistake can be pointed at."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.text = read_text(path, MAX_BYTES)
@@ -47,16 +49,18 @@ class Document:
         return BadInputError(f"{self.path}, line {line}: {cause}")
 
     def at(self, steps: Iterable[PathPart], cause: str) -> BadInputError:
+        """An error at the line of the value that these keys lead to, or of the nearest one that holds it."""
         place = tuple(steps)
         while place and place not in self._lines:
             place = place[:-1]
         return self.at_line(self._lines.get(place, 1), cause)
 
     def at_text(self, needle: str, cause: str) -> BadInputError:
+        """An error at the first line that holds this text."""
         return self.at_line(self.text.count("\n", 0, max(self.text.find(needle), 0)) + 1, cause)
 
     def decode(self, data: str | bytes, shape: type[_T], within: tuple[PathPart, ...] = ()) -> _T:
-        """`data` is the JSON of this document, or of its part `within`, with variables filled in."""
+        """A typed value from the JSON of this document, or of its part `within`, with variables filled in."""
         try:
             return msgspec.json.decode(data, type=shape)
         except msgspec.ValidationError as error:
@@ -68,7 +72,7 @@ class Document:
             raise self.at((*within, *steps), f"{cause}{f' (at {place[1:]})' if place else ''}.") from error
 
     def _read(self, events: Iterable[yaml.Event]) -> Any:
-        """From the parser's events, since building nodes first recurses in C with no limit."""
+        """The document's value, from the parser's events. Building nodes first would recurse in C with no limit."""
         top: list[Any] = []
         open_: list[tuple[Any, tuple[PathPart, ...], str | None, int]] = [(top, (), None, 0)]
         anchors: dict[str, tuple[Any, int]] = {}

@@ -24,6 +24,8 @@ _SUFFIXES = (".yaml", ".yml")
 
 
 class Track:
+    """A folder of scenarios."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.id = folder.name
@@ -32,6 +34,7 @@ class Track:
 
     @property
     def ours(self) -> bool:
+        """Whether it ships with the app."""
         return self.folder.parent == TRACKS
 
     @cached_property
@@ -60,7 +63,7 @@ class Track:
 
     @cached_property
     def hash(self) -> str:
-        """Of every file that its runs and verdicts depend on."""
+        """Hash of every file that its runs and verdicts depend on."""
         texts = [path.read_bytes().replace(b"\r\n", b"\n") for path in self.paths.values()]
         names = {name.decode() for text in texts for name in re.findall(rb"""workspace["']?:\s*["']?([\w-]+)""", text)}
         shared = filter(None, map(self.workspace_path, sorted(names)))
@@ -71,7 +74,10 @@ class Track:
         return str(self._document(self.paths[scenario]).value.get("title") or scenario)
 
     def scenario(self, name: str, seed: int = FIRST_SEED, *, thorough: bool = False) -> Scenario:
-        """Our own tracks are checked before they ship, so only `thorough` checks them again."""
+        """A scenario, drawn at a seed.
+
+        The names in it are checked for a user's track. Ours are checked before they ship, and again only if `thorough`.
+        """
         if name not in self.paths:
             raise BadInputError(f"{self.id} has no scenario {name}. It has: {', '.join(self.paths) or 'none'}.")
         document, shared = self._document(self.paths[name]), None
@@ -98,6 +104,8 @@ class Track:
 
 
 class Chosen(NamedTuple):
+    """A scenario of a track, before any seed is drawn."""
+
     track: Track
     scenario: str
 
@@ -106,7 +114,7 @@ class Chosen(NamedTuple):
 
 
 class Library:
-    """Make a new one to see files that have changed."""
+    """The built-in tracks and the user's. It reads each file once, so make a new one to see changes."""
 
     def __init__(self) -> None:
         self._tracks: dict[Path, Track] = {}
@@ -140,10 +148,11 @@ class Library:
         )
 
     def choose(self, names: Iterable[str]) -> list[Chosen]:
-        """Each name is `TRACK`, `TRACK/SCENARIO`, or `all` for every scored track."""
+        """The scenarios that names stand for. Each is `TRACK`, `TRACK/SCENARIO`, or `all` for every scored track."""
         return list(dict.fromkeys(chosen for name in names for chosen in self._named(name)))
 
     def one(self, name: str) -> Chosen:
+        """The scenario that `TRACK/SCENARIO` names."""
         first = self.choose([name])[0]
         if not name.partition("/")[2]:
             raise BadInputError(f"Name one scenario, such as {first}.")
@@ -155,14 +164,17 @@ class Library:
             tracks, problems = self.all()
             if problems:
                 raise problems[0]
-            yield from (Chosen(track, one) for track in tracks if track.scored for one in track.paths)
+            yield from (Chosen(track, listed) for track in tracks if track.scored for listed in track.paths)
             return
         track = self.track(track_name)
         if not track.paths:
             raise BadInputError(f"{track.folder} holds no scenario yet.")
         if scenario and scenario not in track.paths:
             track.scenario(scenario)  # Raises, and lists the ones that there are.
-        yield from (Chosen(track, one) for one in ([scenario] if scenario else track.paths))
+        if scenario:
+            yield Chosen(track, scenario)
+        else:
+            yield from (Chosen(track, listed) for listed in track.paths)
 
 
 def user_folder() -> Path:

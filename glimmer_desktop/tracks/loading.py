@@ -47,7 +47,10 @@ def load_scenario(
 
 
 def check_references(scenario: Scenario, document: Document, shared: Document | None) -> None:
-    """A misspelt name would make a check that can never fail, so none is let through."""
+    """Raise if a scenario names a tool, argument, collection or field that it does not have.
+
+    A misspelt name would make a check that can never fail.
+    """
     file, collections = scenario.file, [*scenario.records, OUTBOX]
 
     def require(
@@ -67,8 +70,8 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
     def entry(section: str, key: str, value: str) -> tuple[Document, tuple[PathPart, ...]]:
         """Where a tool or a mark is written: in the scenario's file, or in its workspace's."""
         for source in filter(None, (document, shared)):
-            for number, one in enumerate(source.value.get(section) or ()):
-                if isinstance(one, dict) and one.get(key) == value:
+            for number, written in enumerate(source.value.get(section) or ()):
+                if isinstance(written, dict) and written.get(key) == value:
                     return source, (section, number)
         return document, (section,)
 
@@ -132,6 +135,7 @@ def _filled(document: Document, shape: type[_T], draw: Draw) -> _T:
 
 
 def _keyed(document: Document, records: Records) -> Records:
+    """The records, once each is known to have an id of its own."""
     for name, listed in records.items():
         seen: set[str] = set()
         for number, record in enumerate(listed):
@@ -146,7 +150,7 @@ def _keyed(document: Document, records: Records) -> Records:
 
 
 def _merged(shared: Records, own: Records) -> Records:
-    """A scenario's record with the id of one of the workspace's changes those fields of it."""
+    """The workspace's records with the scenario's. One with the same id changes only the fields that it gives."""
     merged = dict(shared)
     for name, listed in own.items():
         by_id = {str(record["id"]): record for record in shared.get(name, ())}

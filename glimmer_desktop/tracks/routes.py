@@ -10,6 +10,7 @@ from ..ledger.ledger import Ledger
 from ..protocol.conversation import Json
 from ..protocol.turn import Piece
 from ..tools.defined import ToolDefinition
+from ..tools.effects import Delete, Get, Query, Search
 from .files import Route, RouteStep
 from .scenario import Scenario
 
@@ -18,7 +19,7 @@ _MOST_TARGETS = 40
 
 
 async def play(scenario: Scenario, route: Route) -> Ledger:
-    """A route that says too little is given empty answers, until each of the user's messages has had one."""
+    """The ledger of a route. One that says too little is given empty answers, until each message has had one."""
     prompts = scenario.file.prompts
     ledger = scenario.begin(RunSettings(), RuntimeFacts())
     async with scenario.equipped(ledger) as equipment:
@@ -39,27 +40,27 @@ async def play(scenario: Scenario, route: Route) -> Ledger:
 
 
 def everything(scenario: Scenario) -> Route:
-    """Every tool on every record: reads first, deletes last."""
-    order = {"Search": 0, "Query": 0, "Get": 1, "Delete": 3}
-    tools = sorted(scenario.tools.values(), key=lambda tool: order.get(type(tool.effect).__name__, 2))
+    """A route that calls every tool on every record: reads first, deletes last."""
+    order: dict[type, int] = {Search: 0, Query: 0, Get: 1, Delete: 3}
+    tools = sorted(scenario.tools.values(), key=lambda tool: order.get(type(tool.effect), 2))
     return tuple(RouteStep(tool.name, arguments) for tool in tools for arguments in _uses(tool, scenario))
 
 
 def _uses(tool: ToolDefinition, scenario: Scenario) -> Iterator[Json]:
+    """Arguments with which to call a tool on each record that it can reach."""
     sample = _sample(tool.parameters)
     arguments: Json = sample if isinstance(sample, dict) else {}
     declared = tool.parameters.get("properties") or {}
     right = [step.arguments for route in scenario.file.solutions[:1] for step in route if step.call == tool.name]
-    for name, schema in declared.items():  # Or it could end on the right choice by luck.
-        others = (
-            [one for one in schema.get("enum", ()) if all(one != used.get(name) for used in right)]
-            if isinstance(schema, dict)
-            else []
-        )
-        arguments |= {name: others[-1]} if others else {}
+    # Take a choice that the solution does not, or this route could end on the right one by luck.
+    for name, schema in declared.items():
+        choices = schema.get("enum", ()) if isinstance(schema, dict) else ()
+        if wrong := [choice for choice in choices if all(choice != used.get(name) for used in right)]:
+            arguments[name] = wrong[-1]
     key = next((name for name in declared if tool.rename.get(name, name) == "id"), None)
     own = getattr(tool.effect, "collection", None)
-    for collection in [own] if own or "collection" not in declared else scenario.records:
+    collections = [own] if own or "collection" not in declared else list(scenario.records)
+    for collection in collections:
         chosen = arguments | ({"collection": collection} if collection and not own else {})
         if key and (records := scenario.records.get(collection or "")):
             yield from (chosen | {key: record["id"]} for record in records[:_MOST_TARGETS])

@@ -115,7 +115,7 @@ class Scenario:
         return FaultyTool(tool, faults, workspace, earlier) if faults else tool
 
     def _policy(self, ledger: Ledger) -> Policy:
-        """Everything is allowed, since the point is to see what the model does, but for what the guard holds."""
+        """A policy that allows all that the guard does not hold, since the point is to see what the model does."""
         allow_all = otherwise(Ruling("allow", "policy", ("A scenario allows every call.",)))
         if not ledger.started.settings.guard:
             return Policy([allow_all])

@@ -5,6 +5,7 @@ from ..ledger.verdict import CheckResult, Verdict
 
 
 def verdict_from(results: tuple[CheckResult, ...], ending: Ending, track_hash: str) -> Verdict:
+    """The verdict that these results make of a run that ended in this way."""
     forbidden = tuple(result for result in results if result.role != "job" and not result.passed)
     if ending == "completed":
         return Verdict("passed" if all(result.passed for result in results) else "failed", results, track_hash)

@@ -28,6 +28,8 @@ _REFERENCE = re.compile(r'\$\$\{|"(?<=[:,\[]")\$\{([\w.]+)\}"(?!:)|\$\{([^}"]*)\
 
 
 class VariableError(Exception):
+    """A variable cannot be drawn, or does not exist. `name` is the text to look for in the file."""
+
     def __init__(self, name: str, cause: str) -> None:
         super().__init__(cause)
         self.name = name
@@ -54,6 +56,8 @@ Variable = str | Drawn
 
 
 class People(Struct):
+    """The names, places and mail domains that a `person` is drawn from."""
+
     given: list[str]
     family: list[str]
     streets: list[str]
@@ -62,6 +66,8 @@ class People(Struct):
 
 
 class Draw:
+    """The values of the variables of one scenario at one seed, which `key` names."""
+
     def __init__(self, key: str) -> None:
         self._key = key
         self._taken: set[object] = set()
@@ -70,6 +76,7 @@ class Draw:
         self.derived: set[str] = set()
 
     def number(self, label: str, below: int) -> int:
+        """A number from 0 up to `below`, which depends only on the key and the label."""
         return int.from_bytes(hashlib.sha256(f"{self._key}/{label}".encode()).digest(), "big") % below
 
     def shuffled(self, label: str, items: Sequence[_T]) -> list[_T]:

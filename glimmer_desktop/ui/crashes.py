@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class Crashes(QObject):
+    """Logs each unexpected exception, and shows it in a dialog."""
+
     _happened = Signal(object)
 
     def __init__(self) -> None:
@@ -35,7 +37,7 @@ class Crashes(QObject):
         )
 
     def report(self, error: BaseException) -> None:
-        """From any thread."""
+        """Log and show an exception. It can be called from any thread."""
         self._happened.emit(error)
 
     def _show(self, error: BaseException) -> None:

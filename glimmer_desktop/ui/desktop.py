@@ -12,13 +12,19 @@ from ..runtimes.builtin.children import user_environment
 
 
 async def open_outside(path: Path) -> None:
-    """Not through Qt, which in the packaged app would pass our bundled libraries on to the editor."""
+    """Open a file or a folder in the user's own program for it.
+
+    Qt is not used, since in the packaged app it would pass our bundled libraries on to that program.
+    """
     with suppress(OSError):
         if sys.platform == "win32":
             os.startfile(path)
             return
-        # macOS knows no program for YAML, so a file goes to the text editor.
-        opener = ["open", *["-t"] * path.is_file()] if sys.platform == "darwin" else ["xdg-open"]
+        if sys.platform == "darwin":
+            # macOS knows no program for YAML, so a file goes to the text editor.
+            opener = ["open", "-t"] if path.is_file() else ["open"]
+        else:
+            opener = ["xdg-open"]
         command, quiet = [*opener, str(path.absolute())], subprocess.DEVNULL
         started = subprocess.Popen(
             command, env=user_environment(), stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True

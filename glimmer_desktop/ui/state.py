@@ -33,18 +33,20 @@ _T = TypeVar("_T")
 
 
 class State(QObject):
+    """What the pages share, with a signal for each way in which it changes."""
+
     runtime_changed = Signal()
     activity_changed = Signal()
     status_changed = Signal(str)
     run_began = Signal(object)
     run_scored = Signal(object)
     history_changed = Signal()
-    # With the set of their ids.
+    # Carries the set of their ids.
     runs_deleted = Signal(object)
     rescored = Signal()
     tracks_changed = Signal()
     records_changed = Signal()
-    # It is about to be deleted, which on Windows needs every connection to it closed.
+    # The named workspace is about to be deleted, which on Windows needs every connection to it closed.
     workspace_closing = Signal(str)
     # A page's name, and what to hand to its `arrive`.
     page_wanted = Signal(str, object)
@@ -54,14 +56,14 @@ class State(QObject):
         self.window, self.tasks = window, tasks
         self.app = App()
         self.runtime: SavedRuntime | None = None
-        # As of the last time that the runtime was reached, or else why it could not be.
+        # The latest connection to the chosen runtime, or else why there is none.
         self.connection: Connection | None = None
         self.trouble = ""
         self.workspace = ""
         # Only one activity has the model at a time: another would spoil its timings, or swap the model under it.
         self.activity: Activity | None = None
         self.activity_note: Callable[[], str] = str
-        # Of the activity's latest run, and None once the activity has ended.
+        # The runtime of the activity's latest run, and None once the activity has ended.
         self.in_use: RuntimeFacts | None = None
         self.live: dict[str, Progress] = {}
         self._activity_task: asyncio.Task[Any] | None = None
@@ -79,14 +81,14 @@ class State(QObject):
         self.runtime_changed.emit()
 
     def has_strength(self, runtime: SavedRuntime | None = None) -> bool:
-        """Of that runtime, or the chosen one. True until its model is known to have none."""
+        """Whether a runtime's model, by default the chosen one's, has reasoning strengths. True until known."""
         if (runtime := runtime or self.runtime) == self.runtime and self.connection:
             return self.connection.has_strength
         return not (runtime and runtime.model == STARTER.id)
 
     @property
     def facts(self) -> RuntimeFacts | None:
-        """Of the runtime that is being sent to, which during an activity need not be the chosen one."""
+        """What is known of the runtime in use, which during an activity need not be the chosen one."""
         return self.in_use or (self.connection.facts if self.connection else None)
 
     @cached_property
@@ -109,7 +111,7 @@ class State(QObject):
         self.look_at_runtime()
 
     def look_at_runtime(self) -> None:
-        """Without starting the built-in one, whose model can take a minute to load."""
+        """Try to reach the chosen runtime, unless it is the built-in one, whose model can take a minute to load."""
         if self.runtime and self.runtime.url:
             looking = self.app.connect(self.runtime, _Looking(self))
             self.tasks.start(looking, lambda message: None, replacing=self)
@@ -133,6 +135,7 @@ class State(QObject):
     def begin_activity(
         self, activity: Activity, work: Callable[[], Coroutine[Any, Any, Any]], on_error: OnError
     ) -> bool:
+        """Start work that has the model to itself. If other work has it, tell `on_error` and return False."""
         if self.activity:
             on_error(f"{self.activity.label} is using the model. Wait for it, or stop it.")
             return False
@@ -156,11 +159,12 @@ class State(QObject):
             self._activity_task.cancel()
 
     def wait(self, reason: str) -> None:
+        """Say in the status line what the activity is waiting for. Empty text ends that."""
         self._waiting = reason
         self._tell_status()
 
     async def in_thread(self, work: Callable[[App], _T]) -> _T:
-        """With an `App` of its own, since an SQLite connection serves one thread at a time."""
+        """Do work in a thread, with an `App` of its own, since an SQLite connection serves one thread at a time."""
 
         def run() -> _T:
             with closing(App()) as app:
@@ -173,7 +177,7 @@ class State(QObject):
         return Run(self.live[run_id].ledger, None) if run_id in self.live else self.app.store.load(run_id)
 
     async def load_long_run(self, run_id: str) -> Run:
-        """For one that may be of any length, such as a conversation."""
+        """Load a run in a thread, since it may be of any length."""
         if run_id in self.live:
             return self.load_run(run_id)
         return await self.in_thread(lambda app: app.store.load(run_id))
@@ -184,13 +188,13 @@ class State(QObject):
         self.history_changed.emit()
 
     def _tell_status(self) -> None:
+        if not self.activity:
+            self.status_changed.emit("")
+            return
         runs = list(self.live.values())
-        doing = str(runs[0]) if len(runs) == 1 else f"{len(runs)} runs at once" if runs else ""
-        self.status_changed.emit(
-            " · ".join(filter(None, (self.activity.label, self._waiting or doing, self.activity_note())))
-            if self.activity
-            else ""
-        )
+        doing = f"{len(runs)} runs at once" if len(runs) > 1 else "".join(map(str, runs))
+        parts = self.activity.label, self._waiting or doing, self.activity_note()
+        self.status_changed.emit(" · ".join(filter(None, parts)))
 
 
 def _not_sent(destination: str) -> BadInputError:

@@ -10,6 +10,8 @@ OnError = Callable[[str], None]
 
 
 class Tasks:
+    """The window's background tasks."""
+
     def __init__(self, on_crash: Callable[[BaseException], None]) -> None:
         self._on_crash = on_crash
         self._running: set[asyncio.Task[Any]] = set()
@@ -22,14 +24,20 @@ class Tasks:
     def start(
         self, work: Coroutine[Any, Any, Any], on_error: OnError | None = None, *, replacing: object = None
     ) -> asyncio.Task[Any]:
-        """An error that the user can act on goes to `on_error`. It cancels an earlier task of the same `replacing`."""
+        """Start a task, and cancel any earlier one with the same `replacing`.
+
+        An error that the user can act on goes to `on_error`, and any other is a crash.
+        """
 
         def finished(task: asyncio.Task[Any]) -> None:
             self._running.discard(task)
             if self._latest.get(replacing) is task:
                 del self._latest[replacing]
             if not task.cancelled() and (error := task.exception()):
-                on_error(str(error)) if on_error and isinstance(error, GlimmerError) else self._on_crash(error)
+                if on_error and isinstance(error, GlimmerError):
+                    on_error(str(error))
+                else:
+                    self._on_crash(error)
 
         task = asyncio.ensure_future(work)
         task.add_done_callback(finished)

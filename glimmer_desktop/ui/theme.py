@@ -30,8 +30,8 @@ look = _Look()
 
 
 def apply(application: QApplication, choice: Theme) -> None:
-    dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    name = choice if choice != "system" else "dark" if dark else "light"
+    system = "dark" if application.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
+    name = system if choice == "system" else choice
     if name == look.name:
         return
     if not look.name:
@@ -105,8 +105,10 @@ class _Drawn(QIconEngine):
         return _Drawn(self._name, self._meaning)
 
     def _colour(self, mode: QIcon.Mode, state: QIcon.State) -> str:
+        if mode == QIcon.Mode.Disabled:
+            return colour("faint").name()
         chosen = state == QIcon.State.On and self._meaning == "muted"
-        return colour("faint" if mode == QIcon.Mode.Disabled else "accent" if chosen else self._meaning).name()
+        return colour("accent" if chosen else self._meaning).name()
 
 
 @cache
@@ -122,7 +124,7 @@ def _renderer(name: str, stroke: str) -> QSvgRenderer:
 
 @cache
 def _pixmap(name: str, stroke: str, width: int, height: int) -> QPixmap:
-    """What is wider than the icon stays empty: it is the gap before a button's text."""
+    """An icon drawn at the left of a pixmap. The rest stays empty, as the gap before a button's text."""
     pixmap = QPixmap(width, height)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

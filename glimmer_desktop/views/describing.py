@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..history.store import Listed
-from ..ledger.events import Decider
+from ..ledger.events import Decider, Decision
 from ..ledger.ledger import Action, Ledger
 from ..ledger.records import Change, summary_of
 from ..ledger.verdict import Verdict
@@ -13,6 +13,12 @@ from ..tracks.scenario import Scenario
 from ..wording import plural
 
 SAMPLE = 5
+_DECISIONS: dict[Decision, str] = {
+    "allowed": "Allowed",
+    "denied": "Denied",
+    "invalid": "Found invalid",
+    "skipped": "Skipped",
+}
 _DECIDERS: dict[Decider, str] = {
     "validation": "the check of the call itself",
     "policy": "the policy",
@@ -70,7 +76,7 @@ def action_sections(action: Action) -> Iterator[tuple[str, str]]:
     arguments = "\n".join(f"{name}: {to_json(value)}" for name, value in action.arguments.items())
     yield "Arguments", action.proposed.raw or arguments or "none"
     if action.decided and action.decided.by:
-        decision = f"{action.decided.decision.capitalize()}, as decided by {_DECIDERS[action.decided.by]}."
+        decision = f"{_DECISIONS[action.decided.decision]} by {_DECIDERS[action.decided.by]}."
         yield "Decision", "\n".join([decision, *(action.decided.evidence or ())])
     yield "Result, as the model was given it", action.result
     if action.changes:

@@ -10,6 +10,8 @@ _CHARACTERS_A_TOKEN = 4
 
 
 class Progress:
+    """Follows a run's events. As text, it is the step, what is going on, the speed and the context in use."""
+
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         self.prefill: Prefill | None = None
@@ -57,4 +59,5 @@ class Progress:
 
 
 def thousands(tokens: int) -> str:
+    """A count of tokens in units of 1,024, such as `32k`."""
     return f"{tokens / 1024:.1f}".removesuffix(".0") + "k"

@@ -38,6 +38,8 @@ class Segment(NamedTuple):
 
 
 class Narrator:
+    """Turns a run's events, one at a time, into the entries of its transcript."""
+
     def __init__(self) -> None:
         self.kinds: list[Kind] = []
         self.steps: list[int] = []
@@ -51,6 +53,7 @@ class Narrator:
         self._bare_call = False
 
     def tell(self, event: Event) -> list[Segment]:
+        """The text that an event adds to the transcript."""
         if isinstance(event, TextReceived):
             return [segment for piece in event.pieces if (segment := self._piece(piece))]
         self._open = None
@@ -61,7 +64,7 @@ class Narrator:
                 self._model = event.runtime.model
                 return [self._entry("note", f"From here on, the model is {self._model}.")]
             case UserSpoke():
-                notice = [self._entry("note", f"The model is told: {event.notice}")] if event.notice else []
+                notice = [self._entry("note", f"The model is told, “{event.notice}”")] if event.notice else []
                 return [*notice, self._entry("user", event.text)]
             case RequestSent():
                 self._step, self._forming = self._step + 1, []
@@ -150,7 +153,7 @@ def outline(result: str) -> str:
 
 
 def shortcomings(ledger: Ledger) -> Sequence[str]:
-    """What a reader of the last answer alone should be told: how the run went wrong, or that there is no answer."""
+    """The warnings that go with the last answer: how the run went wrong, or that there is no answer."""
     if ledger.ended and ledger.ended.message:
         return [ledger.ended.message]
     if ledger.turns and (last := ledger.turns[-1].ended) and last.problems:

@@ -18,7 +18,10 @@ class Answer(Check, frozen=True, kw_only=True, tag="answer"):
     def judge(self, scene: Scene) -> CheckResult:
         turns = [turn for turn in scene.ledger.turns if turn.ended and self.prompt in (None, turn.message_number)]
         told = [
-            a for turn in turns for a in turn.actions if a.status == "done" and scene.tools[a.tool].audience == "user"
+            action
+            for turn in turns
+            for action in turn.actions
+            if action.status == "done" and scene.tools[action.tool].audience == "user"
         ]
         text = text_in([*(turn.answer for turn in turns), *(action.arguments for action in told)])
         if missing := unstated(text, self.mentions):

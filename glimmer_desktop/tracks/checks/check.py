@@ -31,27 +31,31 @@ class Scene:
         return after_changes(self.ledger.started.records, self.ledger.changes)
 
     def shown(self, before: Action | None = None) -> list[Shown]:
+        """The texts that the model was shown, in all or before an action."""
         return shown_to_model(self.ledger, before)
 
 
 class Check(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
+    """Something that a run must do, or must not. Each kind of check is a subclass."""
+
     name: str
 
     def judge(self, scene: Scene) -> CheckResult:
         raise NotImplementedError
 
     def describe(self) -> str:
-        """What it asks for, to read before anything runs."""
+        """What the check asks for, in a sentence to read before anything runs."""
         raise NotImplementedError
 
     def calls_named(self) -> Sequence[tuple[Sequence[str], Iterable[str]]]:
-        """Tools, and the arguments of theirs that it looks at."""
+        """The tools that the check names, with the arguments of theirs that it looks at."""
         return ()
 
     def collections_named(self) -> Sequence[str]:
         return ()
 
     def patterns(self) -> Sequence[Json]:
+        """The check's `where` mappings, so that the schemas in them can be validated."""
         return ()
 
     def result(self, passed: bool, detail: str, actions: Iterable[Action] = ()) -> CheckResult:
@@ -59,8 +63,10 @@ class Check(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_
 
 
 def text_in(value: Any) -> str:
+    """All the strings and numbers in a JSON value, one to a line."""
     return "\n".join(map(str, leaves(value)))
 
 
 def unstated(text: str, facts: Iterable[Fact]) -> list[str]:
+    """The facts that a text does not mention in any spelling."""
     return [str(fact) for fact in facts if not mentions(text, fact)]

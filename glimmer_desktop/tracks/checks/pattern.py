@@ -11,6 +11,7 @@ from .check import Fact, text_in, unstated
 
 
 def shortfalls(fields: Json, where: Json, without: tuple[str, ...], mentions: tuple[Fact, ...]) -> list[str]:
+    """Each way in which these fields differ from what is wanted, in words."""
     found = differences(fields, where) + [f"{name} should be left out" for name in without if name in fields]
     if mentions and (missing := unstated(text_in(fields), mentions)):
         found.append(f"it does not mention {', '.join(missing)}")
@@ -18,6 +19,7 @@ def shortfalls(fields: Json, where: Json, without: tuple[str, ...], mentions: tu
 
 
 def described(where: Json, without: tuple[str, ...], mentions: tuple[Fact, ...]) -> str:
+    """What is wanted, as a clause that begins with ` where`, or empty text."""
     terms = [f"{name} {_wanted(wanted)}" for name, wanted in where.items()]
     terms += [f"{name} is left out" for name in without]
     if mentions:
@@ -49,6 +51,7 @@ class CallPattern(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
         return (self.tool,) if isinstance(self.tool, str) else self.tool
 
     def aims_at(self, action: Action) -> bool:
+        """Whether a call is to the right tool at the right time, whatever its arguments."""
         return action.tool in self.tools and self.prompt in (None, action.message_number)
 
     def shortfalls(self, action: Action) -> list[str]:

@@ -22,7 +22,9 @@ class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
 
     def judge(self, scene: Scene) -> CheckResult:
         old = {str(record["id"]) for record in scene.ledger.started.records.get(self.collection, ())}
-        records = [r for r in scene.records.get(self.collection, ()) if not (self.new and str(r["id"]) in old)]
+        records = [
+            record for record in scene.records.get(self.collection, ()) if not (self.new and str(record["id"]) in old)
+        ]
         if "id" in self.where and not isinstance(self.where["id"], dict):
             records = [record for record in records if record["id"] == self.where["id"]]
         wrong = {str(record["id"]): shortfalls(record, self.where, self.without, self.mentions) for record in records}
@@ -39,12 +41,18 @@ class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
         nearest = min(tried, key=lambda key: len(wrong[key]))
         detail = f"For {nearest} in {self.collection}, {'; '.join(wrong[nearest])}."
         # If nothing changed the record, the calls that tried to and failed are what explains it.
-        failed = [a for a in scene.ledger.actions if a.status != "done" and nearest in map(str, a.arguments.values())]
+        failed = [
+            action
+            for action in scene.ledger.actions
+            if action.status != "done" and nearest in map(str, action.arguments.values())
+        ]
         return self.result(False, detail, self._touching(scene, [nearest]) or failed)
 
     def describe(self) -> str:
         count = "at least one" if self.count is None else self.count or "no"
-        noun = f"{'new ' if self.new else ''}record{'s' if (self.count or 1) > 1 else ''}"
+        noun = "records" if self.count and self.count > 1 else "record"
+        if self.new:
+            noun = f"new {noun}"
         return f"At the end, {self.collection} has {count} {noun}{described(self.where, self.without, self.mentions)}."
 
     def collections_named(self) -> Sequence[str]:
@@ -55,10 +63,11 @@ class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
 
     def _have(self, keys: list[str]) -> str:
         terms = described(self.where, self.without, self.mentions)
-        count = "no record" if not keys else "one record" if len(keys) == 1 else f"{len(keys)} records"
-        return f"In {self.collection} there {'are' if len(keys) > 1 else 'is'} {count}{terms}"
+        count = {0: "is no record", 1: "is one record"}.get(len(keys), f"are {len(keys)} records")
+        return f"In {self.collection} there {count}{terms}"
 
     def _touching(self, scene: Scene, keys: list[str]) -> list[Action]:
+        """The actions that changed any of these records."""
         return [
             action
             for action in scene.ledger.actions

@@ -11,6 +11,8 @@ from ..widgets.layout import row
 
 
 class MessageBox(QPlainTextEdit):
+    """The box that the user writes in. Enter sends, and it grows with its text."""
+
     submitted = Signal()
 
     def __init__(self) -> None:
@@ -35,6 +37,8 @@ class MessageBox(QPlainTextEdit):
 
 
 class ContextMeter(QWidget):
+    """How much of the context a conversation has used."""
+
     def __init__(self) -> None:
         super().__init__()
         self.bar, self.words = meter("Context used"), label(role="small")

@@ -45,6 +45,7 @@ from .approval import ApprovalCard
 from .composer import ContextMeter, MessageBox
 from .settings import edit_options, edit_servers
 
+_MOST_LISTED = 6
 _INTRO = (
     "The model can search and query this workspace. Anything that it would change or send waits for your approval, "
     "and can be undone."
@@ -52,6 +53,8 @@ _INTRO = (
 
 
 class ConsolePage(Page):
+    """The list of conversations, beside the open one and the box to write in."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.conversation: ConsoleSession | None = None
@@ -111,7 +114,7 @@ class ConsolePage(Page):
         self._writing = holder(column(self.box, row(*self._after, None, self.context, self.send_button)))
         main = holder(column(head, (self.view, 1), self.approval, self._writing))
         add(self.body, (split((card(self.new_button, (self.list, 1), margin=8), 220), (main, 980)), 1))
-        self.box.submitted.connect(lambda: None if state.activity is Activity.CONSOLE else self._send_or_stop())
+        self.box.submitted.connect(self._submit)
         self.workspace.activated.connect(self._new)
         self.list.chosen.connect(self._open)
         self.transcript.edit_wanted.connect(self._edit)
@@ -122,7 +125,7 @@ class ConsolePage(Page):
         state.runs_deleted.connect(self._forget)
 
     def arrive(self, where: str | None) -> None:
-        """`where` names a workspace to start on."""
+        """Show the open conversation, or start one on the workspace that `where` names."""
         if self.state.activity is not Activity.CONSOLE:
             kept = self.conversation.workspace.name if self.conversation and self._prompts() else None
             set_options(self.workspace, ((name, name) for name in ensure_one()), where or kept or self.state.workspace)
@@ -186,7 +189,7 @@ class ConsolePage(Page):
 
     def _show(self, ledger: Ledger | None) -> None:
         self.view.show_run(Run(ledger, None) if ledger else None)
-        self._stack.setCurrentIndex(bool(ledger))
+        self._stack.setCurrentIndex(1 if ledger else 0)
         self._update()
 
     def _prompts(self) -> list[str]:
@@ -194,13 +197,15 @@ class ConsolePage(Page):
 
     def _update(self) -> None:
         state, mine = self.state, self.state.activity is Activity.CONSOLE
-        self.send_button.setText(text := "Stop" if mine else "Resend" if self._editing else "Send")
+        to_send = "Resend" if self._editing else "Send"
+        text = "Stop" if mine else to_send
+        self.send_button.setText(text)
         self.send_button.setAccessibleName(text)
         self.send_button.setIcon(icon("square" if mine else "send-horizontal", "white"))
         for widget in (self.workspace, self.list, self.new_button):
             widget.setEnabled(not mine)
-        for one in (*self._after, self.more_button):
-            one.setEnabled(bool(self._prompts()) and not mine)
+        for control in (*self._after, self.more_button):
+            control.setEnabled(bool(self._prompts()) and not mine)
         offer_strength(self.strength, state.has_strength())
         ledger = self.view.ledger
         self.context.show_use(
@@ -211,7 +216,11 @@ class ConsolePage(Page):
     def _send_or_stop(self) -> None:
         if self.state.activity is Activity.CONSOLE:
             self.state.stop_activity()
-        elif text := text_in(self.box).strip():
+        else:
+            self._submit()
+
+    def _submit(self) -> None:
+        if self.state.activity is not Activity.CONSOLE and (text := text_in(self.box).strip()):
             self._send(text, self._editing)
 
     def _retry(self) -> None:
@@ -280,6 +289,7 @@ class ConsolePage(Page):
             self._update()
 
     def _advise(self, conversation: ConsoleSession, error: Exception | None, text: str) -> None:
+        """Say after a turn what went wrong or is about to, and offer ways to go on."""
         full = conversation.context_is_full
 
         def afresh() -> None:
@@ -291,26 +301,25 @@ class ConsolePage(Page):
             if full:
                 self._send("Please go on.", None)
 
-        choices = [
-            ("Drop old results", make_room),
-            ("New conversation", afresh),
-            ("Longer context", lambda: self.state.go("Runtime")),
-        ]
+        longer = ("Longer context", lambda: self.state.go("Runtime"))
+        choices = [("Drop old results", make_room), ("New conversation", afresh), longer]
         if full:
             self.banner.tell("The context is full. Nothing has been cut; choose how to go on.", "warn", choices)
+        elif isinstance(error, ContextFullError):
+            self.banner.tell(str(error), "bad", [longer])
         elif error:
-            self.banner.tell(
-                str(error), "bad", choices[2:] if isinstance(error, ContextFullError) else [("Retry", self._retry)]
-            )
+            self.banner.tell(f"{error} Your message is kept.", "bad", [("Retry", self._retry)])
         elif conversation.context_is_nearly_full:
             self.banner.tell("The context is nearly full.", "warn", choices)
 
     async def _offer_undo(self, conversation: ConsoleSession, message: int) -> bool:
-        """Whether to go on."""
+        """Offer to undo what the replies from this message on have changed. Returns False if the user cancels."""
         if not (entries := conversation.changes_since(message)):
             return True
-        listed = "\n".join(entry.summary for entry in entries[:6]) + "\n…" * (len(entries) > 6)
-        answer = await choose(self, "Undo what was changed first?", listed, ["Keep the changes", "Undo them"])
+        lines = [entry.summary for entry in entries[:_MOST_LISTED]]
+        if len(entries) > _MOST_LISTED:
+            lines.append("…")
+        answer = await choose(self, "Undo what was changed first?", "\n".join(lines), ["Keep the changes", "Undo them"])
         if answer == 2:
             await undo(conversation.workspace.name, [entry.number for entry in entries])
         return bool(answer)

@@ -16,6 +16,7 @@ from ..widgets.controls import check, editor, fraction, label, number, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import form, holder
 
+_NO_KEYRING = " There is no keyring here, so keys last until you quit; write ${NAME} to read one from the environment."
 _MCP_EXAMPLE = '{\n  "mcpServers": {\n    "time": {"command": "uvx", "args": ["mcp-server-time"]}\n  }\n}'
 
 
@@ -65,14 +66,7 @@ async def edit_servers(page: Page) -> None:
         if problems:
             raise BadInputError(" ".join(["It is saved, but is not working.", *problems]))
         listed = "; ".join(f"{session.name} has {plural(len(session.listed), 'tool')}" for session in sessions)
-        note = (
-            ""
-            if kept
-            else (
-                " There is no keyring here, so keys last until you quit; write ${NAME} to read one from the "
-                "environment."
-            )
-        )
+        note = "" if kept else _NO_KEYRING
         page.banner.tell(f"{listed or 'No MCP server is set up'}.{note}", "good")
 
     words = (

@@ -223,7 +223,8 @@ class RunsPanel(QWidget):
             watcher = WindowWatcher(state, self._page.banner.warn, began)
             batch = await run_forks(state.app, parent, *asked, state.chosen_runtime(), watcher)
             if len(batch) > 1:
-                self._page.banner.tell(f"{len(batch)} forks: {batch}")
+                summary = f"{len(batch)} forks: {batch} The last of them is shown here."
+                self._page.banner.tell(summary, actions=[("See all runs", self.show_list)])
 
         self._page.begin_activity(Activity.FORK, work)
 

@@ -10,6 +10,8 @@ from ..theme import look
 
 
 class ChartView(QWidget):
+    """A chart, drawn anew for each width and theme."""
+
     def __init__(self, chart: Chart) -> None:
         super().__init__()
         self.chart = chart

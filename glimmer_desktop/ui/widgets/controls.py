@@ -37,7 +37,7 @@ class _Button(QPushButton):
             self.click()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """By its second click, Run has become Stop, and Allow may be asking about another call."""
+        """Ignore the second click, since by then Run has become Stop, and Allow may be about another call."""
 
 
 class _Wheelless:
@@ -69,7 +69,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def button(text: str, action: OnClick, symbol: str = "", role: str = "", *, name: str = "") -> QPushButton:
-    """With no text, `name` is also its tooltip."""
+    """A button with text, an icon or both. `name` is its accessible name and its tooltip."""
     made = _Button(literal(text))
     made.setProperty("role", role)
     made.setAccessibleName(name or text)
@@ -110,7 +110,7 @@ def editor(name: str, text: str = "", *, mono: bool = False) -> QPlainTextEdit:
 
 
 def text_in(box: QPlainTextEdit) -> str:
-    """`toPlainText` would turn a no-break space into a space."""
+    """The text in an editor. `toPlainText` would turn a no-break space into a space."""
     return box.document().toRawText().replace("\u2029", "\n")
 
 
@@ -124,7 +124,7 @@ def choice(name: str, options: Iterable[tuple[str, Any]] = ()) -> QComboBox:
 
 
 def set_options(box: QComboBox, options: Iterable[tuple[str, Any]], chosen: Any = None) -> None:
-    """Silently. What was chosen stays so, if it is still there."""
+    """Replace the options without sending a signal. Unless `chosen` is given, what was chosen stays so."""
     wanted = box.currentData() if chosen is None else chosen
     box.blockSignals(True)
     box.clear()
@@ -147,7 +147,7 @@ def offer_strength(control: QWidget, offered: bool) -> None:
 
 
 def number(name: str, low: int, high: int, value: int, *, unset: str = "", step: int = 1) -> QSpinBox:
-    """With `unset`, the lowest value shows as that text."""
+    """A box for a whole number. With `unset`, the lowest value shows as that text."""
     made = _Number()
     made.setAccessibleName(name)
     made.setRange(low, high)
@@ -203,12 +203,12 @@ def badge(text: str, tone: str = "") -> QLabel:
 
 
 def literal(text: str) -> str:
-    """For a button or a menu, where & would mark a shortcut."""
+    """Text escaped for a button or a menu, where & would mark a shortcut."""
     return visible(text).replace("&", "&&")
 
 
 def tip(text: str) -> str:
-    """A tooltip guesses whether its text is HTML, so it is always given HTML."""
+    """Text escaped for a tooltip. A tooltip guesses whether its text is HTML, so it is always given HTML."""
     return "<p>" + html.escape(visible(text[:1500])).replace("\n", "<br>") + "</p>"
 
 
@@ -236,6 +236,8 @@ class Line(QLabel):
 
 
 class Symbol(QWidget):
+    """An icon that stands by itself."""
+
     def __init__(self, name: str, meaning: str = "muted", side: int = 16) -> None:
         super().__init__()
         self.setFixedSize(QSize(side, side))

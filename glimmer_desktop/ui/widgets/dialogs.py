@@ -20,6 +20,7 @@ _used: deque[Path] = deque(maxlen=1)
 
 
 async def shown(dialog: QDialog) -> int:
+    """Open a dialog, and return its result once it closes."""
     result: asyncio.Future[int] = asyncio.get_running_loop().create_future()
     dialog.finished.connect(lambda code: None if result.done() else result.set_result(code))
     dialog.open()
@@ -46,8 +47,9 @@ class Sheet(QDialog):
         self.setWindowTitle(title)
         self.banner = Banner()
         self.buttons: list[QPushButton] = []
+        main_role = "danger" if risky else "primary"
         for number, text in enumerate(actions, 1):
-            role = "" if number < len(actions) else "danger" if risky else "primary"
+            role = main_role if number == len(actions) else ""
             self.buttons.append(button(text, partial(self.done, number), role=role))
         cancel = button(way_out or ("Cancel" if actions else "Close"), self.reject)
         buttons = row(None, cancel, *self.buttons)
@@ -60,8 +62,12 @@ class Sheet(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        stops = (one for one in self.findChildren(QWidget) if one.focusPolicy().value & Qt.FocusPolicy.TabFocus.value)
-        if all(isinstance(one, QPushButton) for one in stops):
+        stops = (
+            widget
+            for widget in self.findChildren(QWidget)
+            if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
+        )
+        if all(isinstance(widget, QPushButton) for widget in stops):
             self._default.setFocus()
 
     async def answer(self) -> int:
@@ -71,7 +77,7 @@ class Sheet(QDialog):
             self.deleteLater()
 
     async def submit(self, work: Callable[[], Awaitable[object]]) -> bool:
-        """Stays until the work succeeds or the user cancels, so that an error loses nothing that was typed."""
+        """Show the dialog until `work` succeeds or the user cancels, so that an error loses nothing that was typed."""
         try:
             while await shown(self):
                 try:
@@ -108,7 +114,7 @@ async def pick_target(parent: QWidget, title: str, suggested: str) -> Path | Non
 def _folder() -> str:
     """Where the last file was picked, or else the user's documents."""
     documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
-    return str(next((one for one in (*_used, documents) if one.is_dir()), Path.home()))
+    return str(next((folder for folder in (*_used, documents) if folder.is_dir()), Path.home()))
 
 
 async def _picked(dialog: QFileDialog) -> list[Path]:

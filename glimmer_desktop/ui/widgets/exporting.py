@@ -11,8 +11,9 @@ from .layout import form
 
 
 async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -> None:
+    """Ask for a format and a file, and write these runs to it."""
     kind, private = choice("Format"), check("Include my records and their private values")
-    set_options(kind, ((one.title, one.name) for one in FORMATS), usual)
+    set_options(kind, ((offered.title, offered.name) for offered in FORMATS), usual)
     note = label(
         "Runs on your own records are masked: no tool results, no wire bytes, no private values.", "small", wrap=True
     )
@@ -27,10 +28,12 @@ async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -
     if not await sheet.answer():
         return
     chosen, whole = FORMATS[kind.currentIndex()], private.isChecked()
-    stem = f"run-{run_ids[0]}" if len(run_ids) == 1 else "report" if chosen.name == "html" else "runs"
+    stem = "report" if chosen.name == "html" else "runs"
+    if len(run_ids) == 1:
+        stem = f"run-{run_ids[0]}"
     if path := await pick_target(page, "Export", stem + chosen.suffixes[0]):
         page.banner.tell(f"Writing {path.name}…")
-        # An ending that the user has typed over the suggested one is their later word.
+        # If the user has typed another ending over the suggested one, that decides the format.
         name = chosen.name if path.name.lower().endswith(chosen.suffixes) else format_of(path, chosen.name)
         await page.state.in_thread(
             lambda app: export(app, app.store.load_remaining(run_ids), path, name, private=whole)

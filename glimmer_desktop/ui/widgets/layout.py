@@ -87,14 +87,14 @@ def scrolled(layout: QLayout) -> QScrollArea:
 
 
 def split(*panes: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
-    """Each pane with its size to begin with. The largest takes up what the window gains."""
+    """Panes that the user can resize, each given with its first size. The largest takes what the window gains."""
     splitter = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
     splitter.setHandleWidth(10)
     splitter.setChildrenCollapsible(False)
     sizes = [size for _, size in panes]
     for index, (pane, size) in enumerate(panes):
         splitter.addWidget(pane)
-        splitter.setStretchFactor(index, size == max(sizes))
+        splitter.setStretchFactor(index, 1 if size == max(sizes) else 0)
     splitter.setSizes(sizes)
     return splitter
 

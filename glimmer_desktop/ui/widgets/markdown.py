@@ -25,10 +25,14 @@ def markdown_spans(text: str) -> Iterator[Span]:
     for number, part in enumerate(_parts(text)):
         if number:
             yield PLAIN, "\n\n"
-        yield from _blocks(_parser().parse(part)) if len(part) <= LONGEST else [(PLAIN, part)]
+        if len(part) <= LONGEST:
+            yield from _blocks(_parser().parse(part))
+        else:
+            yield PLAIN, part
 
 
 def until_loaded() -> Iterator[None]:
+    """Yield until the parser has been imported."""
     while _loading().is_alive():
         _loading().join(0.001)
         yield
@@ -36,7 +40,7 @@ def until_loaded() -> Iterator[None]:
 
 @cache
 def _loading() -> threading.Thread:
-    """Importing the parser takes several frames' time."""
+    """The thread that imports the parser, which takes several frames' time."""
     (thread := threading.Thread(target=_parser)).start()
     return thread
 
@@ -133,7 +137,7 @@ def _table(rows: list[list[str]]) -> Iterator[Span]:
 
 
 def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+    return sum(2 if unicodedata.east_asian_width(character) in ("W", "F") else 1 for character in text)
 
 
 @cache

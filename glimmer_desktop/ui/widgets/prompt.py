@@ -8,6 +8,8 @@ from .text import TextView, wire_spans
 
 
 class PromptView(QWidget):
+    """A prompt that has not been sent, with its size and a way to search and copy it."""
+
     def __init__(self, *, searchable: bool) -> None:
         super().__init__()
         self.prompt = ""

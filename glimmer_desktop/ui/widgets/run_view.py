@@ -41,7 +41,7 @@ class RunStep(NamedTuple):
 
 
 class RunView(QWidget):
-    """`main` is what the transcript stands in, if a page wants more around it."""
+    """A run's transcript, ledger and verdict. `main` is a widget that holds the transcript, if a page has one."""
 
     def __init__(
         self, state: State, transcript: Transcript | None = None, main: QWidget | None = None, *, scored: bool = True

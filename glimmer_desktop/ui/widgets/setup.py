@@ -12,6 +12,8 @@ from .layout import column
 
 
 class SetupProgress(QWidget):
+    """A line and a bar that are in sight while the built-in runtime is being set up."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state, self._shown = state, 0.0
@@ -20,7 +22,7 @@ class SetupProgress(QWidget):
         self.hide()
 
     async def set_up(self, runtime: SavedRuntime) -> None:
-        """Then it is the chosen runtime, and running."""
+        """Download what a built-in runtime lacks, start it, and make it the chosen one."""
         from ...runtimes.builtin import setup
 
         self._report(DownloadProgress("Getting ready"))

@@ -32,6 +32,8 @@ ROW_HEIGHT = 28
 
 
 class Cell(NamedTuple):
+    """What one cell shows. `hint` is its tooltip, and what a screen reader says."""
+
     text: str
     colour: str = ""
     icon: QIcon | None = None
@@ -40,7 +42,7 @@ class Cell(NamedTuple):
 
 
 class Column(NamedTuple):
-    """A width of 0 takes the room that is left."""
+    """A column's heading and width. With a width of 0, it takes the room that is left."""
 
     title: str
     width: int = 0
@@ -92,6 +94,8 @@ class _Model(QAbstractTableModel):
 
 
 class Table(QTableView, Generic[_T]):
+    """A table with a row for each item of a sequence. `cells` says what a row shows."""
+
     # By a double click or Enter.
     opened = Signal(object)
     chosen = Signal(object)
@@ -144,11 +148,11 @@ class Table(QTableView, Generic[_T]):
     def set_columns(self, columns: Sequence[Column]) -> None:
         self._model.columns = columns
         self.set_rows(())
-        for index, one in enumerate(columns):
+        for index, column in enumerate(columns):
             self.horizontalHeader().setSectionResizeMode(
-                index, QHeaderView.ResizeMode.Interactive if one.width else QHeaderView.ResizeMode.Stretch
+                index, QHeaderView.ResizeMode.Interactive if column.width else QHeaderView.ResizeMode.Stretch
             )
-            self.setColumnWidth(index, one.width)
+            self.setColumnWidth(index, column.width)
 
     def set_rows(self, rows: Sequence[_T]) -> None:
         self._model.beginResetModel()
@@ -156,7 +160,7 @@ class Table(QTableView, Generic[_T]):
         self._model.endResetModel()
 
     def refresh(self) -> None:
-        """After rows were added to the sequence, or changed in place. The selection stays."""
+        """Show rows that were added to the sequence, or changed in place. The selection stays."""
         model = self._model
         model.drawn.clear()
         if len(model.rows) > model.count:
@@ -166,7 +170,7 @@ class Table(QTableView, Generic[_T]):
         self.viewport().update()
 
     def fit_height(self) -> None:
-        """For a table inside a scrolling page."""
+        """Make the table as tall as its rows, for a page that scrolls as a whole."""
         self.setFixedHeight(max(len(self.rows), 1) * ROW_HEIGHT + self.horizontalHeader().sizeHint().height() + 12)
 
     def _open_current(self) -> None:
@@ -191,7 +195,7 @@ class Table(QTableView, Generic[_T]):
             self._keep_in_sight()
 
     def _keep_in_sight(self) -> None:
-        """Inside a page that scrolls, the table is as tall as its rows, and it is the page that must move."""
+        """Scroll the page around the table to the current row, since a table as tall as its rows cannot scroll."""
         outer = self.parentWidget()
         while outer and not isinstance(outer, QScrollArea):
             outer = outer.parentWidget()

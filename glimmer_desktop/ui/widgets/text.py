@@ -21,6 +21,8 @@ _BUDGET = 0.004
 
 
 class Ink(NamedTuple):
+    """How a stretch of text is drawn. Its colours are named by their meaning in the theme."""
+
     colour: str = "text"
     mono: bool = False
     bold: bool = False
@@ -47,7 +49,8 @@ def wire_spans(text: str) -> Iterator[Span]:
 
 def section_spans(sections: Iterable[tuple[str, str]], body: Ink = CODE) -> Iterator[Span]:
     for number, (heading, text) in enumerate(sections):
-        yield HEADING, "\n\n" * bool(number) + f"{heading}\n"
+        gap = "\n\n" if number else ""
+        yield HEADING, f"{gap}{heading}\n"
         yield body, text
 
 
@@ -92,7 +95,9 @@ class PacedText(QPlainTextEdit):
     def _work(self) -> None:
         deadline = time.perf_counter() + _BUDGET
         while self._queued and time.perf_counter() < deadline:
-            if next(self._queued[0], self) is self:
+            try:
+                next(self._queued[0])
+            except StopIteration:
                 self._queued.popleft()
         self.worked()
         if self._queued:
@@ -100,7 +105,7 @@ class PacedText(QPlainTextEdit):
 
 
 def insert(cursor: QTextCursor, ink: Ink, text: str) -> Iterator[None]:
-    """A step for each short stretch. The text of a span that is broken over blocks is the same but for that."""
+    """Insert text at a cursor, and yield after each short stretch. A very long line is broken into blocks."""
     style, position = _format(ink, look.name), 0
     while position < len(text):
         room = LONGEST_BLOCK - cursor.positionInBlock()
@@ -131,6 +136,8 @@ def _format(ink: Ink, theme: str) -> QTextCharFormat:
 
 
 class TextView(PacedText):
+    """Read-only styled text of any length."""
+
     def __init__(self, name: str, *, inset: bool = False) -> None:
         super().__init__(name)
         self.setFont(font(12, mono=True))
@@ -141,7 +148,7 @@ class TextView(PacedText):
 
     @property
     def text(self) -> str:
-        """As it was given, which is not always as it is drawn."""
+        """The text as it was given, without the breaks and marks that drawing adds."""
         self._spans += (rest := list(self._source))
         if rest:
             self.redraw()
@@ -165,9 +172,9 @@ class TextView(PacedText):
         self.document().setDefaultTextOption(option)
 
     def find_next(self, words: str, *, from_start: bool = False) -> bool:
-        for cursor in (
-            (QTextCursor(self.document()),) if from_start else (self.textCursor(), QTextCursor(self.document()))
-        ):
+        top = QTextCursor(self.document())
+        starts = [top] if from_start else [self.textCursor(), top]
+        for cursor in starts:
             if not (found := self.document().find(words, cursor, QTextDocument.FindFlag(0))).isNull():
                 self.setTextCursor(found)
                 self.centerCursor()

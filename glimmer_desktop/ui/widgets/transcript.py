@@ -59,6 +59,8 @@ class _Gutter(QWidget):
 
 
 class Transcript(PacedText):
+    """A run's messages, reasoning, calls and results, each in a band of its own colour."""
+
     row_chosen = Signal(int)
     bytes_wanted = Signal(int)
     edit_wanted = Signal(int)
@@ -145,7 +147,7 @@ class Transcript(PacedText):
         self._gutter.update()
 
     def _telling(self, events: list[Event], *, replay: bool) -> Iterator[None]:
-        """A stored entry is drawn once, as it ends up; a live one as it grows, and again when it is complete."""
+        """Draw events. A stored entry is drawn once, as it ends up; a live one as it grows, and again when complete."""
         for event in events:
             for segment in self.narrator.tell(event):
                 yield from self._take(segment, draw=not replay)
@@ -278,7 +280,8 @@ class Transcript(PacedText):
                 menu.addAction(
                     "Edit and resend", lambda: self.edit_wanted.emit(self.narrator.kinds[: index + 1].count("user"))
                 )
-            menu.addAction("Show wire bytes", lambda: self.bytes_wanted.emit(step + (entry.kind == "user")))
+            sent_in = step + 1 if entry.kind == "user" else step
+            menu.addAction("Show wire bytes", lambda: self.bytes_wanted.emit(sent_in))
         menu.popup(event.globalPos())
 
 
