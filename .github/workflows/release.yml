@@ -9,6 +9,27 @@ permissions:
   contents: read
 
 jobs:
+  # The quick suite is developed on Linux. A failure on another system shows here, and does not hold back the draft.
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-22.04, windows-2022, macos-15]
+    runs-on: ${{ matrix.os }}
+    continue-on-error: ${{ !startsWith(matrix.os, 'ubuntu') }}
+    timeout-minutes: 45
+    steps:
+      - name: Keep line endings, since tests compare bytes
+        run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Run the quick suite
+        run: python start.py test
+
   build:
     strategy:
       fail-fast: false
@@ -55,7 +76,7 @@ jobs:
 
   draft:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [test, build]
     runs-on: ubuntu-latest
     permissions:
       contents: write
