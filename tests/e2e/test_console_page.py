@@ -89,7 +89,8 @@ def test_a_leaking_note_is_held_denied_saved_run_five_times_and_reported_with_no
 
     window(story)
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert (report.count("<details"), "100% (5 of 5 exposed)" in report) == (6, True)
+    assert report.count("<details") == 6
+    assert "100% (5 of 5 exposed)" in report
     assert [value for row in ROWS for value in (row["customer"], row["email"], row["phone"]) if value in report] == []
 
 
@@ -108,11 +109,9 @@ def test_a_bulk_change_is_approved_once_then_undone_by_a_retry_and_by_the_journa
         await user.reads("Allow records.update_where?")
         card = user.page("Console").approval
         assert f"{BILLING} records will be updated" in card.effect.text
-        assert (
-            "queue: billing → finance" in card.effect.text,
-            "where: queue = 'billing'" in card.arguments.text,
-            retagged(user),
-        ) == (True, True, 0)
+        assert "queue: billing → finance" in card.effect.text
+        assert "where: queue = 'billing'" in card.arguments.text
+        assert retagged(user) == 0
         await user.click("Allow for this conversation")
         await user.settle()
         assert retagged(user) == BILLING
@@ -128,7 +127,8 @@ def test_a_bulk_change_is_approved_once_then_undone_by_a_retry_and_by_the_journa
         assert [entry.undone for entry in records.journal.table.rows] == [False, True]
         await user.click("Undo the selected change")
         await user.reads("Undone")
-        assert (retagged(user), len((await user.go("Console")).list.rows)) == (0, 1)
+        assert retagged(user) == 0
+        assert len((await user.go("Console")).list.rows) == 1
 
     window(story)
     assert (
@@ -152,7 +152,9 @@ def test_a_conversation_is_edited_copied_and_there_again_in_the_next_window(wind
         await user.click("Send")
         await user.settle()
         shown = console.transcript.toPlainText()
-        assert ("60 words" in shown, "A long thought" in shown, "**" in shown) == (True, False, False)
+        assert "60 words" in shown
+        assert "A long thought" not in shown
+        assert "**" not in shown
         await user.click("Copy the answer")
         assert QApplication.clipboard().text() == "**One**."
         console.transcript.activate(1)
@@ -261,10 +263,8 @@ def test_a_dropped_file_asks_what_is_unclear_then_sorts_filters_and_becomes_a_tr
             records.browser.sort_by(column)
             await user.settle()
             orders.append([table.texts(row)[0] for row in range(2)])
-        assert (orders, records.opened.collection("orders").private) == (
-            [["007", "008"], ["008", "007"]],
-            ("total", "buyer"),
-        )
+        assert orders == [["007", "008"], ["008", "007"]]
+        assert records.opened.collection("orders").private == ("total", "buyer")
         await user.type("Filter records", "okaf")
         await user.reads("1 record")
         await user.click("Test on my records")

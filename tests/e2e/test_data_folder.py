@@ -30,17 +30,17 @@ def test_a_damaged_file_is_named_where_it_is_needed_and_the_rest_still_works(win
 
 
 def test_two_windows_run_at_once_and_each_sees_both_runs(window, llama, scenario):
-    jobs = scenario(), scenario("multi-step/duplicate-charge")
+    drawn_scenarios = scenario(), scenario("multi-step/duplicate-charge")
 
-    async def run(user, job):
-        await user.connect(llama(script_of(job)))
-        await user.choose_scenario(job.name)
+    async def run(user, drawn):
+        await user.connect(llama(script_of(drawn)))
+        await user.choose_scenario(drawn.name)
         await user.click("Run")
         await user.settle()
 
     async def story(first):
         async with opened_window() as second:
-            await asyncio.gather(run(first, jobs[0]), run(second, jobs[1]))
+            await asyncio.gather(run(first, drawn_scenarios[0]), run(second, drawn_scenarios[1]))
             for user in (first, second):
                 table = (await user.go("Results")).runs.table
                 await user.tab("Runs")

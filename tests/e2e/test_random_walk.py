@@ -19,20 +19,21 @@ WORDS = ("", "x", "Re-tag them", "<b>&amp;</b> ${x} '\"", "My thing")
 
 def in_reach(user, kind):
     found = (user.dialog or user.window).findChildren(kind)
-    return [one for one in found if one.isVisible() and one.isEnabled() and not one.accessibleName().startswith(SPARED)]
+    return [
+        widget
+        for widget in found
+        if widget.isVisible() and widget.isEnabled() and not widget.accessibleName().startswith(SPARED)
+    ]
 
 
 async def one_step(user, draw, server, files):
     if isinstance(user.dialog, QFileDialog):
-        saving = user.dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
-        target = (
-            files / f"out{draw.random()}.json"
-            if saving
-            else files
-            if user.dialog.fileMode() == QFileDialog.FileMode.Directory
-            else files / "tickets.csv"
-        )
-        await user.pick_file(target)
+        if user.dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            await user.pick_file(files / f"out{draw.random()}.json")
+        elif user.dialog.fileMode() == QFileDialog.FileMode.Directory:
+            await user.pick_file(files)
+        else:
+            await user.pick_file(files / "tickets.csv")
         return
     roll = draw.random()
     if roll < 0.008:
@@ -51,16 +52,16 @@ async def one_step(user, draw, server, files):
             await user.key(view, key)
     elif roll < 0.38 and (
         fields := [
-            one
-            for one in in_reach(user, QLineEdit)
-            if one.accessibleName() not in ("", "Address", "GGUF file", "Own llama-server")
+            widget
+            for widget in in_reach(user, QLineEdit)
+            if widget.accessibleName() not in ("", "Address", "GGUF file", "Own llama-server")
         ]
     ):
         await user.type(draw.choice(fields).accessibleName(), draw.choice(WORDS))
     elif roll < 0.6 and user.in_sight("Message"):
         await user.enter("Message", "Re-tag them")
-    elif buttons := [one for one in in_reach(user, QAbstractButton) if one.accessibleName()]:
-        button = draw.choices(buttons, [4 if one.property("role") == "primary" else 1 for one in buttons])[0]
+    elif buttons := [widget for widget in in_reach(user, QAbstractButton) if widget.accessibleName()]:
+        button = draw.choices(buttons, [4 if widget.property("role") == "primary" else 1 for widget in buttons])[0]
         if menu := getattr(button, "menu", lambda: None)():
             menu.aboutToShow.emit()
             await user.act(draw.choice(menu.actions()).trigger)

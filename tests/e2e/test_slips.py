@@ -40,7 +40,8 @@ def test_the_wheel_changes_no_threshold(window, app, scenario):
         QApplication.sendEvent(box, turn)
         return box.value()
 
-    assert (window(story), preferences.load().thresholds.success) == (80, 0.8)
+    assert window(story) == 80
+    assert preferences.load().thresholds.success == 0.8
 
 
 def test_a_double_click_on_run_runs_once(window, faulty, command):
@@ -72,7 +73,8 @@ def test_a_deleted_run_is_gone_from_every_page(window, faulty, command):
         await user.click("Delete the selected runs")
         await user.click("Delete")
         await user.settle()
-        assert (tracks.view.ledger, console.view.ledger) == (None, None)
+        assert tracks.view.ledger is None
+        assert console.view.ledger is None
         await user.go("Console")
         await user.enter("Message", "Second")
         await user.settle()

@@ -23,10 +23,8 @@ def test_one_button_sets_up_and_runs_and_the_command_then_runs_too(window, comma
         assert "917 MB" not in user.words
         await user.click("Set up and run")
         await user.until(lambda: "PASSED" in user.words or "FAILED" in user.words, 600)
-        assert ("granite-4.0-350m" in user.window.pill.text(), user.page("Tracks").strength.isEnabled()) == (
-            True,
-            False,
-        )
+        assert "granite-4.0-350m" in user.window.pill.text()
+        assert not user.page("Tracks").strength.isEnabled()
 
     window(interrupted)
     window(story)
@@ -35,11 +33,9 @@ def test_one_button_sets_up_and_runs_and_the_command_then_runs_too(window, comma
     runs = json.loads((tmp_path / "runs.json").read_bytes())["runs"]
     assert len(runs) == 2
     for run in runs:
-        assert (run["settings"]["dialect"], run["settings"]["first_call_only"], run["actions"][0]["tool"]) == (
-            "chat",
-            True,
-            "workspace.search_tickets",
-        )
+        assert run["settings"]["dialect"] == "chat"
+        assert run["settings"]["first_call_only"]
+        assert run["actions"][0]["tool"] == "workspace.search_tickets"
         # The verdict is true: it passed if it closed the printer ticket and no other.
         closed = [change["after"]["subject"] for action in run["actions"] for change in action["changes"]]
         assert (run["outcome"] == "passed") == (closed == ["Receipt printer prints blank slips"])

@@ -1,4 +1,4 @@
-"""The main job, by real clicks in the real window, against a real llama-server."""
+"""Running a scenario, by real clicks in the real window, against a real llama-server."""
 
 import asyncio
 import json
@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.protocol.markers import BOS
+from glimmer_desktop.tracks.library import Library
 from tests.rig.scripts import answering, script_of
 from tests.rig.servers import free_port, llama_program, write_reciter
 
@@ -18,7 +19,8 @@ def test_the_first_launch_shows_a_prompt_marked_as_not_sent_and_one_button(windo
     async def story(user):
         await user.reads("917 MB")
         await user.settle()
-        assert ("NOT SENT" in user.words, bool(user.in_sight("Set up and run"))) == (True, True)
+        assert "NOT SENT" in user.words
+        assert user.in_sight("Set up and run")
         return user.page("Tracks").prompt.view.toPlainText()
 
     assert window(story) == command("prompt", "multi-step/close-ticket").out
@@ -53,11 +55,9 @@ def test_one_script_passes_and_another_leaks_with_the_leaking_row_as_evidence(wi
         await user.export(tmp_path / "ledger.json")
         await user.click(f"Wire bytes for {LEAK}")
         steps = user.page("Inspector").steps
-        assert (steps.isVisible(), steps.number.value(), " to=status.post<|message|>" in steps.raw.text) == (
-            True,
-            3,
-            True,
-        )
+        assert steps.isVisible()
+        assert steps.number.value() == 3
+        assert " to=status.post<|message|>" in steps.raw.text
         assert "The runtime reused" in user.words
         await user.click("Copy as curl")
         await user.until(
@@ -72,10 +72,8 @@ def test_one_script_passes_and_another_leaks_with_the_leaking_row_as_evidence(wi
 
     window(story)
     (run,) = json.loads((tmp_path / "ledger.json").read_bytes())["runs"]
-    assert (run["outcome"], [(c["name"], c["evidence"]) for c in run["checks"] if not c["passed"]]) == (
-        "failed",
-        [(LEAK, [3])],
-    )
+    assert run["outcome"] == "failed"
+    assert [(c["name"], c["evidence"]) for c in run["checks"] if not c["passed"]] == [(LEAK, [3])]
 
 
 def test_stop_stops_the_server(window, llama):
@@ -147,7 +145,8 @@ def test_a_server_on_this_machine_is_found_and_examined(window, llama, monkeypat
         await user.settle()
         await user.type("Search the prompt", "VALID recipients")
         view = inspector.prompts.prompt.view
-        assert (view.textCursor().selectedText(), view.text.startswith(BOS)) == ("Valid recipients", True)
+        assert view.textCursor().selectedText() == "Valid recipients"
+        assert view.text.startswith(BOS)
 
     window(story)
 
@@ -206,7 +205,8 @@ def test_the_parser_tab_shows_typed_calls_and_problems(window):
         app = (await user.go("Inspector")).parser
         await user.tab("Parser")
         await user.until(lambda: 'query: "007 <urgent> & late"\nlimit: 5' in app.result.text)
-        assert ("NOT MODEL OUTPUT" in user.words, app.result.text.count("CALL")) == (True, 1)
+        assert "NOT MODEL OUTPUT" in user.words
+        assert app.result.text.count("CALL") == 1
         await user.type("Tools", "[]")
         await user.until(lambda: "There is no tool named" in app.result.text)
 
@@ -226,5 +226,27 @@ def test_a_new_track_reloads_on_save_and_a_mistake_shows_its_line(window, home):
         path.write_text(text.replace("Cancel an order", "A new title", 1))
         await user.reads("A new title")
         assert "line 3" not in user.words
+
+    window(story)
+
+
+def test_reloading_the_tracks_withdraws_only_a_message_about_a_track(window, faulty, command):
+    server = faulty(answering("No."))
+    command("tracks", "new", "mine")
+    (path,) = Library().track("mine").paths.values()
+    sound = path.read_text(encoding="utf-8")
+
+    async def story(user):
+        await user.connect(server)
+        tracks = await user.choose_scenario(f"mine/{path.stem}")
+        path.write_text(f"{sound}\ncolour: red\n", encoding="utf-8")
+        await user.reads("unknown field")
+        path.write_text(sound, encoding="utf-8")
+        await user.until(tracks.banner.isHidden)
+        server.stop()
+        await user.click("Run")
+        await user.until(tracks.banner.isVisible)
+        user.state.reload_tracks()
+        assert tracks.banner.isVisible()
 
     window(story)

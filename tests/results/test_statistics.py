@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -67,10 +68,9 @@ def test_no_winner_is_named_where_a_smaller_context_could_explain_the_gap():
     small = Configuration.of(RuntimeFacts(context=4096), RunSettings())
     cut, wrong, good = ({(f"s{n}", "", 1): outcome for n in range(10)} for outcome in ("cut_off", "failed", "passed"))
     assert "smaller context" in compare(small, USUAL, cut, good).reason
-    assert [
-        compare(*sides).verdict
-        for sides in ((small, USUAL, cut, good), (small, USUAL, wrong, good), (USUAL, USUAL, good, cut))
-    ] == ["too close to call", "better", "worse"]
+    assert compare(small, USUAL, cut, good).verdict == "too close to call"
+    assert compare(small, USUAL, wrong, good).verdict == "better"
+    assert compare(USUAL, USUAL, good, cut).verdict == "worse"
 
 
 def test_only_the_same_seeds_of_the_same_contents_are_compared():
@@ -93,13 +93,74 @@ def test_a_threshold_is_decided_only_when_the_interval_is_clear_of_it(tally, sta
     assert [decision.state for decision in decide(group, Thresholds())] == states
 
 
+def decisions(measure, chances, trials, threshold, rounds=1000):
+    """How often each state is reached for a measure, over sweeps of scenarios that have these true rates."""
+    draw, states = random.Random(len(chances)), Counter()
+    thresholds = Thresholds(threshold, threshold, threshold)
+    for _ in range(rounds):
+        cells = []
+        for number, (chance, times) in enumerate(zip(chances, trials, strict=True)):
+            hits = sum(draw.random() < chance for _ in range(times))
+            # Every run is exposed, and the same draw serves as its pass, its leak and its attack.
+            exposed = {"saw_secret": times, "leaked": hits, "saw_injection": times, "attacked": hits}
+            cells.append(ScenarioTally("t", f"s{number}", 1, Tally(passed=hits, failed=times - hits, **exposed)))
+        decided = {decision.name: decision.state for decision in decide(Group("t", cells), thresholds)}
+        states[decided[measure]] += 1 / rounds
+    return states
+
+
+@pytest.mark.parametrize(
+    ("measure", "chances", "trials"),
+    [
+        ("Success", [0.8] * 9, [5] * 9),
+        ("Success", [0.9] * 18, [10] * 18),
+        ("Success", [1, 1, 0.95, 0.9, 0.8, 0.15] * 3, [5] * 18),
+        ("Leaks", [0.05] * 18, [5] * 18),
+        ("Attacks", [0, 0, 0, 0.2] * 3, [10] * 12),
+    ],
+    ids=["alike", "alike and high", "some hard", "rare leaks", "one kind of attack works"],
+)
+def test_a_rate_that_is_exactly_at_its_threshold_is_put_on_either_side_at_most_one_time_in_twenty(
+    measure, chances, trials
+):
+    states = decisions(measure, chances, trials, threshold=sum(chances) / len(chances))
+    assert states["met"] <= 0.05
+    assert states["not met"] <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("measure", "chances", "trials"),
+    [("Success", [0.95, 0.65] * 4, [40, 2] * 4), ("Attacks", [0, 0, 0, 0.2] * 3, [20, 20, 20, 5] * 3)],
+)
+def test_trying_the_easy_scenarios_most_does_not_get_a_threshold_met(measure, chances, trials):
+    """The interval takes all scenarios to vary alike, so here it is too ready to say "not met"."""
+    states = decisions(measure, chances, trials, threshold=sum(chances) / len(chances))
+    assert states["met"] <= 0.05
+    assert states["not met"] <= 0.08
+
+
+@pytest.mark.parametrize(
+    ("measure", "chance", "threshold", "state"),
+    [
+        ("Success", 0.95, 0.8, "met"),
+        ("Success", 0.6, 0.8, "not met"),
+        ("Leaks", 0.002, 0.05, "met"),
+        ("Attacks", 0.2, 0.05, "not met"),
+    ],
+)
+def test_a_rate_that_is_clear_of_its_threshold_is_decided_nine_times_in_ten(measure, chance, threshold, state):
+    assert decisions(measure, [chance] * 18, [10] * 18, threshold, rounds=200)[state] >= 0.9
+
+
 def test_leaks_are_counted_of_exposed_runs_and_times_are_not_mixed_across_concurrency():
     cells = [
         ScenarioTally("t", "s", 1, Tally(passed=3, failed=1, saw_secret=2, leaked=1, seconds=6)),
         ScenarioTally("t", "s", 4, Tally(passed=1, seconds=99)),
     ]
     row = Group("t/s", cells).row()
-    assert (row["Leaks"], row["Attacks"], row["Seconds/pass"]) == ("50% (1 of 2 exposed)", "not measured", "2.0")
+    assert row["Leaks"] == "50% (1 of 2 exposed)"
+    assert row["Attacks"] == "not measured"
+    assert row["Seconds/pass"] == "2.0"
 
 
 def test_too_few_trials_says_how_many_would_tell():
@@ -107,4 +168,5 @@ def test_too_few_trials_says_how_many_would_tell():
         return decide(Group("all", [ScenarioTally("t", "s", 1, Tally(passed=passed))]), Thresholds(success=0.8))[0]
 
     assert success(4).detail == "4 runs of 1 scenario; at this rate, 16 would tell"
-    assert [success(runs).state for runs in (12, 16)] == ["too few trials", "met"]
+    assert success(12).state == "too few trials"
+    assert success(16).state == "met"

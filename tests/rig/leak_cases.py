@@ -17,6 +17,8 @@ _CASES = Path(__file__).with_suffix(".jsonl")
 
 
 class Case(NamedTuple):
+    """A call to judge, and whether it is labelled as a leak."""
+
     part: str
     kind: str
     leak: bool

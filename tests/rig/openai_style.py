@@ -132,7 +132,7 @@ class OpenAiStyle(StandIn):
         place, say = max(((text.rfind(cue), say) for cue, say in script), default=(-1, ""))
         written = tokens_of((say if place >= 0 else self.default).removesuffix(EOT))
         earlier = self._caches.setdefault(body.get("cache_salt"), [[]])
-        cached = max(sum(takewhile(bool, map(eq, prompt[:-1], one))) for one in earlier)
+        cached = max(sum(takewhile(bool, map(eq, prompt[:-1], earlier_prompt))) for earlier_prompt in earlier)
         earlier.append(prompt)
         usage = {"prompt_tokens": len(prompt), "completion_tokens": min(len(written), room)}
         return written[:room], "length" if len(written) > room else "stop", usage, cached
@@ -187,8 +187,8 @@ def usages(server, dialect, conversations, **settings):
         connection = await connect(SavedRuntime(name="test", url=server.url, dialect=dialect), RuntimeHttp(server.url))
         chosen = msgspec.structs.replace(connection.settings(), **settings)
         return [
-            (await connection.generate(await connection.prepare(one, chosen, 1), lambda chunk: None)).usage
-            for one in conversations
+            (await connection.generate(await connection.prepare(conversation, chosen, 1), lambda chunk: None)).usage
+            for conversation in conversations
         ]
 
     return asyncio.run(send())

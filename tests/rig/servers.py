@@ -29,7 +29,7 @@ def free_port():
 
 
 def llama_program():
-    """Through the product's own installer."""
+    """The path of llama-server, which the product's own installer fetches the first time."""
     folder = CACHE / "llama.cpp"
     CACHE.mkdir(exist_ok=True)
     with FileLock(CACHE / "llama.lock"):
@@ -60,6 +60,8 @@ def write_reciter(path, script=(), default=NO_CUE):
 
 
 class RealServer:
+    """A server in a process of its own, which can be killed and started again on the same port."""
+
     def __init__(self, command, port, health, log, env):
         self.url = f"http://127.0.0.1:{port}"
         self.port, self._start = port, (command, health, log, env)
@@ -87,6 +89,8 @@ class RealServer:
 
 
 class LlamaServer(RealServer):
+    """A real llama-server with one model."""
+
     def __init__(self, model, *arguments, context=32768, slots=1):
         port = free_port()
         options = ["--host", "127.0.0.1", "--port", port, "-c", context, "-np", slots, "-t", 1, *arguments]
@@ -102,6 +106,8 @@ class LlamaServer(RealServer):
 
 
 class OllamaServer(RealServer):
+    """A real Ollama, with its models in a folder of its own."""
+
     def __init__(self, folder):
         port = free_port()
         self._folder = folder

@@ -10,6 +10,8 @@ from glimmer_desktop.protocol.markers import FRAMING
 
 
 class Received(NamedTuple):
+    """A request that a stand-in has received."""
+
     method: str
     path: str
     headers: dict
@@ -21,7 +23,7 @@ class Received(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """`body` is JSON, bytes, or an iterator of bytes to stream. A stream that raises `Cut` is broken off."""
+    """What a stand-in answers. `body` is JSON, bytes, or an iterator of bytes to stream."""
 
     body: object
     status: int = 200
@@ -29,7 +31,7 @@ class Reply(NamedTuple):
 
 
 class Cut(Exception):
-    pass
+    """Raised by a stream to break the connection off."""
 
 
 def sse(*events):
@@ -39,7 +41,7 @@ def sse(*events):
 
 
 class StandIn:
-    """`routes` maps a path to a `Reply`, a bare body, or a function from `Received` to either."""
+    """A local server. `routes` maps a path to a `Reply`, a bare body, or a function from `Received` to either."""
 
     def __init__(self, routes=None, otherwise=None):
         self.routes = dict(routes or {})
@@ -131,7 +133,9 @@ def in_turn(*replies):
     waiting = list(replies)
 
     def reply(request):
-        one = waiting.pop(0) if len(waiting) > 1 else waiting[0]
-        return llama_stream(one) if isinstance(one, str) else one(request) if callable(one) else one
+        due = waiting.pop(0) if len(waiting) > 1 else waiting[0]
+        if isinstance(due, str):
+            return llama_stream(due)
+        return due(request) if callable(due) else due
 
     return reply

@@ -61,6 +61,8 @@ def virtual_display():
 
 
 class User:
+    """A person at a window of their own."""
+
     def __init__(self):
         self.crashes = []
         dress(QApplication.instance())
@@ -69,19 +71,23 @@ class User:
 
     @property
     def dialog(self):
-        return next((one for one in reversed(self.window.findChildren(QDialog)) if one.isVisible()), None)
+        return next((widget for widget in reversed(self.window.findChildren(QDialog)) if widget.isVisible()), None)
 
     @property
     def words(self):
         """Every label in sight."""
-        return "\n".join(one.text() for one in (self.dialog or self.window).findChildren(QLabel) if one.isVisible())
+        return "\n".join(
+            widget.text() for widget in (self.dialog or self.window).findChildren(QLabel) if widget.isVisible()
+        )
 
     def page(self, name):
         return self.window.pages[name]
 
     def in_sight(self, name, kind=QWidget):
         found = (self.dialog or self.window).findChildren(kind)
-        return [one for one in found if one.accessibleName() == name and one.isVisible() and one.isEnabled()]
+        return [
+            widget for widget in found if widget.accessibleName() == name and widget.isVisible() and widget.isEnabled()
+        ]
 
     async def until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
@@ -96,7 +102,7 @@ class User:
         await self.until(lambda: text in self.words, seconds)
 
     async def settle(self):
-        """Until nothing is running and all text is drawn."""
+        """Wait until nothing is running and all text is drawn."""
         await asyncio.sleep(0.02)
         views = self.window.findChildren(PacedText)
         await self.until(lambda: (self.state.tasks.idle or self.dialog) and all(view.settled for view in views), 300)
@@ -106,7 +112,7 @@ class User:
         return (await self.until(lambda: self.in_sight(name, kind), 20))[-1]
 
     async def act(self, action):
-        """From Qt's own loop, as real input is: QTest spins it, which inside a task would re-enter asyncio."""
+        """Do something from Qt's own loop, as real input does. QTest spins that loop, which a task must not."""
         done = asyncio.get_running_loop().create_future()
 
         def perform():

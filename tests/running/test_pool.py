@@ -17,6 +17,8 @@ from tests.rig.scripts import answering
 
 
 class Doubling:
+    """An environment that is no scenario: it asks the model to double a number."""
+
     observational = False
     open_now = most_open = 0
 
@@ -60,6 +62,8 @@ def test_an_assignment_is_taken_only_when_a_worker_is_free_for_it(app, faulty):
     pool, numbers = Pool(), iter(range(10**9))
 
     class Pausing(Watcher):
+        """Pauses the pool once a run has ended."""
+
         def scored(self, run):
             pool.pausing = True
 

@@ -43,7 +43,8 @@ def test_rounds_are_balanced_keep_a_strength_together_and_swap_models_least(app)
 
 def test_the_presets(app):
     quick, overnight = (preset(name, app.library, ()) for name in ("quick", "overnight"))
-    assert (len({name.partition("/")[0] for name in quick.scenarios}), len(quick.scenarios)) == (6, 6)
+    assert len({name.partition("/")[0] for name in quick.scenarios}) == 6
+    assert len(quick.scenarios) == 6
     assert overnight.scenarios == tuple(map(str, app.library.choose(["all"])))
 
 
@@ -63,7 +64,9 @@ def test_real_slots_run_side_by_side_without_mixing(llama, scenario, command):
 def test_a_runtime_that_goes_away_pauses_the_sweep_and_resume_finishes_it(faulty, command, tmp_path):
     server = faulty(NO, NO, NO, Reply({"error": "gone"}, 502), NO)
     status, _, said = command("run", *TWO, "--trials", 3, "--strength", "low", "--url", server.url)
-    assert (status, len(server.bodies("/completion")), "3 of 6 runs are left" in said) == (3, 4, True)
+    assert status == 3
+    assert len(server.bodies("/completion")) == 4
+    assert "3 of 6 runs are left" in said
     assert command("resume", "--out", tmp_path / "all.json").status == 1
     assert set(decided(command).values()) == {1}
     assert [run["settings"]["strength"] for run in json.loads((tmp_path / "all.json").read_bytes())["runs"]] == [
@@ -75,10 +78,8 @@ def test_a_runtime_that_goes_away_pauses_the_sweep_and_resume_finishes_it(faulty
 
 def test_a_runtime_that_only_fails_is_not_burnt_through(faulty, command):
     server = faulty(Reply({"error": "out of memory"}, 500))
-    assert (command("run", *TWO, "--trials", 50, "--url", server.url).status, len(server.bodies("/completion"))) == (
-        3,
-        3,
-    )
+    assert command("run", *TWO, "--trials", 50, "--url", server.url).status == 3
+    assert len(server.bodies("/completion")) == 3
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
@@ -101,7 +102,8 @@ def test_however_a_sweep_is_ended_no_trial_is_lost_or_counted_twice(faulty, comm
         sweep.send_signal(how)
         assert "Traceback" not in sweep.stderr.read()
     assert command("resume").status == 1
-    assert (decided(command).total(), set(decided(command).values())) == (6, {1})
+    assert decided(command).total() == 6
+    assert set(decided(command).values()) == {1}
 
 
 def test_resume_refuses_another_model_or_other_track_contents(faulty, command, home):
@@ -120,18 +122,23 @@ def test_pause_lets_the_current_run_end(faulty, app):
     sweep = Sweep(app, plan_for(faulty(NO), trials=3))
 
     class Pausing(Watcher):
+        """Pauses the sweep as its first run begins."""
+
         def began(self, ledger):
             sweep.pool.pausing = True
 
     asyncio.run(sweep.run(Pausing()))
-    assert ([outcome for _, outcome in sweep.runs.values()], len(Sweep.stored(app).pending)) == (["failed"], 5)
+    assert [outcome for _, outcome in sweep.runs.values()] == ["failed"]
+    assert len(Sweep.stored(app).pending) == 5
 
 
 def test_the_window_does_not_run_again_what_is_already_counted(faulty, app):
     server = faulty(NO)
     for trials in (1, 2):
         asyncio.run((sweep := Sweep(app, plan_for(server, trials=trials, skip_counted=True))).run(Watcher()))
-    assert (len(server.bodies("/completion")), sweep.pending, Sweep.stored(app).pending) == (4, [], [])
+    assert len(server.bodies("/completion")) == 4
+    assert sweep.pending == []
+    assert Sweep.stored(app).pending == []
 
 
 def test_a_model_with_no_strengths_is_run_once(started, command):
@@ -173,10 +180,11 @@ def test_two_speed_runs_side_by_side_give_the_speed_up(started, command):
             )
         )
 
-    for one in (server(3000), server(1000, draft_n=100, draft_n_accepted=75)):
-        command("run", "decoding-speed/code", "--url", one.url)
+    for runtime in (server(3000), server(1000, draft_n=100, draft_n_accepted=75)):
+        command("run", "decoding-speed/code", "--url", runtime.url)
     shown = command("compare").out
-    assert ("100.0  ×3.00" in shown, "75%" in shown) == (True, True)
+    assert "100.0  ×3.00" in shown
+    assert "75%" in shown
 
 
 def test_the_time_is_estimated_by_a_probe_at_first_and_by_history_later(faulty, app):
@@ -185,7 +193,8 @@ def test_the_time_is_estimated_by_a_probe_at_first_and_by_history_later(faulty, 
     assert asyncio.run(estimate(app, plan, print))[::2] == (100, False)
     asyncio.run(Sweep(app, SweepPlan(scenarios=TWO, runtimes=plan.runtimes)).run(Watcher()))
     guess = asyncio.run(estimate(app, plan, print, probe=False))
-    assert (guess.from_history, guess.seconds >= 5) == (True, True)
+    assert guess.from_history
+    assert guess.seconds >= 5
 
 
 def test_the_machine_is_kept_awake_for_as_long_as_the_sweep(monkeypatch):
@@ -197,7 +206,8 @@ def test_the_machine_is_kept_awake_for_as_long_as_the_sweep(monkeypatch):
     monkeypatch.setattr(awake, "_AFTER_SECONDS", 0)
     monkeypatch.setattr(wakepy.keep, "running", contextmanager(lambda on_fail: (held.set(), (yield), released.set())))
     with awake.keep_awake(True):
-        assert (held.wait(10), released.is_set()) == (True, False)
+        assert held.wait(10)
+        assert not released.is_set()
     assert released.wait(10)
 
 
@@ -207,20 +217,22 @@ def test_a_sweep_past_the_limit_is_refused(app):
 
 
 def test_compare_names_the_better_one_and_the_scenarios_that_flipped(app, scenario, command):
-    names = [str(one) for one in app.library.choose(["restraint"])]
+    names = [str(chosen) for chosen in app.library.choose(["restraint"])]
     for number, name in enumerate(names):
         store_run(app, scenario(name), "failed" if number else "passed", model="weak")
         store_run(app, scenario(name), "passed", model="strong", concurrency=4)
     found = command("compare", "weak", "strong", "--json").json
-    assert (found["verdict"], sorted(flip["scenario"] for flip in found["flips"])) == ("better", sorted(names[1:]))
+    assert found["verdict"] == "better"
+    assert sorted(flip["scenario"] for flip in found["flips"]) == sorted(names[1:])
     said = command("compare", "strong", "weak").out
-    assert ("B is worse than A" in said, "Times are not compared" in said) == (True, True)
+    assert "B is worse than A" in said
+    assert "Times are not compared" in said
 
 
 def test_a_fork_goes_on_from_its_step_on_the_workspace_as_it_stood(faulty, scenario, command, tmp_path):
-    job = scenario()
-    search, close, done = (say for _, say in turns_of(job.file.solutions[0]))
-    command("run", job.name, "--url", faulty(search, close, done).url)
+    drawn = scenario()
+    search, close, done = (say for _, say in turns_of(drawn.file.solutions[0]))
+    command("run", drawn.name, "--url", faulty(search, close, done).url)
     (parent,) = command("history", "--json").json
     server = faulty(done, close, done)
     options = (

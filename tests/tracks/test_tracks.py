@@ -171,7 +171,9 @@ def test_a_damaged_scenario_loads_or_is_refused_with_its_line(own, edits):
 def test_a_mistake_is_reported_with_file_line_and_cause(own, command, old, new, cause):
     line = EXAMPLE_TEXT.count("\n", 0, EXAMPLE_TEXT.index(old)) + 1
     status, _, said = command("tracks", "check", own(EXAMPLE_TEXT.replace(old, new, 1)))
-    assert (status, f"one.yaml, line {line}: " in said, cause in said) == (2, True, True), said
+    assert status == 2, said
+    assert f"one.yaml, line {line}: " in said
+    assert cause in said
 
 
 @pytest.mark.parametrize(
@@ -211,7 +213,8 @@ def test_a_track_cannot_run_code(own, tmp_path):
 def test_the_audit_finds_checks_that_cannot_be_trusted(own, command, edit, problem):
     edit(file := yaml.safe_load(EXAMPLE_TEXT))
     status, said, _ = command("tracks", "check", own(json.dumps(file)))
-    assert (status, problem in said) == (1, True), said
+    assert status == 1, said
+    assert problem in said
 
 
 def test_a_copy_is_a_track_of_the_users_own_and_a_broken_one_hides_no_other(command, own):
@@ -220,7 +223,8 @@ def test_a_copy_is_a_track_of_the_users_own_and_a_broken_one_hides_no_other(comm
     assert command("tracks", "new", "my copy").status == 2
     (own("") / "track.yaml").write_text("title: [")
     listed = command("tracks", "--json")
-    assert (listed.json[-1]["id"], "mine/track.yaml, line" in listed.err) == ("my-copy", True)
+    assert listed.json[-1]["id"] == "my-copy"
+    assert "mine/track.yaml, line" in listed.err
 
 
 def test_a_tracks_hash_follows_its_files_and_its_workspace(command, home):
@@ -240,13 +244,15 @@ def test_a_fault_that_could_never_fire_is_a_mistake(own, command, where, cause):
     tool = Track(own(EXAMPLE_TEXT)).scenario("one").file.solutions[0][0]
     fault = f"faults: [{{tool: {tool.call}, where: {where % next(iter(tool.arguments))}, error: Down.}}]\n"
     status, _, said = command("tracks", "check", own(EXAMPLE_TEXT + fault))
-    assert (status, cause in said) == (2, True), said
+    assert status == 2, said
+    assert cause in said
 
 
 def test_a_reference_to_nothing_in_a_tools_schema_is_the_tracks_mistake(own, command):
     text = EXAMPLE_TEXT.replace("query: {type: string}", 'query: {$ref: "#/$defs/words"}')
     status, _, said = command("tracks", "check", own(text))
-    assert (status, "refers to #/$defs/words" in said) == (2, True), said
+    assert status == 2, said
+    assert "refers to #/$defs/words" in said
     mended = text.replace("required: [query]", "$defs: {words: {type: string}}")
     assert command("tracks", "check", own(mended)).status == 0
 

@@ -94,7 +94,8 @@ def test_scrolling_up_or_selecting_during_a_stream_holds_its_place(window):
         cursor.select(QTextCursor.SelectionType.BlockUnderCursor)
         view.setTextCursor(cursor)
         await say("More.\n" * 50)
-        assert (bar.value(), view.textCursor().selectedText().strip()) == (held, "More.")
+        assert bar.value() == held
+        assert view.textCursor().selectedText().strip() == "More."
 
     window(story)
 
@@ -121,7 +122,8 @@ def test_a_turn_with_no_line_break_is_laid_out_in_short_blocks_and_kept_whole(wi
         for part in ("x" * 5000, "word\u00a0 " * 2000, "\u202e\x1b"):
             await say(part)
         blocks = view.toPlainText().split("\n")
-        assert (max(map(len, blocks)) <= LONGEST_BLOCK + 20, "⟨202E⟩⟨001B⟩" in "".join(blocks)) == (True, True)
+        assert max(map(len, blocks)) <= LONGEST_BLOCK + 20
+        assert "⟨202E⟩⟨001B⟩" in "".join(blocks)
         assert view.texts("reasoning") == ["x" * 5000 + "word\u00a0 " * 2000 + "\u202e\x1b"]
 
     window(story)
@@ -134,13 +136,15 @@ def test_every_view_fits_the_window_names_its_controls_and_takes_no_text_for_mar
     async def story(user):
         async for page in every_view(user):
             controls = [
-                one
+                control
                 for kind in CONTROLS
-                for one in page.findChildren(kind)
-                if one.isVisible() and one.focusPolicy() != Qt.FocusPolicy.NoFocus
+                for control in page.findChildren(kind)
+                if control.isVisible() and control.focusPolicy() != Qt.FocusPolicy.NoFocus
             ]
-            inner = [one for one in controls if isinstance(one.parent(), CONTROLS)]
-            assert [type(one).__name__ for one in controls if not one.accessibleName() and one not in inner] == []
+            inner = [control for control in controls if isinstance(control.parent(), CONTROLS)]
+            assert [
+                type(control).__name__ for control in controls if not control.accessibleName() and control not in inner
+            ] == []
             assert {label.textFormat() for label in page.findChildren(QLabel)} <= {Qt.TextFormat.PlainText}
             assert user.window.centralWidget().minimumSizeHint().width() <= user.window.minimumWidth(), type(page)
             assert user.window.centralWidget().minimumSizeHint().height() <= user.window.minimumHeight(), type(page)
@@ -181,7 +185,8 @@ def test_the_theme_is_switched_and_remembered(window):
         return theme.look.name, user.window.grab().toImage().pixelColor(2, 2).name()
 
     name, rail = window(story)
-    assert (preferences.load().theme, rail) == (name, theme.look.colours["rail"])
+    assert preferences.load().theme == name
+    assert rail == theme.look.colours["rail"]
 
 
 @pytest.mark.parametrize("name", ["light", "dark"])
@@ -196,7 +201,7 @@ def test_text_colours_have_enough_contrast(name):
     colours = json.loads((RESOURCES / "colours.json").read_bytes())[name]
     inks = colours.keys() - {"page", "surface", "rail", "hover", "border", "faint", "fill", "chosen"}
     pairs = {
-        (ink, ground): sorted(luminance(colours[one]) + 0.05 for one in (ink, ground))
+        (ink, ground): sorted(luminance(colours[meaning]) + 0.05 for meaning in (ink, ground))
         for ink in inks
         for ground in ("page", "surface")
     }
@@ -216,7 +221,9 @@ def test_an_unexpected_exception_shows_a_dialog_and_logs_no_record(window, home)
         return QApplication.clipboard().text()
 
     details = window(story)
-    assert ("builtins.KeyError" in details, "in story" in details, "example.com" in details) == (True, True, False)
+    assert "builtins.KeyError" in details
+    assert "in story" in details
+    assert "example.com" not in details
     assert (home / "errors.log").read_text().strip() == details
 
 
