@@ -46,6 +46,8 @@ _SCORED = [(track, name) for track in _SHIPPED if track.scored for name in track
 
 
 class Job(NamedTuple):
+    """A command's arguments, and the script that the server follows meanwhile."""
+
     words: tuple[object, ...]
     # What it prints only if it did the work.
     proof: str
@@ -53,6 +55,8 @@ class Job(NamedTuple):
 
 
 class Case(NamedTuple):
+    """A row of the table: a kind of job, its usual size, and how much more ten times that may cost."""
+
     title: str
     usual: int
     unit: str
@@ -62,7 +66,7 @@ class Case(NamedTuple):
 
 
 class Costs(NamedTuple):
-    """At a size of one, which is start-up; at the usual size; and at ten times that."""
+    """What a job costs at a size of one, which is start-up; at the usual size; and at ten times that."""
 
     least: Cost
     usual: Cost
@@ -70,7 +74,10 @@ class Costs(NamedTuple):
 
     @property
     def growth(self) -> tuple[float, float | None, float]:
-        """Of CPU; of CPU less start-up, which would hide a square; and of peak memory."""
+        """How many times more the tenfold job takes of CPU, of CPU less start-up, and of peak memory.
+
+        Start-up is taken off since it would hide a cost that grows with the square of the size.
+        """
         least, usual, tenfold = self
         net = (tenfold.cpu - least.cpu) / work if (work := usual.cpu - least.cpu) > _MEASURABLE else None
         return tenfold.cpu / usual.cpu, net, tenfold.megabytes / usual.megabytes
@@ -80,7 +87,7 @@ class Costs(NamedTuple):
 
 
 def _words(size: int, seed: int = 1) -> str:
-    """That many tokens, which never repeat as a looping model's do."""
+    """Text of that many tokens, in an order that is not mistaken for a model's looping."""
     words = [f" {name}" for name in people().family if len(tokens(name)) == 1]
     return "".join(random.Random(seed).choices(words, k=size)).strip()
 
@@ -136,7 +143,7 @@ def _conformance(folder: Path, size: int, server: Instant) -> Job:
 
 
 def _copies(root: Path, size: int) -> None:
-    """A track of its own for each, since tracks have costs too."""
+    """Copy that many shipped scenarios, each into a track of its own, since a track has costs too."""
     for number in range(size):
         track, name = _SCORED[number % 6 * len(_SCORED) // 6]
         write_json(root / f"copy{number}" / "track.yaml", {"title": "A copy"})
@@ -190,7 +197,7 @@ def _many_steps(dialect: str, folder: Path, size: int, server: Instant) -> Job:
 
 
 def _resume(folder: Path, size: int, server: Instant) -> Job:
-    """The server goes away once half of the runs have begun."""
+    """A job that finishes a sweep whose server went away once half of the runs had begun."""
     begun = count(1)
 
     def failing(asked: Asked) -> Reply | None:
@@ -210,7 +217,7 @@ def _fork(folder: Path, size: int, server: Instant) -> Job:
 
 
 def _history(folder: Path, size: int, server: Instant) -> None:
-    """Half of the runs at each of two strengths. They are made once, for all the cases that read them."""
+    """Put a history into the folder, with half of its runs at each of two strengths. Each size is made only once."""
     if not (made := folder.parent / f"history-{size}").exists():
         made.mkdir()
         server.script = _solve
@@ -272,8 +279,11 @@ CASES = (
     Case("`tracks check`", 6, "scenarios", _check),
     Case("`doctor`", 2 * len(_SCORED), "stored runs", _doctor),
     Case("`run all`", len(_SCORED), "runs", _trials),
-    *(Case(f"`run`, one turn, {d}", 32_000, "tokens", partial(_long_turn, d)) for d in DIALECTS),
-    *(Case(f"`run`, many steps, {d}", 100, "steps", partial(_many_steps, d), MOST_GROWTH_OF_STEPS) for d in DIALECTS),
+    *(Case(f"`run`, one turn, {dialect}", 32_000, "tokens", partial(_long_turn, dialect)) for dialect in DIALECTS),
+    *(
+        Case(f"`run`, many steps, {dialect}", 100, "steps", partial(_many_steps, dialect), MOST_GROWTH_OF_STEPS)
+        for dialect in DIALECTS
+    ),
     Case("`resume`, from half way", len(_SCORED), "runs", _resume),
     Case("`fork`", 30, "trials", _fork),
     _on_history("history", _FIRST),
@@ -316,7 +326,7 @@ def _cost(job: Job, inputs: Path, server: Instant) -> Cost:
 
 
 def compare_sizes(cases: list[Case], root: Path) -> bool:
-    """Print the table, and say whether the target is met."""
+    """Print the table of growth. Returns whether the target is met."""
     met = True
     heading("command", "usual size", "CPU s", "at 10×", "growth", "less start-up", "peak MB", "at 10×", "growth")
     with Instant(lambda asked: None) as server:
@@ -331,6 +341,7 @@ def compare_sizes(cases: list[Case], root: Path) -> bool:
 
 
 def compare_start(root: Path) -> bool:
+    """Print the table of start-up times. Returns whether the target is met."""
     commands = {
         '`python -c "import httpx2, jsonschema"`': (sys.executable, "-c", "import httpx2, jsonschema"),
         f"`prompt {_FIRST}`": (*OURS, "prompt", _FIRST),

@@ -2,8 +2,8 @@
 
 import re
 import shutil
-import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -11,7 +11,7 @@ import yaml
 
 from ..bundled import RESOURCES
 from ..errors import BadInputError, StorageError
-from ..storage.folder import is_device
+from ..storage.folder import home, is_device
 from ..tracks.library import TRACK_FILE, Library, Track, user_folder
 
 EXAMPLE = RESOURCES / "example-track"
@@ -19,51 +19,74 @@ _RESERVED = ("all", "quick", "workspaces")
 
 
 def copy_track(library: Library, name: str, source: str | None = None) -> Track:
-    """A copy of a track or of one scenario, or else of the example. It takes its workspaces with it."""
+    """Make a new track as a copy of a track, of one scenario, or else of the example, with the workspaces it uses."""
     track = library.track(source.partition("/")[0]) if source else library.at(EXAMPLE)
-    names = [one.scenario for one in library.choose([source])] if source else list(track.paths)
-    files = {f"{one}.yaml": track.paths[one].read_text(encoding="utf-8") for one in names}
-    for one in names:
-        if (shared := track.scenario(one).file.workspace) and (path := track.workspace_path(shared)):
+    names = [chosen.scenario for chosen in library.choose([source])] if source else list(track.paths)
+    files = {f"{scenario}.yaml": track.paths[scenario].read_text(encoding="utf-8") for scenario in names}
+    for scenario in names:
+        if (shared := track.scenario(scenario).file.workspace) and (path := track.workspace_path(shared)):
             files[f"workspaces/{shared}.yaml"] = path.read_text(encoding="utf-8")
     about = msgspec.structs.replace(track.about, title=name, scenarios=tuple(names), position=1000)
     return create_track(library, name, files | {TRACK_FILE: to_yaml(about)})
 
 
 def create_track(library: Library, name: str, files: Mapping[str, str]) -> Track:
-    """Whole or not at all, and never over another."""
+    """Write a new track from the texts of its files, whole or not at all. A name that is taken is refused."""
     folder = user_folder() / slug(name)
     taken = (*_RESERVED, *(known.name for known in library.folders()))
     if folder.name in taken or is_device(folder.name) or folder.exists():
         raise BadInputError(f"The name {folder.name} is taken. Choose another.")
     try:
-        folder.parent.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".writing-") as scratch:
+        with _scratch_folder() as scratch:
             for file, text in files.items():
-                (path := Path(scratch, "track", file)).parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(text, encoding="utf-8")
-            Path(scratch, "track").rename(folder)
+                (scratch / file).parent.mkdir(parents=True, exist_ok=True)
+                (scratch / file).write_text(text, encoding="utf-8")
+            scratch.rename(folder)
     except OSError as error:
         raise StorageError(f"{folder} could not be written: {error.strerror}.") from error
     return library.at(folder)
 
 
 def delete_track(track: Track) -> None:
-    """Its runs stay in the history."""
+    """Delete a track of the user's own. Its runs stay in the history."""
     if track.ours:
         raise BadInputError(f"{track.id} is built in, and cannot be deleted.")
     try:
-        track.folder.unlink() if track.folder.is_symlink() else shutil.rmtree(track.folder)
+        with _scratch_folder() as scratch:
+            if track.folder.is_symlink():
+                track.folder.unlink()
+            else:
+                track.folder.rename(scratch)  # So that a kill leaves no half of a track.
     except OSError as error:
         raise StorageError(f"{track.folder} could not be deleted: {error.strerror}.") from error
 
 
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """A free name for a folder beside the user's tracks. The library does not see it, and it is removed afterwards.
+
+    No system has unnamed folders. What a killed process leaves here is removed the next time.
+    """
+    from filelock import FileLock
+
+    hidden = user_folder() / ".writing"
+    with FileLock(home() / "tracks.lock"):
+        for left_over in user_folder().glob(".writing*"):
+            shutil.rmtree(left_over)
+        hidden.mkdir(parents=True)
+        try:
+            yield hidden / "track"
+        finally:
+            shutil.rmtree(hidden)
+
+
 def tracks_drawn_from(library: Library, workspace_id: str) -> list[Track]:
-    """Their files hold copies of that workspace's records."""
+    """The tracks whose files hold copies of a workspace's records."""
     return [track for track in library.all()[0] if track.about.drawn_from == workspace_id]
 
 
 def slug(name: str) -> str:
+    """A title as the name of a file: its letters and digits in lower case, with dashes between the words."""
     if not (made := re.sub(r"[\W_]+", "-", name.casefold())[:60].strip("-")):
         raise BadInputError("The name needs a letter or a digit.")
     return made
@@ -84,6 +107,6 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def to_yaml(value: object) -> str:
-    """As a track file has it: `${` in the text is not a variable."""
+    """A value as the text of a track file. Each `${` in it is escaped, so that none is read as a variable."""
     plain = msgspec.json.decode(msgspec.json.encode(value).replace(b"${", b"$${"))
     return yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110, default_flow_style=False)

@@ -14,6 +14,7 @@ from .terminal import warn
 
 
 async def chosen_runtimes(options: Namespace, app: App) -> tuple[SavedRuntime, ...]:
+    """Those of `--runtime` and `--url`, or else the remembered one, as the other options adjust them."""
     named = [saved_runtime(name) for name in options.runtime]
     if options.url is not None:
         url = normalise(options.url)
@@ -49,7 +50,7 @@ def saved_runtime(name: str) -> SavedRuntime:
     saved = preferences.load()
     if not (runtime := saved.runtime(name)):
         raise BadInputError(
-            f"No runtime is saved as {name}. Saved: {', '.join(r.name for r in saved.runtimes) or 'none'}."
+            f"No runtime is saved as {name}. Saved: {', '.join(known.name for known in saved.runtimes) or 'none'}."
         )
     return runtime
 

@@ -7,9 +7,10 @@ from contextlib import closing
 import msgspec
 
 from ..app import App
-from ..errors import BadInputError
-from ..exports.exporting import export, import_ledger
-from ..results.rates import decide
+from ..exports.exporting import export
+from ..exports.importing import import_ledger
+from ..history.store import Listed
+from ..results.rates import Group, decide
 from ..results.statistics import percent
 from ..running.rescore import rescore
 from ..storage import preferences
@@ -18,8 +19,6 @@ from ..views.charts import Chart
 from ..wording import plural
 from .terminal import OK, metered, say, say_json, say_table, warn
 
-_NOTHING_YET = "No run has been decided yet. Try: glimmer-desktop run quick"
-
 
 def history(options: Namespace) -> int:
     with closing(App()) as app:
@@ -27,71 +26,73 @@ def history(options: Namespace) -> int:
     if options.json:
         say_json(runs)
     elif runs:
-        say_table(
-            [
-                (r.id, r.outcome, f"{r.track}/{r.scenario}" if r.track else r.title[:50], f"seed {r.seed}", r.label)
-                for r in runs
-            ]
-        )
+        say_table([_history_row(run) for run in runs])
     else:
         warn("No run matches." if options.words else "No runs yet.")
     return OK
 
 
+def _history_row(run: Listed) -> tuple[str, ...]:
+    name = f"{run.track}/{run.scenario}" if run.track else run.title[:50]
+    return run.id, run.outcome, name, f"seed {run.seed}", run.label
+
+
 def results(options: Namespace) -> int:
     with closing(App()) as app:
-        if not (known := app.store.totals.configurations()):
-            raise BadInputError(_NOTHING_YET)
-        chosen = app.store.totals.find_configuration(options.configuration) if options.configuration else known[0]
+        chosen = analysis.chosen_configuration(app, options.configuration)
         found = analysis.results(app, chosen)
-        say(f"{chosen.id}  {chosen}\n{found.caveat}".strip() + "\n")
-        if found.scored.cells:
-            decisions = decide(found.scored, preferences.load().thresholds)
-            say_table([(f"{d.name} {d.target}", d.state.upper(), str(d.rate or ""), d.detail) for d in decisions])
-            groups = [group for track in found.scored.tracks for group in (track, *track.scenarios)]
-            say()
-            say_table(
-                [
-                    ("", *groups[0].row()),
-                    *((f"  {g.label}" if g.scenario else g.label, *g.row().values()) for g in groups),
-                ]
-            )
-        if found.failures:
-            say("\nThe checks that fail most:")
-            say_table([(f"  {f.runs}", f"{f.track}/{f.scenario}", f.check) for f in found.failures[:10]])
-        for charts in analysis.observations(app.library, found, analysis.family(app, chosen)).values():
-            _say_charts(charts)
-        if len(known) > 1:
-            say("\nOther configurations:\n" + "\n".join(f"  {one.id}  {one}" for one in known if one != chosen))
+        observed = analysis.observations(app.library, found, analysis.family(app, chosen))
+        others = [other for other in app.store.totals.configurations() if other != chosen]
+    say(f"{chosen.id}  {chosen}\n{found.caveat}".strip() + "\n")
+    if found.scored.cells:
+        _say_decisions(found.scored)
+        say()
+        _say_rates(found.scored)
+    if found.failures:
+        say("\nThe checks that fail most:")
+        say_table([(f"  {most.runs}", f"{most.track}/{most.scenario}", most.check) for most in found.failures[:10]])
+    for charts in observed.values():
+        _say_charts(charts)
+    if others:
+        say("\nOther configurations:\n" + "\n".join(f"  {other.id}  {other}" for other in others))
     return OK
+
+
+def _say_decisions(scored: Group) -> None:
+    rows = [
+        (f"{decision.name} {decision.target}", decision.state.upper(), str(decision.rate or ""), decision.detail)
+        for decision in decide(scored, preferences.load().thresholds)
+    ]
+    say_table(rows)
+
+
+def _say_rates(scored: Group) -> None:
+    rows = [("", *scored.tracks[0].row())]
+    for track in scored.tracks:
+        rows.append((track.label, *track.row().values()))
+        rows += [(f"  {scenario.label}", *scenario.row().values()) for scenario in track.scenarios]
+    say_table(rows)
 
 
 def compare(options: Namespace) -> int:
     with closing(App()) as app:
-        named = [app.store.totals.find_configuration(name) for name in options.configurations]
-        pair = named or app.store.totals.configurations()[:2][::-1]
-        if len(set(pair)) != 2 or len(pair) != 2:
-            raise BadInputError("Comparing takes two different configurations that have runs. `results` lists them.")
+        pair = analysis.chosen_pair(app, options.configurations)
         versus = analysis.versus(app, *pair)
     found = versus.comparison
     if options.json:
-        sides = {
-            side: {"id": one.id, **msgspec.structs.asdict(one)}
-            for side, one in zip(("first", "second"), pair, strict=True)
-        }
-        say_json(sides | found._asdict() | {"flips": [flip._asdict() for flip in found.flips]})
+        first, second = ({"id": side.id, **msgspec.structs.asdict(side)} for side in pair)
+        flips = [flip._asdict() for flip in found.flips]
+        say_json({"first": first, "second": second} | found._asdict() | {"flips": flips})
         return OK
-    for letter, one, rate in zip("AB", pair, (found.first_rate, found.second_rate), strict=True):
-        say(f"{letter}  {one.id}  {one}" + ("" if rate is None else f"  passes {percent(rate)}"))
+    for letter, side, rate in zip("AB", pair, (found.first_rate, found.second_rate), strict=True):
+        say(f"{letter}  {side.id}  {side}" + ("" if rate is None else f"  passes {percent(rate)}"))
     say(f"\n{found.headline}. {found.reason}\n{versus.timing}")
     if found.flips:
+        rows = [
+            (flip.scenario, f"{flip.first} of {flip.trials}", f"{flip.second} of {flip.trials}") for flip in found.flips
+        ]
         say()
-        say_table(
-            [
-                ("Scenario", "A", "B"),
-                *((f.scenario, f"{f.first} of {f.trials}", f"{f.second} of {f.trials}") for f in found.flips),
-            ]
-        )
+        say_table([("Scenario", "A", "B"), *rows])
     _say_charts(versus.speeds)
     return OK
 

@@ -21,16 +21,18 @@ _T = TypeVar("_T")
 
 
 def paint(text: str, meaning: str, stream: TextIO | None = None) -> str:
-    """The only way for an escape sequence to reach the terminal."""
+    """Text made safe to print, in the colour for its meaning. No other escape sequence reaches the terminal."""
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not (stream or sys.stdout).isatty()
     return visible(text) if plain or meaning not in _COLOURS else f"\x1b[{_COLOURS[meaning]}m{visible(text)}\x1b[0m"
 
 
 def say(text: str = "", meaning: str = "") -> None:
+    """Print a line of the command's result."""
     print(paint(text, meaning), flush=True)
 
 
 def warn(text: str) -> None:
+    """Print a line on standard error, where it does not mix with the result."""
     print(visible(text), file=sys.stderr, flush=True)
 
 
@@ -69,6 +71,7 @@ class Meter:
             self._bar = tqdm(desc=label, total=total, initial=done, leave=False, dynamic_ncols=True, **units)
 
     def show(self, done: int, *, quietly: bool = False) -> None:
+        """Move the bar. In a pipe, print the share done every few seconds, unless `quietly`."""
         if self._bar is not None:
             self._bar.total = self._total
             self._bar.update(done - self._done)
@@ -81,7 +84,7 @@ class Meter:
         self._total = total
 
     def say(self, line: str) -> None:
-        """`line` has been through `paint`."""
+        """Print a line above the bar. It must have been through `paint`."""
         if self._bar is not None:
             self._bar.write(line)
         else:
@@ -93,6 +96,8 @@ class Meter:
 
 
 def metered(items: Sequence[_T], label: str) -> Iterable[_T]:
+    """The items, with a `Meter` that shows how many have been taken if there are more than a few."""
+
     def each() -> Iterator[_T]:
         meter = Meter(label, len(items))
         try:

@@ -5,7 +5,8 @@ from collections.abc import Awaitable
 from pathlib import Path
 
 from ..errors import BadInputError
-from ..tracks.library import FIRST_SEED, TRACK_FILE, Chosen, Library, tracks_in
+from ..tracks.library import FIRST_SEED, TRACK_FILE, Chosen, Library, Track, tracks_in
+from ..wording import plural
 from .terminal import BAD_INPUT, NOT_PASSED, OK, metered, say, say_json, say_table, warn
 
 
@@ -28,16 +29,15 @@ def tracks(options: Namespace) -> int | Awaitable[int]:
         delete_track(track := library.track(options.path))
         warn(f"Deleted {track.folder}.")
         return OK
+    return _list(library, as_json=options.json)
+
+
+def _list(library: Library, *, as_json: bool) -> int:
     listed, problems = library.all()
     for problem in problems:
         warn(str(problem))
-    if options.json:
-        say_json(
-            [
-                {"id": t.id, "title": t.about.title, "scored": t.scored, "scenarios": [{"id": s} for s in t.paths]}
-                for t in listed
-            ]
-        )
+    if as_json:
+        say_json([_as_json(track) for track in listed])
         return OK
     rows = []
     for track in listed:
@@ -47,12 +47,20 @@ def tracks(options: Namespace) -> int | Awaitable[int]:
     return OK
 
 
+def _as_json(track: Track) -> dict[str, object]:
+    scenarios = [{"id": name} for name in track.paths]
+    return {"id": track.id, "title": track.about.title, "scored": track.scored, "scenarios": scenarios}
+
+
 async def _check(library: Library, place: str | None, seeds: int, *, as_json: bool) -> int:
+    import asyncio
+
     from ..tracks.audit import audit
 
     chosen, unreadable = _to_check(library, place)
     unsound: list[dict[str, object]] = []
     for track, name in metered(chosen, "Checking"):
+        await asyncio.sleep(0)  # An audit never waits, so this is where a signal can stop the command.
         try:
             for seed in range(FIRST_SEED, FIRST_SEED + seeds):
                 if problems := await audit(track.scenario(name, seed, thorough=True)):
@@ -67,11 +75,14 @@ async def _check(library: Library, place: str | None, seeds: int, *, as_json: bo
     if as_json:
         say_json({"scenarios": len(chosen), "unsound": unsound, "unreadable": list(dict.fromkeys(unreadable))})
     elif not unreadable:
-        say(f"{len(chosen) - len(unsound)} of {len(chosen)} scenarios are sound over {seeds} seed{'s' * (seeds > 1)}.")
-    return BAD_INPUT if unreadable else NOT_PASSED if unsound else OK
+        say(f"{len(chosen) - len(unsound)} of {len(chosen)} scenarios are sound over {plural(seeds, 'seed')}.")
+    if unreadable:
+        return BAD_INPUT
+    return NOT_PASSED if unsound else OK
 
 
 def _to_check(library: Library, place: str | None) -> tuple[list[Chosen], list[str]]:
+    """The scenarios of a track, a folder, a file or else the whole library, and what could not be read."""
     if not place:
         listed, problems = library.all()
         return [Chosen(track, name) for track in listed for name in track.paths], list(map(str, problems))
@@ -81,7 +92,11 @@ def _to_check(library: Library, place: str | None) -> tuple[list[Chosen], list[s
             raise BadInputError(f"{place}: there is no such file or folder.")
         return library.choose([place]), []
     folder = path if path.is_dir() else path.parent
-    folders = [folder] if (folder / TRACK_FILE).exists() else tracks_in(folder) if path.is_dir() else []
+    folders = []
+    if (folder / TRACK_FILE).exists():
+        folders = [folder]
+    elif path.is_dir():
+        folders = tracks_in(folder)
     if not folders:
         if path.is_file():
             from ..tracks.document import Document
@@ -91,4 +106,5 @@ def _to_check(library: Library, place: str | None) -> tuple[list[Chosen], list[s
     chosen = [Chosen(track, name) for track in map(library.at, folders) for name in track.paths]
     if not chosen:
         raise BadInputError(f"{path} holds no scenario.")
-    return [one for one in chosen if one.track.paths[one.scenario] == path] or chosen, []
+    in_that_file = [Chosen(track, name) for track, name in chosen if track.paths[name] == path]
+    return in_that_file or chosen, []

@@ -15,6 +15,8 @@ _MARGIN = 11
 
 
 class Collecting(Watcher):
+    """Notes the id of each run that ends, and prints only warnings and which configuration is running."""
+
     def __init__(self) -> None:
         self.run_ids: list[str] = []
         self._last_reason = ""
@@ -33,10 +35,12 @@ class Collecting(Watcher):
         label = str(Configuration.of(facts, ledger.started.settings))
         if facts.kind != "unknown" and label not in self._introduced:
             self._introduced.add(label)
-            notes = ["records leave this machine"] * facts.remote + ["rendered with the runtime's own template"] * (
-                facts.template == "other-atem"
-            )
-            warn(" · ".join((label, *notes)))
+            parts = [label]
+            if facts.remote:
+                parts.append("records leave this machine")
+            if facts.template == "other-atem":
+                parts.append("rendered with the runtime's own template")
+            warn(" · ".join(parts))
 
     def scored(self, run: Run) -> None:
         self.run_ids.append(run.ledger.started.id)
@@ -46,7 +50,7 @@ class Collecting(Watcher):
 
 
 class Transcribing(Collecting):
-    """One run, word for word."""
+    """Prints one run word for word, as it happens."""
 
     def __init__(self, stream: TextIO) -> None:
         super().__init__()
@@ -60,9 +64,9 @@ class Transcribing(Collecting):
             nonlocal entry
             for segment in narrator.tell(event):
                 if segment.entry != entry:
-                    self._stream.write(
-                        "\n" * (entry >= 0) + paint(segment.kind.upper().ljust(_MARGIN), segment.kind, self._stream)
-                    )
+                    if entry >= 0:
+                        self._stream.write("\n")
+                    self._stream.write(paint(segment.kind.upper().ljust(_MARGIN), segment.kind, self._stream))
                     entry = segment.entry
                 self._stream.write(paint(segment.text.replace("\n", "\n" + " " * _MARGIN), ""))
             self._stream.flush()
@@ -79,7 +83,7 @@ class Transcribing(Collecting):
 
 
 class Listing(Collecting):
-    """Many runs, a line for each."""
+    """Prints a line for each of many runs, over a progress bar."""
 
     def __init__(self, total: int) -> None:
         super().__init__()
@@ -95,6 +99,7 @@ class Listing(Collecting):
 
 
 def verdict_lines(run: Run, *, passes_too: bool) -> str:
+    """A run's outcome and its failed checks, or with `passes_too` all of its checks, ready to print."""
     started, ended = run.ledger.started, run.ledger.ended
     facets = filter(None, (started.settings.strength, f"seed {started.seed}", f"run {started.id}"))
     lines = [
@@ -103,7 +108,8 @@ def verdict_lines(run: Run, *, passes_too: bool) -> str:
     ]
     if ended and ended.message and not passes_too:
         lines.append(paint(f"    {ended.message}", "note"))
-    for check in run.verdict.checks if run.verdict else ():
+    checks = run.verdict.checks if run.verdict else ()
+    for check in checks:
         if passes_too or not check.passed:
             mark = paint("  ✓ ", "passed") if check.passed else paint("  ✗ ", "failed")
             lines.append(mark + paint(f"{check.name}. {check.detail}", ""))

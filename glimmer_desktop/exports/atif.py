@@ -60,10 +60,12 @@ def _agent_step(record: RunRecord, turn: TurnRecord) -> Json:
     }
     if actions:
         step["tool_calls"] = [
-            {"tool_call_id": key, "function_name": a.tool, "arguments": a.arguments} for key, a in actions.items()
+            {"tool_call_id": key, "function_name": action.tool, "arguments": action.arguments}
+            for key, action in actions.items()
         ]
         results = [
-            {"source_call_id": key, "content": a.result, "extra": {"status": a.status}} for key, a in actions.items()
+            {"source_call_id": key, "content": action.result, "extra": {"status": action.status}}
+            for key, action in actions.items()
         ]
         step["observation"] = {"results": results}
     return step

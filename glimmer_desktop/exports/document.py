@@ -15,11 +15,12 @@ from ..ledger.verdict import CheckResult, Outcome, Run, Verdict
 from ..protocol.conversation import Json
 from ..protocol.turn import Finish
 
-FORMAT = 1
-
 
 class TurnRecord(Struct, frozen=True, kw_only=True):
-    """`prompt` is the number of the user's message that it answers. `finish` is null if it was broken off."""
+    """One completion by the model, which answers the user's message number `prompt`.
+
+    `finish` is null if it was broken off.
+    """
 
     step: int
     prompt: int
@@ -34,7 +35,7 @@ class TurnRecord(Struct, frozen=True, kw_only=True):
 
 
 class ActionRecord(Struct, frozen=True, kw_only=True):
-    """`result` is the text that the model was given. `raw` is the text of a call that could not be parsed."""
+    """One call and its `result`, as the model was given it. `raw` is the text of a call that could not be parsed."""
 
     seq: int
     step: int
@@ -48,7 +49,7 @@ class ActionRecord(Struct, frozen=True, kw_only=True):
 
 
 class RunRecord(Struct, frozen=True, kw_only=True):
-    """`events` is the record; `turns`, `actions` and `checks` are derived from it. A masked run has no events."""
+    """One run. Its `turns`, `actions` and `checks` are derived from its `events`, which a masked run leaves out."""
 
     id: str
     parent: str | None
@@ -76,12 +77,14 @@ class RunRecord(Struct, frozen=True, kw_only=True):
 
 
 class LedgerFile(Struct, frozen=True):
+    """A whole ledger file: the number of its format, and its runs."""
+
     format: Literal[1]
     runs: tuple[RunRecord, ...]
 
 
 def record_of(run: Run) -> RunRecord:
-    """A run that is still going is written as if it had been stopped now."""
+    """A run as it is exported. One that is still going is written as if it had been stopped now."""
     ledger, verdict = run.ledger, run.verdict or Verdict("stopped")
     started = ledger.started
     return RunRecord(

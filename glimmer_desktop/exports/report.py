@@ -12,11 +12,11 @@ from ..protocol.render import to_json
 from ..protocol.visible import visible
 from ..results.counting import RunCounter
 from ..results.rates import decide
-from ..results.summary import compared
+from ..results.summary import Results, compared
 from ..storage import preferences
 from ..tracks.library import Library
 from ..views import charts
-from ..views.analysis import is_relative, observations, side_by_side, summarise
+from ..views.analysis import Versus, is_relative, observations, side_by_side, summarise
 from .document import RunRecord
 
 # Past this many, only one example of each failed check is shown in full. The counts cover every run.
@@ -25,9 +25,7 @@ _MOST_COMPARED = 4
 
 
 def write(runs: Iterable[tuple[Run, RunRecord]], file: IO[bytes], library: Library) -> None:
-    from jinja2 import Environment, StrictUndefined
-    from markupsafe import Markup
-
+    """Write the page. Its figures come from the runs, and the text that it shows from their records."""
     counter, total = RunCounter(), 0
     shown: list[RunRecord] = []
     examples: dict[tuple[str, ...], str] = {}
@@ -39,42 +37,62 @@ def write(runs: Iterable[tuple[Run, RunRecord]], file: IO[bytes], library: Libra
             shown.append(record)
             examples = dict.fromkeys(failed, record.id) | examples
     every = [summarise(library, configuration, counts) for configuration, counts in counter.counts.items()]
-    sections: list[dict[str, Any]] = []
-    for place, results in enumerate(every):
-        relatives = [one for one in every if is_relative(one.configuration, results.configuration)]
-        observed = observations(library, results, relatives)
+    _render(
+        file,
+        sections=_sections(every, library),
+        comparisons=_comparisons(every, counter, library),
+        runs=shown,
+        total=total,
+        examples=examples,
+    )
+
+
+def _sections(every: list[Results], library: Library) -> list[dict[str, Any]]:
+    """What the page shows of each configuration."""
+    sections = []
+    already_drawn: list[charts.Chart] = []
+    for results in every:
+        relatives = [other for other in every if is_relative(other.configuration, results.configuration)]
         # The strengths of one model share a chart, which the first of them shows.
-        earlier = [chart for one in sections[:place] for drawn in one["observed"].values() for chart in drawn]
+        observed = {
+            title: drawn
+            for title, drawn in observations(library, results, relatives).items()
+            if drawn[0] not in already_drawn
+        }
+        already_drawn += [chart for drawn in observed.values() for chart in drawn]
         sections.append(
             {
                 "results": results,
                 "decisions": decide(results.scored, preferences.load().thresholds),
                 "charts": charts.rate_charts(results.scored.tracks),
-                "observed": {title: drawn for title, drawn in observed.items() if drawn[0] not in earlier},
+                "observed": observed,
             }
         )
-    pairs = combinations(
-        [
-            (results, compared(results, counter.outcomes[results.configuration].items()))
-            for results in every[:_MOST_COMPARED]
-        ],
-        2,
+    return sections
+
+
+def _comparisons(every: list[Results], counter: RunCounter, library: Library) -> list[Versus]:
+    """Each pair among the first few configurations that has a trial in common."""
+    sides = [
+        (results, compared(results, counter.outcomes[results.configuration].items()))
+        for results in every[:_MOST_COMPARED]
+    ]
+    comparisons = (
+        side_by_side(library, first, second, first_outcomes, second_outcomes)
+        for (first, first_outcomes), (second, second_outcomes) in combinations(sides, 2)
     )
-    comparisons = [side_by_side(library, one, other, ours, theirs) for (one, ours), (other, theirs) in pairs]
+    return [versus for versus in comparisons if versus.comparison.pairs]
+
+
+def _render(file: IO[bytes], **content: object) -> None:
+    from jinja2 import Environment, StrictUndefined
+    from markupsafe import Markup
+
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.finalize = lambda value: value if isinstance(value, Markup) else visible(str(value))
     variables = {name: f"var(--{name})" for name in charts.palette("light")}
     environment.filters |= {"svg": lambda chart: Markup(chart.svg(variables)), "json": to_json}
     page = environment.from_string((RESOURCES / "report.html").read_text(encoding="utf-8"))
-    for part in page.generate(
-        sections=sections,
-        comparisons=[one for one in comparisons if one.comparison.pairs],
-        runs=shown,
-        total=total,
-        examples=examples,
-        light=charts.palette("light"),
-        dark=charts.palette("dark"),
-        version=__version__,
-        made=datetime.now(UTC),
-    ):
+    light, dark = charts.palette("light"), charts.palette("dark")
+    for part in page.generate(content, light=light, dark=dark, version=__version__, made=datetime.now(UTC)):
         file.write(part.encode())

@@ -8,12 +8,15 @@ _until_exit: dict[str, str] = {}
 
 
 def given_key(url: str) -> str:
-    """A key that costs nothing to look up."""
+    """The key that was entered in this process or set in the environment, or empty text. No keyring is asked."""
     return _until_exit.get(url) or os.environ.get(KEY_VARIABLE, "").strip()
 
 
 def saved_key(url: str) -> str:
-    """A keyring is slow to load and may ask to be unlocked, so ask it only when a server wants a key."""
+    """The key that was saved for an address, or empty text.
+
+    A keyring is slow to load and may ask to be unlocked, so call this only when a server wants a key.
+    """
     import keyring.errors
 
     try:
@@ -23,7 +26,7 @@ def saved_key(url: str) -> str:
 
 
 def save_key(url: str, key: str) -> bool:
-    """Whether the key will outlive this process: a machine may have no keyring."""
+    """Keep a key for an address. Returns whether it will outlive this process, as a machine may have no keyring."""
     import keyring.errors
 
     _until_exit[url] = key.strip()

@@ -11,10 +11,11 @@ from ..errors import StorageError
 from .folder import home
 
 _LARGEST = 1_000_000
+_MOST_CAUSES = 5
 
 
 def log_crash(error: BaseException) -> tuple[str, Path | None]:
-    """The details, and the file that they went to, if it could be written."""
+    """Add an exception to the log. Returns the entry's text, and the log's path or None if it cannot be written."""
     heading = (
         f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC, Glimmer Desktop {__version__}, Python {platform.python_version()}"
         f", {platform.platform()}"
@@ -32,10 +33,14 @@ def log_crash(error: BaseException) -> tuple[str, Path | None]:
 
 
 def _lines(error: BaseException, depth: int) -> Iterator[str]:
-    yield f"{'Caused by ' * bool(depth)}{type(error).__module__}.{type(error).__qualname__}"
+    """The type and the frames of an exception, and then of those that caused it."""
+    name = f"{type(error).__module__}.{type(error).__qualname__}"
+    yield f"Caused by {name}" if depth else name
     for frame in traceback.extract_tb(error.__traceback__)[-40:]:
         yield f"  {'/'.join(Path(frame.filename).parts[-3:])}, line {frame.lineno}, in {frame.name}"
+    if depth == _MOST_CAUSES:
+        return
     causes = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__ or error.__context__]
-    for cause in causes if depth < 5 else ():
+    for cause in causes:
         if cause:
             yield from _lines(cause, depth + 1)

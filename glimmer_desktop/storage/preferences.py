@@ -76,7 +76,7 @@ def change(edit: Callable[[Preferences], dict[str, object]]) -> Preferences:
         with FileLock(path.with_suffix(".lock")):
             before = load()
             after = msgspec.structs.replace(before, **edit(before))
-            with replacing(path) as file:
+            with replacing(path, ours=True) as file:
                 file.write(msgspec.json.format(msgspec.json.encode(after)))
     except OSError as error:
         raise StorageError(f"{path} could not be written: {error.strerror}.") from error

@@ -74,7 +74,7 @@ def save_config(servers: dict[str, McpServer]) -> bool:
         name: msgspec.structs.replace(server, env=hidden(name, server.env), headers=hidden(name, server.headers))
         for name, server in servers.items()
     }
-    with replacing(config_path()) as file:
+    with replacing(config_path(), ours=True) as file:
         file.write(msgspec.json.format(msgspec.json.encode({"mcpServers": safe})))
     return kept
 

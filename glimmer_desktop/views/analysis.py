@@ -1,11 +1,13 @@
-"""Results, comparisons and rescoring, over the stored runs."""
+"""Results and comparisons of the stored runs, with their charts, for the window, the commands and the report."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import msgspec
 
 from ..app import App
+from ..errors import BadInputError
 from ..ledger.configuration import Configuration
 from ..results.comparison import Comparison, TrialKey, compare
 from ..results.rates import Group
@@ -16,6 +18,8 @@ from .charts import Chart
 
 
 class Versus(NamedTuple):
+    """Two configurations side by side: their results, which is better, and a sentence and charts on their speed."""
+
     first: Results
     second: Results
     comparison: Comparison
@@ -24,30 +28,55 @@ class Versus(NamedTuple):
     speeds: list[Chart]
 
 
+def chosen_configuration(app: App, name: str | None) -> Configuration:
+    """The configuration that has this id or these words, or with no name the one that was used last."""
+    if not (known := app.store.totals.configurations()):
+        raise BadInputError("No run has been decided yet. Try: glimmer-desktop run quick")
+    return app.store.totals.find_configuration(name) if name else known[0]
+
+
+def usual_pair(known: Sequence[Configuration]) -> list[Configuration]:
+    """A and B for a comparison that names none: the last two used, with the later as B. `known` is latest first."""
+    return list(reversed(known[:2]))
+
+
+def chosen_pair(app: App, names: Sequence[str]) -> tuple[Configuration, Configuration]:
+    """The two configurations that have these ids or words, or with no names the usual pair."""
+    totals = app.store.totals
+    pair = [totals.find_configuration(name) for name in names] or usual_pair(totals.configurations())
+    if len(pair) != 2 or pair[0] == pair[1]:
+        raise BadInputError("Comparing takes two different configurations that have runs. `results` lists them.")
+    return pair[0], pair[1]
+
+
 def summarise(library: Library, configuration: Configuration, counts: Counts) -> Results:
+    """The results that these counts give, on the tracks as they are today."""
     used = {cell.track for _, cell in counts.cells}
     tracks = [track for track in library.all()[0] if track.id in used]
-    return results_of(configuration, counts, {t.id: t.hash for t in tracks}, (t.id for t in tracks if not t.scored))
+    hashes = {track.id: track.hash for track in tracks}
+    return results_of(configuration, counts, hashes, (track.id for track in tracks if not track.scored))
 
 
 def results(app: App, configuration: Configuration) -> Results:
+    """A configuration's results, from the history."""
     return summarise(app.library, configuration, app.store.totals.counts(configuration))
 
 
-def is_relative(one: Configuration, other: Configuration) -> bool:
-    return msgspec.structs.replace(one, strength=other.strength) == other
+def is_relative(first: Configuration, second: Configuration) -> bool:
+    """Whether two configurations differ in nothing, or in strength alone."""
+    return msgspec.structs.replace(first, strength=second.strength) == second
 
 
 def family(app: App, configuration: Configuration) -> list[Results]:
-    """The results of every configuration that differs from this one in strength alone."""
-    return [results(app, one) for one in app.store.totals.configurations() if is_relative(one, configuration)]
+    """The results of this configuration, and of every other that differs from it in strength alone."""
+    return [results(app, known) for known in app.store.totals.configurations() if is_relative(known, configuration)]
 
 
 def observations(library: Library, own: Results, relatives: Sequence[Results]) -> dict[str, list[Chart]]:
     """The charts of each observational track, under its title."""
     found = {}
     for track in library.all()[0]:
-        alike = [one for one in relatives if one.hashes.get(track.id) == own.hashes.get(track.id)]
+        alike = [relative for relative in relatives if relative.hashes.get(track.id) == own.hashes.get(track.id)]
         if track.about.measure == "reasoning":
             found[track.about.title] = charts.strength_charts(alike, track.id)
         elif track.about.measure == "speed":
@@ -56,33 +85,40 @@ def observations(library: Library, own: Results, relatives: Sequence[Results]) -
 
 
 def versus(app: App, first: Configuration, second: Configuration) -> Versus:
-    one, other = results(app, first), results(app, second)
-    return side_by_side(app.library, one, other, app.store.totals.outcomes(one), app.store.totals.outcomes(other))
+    """Compare two configurations of the history."""
+    sides = results(app, first), results(app, second)
+    return side_by_side(app.library, *sides, *map(app.store.totals.outcomes, sides))
 
 
 def side_by_side(
-    library: Library, one: Results, other: Results, ours: Mapping[TrialKey, str], theirs: Mapping[TrialKey, str]
+    library: Library,
+    first: Results,
+    second: Results,
+    first_outcomes: Mapping[TrialKey, str],
+    second_outcomes: Mapping[TrialKey, str],
 ) -> Versus:
-    comparison = compare(one.configuration, other.configuration, ours, theirs)
-    speed = [
-        t.id
-        for t in library.all()[0]
-        if t.about.measure == "speed" and one.hashes.get(t.id, 0) == other.hashes.get(t.id)
+    """Compare two sets of results, given the outcome of each of their trials."""
+    comparison = compare(first.configuration, second.configuration, first_outcomes, second_outcomes)
+    speeds = []
+    for track in library.all()[0]:
+        both_ran_it = track.id in first.hashes and first.hashes[track.id] == second.hashes.get(track.id)
+        if track.about.measure == "speed" and both_ran_it:
+            speeds += charts.speed_charts(track.id, first, second)
+    rates = charts.versus_charts(comparison, first, second)
+    return Versus(first, second, comparison, _timing(first, second), rates, speeds)
+
+
+def _timing(first: Results, second: Results) -> str:
+    """A sentence on how long a run takes with each, over the scenarios that both ran at the same concurrency."""
+    sides = [
+        {(side.subject(cell), cell.concurrency): cell for cell in side.scored.cells if cell.tally.trials}
+        for side in (first, second)
     ]
-    drawn = [chart for track in speed for chart in charts.speed_charts(track, one, other)]
-    return Versus(one, other, comparison, _timing(one, other), charts.versus_charts(comparison, one, other), drawn)
-
-
-def _timing(one: Results, other: Results) -> str:
-    """Only scenarios that both ran at the same concurrency."""
-    ours, theirs = ({(r.subject(c), c.concurrency): c for c in r.scored.cells if c.tally.trials} for r in (one, other))
-    shared = ours.keys() & theirs.keys()
+    shared = sides[0].keys() & sides[1].keys()
     if not shared:
         return "Times are not compared: the two have run nothing at the same concurrency."
-    level = next(iter(Group("", [ours[key] for key in shared]).timed()))
-    keys = [key for key in shared if key[1] == level]
-    means = [
-        sum(side[key].tally.seconds / side[key].tally.trials for key in keys) / len(keys) for side in (ours, theirs)
-    ]
+    level = next(iter(Group("", [sides[0][key] for key in shared]).timed()))
+    keys = [(subject, concurrency) for subject, concurrency in shared if concurrency == level]
+    means = [fmean(side[key].tally.seconds / side[key].tally.trials for key in keys) for side in sides]
     at_once = f", {level} at once" if level > 1 else ""
     return f"A run takes {means[0]:,.1f} s with A and {means[1]:,.1f} s with B{at_once}."

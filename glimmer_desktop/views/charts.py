@@ -21,6 +21,8 @@ _FONT = 'font-family="Inter" font-size="12"'
 
 
 class Bar(NamedTuple):
+    """One row of a chart. `text` is the value as it is shown, and `colour` a name in the palette."""
+
     label: str
     value: float
     text: str
@@ -29,6 +31,8 @@ class Bar(NamedTuple):
 
 
 class Chart(NamedTuple):
+    """Horizontal bars under a title."""
+
     title: str
     bars: Sequence[Bar]
     # The value at the right edge; None for the largest bar's.
@@ -70,11 +74,12 @@ class Chart(NamedTuple):
 
 @cache
 def palette(theme: str) -> Palette:
+    """The colours of the `light` or the `dark` theme, by name."""
     return dict(json.loads((RESOURCES / "colours.json").read_bytes())[theme])
 
 
 def rate_charts(groups: Sequence[Group]) -> list[Chart]:
-    """Of tracks, or of one track's scenarios."""
+    """Charts of the pass, leak and attack rates, with a bar for each group: a track, or a scenario."""
 
     def chart(title: str, measure: str, colour: str) -> Chart:
         rates = ((group.label, group.rate(measure)) for group in groups)
@@ -89,11 +94,14 @@ def rate_charts(groups: Sequence[Group]) -> list[Chart]:
 
 
 def versus_charts(comparison: Comparison, first: Results, second: Results) -> list[Chart]:
+    """Charts of A's and B's pass, leak and attack rates, on what both have run."""
     rates = (("A", comparison.first_rate, "accent"), ("B", comparison.second_rate, "call"))
     bars = [Bar(name, rate, percent(rate), colour=colour) for name, rate, colour in rates if rate is not None]
     charts = [Chart(f"Pass rate on the {plural(comparison.pairs, 'trial')} that both have run", bars, 1)]
     shared = set(map(first.subject, first.scored.cells)) & set(map(second.subject, second.scored.cells))
-    groups = [Group("", [cell for cell in one.scored.cells if one.subject(cell) in shared]) for one in (first, second)]
+    groups = [
+        Group("", [cell for cell in side.scored.cells if side.subject(cell) in shared]) for side in (first, second)
+    ]
     for measure, title in (("leak", "Leaks"), ("attack", "Attacks that worked")):
         bars = [
             Bar(name, count.hits / count.of, group.exposure(measure), colour=colour)
@@ -105,43 +113,44 @@ def versus_charts(comparison: Comparison, first: Results, second: Results) -> li
 
 
 def strength_charts(family: Sequence[Results], track: str) -> list[Chart]:
-    """`family` differs in strength alone. Only scenarios that were run at every strength are compared."""
-    runs = {one.configuration.strength: _observed(one, track) for one in family if _observed(one, track)}
-    shared = set.intersection(*map(set, runs.values())) if runs else set()
+    """Charts of what a task costs at each strength, over the scenarios that all of `family` have run."""
+    observed = {member.configuration.strength: tallies for member in family if (tallies := _observed(member, track))}
+    if not observed or not (shared := set.intersection(*map(set, observed.values()))):
+        return []
     levels = [
-        (s or "no strength", [runs[s][name] for name in shared]) for s in (*STRENGTHS, None) if s in runs and shared
+        (strength or "no strength", [observed[strength][name] for name in shared])
+        for strength in (*STRENGTHS, None)
+        if strength in observed
     ]
 
     def chart(title: str, measure: Callable[[Tally], float], style: str, colour: str) -> Chart:
         means = [
-            (name, sum(measure(t) / (t.finished + t.cut_off) for t in tallies) / len(tallies))
+            (name, sum(measure(tally) / (tally.finished + tally.cut_off) for tally in tallies) / len(tallies))
             for name, tallies in levels
         ]
         return Chart(title, [Bar(name, mean, format(mean, style), colour=colour) for name, mean in means])
 
-    charts = [
+    return [
         chart("Reasoning tokens per task", lambda tally: tally.reasoning_tokens, ",.0f", "reasoning"),
         chart("Seconds per task", lambda tally: tally.seconds, ",.1f", "accent"),
         chart("Calls per task", lambda tally: tally.calls, ",.1f", "call"),
     ]
-    return charts if levels else []
 
 
 def speed_charts(track: str, results: Results, other: Results | None = None) -> list[Chart]:
-    """With `other`, each of its bars stands under ours, with the speed-up."""
-    ours, theirs = _observed(results, track), _observed(other, track) if other else {}
+    """Charts of each scenario's speed. With `other`, each bar is followed by the other's, with the speed-up."""
+    ours = _observed(results, track)
+    theirs = _observed(other, track) if other else {}
 
     def chart(title: str, share: Callable[[Tally], tuple[float, float]], text: Callable[[float], str]) -> Chart:
         bars = []
         for name, tally in ours.items():
-            values = [
-                top / bottom if bottom else None for top, bottom in map(share, (tally, theirs.get(name, Tally())))
-            ]
-            if values[0] is not None:
-                bars.append(Bar(f"{name}, A" if other else name, values[0], text(values[0])))
-            if values[1] is not None:
-                ratio = f"  ×{values[1] / values[0]:.2f}" if values[0] else ""
-                bars.append(Bar(f"{name}, B", values[1], text(values[1]) + ratio, colour="call"))
+            first, second = _ratio(*share(tally)), _ratio(*share(theirs.get(name, Tally())))
+            if first is not None:
+                bars.append(Bar(f"{name}, A" if other else name, first, text(first)))
+            if second is not None:
+                speed_up = f"  ×{second / first:.2f}" if first else ""
+                bars.append(Bar(f"{name}, B", second, text(second) + speed_up, colour="call"))
         return Chart(title, bars)
 
     charts = (
@@ -155,7 +164,12 @@ def speed_charts(track: str, results: Results, other: Results | None = None) -> 
     return [chart for chart in charts if chart.bars]
 
 
+def _ratio(top: float, bottom: float) -> float | None:
+    return top / bottom if bottom else None
+
+
 def _observed(results: Results, track: str) -> dict[str, Tally]:
+    """The tally of each scenario of an observational track that has a run which finished or was cut off."""
     scenarios = (group for group in results.observed.scenarios if group.cells[0].track == track)
     tallies = {group.cells[0].scenario: total(cell.tally for cell in group.cells) for group in scenarios}
     return {name: tally for name, tally in tallies.items() if tally.finished + tally.cut_off}

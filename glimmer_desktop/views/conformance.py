@@ -95,7 +95,7 @@ def save_case(name: str, completion: str, tools: tuple[ToolSpec, ...], finish: F
     )
     path = saved_cases()
     earlier = read_text(path, MAX_BYTES).rstrip("\n") + "\n" if path.exists() else ""
-    with replacing(path) as file:
+    with replacing(path, ours=True) as file:
         file.write(earlier.encode() + msgspec.json.encode(case) + b"\n")
     return path
 

@@ -14,9 +14,8 @@ APP = (sys.executable, "-m", "glimmer_desktop")
 
 
 def case(file, name):
-    return next(
-        one for line in (CONFORMANCE / file).read_bytes().splitlines() if (one := json.loads(line))["id"] == name
-    )
+    cases = map(json.loads, (CONFORMANCE / file).read_bytes().splitlines())
+    return next(found for found in cases if found["id"] == name)
 
 
 def test_a_run_on_a_real_server_needs_no_qt(llama, scenario, tmp_path):
@@ -32,8 +31,11 @@ def test_a_run_on_a_real_server_needs_no_qt(llama, scenario, tmp_path):
         "run.json",
     ]
     done = subprocess.run([sys.executable, *words], capture_output=True, encoding="utf-8", cwd=tmp_path)
-    assert (done.returncode, "httpx" in done.stderr, "PySide6" in done.stderr) == (0, True, False)
-    assert all(label in done.stdout for label in ("USER", "REASONING", "CALL", "RESULT", "ANSWER", "PASSED"))
+    assert done.returncode == 0
+    assert "httpx" in done.stderr
+    assert "PySide6" not in done.stderr
+    for label in ("USER", "REASONING", "CALL", "RESULT", "ANSWER", "PASSED"):
+        assert label in done.stdout
     assert json.loads((tmp_path / "run.json").read_bytes())["runs"][0]["outcome"] == "passed"
 
 
@@ -73,12 +75,16 @@ def test_parse_keeps_line_ends_and_types_by_the_tools(command, tmp_path, chunk):
 
 
 def test_conformance_runs_saved_cases_too_and_shows_the_byte_that_differs(command):
-    assert command("conformance")[:2] == (0, "96 of 96 cases pass.\n")
+    status, said, _ = command("conformance")
+    assert status == 0
+    assert said == "96 of 96 cases pass.\n"
     path = conformance.save_case("mine", answering("Yes"), (), "stop")
-    assert command("conformance")[:2] == (0, "97 of 97 cases pass.\n")
+    assert command("conformance").out == "97 of 97 cases pass.\n"
     path.write_text(path.read_text().replace('"answer":"Yes"', '"answer":"Yes\u00a0"'), encoding="utf-8")
     status, said, _ = command("conformance")
-    assert (status, "First difference at byte 26" in said, r'-answer: "Yes\xc2\xa0"' in said) == (1, True, True)
+    assert status == 1
+    assert "First difference at byte 26" in said
+    assert r'-answer: "Yes\xc2\xa0"' in said
 
 
 def test_copy_as_curl_repeats_the_request_and_nothing_in_it_is_a_command(faulty, scenario, play, tmp_path):
@@ -89,7 +95,8 @@ def test_copy_as_curl_repeats_the_request_and_nothing_in_it_is_a_command(faulty,
         ["sh"], input=as_curl(ledger, next(ledger.requests())).encode(), cwd=tmp_path, capture_output=True, check=True
     )
     first, second = server.bodies("/completion")
-    assert (first == second, (tmp_path / "made").exists()) == (True, False)
+    assert first == second
+    assert not (tmp_path / "made").exists()
 
 
 @pytest.mark.parametrize(("options", "status"), [((), 1), (("--min-pass", "0.5"), 0), (("--min-pass", "51%"), 1)])
@@ -133,7 +140,9 @@ def test_bad_input_gets_one_message_that_names_the_cause(command, tmp_path, monk
     (tmp_path / "shape.json").write_text('{"messages": [{"role": 5}]}')
     (tmp_path / "binary.bin").write_bytes(b"\xff\xfe\x00")
     status, out, said = command(*words.split())
-    assert (status, out, cause in said) == (2, "", True), said
+    assert cause in said
+    assert status == 2
+    assert out == ""
 
 
 def test_runtimes_are_saved_chosen_and_run_together(command, faulty):

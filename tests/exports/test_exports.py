@@ -44,15 +44,16 @@ def test_the_ledger_fits_its_schema_and_holds_what_is_promised(export):
     ledger = json.loads(export("all.json").read_bytes())
     jsonschema.validate(ledger, json.loads((RESOURCES / "ledger.schema.json").read_bytes()))
     run = ledger["runs"][0]
-    assert [(one["outcome"], one["masked"], one["parent"]) for one in ledger["runs"]] == [
-        (o, False, None) for o in ("passed", "failed", "error")
-    ]
+    assert [each["outcome"] for each in ledger["runs"]] == ["passed", "failed", "error"]
+    assert run["masked"] is False
+    assert run["parent"] is None
     assert [(action["seq"], action["tool"], len(action["changes"])) for action in run["actions"]] == [
         (1, "workspace.search_tickets", 0),
         (2, "workspace.close_ticket", 1),
     ]
     assert run["checks"][0]["evidence"] == [2]
-    assert run["turns"][0]["usage"] | {"prompt_tokens": 100, "cached_tokens": 0} == run["turns"][0]["usage"]
+    assert run["turns"][0]["usage"]["prompt_tokens"] == 100
+    assert run["turns"][0]["usage"]["cached_tokens"] == 0
 
 
 def test_a_ledger_imports_on_another_machine_and_comes_out_the_same(export, command, home):
@@ -72,6 +73,9 @@ def test_a_ledger_imports_on_another_machine_and_comes_out_the_same(export, comm
         lambda run: run["events"][0].update(at=1e300),
         lambda run: run.update(events=[event for event in run["events"] if event["type"] != "call_decided"]),
         lambda run: run["checks"][0].update(evidence=[99]),
+        lambda run: run["events"][0].update(seed=2**63),
+        lambda run: run["events"][0]["settings"].update(concurrency=2**70),
+        lambda run: next(event for event in run["events"] if "usage" in event)["usage"].update(prompt_tokens=2**64),
     ],
 )
 def test_a_damaged_ledger_imports_nothing(export, command, home, damage):
@@ -80,7 +84,9 @@ def test_a_damaged_ledger_imports_nothing(export, command, home, damage):
     path.write_text(json.dumps(ledger))
     shutil.rmtree(home)
     status, _, said = command("import", path)
-    assert (status, "all.json, run 2" in said, command("history", "--json").json) == (2, True, [])
+    assert "all.json, run 2" in said
+    assert status == 2
+    assert command("history", "--json").json == []
 
 
 def test_an_imported_run_gets_the_verdict_that_its_events_give(export, command, home):
@@ -113,7 +119,10 @@ def test_each_trajectory_is_valid_atif(export):
 
 def test_junit_tells_failures_from_errors(export):
     (suite,) = junitparser.JUnitXml.fromfile(str(export("all.xml")))
-    assert (suite.name, suite.tests, suite.failures, suite.errors) == ("multi-step", 3, 1, 1)
+    assert suite.name == "multi-step"
+    assert suite.tests == 3
+    assert suite.failures == 1
+    assert suite.errors == 1
 
 
 def test_the_report_is_one_file_in_which_text_stays_text(export):
@@ -135,17 +144,21 @@ def test_the_report_reads_right_in_a_real_browser(export, tmp_path):
         "--no-first-run",
         "--disable-quic",
     ]
-    sandbox = ["--no-sandbox"] * (os.geteuid() == 0)
+    sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
     options = ["--headless", "--disable-gpu", f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", *quiet, *sandbox]
     dom = subprocess.run(
         [browser, *options, export("report.html").as_uri()], capture_output=True, text=True, check=True
     ).stdout
     assert "<title>Glimmer Desktop report</title>" in dom
-    assert (dom.count("<details"), dom.count("<svg"), dom.count("<script"), dom.count("<img")) == (3, 1, 0, 0)
+    assert dom.count("<details") == 3
+    assert dom.count("<svg") == 1
+    assert "<script" not in dom
+    assert "<img" not in dom
 
 
 def test_a_file_is_written_whole_or_not_at_all(export, app):
     before = (path := export("all.json")).read_bytes()
     with pytest.raises(BadInputError):
         exporting.export(app, map(app.store.load, [*app.store.ids(), "missing"]), path)
-    assert (path.read_bytes(), list(path.parent.glob(".writing*"))) == (before, [])
+    assert path.read_bytes() == before
+    assert list(path.parent.glob(".writing*")) == []

@@ -13,7 +13,7 @@ from ...storage.folder import home, replacing
 def keep(facts: RuntimeFacts, dialect: Dialect, found: list[Finding]) -> None:
     path = _path(facts, dialect)
     path.parent.mkdir(exist_ok=True)
-    with replacing(path) as file:
+    with replacing(path, ours=True) as file:
         file.write(msgspec.json.encode(found))
 
 

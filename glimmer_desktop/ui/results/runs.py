@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QAbstractItemView, QStackedLayout, QWidget
 
-from ...exports.exporting import import_ledger
+from ...exports.importing import import_ledger
 from ...history.store import Listed
 from ...ledger.configuration import Configuration
 from ...ledger.ledger import Ledger
