@@ -14,6 +14,43 @@ from tests.rig.tickets import write_tickets
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+# The exit status of each command in the docs, and some of what it prints. The model knows only `close-ticket`.
+# None is for one that downloads or opens the window: it is only parsed here, and has tests of its own.
+EXPECTED = {
+    "ask": (0, "Updated 50 records in tickets."),
+    "compare": (0, "Too close to call. 0 of 9 scenarios came out differently"),
+    "conformance": (0, "96 of 96 cases pass."),
+    "doctor": (0, "ok      reachable"),
+    "export": (0, "Wrote 37 runs to report.html."),
+    "history": (0, '"track": "recovery"'),
+    "import": (0, "Imported 0 runs. 1 were here already."),
+    "parse": (0, '"name": "ping"'),
+    "prompt --request": (0, "<|start|>user<|message|>Hi<|eot|>"),
+    "prompt multi-step/close-ticket": (0, "Reasoning strength: low."),
+    "records delete": (0, "Deleted tickets from the workspace Support."),
+    "records export": (0, "Wrote retagged.csv."),
+    "records import": (0, "50 records"),
+    "records query": (0, '"queue": "billing"'),
+    "records track": (0, "To run it: glimmer-desktop run priority"),
+    "records undo": (0, "Undone: Updated 50 records in tickets."),
+    "rescore": (0, "Scored 37 runs again; 0 outcomes changed."),
+    "results": (0, "6 runs of 6 scenarios"),
+    "resume": (1, "Sweep 2: 0 of 36 runs are left."),
+    "run multi-step/close-ticket": (0, "PASSED   multi-step/close-ticket"),
+    "run my-shop": (1, "\n5 failed."),
+    "run quick": (1, "\n1 passed; 5 failed."),
+    "run recovery": (1, "\n36 failed."),
+    "runtimes save": (0, "*  desk  http://localhost:"),
+    "setup": (0, "starter"),
+    "setup glimmer-q4_k_m": None,
+    "setup my-model.gguf": None,
+    "setup starter": None,
+    "tracks": (0, "multi-step/close-ticket"),
+    "tracks check": (0, "1 of 1 scenarios are sound over 3 seeds."),
+    "tracks new": (0, "my-shop"),
+}
+
+
 def commands_in(page):
     blocks = re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
     lines = (
@@ -22,6 +59,15 @@ def commands_in(page):
         for line in block.splitlines()
     )
     return [words for line in lines if line and (words := shlex.split(line[1], comments=True))]
+
+
+def expected_of(words):
+    """The entry of `EXPECTED` that is the longest beginning of a command."""
+    # A longer `setup` would start a download.
+    assert words[0] != "setup" or " ".join(words[:2]) in EXPECTED
+    beginnings = [beginning for beginning in EXPECTED if words[: len(beginning.split())] == beginning.split()]
+    assert beginnings, f"Add to EXPECTED what this does: {shlex.join(words)}"
+    return EXPECTED[max(beginnings, key=len)]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands_in(page)], ids=lambda page: page.name)
@@ -36,12 +82,13 @@ def test_the_commands_of_a_page_work(page, command, llama, scenario, tmp_path, m
     )
     server = llama([*script_of(scenario()), ("Re-tag", retag), ("All of them.", " to=user<|message|>Done.")])
     for words in commands_in(page):
-        # These download, or open the window, and have tests of their own.
-        if words[0] == "open" or (words[0] == "setup" and words[1:]):
+        if not (expected := expected_of(words)):
             parser().parse_args(words)
-        else:
-            status, _, said = command(*(word.replace("8080", str(server.port)) for word in words))
-            assert status in ((0, 1) if words[0] in ("run", "resume") else (0,)), (words, said)
+            continue
+        status, out, said = command(*(word.replace("8080", str(server.port)) for word in words))
+        wanted_status, wanted_text = expected
+        assert wanted_text in out + said, words
+        assert status == wanted_status, (words, said)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

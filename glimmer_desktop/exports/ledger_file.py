@@ -85,10 +85,19 @@ def _tokens(path: Path) -> _Tokens:
     """The file's JSON as tokens. Whole numbers of any size are exact, and the others are the nearest float."""
     import ijson
 
+    # We feed the parser, since its iterator would yield tokens with Python's refusal of a huge number still pending.
+    parsed = ijson.sendable_list()
+    parser = ijson.basic_parse_coro(parsed)
     try:
         with opened(path) as file:
-            for kind, value in ijson.basic_parse(ijson.from_iter(_chunks(file))):
-                yield kind, _float(value) if type(value) is Decimal else value
+            chunk = file.read(_CHUNK).removeprefix(codecs.BOM_UTF8)
+            while chunk:
+                parser.send(chunk)
+                for kind, value in parsed:
+                    yield kind, _float(value) if type(value) is Decimal else value
+                parsed.clear()
+                chunk = file.read(_CHUNK)
+        parser.close()
     except ijson.JSONError as error:
         reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
         raise _not_a_ledger(path, reason.partition("\n")[0].rstrip(".")) from error
@@ -105,16 +114,10 @@ def _float(number: Decimal) -> float:
     return nearest
 
 
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    yield file.read(_CHUNK).removeprefix(codecs.BOM_UTF8)
-    while chunk := file.read(_CHUNK):
-        yield chunk
-
-
 def _copy_runs(tokens: _Tokens, lines: IO[bytes], path: Path) -> int:
     """Write each run on a line. Returns the file's format, which may stand before the runs or after them."""
     format_, has_runs = 0, False
-    if next(tokens)[0] != "start_map":
+    if next(tokens, None) != ("start_map", None):
         raise _not_a_ledger(path, _OUTLINE)
     for kind, key in tokens:
         if kind == "end_map":
