@@ -24,6 +24,7 @@ CONTENTS = {
     "errors.log": "*",
     "errors.old": "*",
     "history.sqlite": "*",
+    "imports": "*",
     "live": "*",
     "llama.cpp": "*",
     "mcp.json": "*",
