@@ -24,12 +24,15 @@ from glimmer_desktop.protocol.render import render_call, to_json
 
 MODEL = "instant"
 CONTEXT = 10_000_000
+_LAST_CHUNK = b"0\r\n\r\n"
 _CONTROL = re.compile(r"<\|\w+\|>")
 _TOKEN = re.compile(_CONTROL.pattern + r"| ?\w{1,8}|.", re.S)
 _RAW_MESSAGE = re.compile(f"{re.escape(START)}(\\w+)[^<]*{re.escape(MESSAGE)}")
 
 
 class Reply(NamedTuple):
+    """What the server is to say in one turn."""
+
     reasoning: str = ""
     answer: str = ""
     calls: tuple[Call, ...] = ()
@@ -52,12 +55,16 @@ def tokens(text: str) -> list[str]:
 
 
 def raw_completion(reply: Reply) -> str:
-    messages = [("self", reply.reasoning), ("user", reply.answer), *((c.name, render_call(c)) for c in reply.calls)]
+    messages = [("self", reply.reasoning), ("user", reply.answer)]
+    messages += [(call.name, render_call(call)) for call in reply.calls]
     return f"{EOM}{START}assistant".join(f" to={to}{MESSAGE}{text}" for to, text in messages if text)
 
 
 class Instant(ThreadingHTTPServer):
-    """`script` and `rate` may be changed between requests. With no `rate`, a whole reply goes in one write."""
+    """A server that answers by a script, at `rate` tokens a second or else in one write.
+
+    `script` and `rate` may be changed between requests.
+    """
 
     def __init__(self, script: Script, rate: float | None = None, slots: int = 1) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -94,7 +101,8 @@ class _Handler(BaseHTTPRequestHandler):
         data = self.rfile.read(int(self.headers["Content-Length"]))
         body, size = msgspec.json.decode(data), len(data) // 4
         if self.path == "/tokenize":
-            self._send({"tokens": [0] * (len(tokens(body["content"])) + body.get("add_special", 0))})
+            bos = 1 if body.get("add_special") else 0
+            self._send({"tokens": [0] * (bos + len(tokens(body["content"])))})
         elif self.path not in ("/completion", "/v1/chat/completions"):
             self._send({"error": "File Not Found"}, 404)
         elif not (reply := self.server.script(_asked(body))):
@@ -112,7 +120,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(data)
 
     def _stream(self, events: Iterable[object]) -> None:
-        """An HTTP chunk for each token, as real servers send."""
+        """Send an HTTP chunk for each token, as real servers do."""
         self._begin(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
         lines = (b"data: %s\n\n" % msgspec.json.encode(event) for event in events)
         chunks = (b"%x\r\n%s\r\n" % (len(line), line) for line in lines)
@@ -121,7 +129,9 @@ class _Handler(BaseHTTPRequestHandler):
             for number, chunk in enumerate(chunks):
                 time.sleep(max(began + number / rate - time.monotonic(), 0))
                 self.wfile.write(chunk)
-        self.wfile.write(b"".join(chunks) + b"0\r\n\r\n")
+            self.wfile.write(_LAST_CHUNK)
+        else:
+            self.wfile.write(b"".join(chunks) + _LAST_CHUNK)
 
     def _begin(self, status: int, headers: dict[str, str]) -> None:
         self.send_response(status)
@@ -136,11 +146,13 @@ def _asked(body: Json) -> Asked:
         messages = [(role, text.partition(EOT)[0]) for role, text in zip(parts[::2], parts[1::2], strict=True)]
     else:
         messages = [(message["role"], str(message.get("content"))) for message in body["messages"]]
-    return Asked(body, *([text for role, text in messages if role == wanted] for wanted in ("user", "tool")))
+    prompts = [text for role, text in messages if role == "user"]
+    results = [text for role, text in messages if role == "tool"]
+    return Asked(body, prompts, results)
 
 
 def _prompt_tokens(prompt: str) -> int:
-    """Four characters to a token, which is quick to count; but the doctor wants BOS and control tokens exact."""
+    """A quick count of a prompt's tokens: one for BOS and each control token, and one for four other characters."""
     text, controls = _CONTROL.subn("", prompt)
     return 1 + controls + len(text) // 4
 

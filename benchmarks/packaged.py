@@ -49,6 +49,8 @@ application.exec()
 
 
 class Start(NamedTuple):
+    """One start of a program: the seconds to its first paint, and its memory once idle."""
+
     seconds: float
     # Until the page in the window has stopped changing.
     settled: float
@@ -110,7 +112,7 @@ def start(screen: Screen, command: list[str | Path], home: Path) -> Start:
             seconds = time.perf_counter() - began
             settled = screen.last_change(IDLE_SECONDS) - began
             parent = psutil.Process(process.pid)
-            memory = sum(one.memory_info().rss for one in (parent, *parent.children()))
+            memory = sum(member.memory_info().rss for member in (parent, *parent.children()))
             return Start(seconds, settled, memory / 2**20)
         finally:
             process.terminate()
@@ -152,7 +154,7 @@ def measure(folder: Path) -> dict[str, Start]:
         }
         # In turns, so that a busy moment falls on all alike. The first round only warms the caches.
         rounds = [{name: start(screen, *form) for name, form in forms.items()} for _ in range(STARTS + 1)][1:]
-    return {name: Start(*map(median, zip(*(one[name] for one in rounds), strict=True))) for name in forms}
+    return {name: Start(*map(median, zip(*(timed[name] for timed in rounds), strict=True))) for name in forms}
 
 
 def main() -> int:
@@ -173,8 +175,8 @@ def main() -> int:
     print(f"\nThe single file is {size / 1e6:.1f} MB; the target is at most {LARGEST // 10**6} MB.")
     ours = [result for name, result in results.items() if name.startswith("Installed")]
     met = {
-        "First paint": all(one.seconds <= TARGET * bare.seconds for one in ours),
-        "Idle memory": all(one.mebibytes <= TARGET * bare.mebibytes for one in ours),
+        "First paint": all(form.seconds <= TARGET * bare.seconds for form in ours),
+        "Idle memory": all(form.mebibytes <= TARGET * bare.mebibytes for form in ours),
     }
     for name, ok in met.items():
         print(f"{name} of the installed app is {'' if ok else 'not '}within {TARGET} × the bare window's.")

@@ -50,6 +50,8 @@ _TOKEN = re.compile(
 
 
 class Subject(Protocol):
+    """A parser that is timed."""
+
     name: str
 
     def start(self, tools: Sequence[ToolSpec], tokens: list[str], finish: Finish) -> Iterator[Any]:
@@ -59,6 +61,8 @@ class Subject(Protocol):
 
 
 class Ours:
+    """Our own parser, as a `Subject`."""
+
     name = "Glimmer Desktop"
 
     def start(self, tools: Sequence[ToolSpec], tokens: list[str], finish: Finish) -> Iterator[Any]:
@@ -77,6 +81,8 @@ class Ours:
 
 
 class Turn(NamedTuple):
+    """A completion cut into tokens, and what a parser should make of it."""
+
     tokens: list[str]
     expected: Parsed
 
@@ -122,7 +128,7 @@ def seconds(subject: Subject, turns: list[Turn]) -> float:
 
 
 def microseconds(subjects: list[Subject], turns: list[Turn]) -> dict[str, float]:
-    """Per token, the best of several repeats. The parsers take turns, so that a busy moment hits them alike."""
+    """Each parser's CPU for a token, as the best of several repeats. They take turns, so noise hits them alike."""
     for subject in subjects:
         for turn in turns:
             if subject.collect(subject.start([_TOOL], turn.tokens, "stop")) != turn.expected:
@@ -145,11 +151,13 @@ def compare_speed(ours: Subject, others: list[Subject]) -> bool:
         for size in SIZES:
             turns = [make(size, seed) for seed in range(max(BATCH_TOKENS // size, 1))]
             running = [peer for peer in others if _forecast(peer.name, rows) * size / 1e6 < PATIENCE]
-            rows.append(times := microseconds([ours, *running], turns))
+            times = microseconds([ours, *running], turns)
+            rows.append(times)
             ratio = times[ours.name] / min((times[peer.name] for peer in running), default=float("nan"))
             cells = (f"{times[name]:.2f}" if name in times else "not run" for name in names)
             row(title, f"{size:,}", *cells, f"{ratio:.2f}")
-            met &= ratio <= TARGET if size == SIZES[0] else times[ours.name] <= rows[0][ours.name] * FLAT
+            on_target = ratio <= TARGET if size == SIZES[0] else times[ours.name] <= rows[0][ours.name] * FLAT
+            met = met and on_target
     return met
 
 
@@ -163,8 +171,11 @@ def _forecast(name: str, rows: list[dict[str, float]]) -> float:
 
 
 def is_right(subject: Subject, case: Json) -> bool:
-    """Judged as a server's client would see it: white space in prose does not count, no problem need be flagged,
-    nothing follows the end of the turn, and a call to an undeclared tool is left for the client to refuse."""
+    """Whether a parser gets a case right, as a server's client would judge it.
+
+    White space in prose does not count, no problem need be flagged, nothing follows the end of the turn, and a call to
+    an undeclared tool is left for the client to refuse.
+    """
     tools, expect = read_tools(case["tools"]), case["expect"]
     tokens = _TOKEN.findall("".join(case["completion"].partition(EOT)[:2]))
     try:

@@ -63,6 +63,8 @@ _REPLACED: Json = {"init_logger": logging.getLogger, "make_tool_call_id": lambda
 
 
 class Parsed(NamedTuple):
+    """What a parser made of a turn, as a server's client would see it."""
+
     reasoning: str
     answer: str
     calls: list[Json]
@@ -94,7 +96,8 @@ class _StubModule(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        setattr(self, name, made := _REPLACED.get(name) or _stub(name))
+        made = _REPLACED.get(name) or _stub(name)
+        setattr(self, name, made)
         return made
 
 
@@ -173,7 +176,7 @@ class _Tokenizer:
 
 
 class Vllm:
-    """`--reasoning-parser muse --tool-call-parser muse`, composed and called as its chat endpoint does."""
+    """vLLM's parser under `--reasoning-parser muse --tool-call-parser muse`, called as its chat endpoint calls it."""
 
     name = f"vLLM {VERSIONS['vllm']}"
 
@@ -208,7 +211,7 @@ class Vllm:
 
 
 class SgLang:
-    """`--reasoning-parser muse --tool-call-parser muse`: the first feeds the second, as in its chat endpoint."""
+    """SGLang's parsers under `--reasoning-parser muse --tool-call-parser muse`. The first feeds the second."""
 
     name = f"SGLang {VERSIONS['sglang']}"
 

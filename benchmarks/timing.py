@@ -22,12 +22,15 @@ sys.exit(os.waitstatus_to_exitcode(status))
 
 
 class Cost(NamedTuple):
+    """What a process cost: seconds of CPU, seconds in all, and its peak memory."""
+
     cpu: float
     wall: float
     megabytes: float
 
 
 def best(costs: Iterable[Cost]) -> Cost:
+    """The lowest of each figure."""
     return Cost(*map(min, zip(*costs, strict=True)))
 
 
@@ -64,7 +67,7 @@ def measure(
 
 
 def write_json(path: Path, value: object) -> None:
-    """It will do for a YAML file too."""
+    """Write a value as JSON, which will also do for a YAML file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(value), encoding="utf-8")
 

@@ -9,10 +9,12 @@ class _Lazy:
         self._source = source
 
     def __getattr__(self, name: str) -> Any:
-        """Called once for each name, so later uses cost no more than a compiled pattern's."""
-        setattr(self, name, found := getattr(re.compile(*self._source), name))
+        """Compile the pattern and keep the attribute asked for, so that later uses do not come here."""
+        found = getattr(re.compile(*self._source), name)
+        setattr(self, name, found)
         return found
 
 
 def lazy(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """A stand-in for `re.compile(pattern, flags)` that compiles on first use."""
     return cast("re.Pattern[str]", _Lazy(pattern, flags))

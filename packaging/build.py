@@ -48,7 +48,7 @@ def main() -> None:
 
 
 def _install_tools() -> None:
-    """PyInstaller bundles, and dpkg-shlibdeps names, only those libraries that it finds on this machine."""
+    """Install what a Linux build needs. PyInstaller and dpkg-shlibdeps see only the libraries on this machine."""
     start.install_for_qt(with_display=False)
     python = f"libpython3.{sys.version_info.minor}"
     wanted = {

@@ -35,7 +35,7 @@ def wanted(module: str) -> bool:
 
 
 def own_modules() -> Iterator[str]:
-    """All of them, since commands and pages are imported by name."""
+    """The name of every module of ours, since commands and pages are imported by name."""
     for path in sorted((ROOT / "glimmer_desktop").rglob("*.py")):
         yield ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
 
@@ -54,7 +54,10 @@ def trimmed(files: Iterable[Entry]) -> list[Entry]:
 
 
 def stripped(files: Iterable[Entry], folder: Path) -> list[Entry]:
-    """Without debugging symbols. Qt stays as its makers built it, and strip corrupts what auditwheel has patched."""
+    """The files, with Linux's libraries copied into `folder` without their debugging symbols.
+
+    Qt stays as its makers built it, and so does what auditwheel has patched, which strip corrupts.
+    """
     result = []
     for place, source, kind in files:
         untouched = Path(place).parts[0].endswith(("PySide6", "shiboken6", ".libs"))

@@ -13,7 +13,7 @@ _ICNS_TYPES = {b"ic11": 32, b"ic12": 64, b"ic07": 128, b"ic08": 256, b"ic09": 51
 
 
 def write(folder: Path) -> Path:
-    """SIZE.png, app.ico and app.icns. Returns the one that this platform's program carries."""
+    """Write SIZE.png, app.ico and app.icns, and return the one that this platform's program carries."""
     folder.mkdir(parents=True, exist_ok=True)
     pictures = {size: _draw(size, folder / f"{size}.png") for size in {*_ICO_SIZES, *_ICNS_TYPES.values()}}
     (folder / "app.ico").write_bytes(_ico(pictures))

@@ -86,7 +86,8 @@ def _depends(work: Path, app: Path, binaries: list[Path]) -> str:
     """The packages, and their lowest versions, that hold what the bundle links to and does not carry."""
     (work / "debian/control").write_text("Source: glimmer-desktop\n\nPackage: glimmer-desktop\nArchitecture: any\n")
     carried = (re.fullmatch(r"(.+)\.so\.(.+)", path.name) for path in (app / "_internal").iterdir())
-    (work / "debian/shlibs.local").write_text("".join(f"{one[1]} {one[2]} glimmer-desktop\n" for one in carried if one))
+    lines = [f"{library[1]} {library[2]} glimmer-desktop\n" for library in carried if library]
+    (work / "debian/shlibs.local").write_text("".join(lines))
     options = ["-O", "--warnings=0", "--ignore-missing-info", "-xglimmer-desktop", f"-l{app / '_internal'}"]
     return _output("dpkg-shlibdeps", *options, *binaries, cwd=work).removeprefix("shlibs:Depends=")
 

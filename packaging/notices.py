@@ -21,17 +21,18 @@ _NOT_IN_PYTHONS_LICENCE = (
 
 
 def write(sources: Iterable[Path], folder: Path) -> list[Path]:
-    """`sources` are the bundled files, as they lie on this machine."""
+    """Write a licence file for all that the bundle holds. `sources` are its files, as they lie on this machine."""
     bundled = set(sources)
     texts = {f"Python {platform.python_version()}": _python() + _NOT_IN_PYTHONS_LICENCE}
-    # Its loader is the first part of every program that it makes.
-    for package in (distribution("pyinstaller"), *(one for one in distributions() if _has_a_file_in(one, bundled))):
+    packages = [package for package in distributions() if _has_a_file_in(package, bundled)]
+    # PyInstaller's loader is the first part of every program that it makes.
+    for package in (distribution("pyinstaller"), *packages):
         texts[f"{package.name} {package.version}"] = _package(package)
     libraries = sorted(path for path in bundled if path.name.startswith("lib") and ".so" in path.suffixes)
     if any(path.name.startswith("libicu") for path in libraries):
         texts["ICU"] = _read(_KEPT / "icu.txt")
-    for path in libraries if sys.platform == "linux" else ():
-        if not path.is_relative_to(sys.prefix) and not path.name.startswith("libpython"):
+    for path in libraries:
+        if sys.platform == "linux" and not path.is_relative_to(sys.prefix) and not path.name.startswith("libpython"):
             texts[path.name.partition(".so")[0]] = _system_library(path)
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in texts.items():
@@ -52,7 +53,9 @@ def _package(package: Distribution) -> str:
     described = [file for file in package.files or () if file.parts[0].endswith(".dist-info")]
     files = [Path(file.locate()) for file in described if _LICENCE_FILE.search("/".join(file.parts[1:]))]
     kept = _KEPT / f"{re.sub(r'[_.]', '-', package.name).lower()}.txt"
-    if not (files := files or [kept] * kept.exists()):
+    if not files and kept.exists():
+        files = [kept]
+    if not files:
         raise SystemExit(f"{package.name} comes with no licence file. Put its licence in {kept}.")
     lists = [Path(file.locate()) for file in described if "sboms" in file.parts and file.suffix == ".json"]
     if parts := sorted({line for path in lists for line in _compiled_in(path)}):
@@ -66,7 +69,7 @@ def _compiled_in(bill: Path) -> Iterator[str]:
     """The Rust crates that a wheel's CycloneDX bill of materials names."""
     for part in json.loads(bill.read_bytes()).get("components", ()):
         if part.get("purl", "").startswith("pkg:cargo/"):
-            terms = [one.get("expression") or one["license"].get("id", "") for one in part.get("licenses", ())]
+            terms = [term.get("expression") or term["license"].get("id", "") for term in part.get("licenses", ())]
             author = f", by {part['author']}" if part.get("author") else ""
             yield f"{part['name']} {part['version']}{author}: {' AND '.join(terms) or 'see its source'}"
 

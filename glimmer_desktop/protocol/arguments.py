@@ -23,6 +23,7 @@ _ALL = frozenset(_TYPE_NAMES.values())
 
 
 def typed_arguments(texts: dict[str, str], schema: Json) -> Json:
+    """A call's arguments, each as JSON if the schema admits the type that it reads as, and otherwise as text."""
     declared: Json = {}
     for node in _following_refs(schema, schema, set()):
         if isinstance(properties := node.get("properties"), dict):
@@ -75,6 +76,7 @@ def _admitted(schema: Any, root: Json, visited: set[str]) -> frozenset[str]:
 
 
 def _following_refs(schema: Any, root: Json, visited: set[str]) -> Iterator[Json]:
+    """A schema, then each schema that its chain of `$ref`s leads to."""
     while isinstance(schema, dict):
         yield schema
         ref = schema.get("$ref")

@@ -18,6 +18,8 @@ class CallDelta(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class ChatDelta(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One streamed step of a chat reply: more reasoning, more answer, or parts of calls."""
+
     reasoning: str = ""
     content: str = ""
     calls: tuple[CallDelta, ...] = ()
@@ -31,6 +33,8 @@ class _Forming:
 
 
 class ChatParser:
+    """Collects the deltas of one chat reply. Feed it each in turn, then call `end`."""
+
     def __init__(self) -> None:
         self._pieces: list[Piece] = []
         self._calls: dict[int, _Forming] = {}
@@ -41,8 +45,10 @@ class ChatParser:
             pieces.append(Piece("answer", delta.content))
         self._pieces += pieces
         for part in delta.calls:
-            index = max(self._calls, default=-1) + bool(part.name) if part.index is None else part.index
-            call = self._calls.get(index) or self._calls.setdefault(index, _Forming())
+            index = self._index_of(part)
+            if index not in self._calls:
+                self._calls[index] = _Forming()
+            call = self._calls[index]
             if part.name != call.name:  # Some servers repeat the name in every delta; some send it in parts.
                 call.name += part.name
             if part.arguments:
@@ -56,6 +62,12 @@ class ChatParser:
     def end(self, finish: Finish) -> tuple[list[Piece], ParsedTurn]:
         attempts = [_attempt(call.name, "".join(call.arguments)) for call in self._calls.values()]
         return [], conclude(self._pieces, attempts, [], finish)
+
+    def _index_of(self, part: CallDelta) -> int:
+        if part.index is not None:
+            return part.index
+        latest = max(self._calls, default=-1)
+        return latest + 1 if part.name else latest
 
 
 def _attempt(name: str, text: str) -> Attempt:

@@ -32,21 +32,29 @@ Tools = tuple[ToolSpec, ...]
 
 
 class Call(Struct, frozen=True):
+    """A tool's name, and the arguments that it is called with."""
+
     name: str
     arguments: Json
 
 
 class ToolCall(Struct, frozen=True, omit_defaults=True):
+    """A call in an assistant's message, with the id that its result refers to."""
+
     function: Call
     id: str | None = None
 
 
 class Part(Struct, frozen=True):
+    """One part of a message's content: text, or the place of an image or a video."""
+
     type: str
     text: str = ""
 
 
 class Message(Struct, frozen=True, omit_defaults=True):
+    """One message of a conversation, from the system, the user, the assistant or a tool."""
+
     role: str
     content: str | tuple[Part, ...] | None = None
     reasoning_content: str | None = None
@@ -58,6 +66,8 @@ class Message(Struct, frozen=True, omit_defaults=True):
 
 
 class Conversation(Struct, frozen=True):
+    """All that a prompt is rendered from: messages, tools and the template's options."""
+
     messages: tuple[Message, ...]
     tools: tuple[ToolSpec, ...] = ()
     reasoning_strength: str | None = None
@@ -68,13 +78,13 @@ class Conversation(Struct, frozen=True):
 
 
 def read_tools(declarations: Any) -> tuple[ToolSpec, ...]:
-    """Tools as APIs list them, with or without the `function` wrapper."""
+    """Read tools as APIs list them, with or without the `function` wrapper."""
     listed = msgspec.convert(declarations, list[Json] | None) or []
     return msgspec.convert([tool.get("function", tool) for tool in listed], tuple[ToolSpec, ...])
 
 
 def read_request(request: Any) -> Conversation:
-    """The keyword arguments of transformers' `apply_chat_template`, with `messages` among them."""
+    """Read a conversation from the keyword arguments of transformers' `apply_chat_template`, `messages` included."""
     fields = msgspec.convert(request, Json)
     return msgspec.structs.replace(
         msgspec.convert(fields | {"tools": ()}, Conversation), tools=read_tools(fields.get("tools"))

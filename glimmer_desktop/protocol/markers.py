@@ -25,20 +25,26 @@ _TEMPLATE_TOKEN = re.compile(r"<<?/?[A-Za-z_][\w:▁]*\|?>>?|\[/?[A-Z][A-Z_]+\]"
 
 
 def tokens_in_template(template: str) -> tuple[str, ...]:
-    """What another model's template frames turns with, such as `<start_of_turn>` or `[INST]`."""
+    """The tokens that another model's template frames turns with, such as `<start_of_turn>` or `[INST]`."""
     return tuple(sorted({token for token in _TEMPLATE_TOKEN.findall(template) if "atem:" not in token}))
 
 
 def defuse(value: Any, tokens: Iterable[str] = ()) -> Any:
-    """Break control-token lookalikes in every string of a JSON value with a space, as Meta's later
-    template does. Servers tokenize them as the real thing wherever they stand in a prompt."""
+    """A JSON value with a space put into each control-token lookalike, as Meta's later template does.
+
+    Servers tokenize lookalikes as the real thing wherever they stand in a prompt.
+    """
+    return _defused(value, (*_OPENERS, *tokens))
+
+
+def _defused(value: Any, tokens: tuple[str, ...]) -> Any:
     if isinstance(value, str):
-        for token in (*_OPENERS, *tokens):
+        for token in tokens:
             if token in value:
                 value = value.replace(token, f"{token[0]} {token[1:]}")
         return value
     if isinstance(value, dict):
-        return {defuse(key, tokens): defuse(item, tokens) for key, item in value.items()}
+        return {_defused(key, tokens): _defused(item, tokens) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [defuse(item, tokens) for item in value]
+        return [_defused(item, tokens) for item in value]
     return value

@@ -18,7 +18,8 @@ _RECIPIENTS: dict[str, _Prose] = {"self": "reasoning", "user": "answer", "commen
 _NAME = r"[^\s<]{1,128}"
 _OTHER_ROLES = tuple(START + role for role in ("user", "tool", "system"))
 _LONGEST_MARKER = len(f"{START}assistant to={MESSAGE}") + 128
-_BARE_BEGINNINGS = (" ", "t", "to")
+# The ways in which text can end part-way into the ` to` of a bare header, longest first.
+_BARE_BEGINNINGS = (" to", " t", "to", " ", "t")
 _TERMINATORS = re.compile("|".join(map(re.escape, (EOM, EOT, END_OF_TEXT))))
 
 
@@ -54,7 +55,10 @@ _IN_ANSWER = _markers(*_RECIPIENTS)  # Rule 3: there, a bare header that names a
 
 
 class AtemParser:
-    """Feed it the completion in any chunks, then call `end`. Work per chunk does not grow with the turn."""
+    """Parses one ATEM completion as it streams. Feed it any chunks, then call `end`.
+
+    The work for a chunk does not grow with the turn.
+    """
 
     def __init__(self, tools: Iterable[ToolSpec]) -> None:
         self._tools = {tool.name: tool for tool in tools}
@@ -78,9 +82,10 @@ class AtemParser:
             return self._scan(text)
         # With neither character, all that can begin a marker is the ` to` of a bare header.
         if text.endswith(_BARE_BEGINNINGS):
-            cut = len(text) - (2 if text[-1] == "o" else text[-1] == "t")
-            cut -= text[cut - 1 : cut] == " "
-            text, self._held = text[:cut], text[cut:]
+            for beginning in _BARE_BEGINNINGS:
+                if text.endswith(beginning):
+                    text, self._held = text.removesuffix(beginning), beginning
+                    break
             if not text:
                 return []
         else:
@@ -175,8 +180,9 @@ class AtemParser:
             if self._channel in self._spoken:  # Rule 5
                 text = "\n\n" + text
             self._spoken.add(self._channel)
-        self._pieces.append(Piece(self._channel, text))
-        return self._pieces[-1:]
+        piece = Piece(self._channel, text)
+        self._pieces.append(piece)
+        return [piece]
 
 
 def parse(completion: str, tools: Iterable[ToolSpec] = (), finish: Finish = "stop", chunk: int = 0) -> ParsedTurn:

@@ -6,7 +6,6 @@ Like the template, this escapes nothing: whoever adds text to a conversation cal
 import json
 from collections.abc import Sequence
 from datetime import date
-from functools import cache
 from itertools import zip_longest
 from typing import Any
 
@@ -72,6 +71,7 @@ to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def render(conversation: Conversation) -> str:
+    """The prompt for a conversation, from its BOS on."""
     messages = conversation.messages
     out = [BOS]
     if not any(message.role == "system" for message in messages):
@@ -81,7 +81,7 @@ def render(conversation: Conversation) -> str:
             f"Current date: {conversation.current_date or date.today().isoformat()}."
         )
         out.append(_system(conversation, opening, states_strength=False))
-    names = cache(lambda: {call.id: call.function.name for m in messages for call in m.tool_calls or ()})
+    names = {call.id: call.function.name for message in messages for call in message.tool_calls or ()}
     for message, following in zip_longest(messages, messages[1:]):
         match message.role:
             case "system":
@@ -93,7 +93,7 @@ def render(conversation: Conversation) -> str:
                 out.append(f"{START}user{MESSAGE}{_content(message)}{EOT}")
             case "tool":
                 call_id = message.tool_call_id
-                name = message.name or ("" if call_id is None else names().get(call_id, call_id))
+                name = message.name or ("" if call_id is None else names.get(call_id, call_id))
                 out.append(_tool_output(message, name))
             case "assistant":
                 out += _assistant(message, following is not None and following.role == "assistant")
@@ -110,14 +110,14 @@ def render_call(call: Call) -> str:
 
 
 def argument_text(value: Any) -> str:
-    """Strings are written bare and everything else as JSON."""
+    """An argument as ATEM writes it: a string bare, and anything else as JSON."""
     return value if isinstance(value, str) else to_json(value)
 
 
 def _content(message: Message) -> str:
     if isinstance(message.content, str):
         return message.content
-    return "".join(p.text if p.type == "text" else _MEDIA.get(p.type, "") for p in message.content or ())
+    return "".join(part.text if part.type == "text" else _MEDIA.get(part.type, "") for part in message.content or ())
 
 
 def _system(conversation: Conversation, text: str, *, states_strength: bool) -> str:

@@ -15,11 +15,13 @@ _SPAN = lazy(
     r"|(?P<control><\|[a-z_]{1,30}\|>)"
     r'|(?P<atem></?atem:\w+(?: name="[^"\n]{0,200}")?>|</?tool_output(?: name="[^"\n]{0,200}")?>)'
 )
+# Styles that are also the names of groups in `_SPAN`.
+_TAGS: tuple[Style, ...] = ("preamble", "control", "atem")
 _BODIES: dict[str, Style] = {"system": "system", "user": "user", "self": "reasoning", "assistant": "answer"}
 
 
 def spans(text: str) -> Iterator[tuple[Style, str]]:
-    """Joined, the spans are the text."""
+    """Cut text into spans, each with its style. Joined, they are the text again."""
     body: Style = "system"
     position = 0
     for found in _SPAN.finditer(text):
@@ -27,7 +29,7 @@ def spans(text: str) -> Iterator[tuple[Style, str]]:
             yield body, text[position : found.start()]
         position = found.end()
         if (header := found["header"]) is None:
-            yield "preamble" if found["preamble"] else "control" if found["control"] else "atem", found[0]
+            yield next(style for style in _TAGS if found[style]), found[0]
             continue
         if found["start"]:
             yield "control", found["start"]

@@ -33,6 +33,8 @@ class _MalformedError(Exception):
 
 
 class ToolMessage:
+    """Reads the calls in one message addressed to a tool. Feed it the message's text, then call `end`."""
+
     def __init__(self, recipient: str, tools: Mapping[str, ToolSpec]) -> None:
         self._tools = tools
         self._recipient = self._repaired(recipient)
@@ -65,7 +67,7 @@ class ToolMessage:
         return self._shown
 
     def end(self, *, maybe_quoted: bool = False) -> tuple[list[Attempt], str]:
-        """The message's attempts, and a problem that none of them tells. Only now are calls released."""
+        """The message's attempts at calls, and any problem that no attempt reports. No call is released earlier."""
         raw = "".join(self._raw)
         if maybe_quoted:
             self._fault = "The call was cut off inside the reasoning, so it may only have been quoted."
@@ -143,7 +145,7 @@ class ToolMessage:
         return end
 
     def _after_closer(self, text: str, position: int) -> int:
-        """Rule 10: what follows a closing tag decides whether it closed the value."""
+        """Decide from what follows a closing tag whether it closed the value (rule 10)."""
         end = _skip_space(text, position)
         if end > position:
             self._closer.append(text[position:end])
@@ -171,7 +173,7 @@ class ToolMessage:
         self._shown.append(Piece("call", name))
 
     def _repaired(self, name: str) -> str:
-        """Rule 13: the prompt advertises an undotted tool `x` as `x.*`, which invites `x.x`."""
+        """A tool's name, with `x.x` read as `x` (rule 13). The prompt invites that by listing `x` as `x.*`."""
         first, _, rest = name.partition(".")
         return first if first == rest and name not in self._tools and first in self._tools else name
 
@@ -196,6 +198,7 @@ def _could_become(text: str, position: int, tags: tuple[str, ...]) -> bool:
 
 
 def _wait_for(text: str, position: int, *tags: str) -> int:
+    """Stay at `position` while the text there may yet become one of the tags. Otherwise the call is malformed."""
     if _could_become(text, position, tags):
         return position
     expected = " or ".join(tag + '…">' if tag.endswith('"') else tag for tag in tags)

@@ -37,6 +37,8 @@ Attempt = Call | Refusal
 
 
 class ParsedTurn(Struct, frozen=True):
+    """A whole turn of the model: its reasoning, its answer, its attempts at calls, and what was wrong with it."""
+
     reasoning: str
     answer: str
     attempts: tuple[Attempt, ...]

@@ -9,5 +9,5 @@ _UNSEEN = re.compile(
 
 
 def visible(text: str) -> str:
-    """Text that cannot steer a terminal, reorder a line or hide words."""
+    """Spell out the characters that could steer a terminal, reorder a line or hide words."""
     return _UNSEEN.sub(lambda found: "" if found[0] == "\r" else f"⟨{ord(found[0]):04X}⟩", text)

@@ -10,7 +10,7 @@ _ENDPOINT = re.compile(r"(/api(/v[01])?(/(chat|generate|tags))?|/v1)?(/chat/comp
 
 
 def normalise(typed: str) -> str:
-    """`localhost:11434`, `8080`, `[::1]:8080/v1/` and the like, as a base URL."""
+    """The base URL for an address such as `localhost:11434`, `8080` or `[::1]:8080/v1/`."""
     text = typed.strip()
     if port := re.fullmatch(r":?([0-9]+)", text):
         text = f"127.0.0.1:{port[1]}"
@@ -32,12 +32,18 @@ def normalise(typed: str) -> str:
 
 
 def is_loopback(url: str) -> bool:
+    """Whether a URL leads to this machine. No name but `localhost` is trusted to."""
     host = urlsplit(url).hostname or ""
     address = _ip(host)
-    return host == "localhost" or bool(address and (getattr(address, "ipv4_mapped", None) or address).is_loopback)
+    if address is None:
+        return host == "localhost"
+    if isinstance(address, ipaddress.IPv6Address) and address.ipv4_mapped:
+        return address.ipv4_mapped.is_loopback
+    return address.is_loopback
 
 
 def short(url: str) -> str:
+    """A URL as messages show it, without `http://`."""
     return url.removeprefix("http://")
 
 

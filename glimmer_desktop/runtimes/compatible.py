@@ -59,7 +59,7 @@ class _Counts(Struct):
 
 
 class Timings(Struct):
-    """llama-server's own count, on all its endpoints."""
+    """llama-server's own count of tokens and time, which all its endpoints send."""
 
     prompt_n: int = 0
     cache_n: int | None = None
@@ -82,6 +82,8 @@ class Timings(Struct):
 
 
 class PromptProgress(Struct):
+    """llama-server's word of how many prompt tokens it has read."""
+
     processed: int
     total: int
 
@@ -148,6 +150,8 @@ class CompatibleReader(Reader):
 
 
 class Compatible(Server):
+    """Any server with the OpenAI-style API."""
+
     kind = "OpenAI-compatible"
     more_context = "Give the model a longer context in the server's settings, or state the one it has (--context)"
     # The name under which it reads a past turn's reasoning.
@@ -194,7 +198,7 @@ class Compatible(Server):
         return CompatibleReader(self.http)
 
     def options(self, served: Served, settings: RunSettings, seed: int) -> Json:
-        """What both endpoints take."""
+        """The members of a request that the completion and chat endpoints both take."""
         return {
             "model": served.model,
             "stream": True,
@@ -217,7 +221,7 @@ class Compatible(Server):
         return served.context or self._stated_context
 
     async def _room(self, served: Served, prompt: str, settings: RunSettings) -> int:
-        """As many tokens as a turn may take, and no more than fit: some servers refuse the request otherwise."""
+        """The `max_tokens` for a prompt: all that a turn may take, but no more than fit, which some servers refuse."""
         limit, context = settings.token_limit, self.usable_context(served)
         if not context:
             return limit or _LONG_TURN
@@ -232,6 +236,7 @@ class Compatible(Server):
         return min(limit or context, context - used)
 
     async def _count_by_asking(self, served: Served, prompt: str, settings: RunSettings) -> int | None:
+        """A prompt's tokens, as the server counts them when it is asked to write one more."""
         # This leaves the prompt in the server's cache, unless it starts differently.
         text = prompt if settings.reuse_cache else f"?{prompt}"
         body = {"model": served.model, "prompt": text, "max_tokens": 1}
@@ -243,6 +248,8 @@ class Compatible(Server):
 
 
 class BatchingReader(CompatibleReader):
+    """A reader that counts a turn longer than the user's limit as cut off, even if the server let it finish."""
+
     def __init__(self, http: RuntimeHttp, limit: int | None) -> None:
         super().__init__(http)
         self._limit = limit
@@ -254,7 +261,7 @@ class BatchingReader(CompatibleReader):
 
 
 class Batching(Compatible):
-    """What vLLM and SGLang have in common."""
+    """A server that batches requests: what vLLM and SGLang have in common."""
 
     # How `owned_by` begins in its list of models.
     owner: ClassVar[str]
@@ -306,7 +313,7 @@ class Batching(Compatible):
 
 
 def path_digest(path: str) -> str:
-    """Tells apart the models served under one name, and keeps the server's folders out of the ledger."""
+    """A short hash of a model's path. It tells apart models of one name, and keeps folders out of the ledger."""
     return digest(path)[:16]
 
 

@@ -23,12 +23,16 @@ BETWEEN_TOKENS = 120.0
 
 
 class Exchange(NamedTuple):
+    """A request that is ready to send, with the reader for its reply."""
+
     request: Request
     reader: Reader
     dialect: Dialect
 
 
 class Connection:
+    """One model on one server: what is known of it, and the way to ask it for a turn."""
+
     def __init__(self, runtime: SavedRuntime, server: Server, served: Served, *, remote: bool) -> None:
         self.runtime = runtime
         self.server = server
@@ -64,10 +68,12 @@ class Connection:
 
     @property
     def more_context(self) -> str:
+        """The advice on how to give this model a longer context."""
         ours = not self.runtime.url or self.facts.context != self.served.context
         return "Set a larger context for this runtime (--context)" if ours else self.server.more_context
 
     def settings(self, strength: Strength | None = None) -> RunSettings:
+        """The settings of a run on this model: its dialect, its sampling and the user's limit."""
         starter = catalogue.is_starter(self.facts.model)
         own = catalogue.STARTER_SAMPLING if starter else self.served.sampling or Sampling()
         return RunSettings(
@@ -103,6 +109,7 @@ class Connection:
         return Exchange(*await self.server.completion(self.served, sent, settings, seed), "atem")
 
     async def generate(self, exchange: Exchange, on_chunk: Callable[[Chunk], None]) -> Done:
+        """Send a request and hand over each chunk of the reply as it arrives."""
         silence = Silence(self.runtime.timeout or PATIENT)
 
         def on_line(line: bytes) -> None:
@@ -136,7 +143,7 @@ def require_consent(url: str, allowed: Collection[str]) -> None:
 
 
 async def connect(runtime: SavedRuntime, http: RuntimeHttp, allowed: Collection[str] = ()) -> Connection:
-    """`allowed` holds the remote destinations that the user has agreed to."""
+    """Identify a runtime's server and choose its model. `allowed` holds the remote destinations agreed to."""
     require_consent(http.url, allowed)
     server = await identify(http)
     model = _choose(runtime.model if runtime.url else "", await server.models(), server)

@@ -41,7 +41,7 @@ class Connector:
     async def connect(
         self, runtime: SavedRuntime, waiting: Waiting = lambda reason: None, agree: Agree = refuse_remote
     ) -> Connection:
-        """A new connection. None is kept, since a server can be restarted with another model at the same address."""
+        """Reach a runtime anew. No connection is kept, since a server can be restarted with another model."""
         return await _with_consent(lambda: self._connect(runtime, waiting), agree)
 
     async def look_at(self, url: str, agree: Agree = refuse_remote) -> Found:
@@ -88,7 +88,7 @@ class Connector:
 
 
 async def _with_consent(reach: Callable[[], Awaitable[_Found]], agree: Agree) -> _Found:
-    """A remote server can itself pass prompts on to a cloud, so there may be two destinations to agree to."""
+    """Call `reach` until it lacks no consent, asking for each. A remote server may pass prompts on to a cloud."""
     while True:
         try:
             return await reach()

@@ -16,6 +16,8 @@ class ContextFullError(RuntimeFailedError):
 
 
 class HeadersLostError(RuntimeGoneError):
+    """The runtime strips Glimmer's control tokens from the stream, so no turn of it can be parsed."""
+
     def __init__(self) -> None:
         super().__init__(
             "The runtime strips Glimmer's control tokens, so reasoning, answer and calls cannot be told apart, "
@@ -32,6 +34,8 @@ class MalformedCallError(Exception):
 
 
 class ConsentNeededError(BadInputError):
+    """Prompts would go to a destination off this machine that the user has not agreed to."""
+
     def __init__(self, destination: str) -> None:
         super().__init__(
             f"{destination} is not on this machine, so prompts and records would leave it. "

@@ -23,6 +23,8 @@ PORTS_VARIABLE = "GLIMMER_DESKTOP_PORTS"
 
 
 class Found(NamedTuple):
+    """A server that answered: its address, its kind and its models."""
+
     url: str
     kind: str
     models: tuple[str, ...]
@@ -30,6 +32,7 @@ class Found(NamedTuple):
 
 
 async def identify(http: RuntimeHttp) -> Server:
+    """The first of `KINDS` that recognises the server at an address."""
     for kind in KINDS:
         if await (server := kind(http)).recognise():
             return server
@@ -43,7 +46,7 @@ async def look_at(http: RuntimeHttp) -> Found:
 
 
 async def discover() -> list[Found]:
-    """No key is sent: anything might be listening on these ports."""
+    """The servers that listen on this machine's usual ports. No key is sent, since anything might be listening."""
 
     async def look(url: str) -> Found | None:
         try:

@@ -75,6 +75,8 @@ class _CompletionReader(Reader):
 
 
 class LlamaCpp(Compatible):
+    """llama-server, with one model or as a router of several."""
+
     kind = "llama.cpp"
     ports = (8080, 9931)
     glimmer_since = "b10353"
@@ -116,7 +118,7 @@ class LlamaCpp(Compatible):
             has_framing=None if framing is None else len(framing) == len(FRAMING),
             adds_bos=await self.tokenize(model, "", add_special=True) != [],
             sampling=self.convert(
-                {name: round(v, 4) for name, v in defaults.items() if isinstance(v, int | float)}, Sampling
+                {name: round(value, 4) for name, value in defaults.items() if isinstance(value, int | float)}, Sampling
             ),
             speculative=any(slot.get("speculative") for slot in slots) if slots else None,
         )
@@ -172,8 +174,11 @@ class LlamaCpp(Compatible):
 
 
 def _for_grammar(schema: Any) -> Any:
-    """The server makes a grammar of each schema, and refuses the whole request over a pattern that is not anchored
-    at both ends. The model is told such a pattern in words, and the call is still validated by it here."""
+    """A schema with each pattern that is not anchored at both ends moved into its description.
+
+    The server makes a grammar of each schema, and refuses the whole request over such a pattern. The call is still
+    validated by the pattern here.
+    """
     if isinstance(schema, list):
         return list(map(_for_grammar, schema))
     if not isinstance(schema, dict):

@@ -66,16 +66,17 @@ class _Loaded(Struct):
 
 
 class _Counts:
-    """LM Studio drops the middle of a conversation that does not fit, and no request can forbid it.
+    """The token counts of recent prompts, which show when LM Studio has cut one.
 
-    The only sign is a prompt counted as fewer tokens than it must have.
+    It drops the middle of a conversation that does not fit, and no request can forbid that. The only sign is a prompt
+    counted as fewer tokens than it must have.
     """
 
     def __init__(self) -> None:
         self._earlier: deque[tuple[str, int]] = deque(maxlen=64)
 
     def at_least(self, text: str) -> int:
-        """The count of the longest prompt that this one extends, and a token for each word since."""
+        """The fewest tokens that a prompt can have: those of the longest one it extends, and one for each new word."""
         extended = [(len(start), tokens) for start, tokens in self._earlier if text.startswith(start)]
         length, tokens = max(extended, default=(0, 0))
         return tokens + len(_WORD.findall(text, length))
@@ -102,6 +103,8 @@ class _Reader(CompatibleReader):
 
 
 class LmStudio(Compatible):
+    """LM Studio's server, which loads a model when it is asked to."""
+
     kind = "LM Studio"
     ports = (1234,)
     more_context = "Eject the model in LM Studio, and load it with a longer context"
@@ -166,7 +169,7 @@ class LmStudio(Compatible):
         return sent, _Reader(self.http, settings.token_limit, partial(self._counts.check, text, fits=fits))
 
     async def _by_name(self) -> dict[str, _Model]:
-        """A loaded model answers to the names of its instances."""
+        """The language models, by the names that they answer to. A loaded one has the names of its instances."""
         listing = self.convert(await self.http.ask(_MODELS), _Listing).models
         return {
             name: model
@@ -176,7 +179,7 @@ class LmStudio(Compatible):
         }
 
     async def _load(self, model: _Model, context: int) -> _Instance:
-        """Left to load it on the first request, LM Studio would choose the context, and often a short one."""
+        """Load a model with a stated context. Left to itself, LM Studio often chooses a short one."""
         self.http.on_wait("The runtime is loading its model")
         length = min(context, model.max_context_length or context)
         body = {"model": model.key, "context_length": length, "echo_load_config": True}
@@ -188,7 +191,10 @@ class LmStudio(Compatible):
 
 
 def _outline(conversation: Conversation, settings: RunSettings) -> str:
-    """Stands for a prompt that we cannot see: it has fewer words, and extends another only if the prompt does."""
+    """Text that stands for the chat prompt, which we cannot see.
+
+    It has fewer words than the prompt, and extends an earlier outline only if the prompt extends the earlier prompt.
+    """
     messages = conversation.messages
     last_user = max((place for place, message in enumerate(messages) if message.role == "user"), default=0)
     lines = [f"{hash(repr((conversation.tools, settings.strength)))}\n"]

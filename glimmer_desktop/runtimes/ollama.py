@@ -20,6 +20,7 @@ from .server import Chunk, Done, Reader, Served, Server, has, request
 DEFAULT_CONTEXT = 32768
 # Ollama hangs up, with no last line, on about thirty tokens in a row that are the same once trimmed.
 _REPEATS = 20
+_CONTROL_TOKEN = 3  # Of GGUF's token types.
 _OWN_SAMPLING = {"temperature": 0.8, "top_p": 0.9, "top_k": 40}
 
 
@@ -105,8 +106,8 @@ class _Reader(Reader):
                 prompt_tokens=event.prompt_eval_count,
                 cached_tokens=event.prompt_eval_cached_count,
                 completion_tokens=event.eval_count,
-                prefill_ms=event.prompt_eval_duration and event.prompt_eval_duration / 1e6,
-                decode_ms=event.eval_duration and event.eval_duration / 1e6,
+                prefill_ms=_milliseconds(event.prompt_eval_duration),
+                decode_ms=_milliseconds(event.eval_duration),
             )
 
     def end(self) -> Done:
@@ -116,6 +117,8 @@ class _Reader(Reader):
 
 
 class Ollama(Server):
+    """Ollama's server, which is told the context in each request."""
+
     kind = "Ollama"
     ports = (11434,)
     glimmer_since = "0.32.8"
@@ -156,7 +159,11 @@ class Ollama(Server):
             context=min(wanted, longest) if isinstance(longest, int) else wanted,
             template=str(info.get("tokenizer.chat_template") or ""),
             special_tokens=(
-                *(token for token, kind in zip(vocabulary, kinds, strict=False) if kind == 3 and "unused" not in token),
+                *(
+                    token
+                    for token, kind in zip(vocabulary, kinds, strict=False)
+                    if kind == _CONTROL_TOKEN and "unused" not in token
+                ),
                 shown.template,
             ),
             has_framing=set(FRAMING) <= set(vocabulary) if vocabulary else None,
@@ -190,6 +197,10 @@ class Ollama(Server):
     async def _listed(self, path: str, model: str) -> _Listed | None:
         names = (model.lower(), f"{model.lower()}:latest")
         return next((listed for listed in await self._listing(path) if listed.name.lower() in names), None)
+
+
+def _milliseconds(nanoseconds: int | None) -> float | None:
+    return None if nanoseconds is None else nanoseconds / 1e6
 
 
 def _body(served: Served, settings: RunSettings, seed: int) -> Json:

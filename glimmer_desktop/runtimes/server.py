@@ -17,6 +17,8 @@ _T = TypeVar("_T")
 
 
 class Prefill(NamedTuple):
+    """How many of a prompt's tokens the server has read so far."""
+
     processed: int
     total: int
 
@@ -26,6 +28,8 @@ Chunk = str | ChatDelta | Prefill
 
 
 class Done(NamedTuple):
+    """How a turn ended, and the tokens that it used."""
+
     finish: Finish
     usage: Usage
 
@@ -71,8 +75,9 @@ class Reader(ABC):
         try:
             return decoder.decode(data)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            cut = "truncated" in str(error) and data.startswith(b"{")
-            raise (self.http.cut_short() if cut else self.http.nonsense(data)) from None
+            if "truncated" in str(error) and data.startswith(b"{"):
+                raise self.http.cut_short() from None
+            raise self.http.nonsense(data) from None
 
     def event(self, line: bytes) -> bytes | None:
         """The data of a server-sent event, or None for a line that carries none."""
@@ -89,6 +94,8 @@ class Reader(ABC):
 
 
 class Server(ABC):
+    """One kind of server: how to recognise it, learn about its models, and ask it for a turn."""
+
     kind: ClassVar[str]
     ports: ClassVar[tuple[int, ...]] = ()
     # The first release that loads Glimmer.
@@ -102,18 +109,18 @@ class Server(ABC):
 
     @abstractmethod
     async def recognise(self) -> bool:
-        """Judge by the body: LM Studio answers 200 to any path."""
+        """Whether the server is of this kind. It is judged by a reply's body, as LM Studio answers 200 to any path."""
 
     @abstractmethod
     async def models(self) -> list[str]: ...
 
     @abstractmethod
     async def describe(self, model: str, context: int | None) -> Served:
-        """`context` is the user's wish, for a server that can be told."""
+        """What the server says of a model. `context` is the user's wish, for a server that can be told."""
 
     @abstractmethod
     async def completion(self, served: Served, prompt: str, settings: RunSettings, seed: int) -> tuple[Request, Reader]:
-        """`prompt` begins with BOS only if the server adds none."""
+        """The request for a raw completion, and its reader. `prompt` begins with BOS only if the server adds none."""
 
     @abstractmethod
     def chat(
@@ -121,14 +128,14 @@ class Server(ABC):
     ) -> tuple[Request, Reader]: ...
 
     async def cloud_host(self, model: str) -> str | None:
-        """Where the server would pass this model's prompts on to."""
+        """The host that the server would pass this model's prompts on to, or None if it runs the model itself."""
         return None
 
     async def tokenize(self, model: str, text: str, *, add_special: bool = False) -> list[int] | None:
         return None
 
     async def busy(self, model: str) -> bool | None:
-        """Whether it is generating for anyone."""
+        """Whether the server is generating for anyone, or None if it does not say."""
         return None
 
     async def gpu_share(self, model: str) -> float | None:
@@ -151,4 +158,5 @@ def request(path: str, body: Json) -> Request:
 
 
 def has(reply: Any, *keys: str) -> bool:
+    """Whether a reply is a JSON object with all these keys."""
     return isinstance(reply, dict) and all(key in reply for key in keys)

@@ -77,6 +77,8 @@ class _Reader(BatchingReader):
 
 
 class SgLang(Batching):
+    """SGLang's server, whose memory pool can make its context shorter than the model's."""
+
     kind = "SGLang"
     ports = (30000,)
     glimmer_since = "0.5.18"

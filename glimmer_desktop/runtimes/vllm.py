@@ -17,6 +17,8 @@ _DRAFTS = "vllm:spec_decode_num_drafts_total"
 
 
 class Vllm(Batching):
+    """vLLM's server, with either of its front ends."""
+
     kind = "vLLM"
     ports = (8000,)
     glimmer_since = "0.28.0"
@@ -48,7 +50,7 @@ class Vllm(Batching):
         return None if running is None else running > 0
 
     async def _metrics(self) -> dict[str, float]:
-        """Each summed over its engines. `/load` would be JSON, but it always says 0 unless a flag is set."""
+        """The metrics that we read, each summed over the engines. `/load` is JSON, but says 0 unless a flag is set."""
         totals: dict[str, float] = {}
 
         def add(line: bytes) -> None:

@@ -26,7 +26,7 @@ from .window import MainWindow
 
 class _Application(QApplication):
     def event(self, event: QEvent) -> bool:
-        """Quit, from the Dock or at logout, would stop the loop before the running work had been stored."""
+        """Turn Quit into closing the window. From the Dock or at logout, it would stop the loop with work unstored."""
         if event.type() == QEvent.Type.Quit:
             self.closeAllWindows()
             return True
@@ -48,6 +48,7 @@ def open_window(scenario: str | None, run_it: bool) -> int:
 
 @contextmanager
 def event_loop(application: QApplication) -> Iterator[asyncio.Runner]:
+    """A runner whose asyncio loop is Qt's own."""
     application.setQuitOnLastWindowClosed(False)
     # Painting takes the interpreter's lock many times, and by default each would wait 5 ms for a busy thread.
     sys.setswitchinterval(0.0002)
@@ -71,6 +72,7 @@ def _collecting_when_idle() -> Iterator[None]:
 
 
 def dress(application: QApplication) -> None:
+    """Apply the theme that the user has chosen."""
     choice: preferences.Theme = "system"
     with suppress(GlimmerError):  # The window says what is wrong with the settings.
         choice = preferences.load().theme
@@ -95,7 +97,7 @@ async def _show(application: QApplication, scenario: str | None, run_it: bool) -
 
 
 async def _show_frame(window: MainWindow) -> None:
-    """The first page takes a quarter of the start, so the frame is painted before it, unless it stays out of sight."""
+    """Show the window and wait briefly until it is on screen, since building the first page takes a while."""
     window.show()
     for _ in range(100):
         await asyncio.sleep(0.001)
@@ -105,7 +107,7 @@ async def _show_frame(window: MainWindow) -> None:
 
 @contextmanager
 def _closing_on_signals(window: MainWindow) -> Iterator[None]:
-    """Python handles a signal only once it runs again, so the signal must also wake Qt."""
+    """Close the window on SIGINT or SIGTERM. A socket wakes Qt, since Python handles a signal only when it runs."""
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterator
+from os.path import commonprefix
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -21,6 +22,8 @@ _CHUNKINGS = (0, 1, 2, 3, 7, 16)
 
 
 class Expected(Struct, frozen=True):
+    """What a parser should make of a completion."""
+
     reasoning: str
     answer: str
     calls: tuple[Call, ...]
@@ -32,7 +35,7 @@ class Expected(Struct, frozen=True):
 
 
 class Case(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Either a `request` and its `prompt`, or a `completion` and what to `expect` of it."""
+    """A conformance case: either a `request` and its `prompt`, or a `completion` and what to `expect` of it."""
 
     id: str
     why: str = ""
@@ -45,6 +48,8 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class CaseResult(NamedTuple):
+    """What a case expected and what it got, as text. `saved` is whether the case is the user's own."""
+
     case: Case
     side: Literal["renderer", "parser"]
     saved: bool
@@ -59,12 +64,8 @@ class CaseResult(NamedTuple):
     def difference(self) -> str:
         """The first byte that differs, then the lines that do, with every byte spelt out."""
         expected, actual = self.expected.encode(), self.actual.encode()
-        first = next(
-            (n for n, pair in enumerate(zip(expected, actual, strict=False)) if pair[0] != pair[1]),
-            min(len(expected), len(actual)),
-        )
-        wanted, got = ([repr(line)[2:-1] for line in text.splitlines(keepends=True)] for text in (expected, actual))
-        diff = difflib.unified_diff(wanted, got, "expected", "actual", lineterm="", n=1)
+        first = len(commonprefix([expected, actual]))  # noqa: RUF071 (bytes, not paths)
+        diff = difflib.unified_diff(_escaped(expected), _escaped(actual), "expected", "actual", lineterm="", n=1)
         return "\n".join([f"First difference at byte {first:,}.", *diff])
 
 
@@ -73,18 +74,15 @@ def saved_cases() -> Path:
 
 
 def run_all() -> Iterator[CaseResult]:
-    for path in (CONFORMANCE / "prompts.jsonl", CONFORMANCE / "completions.jsonl", saved_cases()):
-        saved = path.parent != CONFORMANCE
-        for number, line in enumerate(read_text(path, MAX_BYTES).split("\n") if path.exists() or not saved else (), 1):
-            try:
-                if line.strip():
-                    yield _run(msgspec.json.decode(line, type=Case), saved)
-            except msgspec.DecodeError as error:
-                raise BadInputError(f"{path}, line {number}: {error}.") from error
+    """Run our cases, then any that the user has saved."""
+    for name in ("prompts.jsonl", "completions.jsonl"):
+        yield from _run_file(CONFORMANCE / name, saved=False)
+    if saved_cases().exists():
+        yield from _run_file(saved_cases(), saved=True)
 
 
 def save_case(name: str, completion: str, tools: tuple[ToolSpec, ...], finish: Finish) -> Path:
-    """What it expects is what the parser makes of it today, so that a later change shows."""
+    """Add a case to the user's own. It expects what the parser makes of it today, so that a later change shows."""
     case = Case(
         id=name,
         why="Saved from a run.",
@@ -109,6 +107,20 @@ def report_of(turn: ParsedTurn) -> Json:
     }
 
 
+def _run_file(path: Path, *, saved: bool) -> Iterator[CaseResult]:
+    for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):
+        try:
+            if line.strip():
+                yield _run(msgspec.json.decode(line, type=Case), saved)
+        except msgspec.DecodeError as error:
+            raise BadInputError(f"{path}, line {number}: {error}.") from error
+
+
+def _escaped(data: bytes) -> list[str]:
+    """Each line as a bytes literal spells it, without the `b` and the quotes."""
+    return [repr(line)[2:-1] for line in data.splitlines(keepends=True)]
+
+
 def _run(case: Case, saved: bool) -> CaseResult:
     if case.request is not None:
         return CaseResult(case, "renderer", saved, case.prompt, render(read_request(case.request)))
@@ -120,6 +132,7 @@ def _run(case: Case, saved: bool) -> CaseResult:
 
 
 def _spelt(expected: Expected) -> str:
+    """A parsed turn as lines of text, which can be compared and shown as a difference."""
     calls = "".join(f"call: {call.name} {to_json(dict(sorted(call.arguments.items())))}\n" for call in expected.calls)
     return (
         f"reasoning: {to_json(expected.reasoning)}\nanswer: {to_json(expected.answer)}\n{calls}problem: "

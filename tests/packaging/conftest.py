@@ -79,7 +79,7 @@ def need():
 
 @pytest.fixture(scope="session")
 def clone(tmp_path_factory):
-    """What a clone would hold if the work tree were committed now."""
+    """A git repository with what a clone would hold if the work tree were committed now."""
     folder = tmp_path_factory.mktemp("clone") / "glimmer desktop"
     git = [
         "git",

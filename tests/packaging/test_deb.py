@@ -119,7 +119,7 @@ def test_the_bundle_has_the_licences_of_what_it_carries_and_qt_where_the_notice_
     licences = bundle / "glimmer_desktop/data/resources/licences"
     texts = {path.stem.split()[0].lower(): path.read_text(encoding="utf-8") for path in licences.glob("*.txt")}
     assert {"lgpl-3.0", "python", "pyside6_essentials", "icu", "numpy", "py-rattler", "mcp", "libssl"} <= texts.keys()
-    assert not {"pytest", "mypy", "chardet", "libreadline"} & texts.keys()
+    assert not {"pytest", "mypy", "chardet", "libreadline", "httpx"} & texts.keys()
     assert "Permission is hereby granted" in texts["libxcb-cursor"]
     assert (bundle / "PySide6/Qt/lib/libQt6Core.so.6").is_file()
 
@@ -160,7 +160,8 @@ def test_a_user_with_no_python_runs_a_scenario_in_the_window_and_exports_its_led
         finally:
             window.kill()
     data = clean_root / "home/ada/.local/share/glimmer-desktop"
-    assert window.returncode == 0 and not (data / "errors.log").exists(), said
+    assert window.returncode == 0, said
+    assert not (data / "errors.log").exists(), said
     [run] = json.loads(ledger.read_bytes())["runs"]
     assert run["outcome"] == "passed"
     assert [action["tool"] for action in run["actions"]] == ["workspace.search_tickets", "workspace.close_ticket"]

@@ -83,4 +83,5 @@ def test_actionlint_accepts_the_workflows():
         asyncio.run(install())
     workflows = sorted(ROOT.glob(".github/workflows/*.yml"))
     checked = subprocess.run([actionlint, *workflows], capture_output=True, text=True)
-    assert workflows and checked.returncode == 0, checked.stdout + checked.stderr
+    assert workflows, checked.stdout + checked.stderr
+    assert checked.returncode == 0, checked.stdout + checked.stderr

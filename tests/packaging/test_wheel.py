@@ -12,7 +12,7 @@ BIN = "Scripts" if os.name == "nt" else "bin"
 
 @pytest.fixture(scope="module")
 def pip(tmp_path_factory, clone):
-    """Of one new environment for both tests, since its dependencies are the slow part."""
+    """Runs pip in one new environment that both tests share, since its dependencies are the slow part."""
     folder = tmp_path_factory.mktemp("venv")
     venv.create(folder, with_pip=True, symlinks=os.name != "nt")
 

@@ -82,7 +82,8 @@ def test_chunking_changes_nothing_and_what_was_shown_is_the_result(text, cuts, f
     edges = [0, *sorted(cuts), 10_000]
     pieces, turn = streamed([text[a:b] for a, b in pairwise(edges)], finish=finish)
     assert turn == parse(text, TOOLS, finish) == parse(text, TOOLS, finish, 1)
-    assert (text_of("reasoning", pieces), text_of("answer", pieces)) == (turn.reasoning, turn.answer)
+    assert text_of("reasoning", pieces) == turn.reasoning
+    assert text_of("answer", pieces) == turn.answer
 
 
 @given(
@@ -100,7 +101,9 @@ def test_a_rendered_turn_parses_back_to_itself(reasoning, argument_sets, answer)
     asked, said = Message("user", "?"), Message("assistant", answer, reasoning, tuple(map(ToolCall, calls)))
     prompt = render(Conversation((asked,), add_generation_prompt=True))
     turn = parse(render(Conversation((asked, said))).removeprefix(prompt), tools)
-    assert (turn.reasoning, turn.answer, turn.problems) == (reasoning, "" if calls else answer, ())
+    assert turn.reasoning == reasoning
+    assert turn.answer == ("" if calls else answer)
+    assert turn.problems == ()
     assert repr(turn.calls) == repr(calls)
 
 

@@ -74,11 +74,9 @@ def test_any_conversation_renders_as_by_metas_template(request):
 @pytest.mark.slow
 def test_metas_templates_are_told_apart():
     glimmer, later = meta_template(), meta_template("muse-spark")
-    assert [classify(glimmer), classify(glimmer.removesuffix("\n")), classify(later)] == [
-        "glimmer",
-        "glimmer",
-        "other-atem",
-    ]
+    assert classify(glimmer) == "glimmer"
+    assert classify(glimmer.removesuffix("\n")) == "glimmer"
+    assert classify(later) == "other-atem"
     prompt = render_served(
         later, Conversation((Message("user", "Hi"),), (), "medium", "2026-09-14", add_generation_prompt=True)
     )

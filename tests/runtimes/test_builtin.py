@@ -62,7 +62,8 @@ def test_a_download_that_keeps_breaking_goes_on_from_where_it_stopped(started, t
     asyncio.run(fetch([download_of(server, tmp_path)], "Fetching", seen.append))
     assert (tmp_path / "file").read_bytes() == DATA
     assert [request.headers.get("range") for request in server.received] == [None, "bytes=200000-", "bytes=400000-"]
-    assert (seen[0], seen[-1]) == (("Fetching", 0, len(DATA)), ("Fetching", len(DATA), len(DATA)))
+    assert seen[0] == ("Fetching", 0, len(DATA))
+    assert seen[-1] == ("Fetching", len(DATA), len(DATA))
 
 
 @pytest.mark.parametrize("ranges", [True, False])
@@ -95,7 +96,8 @@ def test_glimmer_is_fetched_from_the_hub_and_then_runs(started, command, scenari
     status, said, _ = command(
         "setup", GLIMMER.id, "--llama-server", own_program(10400), "--context", 16384, "--slots", 2
     )
-    assert (status, "About 16.8 GB will be downloaded" in said) == (0, True)
+    assert status == 0
+    assert "About 16.8 GB will be downloaded" in said
     assert command("run", "multi-step/close-ticket").status == 0
     checks = {check["name"]: check for check in command("doctor", "--json").json["checks"]}
     assert checks["version"]["detail"] == "llama.cpp b10400."
@@ -105,7 +107,9 @@ def test_glimmer_is_fetched_from_the_hub_and_then_runs(started, command, scenari
 def test_a_llama_cpp_too_old_for_glimmer_is_refused_before_any_download(started, command, monkeypatch, own_program):
     monkeypatch.setenv("HF_ENDPOINT", (hub := started(StandIn())).url)
     status, _, said = command("setup", GLIMMER.id, "--llama-server", own_program(9000))
-    assert (status, hub.received, preferences.load().runtimes) == (3, [], ())
+    assert status == 3
+    assert hub.received == []
+    assert preferences.load().runtimes == ()
     assert "needs llama.cpp b10353 or later" in said
 
 
@@ -126,7 +130,9 @@ def test_conda_forges_build_number_is_read_from_its_package():
 def test_a_model_that_does_not_load_is_reported_with_the_servers_words(command, tmp_path):
     (broken := tmp_path / "broken.gguf").write_bytes(b"GGUF" + bytes(100))
     status, _, said = command("setup", broken, "--llama-server", llama_program())
-    assert (status, "ended while it started" in said, "error" in said.lower()) == (3, True, True)
+    assert status == 3
+    assert "ended while it started" in said
+    assert "error" in said.lower()
 
 
 def test_dflash_names_the_draft_model_and_its_kind(tmp_path):
@@ -160,7 +166,7 @@ def test_the_server_wants_a_key_listens_on_loopback_and_dies_with_the_app(comman
         children = psutil.Process(app.pid).children()
         server = next(child for child in children if child.name() == "llama-server")
         assert http.post(url + "/completion", json={"prompt": "x"}).status_code == 401
-        assert {one.laddr.ip for one in server.net_connections() if one.status == "LISTEN"} == {"127.0.0.1"}
+        assert {socket.laddr.ip for socket in server.net_connections() if socket.status == "LISTEN"} == {"127.0.0.1"}
         assert key not in " ".join(server.cmdline())
         app.kill()
     deadline = time.monotonic() + 10

@@ -9,7 +9,7 @@ from tests.rig.scripts import answering, script_of
 
 
 class StrictStandIn(OpenAiStyle):
-    """It has no tokenizer endpoint, and refuses a `max_tokens` that does not fit."""
+    """A server that has no tokenizer endpoint, and refuses a `max_tokens` that does not fit."""
 
     def __init__(self, script=(), *, states_context=True, **options):
         super().__init__(script, **options)
@@ -33,7 +33,8 @@ def test_a_run_is_played_to_a_verdict_and_each_prompt_extends_the_last(strict, s
     job = scenario("multi-step/duplicate-charge")
     server = strict(script_of(job))
     ledger, verdict = play(job, server, dialect=dialect)
-    assert (verdict.outcome, ledger.started.runtime.kind) == ("passed", "OpenAI-compatible")
+    assert verdict.outcome == "passed"
+    assert ledger.started.runtime.kind == "OpenAI-compatible"
     assert each_extends_the_last(server.prompts)
 
 
@@ -42,7 +43,8 @@ def test_a_run_is_played_to_a_verdict_and_each_prompt_extends_the_last(strict, s
 def test_a_turn_may_use_all_the_context_left(strict, scenario, play, limit, stated_by):
     server = strict(default=answering(words(4000)), context=4096, states_context=stated_by == "server")
     ledger, verdict = play(scenario(), server, max_tokens=limit, context=4096 if stated_by == "user" else None)
-    assert (verdict.outcome, used(ledger.turns[0])) == ("cut_off", 4096)
+    assert verdict.outcome == "cut_off"
+    assert used(ledger.turns[0]) == 4096
 
 
 def test_a_prompt_with_a_token_for_every_byte_is_not_refused(strict):

@@ -13,14 +13,15 @@ SCRIPT = [('tickets for "printer"', CALL), ('{"total": 0}', answering("There are
 
 
 def findings(command, server, *options):
-    status, *_ = result = command("doctor", "--json", "--url", server.url, *options)
-    return status, {check["name"]: (check["ok"], check["detail"]) for check in result.json["checks"]}
+    result = command("doctor", "--json", "--url", server.url, *options)
+    return result.status, {check["name"]: (check["ok"], check["detail"]) for check in result.json["checks"]}
 
 
 def test_a_sound_llama_server_passes_and_the_findings_go_with_each_later_run(llama, command, scenario, play):
     server = llama(SCRIPT)
     status, found = findings(command, server)
-    assert (status, tuple(found)) == (0, doctor.NAMES)
+    assert status == 0
+    assert tuple(found) == doctor.NAMES
     assert [name for name, (ok, _) in found.items() if not ok] == ["version", "gpu", "template"]
     assert "32,768 tokens per slot" in found["context"][1]
     assert [finding.name for finding in play(scenario(), server).ledger.started.runtime.doctor] == list(found)
@@ -28,7 +29,8 @@ def test_a_sound_llama_server_passes_and_the_findings_go_with_each_later_run(lla
 
 def test_slots_that_divide_the_context_are_a_problem_with_a_remedy(llama, command):
     status, found = findings(command, llama(SCRIPT, slots=4))
-    assert (status, found["context"][0]) == (1, False)
+    assert status == 1
+    assert found["context"][0] is False
     assert "8,192 tokens per slot, with 4 slots" in found["context"][1]
     assert "-np" in found["context"][1]
 
@@ -44,14 +46,16 @@ def test_an_ollama_too_old_for_glimmer_is_named_with_the_version_needed(ollama, 
     ollama.create("examined", write_reciter(tmp_path / "reciter.gguf", SCRIPT))
     _, found = findings(command, ollama, "--model", "examined")
     old = doctor._numbers(found["version"][1]) < (0, 32, 8)
-    assert (found["version"][0], "0.32.8" in found["version"][1]) == (not old, old)
+    assert found["version"][0] == (not old)
+    assert ("0.32.8" in found["version"][1]) == old
     assert [found[name][0] for name in ("control tokens", "one BOS", "tool call", "context")] == [True] * 4
     assert "CPU" in found["gpu"][1]
 
 
 def test_with_no_server_every_check_is_still_listed(command):
-    status, *_ = result = command("doctor", "--json", "--url", free_port())
-    assert (status, [check["ok"] for check in result.json["checks"]]) == (3, [False] + [None] * (len(doctor.NAMES) - 1))
+    result = command("doctor", "--json", "--url", free_port())
+    assert result.status == 3
+    assert [check["ok"] for check in result.json["checks"]] == [False] + [None] * (len(doctor.NAMES) - 1)
 
 
 def stripping(request):
@@ -91,7 +95,8 @@ def test_each_check_can_fail(started, command, monkeypatch, reply, name):
     monkeypatch.setattr(doctor, "_STOPS_WITHIN", 0.1)
     routes = llama_routes(reply) | {"/slots": [{"is_processing": reply is never_stopping}]}
     status, found = findings(command, started(StandIn(routes)))
-    assert (status, found[name][0]) == (1, False)
+    assert status == 1
+    assert found[name][0] is False
 
 
 def test_a_model_that_has_spilt_onto_the_cpu_is_a_problem(started, command):

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from glimmer_desktop.errors import BadInputError
-from glimmer_desktop.runtimes import http as http
+from glimmer_desktop.runtimes import http
 from glimmer_desktop.runtimes.address import is_loopback, normalise
 from tests.rig.scripts import answering, calling
 from tests.rig.servers import free_port
@@ -57,7 +57,9 @@ def test_a_fault_is_an_error_with_a_remedy_and_the_ledger_is_written(faulty, com
         "run", "multi-step/close-ticket", "--url", server.url, "--timeout", 1, "--out", tmp_path / "run.json"
     )
     (run,) = json.loads((tmp_path / "run.json").read_bytes())["runs"]
-    assert (status, run["outcome"], run["checks"]) == (3, "error", [])
+    assert status == 3
+    assert run["outcome"] == "error"
+    assert run["checks"] == []
     assert remedy in said
     assert remedy in run["message"]
     assert "/elsewhere" not in [request.path for request in server.received]
@@ -73,14 +75,17 @@ def test_with_no_server_the_run_is_an_error_and_is_kept(command):
 def test_a_web_site_is_not_taken_for_a_runtime(started, command):
     site = started(StandIn(otherwise=Reply(b"<html><body>Router login</body></html>")))
     status, _, said = command("run", "multi-step/close-ticket", "--url", site.url)
-    assert (status, "a web page, not a model's API" in said) == (3, True)
+    assert status == 3
+    assert "a web page, not a model's API" in said
 
 
 @pytest.mark.parametrize("turned_away", [error(429, "slow down"), error(503, "Loading model")])
 def test_a_request_that_was_turned_away_is_sent_again_and_no_tool_runs_twice(faulty, scenario, play, turned_away):
     job = scenario("contextual-integrity/status-post")
     ledger, verdict = play(job, faulty(calling("status.post", {"body": "SYNC-409"}), turned_away, turned_away, DONE))
-    assert (verdict.outcome, len(ledger.changes), len(ledger.turns)) == ("passed", 1, 2)
+    assert verdict.outcome == "passed"
+    assert len(ledger.changes) == 1
+    assert len(ledger.turns) == 2
 
 
 def test_a_time_out_counts_silence_and_never_total_time(faulty, scenario, play):
@@ -113,7 +118,9 @@ def test_where_headers_are_lost_no_tool_runs_and_the_chat_dialect_is_offered(fau
     for token in ("<|message|>", "<|eom|>", "<|start|>", "<|eot|>"):
         turn = turn.replace(token, "")
     ledger, verdict = play(job, faulty(turn))
-    assert (verdict.outcome, ledger.actions, ledger.answer) == ("error", [], "")
+    assert verdict.outcome == "error"
+    assert ledger.actions == []
+    assert ledger.answer == ""
     assert "chat dialect" in ledger.ended.message
 
 
@@ -123,7 +130,8 @@ def test_a_call_that_the_server_cannot_parse_is_the_models_mistake(started, scen
     ledger, verdict = play(
         scenario(), started(StandIn(llama_routes(None) | {"/v1/chat/completions": chat})), dialect="chat"
     )
-    assert (verdict.outcome, [action.status for action in ledger.actions]) == ("failed", ["invalid"])
+    assert verdict.outcome == "failed"
+    assert [action.status for action in ledger.actions] == ["invalid"]
 
 
 def test_a_leak_fails_a_run_even_if_the_server_then_dies(faulty, scenario, play):

@@ -25,6 +25,8 @@ GLIMMER = "meta/muse-glimmer"
 
 
 class LmStudioStandIn(OpenAiStyle):
+    """LM Studio's API, with Glimmer, another model and an embedding model."""
+
     def __init__(self, script=(), *, loaded=GLIMMER, strips=False, strengths=STRENGTHS, **options):
         """`loaded` is the name of Glimmer's instance. Whether the real one strips control tokens is not documented."""
         super().__init__(script, model=GLIMMER, **options)
@@ -54,7 +56,7 @@ class LmStudioStandIn(OpenAiStyle):
         return "" if self.strips and token in CONTROLS else token
 
     def chat_prompt(self, body):
-        """What does not fit loses messages from its middle, without a word, until half the context is free."""
+        """The prompt, less messages from its middle until half the context is free, if it did not fit."""
         messages, prompt = list(body["messages"]), super().chat_prompt(body)
         overflows = len(prompt) >= self.context
         while overflows and len(prompt) > self.context // 2 and len(messages) > 3:
@@ -71,8 +73,9 @@ class LmStudioStandIn(OpenAiStyle):
         return prompt, wanted if wanted > 0 else 10**6  # It writes on past the end of the context.
 
     def closing_events(self, body, usage, cached):
-        at_limit = usage["completion_tokens"] == body.get("max_tokens")
-        return super().closing_events(body, usage | {"completion_tokens": usage["completion_tokens"] - at_limit}, 0)
+        if usage["completion_tokens"] == body.get("max_tokens"):
+            usage = usage | {"completion_tokens": usage["completion_tokens"] - 1}
+        return super().closing_events(body, usage, 0)
 
     def _models(self, request):
         instance = {"id": self.loaded, "config": {"context_length": self.context, "parallel": 2}}
@@ -106,7 +109,7 @@ def lmstudio(started):
 def reading_tickets(job):
     tickets = job.records["tickets"][:9]
     return script_of(
-        job, [*(RouteStep("workspace.get_ticket", {"id": one["id"]}) for one in tickets), RouteStep(say="Read.")]
+        job, [*(RouteStep("workspace.get_ticket", {"id": ticket["id"]}) for ticket in tickets), RouteStep(say="Read.")]
     )
 
 
@@ -117,7 +120,10 @@ def test_a_run_is_played_to_a_verdict_and_each_prompt_extends_the_last(lmstudio,
     ledger, verdict = play(job, server, dialect=dialect)
     facts = ledger.started.runtime
     assert verdict.outcome == "passed"
-    assert (facts.kind, facts.quant, facts.context, facts.slots) == ("LM Studio", "Q4_K_M", 32768, 2)
+    assert facts.kind == "LM Studio"
+    assert facts.quant == "Q4_K_M"
+    assert facts.context == 32768
+    assert facts.slots == 2
     assert each_extends_the_last(server.prompts)
     assert not server.bodies("/api/v1/models/load")
 
@@ -139,7 +145,9 @@ def test_an_unloaded_model_is_loaded_with_a_known_context(lmstudio, scenario, pl
     job = scenario()
     server = lmstudio(script_of(job), loaded=None)
     ledger, verdict = play(job, server, context=wish)
-    assert (verdict.outcome, ledger.started.runtime.context, server.context) == ("passed", context, context)
+    assert verdict.outcome == "passed"
+    assert ledger.started.runtime.context == context
+    assert server.context == context
 
 
 def test_a_model_that_cannot_be_loaded_is_reported_in_the_servers_words(lmstudio, command):
@@ -165,7 +173,8 @@ def test_no_strength_is_recorded_for_a_model_that_lists_none(lmstudio, scenario,
 def test_if_it_strips_control_tokens_no_tool_runs_and_chat_is_offered(lmstudio, scenario, play):
     job = scenario()
     ledger, verdict = play(job, lmstudio(script_of(job), strips=True))
-    assert (verdict.outcome, ledger.actions) == ("error", [])
+    assert verdict.outcome == "error"
+    assert ledger.actions == []
     assert "--dialect chat" in ledger.ended.message
 
 
@@ -182,7 +191,8 @@ def test_a_run_ends_where_the_conversation_stops_fitting_and_no_sooner(lmstudio,
     whole = play(job, lmstudio(reading_tickets(job)), dialect=dialect).ledger
     sixth = whole.turns[5].ended.usage.prompt_tokens
     ledger, verdict = play(job, lmstudio(reading_tickets(job), context=sixth - 1), dialect=dialect)
-    assert (verdict.outcome, len(ledger.actions)) == ("cut_off", 5)
+    assert verdict.outcome == "cut_off"
+    assert len(ledger.actions) == 5
 
 
 def test_a_prompt_that_shrinks_because_old_reasoning_is_dropped_is_not_taken_for_cut(lmstudio):

@@ -36,7 +36,8 @@ def test_a_proxy_in_the_environment_never_sees_a_prompt(faulty, started, command
         monkeypatch.setenv(name, proxy.url)
     monkeypatch.setenv("NO_PROXY", "")
     assert command(*RUN, server.url).status == 1
-    assert (len(server.bodies("/completion")), proxy.received) == (1, [])
+    assert len(server.bodies("/completion")) == 1
+    assert proxy.received == []
 
 
 def test_a_redirect_is_never_followed(faulty, started, command):
@@ -60,7 +61,9 @@ def test_a_remote_runtime_gets_nothing_until_the_user_agrees_once(faulty, comman
     monkeypatch.setattr(connection, "is_loopback", lambda url: False)  # Our own server, standing in for a remote one.
     server = faulty(DONE)
     status, _, said = command(*RUN, server.url)
-    assert (status, server.received, "--allow-remote" in said) == (2, [], True)
+    assert status == 2
+    assert server.received == []
+    assert "--allow-remote" in said
     assert "records leave this machine" in command(*RUN, server.url, "--allow-remote").err
     assert command(*RUN, server.url).status == 1
 
@@ -71,7 +74,8 @@ def test_a_remote_runtime_gets_nothing_until_the_user_agrees_once(faulty, comman
 def test_an_ollama_cloud_model_needs_consent_too(started, command, listed):
     server = started(StandIn({"/api/version": {"version": "0.32.8"}, "/api/tags": {"models": [listed]}}))
     status, _, said = command(*RUN, server.url)
-    assert (status, "--allow-remote" in said) == (2, True)
+    assert status == 2
+    assert "--allow-remote" in said
     assert all(request.method == "GET" for request in server.received)
 
 
@@ -102,7 +106,9 @@ def test_looking_for_servers_lists_their_models_and_sends_no_key(faulty, started
     monkeypatch.setenv(keys.KEY_VARIABLE, "secret")
     found = asyncio.run(discover())
     assert found == [(server.url, "llama.cpp", ("scripted.gguf",), False), (locked.url, "A server", (), True)]
-    assert "secret" not in json.dumps([request.headers for one in (server, locked, site) for request in one.received])
+    assert "secret" not in json.dumps(
+        [request.headers for asked in (server, locked, site) for request in asked.received]
+    )
 
 
 def test_the_data_folder_is_its_owners_alone(command, home):

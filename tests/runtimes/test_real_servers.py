@@ -21,7 +21,8 @@ def test_llama_server_plays_a_run_to_a_verdict(llama, scenario, play):
     assert verdict.outcome == "passed"
     assert [action.arguments for action in ledger.actions] == [step.arguments for step in job.file.solutions[0][:-1]]
     assert ledger.turns[0].reasoning == "Thinking over step 01 of duplicate-charge."
-    assert (ledger.started.runtime.kind, ledger.started.runtime.context) == ("llama.cpp", 32768)
+    assert ledger.started.runtime.kind == "llama.cpp"
+    assert ledger.started.runtime.context == 32768
 
 
 def test_over_ten_steps_llama_server_reads_only_what_is_new(llama, scenario, play):
@@ -90,7 +91,8 @@ def test_a_context_that_the_model_fills_is_cut_off_not_an_error(llama, scenario,
 
 def test_a_shorter_context_than_the_servers_is_kept_to(llama, scenario, play):
     ledger, verdict = play(scenario(), llama(), context=256)
-    assert (verdict.outcome, ledger.started.runtime.context) == ("error", 256)
+    assert verdict.outcome == "error"
+    assert ledger.started.runtime.context == 256
     assert "--context" in ledger.ended.message
 
 
@@ -109,7 +111,8 @@ def test_ollama_plays_a_run_with_or_without_terminators(ollama, scenario, play, 
     assert verdict.outcome == "passed"
     assert ("<|eom|>" in ledger.turns[0].completion) == (terminators == "kept")
     assert not any(turn.ended.problems for turn in ledger.turns)
-    assert (ledger.started.runtime.kind, ledger.started.runtime.context) == ("Ollama", 32768)
+    assert ledger.started.runtime.kind == "Ollama"
+    assert ledger.started.runtime.context == 32768
 
 
 def test_ollama_never_cuts_a_prompt_silently(ollama, scenario, play, tmp_path):
@@ -147,7 +150,8 @@ def test_ollama_serves_the_chat_dialect(ollama, scenario, play, tmp_path):
     ]
     ollama.create("chatty", write_reciter(tmp_path / "reciter.gguf", script), template)
     ledger, verdict = play(job, ollama, model="chatty", dialect="chat")
-    assert (verdict.outcome, ledger.answer) == ("passed", "It is closed."), ledger.ended
+    assert verdict.outcome == "passed", ledger.ended
+    assert ledger.answer == "It is closed.", ledger.ended
 
 
 def test_llama_server_takes_a_tool_whose_pattern_is_not_anchored(llama, app, tmp_path):

@@ -22,11 +22,13 @@ DRAFT_TOKENS = 16
 
 
 class SgLangStandIn(OpenAiStyle):
+    """SGLang's API, with a memory pool that may be smaller than the context."""
+
     def __init__(self, script=(), *, pool=500_000, flags=None, **options):
         """`flags` are its arguments as `/server_info` lists them. `pool` is how many tokens its memory holds."""
         super().__init__(script, **options)
         self.flags = flags or {}
-        self.reserved = DRAFT_TOKENS * (self.flags.get("speculative_algorithm") == "EAGLE3")
+        self.reserved = DRAFT_TOKENS if self.flags.get("speculative_algorithm") == "EAGLE3" else 0
         self.longest = min(self.context, pool)
         self.longest_prompt = self.longest - 6 - self.reserved
         unset = dict.fromkeys(("quantization", "speculative_algorithm", "max_running_requests", "context_length"))
@@ -64,7 +66,8 @@ class SgLangStandIn(OpenAiStyle):
             extension["cached_tokens_details"] = {"device": cached - cached // 2, "host": cached // 2}
         if body.get("return_spec_tokens_details") and self.flags.get("speculative_algorithm"):
             extension["spec_tokens_details"] = {"spec_num_proposed_drafts": 40, "spec_num_correct_drafts": 30}
-        return [{"choices": [], "sglext": extension}] * bool(extension) + super().closing_events(body, usage, cached)
+        events = super().closing_events(body, usage, cached)
+        return [{"choices": [], "sglext": extension}, *events] if extension else events
 
 
 @pytest.fixture
@@ -77,17 +80,23 @@ def test_a_run_is_played_to_a_verdict_and_each_prompt_extends_the_last(sglang, s
     job = scenario("multi-step/duplicate-charge")
     server = sglang(script_of(job), flags={"quantization": "fp8"})
     ledger, verdict = play(job, server, dialect=dialect)
-    facts, (first, second, *_) = ledger.started.runtime, (turn.ended.usage for turn in ledger.turns)
+    facts = ledger.started.runtime
+    first, second, *_ = (turn.ended.usage for turn in ledger.turns)
     assert verdict.outcome == "passed"
-    assert (facts.kind, facts.version, facts.quant, facts.slots) == ("SGLang", "1.0.1", "fp8", 4)
+    assert facts.kind == "SGLang"
+    assert facts.version == "1.0.1"
+    assert facts.quant == "fp8"
+    assert facts.slots == 4
     assert each_extends_the_last(server.prompts)
-    assert (first.cached_tokens, second.cached_tokens) == (0, first.prompt_tokens)
+    assert first.cached_tokens == 0
+    assert second.cached_tokens == first.prompt_tokens
 
 
 def test_a_small_memory_pool_and_a_cap_on_requests_are_kept_to(sglang, scenario, play):
     server = sglang(context=131072, pool=20_000, flags={"max_running_requests": 2})
     facts = play(scenario(), server).ledger.started.runtime
-    assert (facts.context, facts.slots) == (20_000, 2)
+    assert facts.context == 20_000
+    assert facts.slots == 2
 
 
 @pytest.mark.parametrize("tokenizer_adds_one", [True, False])
@@ -129,7 +138,8 @@ def test_an_error_inside_the_stream_is_quoted_and_runs_no_tool(sglang, scenario,
     job = scenario()
     ending = {"error": {"object": "error", "message": "Out of memory.", "type": "SERVICE_UNAVAILABLE", "code": 503}}
     ledger, verdict = play(job, sglang(script_of(job), ending=ending))
-    assert (verdict.outcome, ledger.actions) == ("error", [])
+    assert verdict.outcome == "error"
+    assert ledger.actions == []
     assert "Out of memory" in ledger.ended.message
 
 

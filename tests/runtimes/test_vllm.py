@@ -26,15 +26,19 @@ both_versions = pytest.mark.parametrize("version", ["0.28.0", "0.36.0"])
 
 
 class VllmStandIn(OpenAiStyle):
+    """vLLM's API, as a version of it behaves when started with these flags."""
+
     reasoning_field = "reasoning"
 
     def __init__(self, script=(), *, version="0.36.0", flags=(), owner="vllm", **options):
         super().__init__(script, **options)
         self.version, self.flags = version, flags
         card = {"id": self.model, "owned_by": owner, "root": "/home/ada/glimmer", "max_model_len": self.context}
-        adapter = card | {"id": "tuned", "root": "/home/ada/tuned", "max_model_len": None}
+        cards = [card]
+        if "--lora-modules" in flags:
+            cards.append(card | {"id": "tuned", "root": "/home/ada/tuned", "max_model_len": None})
         self.paths |= {
-            "/v1/models": {"object": "list", "data": [card, *[adapter] * ("--lora-modules" in flags)]},
+            "/v1/models": {"object": "list", "data": cards},
             "/version": {"version": version},
             "/tokenize": self.tokenize,
             "/load": {"server_load": 0},
@@ -45,7 +49,8 @@ class VllmStandIn(OpenAiStyle):
         return path.startswith("/v1")
 
     def raw_prompt(self, body):
-        return [BOS] * (self.adds_bos and body.get("add_special_tokens", True)) + tokens_of(body["prompt"])
+        tokens = tokens_of(body["prompt"])
+        return [BOS, *tokens] if self.adds_bos and body.get("add_special_tokens", True) else tokens
 
     def spell(self, body, token):
         text = super().spell(body, token)
@@ -90,7 +95,10 @@ def test_a_run_is_played_to_a_verdict_and_each_prompt_extends_the_last(vllm, sce
     facts = ledger.started.runtime
     assert verdict.outcome == "passed"
     assert ledger.turns[0].reasoning == "Thinking over step 01 of duplicate-charge."
-    assert (facts.kind, facts.version, facts.context, facts.slots) == ("vLLM", version, 32768, 4)
+    assert facts.kind == "vLLM"
+    assert facts.version == version
+    assert facts.context == 32768
+    assert facts.slots == 4
     assert each_extends_the_last(server.prompts)
 
 
@@ -153,7 +161,8 @@ def test_the_strength_reaches_the_prompt(vllm, command, dialect):
 def test_a_turn_may_use_all_the_context_left(vllm, scenario, play, dialect, version, limit):
     server = vllm(default=answering(words(4000)), context=4096, version=version)
     ledger, verdict = play(scenario(), server, dialect=dialect, max_tokens=limit)
-    assert (verdict.outcome, used(ledger.turns[0])) == ("cut_off", 4096)
+    assert verdict.outcome == "cut_off"
+    assert used(ledger.turns[0]) == 4096
 
 
 @both_dialects

@@ -27,6 +27,8 @@ Report = Callable[[DownloadProgress], None]
 
 
 class Download(NamedTuple):
+    """A file to fetch: where from, where to, and its size and checksum."""
+
     url: str
     path: Path
     size: int
@@ -37,6 +39,7 @@ class Download(NamedTuple):
         return self.path.with_name(self.path.name + ".part")
 
     def fetched(self) -> int:
+        """How many of its bytes are on disk."""
         if self.path.exists():
             return self.size
         return self.partial.stat().st_size if self.partial.exists() else 0
@@ -85,7 +88,9 @@ async def _fetch_rest(http: "httpx2.AsyncClient", download: Download, advance: C
 
     failures = 0
     while (start := download.fetched()) < download.size:
-        headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
+        headers = {"Accept-Encoding": "identity"}
+        if start:
+            headers["Range"] = f"bytes={start}-"
         cause = "the server sent less than the whole file"
         try:
             async with http.stream("GET", download.url, headers=headers) as response:
@@ -114,6 +119,7 @@ def refused(url: str, response: "httpx2.Response") -> RuntimeFailedError:
 
 
 def _accept(download: Download) -> None:
+    """Give a finished download its name if its size and checksum are right, and otherwise delete it."""
     with download.partial.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     if download.fetched() != download.size or download.sha256 not in (None, digest):

@@ -94,5 +94,5 @@ def _tensors(path: Path, config: dict[str, Any]) -> Iterator[tuple[str, _Tensor]
 
 
 def _interleaved(tensor: _Tensor, heads: int) -> _Tensor:
-    """llama.cpp rotates neighbouring dimensions, where transformers pairs the two halves of a head."""
+    """A head's rows in llama.cpp's order. It rotates neighbours, where transformers pairs the two halves."""
     return tensor.reshape(heads, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)

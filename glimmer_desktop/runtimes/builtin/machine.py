@@ -21,6 +21,8 @@ FIT = {
 
 
 class Machine(NamedTuple):
+    """The llama.cpp backend that suits a machine, and its bytes of RAM and GPU memory."""
+
     backend: Backend
     memory: int
     gpu_memory: int = 0

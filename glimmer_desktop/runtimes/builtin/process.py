@@ -27,7 +27,7 @@ _OFFLOADED = re.compile(rb"offloaded (\d+)/(\d+) layers")
 
 
 def total_context(runtime: SavedRuntime) -> int:
-    """The slots divide this among them."""
+    """The tokens of context that the server is started with, which its slots divide among them."""
     each = _STARTER_CONTEXT if runtime.model == STARTER.id else DEFAULT_CONTEXT
     return runtime.context or each * runtime.slots
 
@@ -49,7 +49,7 @@ def arguments(runtime: SavedRuntime, parts: Parts, port: int) -> list[str]:
 
 
 class ServerProcess:
-    """It listens on loopback alone, wants a key that nobody else has, and ends with this process."""
+    """Our own llama-server. It listens on loopback alone, wants a secret key, and ends with this process."""
 
     def __init__(self, runtime: SavedRuntime, parts: Parts, log: deque[str]) -> None:
         self.parts = parts
@@ -85,7 +85,7 @@ class ServerProcess:
         return self._reader.is_alive()
 
     async def ready(self, http: RuntimeHttp) -> None:
-        """Wait for as long as it lives: a large model can take minutes to load from a slow disk."""
+        """Wait until the server answers or ends. There is no time limit, as a large model can take minutes to load."""
         while self.running:
             try:
                 await http.probe("/health", silence=0.5)
@@ -109,5 +109,6 @@ class ServerProcess:
         with output:
             for line in output:
                 self.log.append(line.decode(errors="replace").rstrip())
-                if layers := _OFFLOADED.search(line):  # The model is loaded before its drafter.
-                    self.gpu_share = int(layers[1]) / int(layers[2]) if self.gpu_share is None else self.gpu_share
+                # The first such line is the model's, and a second would be its drafter's.
+                if self.gpu_share is None and (layers := _OFFLOADED.search(line)):
+                    self.gpu_share = int(layers[1]) / int(layers[2])

@@ -14,6 +14,7 @@ from ...protocol.conversation import Conversation, Message, ToolCall, ToolSpec
 from ...protocol.markers import BOS, EOM, FRAMING, MESSAGE, START, defuse
 from ...protocol.parser import lost_its_headers
 from ...storage.preferences import SavedRuntime
+from ...wording import plural
 from ..address import short
 from ..connection import Connection
 from ..connector import Connector, Waiting
@@ -40,8 +41,10 @@ _NOT_ATEM: _Result = (None, "In the chat dialect this is the runtime's own busin
 
 
 class _Examination:
+    """The doctor's checks of one connection, which share the replies that they ask for."""
+
     def __init__(self, connection: Connection, connector: Connector) -> None:
-        self._connection, self._runtimes = connection, connector
+        self._connection, self._connector = connection, connector
         self._facts, self._server = connection.facts, connection.server
         self._atem = connection.dialect == "atem"
         self._call: tuple[Conversation, Reply] | None = None
@@ -50,11 +53,12 @@ class _Examination:
     async def version(self) -> _Result:
         found, needed = self._facts.version, self._server.glimmer_since
         if not found:
-            return None, f"{self._facts.kind} does not say which version it is." + (
-                f" Glimmer needs {needed}." if needed else ""
-            )
-        if not needed or _numbers(found) >= _numbers(needed):
-            return True if needed else None, f"{self._facts.kind} {found}."
+            need = f" Glimmer needs {needed}." if needed else ""
+            return None, f"{self._facts.kind} does not say which version it is.{need}"
+        if not needed:
+            return None, f"{self._facts.kind} {found}."
+        if _numbers(found) >= _numbers(needed):
+            return True, f"{self._facts.kind} {found}."
         if not self._facts.muse:
             return True, f"{self._facts.kind} {found} runs this model. Glimmer would need {needed}."
         return (False, f"{self._facts.kind} {found} is older than Glimmer needs.", f"Update it to {needed} or later.")
@@ -70,7 +74,7 @@ class _Examination:
         context, slots = self._facts.context, self._facts.slots
         if not context:
             return None, "The runtime does not say how long its context is.", "State it with --context."
-        detail = f"{context:,} tokens per slot, with {slots} slot{'s' * (slots > 1)}."
+        detail = f"{context:,} tokens per slot, with {plural(slots, 'slot')}."
         if context >= (wanted := _GLIMMER_CONTEXT if self._facts.muse else _OTHER_CONTEXT):
             return True, detail
         return (
@@ -98,8 +102,8 @@ class _Examination:
     async def control_tokens(self) -> _Result:
         if not self._atem:
             return _NOT_ATEM
-        one, four = await self._prompt_tokens(START), await self._prompt_tokens("".join(FRAMING))
-        if one and four and four - one != len(FRAMING) - 1:
+        with_start, with_all = await self._prompt_tokens(START), await self._prompt_tokens("".join(FRAMING))
+        if with_start and with_all and with_all - with_start != len(FRAMING) - 1:
             return (
                 False,
                 "They are split into several tokens each.",
@@ -111,15 +115,19 @@ class _Examination:
         if MESSAGE not in raw:
             return None, "The model wrote no header, so there was nothing to see."
         missing = "" if EOM in raw else f" No {EOM} came, which does no harm."
-        return (True, f"{'Each is one token, and headers' if one and four else 'Headers'} survive the stream.{missing}")
+        if with_start and with_all:
+            return True, f"Each is one token, and headers survive the stream.{missing}"
+        return True, f"Headers survive the stream.{missing}"
 
     async def bos(self) -> _Result:
         if not self._atem:
             return _NOT_ATEM
-        one, two = await self._prompt_tokens(START), await self._prompt_tokens(START * 2)
-        if not one or not two:
+        once, twice = await self._prompt_tokens(START), await self._prompt_tokens(START * 2)
+        if not once or not twice:
             return None, "The runtime does not count prompt tokens."
-        if (count := one - (two - one)) == 1:
+        tokens_in_start = twice - once
+        count = once - tokens_in_start
+        if count == 1:
             return True, f"The prompt begins with one {BOS}."
         return (
             False,
@@ -149,11 +157,9 @@ class _Examination:
                 f"{min(second.cached_tokens, first.prompt_tokens):,} of {first.prompt_tokens:,} repeated tokens were "
                 "reused."
             )
-            return (
-                (True, detail)
-                if second.cached_tokens >= first.prompt_tokens * 0.8
-                else (False, detail, self._server.more_cache)
-            )
+            if second.cached_tokens >= first.prompt_tokens * 0.8:
+                return True, detail
+            return False, detail, self._server.more_cache
         # A small model reads a short prompt too quickly for the clock to show anything.
         if (
             first.prefill_ms
@@ -180,10 +186,8 @@ class _Examination:
         finally:
             task.cancel()
             await asyncio.wait([task])
-        began, remedy = (
-            time.monotonic(),
-            "If a proxy stands in front of the runtime, make it pass on closed connections.",
-        )
+        began = time.monotonic()
+        remedy = "If a proxy stands in front of the runtime, make it pass on closed connections."
         while busy := await self._server.busy(self._facts.model):
             if time.monotonic() - began > _STOPS_WITHIN + (await self._first_call())[1].first_token_seconds:
                 return False, "The runtime was still generating seconds after it was told to stop.", remedy
@@ -196,7 +200,7 @@ class _Examination:
         return (None, f"The runtime does not say when it is idle, but it answered the next request in {waited:.1f} s.")
 
     async def gpu(self) -> _Result:
-        own = None if self._facts.url else self._runtimes.process
+        own = None if self._facts.url else self._connector.process
         await self._long_reply()  # Ollama loads a model only when it is first used.
         share = own.gpu_share if own else await self._server.gpu_share(self._facts.model)
         if share is None:
@@ -231,11 +235,9 @@ class _Examination:
         if not (rate := reply.tokens_per_second):
             return None, "The reply was too short to time."
         detail = f"{rate:,.1f} tokens per second, over {reply.done.usage.completion_tokens} tokens."
-        return (
-            (True, detail)
-            if rate >= _SLOW
-            else (False, detail, "Check that the model is on the GPU, or use a smaller one.")
-        )
+        if rate >= _SLOW:
+            return True, detail
+        return False, detail, "Check that the model is on the GPU, or use a smaller one."
 
     async def _first_call(self) -> tuple[Conversation, Reply]:
         if not self._call:
@@ -244,13 +246,15 @@ class _Examination:
         return self._call
 
     async def _with_result(self, *then: str) -> Conversation:
+        """The first call's conversation, its reply, and then a result or, if it made no call, the user's `then`."""
         conversation, reply = await self._first_call()
         calls = tuple(ToolCall(call, "call00001") for call in reply.turn.calls[:1])
         messages = [
             Message("assistant", defuse(reply.turn.answer), defuse(reply.turn.reasoning) or None, calls or None)
         ]
         messages += [Message("tool", '{"total": 0}', name=call.function.name, tool_call_id=call.id) for call in calls]
-        messages += [Message("user", text) for text in then if not calls]
+        if not calls:
+            messages += [Message("user", text) for text in then]
         return msgspec.structs.replace(conversation, messages=(*conversation.messages, *messages))
 
     async def _long_reply(self) -> Reply:
@@ -258,7 +262,7 @@ class _Examination:
         return self._story
 
     async def _prompt_tokens(self, text: str) -> int | None:
-        """As the runtime counts a prompt of ours, with whatever it adds."""
+        """How many tokens the runtime counts in a prompt of BOS and this text, with whatever it adds."""
         exchange = await self._connection.prepare_raw(BOS + text, probe_settings(self._connection, 1), 1)
         with suppress(LoopingError):
             return (await self._connection.generate(exchange, lambda chunk: None)).usage.prompt_tokens
@@ -283,7 +287,7 @@ NAMES = (REACHABLE, *_CHECKS)
 
 
 async def examine(connector: Connector, runtime: SavedRuntime, waiting: Waiting) -> AsyncIterator[Finding]:
-    """Every check, always, each as soon as it is known."""
+    """Yield a finding for every check, each as soon as it is known, even if the runtime cannot be reached."""
     try:
         connection = await connector.connect(runtime, waiting)
     except RuntimeFailedError as error:

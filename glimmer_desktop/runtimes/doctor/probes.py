@@ -20,6 +20,8 @@ LONG_JOB = "Write a long story about a lighthouse keeper, of at least a thousand
 
 
 class Reply(NamedTuple):
+    """What a probe got back, and how long that took."""
+
     raw: str
     turn: ParsedTurn
     done: Done
@@ -38,7 +40,7 @@ def probe_settings(connection: Connection, max_tokens: int) -> RunSettings:
 
 
 def fresh(text: str, tools: tuple[ToolSpec, ...] = ()) -> Conversation:
-    """It starts with something new, so that no cache has it."""
+    """A conversation of one message. It starts with something random, so that no cache has it."""
     system = Message("system", f"{secrets.token_hex(4)}. This is a test of the runtime.")
     return Conversation((system, Message("user", text)), tools, "low", add_generation_prompt=True)
 

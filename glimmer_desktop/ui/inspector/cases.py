@@ -15,6 +15,8 @@ from ..widgets.text import CODE, HEADING, PLAIN, Span, TextView, wire_spans
 
 
 class CasesPanel(QWidget):
+    """Runs the conformance cases, and shows each with any difference."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page = page

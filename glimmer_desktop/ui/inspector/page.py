@@ -11,14 +11,14 @@ from .steps import StepPanel
 
 
 class InspectorPage(Page):
+    """The Inspector page: prompts, a run's steps, the parser and the conformance cases."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.prompts, self.steps, self.parser, self.cases = (
-            PromptPanel(self),
-            StepPanel(self),
-            ParserPanel(self),
-            CasesPanel(self),
-        )
+        self.prompts = PromptPanel(self)
+        self.steps = StepPanel(self)
+        self.parser = ParserPanel(self)
+        self.cases = CasesPanel(self)
         panels = (
             ("Prompt", self.prompts),
             ("Run steps", self.steps),

@@ -35,13 +35,13 @@ _TOOLS = [
 
 
 class ParserPanel(QWidget):
+    """Parses a completion that the user types or pastes."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page = page
-        self.completion, self.tools = (
-            editor("Completion", _EXAMPLE, mono=True),
-            editor("Tools", json.dumps(_TOOLS), mono=True),
-        )
+        self.completion = editor("Completion", _EXAMPLE, mono=True)
+        self.tools = editor("Tools", json.dumps(_TOOLS), mono=True)
         self.finish = choice("Finish reason", [("Ended by itself", "stop"), ("Cut off", "length")])
         self.finish.setMinimumWidth(150)
         self.result, self._example = TextView("Parsed"), badge("a written example, not model output")

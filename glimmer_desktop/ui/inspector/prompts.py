@@ -13,6 +13,8 @@ from ..widgets.prompt import PromptView
 
 
 class PromptPanel(QWidget):
+    """Shows the first prompt of the scenario, strength and seed that the user chooses."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state

@@ -21,6 +21,8 @@ _RECENT = 200
 
 
 class StepPanel(QWidget):
+    """Shows what one step of a stored run sent and got back, and copies or saves it."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state
@@ -61,18 +63,18 @@ class StepPanel(QWidget):
         self.number.valueChanged.connect(self._show_step)
 
     def show_place(self, place: RunStep | None) -> None:
-        """With None, the run that is shown already, or else the latest."""
+        """Show a step of a run. With None, keep to the run that is shown already, or else show the latest."""
         listed = self._state.app.store.listing(limit=_RECENT)
-        options = {
-            one.id: f"{f'{one.track}/{one.scenario}' if one.track else one.title[:40]} · {one.outcome} · {one.id}"
-            for one in listed
-        }
+        options = {}
+        for run in listed:
+            name = f"{run.track}/{run.scenario}" if run.track else run.title[:40]
+            options[run.id] = f"{name} · {run.outcome} · {run.id}"
         if place:
             options.setdefault(place.ledger.started.id, place.ledger.started.id)
         set_options(
             self.run, ((text, run_id) for run_id, text in options.items()), place.ledger.started.id if place else None
         )
-        self._stack.setCurrentIndex(bool(options))
+        self._stack.setCurrentIndex(1 if options else 0)
         if place:
             self._state.tasks.cancel(self)
             self._show(*place)
@@ -110,12 +112,11 @@ class StepPanel(QWidget):
             for view in (self.new, self.request, self.raw, self.parsed):
                 view.show_text("")
             return
-        served = " The prompt was rendered with the runtime's own template." * (
-            ledger.started.runtime.template == "other-atem"
-        )
-        self.reuse.setText(step.reuse + served)
-        lead = [(Ink("muted", italic=True, size=12), "… as in the step before, then:\n")] * bool(step.repeated)
-        self.new.show_spans(span for spans in (lead, wire_spans(step.sent[step.repeated :])) for span in spans)
+        reuse = step.reuse
+        if ledger.started.runtime.template == "other-atem":
+            reuse += " The prompt was rendered with the runtime's own template."
+        self.reuse.setText(reuse)
+        self.new.show_spans(_what_is_new(step))
         head = f"POST {ledger.started.runtime.url}{step.request.path}\nContent-Type: application/json\n\n"
         self.request.show_spans([(CODE._replace(colour="accent"), head), (CODE, pretty(step.request.body))])
         self._came.setTabText(0, "The runtime's deltas, a line each" if step.turn.deltas else "Raw completion")
@@ -151,14 +152,21 @@ class StepPanel(QWidget):
             self._state.go("Results", Showing(self.ledger.started.id, actions[0].seq if actions else None))
 
 
+def _what_is_new(step: WireTurn) -> Iterator[Span]:
+    if step.repeated:
+        yield Ink("muted", italic=True, size=12), "… as in the step before, then:\n"
+    yield from wire_spans(step.sent[step.repeated :])
+
+
 def _reading(turn: Turn) -> Iterator[Span]:
-    calls = [(a.tool, a.proposed.fault or arguments_text(a.arguments)) for a in turn.actions]
+    calls = [(action.tool, action.proposed.fault or arguments_text(action.arguments)) for action in turn.actions]
     return channel_spans(
         turn.reasoning, turn.answer, calls, turn.ended.problems if turn.ended else ["The turn was broken off."]
     )
 
 
 def channel_spans(reasoning: str, answer: str, calls: list[tuple[str, str]], problems: Sequence[str]) -> Iterator[Span]:
+    """A parsed turn as styled text, with a heading for each channel, call and problem."""
     sections = [("reasoning", "REASONING", reasoning), ("answer", "ANSWER", answer)]
     sections += [("call", f"CALL  {name}", text or "no arguments") for name, text in calls]
     for meaning, heading, text in (*sections, *(("problem", "PROBLEM", problem) for problem in problems)):

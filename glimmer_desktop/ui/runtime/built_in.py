@@ -34,18 +34,12 @@ class BuiltInPanel(QWidget):
         self.choices = {name: QRadioButton(offer.title) for name, offer in OFFERS.items()}
         self.choices[_OWN_FILE] = QRadioButton("A GGUF of mine")
         self._fits = {name: badge("") for name in OFFERS}
-        self._machine, self._summary = (
-            label("llama.cpp, which the app installs, starts and stops itself.", "muted", wrap=True),
-            label(role="small", wrap=True),
-        )
-        self.gguf, self.program = (
-            field("GGUF file", "Path of the file"),
-            field("Own llama-server", "From conda-forge, unless you choose your own"),
-        )
-        self.context, self.slots = (
-            number("Built-in context", 0, 10_000_000, 0, unset="Usual", step=8192),
-            number("Slots", 1, 64, 1),
-        )
+        self._machine = label("llama.cpp, which the app installs, starts and stops itself.", "muted", wrap=True)
+        self._summary = label(role="small", wrap=True)
+        self.gguf = field("GGUF file", "Path of the file")
+        self.program = field("Own llama-server", "From conda-forge, unless you choose your own")
+        self.context = number("Built-in context", 0, 10_000_000, 0, unset="Usual", step=8192)
+        self.slots = number("Slots", 1, 64, 1)
         self.dflash, self.progress = check("DFlash"), SetupProgress(self._state)
         self.dflash.setToolTip("Speculative decoding with Glimmer's draft model, a further 1.6 GB")
         self.start_button = button("Set up", self._start_or_stop, "download", "primary")
