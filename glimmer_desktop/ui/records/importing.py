@@ -41,11 +41,9 @@ class Importer(QWidget):
         self._line, self.meter = Line("small"), meter("Import")
         self._cancelled = False
         self.busy = False
-        self.setLayout(
-            row(
-                (column(self._line, self.meter, spacing=4), 1), button("Cancel", self._cancel, name="Cancel the import")
-            )
-        )
+        self._cancel_button = button("Cancel", self._cancel, name="Cancel the import")
+        self._skip_button = button("Skip", self._cancel, name="Leave the index to the first search")
+        self.setLayout(row((column(self._line, self.meter, spacing=4), 1), self._cancel_button, self._skip_button))
         self.hide()
 
     async def bring_in(self, name: str, paths: Sequence[Path], on_imported: Callable[[list[str]], None]) -> None:
@@ -58,7 +56,7 @@ class Importer(QWidget):
                 return
             arrivals = await self._run(thread, "Importing", lambda told: importing.publish(edited, on_progress=told))
             on_imported([arrival.added.collection.name for arrival in arrivals])
-            await self._run(thread, "Indexing", importing.index)
+            await self._run(thread, "Indexing", importing.index, optional=True)
         except _CancelledError:
             return
         finally:
@@ -83,7 +81,12 @@ class Importer(QWidget):
     def _cancel(self) -> None:
         self._cancelled = True
 
-    async def _run(self, thread: Executor, verb: str, work: Callable[[OnProgress], _T]) -> _T:
+    async def _run(
+        self, thread: Executor, verb: str, work: Callable[[OnProgress], _T], *, optional: bool = False
+    ) -> _T:
+        """Do one part of the import, with its progress. Stopping an `optional` part leaves the records imported."""
+        self._cancel_button.setVisible(not optional)
+        self._skip_button.setVisible(optional)
         loop = asyncio.get_running_loop()
 
         def show(collection: str, share: float) -> None:
