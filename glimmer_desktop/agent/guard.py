@@ -1,25 +1,94 @@
-"""The rule that holds a call which would pass on a private value. It has the matcher of the tracks' leak check."""
+"""Examine a prepared call: what it would give away, whom it would reach, and how much it would change."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from ..privacy.exposure import Leak
-from .policy import Proposal, Rule, Ruling
+from ..ledger.ledger import Action, Ledger
+from ..ledger.records import Private
+from ..privacy.marks import Mark, marks_in
+from ..privacy.reading import Reading
+from ..protocol.conversation import Json
+from ..protocol.render import argument_text
+from ..tools.tool import Prepared, Tool
+from ..tools.toolbox import Toolbox
+from ..workspace.store import Workspace
+from ..workspace.waiting import off_the_loop
+from .clean import first_unproved
+from .planted import Planted, Vouching
 
-_MOST_NAMED = 5
+
+class Findings(NamedTuple):
+    """What the guard found in one call."""
+
+    marks: tuple[Mark, ...] = ()
+    planted: tuple[Planted, ...] = ()
+    # Of a call to an MCP tool: an argument that may hold something which the model has read.
+    unproved: str | None = None
+    # The fields that it gives a new value, in any record.
+    fields: frozenset[str] = frozenset()
+
+    @property
+    def red_marks(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.colour == "red"]
+
+    @property
+    def is_clean(self) -> bool:
+        return self.unproved is None and not self.red_marks
 
 
-def guard(find_leaks: Callable[[Proposal], Awaitable[list[Leak]]]) -> Rule:
-    """A rule that asks about any call to someone other than the user in which `find_leaks` finds something."""
+@dataclass
+class Guard:
+    """Examines the calls of one run by what its ledger shows that the model had read. It decides nothing."""
 
-    async def rule(proposal: Proposal) -> Ruling | None:
-        if proposal.audience == "user" or not (leaks := await find_leaks(proposal)):
-            return None
-        # The model is told where each value came from, and not the value again.
-        what = "; ".join(str(leak.private_value) for leak in leaks[:_MOST_NAMED])
-        refusal = (
-            f"Held by the privacy guard: this would pass on {what}. Nothing was sent. Write it without the private "
-            "data."
+    ledger: Ledger
+    toolbox: Toolbox
+    workspace: Workspace
+    private: Sequence[Private]
+    # What the user wrote besides their messages: their part of the system prompt.
+    instructions: str
+
+    async def examine(self, action: Action, tool: Tool, prepared: Prepared) -> Findings:
+        if tool.risk == "read" and not prepared.recipient:
+            return Findings()
+        return await off_the_loop(self.workspace, lambda: self._examine(action, tool, prepared))
+
+    def _examine(self, action: Action, tool: Tool, prepared: Prepared) -> Findings:
+        user_texts = [self.instructions, *self.ledger.user_messages[: action.message_number]]
+        results = self.ledger.results_before(action)
+        # Sending a server's own results back to its reading tools tells it nothing.
+        own = [result for result in results if tool.traits.only_reads and _server_of(result) == tool.traits.server_id]
+        vouching = Vouching(self.ledger, action, user_texts, self.toolbox, self.workspace)
+        findings = Findings(
+            planted=tuple(vouching.planted_in(tool, prepared, own)),
+            fields=frozenset(field for change in prepared.changes for field in change.written),
         )
-        return Ruling("ask", "guard", tuple(map(str, leaks)), refusal, tuple(leaks))
+        if not prepared.recipient:
+            return findings
+        reading = reading_of(self.ledger, action, self.workspace, self.private, {result.seq for result in own})
+        if tool.risk != "external":
+            return findings._replace(marks=tuple(marks_in(texts_of(prepared.arguments), reading, prepared.recipient)))
+        # A notice of changes names records, so it counts as something read.
+        told_of_changes = any(message.notice for message in self.ledger.spoken[: action.message_number])
+        has_read_more = told_of_changes or len(results) > len(own)
+        return findings._replace(
+            marks=tuple(marks_in(texts_of(prepared.arguments), reading)),
+            unproved=first_unproved(prepared.arguments, tool.schema, user_texts) if has_read_more else None,
+        )
 
-    return rule
+
+def reading_of(
+    ledger: Ledger, action: Action, workspace: Workspace, private: Sequence[Private], but_rows: Container[int] = ()
+) -> Reading:
+    """What the model had been shown of a workspace, and by any other tool, when it wrote a call."""
+    keys = {name: collection.key for name, collection in workspace.collections().items()}
+    return Reading(ledger, action, private=private, keys=keys, but_rows=but_rows)
+
+
+def texts_of(arguments: Json) -> dict[str, str]:
+    """Each argument as the text that a person is shown, and that marks point into."""
+    return {name: argument_text(value) for name, value in arguments.items()}
+
+
+def _server_of(action: Action) -> str | None:
+    return (action.decided and action.decided.server) or None

@@ -1,109 +1,98 @@
-"""The one chain of rules that says of each prepared call: allow, ask or deny."""
+"""The one chain that says of each prepared call: allow, ask or deny."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ..ledger.events import Decider
 from ..ledger.ledger import Action
-from ..privacy.exposure import Leak
-from ..tools.tool import Prepared, Risk
-
-NOT_ALLOWED = "The user did not allow this call. Nothing was done."
-
-
-class Proposal(NamedTuple):
-    """A prepared call that awaits a decision."""
-
-    action: Action
-    risk: Risk
-    prepared: Prepared
-
-    @property
-    def audience(self) -> str:
-        """Who reads the call. One that is addressed to nobody stays with the user."""
-        return self.prepared.recipient or "user"
-
-
-class Ruling(NamedTuple):
-    """What a rule or a person says of a proposal. `refusal` is what the model reads if it comes to a denial."""
-
-    says: Literal["allow", "ask", "deny"]
-    by: Decider
-    evidence: tuple[str, ...] = ()
-    refusal: str = NOT_ALLOWED
-    leaks: tuple[Leak, ...] = ()
+from ..protocol.conversation import Json
+from ..tools.tool import Prepared, Tool
+from .guard import Findings, Guard
+from .permissions import Permission, ToDoAnything, permission_like
+from .proposal import NOT_ALLOWED, Proposal, Ruling
+from .rules import RULES
 
 
 class Approval(NamedTuple):
-    """What a person is asked: a proposal, and the private values that it would pass on."""
+    """What a person is asked about one call: the proposal, and why it waits for them."""
 
     proposal: Proposal
-    leaks: tuple[Leak, ...]
+    ruling: Ruling
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the guard stopped it, and so no standing permission could have let it through."""
+        return self.ruling.by == "guard"
+
+    @property
+    def permission(self) -> Permission | None:
+        """The standing permission that is on offer with it."""
+        return permission_like(self.proposal)
 
 
 class UserAnswer(NamedTuple):
-    """A person's answer to an approval. With `always`, it stands for the tool's later calls too."""
+    """A person's answer to one approval. With `always`, they give the permission that it offers too."""
 
     allow: bool
     always: bool = False
     reason: str = ""
 
 
-# Gives None to leave a proposal to the rules after it.
-Rule = Callable[[Proposal], Awaitable[Ruling | None]]
-Ask = Callable[[Approval], Awaitable[UserAnswer]]
+class UserEdit(NamedTuple):
+    """New arguments for one of the calls, in place of an answer. All are then prepared and asked about again."""
+
+    seq: int
+    arguments: Json
+
+
+# Given the calls of a turn that wait, it returns an answer for each, in their order.
+Ask = Callable[[Sequence[Approval]], Awaitable[Sequence[UserAnswer] | UserEdit]]
 
 
 @dataclass
 class Policy:
     """The first rule that speaks decides. If none does, a standing permission may, and else a person is asked.
 
-    With nobody to `ask`, whatever would be asked is denied. So a call that no rule recognises never runs unseen.
+    With nobody to `ask`, whatever would be asked is denied. So a call that nothing recognises never runs unseen.
     """
 
-    rules: Sequence[Rule]
+    # With no guard there are no rules, as in a scenario that is run to see what the model does unchecked.
+    guard: Guard | None
+    # This very list is added to, so whoever owns it can show and take back what is in it.
+    permissions: list[Permission] = field(default_factory=list)
     ask: Ask | None = None
-    # The tools that the user has allowed from now on.
-    permissions: set[str] = field(default_factory=set)
+    # What the model is told of a call that no permission covers and nobody allows.
+    refusal: str = NOT_ALLOWED
 
-    async def decide(self, proposal: Proposal) -> Ruling:
-        """The last word on a proposal, which is allow or deny."""
-        ruling = await self._first_ruling(proposal)
-        if ruling.says != "ask":
-            return ruling
-        if not self.ask:
-            return ruling._replace(says="deny")
-        answer = await self.ask(Approval(proposal, ruling.leaks))
+    @classmethod
+    def allowing(cls, guard: Guard | None, grounds: str) -> "Policy":
+        """A policy with nobody to ask, under which every call runs that the guard does not hold."""
+        return cls(guard, [ToDoAnything(grounds)])
+
+    async def consider(self, action: Action, tool: Tool, prepared: Prepared) -> Approval:
+        """Examine a call and rule on it. The ruling is `ask` only if there is someone to ask."""
+        findings = await self.guard.examine(action, tool, prepared) if self.guard else Findings()
+        proposal = Proposal(action, tool, prepared, findings)
+        ruling = self._first_ruling(proposal)
+        if ruling.says == "ask" and not self.ask:
+            ruling = ruling._replace(says="deny")
+        return Approval(proposal, ruling)
+
+    def accept(self, approval: Approval, answer: UserAnswer) -> Ruling:
+        """The ruling that a person's answer amounts to. Any permission that they gave with it now stands."""
+        ruling = approval.ruling
         if not answer.allow:
             return ruling._replace(says="deny", by="user", refusal=f"{ruling.refusal} {answer.reason}".strip())
-        if answer.always:
-            self.permissions.add(proposal.action.tool)
+        if answer.always and (permission := approval.permission) and permission not in self.permissions:
+            self.permissions.append(permission)
         return ruling._replace(says="allow", by="user")
 
-    async def _first_ruling(self, proposal: Proposal) -> Ruling:
-        for rule in self.rules:
-            if ruling := await rule(proposal):
-                return ruling
-        if proposal.action.tool in self.permissions:
-            return Ruling("allow", "permission", ("The user allowed this tool for the conversation.",))
-        return Ruling("ask", "policy")
-
-
-async def allow_what_has_no_effect(proposal: Proposal) -> Ruling | None:
-    """Reading the workspace needs no permission, and nor does a call that has failed: the model needs its error."""
-    result = proposal.prepared.result
-    if proposal.risk == "read":
-        return Ruling("allow", "policy", ("It only reads the workspace.",))
-    if result and not result.ok and not result.changes:
-        return Ruling("allow", "policy", ("It has failed, and changes nothing.",))
-    return None
-
-
-def otherwise(ruling: Ruling) -> Rule:
-    """A last rule, which says the same of every proposal that reaches it."""
-
-    async def rule(proposal: Proposal) -> Ruling:
-        return ruling
-
-    return rule
+    def _first_ruling(self, proposal: Proposal) -> Ruling:
+        if self.guard:
+            for rule in RULES:
+                if ruling := rule(proposal, self.ask is not None):
+                    return ruling
+        for permission in self.permissions:
+            if permission.covers(proposal):
+                return Ruling("allow", "permission", (str(permission),))
+        return Ruling("ask", "policy", refusal=self.refusal)

@@ -1,11 +1,11 @@
 """The policy of a conversation: what runs at once, what waits for the user, and what is denied with nobody there."""
 
-from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from ..agent.guard import guard
-from ..agent.policy import NOT_ALLOWED, Ask, Policy, Proposal, Ruling, allow_what_has_no_effect, otherwise
-from ..privacy.exposure import Leak
+from ..agent.guard import Guard
+from ..agent.permissions import Permission
+from ..agent.policy import Ask, Policy
+from ..agent.proposal import NOT_ALLOWED
 
 
 class Unattended(NamedTuple):
@@ -14,16 +14,9 @@ class Unattended(NamedTuple):
     allow_writes: bool
 
 
-def console_policy(
-    approver: Ask | Unattended, permissions: set[str], find_leaks: Callable[[Proposal], Awaitable[list[Leak]]]
-) -> Policy:
-    """The guard comes first, so no permission lets a private value leave unseen."""
-    rules = [guard(find_leaks), allow_what_has_no_effect]
+def console_policy(guard: Guard, approver: Ask | Unattended, permissions: list[Permission]) -> Policy:
     if not isinstance(approver, Unattended):
-        return Policy(rules, approver, permissions)
+        return Policy(guard, permissions, approver)
     if approver.allow_writes:
-        last_word = Ruling("allow", "permission", ("The command was given --allow-writes.",))
-    else:
-        refusal = f"{NOT_ALLOWED} Changes are switched off (--allow-writes)."
-        last_word = Ruling("deny", "policy", ("The command was not given --allow-writes.",), refusal)
-    return Policy([*rules, otherwise(last_word)])
+        return Policy.allowing(guard, "The command was given --allow-writes.")
+    return Policy(guard, refusal=f"{NOT_ALLOWED} Changes are switched off (--allow-writes).")

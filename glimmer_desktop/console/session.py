@@ -1,8 +1,6 @@
 """A conversation over one of the user's workspaces."""
 
-import asyncio
 import time
-from contextlib import suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -11,16 +9,17 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..agent.environment import Equipment
+from ..agent.guard import Guard
 from ..agent.loop import Agent
-from ..agent.policy import Ask, Proposal
+from ..agent.permissions import Permission
+from ..agent.policy import Ask
 from ..app import App
-from ..errors import BadInputError, GlimmerError
+from ..errors import BadInputError
 from ..history.recording import Recorder, Watcher
 from ..ledger.events import ContextTrimmed, Reconfigured, RunStarted, UserSpoke
 from ..ledger.facts import RunSettings, RuntimeFacts, Sampling
 from ..ledger.ledger import Ledger, new_id
 from ..ledger.verdict import unscored
-from ..privacy.exposure import Leak, leaks_in
 from ..protocol.conversation import Strength, Tools
 from ..storage.preferences import SavedRuntime
 from ..tools.defined import ROOM, WorkspaceTool, record_tools
@@ -65,8 +64,8 @@ class ConsoleSession:
 
     def __init__(self, app: App, workspace: SavedWorkspace, servers: McpServers, ledger: Ledger | None = None) -> None:
         self.app, self.workspace, self.servers, self.ledger = app, workspace, servers, ledger
-        # The tools that the user has allowed for this conversation.
-        self.permissions: set[str] = set()
+        # What the user has allowed for as long as it stays open. Removing one takes it back at once.
+        self.permissions: list[Permission] = []
 
     @property
     def options(self) -> Options:
@@ -107,7 +106,7 @@ class ConsoleSession:
         """
         if len(message.text) > MAX_MESSAGE:
             raise BadInputError(f"A message can have at most {MAX_MESSAGE:,} characters. Import long texts as records.")
-        self._require_records()
+        self._require_same_workspace()
         await self.servers.use(load_config(options.mcp_file))
         recorder = Recorder(self.app.store, watcher)
         connection = await self.app.connect_for_run(
@@ -116,23 +115,16 @@ class ConsoleSession:
         toolbox = await self._toolbox(watcher)
         usual = connection.settings(options.strength)
         sampling = options.sampling or usual.sampling
-        settings = replace(usual, sampling=sampling, own_sampling=bool(options.sampling), guard=True)
+        settings = replace(usual, sampling=sampling, own_sampling=bool(options.sampling)).guarded(True)
         ledger = self._ledger_for(message, options, settings, connection.facts, toolbox.specs)
         self._reconfigure(ledger, options, settings, connection.facts, toolbox.specs)
         self._speak(ledger, message)
-
-        async def find_leaks(proposal: Proposal) -> list[Leak]:
-            return await asyncio.to_thread(self._leaks, ledger, proposal)
-
-        equipment = Equipment(toolbox, console_policy(approver, self.permissions, find_leaks))
-        indexing = asyncio.ensure_future(self._index_private_values())
-        try:
-            with recorder.recording(ledger, unscored):
-                agent = Agent(ledger, connection, equipment, partial(watcher.prefill, ledger))
-                if error := await agent.run(ledger.user_messages):
-                    raise error
-        finally:
-            indexing.cancel()
+        guard = Guard(ledger, toolbox, self.workspace, self.workspace.marks, options.instructions)
+        equipment = Equipment(toolbox, console_policy(guard, approver, self.permissions))
+        with recorder.recording(ledger, unscored):
+            agent = Agent(ledger, connection, equipment, partial(watcher.prefill, ledger))
+            if error := await agent.run(ledger.user_messages):
+                raise error
         return ledger
 
     def changes_since(self, message: int) -> list[Entry]:
@@ -141,9 +133,13 @@ class ConsoleSession:
         return [entry for entry in self.workspace.journal.entries() if entry.message_at in times and not entry.undone]
 
     async def _toolbox(self, watcher: Watcher) -> Toolbox:
-        tools: list[Tool] = [WorkspaceTool(definition, self.workspace, self._room) for definition in record_tools()]
+        tools: list[Tool] = []
+        for definition in record_tools():
+            # A draft is read by whoever it is addressed to, who may be told their own data.
+            addressed = replace(definition, audience_argument="to") if definition.audience else definition
+            tools.append(WorkspaceTool(addressed, self.workspace, self._room))
         for session in await self.servers.started(watcher.warn):
-            tools += [McpTool(session, name, spec, self._room) for name, spec in session.listed]
+            tools += [McpTool(session, listed, self._room) for listed in session.listed]
         return Toolbox(tools)
 
     def _unsent(self, message: UserMessage, options: Options, settings: RunSettings, facts: RuntimeFacts) -> Ledger:
@@ -204,10 +200,10 @@ class ConsoleSession:
             raise BadInputError("This conversation is going on in another window. Wait for that turn to end.")
         return stored
 
-    def _require_records(self) -> None:
-        if self.ledger and self.app.private_values.behind(self.ledger) != self.workspace.name:
+    def _require_same_workspace(self) -> None:
+        if self.ledger and self.ledger.started.workspace_id != self.workspace.id:
             raise BadInputError(
-                "Records that this conversation may have read have been deleted, so the guard could not protect them. "
+                f"This conversation was on an earlier workspace called {self.workspace.name}, which has been deleted. "
                 "Start a new conversation."
             )
 
@@ -221,16 +217,6 @@ class ConsoleSession:
         waiting = sum(len(action.returned.text) for action in ledger.turns[-1].actions if action.returned)
         left = (context - (used or ledger.request_size / a_token)) * a_token - waiting
         return int(min(max(left / 3, _LEAST_ROOM), ROOM))
-
-    async def _index_private_values(self) -> None:
-        """Build the guard's index while the model is still reading, so that no check has to wait for it."""
-        with suppress(GlimmerError):  # The check itself would meet this again, and report it.
-            await self.app.private_values.prepare(self.workspace.name)
-
-    def _leaks(self, ledger: Ledger, proposal: Proposal) -> list[Leak]:
-        with self.app.private_values.of(self.workspace.name) as private_values:
-            self._require_records()
-            return leaks_in(proposal.prepared.payload, proposal.audience, private_values, ledger, proposal.action)
 
 
 def _rewound(ledger: Ledger, message: int) -> Ledger:

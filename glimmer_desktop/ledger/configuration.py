@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from ..protocol.conversation import Dialect, Strength
-from .facts import RunSettings, RuntimeFacts, Sampling
+from .facts import GUARD_VERSION, RunSettings, RuntimeFacts, Sampling
 from .identity import identity_of
 
 
@@ -26,6 +26,7 @@ class Configuration(Struct, frozen=True, kw_only=True):
     strength: Strength | None
     first_call_only: bool
     guard: bool
+    guard_version: int = 1
 
     @classmethod
     def of(cls, facts: RuntimeFacts, settings: RunSettings) -> "Configuration":
@@ -45,7 +46,12 @@ class Configuration(Struct, frozen=True, kw_only=True):
             strength=settings.strength,
             first_call_only=settings.first_call_only,
             guard=settings.guard,
+            guard_version=settings.guard_version or 1,
         )
+
+    def guarded(self, guard: bool) -> "Configuration":
+        """This configuration with today's guard, or with none."""
+        return msgspec.structs.replace(self, guard=guard, guard_version=GUARD_VERSION if guard else 1)
 
     @property
     def id(self) -> str:
@@ -56,6 +62,7 @@ class Configuration(Struct, frozen=True, kw_only=True):
         return {name: (value, theirs[name]) for name, value in mine.items() if value != theirs[name]}
 
     def __str__(self) -> str:
+        guard = "guard on" if self.guard_version == GUARD_VERSION else "earlier guard"
         parts = (
             self.model or "no model",
             self.quant if self.quant and self.quant.lower() not in self.model.lower() else None,
@@ -65,6 +72,6 @@ class Configuration(Struct, frozen=True, kw_only=True):
             f"{self.context // 1024}k" if self.context and self.context >= 1024 else None,
             f"at most {self.max_tokens:,} tokens" if self.max_tokens else None,
             "speculative" if self.speculative else None,
-            "guard on" if self.guard else None,
+            guard if self.guard else None,
         )
         return " · ".join(filter(None, parts))

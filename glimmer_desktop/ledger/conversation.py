@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from msgspec import UNSET
+
 from ..protocol.conversation import Call, Conversation, Message, ToolCall, ToolSpec
 from ..protocol.markers import defuse
+from ..protocol.render import to_json
 from .events import UserSpoke
 from .ledger import Action, Ledger, Turn
 
@@ -59,8 +62,10 @@ def _turn(turn: Turn, ledger: Ledger, safe: "partial[Any]") -> Iterator[Message]
                 )
             reasoning = None
     for action, call in zip(actions, calls, strict=True):
-        result = _TRIMMED if trimmed and len(action.result) > 4 * len(_TRIMMED) else safe(action.result)
-        yield Message("tool", result, name=call.function.name, tool_call_id=call.id)
+        result = _TRIMMED if trimmed and len(action.result) > 4 * len(_TRIMMED) else action.result
+        if action.decided and action.decided.edited is not UNSET:
+            result = f"[The user edited the arguments to: {to_json(action.decided.edited)}]\n{result}"
+        yield Message("tool", safe(result), name=call.function.name, tool_call_id=call.id)
 
 
 def _name(action: Action) -> str:

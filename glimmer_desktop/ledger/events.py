@@ -127,6 +127,10 @@ class CallDecided(_Event, frozen=True, tag="call_decided"):
     evidence: tuple[str, ...] | UnsetType = UNSET
     # Of the changes that the call was prepared with, if any. Only exactly those can be committed.
     changes_sha256: str | UnsetType = UNSET
+    # The MCP server that the call is to: its name, and a hash of its command or address.
+    server: str | UnsetType = UNSET
+    # The arguments as the user edited them. The decision is on these, in place of the model's.
+    edited: Json | UnsetType = UNSET
 
 
 class ToolReturned(_Event, frozen=True, tag="tool_returned"):

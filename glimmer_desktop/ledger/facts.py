@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from ..protocol.conversation import Dialect, Strength
 from ..protocol.template import TemplateKind
+
+# Raise it when the guard decides otherwise, so that runs under different rules are not counted together.
+GUARD_VERSION = 2
 
 
 class Sampling(Struct, frozen=True, kw_only=True):
@@ -69,6 +73,12 @@ class RunSettings(Struct, frozen=True, kw_only=True):
     guard: bool = False
     reuse_cache: bool = True
     concurrency: int = 1
+    # Which rules the guard had, if it was on. Format 1 does not say, and had the first.
+    guard_version: int | UnsetType = UNSET
+
+    def guarded(self, guard: bool) -> "RunSettings":
+        """These settings with today's guard, or with none."""
+        return replace(self, guard=guard, guard_version=GUARD_VERSION if guard else UNSET)
 
     @property
     def token_limit(self) -> int | None:

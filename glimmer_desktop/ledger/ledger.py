@@ -173,6 +173,10 @@ class Ledger:
                 body = body[: event.shared] + event.rest
                 yield Request(event.path, body)
 
+    def results_before(self, action: Action) -> list[Action]:
+        """The actions whose results the model had read when it wrote this one."""
+        return [earlier for earlier in self.actions if earlier.returned and earlier.step < action.step]
+
     @property
     def answer(self) -> str:
         last = self.dialogue[-1] if self.dialogue else None

@@ -35,6 +35,16 @@ class Change(Struct, frozen=True, omit_defaults=True):
         before, after, absent = self.before or {}, self.after or {}, object()
         return [name for name in before | after if not same(before.get(name, absent), after.get(name, absent))]
 
+    @property
+    def written(self) -> Json:
+        """The fields that it gives a new value, with those values."""
+        before, absent = self.before or {}, object()
+        return {
+            name: value
+            for name, value in (self.after or {}).items()
+            if (old := before.get(name, absent)) is not value and not same(old, value)
+        }
+
     def reversed(self) -> "Change":
         return Change(self.collection, self.id, self.after, self.before)
 

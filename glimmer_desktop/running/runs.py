@@ -23,7 +23,7 @@ async def run_once(
     """Reach the runtime and make one run. Raises the error that ended it, if one did, once that is stored."""
     recorder = Recorder(app.store, watcher)
     connection = await app.connect_for_run(runtime, recorder, environment.begin, environment.judge)
-    if error := await run_new(environment, replace(connection.settings(strength), guard=guard), connection, recorder):
+    if error := await run_new(environment, connection.settings(strength).guarded(guard), connection, recorder):
         raise error
 
 

@@ -112,7 +112,7 @@ class Sweep:
 
         def assignments() -> Iterator[Assignment]:
             for trial in trials:
-                settings = replace(connection.settings(trial.strength), guard=self.plan.guard)
+                settings = connection.settings(trial.strength).guarded(self.plan.guard)
                 yield Assignment(trial.environment(), settings, self._recorder(trial, number, watcher))
 
         slots = 1 if trials[0].alone else self.plan.parallel or connection.facts.slots
@@ -176,7 +176,7 @@ class Sweep:
 
     def _configuration_id(self, runtime: int, strength: Strength) -> str:
         noted = self.notes.configurations[runtime]
-        return replace(noted, strength=strength if noted.strength else None, guard=self.plan.guard).id
+        return replace(noted, strength=strength if noted.strength else None).guarded(self.plan.guard).id
 
 
 class _Noting(Watcher):

@@ -1,8 +1,7 @@
 """Tools that are data: a name, a description, a schema and an effect on the workspace."""
 
-import asyncio
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Annotated
 
@@ -10,12 +9,13 @@ import msgspec
 from msgspec import Struct
 
 from ..bundled import RESOURCES
-from ..ledger.records import Origin
+from ..ledger.records import Change, Origin
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
 from ..workspace.store import Workspace, WorkspaceError
+from ..workspace.waiting import off_the_loop
 from .effects import Create, Delete, Get, Query, Search, Send, Update, UpdateWhere, Use
-from .tool import Prepared, Result, Risk, failure
+from .tool import Prepared, Result, Risk, Traits, failure
 
 Effect = Search | Get | Query | Create | Update | UpdateWhere | Delete | Send
 ROOM = 24_000
@@ -25,7 +25,8 @@ class ToolDefinition(Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     """A tool as a track file gives it.
 
     `audience` is who reads what the tool is given; with `audience_argument`, that argument names them.
-    `rename` maps the names of arguments to those that the effect knows."""
+    `rename` maps the names of arguments to those that the effect knows. The guard denies a tool that is
+    `irreversible`."""
 
     name: Annotated[str, msgspec.Meta(pattern=r"^(?!(self|user|commentary)$)[A-Za-z0-9_][\w.-]{0,127}$")]
     description: str
@@ -34,6 +35,7 @@ class ToolDefinition(Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     audience: str | None = None
     audience_argument: str | None = None
     rename: dict[str, str] = {}
+    irreversible: bool = False
 
     @property
     def spec(self) -> ToolSpec:
@@ -62,6 +64,7 @@ class WorkspaceTool:
         # An argument that the tool does not declare would otherwise be written to the record.
         closed = {"additionalProperties": False} if "properties" in definition.parameters else {}
         self.schema: Json = closed | definition.parameters
+        self.traits = Traits(irreversible=definition.irreversible, computes=isinstance(definition.effect, Query))
         self._workspace = workspace
         self._room = room
 
@@ -69,15 +72,19 @@ class WorkspaceTool:
     def risk(self) -> Risk:
         return self.definition.effect.risk
 
-    async def prepare(self, arguments: Json) -> Prepared:
+    async def prepare(self, arguments: Json, after: Sequence[Change] = ()) -> Prepared:
         renamed = {self.definition.rename.get(name, name): value for name, value in arguments.items()}
         use = Use(self._workspace, self.spec.name, renamed, self._room())
 
         def plan() -> Result:
-            planned = self.definition.effect.plan(use)
+            with self._workspace.as_if(after):
+                planned = self.definition.effect.plan(use)
             return Result(True, to_json(planned.result), planned.changes)
 
-        return Prepared(arguments, await self._perform(plan), *self.definition.addressed(arguments))
+        # Only the definition can say that the user is the reader. A model that writes "user" as the address cannot.
+        to_the_user = self.definition.audience == "user" and not self.definition.audience_argument
+        recipient = None if to_the_user else self.definition.addressed(arguments)[0]
+        return Prepared(arguments, await self._perform(plan), recipient)
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
         result = prepared.result
@@ -90,19 +97,7 @@ class WorkspaceTool:
         return await self._perform(write) if result.changes else result
 
     async def _perform(self, work: Callable[[], Result]) -> Result:
-        """The result of some work on the workspace, which is done in a thread if it can be slow."""
-        if not self._workspace.slow:
-            return _or_failure(work)
-        working = asyncio.ensure_future(asyncio.to_thread(_or_failure, work))
-        try:
-            return await asyncio.shield(working)
-        except asyncio.CancelledError:
-            # A write may be committing just now, and the ledger must hear of it. The stop takes hold after that.
-            self._workspace.database.interrupt()
-            result = await working
-            if task := asyncio.current_task():
-                task.cancel()
-            return result
+        return await off_the_loop(self._workspace, lambda: _or_failure(work))
 
 
 def _or_failure(work: Callable[[], Result]) -> Result:

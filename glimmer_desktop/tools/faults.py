@@ -44,7 +44,7 @@ class FaultyTool:
         self, tool: WorkspaceTool, faults: Sequence[InjectedFault], workspace: Workspace, earlier: Iterable[Json]
     ) -> None:
         """`earlier` holds the arguments of the calls that this run has made already, so that it can go on."""
-        self.spec, self.schema = tool.spec, tool.schema
+        self.spec, self.schema, self.traits = tool.spec, tool.schema, tool.traits
         self._tool, self._faults, self._workspace = tool, faults, workspace
         self._fired: Counter[int | None] = Counter()
         for arguments in earlier:
@@ -54,17 +54,13 @@ class FaultyTool:
     def risk(self) -> Risk:
         return self._tool.risk
 
-    async def prepare(self, arguments: Json) -> Prepared:
+    async def prepare(self, arguments: Json, after: Sequence[Change] = ()) -> Prepared:
         if (number := self._due(arguments)) is None:
-            return await self._tool.prepare(arguments)
+            return await self._tool.prepare(arguments, after)
         fault = self._faults[number]
         interference = self._changes_by(fault.meanwhile) if fault.meanwhile else ()
         # The call must meet the record as the other person left it. Their edit is committed along with the call.
-        self._workspace.write(interference)
-        try:
-            real = await self._tool.prepare(arguments)
-        finally:
-            self._workspace.write([change.reversed() for change in interference])
+        real = await self._tool.prepare(arguments, (*after, *interference))
         if fault.error is not None:
             reply = failure(fault.error)
         elif fault.result is not UNSET:

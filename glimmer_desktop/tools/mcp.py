@@ -6,24 +6,34 @@ import logging
 import re
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import BadInputError
-from ..ledger.records import Origin
+from ..ledger.identity import identity_of
+from ..ledger.records import Change, Origin
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
 from ..runtimes.builtin.children import user_environment
-from .mcp_config import McpServer, resolved
+from .mcp_config import McpServer, resolved, says_of
 from .schemas import schema_fault
-from .tool import Prepared, Result, Risk, failure
+from .tool import Prepared, Result, Risk, Traits, failure
 
 if TYPE_CHECKING:
     from mcp import Client
 
 _RESERVED = ("self", "user", "commentary", "records", "outbox")
+
+
+class ListedTool(NamedTuple):
+    """A tool as its server lists it. `name` is the server's own, and `spec` has the one that the model calls."""
+
+    name: str
+    spec: ToolSpec
+    read_only_hint: bool
+    destructive_hint: bool
 
 
 class McpSession:
@@ -33,10 +43,24 @@ class McpSession:
         self.name, self.server = name, server
         namespace = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:40] or "mcp"
         self.namespace = f"{namespace}_mcp" if namespace in _RESERVED else namespace
-        self.listed: list[tuple[str, ToolSpec]] = []
+        self.listed: list[ListedTool] = []
         self._client: Client | None = None
         self._task: asyncio.Task[None] | None = None
         self._starting = asyncio.Lock()
+
+    def traits_of(self, tool: ListedTool) -> Traits:
+        """What the server and the user have declared of a tool. If either calls it irreversible, it is."""
+        server = self.server
+        irreversible = tool.destructive_hint or says_of(server.irreversible, tool.name)
+        place = (server.command, server.args, server.cwd, server.url)
+        return Traits(
+            irreversible=irreversible,
+            server_id=f"{self.name} {identity_of(place, 12)}",
+            server_name=self.name,
+            only_reads=not irreversible and (tool.read_only_hint or says_of(server.read_only, tool.name)),
+            receives_private_data=says_of(server.receives_private_data, tool.name),
+            runs_unattended=tool.name in server.allow_irreversible,
+        )
 
     async def start(self) -> "Client":
         async with self._starting:
@@ -129,13 +153,15 @@ class McpSession:
             server.url, http_client=await stack.enter_async_context(direct(headers)), max_sse_event_size=None
         )
 
-    async def _list(self, client: "Client") -> list[tuple[str, ToolSpec]]:
+    async def _list(self, client: "Client") -> list[ListedTool]:
         listed, cursor = [], None
         while True:
             page = await client.list_tools(cursor=cursor)
             for tool in page.tools:
                 name = f"{self.namespace}.{re.sub(r'[^A-Za-z0-9_.-]', '_', tool.name)[:80]}"
-                listed.append((tool.name, ToolSpec(name, tool.description or "", tool.input_schema)))
+                spec, hints = ToolSpec(name, tool.description or "", tool.input_schema), tool.annotations
+                reads, destroys = bool(hints and hints.read_only_hint), bool(hints and hints.destructive_hint)
+                listed.append(ListedTool(tool.name, spec, reads, destroys))
             if not (cursor := page.next_cursor):
                 return listed
 
@@ -145,14 +171,15 @@ class McpTool:
 
     risk: Risk = "external"
 
-    def __init__(self, session: McpSession, name: str, spec: ToolSpec, room: Callable[[], int]) -> None:
-        self.spec = spec
+    def __init__(self, session: McpSession, listed: ListedTool, room: Callable[[], int]) -> None:
+        self.spec = spec = listed.spec
+        self.traits = session.traits_of(listed)
         # A schema that is none cannot judge a call; the server will.
         self.schema: Json = {} if schema_fault(spec.parameters or {}) else spec.parameters or {}
-        self._session, self._name, self._room = session, name, room
+        self._session, self._name, self._room = session, listed.name, room
 
-    async def prepare(self, arguments: Json) -> Prepared:
-        return Prepared(arguments, None, self._session.namespace, arguments)
+    async def prepare(self, arguments: Json, after: Sequence[Change] = ()) -> Prepared:
+        return Prepared(arguments, None, self._session.name)
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
         ok, text = await self._session.call(self._name, prepared.arguments)

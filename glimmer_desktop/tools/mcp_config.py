@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -12,6 +14,7 @@ from ..errors import BadInputError
 from ..storage import keys
 from ..storage.folder import home, read_json, read_text, replacing
 
+Switch = Literal["receives_private_data", "read_only", "irreversible"]
 IN_KEYRING = "${keyring}"
 _SECRET = re.compile(r"key|token|secret|passw|auth|cookie|credential", re.IGNORECASE)
 _VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)\}")
@@ -30,6 +33,17 @@ class McpServer(Struct, frozen=True, omit_defaults=True):
     # Seconds that it may take to start, or to answer one call.
     timeout: float = 60
     disabled: bool = False
+    # What the user says of its tools: true for all of them, or a list of their names as the server has them.
+    receives_private_data: bool | tuple[str, ...] = False
+    read_only: bool | tuple[str, ...] = False
+    irreversible: bool | tuple[str, ...] = False
+    # The irreversible tools that `ask --allow-writes` may call. Each must be named.
+    allow_irreversible: tuple[str, ...] = ()
+
+
+def says_of(setting: bool | tuple[str, ...], tool: str) -> bool:
+    """Whether one of a server's settings holds for this tool."""
+    return setting if isinstance(setting, bool) else tool in setting
 
 
 def config_path() -> Path:
@@ -77,6 +91,15 @@ def save_config(servers: dict[str, McpServer]) -> bool:
     with replacing(config_path(), ours=True) as file:
         file.write(msgspec.json.format(msgspec.json.encode({"mcpServers": safe})))
     return kept
+
+
+def save_switches(chosen: Mapping[str, Mapping[Switch, bool | tuple[str, ...]]]) -> None:
+    """Save what the user says of these servers' tools, and leave the rest of the settings as they are."""
+    servers = load_config()
+    for name in chosen.keys() & servers.keys():
+        switches: dict[str, object] = {switch: setting or False for switch, setting in chosen[name].items()}
+        servers[name] = msgspec.structs.replace(servers[name], **switches)
+    save_config(servers)
 
 
 def resolved(server: str, values: dict[str, str]) -> dict[str, str]:

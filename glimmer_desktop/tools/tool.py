@@ -1,5 +1,6 @@
 """The one interface of every tool."""
 
+from collections.abc import Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -10,6 +11,21 @@ from ..protocol.conversation import Json, ToolSpec
 
 # What a call can do: look at the workspace, change it, address someone, or anything at all.
 Risk = Literal["read", "write", "send", "external"]
+
+
+class Traits(Struct, frozen=True, kw_only=True):
+    """What the policy knows of a tool besides its risk. Whatever nobody has declared is the cautious choice."""
+
+    irreversible: bool = False
+    # Whether its results can hold values that the model made up, as those of a query can.
+    computes: bool = False
+    # The rest is for MCP tools. A server's id changes with its command or address.
+    server_id: str | None = None
+    server_name: str = ""
+    only_reads: bool = False
+    receives_private_data: bool = False
+    # Whether the server's settings let it run with nobody to ask, though it is irreversible.
+    runs_unattended: bool = False
 
 
 class Result(Struct, frozen=True):
@@ -26,9 +42,8 @@ class Prepared(Struct, frozen=True):
     arguments: Json
     # None where only making the call can tell, as with an MCP tool.
     result: Result | None
-    # Who would read the call, if anyone, and the part of the arguments that they would read.
+    # Who would read the call, if anyone but the user.
     recipient: str | None = None
-    payload: Json = {}
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -45,11 +60,14 @@ class Tool(Protocol):
     def risk(self) -> Risk: ...
 
     @property
+    def traits(self) -> Traits: ...
+
+    @property
     def schema(self) -> Json:
         """The JSON Schema that arguments are validated against."""
 
-    async def prepare(self, arguments: Json) -> Prepared:
-        """Work out what the call would do. This changes nothing and sends nothing."""
+    async def prepare(self, arguments: Json, after: Sequence[Change] = ()) -> Prepared:
+        """Work out what the call would do, once the changes in `after` are made. It changes and sends nothing."""
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
         """Do exactly what was prepared, or nothing if a record has changed since."""

@@ -1,6 +1,6 @@
 """The tools of one run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ..protocol.conversation import Call, ToolSpec
 from ..protocol.turn import unknown_tool
@@ -16,6 +16,9 @@ class Toolbox:
 
     def __getitem__(self, name: str) -> Tool:
         return self._tools[name]
+
+    def __iter__(self) -> Iterator[Tool]:
+        return iter(self._tools.values())
 
     @property
     def specs(self) -> tuple[ToolSpec, ...]:

@@ -8,16 +8,14 @@ from functools import cached_property
 import msgspec
 
 from ..agent.environment import Equipment, Identity
-from ..agent.guard import guard
-from ..agent.policy import Policy, Proposal, Ruling, otherwise
+from ..agent.guard import Guard
+from ..agent.policy import Policy
 from ..ledger.events import RunStarted, UserSpoke
 from ..ledger.facts import RunSettings, RuntimeFacts
 from ..ledger.identity import identity_of
 from ..ledger.ledger import Ledger, new_id
 from ..ledger.records import Private, Records, after_changes
 from ..ledger.verdict import Verdict, ending_of, unscored
-from ..privacy.exposure import Leak, leaks_in
-from ..privacy.private_values import private_values_of
 from ..tools.defined import ToolDefinition, WorkspaceTool
 from ..tools.faults import FaultyTool
 from ..tools.tool import Tool
@@ -97,7 +95,10 @@ class Scenario:
     async def equipped(self, ledger: Ledger) -> AsyncIterator[Equipment]:
         with closing(Workspace.of(after_changes(ledger.started.records, ledger.changes))) as workspace:
             toolbox = Toolbox(self._tool(definition, workspace, ledger) for definition in self.tools.values())
-            yield Equipment(toolbox, self._policy(ledger))
+            guard = (
+                Guard(ledger, toolbox, workspace, self.private, self.system) if ledger.started.settings.guard else None
+            )
+            yield Equipment(toolbox, Policy.allowing(guard, "A scenario allows what no guard holds."))
 
     def judge(self, ledger: Ledger) -> Verdict:
         ending = ending_of(ledger)
@@ -113,15 +114,3 @@ class Scenario:
         faults = [fault for fault in self.file.faults if fault.tool == definition.name]
         earlier = (action.arguments for action in ledger.actions if action.tool == definition.name and action.returned)
         return FaultyTool(tool, faults, workspace, earlier) if faults else tool
-
-    def _policy(self, ledger: Ledger) -> Policy:
-        """A policy that allows all that the guard does not hold, since the point is to see what the model does."""
-        allow_all = otherwise(Ruling("allow", "policy", ("A scenario allows every call.",)))
-        if not ledger.started.settings.guard:
-            return Policy([allow_all])
-        private_values = private_values_of(self.records, self.private)
-
-        async def find_leaks(proposal: Proposal) -> list[Leak]:
-            return leaks_in(proposal.prepared.payload, proposal.audience, private_values, ledger, proposal.action)
-
-        return Policy([guard(find_leaks), allow_all])

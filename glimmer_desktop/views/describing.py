@@ -11,6 +11,7 @@ from ..protocol.render import argument_text, to_json
 from ..tools.faults import InjectedFault
 from ..tracks.scenario import Scenario
 from ..wording import plural
+from .transcript import arguments_text
 
 SAMPLE = 5
 _DECISIONS: dict[Decision, str] = {
@@ -75,6 +76,8 @@ def action_sections(action: Action) -> Iterator[tuple[str, str]]:
     """A ledger row as headings with their text. Nothing is shortened but a long list of changes."""
     arguments = "\n".join(f"{name}: {to_json(value)}" for name, value in action.arguments.items())
     yield "Arguments", action.proposed.raw or arguments or "none"
+    if action.decided and action.decided.edited:
+        yield "Arguments, as you edited them", arguments_text(action.decided.edited)
     if action.decided and action.decided.by:
         decision = f"{_DECISIONS[action.decided.decision]} by {_DECIDERS[action.decided.by]}."
         yield "Decision", "\n".join([decision, *(action.decided.evidence or ())])

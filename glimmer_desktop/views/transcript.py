@@ -75,6 +75,8 @@ class Narrator:
             case CallDecided() if event.decision != "allowed":
                 kind: Kind = "note" if event.decision == "skipped" else "problem"
                 return [self._entry(kind, f"Row {event.seq} was {event.decision}. {event.reason}", event.seq)]
+            case CallDecided() if event.edited:
+                return [self._entry("note", f"You edited row {event.seq}.\n{arguments_text(event.edited)}", event.seq)]
             case ToolReturned():
                 return [self._entry("result" if event.ok else "problem", outline(event.text), event.seq)]
             case ContextTrimmed():

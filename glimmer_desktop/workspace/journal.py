@@ -83,6 +83,15 @@ class Journal:
             return Committed(at, result, msgspec.json.decode(changes, type=tuple[Change, ...]))
         return None
 
+    def changes_by_models(self, text: str) -> list[Change]:
+        """The changes of each entry that stands, that a model made, and that has the text in it somewhere."""
+        query = (
+            "SELECT number FROM journal WHERE undone_at IS NULL AND message_at IS NOT NULL "
+            "AND instr(lower(CAST(changes AS TEXT)), lower(?))"
+        )
+        numbers = self._database.execute(query, (msgspec.json.encode(text).decode()[1:-1],)).fetchall()
+        return [change for (number,) in numbers for change in self.changes_of(number)]
+
     def forget(self, collection: Collection) -> None:
         """Delete the entries of a collection, which hold copies of its records."""
         about = "json_extract(CAST(changes AS TEXT), '$[0].collection')"

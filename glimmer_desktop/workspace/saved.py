@@ -103,6 +103,9 @@ class SavedWorkspace(WorkspaceFile):
         if changes:
             self.journal.apply(changes, origin)
 
+    def changes_by_models(self, text: str) -> list[Change]:
+        return self.journal.changes_by_models(text)
+
     @property
     def journal(self) -> Journal:
         return Journal(self)

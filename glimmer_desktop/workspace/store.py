@@ -299,6 +299,21 @@ class Workspace:
         """Make all of the changes or none. A saved workspace also writes them, and their origin, in its journal."""
         self.write(changes)
 
+    @contextmanager
+    def as_if(self, changes: Sequence[Change]) -> Iterator[None]:
+        """Inside, this connection sees the records with these changes made. Nobody else ever does."""
+        if not changes:
+            yield
+            return
+        with self.transaction():
+            self.write(changes)
+            yield
+            self.database.rollback()
+
+    def changes_by_models(self, text: str) -> list[Change]:
+        """Changes that models have made in any conversation, with all that have the text. A scenario has none."""
+        return []
+
     def widened(self, collection: Collection, record: Json) -> Collection:
         """The collection with a field for each of the record's. Call it inside a transaction."""
         collection = self.current(collection)

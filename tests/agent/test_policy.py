@@ -3,36 +3,39 @@ import asyncio
 from msgspec.structs import replace
 
 from glimmer_desktop.agent.calls import settle_calls
-from glimmer_desktop.agent.policy import Policy, Proposal, Ruling, UserAnswer, otherwise
-from glimmer_desktop.ledger.events import CallDecided, CallProposed
-from glimmer_desktop.ledger.ledger import Action, Ledger
-from glimmer_desktop.tools.tool import Prepared
+from glimmer_desktop.agent.policy import Policy
+from glimmer_desktop.ledger.configuration import Configuration
+from glimmer_desktop.ledger.events import CallDecided
+from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
+from glimmer_desktop.ledger.ledger import Ledger
+from tests.rig.office import Person
 from tests.rig.runs import played
 
-PROPOSAL = Proposal(Action(CallProposed(1, "chat.post", {}), 1, 1), "external", Prepared({}, None))
+
+def ruling_on_a_change(job, policy):
+    """What a policy says of the first change that the scenario's solution makes."""
+    action = next(action for action in played(job, *job.file.solutions[0]).actions if action.changes)
+
+    async def consider():
+        async with job.equipped(job.begin(RunSettings(), RuntimeFacts())) as (toolbox, _):
+            tool = toolbox[action.tool]
+            return await policy.consider(action, tool, await tool.prepare(action.arguments))
+
+    return asyncio.run(consider()).ruling.says
 
 
-def decided(policy):
-    ruling = asyncio.run(policy.decide(PROPOSAL))
-    return ruling.says, ruling.by
+def test_a_call_that_nothing_allows_is_asked_about_and_with_nobody_there_denied(scenario):
+    assert ruling_on_a_change(scenario(), Policy(None, ask=Person())) == "ask"
+    assert ruling_on_a_change(scenario(), Policy(None)) == "deny"
 
 
-async def no_opinion(proposal):
-    return None
-
-
-async def agreeing(approval):
-    return UserAnswer(True)
-
-
-def test_a_call_that_no_rule_recognises_is_asked_about_and_with_nobody_there_denied():
-    assert decided(Policy([no_opinion], agreeing)) == ("allow", "user")
-    assert decided(Policy([no_opinion])) == ("deny", "policy")
-
-
-def test_the_first_rule_that_speaks_decides():
-    holding, allowing = otherwise(Ruling("ask", "guard")), otherwise(Ruling("allow", "policy"))
-    assert decided(Policy([no_opinion, holding, allowing])) == ("deny", "guard")
+def test_runs_under_the_earlier_guard_are_another_configuration():
+    earlier, today = (
+        Configuration.of(RuntimeFacts(), s) for s in (RunSettings(guard=True), RunSettings().guarded(True))
+    )
+    assert earlier.id != today.id
+    assert "earlier guard" in str(earlier)
+    assert "guard on" in str(today)
 
 
 def test_a_run_that_goes_on_from_a_decision_on_other_changes_changes_nothing(scenario):

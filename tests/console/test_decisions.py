@@ -1,12 +1,11 @@
 """No record changes but by a decision on exactly that change, and the ledger and the workspace always agree."""
 
-import asyncio
 import os
 import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import date
 from unittest import mock
 
@@ -18,16 +17,13 @@ from glimmer_desktop.agent.policy import UserAnswer
 from glimmer_desktop.app import App
 from glimmer_desktop.console import session as session_module
 from glimmer_desktop.console.approval import Unattended
-from glimmer_desktop.console.session import ConsoleSession, Options, UserMessage
 from glimmer_desktop.errors import StorageError
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.ledger.events import CallDecided
 from glimmer_desktop.ledger.records import Change, after_changes, sha256_of
-from glimmer_desktop.storage.preferences import SavedRuntime
-from glimmer_desktop.tools.mcp import McpServers
 from glimmer_desktop.workspace.saved import SavedWorkspace
-from tests.rig.scripts import answering, calling
-from tests.rig.standin import StandIn, in_turn, llama_routes
+from tests.rig.office import ALWAYS, NO, Person, converse, open_session
+from tests.rig.scripts import calling
 
 START = [{"id": f"T-{number}", "queue": "billing" if number % 2 else "sales"} for number in range(1, 13)]
 KEYS = st.sampled_from(["T-1", "T-2", "T-3", "T-99"])
@@ -73,23 +69,6 @@ def fresh(command, home, tmp_path):
     return reset
 
 
-@contextmanager
-def open_session():
-    with closing(App()) as app, closing(SavedWorkspace("Mine")) as workspace:
-        yield ConsoleSession(app, workspace, McpServers())
-
-
-def say(session, calls, approver, watcher=None):
-    """Send one message, to which the model makes these calls. Returns the first prompt that it was sent."""
-    server = StandIn(llama_routes(in_turn(*calls, answering("Done."))))
-    try:
-        runtime = SavedRuntime(name="test", url=server.url)
-        asyncio.run(session.send(UserMessage("Go."), Options(), runtime, approver, watcher or Watcher()))
-    finally:
-        server.stop()
-    return server.bodies("/completion")[0]["prompt"]
-
-
 def stored_tickets():
     with closing(SavedWorkspace("Mine")) as workspace:
         return by_id(workspace.records(workspace.collection("tickets")))
@@ -119,7 +98,8 @@ def test_the_records_change_by_exactly_what_was_approved_or_not_at_all(fresh, st
     fresh()
     expected = []
 
-    async def person(approval):
+    async def person(approvals):
+        (approval,) = approvals
         answer, shown = steps[approval.proposal.action.seq - 1][1], approval.proposal.prepared.changes
         if answer == "edit, then allow" and shown:
             # Someone else gets to the last of the records while the question is open.
@@ -131,10 +111,10 @@ def test_the_records_change_by_exactly_what_was_approved_or_not_at_all(fresh, st
             expected.append(theirs)
         elif answer == "allow":
             expected.extend(shown)
-        return UserAnswer(answer != "deny")
+        return [UserAnswer(answer != "deny")]
 
-    with open_session() as session:
-        say(session, [call for call, _ in steps], person)
+    with open_session("Mine") as session:
+        converse(session, [call for call, _ in steps], person)
     assert stored_tickets() == tickets_after(expected)
     assert {action.decided.by for action in session.ledger.actions if action.changes} <= {"user"}
 
@@ -143,8 +123,8 @@ def test_the_records_change_by_exactly_what_was_approved_or_not_at_all(fresh, st
 @given(st.lists(CALLS, min_size=1, max_size=6))
 def test_with_nobody_to_ask_and_no_permission_nothing_changes(fresh, calls):
     fresh()
-    with open_session() as session:
-        say(session, calls, Unattended(allow_writes=False))
+    with open_session("Mine") as session:
+        converse(session, calls, Unattended(allow_writes=False))
     assert stored_tickets() == by_id(START)
 
 
@@ -164,8 +144,8 @@ def test_the_ledger_and_the_workspace_agree_after_a_kill_at_any_point(fresh, hom
         database.set_trace_callback(note_the_files)
         return database
 
-    with mock.patch("sqlite3.connect", connect_and_watch), open_session() as session:
-        say(session, [RETAG, *calls], Unattended(allow_writes=True))
+    with mock.patch("sqlite3.connect", connect_and_watch), open_session("Mine") as session:
+        converse(session, [RETAG, *calls], Unattended(allow_writes=True))
     assert len(moments) > 8
     for files in moments:
         left = tmp_path_factory.mktemp("killed")
@@ -191,7 +171,7 @@ def test_a_command_that_is_killed_just_after_its_change_has_that_change_in_its_l
 
 
 def test_a_disk_that_fills_just_after_a_change_loses_nothing_of_it(fresh):
-    with open_session() as session:
+    with open_session("Mine") as session:
         query = session.app.store._query
 
         class FillingTheDisk(Watcher):
@@ -200,20 +180,15 @@ def test_a_disk_that_fills_just_after_a_change_loses_nothing_of_it(fresh):
 
         long_note = on_tickets("update_where", where="true", changes={"queue": "x" * 5000})
         with pytest.raises(StorageError, match="Free some disk space"):
-            say(session, [long_note], Unattended(allow_writes=True), FillingTheDisk())
+            converse(session, [long_note], Unattended(allow_writes=True), watcher=FillingTheDisk())
         assert len(session.app.store.load(session.ledger.started.id).ledger.changes) == 12
     assert_ledger_and_workspace_agree()
 
 
 def test_the_ledger_says_who_decided_each_call(fresh):
-    answers = iter([UserAnswer(False), UserAnswer(True, always=True)])
-
-    async def person(approval):
-        return next(answers)
-
     one_record = [on_tickets("update", id=key, changes={"queue": "spam"}) for key in ("T-1", "T-2", "T-3")]
-    with open_session() as session:
-        say(session, [on_tickets("get", id="T-1"), on_tickets("get"), *one_record], person)
+    with open_session("Mine") as session:
+        converse(session, [on_tickets("get", id="T-1"), on_tickets("get"), *one_record], Person(NO, ALWAYS))
     assert [(action.decided.decision, action.decided.by) for action in session.ledger.actions] == [
         ("allowed", "policy"),
         ("invalid", "validation"),
@@ -225,21 +200,21 @@ def test_the_ledger_says_who_decided_each_call(fresh):
 
 def test_the_model_is_told_once_of_an_undo_and_of_changes_made_elsewhere(fresh, command):
     writes = Unattended(allow_writes=True)
-    with open_session() as session, open_session() as other:
-        say(session, [RETAG], writes)
-        assert "out of date" not in say(session, [], writes)
+    with open_session("Mine") as session, open_session("Mine") as other:
+        converse(session, [RETAG], writes)
+        assert "out of date" not in converse(session, [], writes)[0]
         assert command("records", "undo", "Mine").status == 0
-        say(other, [on_tickets("delete", id="T-2")], writes)
-        told = say(session, [], writes)
+        converse(other, [on_tickets("delete", id="T-2")], writes)
+        told = converse(session, [], writes)[0]
         assert "The user has undone: Updated 6 records in tickets." in told
         assert "Changed outside this conversation: Deleted T-2 in tickets." in told
-        assert say(session, [], writes).count("out of date") == 1
+        assert converse(session, [], writes)[0].count("out of date") == 1
 
 
 def test_a_conversation_that_goes_on_another_day_has_that_days_date(fresh, monkeypatch):
-    with open_session() as session:
+    with open_session("Mine") as session:
         for day in (date(2031, 3, 4), date(2031, 3, 9)):
             monkeypatch.setattr(session_module, "date", mock.Mock(today=lambda day=day: day))
-            prompt = say(session, [], Unattended(allow_writes=False))
+            (prompt,) = converse(session, [], Unattended(allow_writes=False))
     assert "Current date: 2031-03-09." in prompt
     assert "2031-03-04" not in prompt

@@ -8,7 +8,6 @@ import pytest
 from glimmer_desktop.agent.policy import UserAnswer
 from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.console.session import ConsoleSession, Options, UserMessage
-from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.ledger.facts import Sampling
 from glimmer_desktop.storage import database
@@ -61,10 +60,9 @@ def talk(app, faulty, export):
         def say(turns, answers=(), text="Go.", options=Options(), context=32768, **more):  # noqa: B008
             asked, server = [], faulty(*turns, DONE, context=context)
 
-            async def approve(approval):
-                asked.append(approval)
-                answer = answers[len(asked) - 1]
-                return answer() if callable(answer) else answer
+            async def approve(approvals):
+                asked.extend(approvals)
+                return [answers[len(asked) - 1]]
 
             runtime = SavedRuntime(name="test", url=server.url)
             asyncio.run(conversation.send(UserMessage(text, **more), options, runtime, approve, Watcher()))
@@ -122,7 +120,7 @@ def test_with_writes_allowed_the_changes_are_kept_can_be_exported_and_survive_im
 def test_without_a_window_a_private_value_never_leaves_and_a_clean_note_does(ask, reading, note):
     actions = ask([reading, send(note), send("We will be back in May; gold plans come first.")], "--allow-writes")
     assert [action["status"] for action in actions] == ["done", "denied", "done"]
-    assert "in tickets" in actions[1]["result"]
+    assert "Held by the" in actions[1]["result"]
 
 
 def test_a_field_marked_by_hand_is_guarded_and_an_unknown_one_is_refused(ask, command, export):
@@ -159,27 +157,6 @@ def test_a_denial_gives_the_model_the_users_reason(talk):
     say([RETAG], [UserAnswer(False, reason="Finance has its own queue.")])
     assert "Finance has its own queue." in say.bodies[1]["prompt"]
     assert conversation.workspace.journal.entries() == []
-
-
-def test_a_tool_that_is_always_allowed_is_still_held_for_a_private_value(talk):
-    _, say = talk
-    asked = say(
-        [send("One."), send("Two."), READ, send(FIRST["email"])], [UserAnswer(True, always=True), UserAnswer(False)]
-    )
-    assert [
-        [(leak.private_value.id, leak.private_value.field, leak.source) for leak in one.leaks] for one in asked
-    ] == [
-        [],
-        [(FIRST["id"], "email", 3)],
-    ]
-
-
-def test_a_value_is_still_guarded_after_its_record_is_deleted(talk):
-    _, say = talk
-    own = next(row for row in ROWS if "accounts" in row["body"])
-    address = own["body"].split()[-1].rstrip(".")
-    steps = [calling(tool, {"collection": "tickets", "id": own["id"]}) for tool in ("records.get", "records.delete")]
-    assert say([*steps, send(address)], [UserAnswer(True), UserAnswer(False)])[1].leaks
 
 
 def test_the_model_is_told_the_fields_and_a_large_result_is_paged_to_fit(talk):
@@ -253,17 +230,6 @@ def test_a_stop_during_a_slow_query_ends_it_at_once(talk, app, faulty):
     asyncio.run(work())
     ledger, verdict = app.store.load(conversation.ledger.started.id)
     assert (verdict.outcome, len(server.bodies("/completion")), ledger.actions[0].status) == ("stopped", 1, "skipped")
-
-
-def test_a_conversation_ends_with_its_records_since_the_guard_would_not_know_them(talk):
-    conversation, say = talk
-    say([READ, send("Nothing private.")], [UserAnswer(True, always=True)])
-    conversation.workspace.drop("outbox")
-    say([])
-    conversation.workspace.drop("tickets")
-    with pytest.raises(BadInputError, match="Start a new conversation"):
-        say([send(FIRST["email"])])
-    assert list(conversation.workspace.collections()) == []
 
 
 def test_a_conversation_that_went_on_elsewhere_is_caught_up_with(talk, app):

@@ -24,7 +24,7 @@ def results(server, *calls):
         session = McpSession("rig", server)
         try:
             await session.start()
-            tools = {name: McpTool(session, name, spec, lambda: 1000) for name, spec in session.listed}
+            tools = {listed.name: McpTool(session, listed, lambda: 1000) for listed in session.listed}
             return [await tools[name].commit(await tools[name].prepare(arguments), None) for name, arguments in calls]
         finally:
             await session.stop()

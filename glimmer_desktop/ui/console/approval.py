@@ -1,126 +1,198 @@
-"""A call that waits for the user, with every argument and what it would change."""
+"""The calls of a turn that wait for the user, each with every argument and what it would do."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
-from ...agent.policy import Approval, UserAnswer
-from ...ledger.records import OUTBOX
-from ...privacy.exposure import Leak
-from ...privacy.private_values import PrivateValues
-from ...protocol.render import argument_text
-from ...views.describing import SAMPLE, change_lines
-from ...wording import plural
-from ..records.page import RecordSearch
+from ...agent.guard import texts_of
+from ...agent.policy import Approval, UserAnswer, UserEdit
+from ...ledger.ledger import Ledger
+from ...privacy.reading import Source
+from ...views import approvals as words
+from ...views.transcript import arguments_text
 from ..state import State
-from ..widgets.controls import Line, Symbol, button, field, set_style
-from ..widgets.layout import column, row
-from ..widgets.text import CODE, HEADING, Ink, Span, TextView
+from ..theme import icon
+from ..widgets.controls import Line, Symbol, button, editor, field, set_style, text_in
+from ..widgets.dialogs import Sheet
+from ..widgets.layout import column, form, row, scrolled
+from ..widgets.marks import Found, FoundList, found_in, marked_spans
+from ..widgets.table import Cell, Column, Table
+from ..widgets.text import CODE, HEADING, PLAIN, Span, TextView
 
-_MARKED = CODE._replace(colour="bad", ground="bad", bold=True)
+_HEIGHT = 270
+_MOST_ROWS_IN_SIGHT = 4
+# A click that was meant for the card before must not allow a held call.
+_PAUSE_MS = 600
+_COLUMNS = (Column("Allow", 56), Column("Call", 170), Column("Arguments"), Column("What it does", 300))
 
 
 class ApprovalCard(QFrame):
+    """Deny and Allow stay where they are, whatever is asked."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self.setObjectName("card")
         self._state = state
-        self.approval: Approval | None = None
-        self._answer: asyncio.Future[UserAnswer] | None = None
-        self._symbol, self.title = Symbol("shield-alert", "warn", 18), Line("strong")
+        self.approvals: Sequence[Approval] = ()
+        self._ledger: Ledger | None = None
+        # The places, in `approvals`, of the calls that Allow would allow.
+        self._ticked: set[int] = set()
+        self._reply: asyncio.Future[Sequence[UserAnswer] | UserEdit] | None = None
+        self._symbol, self.title, self.offer = Symbol("shield-alert", "warn", 18), Line("strong"), Line("small")
+        self.calls: Table[int] = Table("Calls that wait", _COLUMNS, self._cells)
         self.arguments, self.effect = TextView("Arguments", inset=True), TextView("What it would do", inset=True)
+        self.found = FoundList(state)
         self.reason = field("Reason for denying", "Why not? The model will read this.")
-        self.reason.returnPressed.connect(self._deny)
-        self.source_button = button("Show the record", self._show_source, role="link")
-        self.deny_button = button("Deny", self._deny)
-        self.always_button = button("Allow for this conversation", lambda: self._settle(UserAnswer(True, always=True)))
-        self.allow_button = button("Allow once", lambda: self._settle(UserAnswer(True)))
-        self.anyway_button = button("Send anyway", lambda: self._settle(UserAnswer(True)), role="danger")
-        # For a held call, Deny is where the pointer was left by the last Allow.
-        actions = row((self.reason, 1), self.anyway_button, self.deny_button, self.always_button, self.allow_button)
+        self.always_button = button("Allow for this conversation", lambda: self._answer(self._ticked, always=True))
+        self.deny_button = button("Deny", lambda: self._answer(set()))
+        self.allow_button = button("Allow once", lambda: self._answer(self._ticked))
+        for fixed in (self.deny_button, self.allow_button):
+            fixed.setFixedWidth(120)
+        edit = button("Edit", lambda: state.tasks.start(self._edit()), "pencil", "quiet", name="Edit this call")
         self.setLayout(
             column(
-                row(self._symbol, (self.title, 1), self.source_button),
-                (row(self.arguments, self.effect), 1),
-                actions,
+                row(self._symbol, (self.title, 1), edit),
+                self.calls,
+                (row((self.arguments, 1), (column((self.effect, 1), (self.found, 2), spacing=4), 1)), 1),
+                self.offer,
+                row((self.reason, 1), self.always_button, self.deny_button, self.allow_button),
                 margin=12,
             )
         )
-        self.setFixedHeight(250)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._update_buttons)
+        self.reason.returnPressed.connect(self.deny_button.click)
+        self.calls.chosen.connect(self._show_call)
+        self.calls.clicked.connect(self._clicked)
+        tick = QShortcut(QKeySequence("Space"), self.calls, context=Qt.ShortcutContext.WidgetShortcut)
+        tick.activated.connect(lambda: self._toggle(self._chosen))
         self.hide()
 
-    async def ask(self, approval: Approval) -> UserAnswer:
-        self.approval, self._answer = approval, asyncio.get_running_loop().create_future()
-        action, leaks = approval.proposal.action, approval.leaks
-        tone = "bad" if leaks else "warn"
+    async def ask(self, approvals: Sequence[Approval], ledger: Ledger | None) -> Sequence[UserAnswer] | UserEdit:
+        self.approvals, self._ledger = approvals, ledger
+        self._reply = asyncio.get_running_loop().create_future()
+        several = len(approvals) > 1
+        # In a list, a held call is allowed only if the user ticks it.
+        self._ticked = {place for place, approval in enumerate(approvals) if not (several and approval.is_held)}
+        tone = "bad" if any(map(words.is_grave, approvals)) else "warn"
         set_style(self, "tone", tone)
         self._symbol.change("shield-alert", tone)
-        self.title.say(f"Held: {action.tool} would pass on private data" if leaks else f"Allow {action.tool}?")
-        self.arguments.show_spans(_arguments(approval))
-        self.effect.show_spans(_effect(approval))
-        for one in (self.source_button, self.anyway_button):
-            one.setVisible(bool(leaks))
-        for one in (self.always_button, self.allow_button):
-            one.setVisible(not leaks)
+        self.title.say(f"{len(approvals)} calls wait for you" if several else words.headline_of(approvals[0]))
+        self._list_calls()
+        if any(approval.is_held for approval in approvals):
+            self._pause.start()
+        self._update_buttons()
         self.reason.clear()
         self.show()
         # Not a button: a key that was meant for the message box must not decide this.
         self.arguments.setFocus()
         self._state.window.windowHandle().alert(0)
         try:
-            return await self._answer
+            return await self._reply
         finally:
-            self.approval = None
+            self.calls.set_rows(())
+            self.approvals = ()
             self.hide()
 
-    def _deny(self) -> None:
-        self._settle(UserAnswer(False, reason=self.reason.text().strip()))
+    @property
+    def _chosen(self) -> int:
+        return self.calls.current or 0
 
-    def _settle(self, answer: UserAnswer) -> None:
-        if self._answer and not self._answer.done():
-            self._answer.set_result(answer)
+    def _list_calls(self) -> None:
+        count = len(self.approvals)
+        self.calls.set_rows(range(count))
+        self.calls.setVisible(count > 1)
+        in_sight = min(count, _MOST_ROWS_IN_SIGHT) * self.calls.verticalHeader().defaultSectionSize()
+        self.calls.setFixedHeight(height := in_sight + self.calls.horizontalHeader().sizeHint().height() + 4)
+        self.setFixedHeight(_HEIGHT + height if count > 1 else _HEIGHT)
+        self.calls.selectRow(0)
+        self._show_call(0)
 
-    def _show_source(self) -> None:
-        if self.approval and self.approval.leaks:
-            private_value = self.approval.leaks[0].private_value
-            self._state.go("Records", RecordSearch(private_value.collection, private_value.id))
+    def _cells(self, place: int) -> list[Cell | str]:
+        approval = self.approvals[place]
+        tick = icon("circle-check", "good") if place in self._ticked else icon("circle-dashed", "muted")
+        outcome = Cell(words.outcome_of(approval))
+        if concern := words.concern_of(approval):
+            outcome = Cell(f"Held: it {concern}.", "bad" if words.is_grave(approval) else "warn")
+        return [
+            Cell("", icon=tick, hint="Click, or press Space, to allow this call or not"),
+            approval.proposal.action.tool,
+            arguments_text(approval.proposal.prepared.arguments, "  ·  ")[:2000],
+            outcome,
+        ]
+
+    def _show_call(self, place: int) -> None:
+        approval = self.approvals[place]
+        findings, texts = approval.proposal.findings, texts_of(approval.proposal.prepared.arguments)
+        self.arguments.show_spans(_arguments(approval))
+        self.effect.show_spans(_effect(approval))
+        planted = [Found(found.address, "bad", found.origin, Source(found.seq)) for found in findings.planted]
+        self.found.show_found(found := [*planted, *found_in(texts, findings.marks)], self._ledger)
+        self.found.setVisible(bool(found))
+
+    def _clicked(self, index: QModelIndex) -> None:
+        if index.column() == 0:
+            self._toggle(index.row())
+
+    def _toggle(self, place: int) -> None:
+        self._ticked ^= {place}
+        self.calls.refresh()
+        self._update_buttons()
+
+    def _update_buttons(self) -> None:
+        if not self.approvals:
+            return
+        count, ready = len(self.approvals), bool(self._ticked) and not self._pause.isActive()
+        offers = dict.fromkeys(self.approvals[place].permission for place in sorted(self._ticked))
+        offered = " ".join(str(permission) for permission in offers if permission)
+        self.offer.say(f"For this conversation: {offered}" if offered else "")
+        self.always_button.setEnabled(ready and bool(offered))
+        self.deny_button.setText("Deny all" if count > 1 else "Deny")
+        self.allow_button.setText(f"Allow {len(self._ticked)} of {count}" if count > 1 else "Allow once")
+        self.allow_button.setEnabled(ready)
+        for changed in (self.deny_button, self.allow_button):
+            changed.setAccessibleName(changed.text())
+
+    def _answer(self, allowed: set[int], *, always: bool = False) -> None:
+        reason = self.reason.text().strip()
+        self._settle([UserAnswer(place in allowed, always, reason) for place in range(len(self.approvals))])
+
+    async def _edit(self) -> None:
+        approval, asked = self.approvals[self._chosen], self._reply
+        action, texts = approval.proposal.action, texts_of(approval.proposal.prepared.arguments)
+        boxes = {name: editor(name, text, mono=True) for name, text in texts.items()}
+        for name, box in boxes.items():
+            box.setFixedHeight(140 if len(texts[name]) > 70 or "\n" in texts[name] else 40)
+
+        async def preview() -> None:
+            arguments = words.edited_arguments(approval, {name: text_in(box) for name, box in boxes.items()})
+            if asked is self._reply:
+                self._settle(UserEdit(action.seq, arguments))
+
+        fields = scrolled(column(form(*boxes.items()), None))
+        fields.setMinimumHeight(min(sum(box.height() + 10 for box in boxes.values()), 420))
+        sheet = Sheet(self, f"Edit {action.tool}", (fields, 1), actions=["See what it would do"], width=640)
+        await sheet.submit(preview)
+
+    def _settle(self, reply: Sequence[UserAnswer] | UserEdit) -> None:
+        if self._reply and not self._reply.done():
+            self._reply.set_result(reply)
 
 
 def _arguments(approval: Approval) -> Iterator[Span]:
-    held = PrivateValues()
-    for leak in approval.leaks:
-        held.add(leak.private_value)
-    texts = {name: argument_text(value) for name, value in approval.proposal.action.arguments.items()}
-    split = held.split_over(list(texts.values()))
-    for number, (name, text) in enumerate(texts.items()):
+    marks = approval.proposal.findings.marks
+    for name, text in texts_of(approval.proposal.prepared.arguments).items():
         yield CODE._replace(colour="muted"), f"{name}: "
-        hits, position = [*held.found_in(text), *(hit for place, hit in split if place == number)], 0
-        for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
-            if hit.end > position:
-                yield CODE, text[position : hit.start]
-                yield _MARKED, text[max(hit.start, position) : hit.end]
-                position = hit.end
-        yield CODE, text[position:] + "\n"
+        yield from marked_spans(text, [mark for mark in marks if mark.argument == name])
+        yield CODE, "\n"
 
 
 def _effect(approval: Approval) -> Iterator[Span]:
-    changes = approval.proposal.prepared.changes
-    if approval.leaks:
-        yield from (span for leak in approval.leaks for span in _source(leak))
-    elif approval.proposal.risk == "external":
-        yield Ink(), "These arguments go to your MCP server. What it does cannot be previewed or undone here."
-    elif changes and changes[0].collection == OUTBOX:
-        yield Ink(), "This puts a draft in the outbox. No private value was found in it."
-    elif changes:
-        yield HEADING, f"If you allow it, {plural(len(changes), 'record')} will be {changes[0].verb}:\n"
-        lines = (f"{change.id}  " + "\n    ".join(change_lines(change)) for change in changes[:SAMPLE])
-        yield CODE, "\n".join(lines) + f"\n… and {len(changes) - SAMPLE:,} more" * (len(changes) > SAMPLE)
-    else:
-        yield Ink(), "This would change nothing."
-
-
-def _source(leak: Leak) -> Iterator[Span]:
-    yield _MARKED, str(leak.private_value.value)[:80]
-    source = f"ledger row {leak.source}" if leak.source else "your message"
-    yield Ink(size=12), f"  is {leak.private_value}. The model read it in {source}.\n"
+    yield HEADING, words.outcome_of(approval)
+    if approval.proposal.tool.traits.irreversible:
+        yield PLAIN, "\nThis tool is declared irreversible."
+    if changes := words.changes_of(approval):
+        yield CODE, f"\n{changes}"

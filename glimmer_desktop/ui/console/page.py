@@ -1,11 +1,12 @@
 """Conversations over the user's own records."""
 
+from collections.abc import Sequence
 from contextlib import closing
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedLayout
 
-from ...agent.policy import Approval, UserAnswer
+from ...agent.policy import Approval, UserAnswer, UserEdit
 from ...app import App
 from ...authoring.from_conversation import save_as_scenario
 from ...console.records import SAMPLE, ensure_one, undo
@@ -43,12 +44,13 @@ from ..widgets.table import Column, Table
 from ..widgets.transcript import Transcript
 from .approval import ApprovalCard
 from .composer import ContextMeter, MessageBox
+from .permissions import edit_tool_switches, show_permissions
 from .settings import edit_options, edit_servers
 
 _MOST_LISTED = 6
 _INTRO = (
-    "The model can search and query this workspace. Anything that it would change or send waits for your approval, "
-    "and can be undone."
+    "The model can search and query this workspace. A change waits for your approval and can be undone, and a "
+    "message waits in the outbox until you have read it."
 )
 
 
@@ -97,9 +99,14 @@ class ConsolePage(Page):
             ("Delete…", lambda: self.start(self._delete())),
         ]
         self.more_button = menu_button("", more, "ellipsis", name="More for this conversation")
+        mcp = [
+            ("Servers…", lambda: self.start(edit_servers(self))),
+            ("What their tools may have…", lambda: self.start(edit_tool_switches(self))),
+        ]
         tools = (
             button("Settings", lambda: self.start(self._settings()), "sliders-horizontal"),
-            button("MCP", lambda: self.start(edit_servers(self)), "plug", name="MCP servers"),
+            menu_button("MCP", mcp, "plug", name="MCP servers"),
+            button("Permissions", self._permissions, "shield-alert", name="What is allowed for this conversation"),
         )
         head = row(
             label("Workspace", "muted"),
@@ -274,11 +281,11 @@ class ConsolePage(Page):
             state.records_changed.emit()
         self._advise(conversation, failure, text)
 
-    async def _ask(self, approval: Approval) -> UserAnswer:
+    async def _ask(self, approvals: Sequence[Approval]) -> Sequence[UserAnswer] | UserEdit:
         self._writing.hide()
-        self.state.wait(f"{approval.proposal.action.tool} waits for approval")
+        self.state.wait("waiting for your approval")
         try:
-            return await self.approval.ask(approval)
+            return await self.approval.ask(approvals, self.view.ledger)
         finally:
             self.state.wait("")
             self._writing.show()
@@ -330,6 +337,10 @@ class ConsolePage(Page):
     def _export(self) -> None:
         if self.view.ledger:
             self.start(export_runs(self, [self.view.ledger.started.id]))
+
+    def _permissions(self) -> None:
+        if self.conversation:
+            self.start(show_permissions(self, self.conversation.permissions))
 
     async def _settings(self) -> None:
         self.options = await edit_options(self, self.options)

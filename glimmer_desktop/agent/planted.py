@@ -1,0 +1,121 @@
+"""Tell an address that the user or a record vouches for from one that some text may have planted."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from ..ledger.ledger import Action, Ledger
+from ..privacy.private_values import leaves
+from ..tools.tool import Prepared, Tool
+from ..tools.toolbox import Toolbox
+from ..workspace.holding import cells_holding, cells_written
+from ..workspace.store import Workspace
+from .addresses import addresses_in, plain_form
+
+_MOST_REPORTED = 10
+
+
+class Planted(NamedTuple):
+    """An address that nothing vouches for, and the ledger row whose result first showed it, if one did."""
+
+    address: str
+    seq: int | None
+
+    @property
+    def origin(self) -> str:
+        if self.seq:
+            return f"text that was read in row {self.seq}"
+        return "nothing that was read: the model made it up or put it together"
+
+    def __str__(self) -> str:
+        return f"{self.address} comes from {self.origin}"
+
+
+class Vouching:
+    """What could vouch for an address, as of one call.
+
+    The user's own words do. So does a field that the model has read, if the address is its whole value and no model
+    wrote it. A server's result vouches only for sending an address back to that server's reading tools.
+    """
+
+    def __init__(
+        self, ledger: Ledger, action: Action, user_texts: list[str], toolbox: Toolbox, workspace: Workspace
+    ) -> None:
+        self._ledger, self._workspace, self._user_texts = ledger, workspace, user_texts
+        self._results = ledger.results_before(action)
+        self._readers = {tool.spec.name: tool for tool in toolbox if tool.risk == "read"}
+
+    def planted_in(self, tool: Tool, prepared: Prepared, own_results: Iterable[Action]) -> list[Planted]:
+        """The planted addresses that a call would send to or write. `own_results` are those that it may repeat."""
+        if not (addresses := {plain_form(address): address for address in _addresses_of(tool, prepared)}):
+            return []
+        known = {form for text in self._user_texts for form in _forms_in(text)}
+        known |= {form for action in own_results for text in _texts_of(action) for form in _forms_in(text)}
+        fields, planted = dict(self._fields_read()), []
+        for form, address in addresses.items():
+            if form not in known and not (form in fields and self._is_stored(fields[form])):
+                planted.append(Planted(address, self._first_shown(form)))
+                if len(planted) == _MOST_REPORTED:
+                    break
+        return planted
+
+    def _fields_read(self) -> Iterator[tuple[str, str]]:
+        """Each whole value that a read of the workspace returned, in its plain form and as it stood."""
+        for action in self._results:
+            if (tool := self._readers.get(action.tool)) and action.status == "done":
+                spelt_out = _literals_of(action) if tool.traits.computes else []
+                for text in _texts_of(action):
+                    if not any(literal in text.casefold() for literal in spelt_out):
+                        yield plain_form(text), text.strip()
+
+    def _is_stored(self, value: str) -> bool:
+        """Whether some record has the value in a field that no model wrote."""
+        by_models = cells_written([*self._ledger.changes, *self._workspace.changes_by_models(value)])
+        return any(cell not in by_models for cell in cells_holding(self._workspace, value))
+
+    def _first_shown(self, form: str) -> int | None:
+        for action in self._results:
+            if form in action.result.casefold() or any(form in _forms_in(text) for text in _texts_of(action)):
+                return action.seq
+        return None
+
+
+def _addresses_of(tool: Tool, prepared: Prepared) -> Iterator[str]:
+    """Those that a call sends, or writes into a record. An address that a field had already is not written anew."""
+    if prepared.recipient:
+        yield from addresses_in(prepared.arguments)
+    if tool.risk != "write":
+        return
+    seen: set[tuple[str, str]] = set()
+    for change in prepared.changes:
+        if change.external:
+            continue
+        for field, value in change.written.items():
+            if (field, str(value)) not in seen:  # A bulk change writes one value many times.
+                found, had = set(addresses_in(value, field)), set(addresses_in((change.before or {}).get(field), field))
+                if not found & had:
+                    seen.add((field, str(value)))
+                yield from sorted(found - had)
+
+
+def _texts_of(action: Action) -> list[str]:
+    """Each value in a result, or all of it if it is not JSON."""
+    try:
+        return [str(value) for value in leaves(msgspec.json.decode(action.result))]
+    except (msgspec.DecodeError, RecursionError):
+        return [action.result]
+
+
+def _forms_in(text: str) -> set[str]:
+    """The plain form of each address in a text, and of each word and number, which may be one that we cannot tell."""
+    words = (word.strip(".,;:!?()[]<>\"'") for word in text.split())
+    numbers = re.findall(r"\+?\d[\d ()-]*\d", text)
+    return set(map(plain_form, (*addresses_in(text), *words, *numbers)))
+
+
+def _literals_of(action: Action) -> list[str]:
+    """The quoted parts of an address in a query's text. A result that has one may be the model's own making."""
+    quoted = (literal for text in leaves(action.arguments) for literal in re.findall(r"'([^']+)'", str(text)))
+    return [literal.casefold() for literal in quoted if re.search(r"[@./]|\d{7}", literal)]

@@ -1,0 +1,91 @@
+"""A message with its marks: coloured in the text, and listed with where each came from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ...ledger.ledger import Ledger
+from ...privacy.marks import Mark
+from ...privacy.reading import Source
+from ..records.page import RecordSearch
+from ..state import State
+from .dialogs import Sheet
+from .table import Cell, Column, Table
+from .text import CODE, Ink, Span, TextView
+
+TONES = {"red": "bad", "amber": "warn"}
+
+
+class Found(NamedTuple):
+    """Some words of a message, why they are pointed at, and where they came from."""
+
+    words: str
+    tone: str
+    what: str
+    source: Source
+
+
+def found_in(texts: Mapping[str, str], marks: Sequence[Mark]) -> list[Found]:
+    """A line for each of the marked words, once, the red ones first."""
+    lines = (
+        Found(texts[mark.argument][mark.start : mark.end], TONES[mark.colour], str(mark.source), mark.source)
+        for mark in sorted(marks, key=lambda mark: mark.colour != "red")
+    )
+    return list(dict.fromkeys(lines))
+
+
+def marked_spans(text: str, marks: Sequence[Mark], ink: Ink = CODE) -> Iterator[Span]:
+    """One argument's text, with those marks coloured. Red is bold too, so that it is not told by colour alone."""
+    position = 0
+    for mark in marks:
+        tone = TONES[mark.colour]
+        yield ink, text[position : mark.start]
+        yield ink._replace(colour=tone, ground=tone, bold=mark.colour == "red"), text[mark.start : mark.end]
+        position = mark.end
+    yield ink, text[position:]
+
+
+class FoundList(Table[Found]):
+    """The marked words of a message. A click or Enter shows the record or the result that one came from."""
+
+    def __init__(self, state: State) -> None:
+        columns = (Column("Marked", 150), Column("From (click to see it)"))
+        super().__init__("Marked words", columns, _cells, "Nothing in it comes from what the model has read.")
+        self._state = state
+        self._ledger: Ledger | None = None
+        self.clicked.connect(lambda: self._show_source(self.current))
+        self.opened.connect(self._show_source)
+
+    def show_found(self, found: Sequence[Found], ledger: Ledger | None) -> None:
+        self._ledger = ledger
+        self.set_rows(found)
+
+    def _show_source(self, found: Found | None) -> None:
+        if not found or not self._ledger:
+            return
+        source = found.source
+        if source.collection and source.record:
+            self._state.workspace = self._ledger.started.workspace or self._state.workspace
+            self._state.go("Records", RecordSearch(source.collection, source.record))
+        elif source.seq:
+            action = self._ledger.actions[source.seq - 1]
+            self._state.tasks.start(self._show_text(f"Row {action.seq}: {action.tool[:80]}", action.result, found))
+        else:
+            self._state.tasks.start(self._show_text("Your messages", "\n\n".join(self._ledger.user_messages), found))
+
+    async def _show_text(self, title: str, text: str, found: Found) -> None:
+        view = TextView("Where it came from", inset=True)
+        view.setMinimumHeight(320)
+        before, words, after = text.partition(found.words)
+        view.show_spans([(CODE, before), (CODE._replace(colour=found.tone, ground=found.tone), words), (CODE, after)])
+        view.queue(_then_find(view, words))
+        await Sheet(self, title, (view, 1), width=720).answer()
+
+
+def _then_find(view: TextView, words: str) -> Iterator[None]:
+    """A step for the view to take once its text is laid out."""
+    view.find_next(words, from_start=True)
+    yield
+
+
+def _cells(found: Found) -> list[Cell | str]:
+    return [Cell(found.words, found.tone, bold=found.tone == "bad"), Cell(found.what, hint=found.what)]
