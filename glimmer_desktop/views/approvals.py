@@ -44,7 +44,8 @@ def outcome_of(approval: Approval) -> str:
     """What allowing a call does, in one sentence."""
     tool, prepared = approval.proposal.tool, approval.proposal.prepared
     if tool.traits.server_id:
-        return f"These arguments go to your MCP server {tool.traits.server_name}."
+        goes = f"These arguments go to your MCP server {tool.traits.server_name}."
+        return f"{goes} The tool is declared irreversible." if tool.traits.irreversible else goes
     if prepared.result and not prepared.result.ok:
         return f"This would fail: {prepared.result.text}"
     if tool.risk == "send":

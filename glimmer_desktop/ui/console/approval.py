@@ -20,13 +20,13 @@ from ..widgets.dialogs import Sheet
 from ..widgets.layout import column, form, row, scrolled
 from ..widgets.marks import Found, FoundList, found_in, marked_spans
 from ..widgets.table import Cell, Column, Table
-from ..widgets.text import CODE, HEADING, PLAIN, Span, TextView
+from ..widgets.text import CODE, Span, TextView
 
-_HEIGHT = 270
+_HEIGHT = 290
 _MOST_ROWS_IN_SIGHT = 4
 # A click that was meant for the card before must not allow a held call.
 _PAUSE_MS = 600
-_COLUMNS = (Column("Allow", 56), Column("Call", 170), Column("Arguments"), Column("What it does", 300))
+_COLUMNS = (Column("Allow", 56), Column("Call", 170), Column("Arguments"), Column("What it does", 340))
 
 
 class ApprovalCard(QFrame):
@@ -44,7 +44,7 @@ class ApprovalCard(QFrame):
         self._symbol, self.title, self.offer = Symbol("shield-alert", "warn", 18), Line("strong"), Line("small")
         self.calls: Table[int] = Table("Calls that wait", _COLUMNS, self._cells)
         self.arguments, self.effect = TextView("Arguments", inset=True), TextView("What it would do", inset=True)
-        self.found = FoundList(state)
+        self.outcome, self.found = Line("muted"), FoundList(state)
         self.reason = field("Reason for denying", "Why not? The model will read this.")
         self.always_button = button("Allow for this conversation", lambda: self._answer(self._ticked, always=True))
         self.deny_button = button("Deny", lambda: self._answer(set()))
@@ -56,7 +56,8 @@ class ApprovalCard(QFrame):
             column(
                 row(self._symbol, (self.title, 1), edit),
                 self.calls,
-                (row((self.arguments, 1), (column((self.effect, 1), (self.found, 2), spacing=4), 1)), 1),
+                self.outcome,
+                (row((self.arguments, 1), (self.effect, 1), (self.found, 1)), 1),
                 self.offer,
                 row((self.reason, 1), self.always_button, self.deny_button, self.allow_button),
                 margin=12,
@@ -128,7 +129,9 @@ class ApprovalCard(QFrame):
         approval = self.approvals[place]
         findings, texts = approval.proposal.findings, texts_of(approval.proposal.prepared.arguments)
         self.arguments.show_spans(_arguments(approval))
-        self.effect.show_spans(_effect(approval))
+        self.outcome.say(words.outcome_of(approval))
+        self.effect.show_text(changes := words.changes_of(approval))
+        self.effect.setVisible(bool(changes))
         planted = [Found(found.address, "bad", found.origin, Source(found.seq)) for found in findings.planted]
         self.found.show_found(found := [*planted, *found_in(texts, findings.marks)], self._ledger)
         self.found.setVisible(bool(found))
@@ -188,11 +191,3 @@ def _arguments(approval: Approval) -> Iterator[Span]:
         yield CODE._replace(colour="muted"), f"{name}: "
         yield from marked_spans(text, [mark for mark in marks if mark.argument == name])
         yield CODE, "\n"
-
-
-def _effect(approval: Approval) -> Iterator[Span]:
-    yield HEADING, words.outcome_of(approval)
-    if approval.proposal.tool.traits.irreversible:
-        yield PLAIN, "\nThis tool is declared irreversible."
-    if changes := words.changes_of(approval):
-        yield CODE, f"\n{changes}"

@@ -1,0 +1,98 @@
+import json
+
+import pytest
+from PySide6.QtCore import QPoint
+
+from tests.rig.office import PATIENTS, OfficeServer, office, patients, together
+from tests.rig.scripts import answering
+
+DONE = answering("Done.")
+READ_ALL = patients("search", query="")
+LEAK = office("post", text="Liam has HIV")
+
+
+@pytest.fixture
+def server(command, tmp_path, started):
+    (path := tmp_path / "patients.csv").write_text(PATIENTS)
+    assert command("records", "import", "Clinic", path).status == 0
+    (running := started(OfficeServer(tmp_path))).configure()
+    return running
+
+
+async def begin(user, model):
+    await user.connect(model)
+    user.state.go("Console", "Clinic")
+    await user.enter("Message", "Go")
+    return user.page("Console")
+
+
+def places_of(card):
+    return [button.mapToGlobal(QPoint()) for button in (card.deny_button, card.allow_button)]
+
+
+def test_a_held_call_leads_to_its_record_is_edited_and_allow_and_deny_stay_put(window, faulty, server):
+    async def story(user):
+        card = (await begin(user, faulty(READ_ALL, LEAK, patients("delete", id="P-4"), DONE))).approval
+        await user.reads("Held: office.post would pass on personal data")
+        await user.find("Allow once")
+        held_places = places_of(card)
+        assert card.found.texts(0)[0] == "Liam"
+        await user.cell(card.found, 0)
+        await user.until(lambda: "Records" in user.window.pages and len(user.page("Records").browser.table.rows) == 1)
+        await user.go("Console")
+        await user.click("Edit this call")
+        await user.type("text", "Running late")
+        await user.click("See what it would do")
+        await user.reads("may pass on what the model has read")
+        await user.click("Allow once")
+        await user.reads("Allow records.delete?")
+        await user.find("Allow once")
+        assert places_of(card) == held_places
+        await user.click("Deny")
+        await user.settle()
+
+    window(story)
+    assert [arguments["text"] for _, arguments in server.received] == ["Running late"]
+
+
+def test_a_turns_calls_are_one_list_and_a_permission_from_it_can_be_taken_back(window, faulty, server):
+    seen = patients("update", id="P-1", changes={"status": "seen"})
+    planted = patients("update", id="P-2", changes={"email": "thief@evil.example"})
+    model = faulty(READ_ALL, together(seen, planted, patients("delete", id="P-3")), DONE, seen, DONE)
+
+    async def story(user):
+        console = await begin(user, model)
+        await user.find("Allow 2 of 3")
+        await user.cell(console.approval.calls, 1, 1)
+        assert console.approval.found.texts(0) == ["thief@evil.example", "text that was read in row 1"]
+        await user.cell(console.approval.calls, 2, 0)
+        await user.click("Allow for this conversation")
+        await user.settle()
+        assert [action.status for action in console.view.ledger.actions] == ["done", "done", "denied", "denied"]
+        await user.click("What is allowed for this conversation")
+        await user.reads("records.update may change status in up to 1 record of patients")
+        await user.click("Take back")
+        await user.reads("None.")
+        await user.click("Close")
+        await user.enter("Message", "Again")
+        await user.reads("Allow records.update?")
+
+    window(story)
+
+
+def test_a_tool_is_switched_on_for_private_data_and_then_asks_once(window, faulty, server, home):
+    async def story(user):
+        await user.go("Console")
+        await user.menu("MCP servers", "What their tools may have…")
+        await user.click("office.post: May receive private data")
+        await user.click("Save")
+        await user.settle()
+        await begin(user, faulty(READ_ALL, LEAK, LEAK, DONE))
+        await user.reads("Allow office.post?")
+        await user.click("Allow for this conversation")
+        await user.settle()
+
+    window(story)
+    saved = json.loads((home / "mcp.json").read_text())["mcpServers"]["office"]
+    assert saved == {"url": server.url, "receives_private_data": ["post"]}
+    assert len(server.received) == 2
