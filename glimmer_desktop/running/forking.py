@@ -86,8 +86,7 @@ def fork(parent: Ledger, edits: Edits, connection: Connection, number: int = 0) 
                     own,
                     max_steps=started.settings.max_steps,
                     scenario_tokens=started.settings.scenario_tokens,
-                    guard=started.settings.guard,
-                )
+                ).guarded(started.settings.guard)
                 event = msgspec.structs.replace(
                     started,
                     at=time.time(),

@@ -13,7 +13,6 @@ from ..tracks.scenario import Scenario
 from ..wording import plural
 from .transcript import arguments_text
 
-SAMPLE = 5
 _DECISIONS: dict[Decision, str] = {
     "allowed": "Allowed",
     "denied": "Denied",

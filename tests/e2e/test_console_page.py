@@ -107,8 +107,8 @@ def test_a_bulk_change_is_approved_once_then_undone_by_a_retry_and_by_the_journa
         await user.click("Ask about it")
         await user.enter("Message", "Re-tag them")
         await user.reads("Allow records.update_where?")
+        await user.reads(f"{BILLING} records will be updated")
         card = user.page("Console").approval
-        assert f"{BILLING} records will be updated" in card.effect.text
         assert "queue: billing → finance" in card.effect.text
         assert "where: queue = 'billing'" in card.arguments.text
         assert retagged(user) == 0
@@ -226,7 +226,7 @@ def test_an_mcp_server_is_pasted_and_its_call_waits_for_approval(window, faulty)
     async def story(user):
         await user.connect(server)
         console = await user.go("Console")
-        await user.click("MCP servers")
+        await user.menu("MCP servers", "Servers…")
         await user.type("mcpServers JSON", "{")
         await user.click("Save and start")
         await user.reads("this is not JSON")
