@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import BadInputError, StorageError
 from ..ledger.records import Change, Origin, Private
 from ..storage.database import open_database, reported
-from .folder import folder_lock, path_of, remove_files, workspace_names, workspaces_folder
+from .folder import folder_lock, path_of, remove_files, workspace_names
 from .formats import FIRST_SCHEMA, FORMAT
 from .importing.documents import TEXT_SUFFIXES
 from .journal import Journal
@@ -130,12 +130,10 @@ def create_workspace(name: str) -> bool:
 
 
 def check_not_a_source(path: Path) -> None:
-    """Refuse an export's target if it is a workspace, or a file that any workspace was imported from."""
+    """Refuse an export's target if it is a file that any workspace was imported from."""
     with suppress(OSError):  # Writing will meet it again, and report it.
         if not path.is_file():
             return
-        if path.resolve().parent == workspaces_folder().resolve():
-            raise BadInputError(f"{path} is part of a workspace. Choose a new name.")
         if any(_came_from(collection, path.resolve()) for collection in every_collection()):
             raise BadInputError(
                 f"{path} is a file that was imported, and those are never written to. Choose a new name."
