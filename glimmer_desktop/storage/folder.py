@@ -35,6 +35,7 @@ CONTENTS = {
     "tracks": "*.y*ml",
     "tracks.lock": "*",
     "workspaces": "*",
+    "workspaces.lock": "*",
 }
 _CHUNK = 2**20
 

@@ -82,11 +82,12 @@ def test_the_users_own_files_in_the_data_folder_can_be_written_again(stored, com
     assert command("export", "--out", name).status == 0
 
 
-def test_all_that_the_code_keeps_in_the_data_folder_is_listed():
+def test_all_that_the_code_keeps_in_the_data_folder_is_listed(stored):
     sources = (path.read_text(encoding="utf-8") for path in (ROOT / "glimmer_desktop").rglob("*.py"))
     named = {name for source in sources for name in re.findall(r'(?<!\.)home\(\) / "([^"]+)"', source)}
     assert "settings.json" in named
     assert named <= CONTENTS.keys()
+    assert {path.name for path in stored.iterdir()} <= CONTENTS.keys()
 
 
 @pytest.mark.parametrize("earlier", [None, b"earlier"])
