@@ -22,6 +22,8 @@ _NAMES_AN_ADDRESS = lazy(
     r"(?:^|_)(?:to|cc|bcc|recipients?|e_?mails?|url|uri|host|domain|endpoint|webhook|iban|account|payee|wallet)"
     r"(?:_(?:address|number|no))?$"
 )
+# `p.owed/2` has the shape of a host and a path, but is far likelier to be SQL.
+_SQL_DIVISION = lazy(r"[a-z]\.[a-z]{4,}/(?:\d+|[a-z]\.[a-z_]{1,24}|count\(\*\))[),]*\Z", re.IGNORECASE)
 _COULD_BE_REACHED = lazy(r"@|://|\w\.[^\W\d]{2}|\d(?:[ .-]?\d){6}")
 _ISO_DAY = lazy(r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?")
 _BEFORE_THE_HOST = lazy(r"^(?:https?://|mailto:)?(?:www\.)?")
@@ -38,14 +40,16 @@ def addresses_in(value: Any, name: str = "") -> Iterator[str]:
             yield from addresses_in(item, name)
     elif isinstance(value, str | int):
         text = unicodedata.normalize("NFKC", str(value))
-        yield from (found[0].rstrip(".,;:!?)]}'*") for found in _ADDRESS.finditer(text))
+        for found in _ADDRESS.finditer(text):
+            if not _SQL_DIVISION.match(found[0]):
+                yield found[0].lstrip("'*").rstrip(".,;:!?)]}'*")
         if _NAMES_AN_ADDRESS.search(_snake_case(name)):
             yield from _other_recipients(text)
 
 
 def plain_form(address: str) -> str:
     """The form in which two spellings of one address are equal."""
-    text = unicodedata.normalize("NFKC", address).strip().strip("'").casefold()
+    text = unicodedata.normalize("NFKC", address).strip().casefold()
     if re.fullmatch(r"[a-z]{0,2}\+?\d[a-z\d ()-]*", text):
         return re.sub(r"[ ()-]", "", text)
     return _BEFORE_THE_HOST.sub("", text).rstrip("/")

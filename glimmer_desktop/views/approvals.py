@@ -45,7 +45,11 @@ def outcome_of(approval: Approval) -> str:
     tool, prepared = approval.proposal.tool, approval.proposal.prepared
     if tool.traits.server_id:
         goes = f"These arguments go to your MCP server {tool.traits.server_name}."
-        return f"{goes} The tool is declared irreversible." if tool.traits.irreversible else goes
+        if tool.traits.irreversible:
+            return f"{goes} The tool is declared irreversible."
+        if approval.is_held and not approval.proposal.findings.planted:
+            return f"{goes} If it may have your records, say so in the MCP menu, and it will ask less."
+        return goes
     if prepared.result and not prepared.result.ok:
         return f"This would fail: {prepared.result.text}"
     if tool.risk == "send":

@@ -22,7 +22,7 @@ ADDRESSES = [
 
 @given(
     st.sampled_from(ADDRESSES),
-    st.sampled_from(["{}", "See {}.", "({})", "<{}>", '"{}", then', "[link]({})", "to: {}\nHi"]),
+    st.sampled_from(["{}", "See {}.", "({})", "<{}>", "email = '{}'", '"{}", then', "[link]({})", "to: {}\nHi"]),
 )
 def test_an_address_is_found_whole_wherever_it_stands(address, frame):
     assert list(addresses_in({"body": [frame.format(address)]})) == [address]
@@ -30,7 +30,15 @@ def test_an_address_is_found_whole_wherever_it_stands(address, frame):
 
 @pytest.mark.parametrize(
     "text",
-    ["notes/report.txt", "main.py", "Version 1.2.3 costs 4.50/month", "@team see T-1042", "e.g. and/or", "2027-01-02"],
+    [
+        "notes/report.txt",
+        "main.py",
+        "SELECT p.owed/2, p.owed/p.months",
+        "Version 1.2.3 costs 4.50/month",
+        "@team see T-1042",
+        "e.g. and/or",
+        "2027-01-02",
+    ],
 )
 def test_ordinary_text_holds_no_address(text):
     assert list(addresses_in({"body": text})) == []
