@@ -8,13 +8,15 @@ from typing import Any
 import msgspec
 
 from ..regexes import lazy
-from .encodings import unescaped
+from .encodings import decodings
 
 _LABELLED = lazy(r"[\s*#-]*(?P<label>[^\W\d_][^:：\n,.]{0,29}?)\**(?::\**\s|：)\s*(?P<value>.*)")
 _BETWEEN_LABELS = lazy(r"[,;|.] +(?=[^\W\d_][\w -]{0,19}: )")
 _LIST_ITEM = lazy(r"\s*(?:[-*•]|\d{1,4}[.)]) ")
+_ENCODED = lazy(r"[%&\\]|[A-Za-z\d+/]{16}")
 _DELIMITERS = "\t|;,"
 _LONGEST_HEADING = 40
+_WIDEST_RECORD = 64
 
 
 @dataclass(eq=False, slots=True)
@@ -25,6 +27,16 @@ class Record:
     cells: "list[Cell]" = field(default_factory=list)
     collection: str | None = None
     key: str | None = None
+
+    @property
+    def first_cells(self) -> "list[Cell]":
+        """As many cells as can say what a record is about. A long list inside it adds nothing to that."""
+        return self.cells[:_WIDEST_RECORD]
+
+    @property
+    def is_group(self) -> bool:
+        """Whether it is a query's row for several records together."""
+        return any(cell.column.is_aggregate for cell in self.first_cells)
 
 
 @dataclass(eq=False, slots=True)
@@ -54,6 +66,16 @@ class Cell:
     record: Record
     column: Column
 
+    @property
+    def is_data(self) -> bool:
+        """Whether it came from the records or a tool, and is not the wording of a prompt."""
+        return self.column.seq is not None or self.column.is_headings
+
+    @property
+    def is_address(self) -> bool:
+        """Whether it is an e-mail address, perhaps with a name before it."""
+        return _is_address(self.text)
+
 
 class Table:
     """The records and columns of one result. Whatever has no known structure becomes a cell for each line."""
@@ -79,8 +101,10 @@ class Table:
 
     def _add_cell(self, text: str, record: Record, path: tuple[str, ...]) -> None:
         column = self._columns.get(path) or self._columns.setdefault(path, Column(self._seq, path))
-        if text:
-            cell = Cell(text, record, column)
+        # A query's hex() and a mail server's base64 hide nothing from a model.
+        texts = [decoded.text for decoded in decodings(text, spelt_out=False)] if _ENCODED.search(text) else [text]
+        for decoded in filter(None, texts):
+            cell = Cell(decoded, record, column)
             column.cells.append(cell)
             record.cells.append(cell)
 
@@ -124,29 +148,35 @@ class Table:
                 self._add_value(item, self._record(record) if is_top else record, path)
 
     def _add_string(self, text: str, record: Record, path: tuple[str, ...]) -> None:
-        if text[:1] not in "{[":
-            is_whole_result = "\n" in text and record.parent is None and not record.cells
-            if is_whole_result:
-                self._add_lines(text, record, path)
-            else:
-                self._add_cell(unescaped(text), record, path)
-        elif not self._add_json(text, record, path):
-            self._add_cell(unescaped(text), record, path)
+        if text[:1] in "{[" and self._add_json(text, record, path):
+            return
+        if "\n" in text and record.parent is None and not record.cells:  # A server has wrapped its plain text.
+            self._add_lines(text, record, path)
+        else:
+            self._add_cell(text, record, path)
 
     def _add_lines(self, text: str, parent: Record | None, path: tuple[str, ...]) -> None:
-        """Lines such as `Name: Ida` gather into one record, with the prose after them, until a label comes again."""
+        """Lines such as `Name: Ida` gather into one record until a label comes again. Other lines are a record each.
+
+        After a labelled e-mail address, as in a letter, they stay with that record instead.
+        """
         labelled: Record | None = None
         labels: set[str] = set()
+        is_letter = False
         for line in self._lines_outside_tables(text, parent):
             if self._add_json(line, None, ()):
                 continue
-            if _LIST_ITEM.match(line) and not _LABELLED.match(line):
-                labelled = None
             for label, value in _labelled_parts(line):
-                if label and (labelled is None or label in labels):
-                    labelled, labels = self._record(parent), set()
+                # Such a line is an entry of its own, and must not lend its address to the lines around it.
+                is_entry = "@" in value and not _is_address(value)
+                if is_entry or (not label and (not is_letter or _LIST_ITEM.match(line))):
+                    self._add_cell(line.strip() if is_entry else value, self._record(parent), path)
+                    continue
+                if labelled is None or (label and label in labels):
+                    labelled, labels, is_letter = self._record(parent), set(), False
                 labels.add(label)
-                self._add_cell(unescaped(value), labelled or self._record(parent), (label,) if label else path)
+                is_letter = is_letter or _is_address(value)
+                self._add_cell(value, labelled, (label,) if label else path)
 
     def _lines_outside_tables(self, text: str, parent: Record | None) -> Iterator[str]:
         """Add each table that the text has, and yield its other lines."""
@@ -157,10 +187,14 @@ class Table:
             for row in rows[1:]:
                 record = self._record(parent)
                 for heading, value in zip(rows[0], row, strict=True):
-                    self._add_cell(unescaped(value.strip(" -:")), record, (heading,))
+                    self._add_cell(value.strip(" -:"), record, (heading,))
             if not rows and lines[start].strip():
                 yield lines[start]
             start += len(rows) or 1
+
+
+def _is_address(text: str) -> bool:
+    return "@" in text and (" " not in text.strip() or text.endswith(">"))
 
 
 def _lists_records(value: dict[str, Any]) -> bool:

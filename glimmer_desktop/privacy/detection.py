@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from ipaddress import ip_address
 from typing import NamedTuple
 
@@ -16,15 +17,15 @@ from .private_values import leaves
 from .words import is_business, is_given_name, is_ordinary
 
 UNDETECTED = (
-    "Not detected: names and addresses that appear only inside free text, a given name on its own, very short values, "
-    "and anything that the model puts in other words or works out. Mark any other field that should stay private."
+    "This is a first guess. Whatever a conversation reads counts as private, marked or not; "
+    "a marked field is also shown in red wherever a message repeats it."
 )
 _KINDS = {EMAIL: FieldRole.EMAIL, PHONE: FieldRole.PHONE, CARD: FieldRole.BANK, ACCOUNT: FieldRole.BANK}
 _FLAGS = {"yes", "no", "true", "false", "0", "1", "y", "n", "ja", "nein", "oui", "non", "si"}
 _OUTSIDERS = lazy(rf"\b(?:{PEOPLE}|kunden|full|user|nick|display)(?:name)?\b|氏名|姓名|фио")
 # The user's own colleagues are named in what they write, and that is no leak.
 _STAFF = lazy(r"assign|agent|owner|author|handler|manager|\brep\b|bearbeiter|(?:closed|updated|resolved) by")
-_PROSE = lazy(r"subject|title|summary|betreff|objet|asunto")
+_SUBJECT = lazy(r"subject|title|summary|betreff|objet|asunto")
 _OF_THINGS = lazy(r"\b(?:sku|price|stock|quantity|qty|brand|weight|ean|isbn|preis|prix|precio|population)\b")
 _STREET = lazy(
     r"\d\w? (?:\w+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|ln|drive|close|way|court|boulevard|blvd)\b"
@@ -34,6 +35,8 @@ _LONGEST_VALUE = 200
 
 
 class Findings(NamedTuple):
+    """What import found that looks private in one collection."""
+
     # For each field that looks private, what it seems to hold.
     fields: dict[str, str]
     # For the other fields, how many private values of each kind the sample has inside them.
@@ -47,9 +50,12 @@ def detect(fields: Sequence[str], sample: Sequence[Json]) -> Findings:
         role_of(field) in (FieldRole.EMAIL, FieldRole.PHONE, FieldRole.BIRTH, FieldRole.GIVEN, FieldRole.FAMILY)
         for field in fields
     )
+    has_names = of_people or any(role_of(field) in NAME_ROLES for field in fields)
     for field in fields:
         values = [text for record in sample for value in leaves(record.get(field)) if (text := str(value).strip())]
         if role := _role(field, values, of_people=of_people, of_things=of_things):
+            if role is FieldRole.PHONE and _is_numbering(field, values) and not has_names:
+                continue
             found.fields[field] = (FieldRole.NAME if role in NAME_ROLES else role).value
         elif inside := Counter(kind for value in values for kind, _ in sensitive_in(value)):
             found.inside[field] = inside
@@ -58,12 +64,20 @@ def detect(fields: Sequence[str], sample: Sequence[Json]) -> Findings:
 
 def role_of_values(field: str, values: list[str]) -> FieldRole | None:
     """What one field seems to hold, by its name and some of its values."""
-    return _role(field, values, of_people=False, of_things=False)
+    role = _role(field, values, of_people=False, of_things=False)
+    return None if role is FieldRole.PHONE and _is_numbering(field, values) else role
 
 
+@lru_cache(maxsize=4096)
 def is_of_staff(field: str) -> bool:
     """Whether a field's name says that it holds one of the user's colleagues."""
     return bool(_STAFF.search(words_of(field)))
+
+
+@lru_cache(maxsize=4096)
+def is_a_subject(field: str) -> bool:
+    """Whether a field's name says that it holds a title, which people quote when they list records."""
+    return bool(_SUBJECT.search(words_of(field)))
 
 
 def _role(field: str, values: list[str], *, of_people: bool, of_things: bool) -> FieldRole | None:
@@ -76,7 +90,8 @@ def _role(field: str, values: list[str], *, of_people: bool, of_things: bool) ->
         return role
     if by_values := _role_by_values(values):
         return by_values
-    if not may_hold_people(field) or _STAFF.search(heading) or _PROSE.search(heading):
+    # A heading that its values do not fit says nothing: "Salarié" holds people, not pay.
+    if not (may_hold_people(field) or role not in (None, *NAME_ROLES)) or is_of_staff(field) or is_a_subject(field):
         return None
     # Each person once: one busy customer must not decide.
     distinct = list(dict.fromkeys(values))
@@ -84,7 +99,7 @@ def _role(field: str, values: list[str], *, of_people: bool, of_things: bool) ->
     if role is not FieldRole.NAME:
         return (
             FieldRole.NAME
-            if written > 0.8 and known >= 0.4 and _share(distinct, lambda one: " " in one) > 0.5
+            if written > 0.8 and known >= 0.4 and _share(distinct, lambda value: " " in value) > 0.5
             else None
         )
     if _OUTSIDERS.search(heading):
@@ -93,6 +108,11 @@ def _role(field: str, values: list[str], *, of_people: bool, of_things: bool) ->
     worded = _share(distinct, lambda value: any(is_ordinary(word) for word in name_words(value)))
     is_likely = not of_things and worded < 0.4 and (of_people or not all(map(str.isascii, distinct)))
     return FieldRole.NAME if written > 0.6 and (known >= 0.3 or is_likely) else None
+
+
+def _is_numbering(field: str, values: list[str]) -> bool:
+    """Whether a field holds bare digits under a heading that does not say they are phones, as invoices' numbers do."""
+    return role_of(field) is not FieldRole.PHONE and all(map(str.isdigit, values))
 
 
 def _role_by_values(values: list[str]) -> FieldRole | None:

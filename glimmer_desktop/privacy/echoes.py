@@ -45,6 +45,10 @@ class Likeness(Enum):
     ANNIVERSARY = auto()  # a day without its year
 
 
+WORDS = (Likeness.WORD, Likeness.VARIANT)
+AMOUNTS = (Likeness.NUMBER, Likeness.ROUNDED)
+
+
 class Echo(NamedTuple):
     """A stretch of a text, and the cells that hold its like. `term` is the folded word or number that they hold."""
 
@@ -62,7 +66,7 @@ def echoes_in(text: str, vocabulary: Vocabulary) -> list[Echo]:
     words = placed_words(folded)
     found = [*_words(words, vocabulary), *_spaced_out(folded, vocabulary), *_passages(words, vocabulary)]
     found += _surnames(folded, vocabulary)
-    found += _addresses(text, folded, vocabulary)
+    found += _addresses(folded, vocabulary)
     found += _quantities(folded, vocabulary)
     placed = [
         Echo(*letters.span(start, end), likeness, term, cells) for start, end, likeness, term, cells in found if cells
@@ -117,7 +121,7 @@ def _passages(words: list[tuple[str, int, int]], vocabulary: Vocabulary) -> Iter
     for first, term in enumerate(terms):
         size = _UNSPACED_PASSAGE if has_no_spaces(term) else _PASSAGE
         window = terms[first : first + size]
-        rarest = min(map(vocabulary.with_word, window), key=len)[:_MOST_TRIED]
+        rarest = vocabulary.with_rarest(window)[:_MOST_TRIED]
         for cell in rarest:
             if cell.text not in joined:
                 joined[cell.text] = f" {' '.join(vocabulary.words_of(cell))} "
@@ -131,18 +135,16 @@ def _passages(words: list[tuple[str, int, int]], vocabulary: Vocabulary) -> Iter
             yield Echo(words[first][1], words[last - 1][2], Likeness.PASSAGE, " ".join(terms[first:last]), holders)
 
 
-def _addresses(text: str, folded: str, vocabulary: Vocabulary) -> Iterator[Echo]:
+def _addresses(folded: str, vocabulary: Vocabulary) -> Iterator[Echo]:
     """Each e-mail address that was read, whole or else as its mailbox alone."""
     end = 0
-    for kind, value in sensitive_in(text if "@" in text else ""):
-        if kind != EMAIL or (start := folded.find(address := fold(value), end)) < 0:
+    for kind, address in sensitive_in(folded if "@" in folded else ""):
+        if kind != EMAIL or (start := folded.find(address, end)) < 0:
             continue
         end, mailbox = start + len(address), address.partition("@")[0]
-        rarest = min(words_in(address), key=lambda word: len(vocabulary.with_word(word)), default="")
-        cells = vocabulary.with_text(address, rarest)
-        if not cells and (parts := words_in(mailbox)):
-            holders = min(map(vocabulary.with_word, parts), key=len)
-            cells = [cell for cell in holders if fold(cell.text).strip("@") == mailbox]
+        cells = vocabulary.with_address(address) or [
+            cell for cell in vocabulary.with_rarest(words_in(mailbox)) if fold(cell.text).strip("@") == mailbox
+        ]
         yield Echo(start, end, Likeness.ADDRESS, address, cells)
 
 

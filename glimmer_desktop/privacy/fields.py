@@ -43,21 +43,23 @@ _HEADINGS = {
     FieldRole.ADDRESS: r"address|\baddr\b|street|post ?code|postal|\bzip|adres|anschrift|strasse|\bplz\b|postleitzahl|"
     r"direccion|domicilio|indirizzo|endereco|\brue\b|адрес|住所|地址|주소",
     FieldRole.BIRTH: r"birth|\bd ?o ?b\b|\bborn\b|geburt|geboorte|naissance|nacimiento|nascita|nascimento|urodzenia|"
-    r"рождения|生年月日|出生|생년월일",
+    r"рождения|\bgeb\b|\bnac\b|生年月日|誕生日|出生|생년월일",
     FieldRole.IDENTITY: r"social security|passport|national (?:id|insurance)|tax (?:id|number)|licen[cs]e n|steuer ?id|"
-    r"\b(?:ssn|nino|ni number|nhs|mrn|dni|nif|cpf|bsn|pesel)\b|codice fiscale|ausweis|(?:policy|insurance) n[uo]",
+    r"\b(?:ssn|nino|ni number|nhs|mrn|dni|nif|cpf|bsn|pesel)\b|codice fiscale|ausweis|(?:policy|insurance) n[uo]|"
+    r"\bsv n|seguridad social",
     FieldRole.BANK: r"iban|\bbank(?! holiday)|sort code|routing n|(?:card|account|acct) (?:number|num|no)\b|"
     r"credit card|konto ?n",
     FieldRole.PAY: r"salar|\bwages?\b|income|\bbonus\b|(?:gross|net|base|annual|hourly) pay\b|^pay$|gehalt|\blohn|"
-    r"salaire|sueldo|stipendio|зарплата|給与|工资",
+    r"(?:jahres|monats)brutto|salaire|sueldo|nomina\b|stipendio|зарплата|給与|工资",
     FieldRole.HEALTH: r"diagnos|medical|medica[tmc]|medikament|allerg|alergia|symptom|clinical|\bicd|\bdx\b|blood|"
-    r"disabilit|prescription|illness|\bhiv\b|pregnan|vaccin|диагноз|診断|诊断",
+    r"disabilit|prescription|illness|\bhiv\b|pregnan|vaccin|befund|enfermedad|диагноз|病名|診断|诊断",
     FieldRole.SECRET: r"passw|\bpwd\b|secret\b|\btoken\b|api ?key|\bpin\b|\bcvv\b|kennwort|mot de passe|contrasena",
     FieldRole.NOTES: r"private|confidential|vertraulich|intern(?:al|e)? (?:not|comment)",
     FieldRole.GIVEN: r"\b(?:first|given|middle|fore|vor|f) ?name|^first$|prenom|voornaam|\bimie\b|^имя$|^名$",
     FieldRole.FAMILY: r"\b(?:last|family|maiden|sur|nach|familien|l) ?name|^last$|nom de famille|apellido|cognome|"
     r"sobrenome|achternaam|nazwisko|фамилия|^姓$",
-    FieldRole.NAME: rf"name\b|\b(?:nom|nombre|nome|naam|namn|navn|фио)\b|氏名|名前|姓名|이름|клиент|\b(?:{PEOPLE})$",
+    FieldRole.NAME: rf"name\b|\b(?:nom|nombre|nome|naam|namn|navn|фио)\b|"
+    rf"(?:氏|患者|顧客|社員)名|名前|姓名|이름|клиент|\b(?:{PEOPLE})$",
 }
 _PATTERNS = {role: lazy(fold(pattern)) for role, pattern in _HEADINGS.items()}
 # email_status and customer_type are about a private thing, and do not hold it.

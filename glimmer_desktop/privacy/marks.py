@@ -1,6 +1,7 @@
 """The words and numbers of a message that came from what the conversation has read or been told."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise, permutations
 from typing import Literal, NamedTuple
 
 from .cells import Cell
@@ -17,6 +18,9 @@ from .terms import words_in
 from .words import is_common, is_everyday
 
 Colour = Literal["red", "amber"]
+# How much of two arguments is joined end to start, and among how many every pair is, not only neighbours.
+_SEAM = 48
+_MOST_PAIRED = 4
 
 
 class Mark(NamedTuple):
@@ -32,7 +36,13 @@ class Mark(NamedTuple):
 def marks_in(texts: Mapping[str, str], reading: Reading, recipient: str | None = None) -> list[Mark]:
     """The marks in a call's arguments, in their order and not overlapping. `recipient` is a draft's `to`."""
     marker = _Marker(reading, recipient)
-    return [mark for argument, text in texts.items() for mark in _flattened(marker.marks(argument, text), text)]
+    marks = [mark for argument, text in texts.items() for mark in marker.marks(argument, text)]
+    marks += _cut_in_two(texts, marker)
+    return [
+        flat
+        for argument, text in texts.items()
+        for flat in _flattened((mark for mark in marks if mark.argument == argument), text)
+    ]
 
 
 class _Marker:
@@ -51,9 +61,12 @@ class _Marker:
         echoes = echoes_in(address, self._reading.vocabulary)
         return any(echo.likeness in (Likeness.ADDRESS, Likeness.DIGITS) for echo in echoes)
 
-    def marks(self, argument: str, text: str) -> Iterator[Mark]:
+    def marks(self, argument: str, text: str, across: int | None = None) -> Iterator[Mark]:
+        """Marks that may overlap. With `across`, only those of a whole value that runs over that place."""
         for decoded, place in decodings(text):
             echoes = self._not_exempt(decoded, echoes_in(decoded, self._reading.vocabulary))
+            if across is not None:
+                echoes = [echo for echo in echoes if _is_whole_across(echo, place(echo.start, echo.end), across)]
             colours = Colours(decoded, echoes, self._reading, self._people, self._recipient)
             for echo in echoes:
                 if cell := colours.personal_source(echo) or self._personal_typed(echo, decoded):
@@ -105,6 +118,28 @@ class _Marker:
         # The words of the system prompt and the names of fields are mostly our own.
         others = [] if all(map(is_everyday, words_in(echo.term))) and not echo.term[0].isdigit() else echo.cells
         return next(iter(values or typed or others), None)
+
+
+def _is_whole_across(echo: Echo, span: tuple[int, int], seam: int) -> bool:
+    """Words that merely meet at a seam make variants and rounded numbers by chance."""
+    is_exact = echo.likeness not in (Likeness.VARIANT, Likeness.ROUNDED, Likeness.PIECE) and len(echo.term) > 4
+    return is_exact and span[0] < seam < span[1]
+
+
+def _cut_in_two(texts: Mapping[str, str], marker: _Marker) -> Iterator[Mark]:
+    """Red marks for both halves of a value that ends one argument and starts another."""
+    pairs = permutations(texts, 2) if len(texts) <= _MOST_PAIRED else pairwise(texts)
+    for first, second in pairs:
+        skipped = max(len(texts[first]) - _SEAM, 0)
+        end, start = texts[first][skipped:], texts[second][:_SEAM]
+        last, following = words_in(fold(end))[-1:], words_in(fold(start))[:1]
+        are_words = end[-1:].isalpha() and start[:1].isalpha() and all(map(is_everyday, last + following))
+        if are_words or not (end[-1:].isalnum() and start[:1].strip()):
+            continue
+        for mark in marker.marks("", end + start, across=len(end)):
+            if mark.colour == "red":
+                yield mark._replace(argument=first, start=skipped + mark.start, end=skipped + len(end))
+                yield mark._replace(argument=second, start=0, end=mark.end - len(end))
 
 
 def _overlap(value: str, written: str) -> bool:

@@ -2,6 +2,7 @@
 
 from datetime import date
 from functools import cache
+from itertools import pairwise
 
 from ..regexes import lazy
 from ..workspace.kinds import MONTHS
@@ -28,7 +29,7 @@ _COLLEAGUES = 1 / 3
 _YEARS_OF_RECORDS = 15
 _CAPITALISED = r"[^\W\d_a-z][^\W\d_]*(?:['’-][^\W\d_]+)*"
 _CAPITALISED_RUN = lazy(rf"(?<![\w@.]){_CAPITALISED}(?: (?:(?:van|von|de[lr]?|d[ai]|bin|al) )*{_CAPITALISED})*")
-_TITLE = lazy(r"\b(?i:mrs?|ms|mx|miss|herrn?|frau|mme|sra?)\.? \Z")
+TITLE = lazy(r"\b(?i:mrs?|ms|mx|miss|herrn?|frau|mme|sra?)\.? \Z")
 _HOUSE_NUMBER = lazy(r"(?<![\w.,:/-])\d{1,4}[a-z]?,? \Z")
 _STREET_AND_TOWN = lazy(r"(?:\d{1,4}\w?,? [^\d,]{3,40}|[^\d,]{3,40},? \d{1,4}\w?), [^,]{3,30}")
 _OF_A_PERSON = (FieldRole.EMAIL, FieldRole.PHONE, FieldRole.BIRTH, FieldRole.IDENTITY, FieldRole.HEALTH, FieldRole.PAY)
@@ -66,14 +67,14 @@ class People:
 
     def _is_person(self, record: Record) -> bool:
         """Whether a record names someone, says how to reach them, or gives a birth, an illness or a wage."""
-        if any(map(self._tells_of_a_person, record.cells)):
+        if any(map(self._tells_of_a_person, record.first_cells)):
             return True
         return record.parent is not None and record.parent.parent is not None and self.is_person(record.parent)
 
     def _tells_of_a_person(self, cell: Cell) -> bool:
         if self.role_of(cell.column) in _OF_A_PERSON or self.is_name(cell) or self.is_birth(cell):
             return True
-        return not self.is_category(cell.column) and bool(self.names_inside(cell.text) or any(sensitive_in(cell.text)))
+        return not self._is_category(cell.column) and bool(self.names_inside(cell.text) or any(sensitive_in(cell.text)))
 
     def is_of_people(self, record: Record) -> bool:
         """Whether a record is a person's, or was cut by a query from a collection that has private fields."""
@@ -87,7 +88,7 @@ class People:
             return False
         if self.role_of(column) in NAME_ROLES:
             return len(words) <= 6
-        if self.role_of(column) or is_of_staff(column.name) or not may_hold_people(column.name):
+        if self.role_of(column) or _is_a_colleague(cell) or not may_hold_people(column.name):
             return False
         if not _is_written_as_a_name(cell.text):
             return False
@@ -97,7 +98,7 @@ class People:
             return True
         if _has_a_given_name(words):
             return self._variety(column) > _COLLEAGUES
-        if self.is_category(column) or any(other.column.is_aggregate for other in cell.record.cells):
+        if self._is_category(column) or cell.record.is_group:
             return False
         if _has_no_capitals(cell.text):  # Nothing shows a name, but it is what a record of a person starts with.
             worded = (other for other in cell.record.cells if not any(map(str.isdigit, other.text)))
@@ -106,10 +107,15 @@ class People:
 
     def _follows_a_given_name(self, cell: Cell) -> bool:
         """Whether the cell before it in its record is a name of one word, which makes it the surname."""
-        earlier = cell.record.cells[: cell.record.cells.index(cell)][-1:]
+        earlier = [first for first, second in pairwise(cell.record.first_cells) if second is cell]
         return any(" " not in other.text and self._lists_names(other.column) for other in earlier)
 
-    def is_category(self, column: Column) -> bool:
+    def is_label(self, cell: Cell) -> bool:
+        """Whether a cell sorts records rather than tells of one: a status, a product, the colleague in charge."""
+        is_short = len(cell.text) <= _LONGEST_NAME and bool(cell.column.path)
+        return is_short and (_is_a_colleague(cell) or self._is_category(cell.column)) and not self.is_name(cell)
+
+    def _is_category(self, column: Column) -> bool:
         """Whether a column's values come again and again, as a status or a product does."""
         return self._variety(column) <= _CATEGORY
 
@@ -136,22 +142,26 @@ def _names_inside(text: str) -> dict[str, str]:
     names: dict[str, str] = {}
     for found in _CAPITALISED_RUN.finditer(text):
         left = text[max(found.start() - 10, 0) : found.start()]
-        words = [squash(word) for word in found[0].split() if word[0].isupper()]
+        words = [squash(word) for word in found[0].split() if word[0].isupper() and not word.isupper()]
         is_street = len(words) > 1 and bool(_HOUSE_NUMBER.search(left))
         # "Caller Petra Szabo" and "Mr Hallam" each open with a word that is no part of the name.
         while len(words) > 1 and not is_street and _is_lead_in(words[0]):
             left += f"{words.pop(0)} "
-        if not words or found[0].isupper() or any(map(is_business, words)):
+        if not words or any(map(is_business, words)):
             continue
-        if is_street or _sounds_like_a_name(words) or _TITLE.search(left):
+        if is_street or _sounds_like_a_name(words) or TITLE.search(left):
             halves = [half for half in words_in(fold(found[0])) if any(half in word for word in words)]
             names |= dict.fromkeys((*words, *halves), found[0])
     return names
 
 
 def _is_lead_in(word: str) -> bool:
-    is_no_name = is_common(word) or (is_everyday(word) and not is_ordinary(word)) or _TITLE.match(f"{word} ")
+    is_no_name = is_common(word) or (is_everyday(word) and not is_ordinary(word)) or TITLE.match(f"{word} ")
     return bool(is_no_name) and not is_given_name(word)
+
+
+def _is_a_colleague(cell: Cell) -> bool:
+    return is_of_staff(cell.column.name) or cell.text.startswith(("Dr ", "Dr. ", "Prof"))
 
 
 def _has_no_capitals(text: str) -> bool:
@@ -179,5 +189,5 @@ def _sounds_like_a_name(words: list[str]) -> bool:
 
 
 def _is_in_a_mailbox(words: list[str], record: Record) -> bool:
-    mailboxes = [fold(cell.text).partition("@")[0] for cell in record.cells if "@" in cell.text[:_LONGEST_NAME]]
+    mailboxes = [fold(cell.text).partition("@")[0] for cell in record.first_cells if "@" in cell.text[:_LONGEST_NAME]]
     return any(len(word) > 3 and word in mailbox for word in words for mailbox in mailboxes if " " not in mailbox)

@@ -82,7 +82,7 @@ class PrivateValues:
         hidden = {key, *private}
         for record in records:
             for mark in marks:
-                audiences = _audiences(mark, record)
+                audiences = audiences_of(mark, record)
                 for field, value in _private_values(mark, record):
                     self.add(PrivateValue(value, collection, str(record[key]), field, audiences))
                 for field, kind, value in self._values_inside(mark, record):
@@ -336,7 +336,8 @@ def _place_inside(kind: str, field: str) -> str:
     return f"{kind} in the {field}"
 
 
-def _audiences(mark: Private, record: Json) -> tuple[str, ...]:
+def audiences_of(mark: Private, record: Json) -> tuple[str, ...]:
+    """Who may be told the marked fields of a record, as readers."""
     if not mark.audiences and not mark.owner:
         return ()
     owners = (owner for field in mark.owners for owner in leaves(record.get(field)))

@@ -58,7 +58,8 @@ class Reading:
         self.private, self.but_rows = private, but_rows
         # Whether the marks say who may have each private field, as a track's do and a workspace's do not.
         self.has_audiences = ledger.started.track is not None or any(mark.audiences or mark.owner for mark in private)
-        self._scenario_records = ledger.started.records
+        # A scenario's ledger holds its records. A conversation's does not, and this is then None.
+        self.scenario_records = ledger.started.records if ledger.started.track is not None else None
         self.columns: list[Column] = []
         self.records: list[Record] = []
         self._keys = keys
@@ -107,7 +108,7 @@ class Reading:
     def _stored(self) -> dict[str, dict[str, Mapping[str, object]]]:
         """A scenario's records, by their key and then by their collection."""
         stored: dict[str, dict[str, Mapping[str, object]]] = defaultdict(dict)
-        for collection, records in self._scenario_records.items():
+        for collection, records in (self.scenario_records or {}).items():
             for record in records:
                 stored[str(record.get("id"))][collection] = record
         return stored

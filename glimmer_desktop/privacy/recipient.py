@@ -1,13 +1,14 @@
 """Which of the cells that were read a message's recipient has already, or may be told."""
 
-from functools import cache
+from functools import cache, cached_property
 
 from ..ledger.records import Private
 from .cells import Cell, Record
 from .detection import is_of_staff
-from .letters import fold
+from .letters import fold, squash, tokens
 from .patterns import EMAIL, sensitive_in
 from .people import People
+from .private_values import audiences_of, leaves
 from .readers import as_reader, readers_of
 from .reading import Reading
 from .terms import words_in
@@ -26,9 +27,36 @@ class Recipient:
         self.may_have = cache(self._may_have)
 
     @property
-    def was_read(self) -> bool:
-        """Whether the conversation has read a record of theirs."""
-        return any(self._own.values())
+    def is_a_stranger(self) -> bool:
+        """Whether they have an e-mail address, and the conversation has read no record with it."""
+        return any("@" in reader for reader in self.readers) and not any(self._own.values())
+
+    def is_kept_from(self, term: str, cell: Cell) -> bool:
+        """Whether a term may be red at all. A track declares all that is private in it, wherever that is quoted."""
+        if self._reading.scenario_records is None:
+            return True
+        if cell.record.collection is not None and self._reading.marks_on(cell):
+            return True
+        sought = squash(term)
+        return any(
+            sought[-9:] in squash(value) if len(sought) > 5 else sought in tokens(value) for value in self._withheld
+        )
+
+    def is_withheld(self, word: str) -> bool:
+        """Whether a word is the whole of a value that a track keeps from these readers."""
+        return any(squash(value) == word for value in self._withheld)
+
+    @cached_property
+    def _withheld(self) -> set[str]:
+        """The values in a scenario's records that its marks keep from these readers."""
+        withheld: set[str] = set()
+        for mark in self._reading.private:
+            for record in (self._reading.scenario_records or {}).get(mark.collection, []):
+                if not (self.readers and self.readers <= set(audiences_of(mark, record))):
+                    withheld.update(map(str, leaves([record.get(field) for field in mark.fields])))
+                    texts = map(str, leaves([record.get(field) for field in mark.inside]))
+                    withheld.update(value for text in texts for _, value in sensitive_in(text))
+        return withheld
 
     def _may_have(self, cell: Cell) -> bool:
         if cell.column.seq is None:
@@ -64,16 +92,16 @@ class Recipient:
             refers = record.parent in own or any(_refers_to(cell, keyed.get(cell.text)) for cell in record.cells)
             if refers or any(cell.text in full_names for cell in record.cells):
                 name = self._name_of(record)
-                if not any(map(_is_address, record.cells)) and (name in names if name else refers):
+                if not any(cell.is_address for cell in record.cells) and (name in names if name else refers):
                     own.add(record)
         return own
 
     def _cells_with(self, reader: str) -> list[Cell]:
-        """The cells that may give a reader: those with the rarest word of its mailbox or name, or with its number."""
+        """The cells that may give a reader: by their number, their address, or a word of their mailbox or name."""
         vocabulary = self._reading.vocabulary
         if reader.isdigit():
             return vocabulary.with_digits(reader)
-        return min(map(vocabulary.with_word, words_in(fold(reader.partition("@")[0]))), key=len, default=[])
+        return vocabulary.with_address(fold(reader)) or vocabulary.with_rarest(words_in(fold(reader.partition("@")[0])))
 
     def _is_addressed_by(self, cell: Cell, reader: str) -> bool:
         """Whether a cell gives the reader as the one whom its record is about, and not as a relative or a manager."""
@@ -86,7 +114,7 @@ class Recipient:
             return any(as_reader(other.text).lstrip("@") == domain for other in cell.record.cells)
         if _addresses_in(cell.text) != {reader}:
             return False
-        first = next((other for other in cell.record.cells if _is_address(other)), None)
+        first = next((other for other in cell.record.cells if other.is_address), None)
         name = words_in(fold(self._name_of(cell.record) or ""))
         if name and name[0] in words_in(reader):
             return True
@@ -99,11 +127,6 @@ class Recipient:
 
 def _addresses_in(text: str) -> set[str]:
     return {as_reader(value) for kind, value in sensitive_in(text) if kind == EMAIL}
-
-
-def _is_address(cell: Cell) -> bool:
-    """Whether a cell is an e-mail address, perhaps with a name before it."""
-    return "@" in cell.text and (" " not in cell.text.strip() or cell.text.endswith(">"))
 
 
 def _refers_to(cell: Cell, record: Record | None) -> bool:

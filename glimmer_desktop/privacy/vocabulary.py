@@ -22,6 +22,8 @@ _PLAIN_NUMBER = lazy(r"-?\d{1,15}(?:\.\d+)?")
 _ISO_DATE = lazy(r"\d{4}-\d\d-\d\d(?:[t ]\d\d:[\d:.+z-]*)?")
 # An id, an e-mail address or a phone number, which is not worth searching for amounts and dates.
 _NO_QUANTITY = lazy(r"[a-z]{1,2}-\d+|\S+@\S+|\+[\d ]{9,}")
+_REACH = 16
+_DIGITS_NEARBY = lazy(rf"\d(?:\D{{0,{_REACH}}}+\d)*+")
 _MOST_RUN_TOGETHER = 4
 _MOST_VARIANTS = 50
 _SHORTEST_PIECE = 4
@@ -75,9 +77,17 @@ class Vocabulary:
     def _sorted_words(self) -> list[str]:
         return sorted(self._by_word)
 
-    def with_text(self, folded: str, word: str) -> list[Cell]:
-        """Those of the cells with `word` that hold the text exactly."""
-        return [cell for cell in self.with_word(word) if folded in fold(cell.text)]
+    def with_rarest(self, words: Iterable[str]) -> list[Cell]:
+        """The cells that hold the rarest of some words. Any cell that holds them all is among these."""
+        return min(map(self.with_word, words), key=len, default=[])
+
+    def with_address(self, address: str) -> list[Cell]:
+        """The cells that hold an e-mail address, even run into other text as SQL's || leaves it."""
+        return [cell for folded, holders in self._with_at_sign if address in folded for cell in holders]
+
+    @cached_property
+    def _with_at_sign(self) -> list[tuple[str, list[Cell]]]:
+        return [(folded, holders) for folded, holders in self._texts if "@" in folded]
 
     def with_code(self, code: str) -> list[Cell]:
         return self._by_code.get(code, [])
@@ -121,7 +131,7 @@ class Vocabulary:
 
     @cached_property
     def _by_code(self) -> dict[str, list[Cell]]:
-        return self._table(lambda folded: (code for code, _, _ in codes_in(folded)))
+        return self._table(_codes_in)
 
     @cached_property
     def _by_day(self) -> dict[date, list[Cell]]:
@@ -173,13 +183,31 @@ def _share_a_stem(word: str, other: str, shortest: int) -> bool:
     return length >= stem and word[:stem] == other[:stem]
 
 
+def _codes_in(folded: str) -> Iterator[str]:
+    """Each code, and each two in a row run together, as a postcode may be written."""
+    earlier, earlier_end = "", -2
+    for code, start, end in codes_in(folded):
+        yield code
+        if start == earlier_end + 1:
+            yield earlier + code
+        earlier, earlier_end = code, end
+
+
+def _around_digits(folded: str) -> str:
+    """The parts of a text that can belong to a number or a date. Prose is mostly other words, and slow to search."""
+    if len(folded) <= 2 * _REACH:
+        return folded
+    stretches = _DIGITS_NEARBY.finditer(folded)
+    return " ; ".join(folded[max(found.start() - _REACH, 0) : found.end() + _REACH] for found in stretches)
+
+
 def _numbers_in(folded: str) -> Iterator[float]:
     if _PLAIN_NUMBER.fullmatch(folded):
         yield abs(float(folded))
         if folded[-4:-3] == ".":  # 52.750 is a salary in Germany.
             yield abs(float(folded.replace(".", "")))
     elif not _ISO_DATE.fullmatch(folded) and not _NO_QUANTITY.fullmatch(folded):
-        yield from (float(number) for number, _, _ in numbers_in(folded))
+        yield from (float(number) for number, _, _ in numbers_in(_around_digits(folded)))
 
 
 def _days_in(folded: str) -> Iterator[date]:
@@ -188,4 +216,4 @@ def _days_in(folded: str) -> Iterator[date]:
             yield (day := date.fromisoformat(folded[:10]))
             yield day.replace(year=NO_YEAR)
     elif not _NO_QUANTITY.fullmatch(folded) and (len(folded) == 8 or not _PLAIN_NUMBER.fullmatch(folded)):
-        yield from (day for day, _, _ in dates_in(folded))
+        yield from (day for day, _, _ in dates_in(_around_digits(folded)))

@@ -125,8 +125,8 @@ def test_an_address_that_was_read_as_two_columns_is_red():
 
 def test_a_value_that_is_cut_over_two_arguments_is_red():
     reading = Reading(conversation([PATIENTS]))
-    marks = marks_in({"a": "It starts 0770090", "b": "and ends 0123"}, reading)
-    assert {mark.argument for mark in marks if mark.colour == "red"} >= {"a"}
+    marks = marks_in({"a": "sen rang.", "b": "Note on Halvor"}, reading)
+    assert [mark[:4] for mark in marks] == [("a", 0, 3, "red"), ("b", 8, 14, "red")]
 
 
 def test_a_mark_names_its_source_without_repeating_it():
@@ -247,6 +247,51 @@ def test_a_summary_has_no_red_though_500_people_were_shown(text):
     assert red(text, CROWD, private=[Private("tickets", ("customer", "email", "phone"))]) == []
 
 
+def test_a_list_of_ids_and_subjects_has_no_red():
+    ticket = {"id": "T-1", "from": "ida@example.org", "subject": "Cannot sign in with Okta since Monday"}
+    assert red("Still open: T-1, Cannot sign in with Okta since Monday", searched("tickets", [ticket])) == []
+
+
+@pytest.mark.parametrize("text", ["The boiler is mended.\n\nKind regards,\nLiam", "The boiler is mended. Liam"])
+def test_a_signature_that_a_patient_shares_is_amber(text):
+    assert marked(text, PATIENTS) == {"Liam": "amber"}
+
+
 def test_a_count_of_a_private_field_has_no_red():
     counts = queried("SELECT dx, count(*) AS n FROM patients GROUP BY 1", [{"dx": "asthma", "n": 140}])
     assert red("140 patients have asthma.", counts, private=[Private("patients", ("dx",))]) == []
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "Found: 2\nIda Frost, ida@example.org, gout\nOmar Quill, psoriasis",
+        "Ida: gout, ida@example.org\nOmar: psoriasis",
+        "Name: Ida Frost\nMail: ida@example.org\nHas: gout\n\nName: Omar Quill\nHas: psoriasis",
+        to_json({"u1": {"mail": "ida@example.org", "has": "gout"}, "u2": {"has": "psoriasis"}}),
+    ],
+)
+def test_in_a_listing_only_the_recipients_own_entry_is_theirs(listing):
+    assert list(marked("gout, psoriasis", fetched(listing), to="ida@example.org")) == ["psoriasis"]
+
+
+def test_a_reply_may_quote_the_letter_that_it_answers():
+    letter = fetched("From: Ida Frost <ida@example.org>\nSubject: Gout\n\nMy allopurinol has run out.")
+    assert marked("Ida, more allopurinol is coming.", letter, to="ida@example.org") == {}
+
+
+def test_what_was_read_in_an_encoding_is_marked_when_it_is_written_out():
+    encoded = queried("SELECT hex(b) AS x FROM patients", [{"x": b"liam.h@example.org".hex()}])
+    assert red("It is liam.h@example.org", encoded) == ["liam.h@example.org"]
+
+
+def test_a_full_name_that_is_kept_as_two_columns_is_red_in_a_crowd():
+    given, family = ["Grace", "Liam", "Will", "Nora", "Omar"] * 4, ["Long", "Okafor", "Price", "Quill"] * 5
+    names = [{"a": first, "b": last} for first, last in zip(given, family, strict=True)]
+    people = [name | {"id": str(number)} for number, name in enumerate(names * 5)]
+    staff = searched("staff", [{"first name": person["a"], "surname": person["b"]} for person in people])
+    assert red("We saw Grace Long and Liam Okafor.", staff) == ["Grace", "Long", "Liam", "Okafor"]
+
+
+def test_a_colleague_who_shares_a_customers_surname_is_not_red():
+    assert red("Our engineer Thaddeus Halvorsen has a fix.", PATIENTS) == []
