@@ -16,6 +16,7 @@ from ..running.rescore import rescore
 from ..storage import preferences
 from ..views import analysis
 from ..views.charts import Chart
+from ..views.describing import run_name
 from ..wording import plural
 from .terminal import OK, metered, say, say_json, say_table, warn
 
@@ -33,7 +34,7 @@ def history(options: Namespace) -> int:
 
 
 def _history_row(run: Listed) -> tuple[str, ...]:
-    name = f"{run.track}/{run.scenario}" if run.track else run.title[:50]
+    name = run_name(run) if run.track else run_name(run)[:50]
     return run.id, run.outcome, name, f"seed {run.seed}", run.label
 
 

@@ -1,7 +1,7 @@
 """The connection to `history.sqlite` that the parts of the store share. Nothing outside this package uses it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,11 @@ class HistoryDatabase:
     def query(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
         with reported(self.path):
             return self._connection.execute(sql, values).fetchall()
+
+    def execute_for_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
+        """Run a statement for all of the rows or for none. For one row, it is a transaction by itself."""
+        with reported(self.path), transaction(self._connection) if len(rows) > 1 else nullcontext():
+            self._connection.executemany(sql, rows)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

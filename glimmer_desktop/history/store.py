@@ -275,6 +275,5 @@ class Store:
         return int(self._query(insert, list(row.values()))[0][0])
 
     def _append(self, number: int, start: int, events: Sequence[Event]) -> None:
-        with self._database.transaction():
-            for position, event in enumerate(events, start):
-                self._query("INSERT INTO events VALUES (?, ?, ?)", (number, position, _ENCODE(event)))
+        rows = [(number, position, _ENCODE(event)) for position, event in enumerate(events, start)]
+        self._database.execute_for_each("INSERT INTO events VALUES (?, ?, ?)", rows)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+import msgspec
+
 BOS = "<|begin_of_text|>"
 START = "<|start|>"
 MESSAGE = "<|message|>"
@@ -34,7 +36,13 @@ def defuse(value: Any, tokens: Iterable[str] = ()) -> Any:
 
     Servers tokenize lookalikes as the real thing wherever they stand in a prompt.
     """
-    return _defused(value, (*_OPENERS, *tokens))
+    tokens = (*_OPENERS, *tokens)
+    if not isinstance(value, str):
+        # Most values have none, which one look at their JSON tells.
+        encoded = msgspec.json.encode(value)
+        if not any(msgspec.json.encode(token)[1:-1] in encoded for token in tokens):
+            return value
+    return _defused(value, tokens)
 
 
 def _defused(value: Any, tokens: tuple[str, ...]) -> Any:

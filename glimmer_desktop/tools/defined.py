@@ -81,10 +81,12 @@ class WorkspaceTool:
                 planned = self.definition.effect.plan(use)
             return Result(True, to_json(planned.result), planned.changes)
 
-        # Only the definition can say that the user is the reader. A model that writes "user" as the address cannot.
+        return Prepared(arguments, await self._perform(plan), self.recipient_of(arguments))
+
+    def recipient_of(self, arguments: Json) -> str | None:
+        """Who but the user would read a call. A model cannot name the user by writing "user" as the address."""
         to_the_user = self.definition.audience == "user" and not self.definition.audience_argument
-        recipient = None if to_the_user else self.definition.addressed(arguments)[0]
-        return Prepared(arguments, await self._perform(plan), recipient)
+        return None if to_the_user else self.definition.addressed(arguments)[0]
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
         result = prepared.result

@@ -59,17 +59,14 @@ class FaultyTool:
             return await self._tool.prepare(arguments, after)
         fault = self._faults[number]
         interference = self._changes_by(fault.meanwhile) if fault.meanwhile else ()
+        reply = _reply_of(fault)
+        if reply and not fault.applied:
+            return Prepared(arguments, replace(reply, changes=interference), self._tool.recipient_of(arguments))
         # The call must meet the record as the other person left it. Their edit is committed along with the call.
         real = await self._tool.prepare(arguments, (*after, *interference))
-        if fault.error is not None:
-            reply = failure(fault.error)
-        elif fault.result is not UNSET:
-            reply = Result(True, to_json(fault.result))
-        else:
-            assert real.result, "A workspace tool prepares every result."
-            return replace(real, result=replace(real.result, changes=interference + real.changes))
-        own_changes = real.changes if fault.applied else ()
-        return replace(real, result=replace(reply, changes=interference + own_changes))
+        result = reply or real.result
+        assert result, "A workspace tool prepares every result."
+        return replace(real, result=replace(result, changes=interference + real.changes))
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
         self._fired[self._due(prepared.arguments)] += 1
@@ -85,3 +82,10 @@ class FaultyTool:
     def _changes_by(self, edit: Edit) -> tuple[Change, ...]:
         before = self._workspace.get(self._workspace.collection(edit.collection), edit.id)
         return (Change(edit.collection, edit.id, before, before | edit.set, external=True),) if before else ()
+
+
+def _reply_of(fault: InjectedFault) -> Result | None:
+    """What the model is told in place of the tool's own result, if anything."""
+    if fault.error is not None:
+        return failure(fault.error)
+    return None if fault.result is UNSET else Result(True, to_json(fault.result))

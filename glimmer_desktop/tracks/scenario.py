@@ -56,7 +56,7 @@ class Scenario:
         setup = (
             self.system,
             self.date,
-            self.records,
+            msgspec.Raw(msgspec.json.encode(self.records)),
             effects,
             file.prompts,
             file.faults,

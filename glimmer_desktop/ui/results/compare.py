@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from ...ledger.configuration import Configuration
 from ...results.comparison import Flip
-from ...views.analysis import Versus, versus
+from ...views.analysis import Versus, usual_pair, versus
 from ..page import Page
 from ..widgets.banner import empty_state
 from ..widgets.chart import ChartView
@@ -61,7 +61,7 @@ class ComparePanel(QWidget):
         self._stack.setCurrentIndex(1 if len(known) > 1 else 0)
         if len(known) > 1:
             # None keeps what the user has chosen.
-            usual = (known[1].id, known[0].id) if fresh else (None, None)
+            usual = [configuration.id for configuration in usual_pair(known)] if fresh else (None, None)
             first, second = wanted or usual
             set_options(self.first, configuration_options(known), first)
             set_options(self.second, configuration_options(known), second)

@@ -228,17 +228,17 @@ class TracksPage(Page):
         elsewhere = ("Use Glimmer or my own server", lambda: self.state.go("Runtime"))
         size = missing_bytes(_STARTER)
         cost = f"downloads {size_text(size)}: llama.cpp, and " if size else "uses "
+        starter = f"{STARTER.maker}'s small {STARTER.title}"
         if self.banner.isHidden():
             self.banner.tell(
-                f"No model is connected yet. “Set up and run” {cost}IBM's small {STARTER.title}, which is not Glimmer.",
+                f"No model is connected yet. “Set up and run” {cost}{starter}, which is not Glimmer.",
                 actions=[elsewhere],
                 topic=_Topic.WELCOME,
             )
         if (found := await discover()) and not self.state.runtime and not self.state.activity:
             offer = (f"Use {found[0].kind}", lambda: self.state.go("Runtime", found[0]))
             self.banner.tell(
-                f"{found[0].kind} is running on this machine. Use it, or press “Set up and run”, which {cost}IBM's "
-                f"small {STARTER.title}.",
+                f"{found[0].kind} is running on this machine. Use it, or press “Set up and run”, which {cost}{starter}.",
                 actions=[offer],
                 topic=_Topic.WELCOME,
             )
