@@ -1,19 +1,28 @@
 """Sort and filter a collection for a person who is looking through it."""
 
+from typing import NamedTuple
+
 from ..protocol.conversation import Json
 from .sql import typed
 from .store import Collection, Workspace
 from .words import any_case
 
 
-def ordered(workspace: Workspace, collection: Collection, text: str, field: str | None, descending: bool) -> list[int]:
-    """The numbers of the rows that hold each word of `text`, sorted as the field's kind has it."""
+class Ordered(NamedTuple):
+    """The numbers of the rows in view, and what the person should be told of their order."""
+
+    numbers: list[int]
+    notes: list[str]
+
+
+def ordered(workspace: Workspace, collection: Collection, text: str, field: str | None, descending: bool) -> Ordered:
+    """The rows that hold each word of `text`, sorted as the field's kind has it."""
     patterns = [f"*{any_case(word)}*" for word in text[:1000].split()[:32]]
     tests = ["true", *(f"{collection.text_sql} GLOB ?" for _ in patterns)]
     order = f"{typed(collection, field)} {'DESC' if descending else 'ASC'} NULLS LAST, " if field else ""
     query = f"SELECT rowid FROM {collection.table} WHERE {' AND '.join(tests)} ORDER BY {order}rowid"
     with workspace.sorting_in_memory():
-        return [number for (number,) in workspace.database.execute(query, patterns)]
+        return Ordered([number for (number,) in workspace.database.execute(query, patterns)], [])
 
 
 def record_at(workspace: Workspace, collection: Collection, number: int) -> Json:

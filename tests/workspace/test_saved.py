@@ -120,15 +120,15 @@ def test_the_widest_table_can_be_searched_browsed_and_queried(workspace, add):
     names = [f"f{number}x" for number in range(500)]
     wide = add("wide.csv", ",".join(names) + "\n" + "a," * 499 + "last\n")
     assert workspace.search(wide, "last", {}, 1, 0).total == 1
-    assert ordered(workspace, wide, "last", None, False) == [1]
+    assert ordered(workspace, wide, "last", None, False).numbers == [1]
     assert select(workspace, "SELECT * FROM wide", 1, 0).rows[0]["f499x"] == "last"
 
 
 def test_browsing_sorts_by_value_and_filters_in_any_case(workspace, tickets):
-    assert ordered(workspace, tickets, "", "opened", False) == [3, 1, 2]
-    assert ordered(workspace, tickets, "", "amount", False) == [2, 1, 3]
-    assert ordered(workspace, tickets, "", "amount", True) == [1, 2, 3]
-    filtered = [ordered(workspace, tickets, text, None, False) for text in ("éMILE twice", "0%", "*", "[", "_")]
+    assert ordered(workspace, tickets, "", "opened", False).numbers == [3, 1, 2]
+    assert ordered(workspace, tickets, "", "amount", False).numbers == [2, 1, 3]
+    assert ordered(workspace, tickets, "", "amount", True).numbers == [1, 2, 3]
+    filtered = [ordered(workspace, tickets, text, None, False).numbers for text in ("éMILE twice", "0%", "*", "[", "_")]
     assert filtered == [[1], [3], [], [], []]
 
 
@@ -232,7 +232,7 @@ def test_an_export_never_replaces_a_source_or_a_workspace(workspace, tickets, tm
     (note := tmp_path / "notes" / "a.md").parent.mkdir()
     note.write_text("kept")
     import_files("Other", [note.parent])
-    for path in (note.parent / ".." / "tickets.csv", note, workspace.path, tmp_path / "out.xlsx"):
+    for path in (note.parent / ".." / "tickets.csv", note, workspace.path, tmp_path / "out.ods"):
         with pytest.raises(BadInputError, match=path.name):
             export_collection(workspace, "tickets", path)
     assert (tmp_path / "tickets.csv").read_bytes() == TICKETS.encode()

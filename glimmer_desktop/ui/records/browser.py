@@ -90,7 +90,7 @@ class Browser(QWidget):
             return
         words, (name, descending) = self.filter.text(), self._sort
         await asyncio.sleep(0.15 if words else 0)  # Until the typing pauses.
-        numbers = await on_workspace(
+        numbers, _ = await on_workspace(
             shown[0].name, lambda workspace: ordered(workspace, shown[1], words, name, descending)
         )
         if shown is self._shown:
