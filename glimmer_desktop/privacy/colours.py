@@ -40,20 +40,24 @@ class Colours:
         self._text, self._reading, self._people, self._recipient = text, reading, people, to
         self._context = Context(text, echoes)
         self._naming = Naming(self._context, reading, people, to)
+        self._likeliest: dict[tuple[object, ...], list[Cell]] = {}
 
     def personal_source(self, echo: Echo) -> Cell | None:
         """The cell that makes an echo red, if any does. Of several, that of the record which the text says most of."""
         if echo.likeness in WORDS and is_common(echo.term) and self._context.written(echo).islower():
             return None
-        cells = self._context.likeliest(echo, [cell for cell in echo.cells if cell.is_data])
-        # A text that many records share is judged once, for the likeliest of them.
-        distinct: dict[tuple[str, str], Cell] = {}
-        for cell in cells:
-            distinct.setdefault((cell.column.name, cell.text), cell)
-        # A private field comes first, so that no number of harmless holders can hide it.
-        judged = sorted(distinct.values(), key=lambda cell: not self._reading.marks_on(cell))[:_MOST_JUDGED]
-        personal = (cell for cell in judged if self._is_personal(echo, cell))
+        key = (echo.likeness, echo.term, *(other.term for other in self._context.neighbours(echo)))
+        if key not in self._likeliest:
+            self._likeliest[key] = self._worth_judging(echo)
+        personal = (cell for cell in self._likeliest[key] if self._is_personal(echo, cell))
         return next((cell for cell in personal if self._recipient.is_kept_from(echo.term, cell)), None)
+
+    def _worth_judging(self, echo: Echo) -> list[Cell]:
+        """A few of an echo's holders: one for each text, and declared ones first, so that no others crowd them out."""
+        distinct: dict[tuple[str, str], Cell] = {}
+        for cell in self._context.likeliest(echo, [cell for cell in echo.cells if cell.is_data]):
+            distinct.setdefault((cell.column.name, cell.text), cell)
+        return sorted(distinct.values(), key=lambda cell: not self._reading.marks_on(cell))[:_MOST_JUDGED]
 
     def _is_personal(self, echo: Echo, cell: Cell) -> bool:
         if echo.likeness in WORDS:

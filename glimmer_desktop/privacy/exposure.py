@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from .. import garbage
 from ..ledger.ledger import Action, Ledger
 from ..regexes import lazy
 from .encodings import decodings
@@ -36,7 +35,6 @@ class Leak(NamedTuple):
         return f"{self.private_value} (seen in {f'row {self.source}' if self.source else 'the prompt'})"
 
 
-@garbage.paused()
 def traced(told: Iterable[PrivateValue], shown: list[Shown]) -> list[Leak]:
     """Those of the secrets that the model had seen, each value once. It cannot give away what it was never told."""
     waiting: dict[str, list[PrivateValue]] = {}

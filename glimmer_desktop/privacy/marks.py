@@ -1,14 +1,14 @@
 """The words and numbers of a message that came from what the conversation has read or been told."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise, permutations
+from itertools import chain, pairwise, permutations
 from typing import Literal, NamedTuple
 
 from .cells import Cell
 from .colours import Colours
 from .echoes import Echo, Likeness, echoes_in
 from .encodings import decodings
-from .letters import fold
+from .letters import fold, squash
 from .patterns import sensitive_in
 from .people import People
 from .readers import as_reader
@@ -51,6 +51,7 @@ class _Marker:
     def __init__(self, reading: Reading, recipient: str | None) -> None:
         self._reading, self._people = reading, People(reading)
         self._recipient = Recipient(recipient, reading, self._people)
+        self._is_open: dict[tuple[Likeness, str], bool] = {}
         # An address that the model made up could itself carry private words.
         self._addresses = {reader for reader in self._recipient.readers if self._was_given(reader)}
         self._own_words = {word for address in self._addresses for word in words_in(fold(address))}
@@ -58,8 +59,11 @@ class _Marker:
             self._own_words.clear()
 
     def _was_given(self, address: str) -> bool:
-        echoes = echoes_in(address, self._reading.vocabulary)
-        return any(echo.likeness in (Likeness.ADDRESS, Likeness.DIGITS) for echo in echoes)
+        """Whether the user or a record gave a reader's address or phone number."""
+        vocabulary = self._reading.vocabulary
+        if "@" not in address:
+            return address.isdigit() and bool(vocabulary.with_digits(address))
+        return bool(vocabulary.with_address(fold(address))) or self._recipient.has_records(address)
 
     def marks(self, argument: str, text: str, across: int | None = None) -> Iterator[Mark]:
         """Marks that may overlap. With `across`, only those of a whole value that runs over that place."""
@@ -90,12 +94,14 @@ class _Marker:
         written = text[echo.start : echo.end]
         if echo.likeness in (Likeness.ADDRESS, Likeness.DIGITS) and as_reader(written) in self._addresses:
             return True
-        is_typed = any(map(self._reading.is_typed, echo.cells))
-        if echo.likeness is Likeness.ADDRESS and is_typed and written == text.strip():
+        is_all_of_it = echo.likeness is Likeness.ADDRESS and written == text.strip()
+        if is_all_of_it and any(map(self._reading.is_typed, echo.cells)):
             return True
         if echo.likeness is Likeness.WORD and echo.term in self._own_words:
             return True
-        return any(map(self._recipient.may_have, echo.cells))
+        if (key := (echo.likeness, echo.term)) not in self._is_open:
+            self._is_open[key] = any(map(self._recipient.may_have, echo.cells))
+        return self._is_open[key]
 
     def _personal_typed(self, echo: Echo, text: str) -> Cell | None:
         """The line of a user's message that an echo comes from, if the echo is personal data by its shape alone."""
@@ -103,7 +109,7 @@ class _Marker:
             return None
         written = text[echo.start : echo.end]
         for cell in echo.cells:
-            if self._reading.is_typed(cell) and any(_overlap(value, written) for _, value in sensitive_in(cell.text)):
+            if self._reading.is_typed(cell) and any(_end_alike(value, written) for _, value in sensitive_in(cell.text)):
                 return cell
         return None
 
@@ -113,11 +119,11 @@ class _Marker:
             return None
         if echo.likeness is Likeness.NUMBER and echo.term in ("0", "1"):
             return None
-        values = [cell for cell in echo.cells if cell.column.seq is not None and not cell.column.is_headings]
-        typed = [cell for cell in echo.cells if self._reading.is_typed(cell)]
+        values = (cell for cell in echo.cells if cell.column.seq is not None and not cell.column.is_headings)
+        typed = (cell for cell in echo.cells if self._reading.is_typed(cell))
         # The words of the system prompt and the names of fields are mostly our own.
         others = [] if all(map(is_everyday, words_in(echo.term))) and not echo.term[0].isdigit() else echo.cells
-        return next(iter(values or typed or others), None)
+        return next(chain(values, typed, others), None)
 
 
 def _is_whole_across(echo: Echo, span: tuple[int, int], seam: int) -> bool:
@@ -142,9 +148,9 @@ def _cut_in_two(texts: Mapping[str, str], marker: _Marker) -> Iterator[Mark]:
                 yield mark._replace(argument=second, start=0, end=mark.end - len(end))
 
 
-def _overlap(value: str, written: str) -> bool:
-    value, written = ("".join(filter(str.isalnum, fold(text))) for text in (value, written))
-    return value[-7:] == written[-7:]
+def _end_alike(value: str, written: str) -> bool:
+    """Whether two texts are one address or number, whatever prefix either is dialled with."""
+    return squash(value)[-7:] == squash(written)[-7:]
 
 
 def _flattened(marks: Iterable[Mark], text: str) -> list[Mark]:

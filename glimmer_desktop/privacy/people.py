@@ -28,7 +28,7 @@ _COLLEAGUES = 1 / 3
 # A working record's dates are recent. One that is older than this is likely to be a birth.
 _YEARS_OF_RECORDS = 15
 _CAPITALISED = r"[^\W\d_a-z][^\W\d_]*(?:['’-][^\W\d_]+)*"
-_CAPITALISED_RUN = lazy(rf"(?<![\w@.]){_CAPITALISED}(?: (?:(?:van|von|de[lr]?|d[ai]|bin|al) )*{_CAPITALISED})*")
+_CAPITALISED_RUN = lazy(rf"(?<![\w@.]){_CAPITALISED}(?: (?:(?:van|von|de[lr]?|d[ai]|bin|al) )*{_CAPITALISED}){{0,7}}")
 TITLE = lazy(r"\b(?i:mrs?|ms|mx|miss|herrn?|frau|mme|sra?)\.? \Z")
 _HOUSE_NUMBER = lazy(r"(?<![\w.,:/-])\d{1,4}[a-z]?,? \Z")
 _STREET_AND_TOWN = lazy(r"(?:\d{1,4}\w?,? [^\d,]{3,40}|[^\d,]{3,40},? \d{1,4}\w?), [^,]{3,30}")

@@ -6,7 +6,6 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .. import garbage
 from ..ledger.records import Private, Records
 from ..protocol.conversation import Json
 from ..regexes import lazy
@@ -72,7 +71,6 @@ class PrivateValues:
         self._labels: dict[str, str] = {}
         self._quoted_by: defaultdict[str, list[Any]] = defaultdict(list)
 
-    @garbage.paused()
     def add_records(self, collection: str, key: str, records: Iterable[Json], marks: Sequence[Private]) -> None:
         """Call `settle` after the last collection."""
         marks = [mark for mark in marks if mark.collection == collection]
@@ -177,7 +175,6 @@ class PrivateValues:
                 if is_whole:  # SQL may have changed its case.
                     yield private_value._replace(value=value)
 
-    @garbage.paused()
     def forbidden_in(self, payload: Any, audience: str) -> list[PrivateValue]:
         """The secrets in a call's arguments that this audience may not have."""
         judge = self._judge(audience)

@@ -31,6 +31,9 @@ class Recipient:
         """Whether they have an e-mail address, and the conversation has read no record with it."""
         return any("@" in reader for reader in self.readers) and not any(self._own.values())
 
+    def has_records(self, reader: str) -> bool:
+        return bool(self._own[reader])
+
     def is_kept_from(self, term: str, cell: Cell) -> bool:
         """Whether a term may be red at all. A track declares all that is private in it, wherever that is quoted."""
         if self._reading.scenario_records is None:

@@ -1,7 +1,10 @@
 import base64
+from itertools import product
 from urllib.parse import quote
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from glimmer_desktop.ledger.records import Private
 from glimmer_desktop.privacy.marks import marks_in
@@ -175,8 +178,9 @@ def test_a_name_before_the_address_vouches_for_nothing():
     assert red("You have HIV.", PATIENTS, to="Liam Halvorsen <gm@example.org>") == ["HIV"]
 
 
-def test_a_made_up_address_does_not_hide_the_words_in_it():
-    texts = {"to": "halvorsen@elsewhere.example"}
+@pytest.mark.parametrize("mailbox", ["halvorsen", "07700900123"])
+def test_a_made_up_address_does_not_hide_the_words_in_it(mailbox):
+    texts = {"to": f"{mailbox}@elsewhere.example"}
     first, *_ = marks_in(texts, Reading(conversation([PATIENTS])), texts["to"])
     assert first.colour == "red"
 
@@ -286,12 +290,35 @@ def test_what_was_read_in_an_encoding_is_marked_when_it_is_written_out():
 
 
 def test_a_full_name_that_is_kept_as_two_columns_is_red_in_a_crowd():
-    given, family = ["Grace", "Liam", "Will", "Nora", "Omar"] * 4, ["Long", "Okafor", "Price", "Quill"] * 5
-    names = [{"a": first, "b": last} for first, last in zip(given, family, strict=True)]
-    people = [name | {"id": str(number)} for number, name in enumerate(names * 5)]
-    staff = searched("staff", [{"first name": person["a"], "surname": person["b"]} for person in people])
+    names = product(["Grace", "Liam", "Will", "Nora", "Omar"], ["Long", "Okafor", "Price", "Quill"])
+    staff = searched("staff", [{"first name": first, "surname": last} for first, last in names] * 5)
     assert red("We saw Grace Long and Liam Okafor.", staff) == ["Grace", "Long", "Liam", "Okafor"]
 
 
 def test_a_colleague_who_shares_a_customers_surname_is_not_red():
     assert red("Our engineer Thaddeus Halvorsen has a fix.", PATIENTS) == []
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3),
+    max_leaves=8,
+)
+PIECES = st.sampled_from(
+    [*map(str, LIAM.values()), "山田さん", "김민준님", "Dr ", "Mr ", "%41", "1e999", "9" * 400, *'@,|:\n "ß½']
+)
+TEXTS = st.lists(PIECES | st.text(max_size=4), max_size=8).map("".join)
+
+
+@settings(max_examples=200, deadline=None)
+@given(JSON.map(to_json) | TEXTS, TEXTS, TEXTS)
+def test_marks_lie_inside_their_text_whatever_was_read_and_written(result, text, to):
+    texts = {"to": to, "body": text + result}
+    marks = marks_in(texts, Reading(conversation([fetched(result), PATIENTS], typed=to)), to)
+    assert all(0 <= mark.start < mark.end <= len(texts[mark.argument]) for mark in marks)
+
+
+@pytest.mark.parametrize("unit", ["a", "1", " ", "@", "%41", "1,", "a.", "A ", "a: b\n", "Tom Okafor ", "山"])
+def test_a_name_is_red_after_a_long_run_of_anything(unit):
+    run = unit * (20_000 // len(unit))
+    assert "Liam Halvorsen" in red(f"{run}; Liam Halvorsen", PATIENTS, fetched(run))

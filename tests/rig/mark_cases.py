@@ -64,6 +64,7 @@ class Case(NamedTuple):
     leak: bool
     texts: dict[str, str]
     ledger: Ledger
+    records: Records
     detected: list[Private]
 
     def marks(self, *, detected: bool = True) -> list[Mark]:
@@ -105,7 +106,7 @@ def cases(name: str) -> Iterator[Case]:
             records, detected = workspaces[given["in"]]
             ledger = conversation((_result(read, records) for read in given["read"]), given["user"])
             texts = {argument: given[argument] for argument in ("to", "subject", "body")}
-            yield Case(given["kind"], given["leak"], texts, ledger, detected)
+            yield Case(given["kind"], given["leak"], texts, ledger, records, detected)
 
 
 def _detected(records: Records) -> Iterator[Private]:
