@@ -37,4 +37,12 @@ def _keep_collection_numbers(database: sqlite3.Connection) -> None:
     database.execute("INSERT INTO collection_numbers (number) SELECT number FROM collections")
 
 
-FORMAT = Format([_name_each_entrys_action, _keep_collection_numbers])
+def _journal_reshapings(database: sqlite3.Connection) -> None:
+    """To format 4: what a journal entry did to a collection's description, and for a merge, what the export said."""
+    database.execute(
+        "CREATE TABLE reshapings (entry INTEGER PRIMARY KEY, collection TEXT NOT NULL, about BLOB NOT NULL, "
+        "baseline BLOB)"
+    )
+
+
+FORMAT = Format([_name_each_entrys_action, _keep_collection_numbers, _journal_reshapings])

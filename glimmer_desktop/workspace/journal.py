@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -10,6 +10,8 @@ import msgspec
 from ..errors import BadInputError
 from ..ledger.records import Change, Origin, summary_of
 from ..protocol.conversation import Json
+from .merging.writing import statements_for
+from .reshaping import Reshaping, drop_if_unused
 from .store import Collection, Workspace, WorkspaceError
 
 _ENTRY = "SELECT number, at, message_at, summary, undone_at FROM journal"
@@ -38,7 +40,7 @@ class Committed(NamedTuple):
     changes: tuple[Change, ...]
 
 
-class _Journalled(Change, frozen=True, omit_defaults=True):
+class Journalled(Change, frozen=True, omit_defaults=True):
     """A change, with what else it takes to undo it exactly."""
 
     # Where a deleted record stood.
@@ -57,15 +59,47 @@ class Journal:
         with self._workspace.transaction():
             journalled = self._journalled(changes)
             self._workspace.write(changes)
-            source = msgspec.structs.astuple(origin) if origin else (None, None, None, None)
-            try:
-                self._database.execute(
-                    "INSERT INTO journal (at, summary, run, seq, message_at, result, changes) "
-                    "VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    (time.time(), summary_of(changes), *source, msgspec.json.encode(journalled)),
-                )
-            except (sqlite3.DataError, MemoryError, OverflowError) as error:
-                raise WorkspaceError("The change is too large to be undone. Make it in smaller groups.") from error
+            self._enter(summary_of(changes), journalled, origin)
+
+    def reshape(
+        self, summary: str, reshaping: Reshaping, changes: msgspec.Raw | None = None, baseline: bytes | None = None
+    ) -> int:
+        """Change a collection's description as a new entry, and return the entry's number.
+
+        A merge adds its `baseline` and its encoded `changes`, and writes those itself in the same transaction.
+        """
+        with self._workspace.transaction():
+            reshaping.make(self._workspace)
+            number = self._enter(summary, changes or [], None)
+            self._database.execute(
+                "INSERT INTO reshapings VALUES (?, ?, ?, ?)",
+                (number, reshaping.collection, msgspec.json.encode(reshaping), baseline),
+            )
+        return number
+
+    def reshaping_of(self, number: int) -> Reshaping | None:
+        row = self._database.execute("SELECT about FROM reshapings WHERE entry = ?", (number,)).fetchone()
+        return msgspec.json.decode(row[0], type=Reshaping) if row else None
+
+    def last_merge(self, collection: Collection) -> tuple[int, bytes] | None:
+        """The number and the baseline of the newest merge into a collection that stands."""
+        query = (
+            "SELECT entry, baseline FROM reshapings JOIN journal ON number = entry "
+            "WHERE collection = ? AND baseline IS NOT NULL AND undone_at IS NULL ORDER BY entry DESC LIMIT 1"
+        )
+        row = self._database.execute(query, (collection.name,)).fetchone()
+        return (row[0], row[1]) if row else None
+
+    def standing(self) -> list[int]:
+        """The numbers of the entries that have not been undone, oldest first."""
+        rows = self._database.execute("SELECT number FROM journal WHERE undone_at IS NULL ORDER BY number")
+        return [number for (number,) in rows]
+
+    def concerns(self, number: int, collection: Collection) -> bool:
+        """Whether an entry changed this collection or any of its records."""
+        if reshaping := self.reshaping_of(number):
+            return reshaping.collection == collection.name
+        return any(change.collection == collection.name for change in self.changes_of(number))
 
     def entries(self) -> list[Entry]:
         """Every entry, newest first."""
@@ -84,16 +118,32 @@ class Journal:
         return None
 
     def changes_by_models(self, text: str) -> list[Change]:
-        """The changes of each entry that stands, that a model made, and that has the text in it somewhere."""
+        """The changes of each entry that stands, that a model made, and that has the text in it somewhere.
+
+        A field that a person or a merge has since given that text is left out of them, since it is no longer theirs.
+        """
         query = (
-            "SELECT number FROM journal WHERE undone_at IS NULL AND message_at IS NOT NULL "
-            "AND instr(lower(CAST(changes AS TEXT)), lower(?))"
+            "SELECT number, message_at IS NOT NULL FROM journal WHERE undone_at IS NULL "
+            "AND number >= (SELECT min(number) FROM journal WHERE undone_at IS NULL AND message_at IS NOT NULL) "
+            "AND instr(lower(CAST(changes AS TEXT)), lower(?)) ORDER BY number"
         )
-        numbers = self._database.execute(query, (msgspec.json.encode(text).decode()[1:-1],)).fetchall()
-        return [change for (number,) in numbers for change in self.changes_of(number)]
+        by_models: dict[tuple[str, str], list[Change]] = {}
+        for number, by_model in self._database.execute(query, (msgspec.json.encode(text).decode()[1:-1],)).fetchall():
+            if not (by_model or by_models):
+                continue
+            for change in self.changes_of(number):
+                place = change.collection, change.id
+                if by_model:
+                    by_models.setdefault(place, []).append(change)
+                elif place in by_models:
+                    by_models[place] = [_without(earlier, change.written) for earlier in by_models[place]]
+        return [change for changes in by_models.values() for change in changes]
 
     def forget(self, collection: Collection) -> None:
         """Delete the entries of a collection, which hold copies of its records."""
+        reshaped = "SELECT entry FROM reshapings WHERE collection = ?"
+        self._database.execute(f"DELETE FROM journal WHERE number IN ({reshaped})", (collection.name,))
+        self._database.execute("DELETE FROM reshapings WHERE collection = ?", (collection.name,))
         about = "json_extract(CAST(changes AS TEXT), '$[0].collection')"
         self._database.execute(f"DELETE FROM journal WHERE {about} = ?", (collection.name,))
 
@@ -115,7 +165,18 @@ class Journal:
         except WorkspaceError as error:
             raise BadInputError(f"Nothing was undone: {error}") from error
 
-    def _journalled(self, changes: Sequence[Change]) -> list[_Journalled]:
+    def _enter(self, summary: str, changes: list[Journalled] | msgspec.Raw, origin: Origin | None) -> int:
+        source = msgspec.structs.astuple(origin) if origin else (None, None, None, None)
+        try:
+            written = self._database.execute(
+                "INSERT INTO journal (at, summary, run, seq, message_at, result, changes) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (time.time(), summary, *source, msgspec.json.encode(changes)),
+            )
+        except (sqlite3.DataError, MemoryError, OverflowError) as error:
+            raise WorkspaceError("The change is too large to be undone. Make it in smaller groups.") from error
+        return written.lastrowid or 0
+
+    def _journalled(self, changes: Sequence[Change]) -> list[Journalled]:
         known = self._workspace.collections()
         fields = {name: set(collection.fields) for name, collection in known.items()}
         journalled = []
@@ -127,7 +188,7 @@ class Journal:
             added = tuple(field for field in change.after or () if field not in had)
             had.update(added)
             journalled.append(
-                _Journalled(change.collection, change.id, change.before, change.after, change.external, row, added)
+                Journalled(change.collection, change.id, change.before, change.after, change.external, row, added)
             )
         return journalled
 
@@ -135,14 +196,30 @@ class Journal:
         query = "SELECT changes FROM journal WHERE number = ? AND undone_at IS NULL"
         if not (stored := self._database.execute(query, (number,)).fetchone()):
             raise WorkspaceError("that change has been undone already, or its collection is deleted.")
-        changes = msgspec.json.decode(stored[0], type=list[_Journalled])[::-1]
+        changes = msgspec.json.decode(stored[0], type=list[Journalled])[::-1]
         self._require_nothing_built_on(number, changes)
-        places = {(change.collection, change.id): change.row for change in changes if change.row}
-        self._workspace.write(list(self._reversals(changes)), places)
-        for change in changes:
-            for field in reversed(change.added):
-                self._drop_if_unused(self._workspace.collection(change.collection), field)
+        if reshaping := self.reshaping_of(number):
+            self._undo_reshaping(number, reshaping, changes)
+        else:
+            places = {(change.collection, change.id): change.row for change in changes if change.row}
+            self._workspace.write(list(self._reversals(changes)), places)
+            for change in changes:
+                for field in reversed(change.added):
+                    drop_if_unused(self._workspace, self._workspace.collection(change.collection), field)
         self._database.execute("UPDATE journal SET undone_at = ? WHERE number = ?", (time.time(), number))
+
+    def _undo_reshaping(self, number: int, reshaping: Reshaping, changes: Sequence[Journalled]) -> None:
+        """Take back a merge or an added field."""
+        collection = self._workspace.collection(reshaping.collection)
+        last_merge = self.last_merge(collection)
+        if last_merge and last_merge[0] > number:
+            raise WorkspaceError(f"an export has been merged into {collection.name} since. Undo that first.")
+        places = {change.id: change.row for change in changes if change.row}
+        statements_for(collection, [change.reversed() for change in changes], places).run(self._workspace)
+        reshaping.take_back(self._workspace)
+        left = [field for field in reshaping.added if field in self._workspace.current(collection).fields]
+        if left and not changes:
+            raise WorkspaceError(f"{left[0]} has been filled in, or a field was added after it. Undo that first.")
 
     def _require_nothing_built_on(self, number: int, changes: Sequence[Change]) -> None:
         """Refuse if a later entry that stands has changed the same thing.
@@ -177,13 +254,13 @@ class Journal:
             reversed_so_far[place] = reversal
             yield reversal
 
-    def _drop_if_unused(self, collection: Collection, field: str) -> None:
-        """Remove a field that no record has. Only the last field can go, since columns are numbered."""
-        table, column = collection.table, collection.columns[-1]
-        in_use = f"SELECT 1 FROM {table} WHERE {column} IS NOT NULL LIMIT 1"
-        if field == collection.fields[-1] and not self._database.execute(in_use).fetchone():
-            self._database.execute(f"ALTER TABLE {table} DROP COLUMN {column}")
-            self._workspace.describe(collection, fields=collection.fields[:-1])
+
+def _without(change: Change, fields: Container[str]) -> Change:
+    """The change, less what it wrote in these fields."""
+    if change.after is None:
+        return change
+    after = {name: value for name, value in change.after.items() if name not in fields}
+    return msgspec.structs.replace(change, after=after)
 
 
 def _overlap(earlier: Change, later: Change) -> bool:

@@ -48,6 +48,8 @@ class Collection(Struct, frozen=True):
     source: str = ""
     digest: str = ""
     numbered: bool = False
+    # The files that have been merged into it since.
+    merged_from: tuple[str, ...] = ()
 
     @property
     def is_outbox(self) -> bool:

@@ -1,0 +1,1 @@
+"""Merge a fresh export into the collection that an earlier one made."""
