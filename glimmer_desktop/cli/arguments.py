@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import __version__
 from ..protocol.conversation import DIALECTS, STRENGTHS
+from ..workspace.kinds import BY_WORD
 
 _FORMATS = ("json", "html", "csv", "junit", "atif")
 _EPILOG = (
@@ -187,6 +188,12 @@ def _records_actions(records: _Parser) -> None:
 
     sub = action("query", "query", "run one SELECT, and print its rows as JSON")
     sub.add_argument("sql", nargs="+", metavar="SQL")
+    _mark_options(sub)
+
+    sub = action("kind", "change_kind", "change how a field is read, and leave its cells as they are")
+    sub.add_argument("collection", metavar="COLLECTION")
+    sub.add_argument("field", metavar="FIELD")
+    sub.add_argument("kind", choices=BY_WORD, metavar="KIND", help=", ".join(BY_WORD))
     _mark_options(sub)
 
     sub = action("export", "export", "write a collection to a new file")

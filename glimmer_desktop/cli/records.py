@@ -11,9 +11,11 @@ from ..errors import BadInputError
 from ..privacy.detection import UNDETECTED
 from ..workspace.exporting import export_collection
 from ..workspace.folder import workspace_names
-from ..workspace.importing.columns import Spelling
+from ..workspace.importing.choices import Choices
 from ..workspace.importing.files import OnProgress
 from ..workspace.importing.staging import clear_abandoned
+from ..workspace.kinds import BY_WORD
+from ..workspace.rereading import set_kind
 from ..workspace.saved import SavedWorkspace, check_not_a_source
 from ..workspace.sql import select
 from .terminal import OK, Meter, command_line, say, say_json, say_table, warn
@@ -54,6 +56,12 @@ def export(options: Namespace) -> int:
             raise BadInputError(f"{options.out} is there already. Name a new file.")
         export_collection(workspace, options.collection, options.out)
     warn(f"Wrote {options.out}.")
+    return OK
+
+
+def change_kind(options: Namespace) -> int:
+    with _named_workspace(options) as workspace:
+        say(set_kind(workspace, workspace.collection(options.collection), options.field, BY_WORD[options.kind]))
     return OK
 
 
@@ -108,7 +116,7 @@ def _named_workspace(options: Namespace) -> Iterator[SavedWorkspace]:
 def _import(name: str, paths: Sequence[Path], options: Namespace) -> None:
     with closing(RecordImport(name)) as importing:
         with _progress("Reading") as on_progress:
-            importing.read(paths, Spelling(options.dates, options.decimal), on_progress)
+            importing.read(paths, Choices(options.dates, options.decimal), on_progress)
         with _progress("Importing") as on_progress:
             arrivals = importing.publish(named=MarkChanges(options.private, options.public), on_progress=on_progress)
         for arrival in arrivals:

@@ -12,7 +12,7 @@ import msgspec
 from ..errors import BadInputError, StorageError
 from ..privacy.detection import Findings
 from ..protocol.conversation import Json
-from ..workspace.importing.columns import Spelling
+from ..workspace.importing.choices import Choices
 from ..workspace.importing.files import OnProgress
 from ..workspace.importing.pending import Added, PendingImport
 from ..workspace.kinds import COMMA, DMY, MDY, PAST
@@ -22,7 +22,7 @@ from .marks import MarkChanges, change_named_marks, findings_of
 
 _PREVIEW_ROWS = 50
 _DOUBTFUL = (COMMA, DMY, MDY, PAST[DMY], PAST[MDY])
-_AS_THE_FILE_SHOWS = Spelling()
+_AS_THE_FILE_SHOWS = Choices()
 _NO_CHANGES = MarkChanges()
 
 
@@ -74,7 +74,7 @@ class RecordImport:
         self._previewed: list[Arrival] = []
         self._published: list[Added] = []
 
-    def read(self, paths: Sequence[Path], spelling: Spelling, on_progress: OnProgress = _unwatched) -> list[Preview]:
+    def read(self, paths: Sequence[Path], spelling: Choices, on_progress: OnProgress = _unwatched) -> list[Preview]:
         """Read the files and change nothing. Reading again, with other choices, replaces what was read."""
         found = self._pending.read(paths, spelling, on_progress)
         known, previews = list(every_collection()), []
@@ -130,7 +130,7 @@ class RecordImport:
         self._pending.close()
 
 
-def import_files(name: str, paths: Sequence[Path], spelling: Spelling = _AS_THE_FILE_SHOWS) -> list[Arrival]:
+def import_files(name: str, paths: Sequence[Path], spelling: Choices = _AS_THE_FILE_SHOWS) -> list[Arrival]:
     """Import with nobody to ask or tell, and leave the index to the first search."""
     with closing(RecordImport(name)) as importing:
         importing.read(paths, spelling)

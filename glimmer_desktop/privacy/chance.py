@@ -3,10 +3,10 @@
 import re
 
 from ..regexes import lazy
-from ..workspace.kinds import MONTHS
 from .forms import Match
 from .letters import fold, tokens
 from .quantities import CURRENCY
+from .spellings import MONTHS
 from .words import is_common
 
 _REACH = 24

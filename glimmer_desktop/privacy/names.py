@@ -3,10 +3,10 @@
 import re
 
 from ..regexes import lazy
-from ..workspace.kinds import MONTHS
 from .chance import after, before, is_spaced_out
 from .forms import looks_like_a_name, name_words
 from .letters import is_unspaced, squash, tokens
+from .spellings import MONTHS
 from .words import is_business, is_given_name, is_ordinary
 
 _TITLE = r"mr|mrs|ms|mx|herrn?|frau|mme|monsieur|madame|sra?|señora?"

@@ -1,7 +1,6 @@
 """Whether a word of someone's name is used as that name, and not as a word or for someone else."""
 
 from ..regexes import lazy
-from ..workspace.kinds import MONTHS
 from .cells import Cell
 from .chance import after, before
 from .context import Context
@@ -11,6 +10,7 @@ from .names import given_name_before, reads_as_full_name, reads_as_name
 from .people import TITLE, People
 from .reading import Reading
 from .recipient import Recipient
+from .spellings import MONTHS
 from .terms import HONORIFIC, has_no_spaces, words_in
 from .words import is_common, is_everyday, is_given_name
 

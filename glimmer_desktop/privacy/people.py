@@ -5,7 +5,6 @@ from functools import cache
 from itertools import pairwise
 
 from ..regexes import lazy
-from ..workspace.kinds import MONTHS
 from .cells import Cell, Column, Record
 from .detection import is_of_staff, role_of_values
 from .fields import NAME_ROLES, FieldRole, may_hold_people
@@ -14,6 +13,7 @@ from .letters import fold, squash
 from .patterns import sensitive_in
 from .quantities import NO_YEAR, dates_in
 from .reading import Reading
+from .spellings import MONTHS
 from .terms import has_no_spaces, words_in
 from .words import is_business, is_common, is_everyday, is_given_name, is_ordinary
 

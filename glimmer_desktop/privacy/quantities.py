@@ -7,12 +7,12 @@ from datetime import date, time
 from decimal import Decimal
 
 from ..regexes import lazy
-from ..workspace import kinds
+from . import spellings
 from .letters import fold
 
 # The year of a date that is given without one. It is a leap year.
 NO_YEAR = 4
-CURRENCY = fold(kinds.CURRENCY)
+CURRENCY = fold(spellings.CURRENCY)
 
 
 def _numbered(words: str, start: int = 1, step: int = 1) -> dict[str, int]:
@@ -36,7 +36,7 @@ _MORE_MONTHS = (
     "januari februari maart april mei juni juli augustus september oktober november december",
     "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
 )
-_MONTHS = kinds.MONTHS | {name: number for names in _MORE_MONTHS for name, number in _numbered(fold(names)).items()}
+_MONTHS = spellings.MONTHS | {name: number for names in _MORE_MONTHS for name, number in _numbered(fold(names)).items()}
 
 # A date with a named month is found by that word, and then read on both sides of it.
 _WORD = lazy(r"[^\W\d_]{3,}")

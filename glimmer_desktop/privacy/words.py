@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 from ..bundled import RESOURCES
-from ..workspace.kinds import MONTHS
+from .spellings import MONTHS
 
 # The endings of English words, each with what it may have replaced.
 _ENDINGS = {

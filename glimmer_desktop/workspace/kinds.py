@@ -1,156 +1,158 @@
-"""Columns of text that hold numbers or dates. The text is kept as written; this is how SQL and sorting read it."""
+"""The kinds of column. A cell's text is kept as it was written, and its column's kind says how SQL reads it.
 
+A cell that is not empty, and for which `reading` gives None, is an odd cell: it keeps its text and counts as empty.
+"""
+
+import math
 import re
 import unicodedata
-from collections.abc import Iterable
-from datetime import UTC, date, datetime
-from functools import cache, lru_cache
+from collections.abc import Collection, Iterable
+from functools import cache
 from typing import Any
 
 from ..regexes import lazy
+from . import amounts, moments
 
 TEXT, JSON = "text", "json"
 # Text in which values that look the same may differ: by padding, no-break spaces, or accents stored apart.
 UNTIDY = "untidy text"
-WHOLE, POINT, COMMA = "whole number", "number", "number with decimal comma"
-YMD, DMY, MDY = "date", "date, day first", "date, month first"
-ORDERS = (YMD, DMY, MDY)
-# Each order's twin for dates of birth, in which a short year is never in the future.
-PAST = {order: f"past {order}" for order in ORDERS}
-NUMBERS, DATES = (WHOLE, POINT, COMMA), (*ORDERS, *PAST.values())
-# Whatever fits the kind on the right also fits the one on the left, and reads the same.
-_INCLUDES = {POINT: WHOLE, COMMA: WHOLE, DMY: YMD, MDY: YMD}
 
-MONTHS = {
-    name: number
-    for number, names in enumerate(
-        (
-            "january janvier januar enero jan", "february fevrier février februar febrero feb",
-            "march mars marz märz marzo mar", "april avril abril apr", "may mai mayo", "june juin juni junio jun",
-            "july juillet juli julio jul", "august aout août agosto aug", "september septembre septiembre sept sep",
-            "october octobre oktober octubre oct okt", "november novembre noviembre nov",
-            "december decembre décembre dezember diciembre dec dez",
-        ),
-        1,
-    )
-    for name in names.split()
+# In these, a cell of nothing but digits and the kind's decimal mark reads as that number.
+NUMBERS = WHOLE, POINT, COMMA = "whole number", "number", "number with decimal comma"
+# The number in 12 kg, whatever stands around it. Only the user gives a column one of these kinds.
+MEASURES = MEASURE, COMMA_MEASURE = "number with a unit", "number with decimal comma and a unit"
+# Read as seconds. They differ only in 3:20, which is hours and minutes in the first.
+DURATIONS = DURATION, SHORT_DURATION = "duration", "duration, minutes first"
+
+# Read as YYYY-MM-DD, or YYYY-MM-DD HH:MM:SS, by the clock of the place where it was written.
+ORDERS = YMD, DMY, MDY = "date", "date, day first", "date, month first"
+# Each order's twin in which a short year is never in the future, as for dates of birth.
+PAST = {order: f"past {order}" for order in ORDERS}
+# Each order's twin for a column of several zones, whose moments are read in UTC so that they can be compared.
+IN_UTC = {order: f"{order}, in UTC" for order in ORDERS}
+ORDER_OF = {kind: order for order in ORDERS for kind in (order, PAST[order], IN_UTC[order])}
+DATES = tuple(ORDER_OF)
+# Read as HH:MM:SS.
+TIME = "time of day"
+TIMES = (TIME,)
+
+# How SQL sees a column: as an int or a float, or as text that sorts in the order of time.
+AS_NUMBER = (*NUMBERS, *MEASURES, *DURATIONS)
+AS_SORTABLE_TEXT = (*DATES, *TIMES)
+# The kinds that can have odd cells.
+QUANTITIES = (*AS_NUMBER, *AS_SORTABLE_TEXT)
+
+# The words by which the user names a kind.
+BY_WORD = {
+    "text": TEXT, "number": POINT, "number-comma": COMMA, "measure": MEASURE, "measure-comma": COMMA_MEASURE,
+    "date": YMD, "dmy": DMY, "mdy": MDY, "past-date": PAST[YMD], "past-dmy": PAST[DMY], "past-mdy": PAST[MDY],
+    "time": TIME, "duration": DURATION, "duration-minutes": SHORT_DURATION,
 }  # fmt: skip
 
-# The patterns below are for text that has been through `_folded`.
-_PLAIN_FORMS = str.maketrans("\xa0\u202f\u2009\u3000\t−–—’", "     ---'") | {
+_PLAIN_FORMS = str.maketrans("\xa0\u202f\u2009\u3000\t−–—’￥", "     ---'¥") | {
     full_width: full_width - 0xFEE0 for full_width in range(0xFF01, 0xFF5F)
 }
-CURRENCY = r"(?:(?:us|[acr])?\$|[€£¥₹₩₽]|usd|eur|gbp|chf|\b(?:aud|brl|cad|cny|dkk|inr|jpy|nok|pln|sek|kr|zł)(?!\w))"
-_UNIT = lazy(rf"{CURRENCY}|%")
-_CODES = {
-    "$": "usd", "us$": "usd", "a$": "aud", "c$": "cad", "r$": "brl", "€": "eur", "£": "gbp", "¥": "jpy", "₹": "inr",
-    "zł": "pln",
-}  # fmt: skip
-_NO_FIGURES = str.maketrans("", "", "0123456789.,")
-_BLANK = (
-    r"|n/?a|n\.a\.|null|none|nan|nat|tb[acd]|unknown|\\n|\?|0000-00-00(?: 00:00:00)?"
-    rf"|(?:{CURRENCY} *)?--?|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!)"
-)
-
-
-def _number_pattern(point: str, grouped: str) -> str:
-    # No leading zero and at most fifteen digits: 007 and long ids are not amounts.
-    whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:{grouped}|(?:[' ]\d{{3}}){{1,4}})"
-    digits = rf"(?:(?:{whole})(?:{point}\d+)?|{point}\d+)(?:e[-+]?\d\d?)?"
-    before, after = rf"(?:{CURRENCY} *)?", rf"(?: ?(?:{CURRENCY}|%))?"
-    plus = r"\+(?!\d{7}|\d+ \d)"  # Unless it begins a phone number.
-    return "|".join(
-        (
-            rf"(?:-|{plus})?{before}{digits}{after}",
-            rf"{CURRENCY} *-{digits}",
-            rf"{before}{digits}-{after}",
-            rf"{before}\({before}{digits}{after}\){after}",
-        )
-    )
-
-
-_DAY, _MONTH, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])", r"(?:\d{4}|\d\d)"
-_NAMED_MONTH = rf"(?:{'|'.join(MONTHS)})\.?"
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-# Spellings that have one reading, and so may stand in a column of any order.
-_PLAIN_DAY = "|".join(
-    (
-        rf"[1-9]\d{{3}}[-/.年]{_MONTH}[-/.月]{_DAY}日?",
-        rf"{_WEEKDAY}{_DAY}(?:st|nd|rd|th|er|\.)?(?:[ /-]| de | of )?{_NAMED_MONTH},?(?:[ /-]| de )?{_YEAR}",
-        rf"{_WEEKDAY}{_NAMED_MONTH}[ -]{_DAY}(?:st|nd|rd|th)?(?:, ?|[ -])\d{{4}}",
-    )
-)
-
-
-def _day_pattern(first: str, second: str) -> str:
-    # With points and a short year it takes 01.02.26 to be a date, since 1.2.26 is more likely a version.
-    return (
-        rf"{first}/{second}/{_YEAR}|{first}-{second}-{_YEAR}|{first}\. ?{second}\. ?\d{{4}}"
-        rf"|(?=\d\d\.\d\d\.){first}\.{second}\.\d\d|{_PLAIN_DAY}"
-    )
-
-
-# 09:00-11:00 is from nine to eleven. Programs that write a zone also write seconds, a T or a space before it.
-_SPAN = r"\d\d?:\d\d(?: ?[ap]\.?m\.?)?-\d\d(?!\d)"
-_TIME = (
-    rf"(?:t|,? +(?:at )?(?!{_SPAN}))"
-    r"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,](?P<part>\d+))?)?"
-    r"(?: ?(?P<half>[ap])\.?m\.?)?(?: ?(?:z|utc|gmt))?"
-    r"(?: ?(?P<offset>(?:[-+](?:0\d|1[0-2])|\+1[34])(?::?[0-5]\d)?))?"
-)
+_PLAIN_FORMS |= dict.fromkeys(map(ord, "\u200e\u200f\u200b"), 32)  # Marks of direction, which Windows puts in dates.
+# The patterns are for text that has been through `_folded`.
 _PATTERNS = {
-    WHOLE: r"-?(?:0|[1-9]\d{0,14})",
-    POINT: _number_pattern(r"\.", r"(?:,\d{3}){1,4}|(?:,\d\d){1,5},\d{3}"),  # The second is India's 12,34,567.
-    COMMA: _number_pattern(",", r"(?:\.\d{3}){1,4}"),
-    YMD: rf"(?P<day>{_PLAIN_DAY})(?:{_TIME})?",
-    DMY: rf"(?P<day>{_day_pattern(_DAY, _MONTH)})(?:{_TIME})?",
-    MDY: rf"(?P<day>{_day_pattern(_MONTH, _DAY)})(?:{_TIME})?",
+    WHOLE: amounts.WHOLE_NUMBER,
+    POINT: amounts.WITH_POINT,
+    COMMA: amounts.WITH_COMMA,
+    MEASURE: amounts.MEASURED_WITH_POINT,
+    COMMA_MEASURE: amounts.MEASURED_WITH_COMMA,
+    YMD: rf"(?P<day>{moments.PLAIN_DAY}){moments.AFTER_DAY}",
+    DMY: rf"(?P<day>{moments.DAY_FIRST}){moments.AFTER_DAY}",
+    MDY: rf"(?P<day>{moments.MONTH_FIRST}){moments.AFTER_DAY}",
+    TIME: moments.TIME_OF_DAY,
+    DURATION: moments.DURATION,
+    SHORT_DURATION: moments.DURATION,
 }
-_PATTERNS |= {past: _PATTERNS[order] for order, past in PAST.items()}
-_DIGITS = lazy(r"[.,]?\d(?:[.,' ]?\d)*(?:e[-+]?\d+)?")
-_IS_BLANK = lazy(_BLANK)
-
-
-def is_blank(text: str) -> bool:
-    """Whether it is empty, or one of the things that people and programs write for no value."""
-    return bool(_IS_BLANK.fullmatch(_folded(text).strip()))
-
-
-def fitting(kinds: Iterable[str], values: Iterable[str]) -> list[str]:
-    """Those of the kinds that every value fits. One pass in C for a whole column, not one in Python for each cell."""
-    cells = list(values)
-    column = _folded("\n".join(["", *cells, ""]))
-    if column.count("\n") > len(cells) + 1:  # A cell of several lines.
-        return []
-    found: list[str] = []
-    for kind in kinds:
-        if _INCLUDES.get(kind) in found or not _misfit(kind).search(column):
-            found.append(kind)
-    return found
-
-
-def units_in(numbers: Iterable[str]) -> set[str]:
-    """The currencies, and the per cent sign, that these are written with. In $5 CAD the code decides."""
-    forms = set(_folded("\n".join(numbers)).translate(_NO_FIGURES).split("\n"))
-    marks = (max(found, key=len) for form in forms if (found := _UNIT.findall(form)))
-    return {_CODES.get(mark, mark).upper() for mark in marks}
+_BLANK_TEXT = (
+    r"|n/?a|n\.a\.|null|none|nan|nat|tb[acd]|unknown|\\n|\?|0{1,4}[-/.]00?[-/.](?:00){1,2}(?: 00:00:00)?"
+    r"|(?:[$€£¥₹] *)?--?(?: *[$€£¥₹])?|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!)"
+)
+_BLANK, _BLANK_LINE = lazy(_BLANK_TEXT), lazy(rf"\n *(?:{_BLANK_TEXT}) *\n")
+_BARE = {POINT: lazy(r"[0-9]+\.?[0-9]*"), COMMA: lazy(r"[0-9]+,?[0-9]*")}
+_WORD = lazy(r"[^\W\d]{3}")
 
 
 def reading(kind: str, cell: Any) -> Any:
-    """A number, a date in ISO form, or None for a blank. A cell that is none of these stays as it is."""
+    """What SQL sees of a cell: a number for a kind in `AS_NUMBER`, and text for one in `AS_SORTABLE_TEXT`.
+
+    For those kinds it is None if the cell is empty, or is not of the kind: "pending", "n/a" and 31 February alike.
+    A cell of any other kind is returned as it is, but untidy text is tidied, and JSON's null is None.
+    """
     if not isinstance(cell, str):
+        if kind in QUANTITIES:
+            return cell if kind in AS_NUMBER and type(cell) in (int, float) else None
         return None if cell == b"null" else cell
-    if kind == UNTIDY:
-        return tidied(cell)
+    if kind not in QUANTITIES:
+        return tidied(cell) if kind == UNTIDY else cell
     text = _folded(cell).strip()
-    value = _read_number(kind, text) if kind in NUMBERS else _read_date(kind, text)
-    return cell if value is None and not _IS_BLANK.fullmatch(text) else value
+    if kind in NUMBERS:
+        return _read_number(kind, text)
+    order = ORDER_OF.get(kind)
+    if not (found := _pattern(order or kind).fullmatch(text)):
+        return None
+    if order:
+        day = moments.day_of(found["day"], order == DMY, kind == PAST[order])
+        return day and moments.moment_of(found, day, in_utc=kind == IN_UTC[order])
+    if kind in MEASURES:
+        return amounts.value_of(text, comma=kind == COMMA_MEASURE, measured=True)
+    if kind in DURATIONS:
+        return moments.seconds_of(text, minutes_first=kind == SHORT_DURATION)
+    return moments.clock_of(found)
 
 
 def number_in(kind: str, cell: Any) -> int | float | None:
-    """The number in a cell. None for one that has been edited into words, which SQL would take for 0."""
+    """The number in a cell, or None if it has none."""
     value = reading(kind, cell)
     return value if isinstance(value, int | float) else None
+
+
+def is_blank(text: str) -> bool:
+    """Whether text is empty, or one of the things that people and programs write for no value."""
+    return bool(_BLANK.fullmatch(_folded(text).strip()))
+
+
+def blanks_among(values: Collection[str]) -> list[str]:
+    """The values that are blank."""
+    if not _BLANK_LINE.search(_folded("\n".join(["", *values, ""]))):
+        return []
+    return list(filter(is_blank, values))
+
+
+def misfits(kind: str, values: Collection[str]) -> set[str]:
+    """The values that are not spelt as this kind is. Unlike `reading`, it takes 007 for no number."""
+    column, order = _folded("\n".join(["", *values, ""])), ORDER_OF.get(kind)
+    lines = column.split("\n")[1:-1]
+    if len(lines) == len(values):  # One pass in C for a whole column is far quicker than one in Python for each cell.
+        suspects = set(_misfit(order or kind).findall(column))
+        found = {value for value, line in zip(values, lines, strict=True) if line in suspects} if suspects else set()
+    else:
+        found = {value for value in values if not _pattern(order or kind).fullmatch(_folded(value).strip())}
+    if order and len(found) < len(values) and _WORD.search(column):  # Only reading tells whether a word is a month.
+        found |= {value for value in values if value not in found and reading(kind, value) is None}
+    return found
+
+
+def fitting(kinds: Iterable[str], values: Iterable[str]) -> list[str]:
+    """Those of the kinds that every value fits, or is blank in."""
+    cells = [value for value in values if not is_blank(value)]
+    return [kind for kind in kinds if not misfits(kind, cells)]
+
+
+def units_in(numbers: Iterable[str]) -> set[str]:
+    """The currencies, as their codes, and the per cent sign, that these numbers are written with."""
+    return amounts.units_in(_folded("\n".join(numbers)))
+
+
+def zone_of(cell: str, order: str = YMD) -> int | str | None:
+    """A moment's zone: its minutes ahead of UTC, or else its name. None if it has none."""
+    if not (found := _pattern(order).fullmatch(_folded(cell).strip())):
+        return None
+    ahead = moments.minutes_ahead(found)
+    return found["zone"] if ahead is None else ahead
 
 
 def tidied(text: str) -> str:
@@ -158,7 +160,7 @@ def tidied(text: str) -> str:
 
 
 def _folded(text: str) -> str:
-    return text.lower() if text.isascii() else text.translate(_PLAIN_FORMS).lower()
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN_FORMS).lower()
 
 
 @cache
@@ -168,58 +170,15 @@ def _pattern(kind: str) -> re.Pattern[str]:
 
 @cache
 def _misfit(kind: str) -> re.Pattern[str]:
-    """A pattern that finds a line that is neither of this kind nor blank."""
-    return re.compile(rf"\n(?! *(?:{_PATTERNS[kind]}|{_BLANK}) *\n|\Z)", re.ASCII)
+    """A pattern that finds each line that is not of this kind."""
+    without_groups = re.sub(r"\(\?P<\w+>", "(?:", _PATTERNS[kind])
+    return re.compile(rf"\n(?! *(?:{without_groups}) *\n|\Z)(.*)", re.ASCII)
 
 
 def _read_number(kind: str, text: str) -> int | float | None:
     # A model writes 12.5 into a column of any spelling.
-    comma = kind == COMMA and _pattern(COMMA).fullmatch(text)
-    if not (comma or _pattern(POINT).fullmatch(text)) or not (found := _DIGITS.search(text)):
-        return None
-    digits = found[0].replace(" ", "").replace("'", "")
-    digits = digits.replace(".", "").replace(",", ".") if comma else digits.replace(",", "")
-    number = int(digits) if digits.isdecimal() else float(digits)
-    around = text[: found.start()] + text[found.end() :]
-    return -number if "-" in around or "(" in around else number
-
-
-def _read_date(kind: str, text: str) -> str | None:
-    """A date or moment as SQLite writes it, in UTC if a zone is given. A spreadsheet's midnight is just the day."""
-    if not (found := _pattern(kind).fullmatch(text)) or not (day := _read_day(kind, found["day"])):
-        return None
-    hour, minute, second, part, half, offset = found.group("hour", "minute", "second", "part", "half", "offset")
-    if not hour:
-        return day
-    if half:
-        hour = str(int(hour) % 12 + (12 if half == "p" else 0))
-    moment = f"{day} {hour:0>2}:{minute}:{second or '00'}"
-    if offset:
-        try:
-            moment = datetime.fromisoformat(moment + offset).astimezone(UTC).replace(tzinfo=None).isoformat(" ")
-        except OverflowError:  # The last day of 9999, which stands for never.
-            return day
-    fraction = (part or "").rstrip("0")
-    return f"{moment}.{fraction}" if fraction else moment.removesuffix(" 00:00:00")
-
-
-@lru_cache(maxsize=65536)
-def _read_day(kind: str, text: str) -> str | None:
-    numbers = re.findall(r"\d+", text)
-    if len(numbers) == 2:
-        names = re.findall("|".join(MONTHS), text)
-        day, month, year = numbers[0], MONTHS[names[-1]], numbers[1]
-    elif len(numbers[0]) == 4:
-        year, month, day = numbers
-    elif kind in (DMY, PAST[DMY]):
-        day, month, year = numbers
-    else:
-        month, day, year = numbers
-    latest = date.today().timetuple()[:3] if kind in PAST.values() else (2049, 12, 31)
-    century = 0
-    if len(year) < 4:
-        century = 2000 if (2000 + int(year), int(month), int(day)) <= latest else 1900
-    try:
-        return date(century + int(year), int(month), int(day)).isoformat()
-    except ValueError:  # 31 February
-        return None
+    for spelling in (COMMA, POINT) if kind == COMMA else (POINT,):
+        if _BARE[spelling].fullmatch(text) or _pattern(spelling).fullmatch(text):
+            number = amounts.value_of(text, comma=spelling == COMMA)
+            return number if number is not None and math.isfinite(number) else None
+    return None

@@ -79,7 +79,7 @@ class Statement:
                 tokens[at] = quoted(token, "`")
             elif has_dates and _MOMENT.fullmatch(token):
                 # Moments compare as text, so this one must be written as the columns are.
-                tokens[at] = quoted(reading(YMD, _unquoted(token)), "'")
+                tokens[at] = quoted(reading(YMD, _unquoted(token)) or _unquoted(token), "'")
             elif self._is_foreign_pattern(at):
                 tokens[at - 1 : at + 1] = "GLOB", quoted(_as_glob(_unquoted(token)), "'")
         return _joined(tokens, self._spaced)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from glimmer_desktop.errors import BadInputError
-from glimmer_desktop.workspace.importing.columns import Spelling
+from glimmer_desktop.workspace.importing.choices import Choices
 from glimmer_desktop.workspace.importing.pending import PendingImport
 from glimmer_desktop.workspace.sql import select
 from glimmer_desktop.workspace.store import Collection
@@ -34,7 +34,7 @@ class Imported(NamedTuple):
 def all_imported(path, **spelling):
     found = {}
     with closing(PendingImport("Unpublished")) as pending:
-        for added in pending.read([path], Spelling(**spelling), lambda name, share: None):
+        for added in pending.read([path], Choices(**spelling), lambda name, share: None):
             with pending.holder_of(added) as workspace:
                 found[added.collection.name] = _look_at(workspace, added)
     return found

@@ -13,7 +13,7 @@ from glimmer_desktop.console.importing import RecordImport, import_files
 from glimmer_desktop.console.marks import MarkChanges
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.workspace.folder import path_of, workspace_names
-from glimmer_desktop.workspace.importing.columns import Spelling
+from glimmer_desktop.workspace.importing.choices import Choices
 from glimmer_desktop.workspace.saved import SavedWorkspace
 
 # The command, which halts the first time that it reports progress under the given label, until it is sent a line.
@@ -173,7 +173,7 @@ def test_windows_that_start_at_once_make_one_sample(spawn):
 
 def test_what_was_previewed_is_imported_without_the_file_and_under_a_name_that_is_free_by_then(files):
     with closing(RecordImport("W")) as importing:
-        importing.read([files / "short.csv"], Spelling())
+        importing.read([files / "short.csv"], Choices())
         (files / "short.csv").write_text("id,a\n1,other\n")
         import_files("W", [files / "short.csv"])
         (files / "short.csv").unlink()
@@ -186,7 +186,7 @@ def test_what_was_previewed_is_imported_without_the_file_and_under_a_name_that_i
 def test_a_file_that_was_not_read_again_is_refused_if_its_collection_has_gone_since(command, files):
     import_files("W", [files / "short.csv"])
     with closing(RecordImport("W")) as importing:
-        importing.read([files / "long.csv", files / "short.csv"], Spelling())
+        importing.read([files / "long.csv", files / "short.csv"], Choices())
         command("records", "delete", "W", "short")
         with pytest.raises(BadInputError, match="Import it again"):
             importing.publish()

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.ledger.records import Change
-from glimmer_desktop.workspace.importing.columns import AmbiguousError, Spelling
-from glimmer_desktop.workspace.kinds import COMMA, DATES, DMY, MDY, NUMBERS, POINT, TEXT, YMD, fitting, reading
+from glimmer_desktop.workspace.importing.choices import Choices, QuestionError
+from glimmer_desktop.workspace.kinds import COMMA, DATES, DMY, IN_UTC, MDY, NUMBERS, POINT, TEXT, YMD, fitting, reading
 from glimmer_desktop.workspace.sql import select
 from tests.workspace.imported import imported
 
@@ -52,7 +52,7 @@ DAYS = [
 
 
 @given(
-    st.datetimes(datetime(1950, 1, 2), datetime(2049, 12, 30)),
+    st.datetimes(datetime(1969, 1, 2), datetime(2068, 12, 30)),
     st.sampled_from(DAYS),
     st.sampled_from(["", " %H:%M:%S", "T%H:%M:%SZ", " %I:%M:%S %p", ", %I:%M:%S\u202f%p", " %H:%M:%S %z"]),
     st.integers(-48, 56),
@@ -62,15 +62,17 @@ def test_any_date_in_any_spelling_reads_as_its_value(moment, day, clock, quarter
     moment = moment.replace(microsecond=0, tzinfo=timezone(timedelta(minutes=15 * quarters)) if "%z" in clock else UTC)
     kind, pattern = day
     text = case(moment.strftime(pattern + clock))
-    meant = moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S") if clock else moment.date().isoformat()
+    meant = moment.strftime("%Y-%m-%d %H:%M:%S") if clock else moment.date().isoformat()
     assert kind in fitting(DATES, [text])
     assert reading(kind, text) == meant.removesuffix(" 00:00:00")
+    if clock:
+        assert reading(IN_UTC[kind], text) == f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S}".removesuffix(" 00:00:00")
 
 
 @given(st.text("0123456789.,-/:+() eEtz$%²٣", max_size=24), st.sampled_from([*NUMBERS, *DATES]))
-def test_any_text_reads_as_a_value_a_blank_or_itself(text, kind):
+def test_any_text_reads_as_a_value_or_as_nothing(text, kind):
     value = reading(kind, text)
-    assert value in (text, None) or isinstance(value, int | float) or date.fromisoformat(value[:10])
+    assert value is None or isinstance(value, int | float) or date.fromisoformat(value[:10])
 
 
 @pytest.mark.parametrize(
@@ -131,9 +133,9 @@ def test_a_phone_number_in_groups_of_three_is_no_amount():
     ],
 )
 def test_a_column_with_two_readings_is_asked_about(cell, about, answers):
-    with pytest.raises(AmbiguousError, match=f"line 3, column value: '{cell}' may .* --{about} ") as raised:
+    with pytest.raises(QuestionError, match=f"line 3, column value: '{cell}' may .* --{about} ") as raised:
         column_of("", cell)
-    assert raised.value.about == about
+    assert {getattr(answer, about) for answer in raised.value.answers.values()} == answers.keys()
     assert {word: column_of(cell, **{about: word}).column("value")[0] for word in answers} == answers
 
 
@@ -152,15 +154,16 @@ def test_between_commas_the_point_is_decimal_and_that_is_said():
 @pytest.mark.parametrize(
     ("cells", "note"),
     [
-        (["1.5", "about 2", "3"], "'about 2' (line 3) is not a number like the others, so the column sorts"),
+        (["1.5", "about 2", "3"], "'about 2' (line 3) is not a number. It keeps its text, and counts as empty."),
         (["5"] * 5000 + ["six"], "'six' (line 5002) is not a number"),
-        (["13/01/2026", "14/01/2026", "01/15/2026"], "'01/15/2026' (line 4) is not a date"),
+        (["13/01/2026", "14/01/2026", "soon"], "'soon' (line 4) is not a date"),
         (["1.5", "2.5", "3,5"], "'3,5' (line 4) is not a number"),
     ],
 )
-def test_a_value_that_makes_a_column_text_is_named(cells, note):
+def test_an_odd_cell_is_named_and_its_column_keeps_its_kind(cells, note):
     found = column_of(*cells)
-    assert found.column("value") == cells
+    assert [record["value"] for record in found.records] == cells
+    assert found.column("value").count(None) == 1
     assert note in found.notes
 
 
@@ -177,7 +180,7 @@ def test_text_that_looks_the_same_compares_the_same():
 
 @pytest.mark.parametrize("time", ["T09:00-05:00", " 09:00:00-05", " 09:00 -05:00", " 09:00-0500", " 15:00+01:00"])
 def test_a_zone_is_not_taken_for_the_end_of_a_span(time):
-    assert column_of(f"2026-03-02{time}").column("value") == ["2026-03-02 14:00:00"]
+    assert reading(IN_UTC[YMD], f"2026-03-02{time}") == "2026-03-02 14:00:00"
 
 
 @pytest.mark.parametrize(
@@ -245,13 +248,13 @@ def test_a_short_year_is_pointed_out_in_any_spelling_and_any_row():
 
 def test_importing_again_with_another_spelling_corrects_the_reading_and_keeps_edits(workspace, tmp_path):
     (path := tmp_path / "a.csv").write_text("id;due;sent;fee;note\n1;01/02/2026;01/13/2026;1.234;new\n")
-    (first,) = import_files(workspace.name, [path], Spelling("mdy", "comma"))
+    (first,) = import_files(workspace.name, [path], Choices("mdy", "comma"))
     before = workspace.get(first.added.collection, "1")
     workspace.apply([Change("a", "1", before, before | {"note": "edited"})])
-    (again,) = import_files(workspace.name, [path], Spelling(dates="dmy"))
+    (again,) = import_files(workspace.name, [path], Choices(dates="dmy"))
     row = {"id": 1, "due": "2026-02-01", "sent": "2026-01-13", "fee": 1234, "note": "edited"}
     assert select(workspace, "SELECT * FROM a", 9, 0).rows == [row]
     assert again.added.notes[1:] == ["Now due is read as a date, day first."]
-    import_files(workspace.name, [path], Spelling(decimal="point"))
+    import_files(workspace.name, [path], Choices(decimal="point"))
     assert select(workspace, "SELECT * FROM a", 9, 0).rows == [row | {"fee": 1.234}]
     assert list(workspace.collections()) == ["a"]

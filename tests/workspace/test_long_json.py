@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glimmer_desktop.workspace.importing import documents, streaming
-from glimmer_desktop.workspace.importing.columns import Spelling
+from glimmer_desktop.workspace.importing.choices import Choices
 from glimmer_desktop.workspace.importing.pending import PendingImport
 from tests.workspace.imported import imported, refusal
 
@@ -63,7 +63,7 @@ def test_memory_does_not_grow_with_a_list_of_records(tmp_path, monkeypatch, layo
         with closing(PendingImport("Any")) as pending:
             tracemalloc.start()
             try:
-                (added,) = pending.read([path], Spelling(), lambda name, share: None)
+                (added,) = pending.read([path], Choices(), lambda name, share: None)
                 assert added.rows == count
                 return tracemalloc.get_traced_memory()[1]
             finally:

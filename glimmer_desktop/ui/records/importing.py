@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
 from ...console.importing import Preview, RecordImport
 from ...console.marks import MarkChanges
 from ...protocol.conversation import Json
-from ...workspace.importing.columns import AmbiguousError, Spelling
+from ...workspace.importing.choices import Choices, QuestionError
 from ...workspace.importing.files import OnProgress
 from ..widgets.banner import for_window
 from ..widgets.controls import Line, button, label, meter
@@ -23,10 +23,6 @@ from .browser import cells_of, columns_for
 from .marks import MarksEditor
 
 _T = TypeVar("_T")
-_READINGS: dict[str, dict[str, Any]] = {
-    "dates": {"Month first": "mdy", "Day first": "dmy"},
-    "decimal": {"Decimal comma": "comma", "Decimal point": "point"},
-}
 
 
 class _CancelledError(Exception):
@@ -67,16 +63,15 @@ class Importer(QWidget):
 
     async def _read(self, thread: Executor, importing: RecordImport, paths: Sequence[Path]) -> list[Preview]:
         """Read the files, and ask about what they leave open. Empty if the user gives no answer."""
-        spelling = Spelling()
+        spelling = Choices()
         while True:
             try:
                 return await self._run(thread, "Reading", partial(importing.read, paths, spelling))
-            except AmbiguousError as error:
-                readings = _READINGS[error.about]
-                answer = await choose(self, "How is this written?", for_window(str(error)), list(readings))
+            except QuestionError as error:
+                answer = await choose(self, "How is this written?", for_window(str(error)), list(error.answers))
                 if not answer:
                     return []
-                spelling = spelling._replace(**{error.about: list(readings.values())[answer - 1]})
+                spelling = list(error.answers.values())[answer - 1].over(spelling)
 
     def _cancel(self) -> None:
         self._cancelled = True

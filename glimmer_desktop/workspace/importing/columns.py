@@ -2,42 +2,31 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import Any, Literal, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from typing import Any, NamedTuple
 
-from ...errors import BadInputError
 from ...regexes import lazy
-from ..kinds import (
-    COMMA,
-    DMY,
-    JSON,
-    MDY,
-    NUMBERS,
-    ORDERS,
-    PAST,
-    POINT,
-    TEXT,
-    UNTIDY,
-    WHOLE,
-    fitting,
-    is_blank,
-    number_in,
-    reading,
-    units_in,
-)
+from .. import kinds
+from ..kinds import COMMA, DMY, DURATION, MDY, NUMBERS, ORDERS, PAST, POINT, TIME, WHOLE, is_blank, misfits, reading
+from .choices import Choices
 from .table import Batch, SourceTable, shown
 
-_LOOKED_AT = 30
-_STATED = {"dmy": DMY, "mdy": MDY, "point": POINT, "comma": COMMA}
+# A column is of a kind if at least this many cells fit it for each that does not.
+_FITS_PER_ODD = 2
+# A kind is given up once so many cells, and most of those seen, do not fit it.
+_HOPELESS = 1000
 _RIVALS = {DMY: MDY, MDY: DMY, POINT: COMMA, COMMA: POINT}
-_QUESTIONS: dict[str, tuple[Literal["dates", "decimal"], str]] = {
-    DMY: ("dates", "may have the day or the month first. Say which (--dates dmy or --dates mdy)."),
-    POINT: (
-        "decimal",
-        "may be thousands or a fraction. Say which mark is decimal (--decimal point or --decimal comma).",
-    ),
-}
+_STATED = {"dmy": DMY, "mdy": MDY, "point": POINT, "comma": COMMA}
+_DATE_QUESTION = (
+    "may have the day or the month first. Say which (--dates dmy or --dates mdy).",
+    {"Month first": Choices(dates="mdy"), "Day first": Choices(dates="dmy")},
+)
+_DECIMAL_QUESTION = (
+    "may be thousands or a fraction. Say which mark is decimal (--decimal point or --decimal comma).",
+    {"Decimal comma": Choices(decimal="comma"), "Decimal point": Choices(decimal="point")},
+)
 # 555 123 456 would pass for an amount.
 _PHONE_NAME = lazy(r"(?:^|[\W_])(?:(?:tele)?phone|telefon|mobile|tel|fax)(?:[ _]?(?:number|no))?\W*$", re.I)
 _DATE_NAME = lazy(r"(?:^|[\W_])(?:date|datum|opened|closed|created|updated|due|born)(?:$|[\W_])", re.I)
@@ -46,7 +35,6 @@ _BIRTH_NAME = lazy(
     r"|geburt|geboren|geboorte|naissance|nacimiento|nascita|nascimento|urodzenia|рождения|生年月日|出生|생년월일)",
     re.I,
 )
-_SHORT_YEAR = lazy(r"^(?![^:\n]*\d{4}).*\d", re.M)
 # Under such a name 1.10 is not 1.1. "Cost per SKU" and "days to release" are amounts.
 _LABEL_NAME = lazy(
     r"^(?!.*[\W_](?:per|by|to|of|since)[\W_]|cross|no$).*(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z])))"
@@ -58,28 +46,14 @@ _LABEL_NAME = lazy(
 _DOTTED = lazy(r"\d\.(?!0\b|\d{3}\b)\d|\d[eE]\d")
 # Under any name, these are counted and not measured.
 _COUNTED_ON = lazy(r"\.(?:8\n(\d+)\.9\n\1\.10|9\n(\d+)\.10\n\2\.11)\b")
+# Among whole numbers, 02134 or 12A shows that they are all codes.
+_CODE = lazy(r"[A-Z-]*\d[\dA-Z-]*")
+_BARE_FRACTION = lazy(r"^-?0[.,]\d+$", re.M)
+_SHORT_YEAR = lazy(r"^(?![^:\n]*\d{4}).*\d", re.M)
+# What follows a time of day on its line, which is where a zone stands.
+_AFTER_CLOCK = lazy(r"\d:\d\d(?::\d\d(?:[.,]\d+)?)?(.*)")
 # 1982 to 2064, as a spreadsheet counts days.
 _DAY_COUNTS = range(30_000, 60_000)
-
-
-class Spelling(NamedTuple):
-    """The user's word on what a file leaves open."""
-
-    dates: Literal["dmy", "mdy"] | None = None
-    decimal: Literal["point", "comma"] | None = None
-
-    @property
-    def kinds(self) -> set[str]:
-        return {_STATED[word] for word in self if word}
-
-    def contradicts(self, kind: str | None) -> bool:
-        return any(kind in (rival, PAST.get(rival, rival)) for rival in map(_RIVALS.__getitem__, self.kinds))
-
-
-class AmbiguousError(BadInputError):
-    def __init__(self, message: str, about: Literal["dates", "decimal"]) -> None:
-        super().__init__(message)
-        self.about = about
 
 
 class _Cell(NamedTuple):
@@ -88,6 +62,8 @@ class _Cell(NamedTuple):
 
 
 class Columns:
+    """The columns of a table, which are shown all of its rows and then say what they hold."""
+
     def __init__(self, table: SourceTable) -> None:
         self._table = table
         self._columns = [_Column(table, field) for field in table.fields]
@@ -96,144 +72,213 @@ class Columns:
         for column, cells in zip(self._columns, zip(*batch.rows, strict=True), strict=False):
             column.see(cells, batch.numbers)
 
-    def number_kinds(self, position: int) -> list[str]:
-        """The ways in which a column may yet be summed."""
-        return [kind for kind in (POINT, COMMA) if kind in self._columns[position].possible] or [POINT]
+    @property
+    def may_be_quantities(self) -> bool:
+        return any(column.is_open for column in self._columns)
 
-    def kinds(self, spelling: Spelling) -> dict[str, str]:
+    def number_kinds(self, position: int) -> list[str]:
+        """The ways in which a column may be summed."""
+        best = self._columns[position].best()
+        return [kind for kind in (POINT, COMMA, DURATION) if kind in best] or [POINT]
+
+    def kinds(self) -> dict[str, str]:
+        choices = self._table.choices
+        stated = {_STATED[word] for word in (choices.dates, choices.decimal) if word}
         # One file has one way of writing, so a column that settles it speaks for those that do not.
-        settled = {column.possible[0] for column in self._columns if len(column.possible) == 1}
-        return {column.field: column.kind(spelling.kinds, settled) for column in self._columns}
+        settled = {best[0] for column in self._columns if len(best := column.best()) == 1}
+        return {
+            column.field: choices.kinds.get(column.field) or column.kind(stated, settled) for column in self._columns
+        }
 
 
 class _Column:
     def __init__(self, table: SourceTable, field: str) -> None:
-        self._table, self.field = table, field
-        # The kinds that every cell so far fits, the plainest first.
-        self.possible = [] if _PHONE_NAME.search(field) else [*NUMBERS, *ORDERS]
-        self._filled = self._untidy = self._structured = False
+        self._table, self._label = table, bool(_LABEL_NAME.search(field))
+        self.field = field
+        # For each kind that is still possible, the plainest first: how many cells do not fit it.
+        self._odd = {} if _PHONE_NAME.search(field) else dict.fromkeys((*NUMBERS, *ORDERS, TIME, DURATION), 0)
+        self._first_odd: dict[str, _Cell] = {}
+        # For each of two rival kinds: how many cells fit it alone.
+        self._only: Counter[str] = Counter()
+        self._filled = 0
+        self._untidy = self._structured = self._has_codes = self._has_versions = self._has_fractions = False
         self._first: _Cell | None = None
-        # A cell that the possible kinds read differently.
-        self._unsure: _Cell | None = None
-        self._short_year: _Cell | None = None
+        # By the first of two rival kinds, a cell that they read differently.
+        self._unsure: dict[str, _Cell] = {}
         self._units: set[str] = set()
+        self._short_year: _Cell | None = None
+        self._short_years: set[int] = set()
+        self._zones: set[int | str] = set()
+        self._zones_overlap = False
 
     def see(self, cells: Sequence[Any], numbers: Sequence[int]) -> None:
         if not self._table.all_text:
-            cells = self._texts_among(cells)
+            cells = self._as_texts(cells)
         if not self._untidy:
             text = "\n".join(cells)
             self._untidy = "\xa0" in text or "\0" in text or not unicodedata.is_normalized("NFC", text)
-        if self.possible:
-            self._narrow(cells, numbers)
+        if self._odd and any(cells):
+            self._count(cells, numbers)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether any kind but text is still possible."""
+        return bool(self._odd)
+
+    def best(self) -> list[str]:
+        """The kinds that leave the fewest odd cells, if those are few enough."""
+        fewest = min(self._odd.values(), default=0)
+        if not self._filled or self._filled - fewest < fewest * _FITS_PER_ODD:
+            return []
+        return [kind for kind, odd in self._odd.items() if odd == fewest]
 
     def kind(self, stated: set[str], settled: set[str]) -> str:
         if self._structured:
-            return JSON
-        if not self.possible or not self._filled:
-            return UNTIDY if self._untidy else TEXT
-        if self._unsure and len(self.possible) > 1:
-            kind = self._chosen(self._unsure, stated, settled)
-        else:
-            kind = self._own(self.possible[0])
-        self._note_doubtful_dates(kind)
+            return kinds.JSON
+        if not (best := self.best()) or self._must_stay_text(best[0], stated):
+            return kinds.UNTIDY if self._untidy else kinds.TEXT
+        kind = best[0]
+        if _RIVALS.get(kind) in best and (unsure := self._unsure.get(kind)):
+            kind = self._chosen(unsure, {kind, _RIVALS[kind]}, stated, settled)
+        if odd := self._odd[kind]:
+            what = "a number" if kind in NUMBERS else f"a {kind.partition(',')[0]}"
+            others = f" So do {odd - 1:,} more." if odd > 1 else ""
+            self._note(self._first_odd[kind], f"is not {what}. It keeps its text, and counts as empty.{others}")
+        if kind in ORDERS:
+            return self._refined(kind)
+        if (first := self._first) and kind == DURATION:
+            self._note(first, f"is read as {reading(kind, first.text)} seconds.")
+        elif first and _DATE_NAME.search(self.field) and int(kinds.number_in(kind, first.text) or 0) in _DAY_COUNTS:
+            self._note(first, "is read as a number. If it counts days, format it as a date and save the file again.")
         return kind
 
-    def _own(self, kind: str) -> str:
-        return PAST.get(kind, kind) if _BIRTH_NAME.search(self.field) else kind
-
-    def _texts_among(self, cells: Sequence[Any]) -> list[str]:
-        """Takes account of the cells that are not text, and blanks them."""
-        types = {type(cell) for cell in cells if cell != b"null"}
+    def _as_texts(self, cells: Sequence[Any]) -> list[str]:
+        """The text among cells of JSON. Other values are counted, and then blanked."""
+        types = Counter(type(cell) for cell in cells if cell != b"null")
         self._structured |= bytes in types
-        if types & {int, float}:
-            self._filled = True
-            self._keep((POINT, COMMA) if float in types else NUMBERS)
+        if int in types or float in types:
+            self._filled += types[int] + types[float]
+            possible = (POINT, COMMA) if float in types else NUMBERS
+            self._odd = {kind: odd for kind, odd in self._odd.items() if kind in possible}
         texts = [cell if type(cell) is str else "" for cell in cells]
         stripped = list(map(str.strip, texts))
         self._untidy |= stripped != texts
         return stripped
 
-    def _keep(self, kinds: Sequence[str]) -> None:
-        self.possible = [kind for kind in self.possible if kind in kinds]
+    def _count(self, cells: Sequence[str], numbers: Sequence[int]) -> None:
+        def first(test: Callable[[str], object]) -> _Cell | None:
+            return next((cell for cell in _filled(cells, numbers) if test(cell.text)), None)
 
-    def _narrow(self, cells: Sequence[str], numbers: Sequence[int]) -> None:
-        if not (first := next(_filled(cells, numbers), None)):
-            return
-        before, values = self.possible, set(cells)
-        # One cell rules most text out, before the whole column is joined.
-        self.possible = fitting(before, [first.text]) and fitting(before, values)
-        if not self.possible:
-            self._note_stray(before, cells, numbers)
-        if not values.isdisjoint(self._table.true_numbers):
-            self._keep([POINT])
-        if WHOLE not in self.possible and (POINT in self.possible or COMMA in self.possible):
-            self._rule_out_false_amounts(cells)
-        elif not self._short_year and set(self.possible) & set(ORDERS) and _SHORT_YEAR.search("\n".join(values)):
-            self._short_year = next((c for c in _filled(cells, numbers) if _SHORT_YEAR.match(c.text)), None)
-        self._filled, self._first = True, self._first or first
-        if len(self.possible) == 2 and not self._unsure:
-            one, other = self.possible
-            differing = (c for c in _filled(cells, numbers) if reading(one, c.text) != reading(other, c.text))
-            self._unsure = next(differing, None)
+        counts = Counter(cells)
+        for blank in kinds.blanks_among(counts):
+            del counts[blank]
+        self._filled += counts.total()
+        self._first = self._first or first(bool)
+        odd: dict[str, set[str]] = {}
+        for kind in self._odd:
+            # Whatever fits the plainer kind fits this one too.
+            plainer = odd.get(WHOLE if kind in NUMBERS else kinds.YMD) if kind in _RIVALS else None
+            odd[kind] = misfits(kind, counts if plainer is None else plainer)
+            if kind == COMMA:
+                odd[kind] |= self._table.true_numbers.intersection(counts)
+            self._odd[kind] += sum(map(counts.__getitem__, odd[kind]))
+            if odd[kind] and kind not in self._first_odd and (cell := first(odd[kind].__contains__)):
+                self._first_odd[kind] = cell
+        for kind, rival in ((POINT, COMMA), (DMY, MDY)):
+            if kind in odd and rival in odd:
+                self._only.update({kind: len(odd[rival] - odd[kind]), rival: len(odd[kind] - odd[rival])})
+                both = odd.get(WHOLE if kind == POINT else kinds.YMD, set(counts)) - odd[kind] - odd[rival]
+                if kind not in self._unsure:
+                    differing = {text for text in both if reading(kind, text) != reading(rival, text)}
+                    if differing and (cell := first(differing.__contains__)):
+                        self._unsure[kind] = cell
+        if either := [odd[kind] for kind in (POINT, COMMA) if kind in odd]:
+            self._see_numbers(cells, set(counts), set.intersection(*either), odd.get(WHOLE))
+        if orders := [kind for kind in ORDERS if kind in odd and len(odd[kind]) < len(counts)]:
+            order = min(orders, key=lambda kind: len(odd[kind]))
+            dates = counts.keys() - odd[order]
+            self._see_dates(order, dates)
+            if self._short_years and not self._short_year:
+                self._short_year = first(lambda text: text in dates and _SHORT_YEAR.match(text))
+        self._odd = {kind: n for kind, n in self._odd.items() if n < _HOPELESS or n * 2 < self._filled}
 
-    def _rule_out_false_amounts(self, cells: Sequence[str]) -> None:
-        """As numbers, cells that differ would be equal."""
-        text = "\n".join(cells)
-        self._units |= units_in(cells)
-        if len(self._units) > 1:
-            why = f"mixes {', '.join(sorted(self._units))}, which cannot be added up"
-            remedy = " To sum it, give the unit a column of its own."
-        elif _COUNTED_ON.search(text) or (_LABEL_NAME.search(self.field) and _DOTTED.search(text)):
-            why, remedy = "holds ids or versions, in which 1.10 is not 1.1", ""
+    def _see_numbers(self, cells: Sequence[str], values: set[str], odd: set[str], not_whole: set[str] | None) -> None:
+        self._has_codes |= any(map(_CODE.fullmatch, odd))
+        if amounts := (values if not_whole is None else not_whole) - odd:
+            text = "\n".join(cells)
+            self._units |= kinds.units_in(amounts)
+            self._has_fractions |= bool(_BARE_FRACTION.search(text))
+            self._has_versions |= bool(_COUNTED_ON.search(text) or (self._label and _DOTTED.search(text)))
+
+    def _see_dates(self, order: str, dates: set[str]) -> None:
+        text = "\n".join(dates)
+        if _SHORT_YEAR.search(text):
+            days = (reading(order, short) for short in dates if _SHORT_YEAR.match(short))
+            self._short_years |= {int(day[:4]) for day in days if day}
+        endings = set(_AFTER_CLOCK.findall(text)) - {""}
+        zones = {zone for ending in endings if (zone := kinds.zone_of(f"2026-01-01 1:00:00{ending}")) is not None}
+        self._zones |= zones
+        if len(zones) > 1 and not self._zones_overlap:
+            on_day = defaultdict(set)
+            for moment in dates:
+                if (day := reading(order, moment)) and (zone := kinds.zone_of(moment, order)) is not None:
+                    on_day[day[:10]].add(zone)
+            # One place has two zones only on the Sunday when its clocks change.
+            shared = (day for day, zones_of_day in on_day.items() if len(zones_of_day) > 1)
+            self._zones_overlap = any(date.fromisoformat(day).isoweekday() != 7 for day in shared)
+
+    def _must_stay_text(self, kind: str, stated: set[str]) -> bool:
+        """Whether cells that fit the kind would be misread as it."""
+        units = self._units | ({"plain fractions"} if "%" in self._units and self._has_fractions else set())
+        if (kind == WHOLE and self._has_codes) or (kind in NUMBERS and self._label and self._odd[kind]):
+            return True
+        if kind in NUMBERS and len(units) > 1:
+            why = f"mixes {', '.join(sorted(units))}, which cannot be added up"
+        elif kind in NUMBERS and self._has_versions:
+            why = "holds ids or versions, in which 1.10 is not 1.1"
+        elif kind in (DMY, MDY) and kind not in stated and self._only[_RIVALS[kind]] * 10 > self._only[kind]:
+            why = "has dates with the day first and dates with the month first"
         else:
-            return
-        self.possible = []
-        self._table.notes.append(f"The column {self.field} {why}, so it sorts and compares as text.{remedy}")
+            return False
+        self._table.notes.append(f"The column {self.field} {why}, so it is text.")
+        return True
 
-    def _chosen(self, unsure: _Cell, stated: set[str], settled: set[str]) -> str:
-        if told := stated.intersection(self.possible):
-            return self._own(told.pop())
-        if len(others := settled.intersection(self.possible)) == 1:
-            kind, why = self._own(others.pop()), "to agree with the other columns"
-        elif POINT in self.possible and not self._table.commas_ambiguous:
+    def _chosen(self, unsure: _Cell, rivals: set[str], stated: set[str], settled: set[str]) -> str:
+        if told := stated & rivals:
+            return told.pop()
+        is_money = POINT in rivals and bool(self._units - {"%"})
+        if len(others := settled & rivals) == 1:
+            kind, why = others.pop(), "to agree with the other columns"
+        elif DMY in rivals or self._table.commas_ambiguous or (is_money and re.search(r"\.\d{3}$", unsure.text)):
+            question, answers = _DATE_QUESTION if DMY in rivals else _DECIMAL_QUESTION
+            raise self._table.question(unsure.number, f"{shown(unsure.text)} {question}", answers, self.field)
+        elif is_money and "." in unsure.text:  # As in 1.200 €, with the sign where those who write so put it.
+            kind, why = COMMA, "since money seldom has three decimals"
+        else:
             kind, why = POINT, "taking the point as the decimal mark"
-        else:
-            about, question = _QUESTIONS[self.possible[0]]
-            place = f"{self._table.path}, {self._table.place(unsure.number)}, column {self.field}"
-            raise AmbiguousError(f"{place}: {shown(unsure.text)} {question}", about)
-        self._table.notes.append(f"{self._named(unsure)} is read as {reading(kind, unsure.text)}, {why}.")
+        self._note(unsure, f"is read as {reading(kind, unsure.text)}, {why}.")
         return kind
 
-    def _note_stray(self, kinds: list[str], cells: Sequence[str], numbers: Sequence[int]) -> None:
-        """Say what keeps a column that is mostly numbers or dates from being read as such."""
-        looked = list(islice(_filled(cells, numbers), _LOOKED_AT))
-        fits = {kind: sum(bool(fitting([kind], [cell.text])) for cell in looked) for kind in kinds}
-        best = max(fits, key=fits.__getitem__)
-        if not self._filled and fits[best] * 2 < len(looked):
-            return
-        stray = next(cell for cell in _filled(cells, numbers) if not fitting([best], [cell.text]))
-        if best == WHOLE and stray.text.isdecimal():  # Postcodes and long ids are meant to be text.
-            return
-        what = "number" if best in NUMBERS else "date"
-        self._table.notes.append(
-            f"{self._named(stray)} is not a {what} like the others, so the column sorts and compares as text. "
-            "If it should not, correct that value and import the file again."
-        )
-
-    def _note_doubtful_dates(self, kind: str) -> None:
+    def _refined(self, order: str) -> str:
+        """The twin of an order of dates that suits the column's zones and short years."""
+        offsets = [zone for zone in self._zones if isinstance(zone, int)]
+        is_one_place = len(offsets) == len(self._zones) and max(offsets, default=0) - min(offsets, default=0) <= 60
+        now = date.today().year
+        ahead = self._short_years | {now}
+        behind = {year - 100 if year > now else year for year in ahead}
+        kind = order
+        if len(self._zones) > 1 and (self._zones_overlap or not is_one_place):
+            kind = kinds.IN_UTC[order]
+            self._table.notes.append(f"The column {self.field} has several time zones, so it is read in UTC.")
+        # Of two centuries, the one that keeps the column's years closest together is the likelier.
+        elif _BIRTH_NAME.search(self.field) or max(behind) - min(behind) < max(ahead) - min(ahead):
+            kind = PAST[order]
         if short := self._short_year:
-            day = reading(kind, short.text)
-            self._table.notes.append(f"{self._named(short)} has a short year, and is read as {day}.")
-        first = self._first
-        if first and _DATE_NAME.search(self.field) and int(number_in(kind, first.text) or 0) in _DAY_COUNTS:
-            self._table.notes.append(
-                f"{self._named(first)} is read as a number. If it is a spreadsheet's count of days, format the "
-                "column as dates and save the file again."
-            )
+            self._note(short, f"has a short year, and is read as {reading(kind, short.text)}.")
+        return kind
 
-    def _named(self, cell: _Cell) -> str:
-        return f"In {self.field}, {shown(cell.text)} ({self._table.place(cell.number)})"
+    def _note(self, cell: _Cell, remark: str) -> None:
+        self._table.notes.append(f"In {self.field}, {shown(cell.text)} ({self._table.place(cell.number)}) {remark}")
 
 
 def _filled(cells: Sequence[str], numbers: Sequence[int]) -> Iterator[_Cell]:

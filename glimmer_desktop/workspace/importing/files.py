@@ -16,7 +16,8 @@ from ...regexes import lazy
 from ..kinds import WHOLE
 from ..store import Collection, Workspace
 from . import delimited, documents, sheets
-from .columns import Columns, Spelling
+from .choices import Choices
+from .columns import Columns
 from .table import SourceTable
 from .totals import Totals
 
@@ -146,7 +147,7 @@ def _is_tabbed(path: Path) -> bool:
 
 
 def stage(
-    staging: Workspace, source: Source, digest: str, spelling: Spelling, on_progress: OnProgress
+    staging: Workspace, source: Source, digest: str, spelling: Choices, on_progress: OnProgress
 ) -> Iterator[StagedTable]:
     """Read each table of a source into a collection of the staging database."""
     for table in source.tables():
@@ -156,8 +157,9 @@ def stage(
         yield StagedTable(collection, _name_for(table), staging.count(collection), table.notes)
 
 
-def _loaded(workspace: Workspace, table: SourceTable, spelling: Spelling, on_progress: OnProgress) -> Collection:
+def _loaded(workspace: Workspace, table: SourceTable, spelling: Choices, on_progress: OnProgress) -> Collection:
     collection = workspace.create(_name_for(table), table.fields[0], tuple(table.fields))
+    table.choices = spelling
     columns, totals = Columns(table), Totals(table)
     for batch in table.batches:
         workspace.insert(collection, batch.rows)
@@ -166,7 +168,7 @@ def _loaded(workspace: Workspace, table: SourceTable, spelling: Spelling, on_pro
     totals.settle(workspace, collection, columns)
     if not workspace.count(collection):
         raise BadInputError(f"{table.path}: it has a header and no records.")
-    return workspace.describe(collection, kinds=columns.kinds(spelling))
+    return workspace.describe(collection, kinds=columns.kinds())
 
 
 def _name_for(table: SourceTable) -> str:

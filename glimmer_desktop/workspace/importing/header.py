@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...regexes import lazy
-from ..kinds import CURRENCY, NUMBERS, ORDERS, fitting, is_blank
+from ..amounts import CURRENCY
+from ..kinds import NUMBERS, ORDERS, fitting, is_blank
 from .table import Row
 
 _MOST_TITLES = 30

@@ -13,7 +13,7 @@ from ...ledger.records import OUTBOX
 from ..folder import folder_lock, path_of
 from ..saved import SavedWorkspace
 from ..store import Collection, Workspace
-from .columns import Spelling
+from .choices import Choices
 from .copying import copy_in, reveal
 from .files import OnProgress, StagedTable, file_errors_reported, first_free, sources_in, stage
 from .staging import Staging, clear_abandoned
@@ -50,7 +50,7 @@ class PendingImport:
         self.name = name.strip()
         self._path = path_of(self.name)
         self._staging: Staging | None = None
-        self._spelling = Spelling()
+        self._spelling = Choices()
         self._files: dict[str, _File] = {}  # By digest.
 
     def close(self) -> None:
@@ -58,7 +58,7 @@ class PendingImport:
             self._staging.close()
         self._staging, self._files = None, {}
 
-    def read(self, paths: Sequence[Path], spelling: Spelling, on_progress: OnProgress) -> list[Added]:
+    def read(self, paths: Sequence[Path], spelling: Choices, on_progress: OnProgress) -> list[Added]:
         """Read the files, in place of any read before, and return what publishing them now would add."""
         self.close()
         clear_abandoned()
@@ -78,7 +78,7 @@ class PendingImport:
                         tables = stage(staging, source, digest, spelling, on_progress)
                     elif any(spelling.contradicts(kind) for earlier in known for kind in earlier.kinds.values()):
                         # Only the file can tell which columns were in doubt. What is left open was settled before.
-                        answered = Spelling(spelling.dates or "dmy", spelling.decimal or "point")
+                        answered = Choices(spelling.dates or "dmy", spelling.decimal or "point")
                         tables = stage(staging, source, digest, answered, on_progress)
                     self._files[digest] = _File(source.path, bool(known), list(tables))
         with self._target() as target:
@@ -181,7 +181,7 @@ def _named(table: StagedTable, taken: set[str]) -> Added:
     return Added(msgspec.structs.replace(table.collection, name=first_free(wanted, taken)), table.rows, notes)
 
 
-def _respelt(known: Collection, rows: int, kinds: dict[str, str], spelling: Spelling) -> Added:
+def _respelt(known: Collection, rows: int, kinds: dict[str, str], spelling: Choices) -> Added:
     """A collection that was imported before, read as `spelling` says. Its cells stay as they were written."""
     changed = {
         field: kind

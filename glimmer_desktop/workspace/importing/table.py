@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ...errors import BadInputError
 from ..kinds import tidied
 from ..store import MAX_FIELDS
+from .choices import NO_CHOICES, Choices, QuestionError
 
 MAX_ROWS = 2_000_000
 BATCH = 2000
@@ -36,6 +37,18 @@ class SourceTable:
     true_numbers: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     share_read: Callable[[], float] = lambda: 0
+    choices: Choices = NO_CHOICES
+    # Which of its file's tables it is, if the file has several.
+    part: str = ""
+
+    @property
+    def origin(self) -> str:
+        """What tells it from the other tables of an import, however it is read."""
+        return f"{self.path}\0{self.part}"
+
+    def question(self, number: int, text: str, answers: dict[str, Choices], column: str = "") -> QuestionError:
+        place = f"{self.place(number)}, column {column}" if column else self.place(number)
+        return QuestionError(f"{self.path}, {place}: {text}", answers, self.origin)
 
     def refusal(self, number: int, cause: str) -> BadInputError:
         return BadInputError(f"{self.path}, {self.place(number)}: {cause}")

@@ -6,7 +6,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from ...regexes import lazy
-from ..kinds import COMMA, CURRENCY, NUMBERS, POINT, fitting, is_blank, number_in
+from ..amounts import CURRENCY
+from ..kinds import COMMA, NUMBERS, POINT, fitting, is_blank, number_in
 from ..sql import number_sql
 from ..store import Collection, Workspace
 from .columns import Columns
