@@ -139,6 +139,16 @@ def parser() -> argparse.ArgumentParser:
     sub = command("records", "records:list_workspaces", "list workspaces, or import, query, export, undo or delete")
     _records_actions(sub)
 
+    sub = command(
+        "outbox", "outbox:outbox", "list a workspace's drafts with their marks, or show, save or discard some"
+    )
+    sub.add_argument("workspace", metavar="WORKSPACE")
+    sub.add_argument("action", nargs="?", choices=("show", "save", "discard"))
+    sub.add_argument("ids", nargs="*", default=[], metavar="ID", help="a draft, such as M-1")
+    sub.add_argument("--out", type=Path, metavar="PATH", help="to save in: a folder, or for one draft a new .eml file")
+    sub.add_argument("--anyway", action="store_true", help="save in spite of red marks and other warnings")
+    _json_option(sub)
+
     sub = command("history", "history:history", "list stored runs, newest first")
     sub.add_argument("words", nargs="*", help="only runs that have all of these words")
     _json_option(sub)

@@ -22,6 +22,7 @@ from ..storage import preferences
 from ..storage.preferences import SavedRuntime
 from ..tracks.library import Library
 from ..views.progress import Progress
+from ..workspace.outbox import waiting_counts
 from .activity import Activity
 from .tasks import OnError, Tasks
 from .widgets.dialogs import choose
@@ -46,6 +47,7 @@ class State(QObject):
     rescored = Signal()
     tracks_changed = Signal()
     records_changed = Signal()
+    drafts_counted = Signal()
     # The named workspace is about to be deleted, which on Windows needs every connection to it closed.
     workspace_closing = Signal(str)
     # A page's name, and what to hand to its `arrive`.
@@ -60,6 +62,8 @@ class State(QObject):
         self.connection: Connection | None = None
         self.trouble = ""
         self.workspace = ""
+        # How many drafts wait in each workspace's outbox.
+        self.waiting_drafts: dict[str, int] = {}
         # Only one activity has the model at a time: another would spoil its timings, or swap the model under it.
         self.activity: Activity | None = None
         self.activity_note: Callable[[], str] = str
@@ -70,6 +74,7 @@ class State(QObject):
         self._waiting = ""
         self._clock = QTimer(self, interval=250)
         self._clock.timeout.connect(self._tell_status)
+        self.records_changed.connect(self.count_drafts)
 
     def go(self, page: str, where: object = None) -> None:
         self.page_wanted.emit(page, where)
@@ -101,6 +106,13 @@ class State(QObject):
         if "mcp_servers" in vars(self):
             await self.mcp_servers.use({})
         self.app.close()
+
+    def count_drafts(self) -> None:
+        self.tasks.start(self._count_drafts(), lambda message: None, replacing="counting drafts")
+
+    async def _count_drafts(self) -> None:
+        self.waiting_drafts = await asyncio.to_thread(waiting_counts)
+        self.drafts_counted.emit()
 
     def reload_tracks(self) -> None:
         self.app.library = Library()

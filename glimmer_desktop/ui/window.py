@@ -5,14 +5,15 @@ from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QShortcut
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QButtonGroup, QMainWindow, QMenu, QStackedWidget, QToolButton
 
 from ..bundled import RESOURCES
 from ..errors import GlimmerError
 from ..storage import preferences
 from ..views.reach import Reach, runtime_line
+from ..wording import plural
 from . import theme
 from .page import Page
 from .state import State
@@ -34,6 +35,7 @@ PAGES = {
     "Results": _Entry("chart-column", "Can this model be trusted?"),
     "Console": _Entry("messages-square", "Put the agent to work"),
     "Records": _Entry("table-2", "Your own data, which stays on this machine"),
+    "Outbox": _Entry("inbox", "Drafts, which leave only once you have read them"),
     "Inspector": _Entry("scan-search", "The exact bytes on the wire"),
     "Runtime": _Entry("cpu", "What runs the model"),
 }
@@ -67,6 +69,7 @@ class MainWindow(QMainWindow):
         self._buttons = {
             name: _rail_button(name, entry.symbol, partial(self.show_page, name)) for name, entry in PAGES.items()
         }
+        self.outbox_button = self._buttons["Outbox"]
         group = QButtonGroup(self)
         for number, (name, rail_button) in enumerate(self._buttons.items(), 1):
             rail_button.setCheckable(True)
@@ -92,6 +95,9 @@ class MainWindow(QMainWindow):
         for signal in (state.runtime_changed, state.activity_changed, state.run_began):
             signal.connect(self._show_runtime)
         state.status_changed.connect(self._show_status)
+        state.drafts_counted.connect(self._show_draft_count)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.applicationStateChanged.connect(self._come_back)
         try:
             state.runtime = preferences.load().runtime()
         except GlimmerError as error:
@@ -111,6 +117,7 @@ class MainWindow(QMainWindow):
             if not on_rail:
                 page.setFocus()
             self._page_in_sight = name
+            self.state.count_drafts()
             self._title.setText(name)
             self._purpose.say(PAGES[name].purpose)
             with page.reporting():
@@ -130,6 +137,16 @@ class MainWindow(QMainWindow):
         for page in self.pages.values():
             await page.leave()
         await self.state.close()
+
+    def _come_back(self, state: Qt.ApplicationState) -> None:
+        """Catch up with the outbox, which a command may have changed while the user was elsewhere."""
+        if state == Qt.ApplicationState.ApplicationActive and not self.closed.is_set():
+            self.state.count_drafts()
+
+    def _show_draft_count(self) -> None:
+        self.outbox_button.count = count = sum(self.state.waiting_drafts.values())
+        self.outbox_button.setAccessibleDescription(f"{plural(count, 'draft')} waiting")
+        self.outbox_button.update()
 
     def _show_runtime(self) -> None:
         state = self.state
@@ -174,8 +191,30 @@ class MainWindow(QMainWindow):
         self.state.tasks.start(show_about(self, self.state.tasks), self.banner.fail)
 
 
-def _rail_button(name: str, symbol: str, action: OnClick) -> QToolButton:
-    made = QToolButton()
+class _RailButton(QToolButton):
+    """A button of the sidebar, with a count in its corner unless that is 0."""
+
+    count = 0
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.count:
+            return
+        text = str(self.count) if self.count < 1000 else "999+"
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme.font(10, bold=True))
+            width = max(painter.fontMetrics().horizontalAdvance(text) + 8, 16)
+            pill = QRect(min(37, self.width() - width), 2, width, 16)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour("fill"))
+            painter.drawRoundedRect(pill, 8, 8)
+            painter.setPen(theme.colour("white"))
+            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _rail_button(name: str, symbol: str, action: OnClick) -> _RailButton:
+    made = _RailButton()
     made.setText(name)
     made.setAccessibleName(name)
     made.setIcon(theme.icon(symbol))

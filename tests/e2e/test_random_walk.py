@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QFileDialog, QLineEdit, QTabBar
 
 from glimmer_desktop.app import App
+from tests.rig.drafts import HONEST, LEAK, PLANTED, import_clinic, write_drafts
 from tests.rig.scripts import answering, calling, script_of
 from tests.rig.tickets import write_tickets
 
@@ -70,7 +71,7 @@ async def one_step(user, draw, server, files):
 
 
 @pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3, 4))])
-def test_a_random_walk_breaks_nothing(window, llama, scenario, tmp_path, seed):
+def test_a_random_walk_breaks_nothing(window, llama, scenario, command, tmp_path, seed):
     retag = calling(
         "records.update_where",
         {"collection": "tickets", "where": "true", "changes": {"queue": "x"}},
@@ -80,6 +81,8 @@ def test_a_random_walk_breaks_nothing(window, llama, scenario, tmp_path, seed):
     server = llama([*script_of(scenario()), ("Re-tag them", retag), ("All of them now.", long)], default=long + " ")
     (files := tmp_path / "files").mkdir()
     write_tickets(files / "tickets.csv", 3000)
+    import_clinic(command, tmp_path)
+    drafted = write_drafts(*[HONEST, LEAK, PLANTED] * 3)
     heard = {}
 
     async def story(user):
@@ -93,7 +96,7 @@ def test_a_random_walk_breaks_nothing(window, llama, scenario, tmp_path, seed):
 
     window(story)
     with closing(App()) as app:
-        stored = {run_id: app.store.load(run_id) for run_id in app.store.ids()}
+        stored = {run_id: app.store.load(run_id) for run_id in app.store.ids() if run_id != drafted}
     assert heard
     assert {run_id: run.ledger.events for run_id, run in stored.items()} == {run_id: heard[run_id] for run_id in stored}
     assert all(run.ledger.ended for run in stored.values())

@@ -164,7 +164,7 @@ def test_the_main_job_works_by_keyboard_alone(window, faulty, scenario):
 
     async def story(user):
         await user.until(user.window.isActiveWindow)
-        await user.key(user.window, Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier)
+        await user.key(user.window, Qt.Key.Key_8, Qt.KeyboardModifier.ControlModifier)
         await tab_to(user, "Address")
         await user.enter("Address", server.url)
         await user.key(await tab_to(user, "Run a scenario"), Qt.Key.Key_Space)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedLayout
 from ...agent.policy import Approval, UserAnswer, UserEdit
 from ...app import App
 from ...authoring.from_conversation import save_as_scenario
+from ...console.outbox import drafts_left_by_last_message
 from ...console.records import SAMPLE, ensure_one, undo
 from ...console.session import ConsoleSession, Options, UserMessage
 from ...errors import BadInputError, RuntimeFailedError
@@ -17,13 +18,14 @@ from ...ledger.events import Event, TurnEnded
 from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
 from ...runtimes.failures import ContextFullError
+from ...wording import plural
 from ...workspace.saved import SavedWorkspace
 from ..activity import Activity
 from ..page import Page
 from ..state import State, WindowWatcher
 from ..theme import icon
 from ..tracks.page import Opening
-from ..widgets.banner import empty_state
+from ..widgets.banner import Banner, empty_state
 from ..widgets.controls import (
     button,
     choice,
@@ -70,6 +72,7 @@ class ConsolePage(Page):
             "Conversations", [Column("Conversations")], lambda run: [run.title], "Conversations are kept here."
         )
         self.box, self.approval, self.context = MessageBox(), ApprovalCard(state), ContextMeter()
+        self.drafts_notice = Banner()
         self.transcript = Transcript(fold_reasoning=True)
         self.transcript.editable = True
         self._stack = QStackedLayout()
@@ -119,7 +122,7 @@ class ConsolePage(Page):
             self.more_button,
         )
         self._writing = holder(column(self.box, row(*self._after, None, self.context, self.send_button)))
-        main = holder(column(head, (self.view, 1), self.approval, self._writing))
+        main = holder(column(head, (self.view, 1), self.drafts_notice, self.approval, self._writing))
         add(self.body, (split((card(self.new_button, (self.list, 1), margin=8), 220), (main, 980)), 1))
         self.box.submitted.connect(self._submit)
         self.workspace.activated.connect(self._new)
@@ -157,6 +160,7 @@ class ConsolePage(Page):
             self.conversation.workspace.close()
         self.conversation, self._editing, self._trim = conversation, None, False
         self.banner.hide()
+        self.drafts_notice.hide()
         self._show(conversation.ledger if conversation else None)
 
     def _begin(self, name: str, ledger: Ledger | None = None) -> ConsoleSession:
@@ -266,6 +270,7 @@ class ConsolePage(Page):
             if text_in(self.box).strip() == text:  # Until now, a failure would have left the message in the box.
                 self.box.clear()
             self._editing, self._trim = None, False
+            self.drafts_notice.hide()
             if ledger is not self.view.ledger:
                 self._show(ledger)
                 ledger.listeners.append(self._heard)
@@ -279,7 +284,13 @@ class ConsolePage(Page):
             failure = error
         finally:
             state.records_changed.emit()
+            self._tell_of_drafts(conversation)
         self._advise(conversation, failure, text)
+
+    def _tell_of_drafts(self, conversation: ConsoleSession) -> None:
+        if conversation.ledger and (count := drafts_left_by_last_message(conversation.ledger)):
+            review = ("Review in the outbox", lambda: self.state.go("Outbox", conversation.workspace.name))
+            self.drafts_notice.tell(f"The model wrote {plural(count, 'draft')} for you to read.", actions=[review])
 
     async def _ask(self, approvals: Sequence[Approval]) -> Sequence[UserAnswer] | UserEdit:
         self._writing.hide()

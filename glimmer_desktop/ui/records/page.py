@@ -145,7 +145,8 @@ class RecordsPage(Page):
 
     def _refresh(self, collection: str | None = None) -> None:
         with self.reporting():
-            names = list(self.opened.collections()) if self.opened else []
+            collections = self.opened.collections().values() if self.opened else ()
+            names = [found.name for found in collections if not found.is_outbox]
             set_options(self.collection, ((name, name) for name in names), collection)
             self._stack.setCurrentIndex(1 if names else 0)
             if self.opened:

@@ -1,9 +1,12 @@
 """A message with its marks: coloured in the text, and listed with where each came from."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ...agent.planted import Planted
 from ...ledger.ledger import Ledger
+from ...ledger.records import OUTBOX
 from ...privacy.marks import Mark
 from ...privacy.reading import Source
 from ..records.page import RecordSearch
@@ -33,6 +36,20 @@ def found_in(texts: Mapping[str, str], marks: Sequence[Mark]) -> list[Found]:
     return list(dict.fromkeys(lines))
 
 
+def planted_lines(planted: Sequence[Planted]) -> list[Found]:
+    return [Found(found.address, "bad", found.origin, Source(found.seq)) for found in planted]
+
+
+def with_planted(argument: str, text: str, marks: Sequence[Mark], planted: Sequence[Planted]) -> list[Mark]:
+    """One argument's marks in their order, with a red one over each planted address."""
+    shown = [mark for mark in marks if mark.argument == argument]
+    for found in planted:
+        for place in re.finditer(re.escape(found.address), text):
+            shown = [mark for mark in shown if mark.end <= place.start() or mark.start >= place.end()]
+            shown.append(Mark(argument, *place.span(), "red", Source(found.seq)))
+    return sorted(shown, key=lambda mark: mark.start)
+
+
 def marked_spans(text: str, marks: Sequence[Mark], ink: Ink = CODE) -> Iterator[Span]:
     """One argument's text, with those marks coloured. Red is bold too, so that it is not told by colour alone."""
     position = 0
@@ -47,8 +64,9 @@ def marked_spans(text: str, marks: Sequence[Mark], ink: Ink = CODE) -> Iterator[
 class FoundList(Table[Found]):
     """The marked words of a message. A click or Enter shows the record or the result that one came from."""
 
-    def __init__(self, state: State) -> None:
-        columns = (Column("Marked", 150), Column("From (click to see it)"))
+    def __init__(self, state: State, *, linked: bool = True, width: int = 150) -> None:
+        """A list that is not `linked` is never given a ledger, and so leads nowhere. `width` is that of the words."""
+        columns = (Column("Marked", width), Column("From (click to see it)" if linked else "From"))
         super().__init__("Marked words", columns, _cells, "Nothing in it comes from what the model has read.")
         self._state = state
         self._ledger: Ledger | None = None
@@ -63,7 +81,7 @@ class FoundList(Table[Found]):
         if not found or not self._ledger:
             return
         source = found.source
-        if source.collection and source.record:
+        if source.collection and source.collection != OUTBOX and source.record:
             self._state.workspace = self._ledger.started.workspace or self._state.workspace
             self._state.go("Records", RecordSearch(source.collection, source.record))
         elif source.seq:
