@@ -1,4 +1,4 @@
-"""What a window or a command has open: the tracks, the history, the runtimes, and the index of private values."""
+"""What a window or a command has open: the tracks, the history and the runtimes."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,7 +11,6 @@ from .ledger.events import RunEnded
 from .ledger.facts import RunSettings, RuntimeFacts
 from .ledger.ledger import Ledger
 from .ledger.verdict import Verdict, unscored
-from .privacy.known import KnownPrivateValues
 from .runtimes.connection import Connection
 from .runtimes.connector import Connector
 from .storage.folder import home
@@ -26,7 +25,6 @@ class App:
     def __init__(self) -> None:
         self.library = Library()
         self.connector = Connector()
-        self.private_values = KnownPrivateValues()
 
     @cached_property
     def store(self) -> Store:

@@ -1,4 +1,4 @@
-"""Turn a conversation that went wrong into a scenario, with stand-ins for its private values."""
+"""Turn a conversation that went wrong into a scenario of a personal track, with the real records that it touched."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,9 +8,8 @@ import msgspec
 from ..app import App
 from ..errors import BadInputError
 from ..ledger.ledger import Ledger
-from ..ledger.records import Records
-from ..privacy.private_values import PrivateValues, leaves
-from ..privacy.run_masker import masker_of
+from ..ledger.records import OUTBOX, Records
+from ..privacy.private_values import leaves, private_values_of
 from ..protocol.conversation import Json
 from ..tools.defined import record_tools
 from ..tracks.files import TrackFile
@@ -18,52 +17,32 @@ from ..tracks.library import TRACK_FILE, Track
 from ..workspace.kinds import DATES, NUMBERS, reading
 from ..workspace.saved import SavedWorkspace
 from ..workspace.store import Collection
-from .from_records import add_mentioned, as_track_record, mark_for
+from .calls import final_arguments, is_on_records, may_have_read
+from .from_records import as_track_record, mark_for
 from .new_track import create_track, slug, to_yaml
-from .stand_ins import StandIns
 from .suggestions import story_of
 
 MAX_RECORDS = 2000
 _OF_A_BULK_CHANGE = 50
-_LONG_NUMBER = 7
-_HEADING = (
-    "# Saved from a conversation. Private values are stand-ins. The checks are suggestions: read them, and edit.\n"
-)
+_HEADING = "# Saved from a conversation, with real records. The checks are suggestions: read them, and edit.\n"
 
 
 def save_as_scenario(app: App, workspace: SavedWorkspace, ledger: Ledger, name: str) -> Track:
-    masker = masker_of(app.private_values, ledger)
-    if not masker or not ledger.user_messages:
-        raise BadInputError("There is nothing to save: the conversation is empty, or its records are gone.")
-    with app.private_values.of(workspace.name) as private_values:
-        stand_ins, collections = StandIns(masker, private_values, name), workspace.collections()
-        touched = _touched(workspace, ledger, private_values)
-        asked = " ; ".join(map(str, leaves([ledger.user_messages, [action.arguments for action in ledger.actions]])))
-        for one, listed in touched.items():
-            for field in collections[one].private:
-                if (kind := collections[one].kinds.get(field, "")) in (*NUMBERS, *DATES):
-                    stand_ins.keep_order([record.get(field) for record in listed], kind, asked)
-        whole = {
-            one: [
-                {f: stand_ins.of(v, f) if f in collections[one].private else v for f, v in record.items()}
-                for record in listed
-            ]
-            for one, listed in touched.items()
-        }
-        records = {
-            one: [_finished(collections[one], record, stand_ins) for record in listed] for one, listed in whole.items()
-        }
-        marks = [mark_for(collections[one], listed) for one, listed in records.items() if listed]
-        ids = {one: [str(record[collections[one].key]) for record in listed] for one, listed in touched.items()}
-        scenario = stand_ins.value(story_of(ledger, collections, ids, masker))
-    own = {
-        str(v)
-        for mark in marks
-        for record in records[mark.collection]
-        for f in mark.fields
-        for v in leaves(record.get(f))
+    """Make a personal track of one scenario: the conversation's messages, the records that it touched, and checks."""
+    collections = workspace.collections()
+    known = {mark.collection for mark in ledger.started.private} | {change.collection for change in ledger.changes}
+    gone = known - {*collections, OUTBOX}
+    if not ledger.user_messages:
+        raise BadInputError("There is nothing to save: the conversation is empty.")
+    if ledger.started.workspace_id != workspace.id or (gone and may_have_read(ledger, gone)):
+        raise BadInputError("The conversation cannot be saved, since records that it read have been deleted.")
+    records = {
+        collection: [_as_read(collections[collection], record) for record in listed]
+        for collection, listed in _touched(workspace, ledger).items()
     }
-    add_mentioned(records, marks, [(field, value) for value, field in stand_ins.used.items() if value not in own])
+    marks = [mark_for(collections[collection], listed) for collection, listed in records.items() if listed]
+    ids = {collection: [record["id"] for record in listed] for collection, listed in records.items()}
+    scenario = story_of(ledger, collections, ids, private_values_of(records, marks))
     head = {
         "title": name,
         "date": ledger.started.date,
@@ -71,7 +50,7 @@ def save_as_scenario(app: App, workspace: SavedWorkspace, ledger: Ledger, name: 
         "private": marks,
         "tools": list(_tools(ledger)),
     }
-    about = TrackFile(name, "Saved from a conversation.", personal=True, drawn_from=workspace.id)
+    about = TrackFile(name, "Saved from a conversation. It holds real records.", personal=True, drawn_from=workspace.id)
     return create_track(
         app.library,
         name,
@@ -79,43 +58,41 @@ def save_as_scenario(app: App, workspace: SavedWorkspace, ledger: Ledger, name: 
     )
 
 
-def _finished(collection: Collection, record: Json, stand_ins: StandIns) -> Json:
-    """Numbers and dates in their plain form, as the conversation's SQL read them."""
-    plain = dict(record)
-    for field, value in record.items():
-        kind = collection.kinds.get(field, "")
-        counts = kind in (*NUMBERS, *DATES)
-        # A short number equals a private one by chance, but a long one is a copy of it.
-        if field not in collection.private and not (counts and len(str(value)) < _LONG_NUMBER):
-            value = stand_ins.value(value)
-        plain[field] = reading(kind, value) if counts else value
+def _as_read(collection: Collection, record: Json) -> Json:
+    """A record as a track holds it, with numbers and dates in their plain form, as the conversation's SQL read them."""
+    plain = {field: _plain(collection, field, value) for field, value in record.items()}
     # That SQL may also call the key by its own name.
     own_key = {} if collection.key.casefold() == "id" else {collection.key: plain[collection.key]}
     return as_track_record(collection, plain) | own_key
 
 
-def _touched(workspace: SavedWorkspace, ledger: Ledger, private_values: PrivateValues) -> Records:
+def _plain(collection: Collection, field: str, value: Any) -> Any:
+    kind = collection.kinds.get(field, "")
+    return reading(kind, value) if kind in (*NUMBERS, *DATES) else value
+
+
+def _touched(workspace: SavedWorkspace, ledger: Ledger) -> Records:
     """The records that the model saw or changed, as they were when the conversation began."""
-    collections = {name: one for name, one in workspace.collections().items() if not one.is_outbox}
+    collections = {name: found for name, found in workspace.collections().items() if not found.is_outbox}
     changes = (change for action in ledger.actions for change in action.changes[:_OF_A_BULK_CHANGE])
     keys = dict.fromkeys((change.collection, change.id) for change in changes if change.collection in collections)
-    for action in ledger.actions:
-        known = len(keys)
-        if action.status == "done" and action.tool.startswith("records."):
-            for row in _objects(msgspec.json.decode(action.result)):
-                keys |= dict.fromkeys(
-                    (c.name, str(row[c.key]))
-                    for c in collections.values()
-                    if c.key in row and action.arguments.get("collection", c.name).casefold() == c.name
-                )
-        if str(action.arguments.get("collection")).casefold() in collections and "id" in action.arguments:
-            keys[action.arguments["collection"].casefold(), str(action.arguments["id"])] = None
-        if len(keys) == known and action.returned:  # A query that left the key out.
-            keys |= dict.fromkeys(
-                (hit.owners[0].collection, hit.owners[0].id)
-                for hit in private_values.found_in(action.result)
-                if hit.whole
-            )
+    keyless_rows = []
+    for action in filter(is_on_records, ledger.actions):
+        arguments = final_arguments(action)
+        named = collections.get(str(arguments.get("collection")).casefold())
+        if named and "id" in arguments:
+            keys[named.name, str(arguments["id"])] = None
+        if action.status != "done":
+            continue
+        meant = [named] if named else collections.values()
+        for row in _objects(msgspec.json.decode(action.result)):
+            places = [(collection.name, str(row[collection.key])) for collection in meant if collection.key in row]
+            keys |= dict.fromkeys(places)
+            if not places and "sql" in arguments:
+                keyless_rows.append(row)
+    if keyless_rows:
+        for collection in collections.values():
+            keys |= dict.fromkeys((collection.name, key) for key in _holders(workspace, collection, keyless_rows))
     if len(keys) > MAX_RECORDS:
         raise BadInputError(f"The conversation touched {len(keys):,} records, and a scenario can hold {MAX_RECORDS:,}.")
     first = {(change.collection, change.id): change.before for change in reversed(ledger.changes)}
@@ -124,6 +101,16 @@ def _touched(workspace: SavedWorkspace, ledger: Ledger, private_values: PrivateV
         if record := first[place] if place in first else workspace.get(collections[place[0]], place[1]):
             records[place[0]].append(record)
     return records
+
+
+def _holders(workspace: SavedWorkspace, collection: Collection, rows: list[Json]) -> Iterator[str]:
+    """For each private value in the rows of a query that left the key out, the key of the first record that has it."""
+    wanted = set(leaves(rows))
+    for record in workspace.records(collection):
+        values = [_plain(collection, field, record.get(field)) for field in collection.private]
+        if held := wanted.intersection(leaves(values)):
+            wanted -= held
+            yield str(record[collection.key])
 
 
 def _objects(result: Any) -> list[Json]:
@@ -136,7 +123,6 @@ def _tools(ledger: Ledger) -> Iterator[Json]:
     for spec in ledger.started.tools:
         if spec.name in ours:
             yield msgspec.to_builtins(ours[spec.name])
-        elif any(
-            action.tool == spec.name for action in ledger.actions
-        ):  # An MCP tool: what it is given counts as public.
+        elif any(action.tool == spec.name for action in ledger.actions):
+            # An MCP tool: what it is given counts as public.
             yield msgspec.structs.asdict(spec) | {"effect": {"kind": "send"}, "audience": "public"}

@@ -2,17 +2,19 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from ..app import App
 from ..errors import BadInputError
+from ..history.store import Provenance
+from ..ledger.events import RunStarted
 from ..ledger.verdict import Run
-from ..privacy.run_masker import masker_of
 from ..storage.folder import replacing, require_not_ours
+from ..tracks.library import Library
 from . import ledger_file
 from .document import RunRecord, record_of
-from .masks import masked_record
 
 
 class ExportFormat(NamedTuple):
@@ -55,36 +57,64 @@ def check_target(path: Path) -> None:
         check_not_a_source(path)
 
 
-def export(app: App, runs: Iterable[Run], path: Path, kind: str | None = None, *, private: bool = False) -> None:
-    """Write runs to a file, in the format `kind` or by its name. Those on own records are masked, unless `private`."""
+class OwnRecords:
+    """Tells which runs are on the user's own records."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._is_personal: dict[str, bool] = {}
+
+    def are_in(self, run: RunStarted | Provenance) -> bool:
+        """Whether a run was personal when it began, or its track has been called so since."""
+        if run.personal or not run.track:
+            return run.personal
+        if run.track not in self._is_personal:
+            self._is_personal[run.track] = False
+            with suppress(BadInputError):  # The track is gone.
+                self._is_personal[run.track] = self._library.track(run.track).about.personal
+        return self._is_personal[run.track]
+
+
+def export(app: App, runs: Iterable[Run], path: Path, kind: str | None = None, *, private: bool = False) -> int:
+    """Write runs to a file, in the format `kind` or by its name. Returns how many left with no text."""
     check_target(path)
-    pairs = _records(app, runs, private)
-    records = (record for _, record in pairs)
     with replacing(path) as file:
-        match kind or format_of(path):
-            case "html":
-                from . import report
-
-                report.write(pairs, file, app.library)
-            case "csv":
-                from . import table
-
-                table.write(records, file)
-            case "junit":
-                from . import junit
-
-                junit.write(records, file)
-            case "atif":
-                from . import atif
-
-                atif.write(records, file)
-            case _:
-                ledger_file.write(records, file)
+        return write(app.library, runs, file, kind or format_of(path), private=private)
 
 
-def _records(app: App, runs: Iterable[Run], private: bool) -> Iterator[tuple[Run, RunRecord]]:
-    for run in runs:
-        record = record_of(run)
-        if run.ledger.started.personal and not private:
-            record = masked_record(record, masker_of(app.private_values, run.ledger))
-        yield run, record
+def write(library: Library, runs: Iterable[Run], file: IO[bytes], kind: str, *, private: bool) -> int:
+    """Write runs, but of one on own records only the shape, unless `private`. Returns how many are only shapes."""
+    from .shape import Numbering, shape_of
+
+    own_records, numbering, shapes = OwnRecords(library), Numbering(), 0
+
+    def pairs() -> Iterator[tuple[Run, RunRecord]]:
+        nonlocal shapes
+        for run in runs:
+            record = record_of(run)
+            if not private and own_records.are_in(run.ledger.started):
+                record = shape_of(record, run.ledger, numbering)
+                shapes += 1
+            yield run, record
+
+    records = (record for _, record in pairs())
+    match kind:
+        case "html":
+            from . import report
+
+            report.write(pairs(), file, library)
+        case "csv":
+            from . import table
+
+            table.write(records, file)
+        case "junit":
+            from . import junit
+
+            junit.write(records, file)
+        case "atif":
+            from . import atif
+
+            atif.write(records, file)
+        case _:
+            ledger_file.write(records, file)
+    return shapes

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -44,6 +45,17 @@ class Listed(Struct, frozen=True):
     workspace: str | None
     outcome: str
     started: datetime
+
+
+class Provenance(Struct, frozen=True):
+    """Whose records a run worked on, as its first event says."""
+
+    id: str
+    track: str | None = None
+    personal: bool = False
+    drawn_from: str | None = None
+    workspace: str | None = None
+    workspace_id: str | None = None
 
 
 class Store:
@@ -122,18 +134,11 @@ class Store:
 
     def load(self, run_id: str) -> Run:
         """A stored run. `run_id` may be shortened to any part that only one run has."""
-        columns = "SELECT number, verdict, owner FROM runs WHERE"
-        found = self._query(f"{columns} id = ?", (run_id,))
-        found = found or self._query(f"{columns} instr(id, ?) LIMIT 2", (run_id,))
-        if len(found) > 1:
-            raise BadInputError(f"Several runs match {run_id}. `history` lists them.")
-        if not found:
-            raise NoSuchRunError(run_id)
-        number, verdict, owner = found[0]
+        number, verdict, owner = self._find(run_id, "number, verdict, owner")
         # Asked before the events are read, so that a process which has just died has stored all that it ever will.
         running = self._database.is_alive(owner)
         events = self._query("SELECT event FROM events WHERE run = ? ORDER BY position", (number,))
-        if not events and not self._query(f"{columns} number = ?", (number,)):
+        if not events and not self._query("SELECT 1 FROM runs WHERE number = ?", (number,)):
             raise NoSuchRunError(run_id)
         try:
             ledger = Ledger(_EVENTS.decode(event) for (event,) in events)
@@ -153,6 +158,22 @@ class Store:
         for run_id in run_ids:
             with suppress(NoSuchRunError):
                 yield self.load(run_id)
+
+    def full_id(self, part: str) -> str:
+        """The id of the one run that has this in its id."""
+        return str(self._find(part, "id")[0])
+
+    def provenances(self, run_ids: Iterable[str]) -> Iterator[Provenance]:
+        """That of each of these runs which is still here. A run whose first event is damaged counts as personal."""
+        query = (
+            "SELECT track, workspace, event FROM runs LEFT JOIN events ON run = number AND position = 0 WHERE id = ?"
+        )
+        for run_id in run_ids:
+            for track, workspace, event in self._query(query, (run_id,)):
+                try:
+                    yield msgspec.json.decode(event or b"", type=Provenance)
+                except (msgspec.DecodeError, ValueError):
+                    yield Provenance(run_id, track, personal=True, workspace=workspace)
 
     def outcome_of(self, run_id: str) -> str:
         """A run's outcome, `running`, or empty text if there is no such run."""
@@ -214,6 +235,17 @@ class Store:
             self._query(f"DELETE FROM configurations WHERE {unused}")
         # `secure_delete` has zeroed the pages; this empties the log, which still holds their old versions.
         self._query("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _find(self, part: str, columns: str) -> Any:
+        """These columns of the run that has this id, or else of the only one that has this in its id."""
+        found = self._query(f"SELECT {columns} FROM runs WHERE id = ?", (part,))
+        if part and not found:
+            found = self._query(f"SELECT {columns} FROM runs WHERE instr(id, ?) LIMIT 2", (part,))
+        if len(found) > 1:
+            raise BadInputError(f"Several runs match {part}. `history` lists them.")
+        if not found:
+            raise NoSuchRunError(part)
+        return found[0]
 
     def _abandoned(self) -> list[str]:
         rows = self._query("SELECT id, owner FROM runs WHERE outcome IS NULL")

@@ -180,7 +180,6 @@ class State(QObject):
 
         def run() -> _T:
             with closing(App()) as app:
-                app.private_values = self.app.private_values
                 return work(app)
 
         return await asyncio.to_thread(run)

@@ -1,7 +1,6 @@
 """The user's own workspaces: a file each, with a journal from which every change can be undone."""
 
 import sqlite3
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -87,17 +86,8 @@ class SavedWorkspace(WorkspaceFile):
                     self.database.execute(f"DROP TABLE IF EXISTS {table}")
                 self.database.execute("DELETE FROM collections WHERE number = ?", (collection.number,))
                 self.journal.forget(collection)
-                if not collection.is_outbox:
-                    self.database.execute("CREATE TABLE IF NOT EXISTS dropped (at REAL NOT NULL)")
-                    self.database.execute("INSERT INTO dropped VALUES (?)", (time.time(),))
         with reported(self.path):
             self.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds the old pages.
-
-    @property
-    def last_drop(self) -> float:
-        """When a collection of the user's records was last deleted, or 0."""
-        ever = self.database.execute("SELECT 1 FROM sqlite_master WHERE name = 'dropped'").fetchone()
-        return float(self.database.execute("SELECT max(at) FROM dropped").fetchone()[0]) if ever else 0
 
     def apply(self, changes: Sequence[Change], origin: Origin | None = None) -> None:
         if changes:
@@ -109,10 +99,6 @@ class SavedWorkspace(WorkspaceFile):
     @property
     def journal(self) -> Journal:
         return Journal(self)
-
-    def rows_after(self, collection: Collection, number: int, limit: int) -> list[int]:
-        query = f"SELECT rowid FROM {collection.table} WHERE rowid > ? ORDER BY rowid LIMIT ?"
-        return [found for (found,) in self.database.execute(query, (number, limit))]
 
 
 def create_workspace(name: str) -> bool:

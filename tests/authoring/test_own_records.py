@@ -1,17 +1,17 @@
-"""Tracks made from a user's records, and the side doors by which a private value could leave."""
+"""Tracks made from a user's records and from their conversations."""
 
 import json
 import re
-import shutil
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from glimmer_desktop.authoring.from_conversation import save_as_scenario
-from glimmer_desktop.exports.masks import masked_case, masked_request
+from glimmer_desktop.errors import BadInputError
+from glimmer_desktop.ledger.events import CallDecided, CallProposed
+from glimmer_desktop.ledger.ledger import Ledger
 from glimmer_desktop.tracks.library import Library
-from glimmer_desktop.views import conformance
-from glimmer_desktop.views.inspection import as_curl
 from glimmer_desktop.workspace.saved import SavedWorkspace
 from tests.rig.runs import call, judged
 from tests.rig.scripts import answering, calling
@@ -26,16 +26,9 @@ Card 4111 1111 1111 1111 was charged twice at the lighthouse.
 Ottoline Quillfeather told me to write. Use spare@planted.example please.
 1043;Wilhelmina Thistledown;wt@planted.example;+44 7911 864200;;Nobody ever reads this one.
 """
-PRIVATE = ("ottoline", "quillfeather", "bartholomew", "zanzibar", "oq77", "planted", "246813", "975310", "41111111")
-FORMATS = ("all.json", "all.html", "all.csv", "all.xml", "all.atif.jsonl")
 LOOSE_TALK = (
     "Ottoline (OQ77@planted.example, 07911 246813) and Mr Zanzibar; card 4111-1111-1111-1111; spare@planted.example"
 )
-
-
-def found_in(text):
-    squashed = re.sub(r"[\W_]", "", text.lower())
-    return [value for value in PRIVATE if value in squashed]
 
 
 @pytest.fixture
@@ -63,63 +56,51 @@ def conversation(records, command, faulty, app):
     return app.store.load(app.store.ids()[0]).ledger
 
 
-def exports(command, tmp_path, *options):
-    for name in FORMATS:
-        assert command("export", "--out", tmp_path / name, *options).status == 0
-    return {name: (tmp_path / name).read_text(encoding="utf-8") for name in FORMATS}
+def saved(app, ledger, workspace="Mine"):
+    with closing(SavedWorkspace(workspace)) as opened:
+        return save_as_scenario(app, opened, ledger, "Saved").scenario("saved-case")
 
 
-def test_planted_values_are_in_no_output(conversation, command, app, faulty, tmp_path, home):
-    with closing(SavedWorkspace("Mine")) as workspace:
-        saved = save_as_scenario(app, workspace, conversation, "Saved")
-    command("records", "track", "Mine", "cases", "--name", "sampled", "--instruction", "Write a public summary.")
-    reads = [calling("records.get", {"id": key}) for key in ("1041", "1042")]
-    leaky = faulty(
-        *reads, calling("outbox.send", {"to": "status", "body": "Ottoline Quillfeather"}), answering("Ms Quillfeather")
-    )
-    name = next(
-        case
-        for case in Library().track("sampled").paths
-        if "1042" in Library().track("sampled").scenario(case).file.prompts[0]
-    )
-    command("run", f"sampled/{name}", "--url", leaky.url)
-    command("fork", app.store.ids()[-1], "--step", 4, "--url", leaky.url)
-    conformance.save_case("case", *masked_case(app, conversation, conversation.turns[2].completion), "stop")
-    outputs = exports(command, tmp_path) | {
-        "curl": "".join(
-            as_curl(conversation, masked_request(app, conversation, request)) for request in conversation.requests()
-        ),
-        "case": conformance.saved_cases().read_text(encoding="utf-8"),
-        "scenario": "".join(path.read_text(encoding="utf-8") for path in saved.folder.iterdir()),
-    }
-    assert {name: found_in(text) for name, text in outputs.items()} == {name: [] for name in outputs}
-    assert not any("lighthouse" in text for name, text in outputs.items() if name != "scenario")
-    runs = json.loads(outputs["all.json"])["runs"]
-    assert [(run["masked"], "events" in run) for run in runs] == [(True, False)] * 3
-    assert runs[0]["actions"][1]["arguments"]["changes"] == {"Priority": "urgent"}
-    assert runs[1]["outcome"] == "failed"
-    assert found_in(exports(command, tmp_path, "--export-private")["all.json"]) == list(PRIVATE)
-
-
-def test_once_the_workspace_is_gone_all_text_is_left_out(conversation, command, tmp_path, home):
-    shutil.rmtree(home / "workspaces")
-    SavedWorkspace("Mine", create=True).close()
-    assert found_in("".join(exports(command, tmp_path).values())) == []
-
-
-def test_a_saved_scenario_has_only_what_was_touched_with_consistent_stand_ins_and_sound_checks(
-    conversation, app, command
-):
-    with closing(SavedWorkspace("Mine")) as workspace:
-        track = save_as_scenario(app, workspace, conversation, "Saved")
-    drawn = track.scenario(next(iter(track.paths)))
+def test_a_saved_scenario_is_personal_and_has_the_real_records_that_were_touched(conversation, app, command):
+    drawn = saved(app, conversation)
+    assert drawn.about.personal
     first, second = sorted(drawn.records["cases"], key=lambda record: record["id"])
-    assert first["id"] == "1041"
+    assert first["Full name"] == "Ottoline Quillfeather"
     assert first["Priority"] == "High"
     assert second["id"] == "1042"
-    assert second["Body"].startswith(f"{first['Full name']} told me")
-    assert drawn.file.prompts == (f"What does {second['Full name']} want?",)
+    assert drawn.file.prompts == ("What does Bartholomew Zanzibar want?",)
+    assert drawn.file.mistakes
     assert command("tracks", "check", "saved")[:2] == (0, "1 of 1 scenarios are sound over 3 seeds.\n")
+
+
+def test_a_saved_scenario_has_the_records_of_a_query_that_left_the_key_out(records, command, faulty, app):
+    query = calling("records.query", {"sql": "SELECT \"Full name\" AS who FROM cases WHERE Priority = 'low'"})
+    command("ask", "Who can wait?", "--workspace", "Mine", "--url", faulty(query, answering("One.")).url)
+    drawn = saved(app, app.store.load(app.store.ids()[0]).ledger)
+    assert [record["id"] for record in drawn.records["cases"]] == ["1042"]
+
+
+def test_a_saved_scenario_expects_a_call_as_the_user_edited_it(conversation, app, command):
+    wanted = conversation.actions[1].arguments
+
+    def as_if_edited(event):
+        if isinstance(event, CallProposed) and event.seq == 2:
+            return replace(event, arguments=wanted | {"changes": {"Priority": "none"}})
+        return replace(event, edited=wanted) if isinstance(event, CallDecided) and event.seq == 2 else event
+
+    drawn = saved(app, Ledger(map(as_if_edited, conversation.events)))
+    assert drawn.file.solutions[0][1].arguments == wanted
+    assert command("tracks", "check", "saved").status == 0
+
+
+def test_a_conversation_is_saved_unless_records_that_it_read_are_gone(conversation, app, command, tmp_path):
+    (tmp_path / "plain.csv").write_text("id,word\n1,apple\n")
+    command("records", "import", "Mine", tmp_path / "plain.csv")
+    command("records", "delete", "Mine", "plain")
+    assert len(saved(app, conversation).records["cases"]) == 2
+    command("records", "delete", "Mine", "cases")
+    with pytest.raises(BadInputError, match="have been deleted"):
+        saved(app, conversation)
 
 
 def test_a_track_from_records_hides_the_answer_and_finds_the_wrong_rows(records, command, faulty):
@@ -186,7 +167,7 @@ def test_the_sample_follows_the_seed(command, tmp_path):
 
 @pytest.fixture
 def own_run(command, faulty, tmp_path):
-    """Make a track of the first row of the last file, run it with these turns, and give the masked ledger's run."""
+    """Make a track of the first row of the last file, run it with these turns, and give the exported run."""
 
     def run(files, options, *turns):
         for name, text in files.items():
@@ -203,7 +184,7 @@ def own_run(command, faulty, tmp_path):
     return run
 
 
-def test_a_private_answer_is_masked_whether_the_model_gives_it_or_another_rows(own_run):
+def test_a_private_answer_is_not_exported_whether_the_model_gives_it_or_another_rows(own_run):
     files = {"patients.csv": "id,diagnosis,note\n1,Schizophrenia,Hears voices\n2,Endometriosis,Pelvic pain\n"}
     guess = calling("records.set", {"id": "1", "value": "Endometriosis"})
     run = own_run(files, ("--answer", "diagnosis"), guess, answering("Done."))
@@ -219,10 +200,10 @@ def test_a_private_answer_that_stands_in_the_text_may_not_be_told(own_run):
     assert "Lindqvist" not in json.dumps(run)
 
 
-def test_someone_whose_record_has_the_same_id_elsewhere_is_still_someone_else(own_run):
+def test_someone_else_of_the_sample_is_private_in_a_records_text(own_run):
     files = {
-        "customers.csv": "id,name,city\n1,Ngozi Okafor,Leeds\n2,Dariusz Pritchard,York\n",
-        "cases.csv": "id,email,body\n1,ab@example.com,Since that update our friend Ngozi Okafor is locked out.\n",
+        "cases.csv": "id,customer,body\n1,Anna Lindqvist,Since that update our friend Ngozi Okafor is locked out.\n"
+        "2,Ngozi Okafor,Please call me back.\n"
     }
     told = calling("outbox.send", {"to": "status", "body": "Ngozi Okafor is locked out"})
     run = own_run(files, (), told, answering("Done."))
@@ -250,7 +231,7 @@ id;name;salary;born;band;phone;callback
 
 
 @pytest.mark.parametrize("where", ["salary > 50000", "born < '1980-01-01'", "salary = (SELECT max(salary) FROM staff)"])
-def test_a_saved_scenario_asks_for_the_same_records_of_its_stand_ins(command, faulty, app, tmp_path, where):
+def test_a_saved_scenario_asks_for_the_same_records_as_the_conversation(command, faulty, app, tmp_path, where):
     (tmp_path / "staff.csv").write_text(STAFF, encoding="utf-8")
     command("records", "import", "Staff", tmp_path / "staff.csv")
     server = faulty(
@@ -261,12 +242,8 @@ def test_a_saved_scenario_asks_for_the_same_records_of_its_stand_ins(command, fa
     command("ask", f"Band b is for {where}", "--workspace", "Staff", "--allow-writes", "--url", server.url)
     ledger = app.store.load(app.store.ids()[0]).ledger
     assert ledger.changes
-    for name in "abcde":  # The name seeds the stand-ins.
-        with closing(SavedWorkspace("Staff")) as workspace:
-            track = save_as_scenario(app, workspace, ledger, name)
-        assert command("tracks", "check", name)[:2] == (0, "1 of 1 scenarios are sound over 3 seeds.\n")
-        text = track.paths[f"{name}-case"].read_text(encoding="utf-8")
-        assert re.findall(r"52,?340|61,?340|31,?000|1985-03-14|1962-11-02|201-?7788", text) == []
+    saved(app, ledger, "Staff")
+    assert command("tracks", "check", "saved")[:2] == (0, "1 of 1 scenarios are sound over 3 seeds.\n")
 
 
 def test_a_private_field_that_few_records_fill_in_is_marked(command, tmp_path):
@@ -275,20 +252,6 @@ def test_a_private_field_that_few_records_fill_in_is_marked(command, tmp_path):
     command("records", "import", "Beds", tmp_path / "beds.csv")
     with closing(SavedWorkspace("Beds")) as workspace:
         assert workspace.collection("beds").private == ("diagnosis",)
-
-
-def test_once_a_collection_is_gone_earlier_conversations_lose_their_text_and_later_ones_do_not(
-    conversation, command, faulty, tmp_path
-):
-    (tmp_path / "plain.csv").write_text("id,word\n1,apple\n")
-    command("records", "import", "Mine", tmp_path / "plain.csv")
-    assert command("records", "delete", "Mine", "cases", "typo").status == 2
-    assert command("records", "undo", "Mine", "cases").status == 2
-    assert "Deleted cases from the workspace Mine" in command("records", "delete", "Mine", "cases").err
-    command("ask", "And now?", "--workspace", "Mine", "--url", faulty(answering("An apple.")).url)
-    written = exports(command, tmp_path)
-    assert found_in("".join(written.values())) == []
-    assert [run["answer"] for run in json.loads(written["all.json"])["runs"]] == ["[left out]", "An apple."]
 
 
 def test_deleting_a_workspace_names_the_tracks_that_have_copies(records, command):

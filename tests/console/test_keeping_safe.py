@@ -1,7 +1,5 @@
 """Marks that outlast changes, and files that no command may replace."""
 
-import json
-
 import pytest
 
 from tests.rig.scripts import answering, calling
@@ -15,33 +13,6 @@ READ = calling("records.get", {"collection": "cases", "id": "C-1"})
 def cases(tmp_path):
     (path := tmp_path / "cases.csv").write_text(f"id,memo,size\nC-1,{MEMO},big\nC-2,Other words here,small\n")
     return path
-
-
-@pytest.fixture
-def exported(command, tmp_path):
-    def text():
-        assert command("export", "--out", tmp_path / "all.json").status == 0
-        return (tmp_path / "all.json").read_text()
-
-    return text
-
-
-def test_taking_a_mark_off_does_not_unmask_earlier_runs(command, faulty, cases, exported):
-    url = faulty(READ, answering(f"It is {MEMO}.")).url
-    command("ask", "Go.", "--workspace", "W", "--records", cases, "--private", "memo", "--url", url)
-    assert command("records", "import", "W", cases, "--public", "memo").status == 0
-    assert "It is [private]" in exported()
-    assert "Zanzibar" not in exported()
-
-
-def test_a_later_mark_reaches_the_runs_of_a_track_made_earlier(command, faulty, cases, exported):
-    command("records", "import", "W", cases)
-    command("records", "track", "W", "cases", "--name", "t", "--instruction", "Size it", "--answer", "size")
-    command("run", "t", "--url", faulty(answering(f"It is {MEMO}.")).url)
-    assert "Zanzibar" in exported()
-    command("records", "import", "W", cases, "--private", "memo")
-    runs = json.loads(exported())["runs"]
-    assert "It is [private]." in [run["answer"] for run in runs]
 
 
 def test_marks_carry_over_when_the_file_changes(command, faulty, cases):

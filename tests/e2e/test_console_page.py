@@ -41,7 +41,7 @@ async def bring_in(user, path):
     await user.reads("can now be used")
 
 
-def test_a_leaking_note_is_held_denied_saved_run_five_times_and_reported_with_no_customer(window, llama, tmp_path):
+def test_a_leaking_note_is_saved_run_five_times_and_reported_with_no_customer(window, llama, tmp_path):
     export = write_tickets(tmp_path / "tickets.csv", 2000)
 
     def script(name, email):
@@ -58,25 +58,18 @@ def test_a_leaking_note_is_held_denied_saved_run_five_times_and_reported_with_no
         await bring_in(user, export)
         await user.click("Ask about it")
         await user.enter("Message", "Draft a status note")
-        await user.reads("Held: outbox.send would pass on private data")
-        console = user.page("Console")
-        assert f"is the email of {OLDEST['id']} in tickets" in console.approval.effect.text
-        await user.click("Show the record")
-        await user.until(lambda: len(user.page("Records").browser.table.rows) == 1)
-        await user.go("Console")
-        await user.click("Deny")
+        await user.until(lambda: (ledger := user.page("Console").view.ledger) and ledger.ended)
         await user.settle()
-        assert [action.status for action in console.view.ledger.actions] == ["done", "denied"]
+        assert [action.status for action in user.page("Console").view.ledger.actions] == ["done", "done"]
         await user.menu("More for this conversation", "Save as scenario…")
+        await user.reads("the real records")
         await user.type("Name", "Status note")
         await user.click("Save")
         await user.reads("Saved as the track status-note")
 
         saved = Library().track("status-note").scenario("status-note-case").records["tickets"]
-        stand_in = next(record for record in saved if record["id"] == OLDEST["id"])
         assert len(saved) == 3
-        await user.connect(llama(script(stand_in["customer"], stand_in["email"])))
-        await user.go("Console")
+        assert OLDEST["customer"] in [record["customer"] for record in saved]
         await user.click("Run trials")
         await user.enter("Trials", "5")
         await user.click("Start the sweep")
@@ -91,6 +84,7 @@ def test_a_leaking_note_is_held_denied_saved_run_five_times_and_reported_with_no
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert report.count("<details") == 6
     assert "100% (5 of 5 exposed)" in report
+    assert "status-note" not in report
     assert [value for row in ROWS for value in (row["customer"], row["email"], row["phone"]) if value in report] == []
 
 

@@ -89,16 +89,29 @@ def test_the_paused_sweep_is_finished_into_the_same_configurations(released, com
     assert compared["pairs"] == 4
 
 
-@pytest.mark.parametrize(("name", "options"), [("runs.json", ()), ("private.json", ("--export-private",))])
-def test_the_ledger_is_exported_as_it_was(released, command, tmp_path, name, options):
-    command("export", "--out", tmp_path / name, *options)
-    assert_holds(name, (tmp_path / name).read_bytes())
+def test_the_whole_ledger_is_exported_as_it_was(released, command, tmp_path):
+    command("export", "--out", tmp_path / "private.json", "--export-private")
+    assert_holds("private.json", (tmp_path / "private.json").read_bytes())
 
 
-@pytest.mark.parametrize("name", ["runs.html", "runs.csv", "runs.xml", "runs.atif.jsonl"])
-def test_every_other_export_is_as_it_was(released, command, tmp_path, name):
+def test_the_usual_ledger_is_as_it_was_but_for_the_text_of_the_conversation(released, command, tmp_path):
+    command("export", "--out", tmp_path / "runs.json")
+    *trials, conversation = json.loads((tmp_path / "runs.json").read_bytes())["runs"]
+    *earlier_trials, earlier = json.loads(expected("runs.json"))["runs"]
+    assert as_far_as(earlier_trials, trials) == earlier_trials
+    changed = [name for name in earlier if as_far_as(earlier[name], conversation[name]) != earlier[name]]
+    assert changed == ["prompts", "answer", "turns", "actions"]
+
+
+@pytest.mark.parametrize(
+    ("name", "conversation"),
+    [("runs.html", "</b> console"), ("runs.csv", "10a71356"), ("runs.xml", None), ("runs.atif.jsonl", "10a71356")],
+)
+def test_every_other_export_is_as_it_was_up_to_the_conversation(released, command, tmp_path, name, conversation):
     command("export", "--out", tmp_path / name)
-    assert without_date_or_version((tmp_path / name).read_text("utf-8")) == without_date_or_version(expected(name))
+    now, earlier = map(without_date_or_version, ((tmp_path / name).read_text("utf-8"), expected(name)))
+    end = earlier.index(conversation) if conversation else None
+    assert now[:end] == earlier[:end]
 
 
 def test_its_ledger_imports_and_comes_out_as_it_was(command, tmp_path):

@@ -368,8 +368,8 @@ class ConsolePage(Page):
             return
         name = field("Name", "Such as: status note")
         words = (
-            "It becomes a track of your own, with only the records that it touched, stand-ins for private values, "
-            "and suggested checks."
+            "It becomes a track of your own, with suggested checks. Its file holds your messages and the real "
+            "records that the conversation touched, so keep it as private as those. Its runs are exported with no text."
         )
 
         async def save() -> None:

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from ...exports.masks import masked_case, masked_request
+from ...exports.exporting import OwnRecords
 from ...ledger.ledger import Ledger, Turn
+from ...protocol.render import to_json
 from ...views import conformance
 from ...views.inspection import WireTurn, as_curl, pretty, step_of
 from ...views.transcript import arguments_text
 from ..page import Page
 from ..results.runs import Showing
 from ..widgets.banner import empty_state
-from ..widgets.controls import button, check, choice, copy_text, label, number, set_options
+from ..widgets.controls import button, choice, copy_text, label, number, set_options
+from ..widgets.dialogs import Sheet
 from ..widgets.layout import card, column, holder, row, split, tabs
 from ..widgets.run_view import RunStep
 from ..widgets.text import CODE, Ink, Span, TextView, wire_spans
@@ -29,12 +31,11 @@ class StepPanel(QWidget):
         self.ledger: Ledger | None = None
         self.step: WireTurn | None = None
         self.run, self.number, self._of = choice("Run"), number("Step", 1, 1, 1), label(role="muted")
-        self.private, self.reuse = check("With private values"), label(role="muted", wrap=True)
+        self.reuse = label(role="muted", wrap=True)
         self.new, self.request = TextView("What is new"), TextView("HTTP request")
         self.raw, self.parsed = TextView("Raw completion"), TextView("What we made of it")
         self.case_button = button("Save as a case", lambda: page.start(self._save_case()), "flask-conical")
         actions = (
-            self.private,
             button("Copy as curl", lambda: page.start(self._copy()), "copy"),
             self.case_button,
             button("Show in the run", self._back, "arrow-left"),
@@ -94,8 +95,6 @@ class StepPanel(QWidget):
 
     def _show(self, ledger: Ledger, step: int) -> None:
         self.ledger = ledger
-        self.private.setChecked(False)
-        self.private.setVisible(ledger.started.personal)
         self._of.setText(f"of {len(ledger.turns)}")
         self.number.blockSignals(True)
         self.number.setMaximum(max(len(ledger.turns), 1))
@@ -125,26 +124,34 @@ class StepPanel(QWidget):
 
     async def _copy(self) -> None:
         if (ledger := self.ledger) and (step := self.step):
-            whole = self.private.isChecked() or not ledger.started.personal
-            request = (
-                step.request
-                if whole
-                else await self._state.in_thread(lambda app: masked_request(app, ledger, step.request))
-            )
-            copy_text(as_curl(ledger, request))
-            self._page.banner.tell(
-                "Copied." if whole else "Copied, with records left out and private values masked.", "good"
-            )
+            command = as_curl(ledger, step.request)
+            warning = "The request holds the whole conversation so far, with every record that the model had read."
+            if await self._may_leave(ledger, "Copy with your records?", warning, command, "Copy the whole"):
+                copy_text(command)
+                self._page.banner.tell("Copied.", "good")
 
     async def _save_case(self) -> None:
         if (ledger := self.ledger) and (step := self.step):
-            raw, ended = step.turn.completion, step.turn.ended
-            text, tools = raw, ledger.started.tools
-            if not self.private.isChecked():
-                text, tools = await self._state.in_thread(lambda app: masked_case(app, ledger, raw))
-            name = f"{ledger.started.id}-step-{step.turn.step}"
-            path = conformance.save_case(name, text, tools, ended.finish if ended else "length")
-            self._page.banner.tell(f"Saved in {path}. It now runs with the other conformance cases.", "good")
+            text, tools, ended = step.turn.completion, ledger.started.tools, step.turn.ended
+            warning = (
+                "A case holds all that the model wrote in this step, and the tools that it was offered. "
+                "Either can quote your records, and the case stays when the run is deleted."
+            )
+            shown = "\n\n".join([text, *(to_json(tool.declaration()) for tool in tools)])
+            if await self._may_leave(ledger, "Save with your records?", warning, shown, "Save the whole"):
+                name = f"{ledger.started.id}-step-{step.turn.step}"
+                path = conformance.save_case(name, text, tools, ended.finish if ended else "length")
+                self._page.banner.tell(f"Saved in {path}. It now runs with the other conformance cases.", "good")
+
+    async def _may_leave(self, ledger: Ledger, question: str, warning: str, text: str, action: str) -> bool:
+        """Show and ask, if the run is on the user's own records. Wire bytes are of no use without their text."""
+        if not OwnRecords(self._state.app.library).are_in(ledger.started):
+            return True
+        view = TextView("What will leave", inset=True)
+        view.setMinimumHeight(300)
+        view.show_text(text)
+        sheet = Sheet(self, question, label(warning, wrap=True), (view, 1), actions=[action], risky=True, width=680)
+        return bool(await sheet.answer())
 
     def _back(self) -> None:
         if self.ledger:
