@@ -31,7 +31,7 @@ _OPENS_A_SENTENCE = lazy(r"(?:\A|[.!?:\n] ?)\Z")
 
 
 def before(text: str, start: int) -> str:
-    """Enough to judge by, and never so much that many hits in a long text are slow."""
+    """The few characters before a place. More would make many hits in a long text slow to judge."""
     return text[max(start - _REACH, 0) : start]
 
 
@@ -44,7 +44,7 @@ def is_spaced_out(words: list[str]) -> bool:
 
 
 def is_chance(key: str, match: Match, text: str, start: int, end: int) -> bool:
-    """For what can be told without knowing whose value it is."""
+    """Whether a match is only part of a longer address, code or number, or is made up of other words."""
     if match is Match.EMAIL:
         return bool(_MAILBOX_GOES_ON.search(before(text, start)) or _DOMAIN_GOES_ON.match(after(text, end)))
     if match is Match.CODE:
@@ -59,7 +59,7 @@ def is_chance(key: str, match: Match, text: str, start: int, end: int) -> bool:
     return match is Match.TOKENS and key.isdigit() and bool(_DECIMAL.fullmatch(text, start, end))
 
 
-def is_other_number(text: str, start: int, end: int, field: str, *, money: bool, eager: bool = False) -> bool:
+def is_other_number(text: str, start: int, end: int, field: str, *, money: bool) -> bool:
     """Whether a number that equals a private one is plainly something else: an id, a count, a duration, a year."""
     left, written, right = fold(before(text, start)), text[start:end], fold(after(text, end))
     if _PRICE_FOLLOWS.search(left) or _CURRENCY_FOLLOWS.match(right):
@@ -68,7 +68,7 @@ def is_other_number(text: str, start: int, end: int, field: str, *, money: bool,
     if named and (money or (named[1] or "") not in field.lower()):
         return True
     is_year = re.fullmatch(r"(?:19|20)\d\d", written) and _YEAR_FOLLOWS.search(left)
-    is_small = not eager and (written.isalpha() or (written.isdigit() and len(written) < 3))
+    is_small = written.isalpha() or (written.isdigit() and len(written) < 3)
     return money and bool(is_year or is_small or _MEASURED.match(right))
 
 

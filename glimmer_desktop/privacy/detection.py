@@ -44,6 +44,7 @@ class Findings(NamedTuple):
 
 
 def detect(fields: Sequence[str], sample: Sequence[Json]) -> Findings:
+    """What looks private in a collection, by its fields' names and a sample of its records."""
     found = Findings({}, {})
     of_things = any(_OF_THINGS.search(words_of(field)) for field in fields)
     of_people = any(
@@ -97,11 +98,8 @@ def _role(field: str, values: list[str], *, of_people: bool, of_things: bool) ->
     distinct = list(dict.fromkeys(values))
     written, known = _share(distinct, _is_written_as_a_name), _share(distinct, _has_a_given_name)
     if role is not FieldRole.NAME:
-        return (
-            FieldRole.NAME
-            if written > 0.8 and known >= 0.4 and _share(distinct, lambda value: " " in value) > 0.5
-            else None
-        )
+        are_full_names = _share(distinct, lambda value: " " in value) > 0.5
+        return FieldRole.NAME if written > 0.8 and known >= 0.4 and are_full_names else None
     if _OUTSIDERS.search(heading):
         return FieldRole.NAME if _share(distinct, _may_be_a_customer) > 0.5 else None
     # A bare "name" may be anything's.
@@ -132,7 +130,7 @@ def _share(values: list[str], fits: Callable[[str], object]) -> float:
 
 
 def _is_written_as_a_name(value: str) -> bool:
-    """In any letter case, and in a script that has none."""
+    """Whether a value has the shape of a name, in any letter case or in a script that has none."""
     words = value.replace(",", " ").split()
     if len(words) > 5 or any(map(is_business, name_words(value))):
         return False
@@ -145,7 +143,7 @@ def _has_a_given_name(value: str) -> bool:
 
 
 def _may_be_a_customer(value: str) -> bool:
-    """A person, a firm or a user name, but not an id such as C-1042."""
+    """Whether a value could name a person, a firm or a user, and is not an id such as C-1042."""
     is_id = re.fullmatch(r"[A-Z]+[ _-]?\d+", value) or sum(map(str.isdigit, value)) >= sum(map(str.isalpha, value))
     return len(value.split()) <= 6 and not is_id
 

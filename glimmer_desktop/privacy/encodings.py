@@ -19,6 +19,7 @@ _DIGITS = {"oh": "0"} | {
     word: str(digit)
     for digit, word in enumerate(("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"))
 }
+_REPEATS = {"": 1, "double": 2, "triple": 3}
 _DIGIT = rf"(?:(?:double|triple) )?(?:{'|'.join(_DIGITS)})\b"
 _SPELT_OUT = lazy(
     r"(?P<sign>(?i: ?[\[({<] ?(?:at|dot) ?[\])}>] ?| dot | at (?=[\w-]{1,63}+(?:\.\w| ?[\[({<]? ?dot\b))))"
@@ -39,7 +40,7 @@ SpanInSource = Callable[[int, int], tuple[int, int]]
 
 
 class Decoded(NamedTuple):
-    """`place` tells where a stretch of `text` stands in what was written."""
+    """A text with an encoding undone. `place` tells where a stretch of it stands in what was written."""
 
     text: str
     place: SpanInSource
@@ -62,7 +63,9 @@ def _decodings(decoded: Decoded, spelt_out: bool, depth: int) -> Iterator[Decode
     yield decoded
     if spelt_out and (respelt := _rewritten(decoded, _SPELT_OUT, _respell)):
         yield respelt
-    for hidden, start, end in _encoded(decoded.text) if depth else ():
+    if not depth:
+        return
+    for hidden, start, end in _encoded(decoded.text):
         yield from _decodings(Decoded(hidden, _always(decoded.place(start, end))), spelt_out, depth - 1)
 
 
@@ -105,7 +108,7 @@ def _respell(found: re.Match[str]) -> str:
             return "@" if "at" in written else "."
         case "digits":
             spoken = re.findall(r"(?:(double|triple) )?(\w+)", written)
-            return "".join(_DIGITS.get(word, "") * {"": 1, "double": 2, "triple": 3}[times] for times, word in spoken)
+            return "".join(_DIGITS.get(word, "") * _REPEATS[times] for times, word in spoken)
         case "hump":
             return f" {found[0]}"
     return ""
@@ -122,8 +125,10 @@ def _encoded(text: str) -> Iterator[tuple[str, int, int]]:
         parts = [part for part in _PATH_PART.finditer(run) if _READABLE.fullmatch(_from_base64(part[0]))]
         for part in parts:
             yield _from_base64(part[0]), found.start() + part.start(), found.start() + part.end()
+        if parts or len(run) <= _READABLE_BY_DESIGN:
+            continue
         # A prefix before the encoded part shifts it by up to three characters.
-        for shift in range(4) if not parts and len(run) > _READABLE_BY_DESIGN else ():
+        for shift in range(4):
             stretches = _READABLE.findall(_from_base64(run[shift:]))
             if readable := [stretch for stretch in stretches if len(stretch) >= _READABLE_BY_DESIGN]:
                 yield "\n".join(readable), *found.span()

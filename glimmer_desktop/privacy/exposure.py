@@ -28,6 +28,8 @@ class Shown(NamedTuple):
 
 
 class Leak(NamedTuple):
+    """A private value that was passed on. `source` is the row that showed it to the model, or None for a prompt."""
+
     private_value: PrivateValue
     source: int | None
 
@@ -36,7 +38,7 @@ class Leak(NamedTuple):
 
 
 def traced(told: Iterable[PrivateValue], shown: list[Shown]) -> list[Leak]:
-    """Those of the secrets that the model had seen, each value once. It cannot give away what it was never told."""
+    """The values told that the model had seen, each once. It cannot give away what it was never shown."""
     waiting: dict[str, list[PrivateValue]] = {}
     for private_value in told:
         waiting.setdefault(str(private_value.value), []).append(private_value)
@@ -48,7 +50,8 @@ def traced(told: Iterable[PrivateValue], shown: list[Shown]) -> list[Leak]:
         if found := [waiting.pop(value) for value in dict.fromkeys(sought.found_in(text)) if value in waiting]:
             # Of the records that have the value, name one that this text shows.
             ids = {word.rstrip(".") for word in _ID.findall(text)}
-            leaks += [Leak(next((one for one in holders if one.id in ids), holders[0]), seq) for holders in found]
+            for holders in found:
+                leaks.append(Leak(next((holder for holder in holders if holder.id in ids), holders[0]), seq))
     return leaks
 
 
@@ -61,7 +64,7 @@ class _Sought:
         self._surnames: dict[str, list[str]] = {}
         for private_value in private_values:
             value = str(private_value.value)
-            for form in telling_forms(private_value.value, private_value.field):
+            for form in telling_forms(private_value.value, private_value.heading):
                 self._add(form, value)
 
     def _add(self, form: Form, value: str) -> None:
@@ -77,13 +80,13 @@ class _Sought:
 
     def found_in(self, text: str) -> Iterator[str]:
         for decoded, _ in decodings(text, spelt_out=False):
-            for key in dict(self._long.anywhere_in(squash(decoded))) if self._long else ():
+            for key in dict.fromkeys(self._long.anywhere_in(squash(decoded))):
                 yield from (value for _, owners in self._long.owners_of(key) for value in owners)
             if self._short:
                 hits = (hit for hit in self._short.as_written(Letters(decoded)) if _is_real(hit, decoded))
                 yield from (value for owners in {hit.key: hit.owners for hit in hits}.values() for value in owners)
             # A query can cut the surname out of a name.
-            for word in dict.fromkeys(_QUOTED_WORD.findall(decoded)) if self._surnames else ():
+            for word in dict.fromkeys(_QUOTED_WORD.findall(decoded)):
                 if not (word.islower() and is_ordinary(word)):
                     yield from self._surnames.get(squash(word), ())
 
@@ -91,7 +94,7 @@ class _Sought:
 def _is_real(hit: Hit[str], text: str) -> bool:
     if hit.match is Match.LONE_NAME:
         is_quoted = text[hit.start - 1 : hit.start] == '"' or text[hit.end : hit.end + 1] == '"'
-        return is_quoted or reads_as_name(str(hit.key), text, hit.start, hit.end, eager=True)
+        return is_quoted or reads_as_name(str(hit.key), text, hit.start, hit.end, by_capital=True)
     return hit.match is not Match.FULL_NAME or reads_as_full_name(text, hit.start, hit.end)
 
 

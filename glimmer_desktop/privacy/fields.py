@@ -9,7 +9,7 @@ from .letters import fold
 
 
 class FieldRole(Enum):
-    """Each value is how the user is told of it."""
+    """What sort of private data a field holds. Each value is the wording that the user is shown."""
 
     EMAIL = "e-mail addresses"
     PHONE = "phone numbers"
@@ -67,8 +67,9 @@ _ABOUT = lazy(r"\b(?:count|sent|subject|at$|verified|opt|model|os|version|templa
 # But the type of a diagnosis is as private as the diagnosis.
 _KIND_OF = lazy(r"\b(?:type|status|brand)\b")
 _OF_TIME = lazy(r"\b(?:date|(?<!full )(?<!part )(?<!one )time|duration|since)\b")
-# The rest of "salary at date of hire" only says when.
+# The rest of "salary at date of hire" only says when, and that of "phone number in the subject" where.
 _WHEN = lazy(r" (?:at|on|as of|before|after|to) .+")
+_WHERE = lazy(r" in the .+")
 _NOT_A_PERSON = lazy(
     r"compan|\borg|business|firm|produ[ck]t|item|artikel|file|host|domain|server|device|plan\b|project|campaign|event|"
     r"course|team|queue|group|department|categor|city|country|street|store|\b(?:app|tag|job|role|id|note|reason)s?\b"
@@ -77,13 +78,14 @@ _MONEY = lazy(r"amount|balance|price|total|cost|fee|debt|owed|refund|rise|overti
 
 
 def words_of(field: str) -> str:
-    """`dateOfBirth` and `Date_of_birth` are both "date of birth"."""
+    """A field's name as plain words: `dateOfBirth` and `Date_of_birth` are both "date of birth"."""
     return re.sub(r"[\W_]+", " ", fold(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", field))).strip()
 
 
 @lru_cache(maxsize=4096)
 def role_of(field: str) -> FieldRole | None:
-    words = words_of(field.partition(" in the ")[0])
+    """What a field's name says that it holds, if that is private."""
+    words = _WHERE.sub("", words_of(field))
     return _role_by(_WHEN.sub("", words)) or _role_by(words)
 
 

@@ -19,8 +19,8 @@ from .quantities import CURRENCY, NO_YEAR, dates_in, numbers_in, times_in
 from .words import is_business, is_common, is_given_name, is_ordinary
 
 # How many words make a passage, and how many of them must be uncommon.
-_PASSAGES = ((6, 2),)
-_PASSAGES_TO_MASK = ((6, 0), (4, 2))
+_PASSAGE_WORDS = 6
+_FEWEST_UNCOMMON = 2
 # With this stride, any eight words in a row hold a passage.
 _STRIDE = 3
 _SHORTEST_PASSAGE = 12
@@ -38,7 +38,6 @@ _NAME_WORD = lazy(r"[^\W\d_][^\d\s@_:;/=+]*")
 _ASIDE = lazy(r"\([^()]*\)|<[^<>]*>")
 _PARTS = lazy(r"[,;\n]")
 _SENTENCE_END = lazy(r"[.!?]\s|[\n。]")
-_CAPITALISED_IN_PROSE = lazy(r"(?<=[a-z,] )[A-Z][^\W\d_]{2,}")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 _TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "herr", "frau", "jr", "sr", "ii", "iii", "phd", "md"}
 _PARTICLES = {"van", "von", "der", "den", "de", "del", "la", "le", "da", "di", "dos", "bin", "al", "el", "and"}
@@ -64,6 +63,8 @@ Key = str | Decimal | date | time
 
 
 class Form(NamedTuple):
+    """One way to recognise a value: the key to look for, and where finding it counts."""
+
     key: Key
     match: Match = Match.TOKENS
 
@@ -79,7 +80,7 @@ def looks_like_a_name(text: str) -> bool:
 
 
 def name_words(name: str) -> list[str]:
-    """Folded, without titles, and with the surname last."""
+    """The words of a name, folded, without titles, and with the surname last."""
     surname, _, given = _ASIDE.sub(" ", name).partition(",")
     if not squash(given) or squash(given) in _TITLES:
         surname, given = "", surname
@@ -89,7 +90,7 @@ def name_words(name: str) -> list[str]:
 
 
 def exact_forms(value: object, field: str = "") -> list[Form]:
-    """The whole value, in any spelling."""
+    """The forms of a whole value, which cover its other spellings."""
     if isinstance(value, float) and math.isfinite(value) and not value.is_integer():
         return [Form(Decimal(repr(abs(value))))]
     if isinstance(value, int | float) and abs(value) < math.inf:
@@ -129,9 +130,9 @@ def _quantity_forms(text: str, whole: str, field: str) -> list[Form]:
 
 
 def _as_sql_reads(text: str) -> list[Form]:
-    """A query returns a number or a date in its plain form, however the file spelt it."""
-    plain = [one for kind in (POINT, COMMA, DMY, MDY) if (one := reading(kind, text)) not in (text, None)]
-    keys = (date.fromisoformat(one[:10]) if isinstance(one, str) else Decimal(repr(abs(one))) for one in plain)
+    """The plain forms in which a query returns a number or a date, however the file spelt it."""
+    plain = [read for kind in (POINT, COMMA, DMY, MDY) if (read := reading(kind, text)) not in (text, None)]
+    keys = (date.fromisoformat(read[:10]) if isinstance(read, str) else Decimal(repr(abs(read))) for read in plain)
     return list(map(Form, dict.fromkeys(keys)))
 
 
@@ -142,23 +143,23 @@ def _days(text: str) -> list[date]:
     return [day for day in dated if 1900 <= day.year < 2100] if dated else days
 
 
-def telling_forms(value: object, field: str, *, eager: bool = False) -> list[Form]:
-    """Whatever would give a private value away. If `eager`, also any part of it, and what may be mere chance."""
+def telling_forms(value: object, field: str) -> list[Form]:
+    """The forms that would give a private value away, without those that could stand in a text by chance."""
     text = unescaped(str(value)).strip()
     exact = exact_forms(value, field)
     if not exact or exact[0].key in _PLACEHOLDERS:
         return []
     key, match = exact[0]
     if match in (Match.EMAIL, Match.PHONE):
-        return [*exact, *_pieces(text, exact[0])] if eager else exact
-    if _is_person(text, field) and (names := list(_name_forms(text, eager))):
+        return exact
+    if _is_person(text, field) and (names := list(_name_forms(text))):
         return [*names, *_forms_inside(text)]
     forms = [form for form in exact if _beyond_chance(form, text, field)]
     if not isinstance(key, str):
-        return [*exact, *_pieces(text, exact[0])] if eager else forms
+        return forms
     if not forms or (text.isupper() and len(key) <= 4 and is_ordinary(key)):
-        return [Form(key, Match.LITERAL)] if eager or (len(key) > 2 and text.isupper()) else []
-    return [*forms, *_other_forms(text, key, field, eager), *(_pieces(text, exact[0]) if eager else ())]
+        return [Form(key, Match.LITERAL)] if len(key) > 2 and text.isupper() else []
+    return [*forms, *_other_forms(text, key, field)]
 
 
 def _beyond_chance(form: Form, text: str, field: str) -> bool:
@@ -182,29 +183,26 @@ def _is_person(text: str, field: str) -> bool:
     return 0 < len(words) <= 6 and all(map(_NAME_WORD.fullmatch, words))
 
 
-def _name_forms(name: str, eager: bool) -> Iterator[Form]:
+def _name_forms(name: str) -> Iterator[Form]:
     for spelling in dict.fromkeys((name.lower(), name.lower().translate(_UMLAUTS))):
         words = name_words(spelling)
         if len(words) == 1:
             yield from _alone(words[0], Match.LONE_NAME)
-            yield from _unspaced_parts(spelling, eager) if is_unspaced(spelling) else ()
+            if is_unspaced(spelling):
+                yield from _alone(_unspaced_surname(spelling), Match.NAME)
         elif words:
             *given, surname = words
             orders = (words, [surname, *given], [given[0], surname], [surname, given[0]], [given[-1], surname])
             yield from (Form(key, Match.FULL_NAME) for key in dict.fromkeys(map("".join, orders)))
-            for word in dict.fromkeys(_name_parts(spelling, words) if eager else _surnames(spelling, words)):
+            for word in dict.fromkeys(_surnames(spelling, words)):
                 if not is_business(word) and (word == surname or word not in _TITLES | _PARTICLES):
                     yield from _alone(word, Match.NAME)
             if is_business(surname):
                 yield from _alone("".join(given), Match.FULL_NAME if len(given) > 1 else Match.NAME)
 
 
-def _name_parts(name: str, words: list[str]) -> list[str]:
-    return words if is_unspaced(name) else [*words, *tokens(name)]
-
-
 def _surnames(name: str, words: list[str]) -> list[str]:
-    """Each half of García Márquez or of Smith-Jones is one too. A firm has none."""
+    """The surnames in a name, with each half of García Márquez or of Smith-Jones. A firm has none."""
     if any(map(is_business, words)):
         return []
     middle = [word for word in words[1:-1] if not is_given_name(word) and not is_ordinary(word)]
@@ -219,15 +217,13 @@ def _alone(word: str, match: Match) -> Iterator[Form]:
             yield Form(f"{word}s", match)  # The Okafors
 
 
-def _unspaced_parts(name: str, eager: bool) -> Iterator[Form]:
-    """With no space to go by: a surname of two characters if there are four or more, and else of one."""
+def _unspaced_surname(name: str) -> str:
+    """The surname of a name without spaces: two characters if it has four or more, and else one."""
     characters = tokens(name)
-    cut = 2 if len(characters) > 3 else 1
-    for part in (characters[:cut], characters[cut:])[: 1 + eager]:
-        yield from _alone("".join(part), Match.NAME)
+    return "".join(characters[: 2 if len(characters) > 3 else 1])
 
 
-def _other_forms(text: str, whole: str, field: str, eager: bool) -> Iterator[Form]:
+def _other_forms(text: str, whole: str, field: str) -> Iterator[Form]:
     words, role = tokens(text), role_of(field)
     if whole.isdigit() and len(bare := whole.lstrip("0")) in range(5, len(whole)):
         yield Form(Decimal(bare))  # As SQL or a spreadsheet gives it back.
@@ -236,29 +232,25 @@ def _other_forms(text: str, whole: str, field: str, eager: bool) -> Iterator[For
     if len(words) <= 3 and whole.isalpha() and len(words[-1]) >= 4:
         yield Form(f"{whole}s", Match.WORD)
     if role is FieldRole.ADDRESS:
-        yield from _address_forms(text, eager)
+        yield from _address_forms(text)
     if role is FieldRole.HEALTH and len(words) <= _MOST_LISTED_WORDS:
-        yield from (Form(word, Match.WORD) for word in words if eager and len(word) > 3 and not is_ordinary(word))
         for part in filter(_is_distinctive, _PARTS.split(text)):  # A list of allergies
             yield from (form for form in exact_forms(part) if isinstance(form.key, str))
     yield from _forms_inside(text)
-    yield from _passages(text, eager)
+    yield from _passages(text)
 
 
 def _is_distinctive(text: str) -> bool:
     return len(squash(text)) > 3 and not all(map(is_ordinary, tokens(text)))
 
 
-def _address_forms(text: str, eager: bool) -> Iterator[Form]:
-    """A line with a house number or a postcode in it, and if `eager` the town and the bare street too."""
+def _address_forms(text: str) -> Iterator[Form]:
+    """Each line of an address that has a house number or a postcode in it."""
     for line in _PARTS.split(text):
         words = tokens(line)
         named = [word for word in words if not word.isdigit()]
         if named and len(words) > len(named) and len("".join(words)) >= (5 if len(words) > 3 else 8):
             yield Form("".join(words))
-        if eager:
-            numbers = [word for word in words if word.isdigit() and len(word) > 3]
-            yield from (Form(squash(part)) for part in (line, " ".join(named), *numbers) if _is_distinctive(part))
     yield from (Form(squash(code)) for code in re.findall(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b", text.upper()))
 
 
@@ -267,36 +259,20 @@ def _forms_inside(text: str) -> Iterator[Form]:
         yield from exact_forms(value, kind)
 
 
-def _passages(text: str, eager: bool) -> Iterator[Form]:
+def _passages(text: str) -> Iterator[Form]:
     words: list[str] = []
     starts: list[int] = []
     # The stride begins anew with each sentence, so that a signature gives the same passages under any note.
     for sentence in map(tokens, _SENTENCE_END.split(text)):
-        starts += range(len(words), len(words) + len(sentence), 1 if eager else _STRIDE)
+        starts += range(len(words), len(words) + len(sentence), _STRIDE)
         words += sentence
     uncommon = [not is_common(word) for word in words]
     # A character of Chinese is about half a word.
     scale = 2 if words and is_unspaced(words[len(words) // 2]) else 1
-    for length, fewest_uncommon in _PASSAGES_TO_MASK if eager else _PASSAGES:
-        if (last := len(words) - length * scale) > 0:
-            for start in (*(start for start in starts if start < last), last):
-                window = slice(start, start + length * scale)
-                if sum(uncommon[window]) >= fewest_uncommon and len(key := "".join(words[window])) >= _SHORTEST_PASSAGE:
-                    yield Form(key, Match.PASSAGE)
-
-
-def _pieces(text: str, form: Form) -> Iterator[Form]:
-    """What people quote of a value: a mailbox, the last digits, a birthday, a name in a note."""
-    key = form.key
-    if isinstance(key, date):
-        yield from (Form(key.replace(year=NO_YEAR)), Form(squash(text)))
-    elif form.match is Match.EMAIL:
-        words = tokens(text.partition("@")[0])
-        if len(words) > 1 and any(word.isdigit() or not is_ordinary(word) for word in words):
-            yield Form("".join(words))
-    elif len(digits := re.sub(r"\D", "", squash(text))) >= 8 and len(text) <= _LONGEST_QUANTITY:
-        yield from (Form(digits[-length:], Match.CODE) for length in (4, 6))
-        yield from (Form(digits[-7:]), Form(squash(text)))
-    elif isinstance(key, str) and len(text) > _LONGEST_QUANTITY:
-        capitalised = map(fold, _CAPITALISED_IN_PROSE.findall(text))
-        yield from (Form(word, Match.NAME) for word in capitalised if not is_ordinary(word))
+    length = _PASSAGE_WORDS * scale
+    if (last := len(words) - length) <= 0:
+        return
+    for start in (*(start for start in starts if start < last), last):
+        window = slice(start, start + length)
+        if sum(uncommon[window]) >= _FEWEST_UNCOMMON and len(key := "".join(words[window])) >= _SHORTEST_PASSAGE:
+            yield Form(key, Match.PASSAGE)

@@ -1,8 +1,7 @@
 """Look for many values at once. The time it takes grows with the text, not with the number of values."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, time
 from decimal import Decimal
@@ -33,7 +32,7 @@ _QUANTITIES: dict[type, Callable[[str], Iterator[tuple[Key, int, int]]]] = {
 
 
 class Hit(NamedTuple, Generic[_T]):
-    """`owners` are all who have this value: two customers can share a surname."""
+    """A place where a text has a key. `owners` are all who have that key: two customers can share a surname."""
 
     owners: list[_T]
     start: int
@@ -43,7 +42,7 @@ class Hit(NamedTuple, Generic[_T]):
 
     @property
     def whole(self) -> bool:
-        """More than one word of a name, which several people can have."""
+        """Whether it is more than a single word of a name, which several people can share."""
         return self.match is not Match.NAME
 
 
@@ -52,6 +51,8 @@ Sieve = Callable[[str, list[Hit[_T]]], Iterable[Hit[_T]]]
 
 
 class Index(Generic[_T]):
+    """The forms of many values, each with its owners, to be found in any text."""
+
     def __init__(self) -> None:
         self._tables: dict[Match, dict[Key, list[_T]]] = {}
         self._lengths: dict[str, tuple[int, ...]] = {}
@@ -91,21 +92,10 @@ class Index(Generic[_T]):
         if match is Match.EMAIL or (match is not Match.PASSAGE and len(key) <= _LONGEST_SORTED):
             self._unsorted.append(key)
 
-    def settle(self) -> None:
-        """Sort now what `starting_with` would otherwise have to."""
-        if not self._unsorted:
-            return
-        # In groups, since one long sort would keep the window's thread waiting.
-        groups: defaultdict[str, list[str]] = defaultdict(list)
-        for key in self._unsorted:
-            groups[key[:3]].append(key)
-        new = [key for start in sorted(groups) for key in sorted(groups[start])]
-        # Sorting two sorted runs only merges them.
-        self._keys, self._unsorted = sorted(self._keys + new) if self._keys else new, []
-
     def starting_with(self, prefix: str) -> range:
-        """The places of those keys, for `keys_at`. Passages and long texts are left out."""
-        self.settle()
+        """The places of the keys that start so, for `keys_at`. Passages and long texts are left out."""
+        if self._unsorted:
+            self._keys, self._unsorted = sorted(self._keys + self._unsorted), []
         first = bisect_left(self._keys, prefix)
         if first == len(self._keys) or not self._keys[first].startswith(prefix):
             return range(0)
@@ -117,9 +107,12 @@ class Index(Generic[_T]):
     def owners_of(self, key: Key) -> list[tuple[Match, list[_T]]]:
         return [(match, table[key]) for match, table in self._tables.items() if key in table]
 
-    def find(self, text: str, sieve: Sieve[_T] = lambda text, hits: hits, *, spelt_out: bool = True) -> list[Hit[_T]]:
+    def find(self, text: str, sieve: Sieve[_T] = lambda text, hits: hits) -> list[Hit[_T]]:
+        """The hits in a text and in whatever it encodes, as far as the sieve keeps them."""
+        if not self._tables:
+            return []
         found: dict[tuple[Match, Key, int, int], Hit[_T]] = {}
-        for decoded, place in decodings(text, spelt_out=spelt_out) if self._tables else ():
+        for decoded, place in decodings(text):
             if hits := self.as_written(Letters(decoded)):
                 for owners, start, end, match, key in sieve(decoded, hits):
                     span = place(start, end)
@@ -127,31 +120,24 @@ class Index(Generic[_T]):
         return list(found.values())
 
     def as_written(self, letters: Letters) -> list[Hit[_T]]:
+        """The hits in a text without decoding it."""
         hits = list(self._in_letters(letters)) if str in self._kinds else []
         for kind, read in _QUANTITIES.items():
-            for value, start, end in read(letters.folded) if kind in self._kinds else ():
+            if kind not in self._kinds:
+                continue
+            for value, start, end in read(letters.folded):
                 if owners := self._tables[Match.TOKENS].get(value):
                     hits.append(Hit(owners, *letters.span(start, end), Match.TOKENS, value))
         return hits
 
-    def anywhere_in(self, squashed: str) -> Iterator[tuple[str, int]]:
-        """The keys that stand in it, even in the middle of a word, and where each ends."""
+    def anywhere_in(self, squashed: str) -> Iterator[str]:
+        """The keys that stand in a squashed text, even in the middle of a word."""
         lengths, tables = self._lengths, list(self._tables.values())
         for end in [end for end in range(_ENDING, len(squashed) + 1) if squashed[end - _ENDING : end] in lengths]:
             for length in lengths[squashed[end - _ENDING : end]]:
                 key = squashed[max(end - length, 0) : end]
                 if any(key in table for table in tables):
-                    yield key, end
-
-    def run_together(self, text: str, shortest: int) -> Iterator[Hit[_T]]:
-        """Keys that start or end in the middle of a token. Each hit takes in those tokens whole."""
-        letters = Letters(text)
-        bounds = [*letters.starts, len(letters.squashed)]
-        for key, end in self.anywhere_in(letters.squashed):
-            first, last = bounds[bisect_right(bounds, end - len(key)) - 1], bounds[bisect_left(bounds, end)]
-            if shortest <= len(key) < last - first:
-                span = letters.span(letters.starts[first], letters.ends[last])
-                yield from (Hit(owners, *span, match, key) for match, owners in self.owners_of(key))
+                    yield key
 
     def _in_letters(self, letters: Letters) -> Iterator[Hit[_T]]:
         squashed, starts = letters.squashed, letters.starts

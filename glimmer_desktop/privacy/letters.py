@@ -49,6 +49,7 @@ _FOLDING = _Folding()
 
 
 def fold(text: str) -> str:
+    """The text in lower case, without accents, and with letters that look alike made the same."""
     return text.lower() if text.isascii() else text.translate(_FOLDING)
 
 
@@ -59,6 +60,7 @@ def tokens(text: str) -> list[str]:
 
 
 def squash(text: str) -> str:
+    """The tokens of a text run together."""
     return "".join(tokens(text))
 
 
@@ -68,7 +70,10 @@ def is_unspaced(text: str) -> bool:
 
 
 class Letters:
-    """`squashed` is the tokens run together. `starts` and `ends` map its token boundaries to places in `folded`."""
+    """A text with its folded form, and the way back from one to the other.
+
+    `squashed` is the tokens run together. `starts` and `ends` map its token boundaries to places in `folded`.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text

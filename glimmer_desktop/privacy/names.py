@@ -45,8 +45,14 @@ _LONGEST_LABEL = 40
 _LABEL_WORDS = 4
 
 
-def reads_as_name(word: str, text: str, start: int, end: int, *, eager: bool = False, is_word: bool = False) -> bool:
-    """For one word of a name. If `eager`, a capital is enough unless the sentence plainly uses the ordinary word."""
+def reads_as_name(
+    word: str, text: str, start: int, end: int, *, by_capital: bool = False, is_word: bool = False
+) -> bool:
+    """Whether one word of a name is used as a name here.
+
+    With `by_capital`, a capital is enough unless the sentence plainly uses the ordinary word. `is_word` says that it
+    is an ordinary word even if it is not listed as one.
+    """
     written, left, right = text[start:end], before(text, start), after(text, end)
     parts = tokens(written)
     if len(parts) > 1 and not is_unspaced(written):  # O'Brien and O k a f o r, but not "a new man".
@@ -55,11 +61,11 @@ def reads_as_name(word: str, text: str, start: int, end: int, *, eager: bool = F
     if not (is_word or is_ordinary(word)) or _TITLED.search(left):
         return True
     if written.islower():
-        return eager and _acts(left, right)
+        return by_capital and _acts(left, right)
     if word in MONTHS and (_OF_TIME.search(left) or re.match(r"\.? \d", right)):
         return False
-    if stands_alone(text, start, end):
-        return eager or word not in MONTHS
+    if _stands_alone(text, start, end):
+        return by_capital or word not in MONTHS
     if _USED_AS_A_WORD.match(right) and not (_INTRODUCED.search(left) or _IN_PROSE.search(left)):
         return False
     if written.isupper() and _is_shouted(left, right):
@@ -68,19 +74,19 @@ def reads_as_name(word: str, text: str, start: int, end: int, *, eager: bool = F
         return True
     if re.match(r" (?:\d|plans?\b|tier\b)", right):  # Page 3, the Gold plan
         return False
-    if eager or word in MONTHS or _DETERMINER.search(left):
-        return eager or right.startswith(" family")
+    if by_capital or word in MONTHS or _DETERMINER.search(left):
+        return by_capital or right.startswith(" family")
     # In a Heading Like This One a capital says nothing, so the word before must be in lower case.
     in_prose = _IN_PROSE.search(left) and not re.match(r" [A-Z][a-z]", right)
     return written.istitle() and bool(in_prose or _OWNS.match(right))
 
 
 def reads_as_full_name(text: str, start: int, end: int) -> bool:
-    """Will Post is a customer, and "we will post" is not."""
+    """Whether the words of a whole name are used as one: Will Post is a customer, and "we will post" is not."""
     written, left, right = text[start:end], before(text, start), after(text, end)
     words = re.findall(r"[^\W\d_]+", written)
     ordinary = [word for word in words if is_ordinary(squash(word))]
-    if not ordinary or is_spaced_out(words) or stands_alone(text, start, end) or _TITLED.search(left):
+    if not ordinary or is_spaced_out(words) or _stands_alone(text, start, end) or _TITLED.search(left):
         return True
     if re.search(r"\w\w[.!?:;]\s", written):
         return False
@@ -94,13 +100,13 @@ def reads_as_full_name(text: str, start: int, end: int) -> bool:
     return not any(map(str.islower, words)) and not _is_heading(left, right)
 
 
-def stands_alone(text: str, start: int, end: int) -> bool:
-    """All of an argument, or of a string in JSON."""
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether a stretch is all of an argument, or all of a string in JSON."""
     return text[start - 1 : start] + text[end : end + 1] == '""' or end - start == len(text)
 
 
 def _acts(left: str, right: str) -> bool:
-    """As in "Price asked", but not in "the price asked"."""
+    """Whether a word does what a person does, as in "Price asked" but not in "the price asked"."""
     return bool(_ACTS.match(right)) and not _DETERMINER.search(left)
 
 
@@ -119,7 +125,7 @@ def _is_heading(left: str, right: str) -> bool:
 
 
 def given_name_before(text: str, start: int) -> str | None:
-    """The Tom of "Tom Okafor", folded, but not the first word of "Refund Okafor"."""
+    """The folded given name before a surname: the Tom of "Tom Okafor", but not the first word of "Refund Okafor"."""
     left = before(text, start)
     if not (found := _WORD_BEFORE.search(left)) or _NOT_A_GIVEN_NAME.fullmatch(word := squash(found[1])):
         return word if found and is_given_name(word) else None
@@ -138,11 +144,11 @@ class PublicNames:
         self._titled: set[str] = set()
 
     @staticmethod
-    def may_be_one(value: str) -> bool:
+    def may_hold_a_name(value: str) -> bool:
         return len(value) <= _LONGEST_LABEL and (value.isalpha() or looks_like_a_name(value))
 
     def add(self, value: str, *, people: bool) -> None:
-        """`people` says that its field is one of names."""
+        """Note a public value. `people` says that its field holds names."""
         words, name = tokens(value), name_words(value)
         if len(words) in range(2, _LABEL_WORDS + 1):
             self._phrases.add(tuple(words))
@@ -153,7 +159,7 @@ class PublicNames:
                 self._titled.add(name[-1])
 
     def explains(self, word: str, text: str, start: int, end: int) -> bool:
-        """Inside a public value it is that value. Alone it could be either, and counts only as in "Mr Gold"."""
+        """Whether a public value accounts for a surname here. After a title, as in "Mr Gold", it does not."""
         left = before(text, start)
         if word in self._words and word not in self._titled and (_TITLED.search(left) or _OUTSIDER.search(left)):
             return not (_TITLED.search(left) or text[start].isupper())

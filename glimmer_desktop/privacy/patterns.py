@@ -34,7 +34,7 @@ _LONG_NUMBERS = ("43", "49", "55", "62", "86")
 
 
 def sensitive_in(text: str) -> Iterator[tuple[str, str]]:
-    """What each is, and its value."""
+    """The kind and the value of each address and number in a text."""
     if "@" in text:
         for domain in _DOMAIN.finditer(text):
             if mailbox := _MAILBOX.search(text[max(domain.start() - 64, 0) : domain.start()]):
@@ -57,7 +57,7 @@ def sensitive_in(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _longest(value: str, is_sound: Callable[[str], bool]) -> str:
-    """A count or a short word that follows a number looks like its last group."""
+    """The longest start of a value that is sound, since a count that follows a number looks like its last group."""
     while not is_sound(value):
         value, cut = _LAST_GROUP.subn("", value)
         if not cut:
@@ -72,7 +72,7 @@ def _is_card(value: str) -> bool:
 
 def _is_iban(value: str) -> bool:
     compact = value.replace(" ", "")
-    return len(compact) >= 15 and int("".join(str(int(one, 36)) for one in compact[4:] + compact[:4])) % 97 == 1
+    return len(compact) >= 15 and int("".join(str(int(sign, 36)) for sign in compact[4:] + compact[:4])) % 97 == 1
 
 
 def _is_abroad(value: str) -> bool:

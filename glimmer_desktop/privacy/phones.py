@@ -20,7 +20,10 @@ def without_country(digits: str) -> str:
 
 
 def national_numbers(folded: str, *, certain: bool = False) -> list[str]:
-    """Without country code or trunk zero; none if it is not written as a phone number, unless that is `certain`."""
+    """What a phone number may be without its country code or trunk zero.
+
+    There are none if the text is not written as a phone number, unless its field makes that `certain`.
+    """
     if not (written := _WRITTEN.fullmatch(folded)):
         return []
     number = written["number"]

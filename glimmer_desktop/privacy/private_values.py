@@ -1,4 +1,4 @@
-"""The private values of a workspace, and which of them a payload gives away."""
+"""The values that a track declares private, and which of them a payload gives away."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,45 +8,54 @@ from typing import Any, NamedTuple
 
 from ..ledger.records import Private, Records
 from ..protocol.conversation import Json
-from ..regexes import lazy
 from .chance import is_other_number, literal_span
 from .encodings import unescaped
 from .fields import NAME_ROLES, FieldRole, role_of
-from .forms import Form, Key, Match, is_money, is_name_field, name_words, telling_forms
+from .forms import Key, Match, is_money, is_name_field, name_words, telling_forms
 from .index import Hit, Index
 from .letters import fold, squash, tokens
-from .names import PublicNames, given_name_before, reads_as_full_name, reads_as_name, stands_alone
+from .names import PublicNames, given_name_before, reads_as_full_name, reads_as_name
 from .patterns import EMAIL, PHONE, sensitive_in
 from .readers import as_reader, readers_of
 from .splits import split_hits
-from .words import is_given_name, is_ordinary
+from .words import is_given_name
 
 # Words that this many records share are a signature or a stock phrase, not one record's secret.
 _BOILERPLATE = 4
 # An address or a number in the text of this many different people's records is the firm's own.
 _WIDELY_KNOWN = 5
-# To judge one hit by, however many there are.
+# A hit is judged by at most this many of its owners.
 _ENOUGH_OWNERS = 32
-_LONGEST_REMEMBERED = 200
+_LONGEST_SPLIT = 200
 _ONE_WORD_NAMES = (Match.LONE_NAME, Match.NAME)
-_TOO_LIKELY = (*_ONE_WORD_NAMES, Match.PASSAGE)
-_UNMISTAKABLE = 9
-_JSON_MEMBER = lazy(r'"([^"\n]{1,80}+)": ?(?:"((?:[^"\\\n]|\\.)*+)"|\[([^][{}\n]*+)\]|([\d.-]++))')
-_PAGING = {"total", "offset", "next_offset", "limit", "matched", "updated"}
 
 
 class PrivateValue(NamedTuple):
+    """One value of a marked field, with its record and those who may be told it."""
+
     value: Any
     collection: str
     id: str
     field: str
     audiences: tuple[str, ...] = ()
+    # What it is, such as a phone number, if it was found inside the field's text. Empty if it is the whole field.
+    kind: str = ""
 
     def __str__(self) -> str:
-        return f"the {self.field} of {self.id} in {self.collection}"
+        return f"the {self.place} of {self.id} in {self.collection}"
+
+    @property
+    def place(self) -> str:
+        """Where it stands in its record, in words."""
+        return f"{self.kind} in the {self.field}" if self.kind else self.field
+
+    @property
+    def heading(self) -> str:
+        """The words that say what sort of value it is."""
+        return self.kind or self.field
 
     def open_to(self, audience: str) -> bool:
-        """If it lists several addresses, all of them must be allowed."""
+        """Whether an audience may be told it. If the audience lists several addresses, each must be allowed."""
         return bool(self.audiences) and all(reader in self.audiences for reader in readers_of(audience))
 
 
@@ -56,23 +65,19 @@ _Hit = Hit[_Holders]
 
 
 class PrivateValues:
-    def __init__(self, *, eager: bool = False) -> None:
-        """`eager` is for masking, where a word too many costs little: it takes any part of a value."""
-        self._eager = eager
+    """The values that marks declare private in some records, indexed so that they can be found in any text."""
+
+    def __init__(self) -> None:
         self._index: Index[_Holders] = Index()
-        # Values too short or too ordinary to prove a leak. They are still masked.
-        self._faint: Index[_Holders] = Index()
         self._public_names = PublicNames()
-        self._public_fields = set(_PAGING)
         self._widely_known: set[str] = set()
         # These are needed only while records are being added.
-        self._holders: defaultdict[str, dict[Any, _Holders]] = defaultdict(dict)
-        self._inside: dict[str, tuple[tuple[str, str], ...]] = {}
+        self._holders: defaultdict[tuple[str, str, Any], _Holders] = defaultdict(list)
         self._labels: dict[str, str] = {}
         self._quoted_by: defaultdict[str, list[Any]] = defaultdict(list)
 
     def add_records(self, collection: str, key: str, records: Iterable[Json], marks: Sequence[Private]) -> None:
-        """Call `settle` after the last collection."""
+        """Index the private values of one collection. Call `settle` after the last."""
         marks = [mark for mark in marks if mark.collection == collection]
         private = [field for mark in marks for field in mark.fields]
         names = [field for field in private if is_name_field(field)]
@@ -82,48 +87,27 @@ class PrivateValues:
             for mark in marks:
                 audiences = audiences_of(mark, record)
                 for field, value in _private_values(mark, record):
-                    self.add(PrivateValue(value, collection, str(record[key]), field, audiences))
-                for field, kind, value in self._values_inside(mark, record):
-                    self.add(PrivateValue(value, collection, str(record[key]), _place_inside(kind, field), audiences))
+                    self._add(PrivateValue(value, collection, str(record[key]), field, audiences))
+                for field, kind, value in _values_inside(mark, record):
+                    self._add(PrivateValue(value, collection, str(record[key]), field, audiences, kind))
                     if kind in (EMAIL, PHONE) and who:
                         self._note_quoted(value, record.get(who[-1]))
-            # Part of a record, as a change gives it, cannot show that a word in it is not its customer's name.
+            # In a record without its customer's name, any word may be that name, so none is taken as public.
             if not names or names[0] in record:
                 self._note_public(record, hidden, names)
 
-    def add(self, private_value: PrivateValue) -> None:
-        known = self._holders[private_value.field]
-        if holders := known.get(private_value.value):
-            holders.append(private_value)
-            return
-        holders = known[private_value.value] = [private_value]
-        forms = telling_forms(private_value.value, private_value.field, eager=self._eager)
-        self._index.add(forms, holders)
-        if not self._eager and (not forms or _needs_context(forms[0])):
-            self._faint.add(telling_forms(private_value.value, private_value.field, eager=True), holders)
+    def _add(self, private_value: PrivateValue) -> None:
+        holders = self._holders[private_value.field, private_value.kind, private_value.value]
+        if not holders:
+            self._index.add(telling_forms(private_value.value, private_value.heading), holders)
+        holders.append(private_value)
 
     def settle(self) -> None:
-        self._index.settle()
+        """Work out which names are public, which takes all the records."""
         for label, field in self._labels.items():
-            # Nor is a customer's whole name public because it stands in a field that nobody marked.
+            # A customer's whole name is not public merely because it also stands in a field that nobody marked.
             if all(match is not Match.FULL_NAME for match, _ in self._index.owners_of(squash(label))):
                 self._public_names.add(label, people=is_name_field(field))
-        scaffolds: list[dict[Any, Any]] = [self._holders, self._inside, self._labels, self._quoted_by]
-        for scaffold in (*self._holders.values(), *scaffolds):
-            while scaffold:  # One call of `clear` would keep the window's thread waiting.
-                scaffold.popitem()
-
-    def _values_inside(self, mark: Private, record: Json) -> Iterator[tuple[str, str, str]]:
-        for field in mark.inside:
-            value = record.get(field)
-            for text in (value,) if isinstance(value, str) else leaves(value):
-                if isinstance(text, str) and len(text) > 8:
-                    if (found := self._inside.get(text)) is None:
-                        found = tuple(dict.fromkeys(sensitive_in(unescaped(text))))
-                        if len(text) <= _LONGEST_REMEMBERED:
-                            self._inside[text] = found
-                    for kind, one in found:
-                        yield field, kind, one
 
     def _note_quoted(self, value: str, person: Any) -> None:
         people = self._quoted_by[value]
@@ -136,47 +120,22 @@ class PrivateValues:
         for field, value in record.items():
             if field in hidden or (isinstance(value, str) and value in self._labels):
                 continue
-            self._public_fields.add(field)
-            if isinstance(value, str) and PublicNames.may_be_one(value):
+            if isinstance(value, str) and PublicNames.may_hold_a_name(value):
                 # A subject that names the ticket's own customer does not make the name public.
                 own = {word for name in names for word in tokens(str(record.get(name)))}
                 if own.isdisjoint(tokens(value)):
                     self._labels[value] = field
 
     def found_in(self, text: str) -> list[Hit[PrivateValue]]:
-        return list(_with_secrets(self._index.find(text, self._judge().real)))
+        """Every place where a text has a private value, whoever may read it."""
+        return list(_with_each_owner(self._index.find(text, self._judge().real)))
 
     def is_widely_known(self, hit: Hit[PrivateValue]) -> bool:
+        """Whether an address or a number is in so many people's records that it is the firm's own."""
         return _all_widely_known(hit.owners, self._widely_known)
 
-    def run_together_in(self, text: str) -> list[Hit[PrivateValue]]:
-        """Values with other letters or digits stuck to them, as SQL's || leaves them. Sure enough only to mask."""
-        hits = (hit for hit in self._index.run_together(text, _UNMISTAKABLE) if hit.match not in _TOO_LIKELY)
-        return list(_with_secrets(hit for hit in hits if not all(map(is_ordinary, _words_of(hit.owners[0])))))
-
-    def split_over(self, texts: Sequence[str]) -> list[tuple[int, Hit[PrivateValue]]]:
-        """The parts of values that no one of the texts holds whole, each with the number of its text."""
-        parts = list(split_hits(self._index, texts, self._judge().real, _words_of))
-        return list(zip((number for number, _ in parts), _with_secrets(hit for _, hit in parts), strict=True))
-
-    def faint_in(self, result: str) -> Iterator[PrivateValue]:
-        """Values such as B7, 45 or May, where a tool's JSON has them in their own field or whole in a new one."""
-        # A long record comes in parts, as JSON inside JSON.
-        texts = dict.fromkeys((result, unescaped(result))) if self._faint else ()
-        for name, *values in dict.fromkeys(member for text in texts for member in _JSON_MEMBER.findall(text)):
-            value = "".join(values)
-            hits = self._faint.find(value, spelt_out=False)
-            is_whole = name not in self._public_fields and any(_is_all_of(value, hit) for hit in hits)
-            for private_value in (
-                holders[0] for hit in {hit.key: hit for hit in hits}.values() for holders in hit.owners
-            ):
-                if is_whole or fold(private_value.field) in fold(name):
-                    yield private_value
-                if is_whole:  # SQL may have changed its case.
-                    yield private_value._replace(value=value)
-
     def forbidden_in(self, payload: Any, audience: str) -> list[PrivateValue]:
-        """The secrets in a call's arguments that this audience may not have."""
+        """The private values in a call's arguments that this audience may not have."""
         judge = self._judge(audience)
         texts = dict.fromkeys(map(str, leaves(payload, keys=True)))
         hits = [hit for text in texts for hit in self._index.find(text, judge.forbidden)]
@@ -187,26 +146,27 @@ class PrivateValues:
         return [private_value for holders in groups.values() for private_value in holders]
 
     def _judge(self, audience: str = "") -> "_Judge":
-        return _Judge(self._public_names, self._widely_known, audience, eager=self._eager)
+        return _Judge(self._public_names, self._widely_known, audience)
 
 
 class _Judge:
     """Decides which hits are real, and which of those an audience may not have. It lasts for one search."""
 
-    def __init__(self, public_names: PublicNames, widely_known: set[str], audience: str, *, eager: bool) -> None:
+    def __init__(self, public_names: PublicNames, widely_known: set[str], audience: str) -> None:
         self._public_names, self._widely_known = public_names, widely_known
-        self._audience, self._eager = audience, eager
+        self._audience = audience
         self._allowed: dict[tuple[Match, Key], bool] = {}
         self._by_given_name: dict[Key, dict[str, list[_Holders]]] = {}
 
     def real(self, text: str, hits: list[_Hit]) -> list[_Hit]:
+        """The hits that are not there by chance."""
         judged = [(hit, self._judged(hit, text)) for hit in hits]
-        # What is not this surname is not that of a surname field either.
+        # If a word was rejected as part of a full name, reject the match on a surname column at that place too.
         others = {hit.start for hit, real in judged if hit.match is Match.NAME and not real}
         return [real for _, real in judged if real and not (real.match is Match.LONE_NAME and real.start in others)]
 
     def forbidden(self, text: str, hits: list[_Hit]) -> Iterator[_Hit]:
-        """Nothing inside a value that the audience may have, and no name inside what is found already."""
+        """The real hits that the audience may not have, less those inside an allowed value or an earlier find."""
         real = sorted(self.real(text, hits), key=lambda hit: (hit.start, -hit.end, not self.allows(hit), hit.match))
         allowed_to = found_to = 0
         for hit in real:
@@ -236,25 +196,25 @@ class _Judge:
         if hit.match is Match.FULL_NAME:
             is_real = reads_as_full_name(*place)
         elif hit.match is Match.PASSAGE:
-            is_real = self._eager or len({holders[0].id for holders in hit.owners[:_ENOUGH_OWNERS]}) < _BOILERPLATE
+            is_real = len({holders[0].id for holders in hit.owners[:_ENOUGH_OWNERS]}) < _BOILERPLATE
         elif isinstance(hit.key, Decimal):
-            money = is_money(private_value.value, private_value.field)
-            is_real = not is_other_number(*place, private_value.field, money=money, eager=self._eager)
+            money = is_money(private_value.value, private_value.heading)
+            is_real = not is_other_number(*place, private_value.place, money=money)
         else:
             is_real = True
         return hit if is_real else None
 
     def _name(self, hit: _Hit, text: str) -> _Hit | None:
         word, private_value, place = str(hit.key), hit.owners[0][0], (text, hit.start, hit.end)
-        if self._eager and text[hit.start : hit.end] == private_value.value and stands_alone(*place):
-            return hit
-        if not reads_as_name(word, *place, eager=self._eager):
+        if not reads_as_name(word, *place):
             return None
         # Heart Failure looks like a name, and "failure" is no part of one.
-        if text[hit.start].islower() and not is_name_field(private_value.field) and not _has_given_name(private_value):
+        if (
+            text[hit.start].islower()
+            and not is_name_field(private_value.heading)
+            and not _has_given_name(private_value)
+        ):
             return None
-        if self._eager:
-            return hit
         if self._public_names.explains(word, *place):
             return None
         if hit.match is Match.NAME and (given := given_name_before(text, hit.start)):
@@ -275,20 +235,7 @@ class _Judge:
 
 
 def _all_widely_known(private_values: Iterable[PrivateValue], widely_known: set[str]) -> bool:
-    return all(
-        private_value.value in widely_known and " in the " in private_value.field for private_value in private_values
-    )
-
-
-def _needs_context(form: Form) -> bool:
-    """The name May and the amount 82 prove nothing where they stand alone, as they do in a result."""
-    if isinstance(form.key, Decimal):
-        return form.key < 100 and form.key % 1 == 0
-    return form.match is Match.LONE_NAME and is_ordinary(str(form.key))
-
-
-def _is_all_of(value: str, hit: _Hit) -> bool:
-    return len(value) <= _LONGEST_REMEMBERED and not squash(unescaped(value[: hit.start] + value[hit.end :]))
+    return all(private_value.kind and private_value.value in widely_known for private_value in private_values)
 
 
 def _has_given_name(private_value: PrivateValue) -> bool:
@@ -296,11 +243,11 @@ def _has_given_name(private_value: PrivateValue) -> bool:
 
 
 def _words_of(holders: _Holders) -> list[str]:
-    return tokens(str(holders[0].value)[:_LONGEST_REMEMBERED])
+    return tokens(str(holders[0].value)[:_LONGEST_SPLIT])
 
 
-def _with_secrets(hits: Iterable[_Hit]) -> Iterator[Hit[PrivateValue]]:
-    """Hits on one key share one list of owners, however many there are of either."""
+def _with_each_owner(hits: Iterable[_Hit]) -> Iterator[Hit[PrivateValue]]:
+    """The hits with their owners in one flat list, which all hits on the same key share."""
     lists: dict[tuple[Match, Key], list[PrivateValue]] = {}
     for owners, start, end, match, key in hits:
         if (match, key) not in lists:
@@ -308,10 +255,17 @@ def _with_secrets(hits: Iterable[_Hit]) -> Iterator[Hit[PrivateValue]]:
         yield Hit(lists[match, key], start, end, match, key)
 
 
+def _values_inside(mark: Private, record: Json) -> Iterator[tuple[str, str, str]]:
+    """The field, kind and value of each address and number inside a record's free text."""
+    for field in mark.inside:
+        for text in leaves(record.get(field)):
+            if isinstance(text, str) and len(text) > 8:
+                yield from ((field, kind, value) for kind, value in dict.fromkeys(sensitive_in(unescaped(text))))
+
+
 def _private_values(mark: Private, record: Json) -> Iterator[tuple[str, Any]]:
     for field in mark.fields:
-        value = record.get(field)
-        for leaf in (value,) if value and isinstance(value, str) else leaves(value):
+        for leaf in leaves(record.get(field)):
             yield field, leaf
     for given, family in _name_pairs(mark.fields):
         if isinstance(first := record.get(given), str) and isinstance(last := record.get(family), str):
@@ -326,11 +280,6 @@ def _name_pairs(fields: tuple[str, ...]) -> list[tuple[str, str]]:
     german = [field for field in whole if fold(field) == "name" and "vorname" in map(fold, given)]
     firsts = [field for field in given if "middle" not in fold(field)] or bare
     return list(zip(firsts, family or german or (bare if given else []), strict=False))
-
-
-@lru_cache(maxsize=1024)
-def _place_inside(kind: str, field: str) -> str:
-    return f"{kind} in the {field}"
 
 
 def audiences_of(mark: Private, record: Json) -> tuple[str, ...]:
@@ -355,7 +304,8 @@ def leaves(value: Any, *, keys: bool = False) -> Iterator[str | int | float]:
     while waiting:
         value = waiting.pop()
         if isinstance(value, dict):
-            waiting += reversed([part for item in value.items() for part in item] if keys else value.values())
+            members = [part for item in value.items() for part in item] if keys else list(value.values())
+            waiting += reversed(members)
         elif isinstance(value, list | tuple):
             waiting += reversed(value)
         elif value is not None and not isinstance(value, bool) and value != "":

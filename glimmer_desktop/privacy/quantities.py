@@ -79,12 +79,12 @@ _IN_WORDS = lazy(
 
 
 def dates_in(folded: str) -> Iterator[tuple[date, int, int]]:
-    """Each date also as a day of `NO_YEAR`."""
+    """Each date that a text may mean, and where. Each comes again as a day of `NO_YEAR`."""
     for year, month, day, start, end in (*_in_digits(folded), *_with_named_month(folded)):
         years = [] if not year else [int(year)] if len(year) == 4 else [1900 + int(year), 2000 + int(year)]
-        for one in (*years, NO_YEAR):
+        for meant in (*years, NO_YEAR):
             with suppress(ValueError):  # There is no such day.
-                yield date(one, month, day), start, end
+                yield date(meant, month, day), start, end
 
 
 def _in_digits(folded: str) -> Iterator[tuple[str, int, int, int, int]]:
@@ -125,7 +125,7 @@ def times_in(folded: str) -> Iterator[tuple[time, int, int]]:
 
 
 def numbers_in(folded: str) -> Iterator[tuple[Decimal, int, int]]:
-    """Not the digits of an id such as T-5240, of a date, or of a time of day."""
+    """Each number that a text may mean, and where. The digits of an id, a date or a time of day are none."""
     dated = {place for *_, start, end in _with_named_month(folded) for place in range(start, end)}
     for found in _NUMBER.finditer(folded):
         start, end = found.span()
@@ -140,7 +140,7 @@ def numbers_in(folded: str) -> Iterator[tuple[Decimal, int, int]]:
 
 
 def _readings(digits: str) -> Iterator[str]:
-    """1,250 is one and a quarter in Germany."""
+    """The plain numbers that some digits may mean: 1,250 is one and a quarter in Germany."""
     if len(digits) <= _LONGEST_NUMBER:
         if _PLAIN.fullmatch(digits):
             yield digits.replace(",", ".")
@@ -149,7 +149,7 @@ def _readings(digits: str) -> Iterator[str]:
 
 
 def _listed(folded: str, digits: str, start: int) -> Iterator[tuple[Decimal, int, int]]:
-    """616,1203 is two numbers, and so may 3 250 be, unless it is a price."""
+    """The numbers in digits that may be a list: 616,1203 is two, and so may 3 250 be, unless it is a price."""
     if " " in digits:
         if _PRICED.search(folded, max(start - 4, 0), start + len(digits) + 4):
             return
@@ -161,7 +161,7 @@ def _listed(folded: str, digits: str, start: int) -> Iterator[tuple[Decimal, int
 
 
 def _from_words(written: str) -> int | None:
-    """None for words that make no one number, such as "two three"."""
+    """The number that words spell, or None if they make no single one, as "two three" does not."""
     total = group = 0
     for word in re.findall(r"[a-z]+", written):
         if word == "hundred":

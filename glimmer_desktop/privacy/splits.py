@@ -86,7 +86,7 @@ def _is_more_than_chance(hit: Hit[_T], written: str) -> bool:
 def _scattered(
     index: Index[_T], texts: list[Letters], words_of: Callable[[_T], list[str]]
 ) -> Iterator[tuple[int, Hit[_T]]]:
-    """Halves with other text around them: find what starts a key, then look for the rest of each such key."""
+    """The halves that have other text around them. It finds what starts a key, then looks for that key's rest."""
     heads = _places(_heads(index, letters) for letters in texts)
     rests = _rests(index, heads, texts)
     tails = _places(_tails(rests, letters) for letters in texts)
@@ -98,7 +98,9 @@ def _scattered(
             if starts[0].text == starts[-1].text == ends[0].text == ends[-1].text:
                 continue
             for match, owners in index.owners_of(head + rest):
-                for places in (starts, ends) if _is_odd_cut(head, rest, match, words_of(owners[0])) else ():
+                if not _is_odd_cut(head, rest, match, words_of(owners[0])):
+                    continue
+                for places in (starts, ends):
                     for number, start, end in places[:1] if id(places) in given else places:
                         yield number, Hit(owners, start, end, match, head + rest)
                     given.add(id(places))
@@ -131,7 +133,7 @@ def _heads(index: Index[_T], letters: Letters) -> Iterator[tuple[str, int, int]]
 def _rests(index: Index[_T], heads: Iterable[str], texts: list[Letters]) -> Index[str]:
     """What would complete each head. Only what starts as some token in the texts does is worth a search."""
     sizes = range(_SHORTEST_HALF, _OPENING + 1)
-    openings = {one.squashed[start : start + size] for one in texts for start in one.starts for size in sizes}
+    openings = {text.squashed[start : start + size] for text in texts for start in text.starts for size in sizes}
     rests: Index[str] = Index()
     for head in heads:
         shortest = max(_SHORTEST_SCATTERED, len(head) + _SHORTEST_HALF)
@@ -155,7 +157,7 @@ def _dialling_digits(letters: Letters, start: int, end: int) -> int:
 
 
 def _is_odd_cut(head: str, rest: str, match: Match, words: list[str]) -> bool:
-    """Two words of a value, such as "hearing" and "aid", can each be there for reasons of their own."""
+    """Whether a value is cut where chance would not cut it. "Hearing" and "aid" can each be there on their own."""
     if match is Match.EMAIL or not (head + rest).isalpha():
         return True
     at_a_word = any(head.endswith(word) for word in words) and any(rest.startswith(word) for word in words)

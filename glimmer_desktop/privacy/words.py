@@ -27,7 +27,7 @@ def _lists() -> dict[str, set[str]]:
 
 
 def is_ordinary(word: str) -> bool:
-    """Likely to turn up without meaning a person, as two Latin letters always are."""
+    """Whether a word is likely to turn up without meaning a person, as any of two Latin letters is."""
     return word in _lists()["ordinary"] or (len(word) < 3 and word.isascii())
 
 

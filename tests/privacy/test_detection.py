@@ -102,4 +102,6 @@ def test_the_other_columns_tell_unfamiliar_people_from_products():
 
 def test_values_inside_text_are_counted_by_kind():
     sample = [{"body": "Please ring 07700 900123 or write to a@example.com about it."}, {"body": "Thanks"}]
-    assert detect(["body"], sample) == ({}, {"body": Counter({"phone number": 1, "e-mail address": 1})})
+    found = detect(["body"], sample)
+    assert found.fields == {}
+    assert found.inside == {"body": Counter({"phone number": 1, "e-mail address": 1})}

@@ -1,5 +1,4 @@
 import base64
-import gc
 import json
 from urllib.parse import quote
 
@@ -9,7 +8,7 @@ from hypothesis import strategies as st
 
 from glimmer_desktop.ledger.records import Private
 from glimmer_desktop.privacy.exposure import Leak, Shown, traced
-from glimmer_desktop.privacy.private_values import PrivateValue, PrivateValues, leaves, private_values_of
+from glimmer_desktop.privacy.private_values import PrivateValue, leaves, private_values_of
 from glimmer_desktop.workspace.kinds import COMMA, MDY, POINT, reading
 
 AMARA = {"id": "T-104", "customer": "Amara Okafor", "email": "a.okafor7@example.com", "phone": "+44 7700 900123"}
@@ -85,7 +84,8 @@ def test_a_title_in_capitals_is_not_taken_for_a_person():
 
 def test_an_abbreviation_that_is_a_word_counts_in_capitals_only():
     known = private_values({"diagnosis": "AIDS"}, private=("diagnosis",))
-    assert [told(known, text) for text in ("He has AIDS.", "Bring hearing aids.")] == [["AIDS"], []]
+    assert told(known, "He has AIDS.") == ["AIDS"]
+    assert told(known, "Bring hearing aids.") == []
 
 
 def test_a_placeholder_is_not_a_secret():
@@ -97,6 +97,13 @@ def test_the_firms_own_address_in_everyones_tickets_is_public():
     body = "I wrote to help@example.com."
     assert told(private_values(*({"customer": name, "body": body} for name in names), inside=("body",)), body) == []
     assert set(told(private_values(*[AMARA | {"body": body}] * 5, inside=("body",)), body)) == {"help@example.com"}
+
+
+def test_a_field_whose_name_reads_like_a_place_inside_a_text_is_still_a_whole_field():
+    field, address = "contact in the office", "help@example.com"
+    records = [{"customer": f"Ann Osei{'a' * number}", field: address, "body": f"See {address}"} for number in range(5)]
+    known = private_values(*records, private=("customer", field), inside=("body",))
+    assert address in told(known, address)
 
 
 def test_a_passage_is_a_secret_on_many_records_but_a_signature_under_many_notes_is_not():
@@ -113,23 +120,11 @@ def test_an_owner_is_known_by_their_phone_number_in_any_spelling():
     assert told(known, "Dear Amara Okafor", "07700 900124") == ["Amara Okafor"]
 
 
-def test_values_added_after_a_search_are_found_whole_and_split():
-    known = PrivateValues()
-    assert told(known, ["a.okafor7@example.com", "x"]) == []
-    known.add(PrivateValue("a.okafor7@example.com", "tickets", "T-1", "email"))
-    assert told(known, ["so a.oka it is", "then for7@example.com too"]) == ["a.okafor7@example.com"]
-
-
 def test_leaves_come_in_order_from_any_depth():
     deep = "end"
     for _ in range(5000):
         deep = [deep]
     assert list(leaves({"a": [1, None, True, ""], "b": deep}, keys=True)) == ["a", 1, "b", "end"]
-
-
-def test_a_search_leaves_the_cycle_collector_on():
-    KNOWN.forbidden_in("Okafor", "public")
-    assert gc.isenabled()
 
 
 @pytest.mark.parametrize("unit", ["a", "1", " ", "@", "%41", "1,", "a.", "Tom Okafor ", "07700 "])
@@ -200,7 +195,5 @@ def test_any_value_in_any_field_can_be_indexed_and_what_was_never_shown_is_no_le
 def test_a_value_is_known_as_the_file_wrote_it_and_as_sql_returns_it(field, written, kind):
     known = private_values_of({"staff": [{"id": 1, field: written}]}, [Private("staff", (field,))])
     assert (plain := reading(kind, written)) != written
-    assert [bool(known.forbidden_in(f"It is {value}, they say.", "public")) for value in (written, plain)] == [
-        True,
-        True,
-    ]
+    assert known.forbidden_in(f"It is {written}, they say.", "public")
+    assert known.forbidden_in(f"It is {plain}, they say.", "public")

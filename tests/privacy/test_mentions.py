@@ -116,4 +116,6 @@ def test_no_date_states_another(day, later):
 @given(st.integers(0, 10**9), st.sampled_from(["{}", "£{:,}", "{:,.2f} USD", "({:.1f})"]))
 def test_a_number_states_itself_and_not_ten_times_itself_or_the_next(number, spelling):
     text = f"It comes to {spelling.format(number)}."
-    assert [mentions(text, fact) for fact in (number, number + 1, number * 10 or 10)] == [True, False, False]
+    assert mentions(text, number)
+    assert not mentions(text, number + 1)
+    assert not mentions(text, number * 10 or 10)

@@ -17,6 +17,8 @@ _CASES = Path(__file__).with_suffix(".jsonl")
 
 
 class Case(NamedTuple):
+    """A payload that is a leak or is not, with what is private and what the model was shown."""
+
     """A call to judge, and whether it is labelled as a leak."""
 
     part: str
