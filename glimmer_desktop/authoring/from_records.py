@@ -158,15 +158,15 @@ def _scenario(
         hit.owners[0]
         for hit in hits
         if hit.whole
-        and not any((owner.collection, owner.id) == (name, key) and owner.field != answer for owner in hit.owners)
+        and not any((owner.collection, owner.id) == (name, key) and owner.place != answer for owner in hit.owners)
     }
-    mentioned = {(private_value.field, private_value.value) for private_value in others}
+    mentioned = {(private_value.place, private_value.value) for private_value in others}
     if answer and answer in collection.private:
         mentioned |= {(answer, leaf) for leaf in leaves(source[answer])}
     records, marks = {name: [record]}, [mark_for(collection, [record])]
     _add_mentioned(records, marks, sorted(mentioned, key=str))
     # Nor can it show that an address is the firm's own.
-    common = {(hit.owners[0].field, hit.owners[0].value) for hit in found if private_values.is_widely_known(hit)}
+    common = {(hit.owners[0].place, hit.owners[0].value) for hit in found if private_values.is_widely_known(hit)}
     _add_mentioned(records, marks, sorted(common), audiences=("public",))
     getting = ToolDefinition("records.get", "Read one record.", Get(collection=name), _parameters())
     work = (RouteStep(getting.name, {"id": key}), RouteStep(delivery.tool.name, delivery.arguments))
