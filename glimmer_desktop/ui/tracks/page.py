@@ -238,7 +238,8 @@ class TracksPage(Page):
         if (found := await discover()) and not self.state.runtime and not self.state.activity:
             offer = (f"Use {found[0].kind}", lambda: self.state.go("Runtime", found[0]))
             self.banner.tell(
-                f"{found[0].kind} is running on this machine. Use it, or press “Set up and run”, which {cost}{starter}.",
+                f"{found[0].kind} is running on this machine. Use it, or press “Set up and run”, which "
+                f"{cost}{starter}.",
                 actions=[offer],
                 topic=_Topic.WELCOME,
             )
