@@ -1,40 +1,101 @@
-"""Delete a workspace or some of its collections, and the tracks that hold copies of its records."""
+"""Delete a workspace or some of its collections, and the tracks and runs that hold copies of its records."""
 
 from collections.abc import Sequence
 from contextlib import closing
+from typing import NamedTuple
 
+from ..app import App
 from ..errors import StorageError
-from ..tracks.library import Library, Track
-from ..workspace.folder import delete_workspace
+from ..history.store import NoSuchRunError, Provenance, Store
+from ..tracks.library import Track
+from ..workspace.folder import delete_workspace, path_of
 from ..workspace.importing.staging import clear_abandoned
 from ..workspace.saved import SavedWorkspace
+from .calls import may_have_read
 from .new_track import delete_track, tracks_drawn_from
 
 
-def tracks_with_copies(library: Library, name: str) -> list[Track]:
-    """The tracks that were drawn from a workspace. None can be traced to one that is damaged."""
-    try:
-        with closing(SavedWorkspace(name)) as workspace:
-            return tracks_drawn_from(library, workspace.id)
-    except StorageError:
-        return []
+class Copies(NamedTuple):
+    """The tracks, and the ids of the runs, that may hold copies of some records."""
+
+    tracks: Sequence[Track] = ()
+    runs: Sequence[str] = ()
 
 
-def delete_records(
-    library: Library, name: str, collections: Sequence[str], tracks: Sequence[Track] = ()
-) -> list[Track]:
-    """Delete these collections, or with none the workspace, and then these tracks. Return those that keep copies.
+class _Doomed(NamedTuple):
+    """The records that are to be deleted."""
 
-    If the records cannot be deleted, neither is any track.
+    workspace: str
+    # None if the workspace is damaged or gone.
+    workspace_id: str | None = None
+    # Each name by which a call can reach the collections. With none, the whole workspace goes.
+    names: tuple[str, ...] = ()
+    # The collections that stay.
+    others: frozenset[str] = frozenset()
+
+
+def copies_of(app: App, name: str, collections: Sequence[str]) -> Copies:
+    """What may hold copies of these collections, or with none of the workspace. When in doubt, a run does.
+
+    A conversation comes with its earlier versions. Only conversations can be traced to a workspace that is damaged.
     """
-    copies = tracks_with_copies(library, name)
+    doomed, store = _doomed(name.strip(), collections), app.store
+    stored, holding = store.ids(), set[str]()
+    for run in store.provenances(stored):
+        if _is_from(run, doomed) and _may_hold(store, run, doomed):
+            holding.update([run.id] if run.track else store.lineage(run.id))
+    tracks = tracks_drawn_from(app.library, doomed.workspace_id) if doomed.workspace_id else []
+    return Copies(tracks, [run_id for run_id in stored if run_id in holding])
+
+
+def delete_records(app: App, name: str, collections: Sequence[str], copies: Copies) -> None:
+    """Delete these collections, or with none the workspace, and then these copies.
+
+    Nothing is deleted if the records cannot be, or if one of the runs is still going.
+    """
+    app.store.require_ended(set(copies.runs))
     clear_abandoned()  # A killed import may have left copies too.
     if collections:
         with closing(SavedWorkspace(name)) as workspace, workspace.reporting():
             workspace.drop(*collections)
     else:
         delete_workspace(name.strip())
-    for track in tracks:
+    if copies.runs:
+        app.store.delete(set(copies.runs))
+    for track in copies.tracks:
         delete_track(track)
-    deleted = {track.id for track in tracks}
-    return [track for track in copies if track.id not in deleted]
+
+
+def _doomed(name: str, collections: Sequence[str]) -> _Doomed:
+    if not collections and not path_of(name).exists():
+        return _Doomed(name)
+    try:
+        with closing(SavedWorkspace(name)) as workspace, workspace.reporting():
+            going = list(map(workspace.collection, collections))
+            names = tuple(word for collection in going for word in (collection.name, collection.table))
+            others = frozenset(workspace.collections()) - {collection.name for collection in going}
+            return _Doomed(name, workspace.id, names, others)
+    except StorageError:
+        return _Doomed(name)
+
+
+def _is_from(run: Provenance, doomed: _Doomed) -> bool:
+    """Whether a run worked on the workspace, and not on an earlier one of that name, or on a track drawn from it."""
+    source = run.workspace_id or run.drawn_from
+    if source and doomed.workspace_id:
+        return source == doomed.workspace_id
+    return run.workspace == doomed.workspace
+
+
+def _may_hold(store: Store, run: Provenance, doomed: _Doomed) -> bool:
+    if not doomed.names:
+        return True
+    try:
+        ledger = store.load(run.id).ledger
+    except NoSuchRunError:
+        return False
+    except StorageError:
+        return True
+    if run.track:
+        return any(listed and name not in doomed.others for name, listed in ledger.started.records.items())
+    return may_have_read(ledger, doomed.names)

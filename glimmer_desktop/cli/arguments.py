@@ -171,6 +171,9 @@ def parser() -> argparse.ArgumentParser:
 
     sub = command("rescore", "history:rescore_runs", "score stored runs again by today's checks, with no model")
     sub.add_argument("ids", nargs="*", metavar="ID", help="with none, all of them")
+
+    sub = command("delete", "history:delete_runs", "delete stored runs for good")
+    sub.add_argument("ids", nargs="+", metavar="ID")
     return top
 
 
@@ -216,6 +219,7 @@ def _records_actions(records: _Parser) -> None:
 
     sub = action("delete", "delete", "delete collections, or the whole workspace")
     sub.add_argument("collections", nargs="*", default=[], metavar="COLLECTION", help="with none, the workspace")
+    sub.add_argument("--runs", action="store_true", help="also delete the runs that may have read them")
 
     sub = action("track", "make_track", "make a track from a collection")
     sub.add_argument("collection", metavar="COLLECTION")
@@ -266,9 +270,7 @@ def _output_options(command: argparse.ArgumentParser, *, required: bool = False)
         "--out", type=Path, required=required, metavar="FILE", help=".json, .html, .csv, .xml or .atif.jsonl"
     )
     command.add_argument("--format", choices=_FORMATS, help="(default: by the name of FILE)")
-    command.add_argument(
-        "--export-private", action="store_true", help="leave your own records and private values in FILE"
-    )
+    command.add_argument("--export-private", action="store_true", help="include the text of runs on your own records")
 
 
 def _json_option(command: argparse.ArgumentParser) -> None:

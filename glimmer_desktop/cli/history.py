@@ -1,4 +1,4 @@
-"""`history`, `results`, `compare`, `export`, `import` and `rescore`."""
+"""`history`, `results`, `compare`, `export`, `import`, `rescore` and `delete`."""
 
 from argparse import Namespace
 from collections.abc import Iterable
@@ -7,7 +7,6 @@ from contextlib import closing
 import msgspec
 
 from ..app import App
-from ..exports.exporting import export
 from ..exports.importing import import_ledger
 from ..history.store import Listed
 from ..results.rates import Group, decide
@@ -18,7 +17,8 @@ from ..views import analysis
 from ..views.charts import Chart
 from ..views.describing import run_name
 from ..wording import plural
-from .terminal import OK, metered, say, say_json, say_table, warn
+from .output import write_out
+from .terminal import OK, command_line, metered, say, say_json, say_table, warn
 
 
 def history(options: Namespace) -> int:
@@ -102,7 +102,7 @@ def export_runs(options: Namespace) -> int:
     with closing(App()) as app:
         ids = options.ids or app.store.ids()
         runs = map(app.store.load, metered(ids, "Exporting"))
-        export(app, runs, options.out, options.format, private=options.export_private)
+        write_out(app, runs, options)
     warn(f"Wrote {plural(len(ids), 'run')} to {options.out}.")
     return OK
 
@@ -116,6 +116,20 @@ def import_runs(options: Namespace) -> int:
 def rescore_runs(options: Namespace) -> int:
     with closing(App()) as app:
         say(str(rescore(app, metered(options.ids or app.store.ids(), "Scoring"))))
+    return OK
+
+
+def delete_runs(options: Namespace) -> int:
+    with closing(App()) as app:
+        store = app.store
+        ids = set(map(store.full_id, options.ids))
+        conversations = [run.id for run in store.provenances(ids) if not run.track]
+        versions = {version for run_id in conversations for version in store.lineage(run_id)}
+        store.delete(ids)
+        earlier = sorted(filter(store.outcome_of, versions))
+    warn(f"Deleted {plural(len(ids), 'run')}.")
+    if earlier:
+        warn(f"Earlier versions of a conversation are still there. To delete them: {command_line('delete', *earlier)}")
     return OK
 
 

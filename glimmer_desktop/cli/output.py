@@ -1,11 +1,14 @@
-"""The `--out` of a command that makes runs."""
+"""The `--out` of a command that makes or exports runs."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from ..app import App
 from ..exports.exporting import check_target, export
+from ..ledger.verdict import Run
+from ..wording import plural
+from .terminal import warn
 
 
 @contextmanager
@@ -17,4 +20,10 @@ def exporting(app: App, options: Namespace, run_ids: Callable[[], list[str]]) ->
         yield
     finally:
         if options.out and (made := run_ids()):
-            export(app, app.store.load_remaining(made), options.out, options.format, private=options.export_private)
+            write_out(app, app.store.load_remaining(made), options)
+
+
+def write_out(app: App, runs: Iterable[Run], options: Namespace) -> None:
+    """Export runs as the options ask, and say so if any left with no text."""
+    if shapes := export(app, runs, options.out, options.format, private=options.export_private):
+        warn(f"{options.out} has no text of {plural(shapes, 'run')} on your own records. --export-private includes it.")

@@ -9,6 +9,7 @@ from ..console.importing import RecordImport
 from ..console.marks import MarkChanges, change_named_marks
 from ..errors import BadInputError
 from ..privacy.detection import UNDETECTED
+from ..wording import plural
 from ..workspace.exporting import export_collection
 from ..workspace.folder import workspace_names
 from ..workspace.importing.choices import Choices
@@ -83,13 +84,20 @@ def make_track(options: Namespace) -> int:
 
 
 def delete(options: Namespace) -> int:
-    from ..authoring.deleting import delete_records
-    from ..tracks.library import Library
+    from ..app import App
+    from ..authoring.deleting import Copies, copies_of, delete_records
 
-    copies = delete_records(Library(), options.workspace, options.collections)
+    with closing(App()) as app:
+        copies = copies_of(app, options.workspace, options.collections)
+        delete_records(app, options.workspace, options.collections, Copies(runs=copies.runs if options.runs else ()))
     what = f"{', '.join(options.collections)} from the workspace" if options.collections else "the workspace"
     warn(f"Deleted {what} {options.workspace}.")
-    for track in copies:
+    runs = plural(len(copies.runs), "run")
+    if options.runs:
+        warn(f"Deleted {runs} that may have read those records.")
+    elif copies.runs:
+        warn(f"What the model read may still be in {runs}. To delete that too: {command_line('delete', *copies.runs)}")
+    for track in copies.tracks:
         warn(f"A track still has copies of its records. To delete that: {command_line('tracks', 'delete', track.id)}")
     return OK
 

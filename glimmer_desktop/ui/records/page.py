@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QStackedLayout
 
-from ...authoring.deleting import delete_records, tracks_with_copies
+from ...authoring.deleting import copies_of, delete_records
 from ...console.marks import findings_of
 from ...console.records import SAMPLE, ensure_one, on_workspace
 from ...errors import BadInputError
@@ -22,10 +22,11 @@ from ..activity import Activity
 from ..page import Page
 from ..state import State
 from ..widgets.banner import empty_state
-from ..widgets.controls import button, check, choice, field, label, menu_button, set_options
+from ..widgets.controls import button, choice, field, label, menu_button, set_options
 from ..widgets.dialogs import Sheet, pick_files, pick_target
 from ..widgets.layout import add, column, form, holder, row, tabs
 from .browser import Browser
+from .deleting import ask_to_delete
 from .importing import Importer
 from .journal import JournalPanel
 from .marks import MarksEditor
@@ -225,26 +226,22 @@ class RecordsPage(Page):
 
     async def _delete(self, question: str, collections: Sequence[str]) -> None:
         """Ask, and then delete these collections, or with none the workspace."""
-        name, library = self._name, self.state.app.library
+        name = self._name
         if self.state.activity is Activity.CONSOLE or self.importer.busy:
             raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")
-        text = (
-            "Its records and your edits to them are deleted. The files that you imported are not touched. Earlier "
-            "conversations stay in the history, but cannot go on, and a masked export of one has no text."
-        )
-        tracks = tracks_with_copies(library, name)
-        boxes = {track: check(f"Delete the track {track.id}, which has copies of records") for track in tracks}
-        sheet = Sheet(self, question, label(text, wrap=True), *boxes.values(), actions=["Delete"], risky=True)
-        if not await sheet.answer():
+        copies = await self.state.in_thread(lambda app: copies_of(app, name, collections))
+        ticked = await ask_to_delete(self, question, copies, whole_workspace=not collections)
+        if ticked is None:
             return
-        ticked = [track for track, box in boxes.items() if box.isChecked()]
         self._close()
         self.state.workspace_closing.emit(name)
         self.setEnabled(False)
         try:
-            await self.state.in_thread(lambda app: delete_records(app.library, name, collections, ticked))
+            await self.state.in_thread(lambda app: delete_records(app, name, collections, ticked))
+            self.state.runs_deleted.emit(set(ticked.runs))
+            self.state.history_changed.emit()
         finally:
             self.setEnabled(True)
-            if ticked:
+            if ticked.tracks:
                 self.state.reload_tracks()
             self._open(name)
