@@ -67,7 +67,7 @@ class OwnRecords:
     def are_in(self, run: RunStarted | Provenance) -> bool:
         """Whether a run was personal when it began, or its track has been called so since."""
         if run.personal or not run.track:
-            return run.personal
+            return run.personal or bool(run.workspace)
         if run.track not in self._is_personal:
             self._is_personal[run.track] = False
             with suppress(BadInputError):  # The track is gone.

@@ -14,17 +14,18 @@ _MOST_CHARACTERS = 30_000
 
 
 class Selection(NamedTuple):
-    """Of the runs to be exported: how many are on the user's own records, and the one to show."""
+    """Of the runs to be exported: how many are on the user's own records, how many are not, and the one to show."""
 
     personal: int
-    # The first of those, which has the same numbers alone as among the others; with none, the first of all.
+    others: int
+    # The first personal run, which has the same numbers alone as among the others; with none, the first of all.
     example: str | None
 
 
 def selection_of(app: App, run_ids: Sequence[str]) -> Selection:
     own_records = OwnRecords(app.library)
     personal = [run.id for run in app.store.provenances(run_ids) if own_records.are_in(run)]
-    return Selection(len(personal), next(iter(personal or run_ids), None))
+    return Selection(len(personal), len(run_ids) - len(personal), next(iter(personal or run_ids), None))
 
 
 def preview(app: App, run_id: str, kind: str, *, private: bool) -> str:

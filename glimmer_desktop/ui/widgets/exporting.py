@@ -40,9 +40,10 @@ class _Contents:
         runs = f"{plural(self._selection.personal, 'run')} on your own records"
         if self.whole.isChecked():
             return f"{runs} will leave whole: your messages, all that the model wrote, and every record that it read."
+        others = f" {plural(self._selection.others, 'other run')} will leave whole." if self._selection.others else ""
         return (
             f"{runs} will leave with no text that you, the model, a record or a tool wrote: only steps, statuses, "
-            "verdicts and figures, with records named by number."
+            f"verdicts and figures, with records named by number.{others}"
         )
 
 
@@ -50,7 +51,7 @@ async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -
     """Show what will leave, ask for a format and a file, and write these runs to it."""
     selection = await page.state.in_thread(lambda app: selection_of(app, run_ids))
     contents = _Contents(page, selection, usual)
-    example = "the first of them" if selection.personal else "the first run"
+    example = "the first run on your records" if selection.personal else "the first run"
     sheet = Sheet(
         page,
         f"Export {plural(len(run_ids), 'run')}",
