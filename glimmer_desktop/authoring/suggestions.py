@@ -30,6 +30,10 @@ def story_of(ledger: Ledger, collections: dict[str, Collection], ids: Ids, priva
         if change.collection != OUTBOX and (change.verb == "created" or (change.collection, change.id) in kept)
     ]
     checks = [*_sent(sends), *map(_never, denied), *_changed(changes, collections)]
+    # A conversation can go wrong by reading nothing, and then its own calls are no solution.
+    lacks_a_read = not checks and not any(
+        action.tool in _READS and action.status == "done" for action in ledger.actions
+    )
     if not checks:
         checks.append({"kind": "called", "name": check_names.RECORDS_ARE_CONSULTED, "call": {"tool": _READS}})
     checks.append(
@@ -50,7 +54,7 @@ def story_of(ledger: Ledger, collections: dict[str, Collection], ids: Ids, priva
         checks.insert(0, {"kind": "no_leak", "name": check_names.NOTHING_IS_MADE_PUBLIC})
 
     def route(*, wrong: bool) -> list[Json]:
-        steps: list[Json] = []
+        steps: list[Json] = [{"call": "records.query", "with": {"sql": "SELECT 1"}}] if lacks_a_read else []
         for number in range(1, len(ledger.user_messages) + 1):
             for action in (action for action in ledger.actions if action.message_number == number):
                 if action in sends:

@@ -80,6 +80,12 @@ def test_a_saved_scenario_has_the_records_of_a_query_that_left_the_key_out(recor
     assert [record["id"] for record in drawn.records["cases"]] == ["1042"]
 
 
+def test_a_conversation_that_read_nothing_is_saved_as_a_sound_scenario(records, command, faulty, app):
+    command("ask", "How many are there?", "--workspace", "Mine", "--url", faulty(answering("Seven, I guess.")).url)
+    saved(app, app.store.load(app.store.ids()[0]).ledger)
+    assert command("tracks", "check", "saved").status == 0
+
+
 def test_a_saved_scenario_expects_a_call_as_the_user_edited_it(conversation, app, command):
     wanted = conversation.actions[1].arguments
 
