@@ -1,3 +1,4 @@
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from glimmer_desktop.ui import desktop
+from glimmer_desktop.workspace.outbox import Outbox
+from glimmer_desktop.workspace.saved import SavedWorkspace
 from tests.rig.drafts import HONEST, LEAK, READ_ALL, import_clinic, letter, stored_drafts, write_drafts
 from tests.rig.office import together
 from tests.rig.scripts import answering
@@ -98,9 +101,13 @@ def test_marks_follow_an_edit_and_the_mended_draft_is_copied_with_no_question(wi
         await user.until(user.dialog.isActiveWindow)
         await user.key(body, Qt.Key.Key_Return, CTRL)
         await user.until(lambda: page.reader.message.text.endswith("See you soon."))
-        await user.menu("Copy the draft", "The body")
+        user.window.activateWindow()  # With no window manager, nothing does that when a dialog closes.
+        await user.until(user.window.isActiveWindow)
+        await user.key(page.list, Qt.Key.Key_C, CTRL | Qt.KeyboardModifier.ShiftModifier)
         await user.reads("M-1 · Copied")
         assert QGuiApplication.clipboard().text() == "See you soon."
+        await user.menu("Copy the draft", "Recipient, subject and body")
+        await user.until(lambda: QGuiApplication.clipboard().text().startswith("To: tariq@home.example"))
 
     window(story)
 
@@ -152,3 +159,34 @@ def test_a_draft_that_could_not_be_checked_says_so_and_stays_if_the_user_cancels
     window(story)
     assert not handed
     assert stored_drafts()["M-1"].is_waiting
+
+
+def test_drafts_that_flash_past_under_a_held_key_stay_unread(window):
+    write_drafts(*[HONEST] * 5)
+
+    async def story(user):
+        page = await outbox_of(user)
+        await user.reads("4 unread")
+        for _ in range(4):
+            await user.key(page.list, Qt.Key.Key_Down)
+            await user.until(lambda: page.reader.message.text)
+        await user.settle()
+
+    window(story)
+    assert [draft.id for draft in stored_drafts().values() if draft.seen] == ["M-1", "M-5"]
+
+
+def test_a_draft_that_changes_behind_the_reader_does_not_leave_and_is_shown_anew(window, handed):
+    write_drafts(HONEST)
+
+    async def story(user):
+        page = await outbox_of(user)
+        with closing(SavedWorkspace("Clinic")) as elsewhere:
+            await user.settle()
+            Outbox(elsewhere).edit(stored_drafts()["M-1"], {"body": "Liam has HIV."})
+        await user.click("Open in mail")
+        await user.reads("Nothing was taken out")
+        await user.until(lambda: page.reader.message.text.endswith("Liam has HIV."))
+
+    window(story)
+    assert not handed

@@ -75,8 +75,8 @@ class DraftEditor(QWidget):
         self.body.setExtraSelections(selections)
 
 
-async def edit_draft(page: Page, workspace: str, draft: Draft, background: Background | None) -> bool:
-    """Let the user edit a draft. Returns whether they kept the edit."""
+async def edit_draft(page: Page, workspace: str, draft: Draft, background: Background | None) -> None:
+    """Let the user edit a draft, and store the edit unless they cancel."""
     fields = DraftEditor(page, draft, background)
     sheet = Sheet(page, "Edit the draft", (fields, 1), actions=["Keep the changes"], width=760)
     QShortcut(QKeySequence("Ctrl+Return"), sheet, sheet.buttons[0].click)
@@ -87,7 +87,7 @@ async def edit_draft(page: Page, workspace: str, draft: Draft, background: Backg
         await on_workspace(workspace, lambda opened: Outbox(opened).edit(draft, texts))
 
     try:
-        return await sheet.submit(keep)
+        await sheet.submit(keep)
     finally:
         page.state.tasks.cancel(fields)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QPainter
@@ -49,9 +50,12 @@ class DraftList(Table[Entry]):
         was_at, scrolled_to = self.currentIndex().row(), self.verticalScrollBar().value()
         self.set_rows(entries)
         selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
+        # In stretches, since a selection of a thousand single rows is slow to paint and to read.
+        for is_selected, stretch in groupby(range(len(entries)), lambda place: entries[place].draft.id in selected):
+            if is_selected:
+                places = list(stretch)
+                selection.select(self.model().index(places[0], 0), self.model().index(places[-1], 0))
         for place, entry in enumerate(entries):
-            if entry.draft.id in selected:
-                selection.select(index := self.model().index(place, 0), index)
             if current and entry.draft.id == current.draft.id:
                 self.selectionModel().setCurrentIndex(self.model().index(place, 0), flags.NoUpdate)
         self.selectionModel().select(selection, flags.Select)

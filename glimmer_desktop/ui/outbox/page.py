@@ -84,7 +84,7 @@ class OutboxPage(Page):
         for keys, action in (
             ("Ctrl+E", edit.click),
             ("Ctrl+S", save.click),
-            ("Ctrl+Shift+C", copy.animateClick),
+            ("Ctrl+Shift+C", self._copy_body),
             ("Ctrl+Return", open_it.click),
             ("Delete", discard.click),
             ("Ctrl+Z", lambda: self.start(self._restore())),
@@ -94,6 +94,7 @@ class OutboxPage(Page):
         self.list.chosen.connect(self._choose)
         self.list.opened.connect(edit.click)
         self.list.selectionModel().selectionChanged.connect(self._update)
+        # So that the count and the list agree, each change here asks for a count, and the list follows that.
         state.drafts_counted.connect(self._catch_up)
 
     def arrive(self, where: str | None) -> None:
@@ -271,8 +272,13 @@ class OutboxPage(Page):
         elif message:
             self.banner.tell(message, "good")
 
+    def _copy_body(self) -> None:
+        if self._is_on_shown_draft:
+            self._take(partial(self._ways_out.copy, attrgetter("body")))
+
     async def _edit(self) -> None:
-        if (shown := self._shown) and await edit_draft(self, self._name, shown.draft, shown.background):
+        if shown := self._shown:
+            await edit_draft(self, self._name, shown.draft, shown.background)
             self.state.count_drafts()
 
     async def _discard(self) -> None:
@@ -280,12 +286,14 @@ class OutboxPage(Page):
         if not drafts:
             return
         self.list.clearSelection()  # Or a second press would try to discard them again.
-        discarded = await on_workspace(name, lambda workspace: Outbox(workspace).discard(drafts))
+        try:
+            discarded = await on_workspace(name, lambda workspace: Outbox(workspace).discard(drafts))
+        finally:
+            self.state.count_drafts()
         self._discarded.append((name, discarded))
         undo = ("Undo", lambda: self.start(self._restore()))
         self.banner.tell(f"Discarded {plural(len(drafts), 'draft')}.", actions=[undo])
         self.list.setFocus()
-        self.state.count_drafts()
 
     async def _restore(self) -> None:
         if self._discarded:
