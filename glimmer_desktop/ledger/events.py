@@ -37,9 +37,9 @@ class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
     scenario: str | None = None
     # Hash of the scenario's prompts, records, tools and faults. A run can be rescored only while this matches.
     setup_hash: str | None = None
-    # Whether the records are a user's own, and so are masked in exports.
+    # Whether the records are a user's own, so that exports leave the run's text out.
     personal: bool = False
-    # The id of the workspace that a track's records came from. What is private there is masked too.
+    # The id of the workspace that a track's records came from. Deleting it offers to delete the run.
     drawn_from: str | None = None
     seed: int
     # A fork keeps the seed that drew its records, and may sample with another.

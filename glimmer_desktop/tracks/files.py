@@ -18,8 +18,8 @@ _Positive = Annotated[int, Meta(ge=1)]
 
 class TrackFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """`track.yaml`. Each other YAML file beside it is a scenario; `scenarios` puts them in order. A track with a
-    `measure` is observational. One that is `personal` holds real records, which exports then mask,
-    by its own marks and by those of the workspace that it was `drawn_from`."""
+    `measure` is observational. One that is `personal` holds real records, so exports leave out its runs' text.
+    `drawn_from` is the id of the workspace that they came from."""
 
     title: str
     description: str = ""

@@ -1,7 +1,6 @@
-"""Requests read back: all that our runtimes send is recognised, and nothing else is passed on."""
+"""Requests read back, as the Inspector shows them."""
 
 import asyncio
-import json
 
 import pytest
 
@@ -12,24 +11,16 @@ from glimmer_desktop.runtimes.http import RuntimeHttp
 from glimmer_desktop.runtimes.kinds import KINDS
 from glimmer_desktop.runtimes.server import Served
 
-PRIVATE = "Quillfeather"
+NAME = "Quillfeather"
 CONVERSATION = Conversation(
     (
-        Message("system", f"You work for {PRIVATE}."),
-        Message("user", f"Find {PRIVATE}."),
-        Message("assistant", PRIVATE, f"Who is {PRIVATE}?", (ToolCall(Call("find", {"name": PRIVATE}), "call1"),)),
+        Message("system", f"You work for {NAME}."),
+        Message("user", f"Find {NAME}."),
+        Message("assistant", NAME, f"Who is {NAME}?", (ToolCall(Call("find", {"name": NAME}), "call1"),)),
         Message("tool", "A whole record.", name="find", tool_call_id="call1"),
     ),
-    (ToolSpec("find", "", {"properties": {"name": {"enum": [PRIVATE]}}}),),
+    (ToolSpec("find", "", {"properties": {"name": {"enum": [NAME]}}}),),
 )
-
-
-def mask(value):
-    return json.loads(json.dumps(value).replace(PRIVATE, "[private]"))
-
-
-def masked(body):
-    return json.loads(bodies.masked(Request("/path", json.dumps(body)), mask, mask).body)
 
 
 def request_of(kind, dialect):
@@ -38,55 +29,17 @@ def request_of(kind, dialect):
     settings = RunSettings(dialect=dialect, strength="low", max_tokens=99, reuse_cache=False)
     if dialect == "chat":
         return server.chat(served, CONVERSATION, settings, 7)[0]
-    return asyncio.run(server.completion(served, f"Find {PRIVATE}.", settings, 7))[0]
+    return asyncio.run(server.completion(served, f"Find {NAME}.", settings, 7))[0]
 
 
 @pytest.mark.parametrize("dialect", ["atem", "chat"])
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_request_of_any_runtime_loses_its_private_values_and_tool_results_and_nothing_else(kind, dialect):
-    request = request_of(kind, dialect)
-    expected = mask(json.loads(request.body.replace("A whole record.", bodies.LEFT_OUT)))
-    assert json.loads(bodies.masked(request, mask, mask).body) == expected
-    assert f"Find {PRIVATE}." in bodies.conversation_text(request)
-    assert "temperature" not in bodies.conversation_text(request)
+def test_the_conversation_is_found_in_a_request_of_any_runtime(kind, dialect):
+    text = bodies.conversation_text(request_of(kind, dialect))
+    assert f"Find {NAME}." in text
+    assert "temperature" not in text
 
 
-@pytest.mark.parametrize(
-    "strange",
-    [
-        {"input": "unheard"},
-        {"unheard": 1},
-        {"input_ids": [4711]},
-        {"prompt": ["unheard"]},
-        {"prompt": [4711]},
-        {"think": "unheard"},
-        {"top_k": "unheard"},
-        {"options": {"seed": 1, "system": "unheard"}},
-        {"options": {"stop": ["unheard"]}},
-        {"chat_template_kwargs": {"reasoning_strength": "low", "documents": ["unheard"]}},
-        {"messages": [{"role": "user", "content": "", "images": ["unheard"]}]},
-        {"messages": [{"role": "function", "content": "unheard"}]},
-        {"messages": [{"role": "user", "content": [{"type": "tool_result", "content": "unheard"}]}]},
-        {"messages": [{"role": "assistant", "tool_calls": [{"function": {"name": "f", "arguments": "{unheard"}}]}]},
-    ],
-    ids=json.dumps,
-)
-def test_what_is_not_recognised_is_left_out_and_said_to_be(strange):
-    body = masked({"model": "kept"} | strange)
-    assert body["model"] == "kept"
-    assert bodies.LEFT_OUT in json.dumps(body)
-    assert "unheard" not in json.dumps(body)
-    assert "4711" not in json.dumps(body)
-
-
-@pytest.mark.parametrize("body", ["unheard", '["unheard"]', '{"input": "unheard"}'])
-def test_a_body_of_another_kind_is_shown_whole_and_not_passed_on(body):
-    request = Request("/path", body)
-    assert bodies.conversation_text(request) == body
-    assert list(json.loads(bodies.masked(request, mask, mask).body)) == [bodies.LEFT_OUT]
-
-
-def test_arguments_in_a_string_are_masked_with_their_escapes_undone():
-    call = {"function": {"name": "find", "arguments": '{"name": "\\u0051uillfeather"}'}}
-    (message,) = masked({"messages": [{"role": "assistant", "tool_calls": [call]}]})["messages"]
-    assert message["tool_calls"][0]["function"]["arguments"] == '{"name": "[private]"}'
+@pytest.mark.parametrize("body", ["unheard", '["unheard"]', '{"input": "unheard"}', '{"prompt": [4711]}'])
+def test_a_body_of_another_kind_is_shown_whole(body):
+    assert bodies.conversation_text(Request("/path", body)) == body
