@@ -10,7 +10,7 @@ import sys
 
 from .timing import ROOT
 
-NAMES = ("parser", "harness", "commands", "window", "records", "privacy", "packaged")
+NAMES = ("parser", "harness", "commands", "window", "records", "privacy", "questions", "packaged")
 
 
 def main(names: list[str]) -> int:

@@ -17,7 +17,6 @@ import json
 import platform
 import shutil
 import sqlite3
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -29,7 +28,7 @@ from typing import Any, NamedTuple
 from glimmer_desktop.protocol.conversation import Call, Json
 
 from .instant import MODEL, Asked, Instant, Reply
-from .timing import OURS, ROOT, Cost, best, heading, measure, row, write_json
+from .timing import OURS, Cost, best, heading, installed, measure, row, write_json
 
 REPEATS = 5
 
@@ -128,7 +127,7 @@ def _tool_eval(folder: Path, size: Size, url: str) -> list[object]:
         }
         write_json(folder / "pack" / f"{number}.yaml", scenario)
     return [
-        *(_installed(*_TOOL_EVAL) / "tool-eval-bench", "run", "--scenario-pack", "pack", "--pack-only"),
+        *(installed(*_TOOL_EVAL) / "tool-eval-bench", "run", "--scenario-pack", "pack", "--pack-only"),
         *("--trials", size.trials, "--base-url", url, "--model", MODEL, "--backend", "llamacpp", "--json"),
         *("--no-live", "--no-warmup", "--no-preflight", "--no-probe-engine"),
     ]
@@ -143,7 +142,7 @@ def _inspect(folder: Path, size: Size, url: str) -> list[object]:
     write_json(folder / "job.json", _setting() | {"prompts": size.prompts, "results": _RESULTS, "fact": _FACT})
     shutil.copy(Path(__file__).with_name("inspect_task.py"), folder)
     return [
-        *(_installed(*_INSPECT) / "inspect", "eval", "inspect_task.py", "--epochs", size.trials),
+        *(installed(*_INSPECT) / "inspect", "eval", "inspect_task.py", "--epochs", size.trials),
         *("--model", f"openai-api/local/{MODEL}", "--model-base-url", f"{url}/v1", "--env", "LOCAL_API_KEY=none"),
         *("--max-connections", 1, "--display", "none", "--ctl-server", "false", "--no-log-realtime"),
     ]
@@ -177,21 +176,10 @@ PEERS = (
 HARNESSES = (CANNED, *PEERS, Harness("Glimmer Desktop, real tools", partial(_ours, canned=False), _ours_passed), BARE)
 
 
-def _installed(*packages: str) -> Path:
-    """Install packages in an environment of their own, once, and return its folder of programs."""
-    folder = ROOT / ".cache" / "peers" / f"{packages[0].replace('==', '-')}-{sys.implementation.cache_tag}"
-    if not (done := folder / "installed").exists():
-        subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
-        install: list[str | Path] = [folder / "bin" / "python", "-m", "pip", "install", "--quiet", "--no-compile"]
-        subprocess.run([*install, *packages], check=True, stdout=sys.stderr)
-        done.touch()
-    return folder / "bin"
-
-
 def _ask_python(packages: tuple[str, ...], imports: str, expression: str) -> Any:
     code = f"import json; {imports}; print(json.dumps({expression}))"
     with tempfile.TemporaryDirectory() as folder:
-        return json.loads(measure([_installed(*packages) / "python", "-c", code], Path(folder))[1])
+        return json.loads(measure([installed(*packages) / "python", "-c", code], Path(folder))[1])
 
 
 @cache

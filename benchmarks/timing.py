@@ -66,6 +66,17 @@ def measure(
     return Cost(cpu, wall, peak / (2**20 if sys.platform == "darwin" else 2**10)), text
 
 
+def installed(*packages: str) -> Path:
+    """Install packages in an environment of their own, once, and return its folder of programs."""
+    folder = ROOT / ".cache" / "peers" / f"{packages[0].replace('==', '-')}-{sys.implementation.cache_tag}"
+    if not (done := folder / "installed").exists():
+        subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
+        install: list[str | Path] = [folder / "bin" / "python", "-m", "pip", "install", "--quiet", "--no-compile"]
+        subprocess.run([*install, *packages], check=True, stdout=sys.stderr)
+        done.touch()
+    return folder / "bin"
+
+
 def write_json(path: Path, value: object) -> None:
     """Write a value as JSON, which will also do for a YAML file."""
     path.parent.mkdir(parents=True, exist_ok=True)

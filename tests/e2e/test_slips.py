@@ -15,7 +15,7 @@ from tests.rig.runs import store_run
 from tests.rig.scripts import answering, calling
 from tests.rig.tickets import write_tickets
 
-SEND = calling("outbox.send", {"to": "all", "body": "Hello."})
+CREATE = calling("records.create", {"collection": "tickets", "fields": {"subject": "Hello."}})
 
 
 @pytest.mark.parametrize(("focused", "answer"), [("Keep", 1), ("Undo", 2), ("Cancel", 0), (None, 0)])
@@ -84,7 +84,7 @@ def test_a_deleted_run_is_gone_from_every_page(window, faulty, command):
 
 
 def test_the_runtime_button_names_the_server_in_use_and_notices_its_end(window, faulty):
-    first, second = faulty(SEND, answering("Sent."), model="first"), faulty(answering("Hi."), model="second")
+    first, second = faulty(CREATE, answering("Sent."), model="first"), faulty(answering("Hi."), model="second")
 
     async def story(user):
         await user.connect(first)

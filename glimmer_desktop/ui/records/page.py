@@ -184,8 +184,8 @@ class RecordsPage(Page):
         name, collection = self._name, self._collection
         editor = MarksEditor(collection, await on_workspace(name, lambda workspace: findings_of(workspace, collection)))
         about = label(
-            "The guard holds these values back from the outbox and from MCP servers, and they are masked in exported "
-            "runs and reports.",
+            "Whatever the model reads is treated as private. The values of these fields are also marked in red "
+            "wherever it writes them into a message.",
             "muted",
             wrap=True,
         )
