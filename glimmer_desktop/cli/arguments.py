@@ -198,6 +198,7 @@ def _records_actions(records: _Parser) -> None:
     sub = action("import", "import_records", "add files to a workspace, which is made if it is missing")
     sub.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file or a folder")
     _import_options(sub)
+    _merge_options(sub)
 
     sub = action("query", "query", "run one SELECT, and print its rows as JSON")
     sub.add_argument("sql", nargs="+", metavar="SQL")
@@ -256,6 +257,17 @@ def _import_options(command: argparse.ArgumentParser) -> None:
     _mark_options(command)
     command.add_argument("--dates", choices=("dmy", "mdy"), help="how to read 01/02/2026, where a file leaves it open")
     command.add_argument("--decimal", choices=("point", "comma"), help="likewise for 1.234")
+
+
+def _merge_options(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("merging a fresh export")
+    group.add_argument("--into", metavar="COLLECTION", help="merge into this collection, and keep its edits")
+    group.add_argument(
+        "--key", action="append", default=[], metavar="FIELD", help="match by this, if it has no key; may be repeated"
+    )
+    group.add_argument("--conflicts", choices=("ours", "export"), help="the side to take where both changed a cell")
+    group.add_argument("--remove-missing", action="store_true", help="delete the records that the export lacks")
+    group.add_argument("--preview", action="store_true", help="say what the merge would do, and change nothing")
 
 
 def _verdict_options(command: argparse.ArgumentParser) -> None:

@@ -19,6 +19,7 @@ from ..workspace.kinds import BY_WORD
 from ..workspace.rereading import set_kind
 from ..workspace.saved import SavedWorkspace, check_not_a_source
 from ..workspace.sql import select
+from .merging import merge, wants_merge
 from .terminal import OK, Meter, command_line, say, say_json, say_table, warn
 
 _MOST_ROWS = 10_000
@@ -40,6 +41,8 @@ def list_workspaces(options: Namespace) -> int:
 
 
 def import_records(options: Namespace) -> int:
+    if wants_merge(options):
+        return merge(options, Choices(options.dates, options.decimal), _progress)
     _import(options.workspace, options.files, options)
     return OK
 

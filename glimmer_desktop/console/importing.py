@@ -16,6 +16,7 @@ from ..workspace.importing.choices import Choices
 from ..workspace.importing.files import OnProgress
 from ..workspace.importing.pending import Added, PendingImport
 from ..workspace.kinds import COMMA, DMY, MDY, PAST
+from ..workspace.merging.columns import Export
 from ..workspace.saved import SavedWorkspace, every_collection
 from ..workspace.store import Workspace
 from .marks import MarkChanges, change_named_marks, findings_of
@@ -89,6 +90,19 @@ class RecordImport:
                 previews.append(Preview(Arrival(added, findings), sample))
         self._previewed = [preview.arrival for preview in previews]
         return previews
+
+    def exports(self) -> list[Export]:
+        """What was read, for a merge to take in place of `publish`. Empty if a file had been imported before."""
+        exports = []
+        for added in (arrival.added for arrival in self._previewed):
+            if not added.new:
+                return []
+            with self._pending.holder_of(added) as staging:
+                staged = staging.current(added.collection)
+            # If its name is taken, the last note says so, which is nothing to a merge.
+            notes = added.notes if staged.name == added.collection.name else added.notes[:-1]
+            exports.append(Export(staging, staged, added.collection.private, tuple(notes)))
+        return exports
 
     def publish(
         self,

@@ -1,7 +1,8 @@
-"""Browse, sort and filter one collection."""
+"""Browse, sort, filter and edit one collection."""
 
 import asyncio
-from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -14,31 +15,32 @@ from ...workspace.browsing import ordered, record_at
 from ...workspace.saved import SavedWorkspace
 from ...workspace.store import Collection, cell_text
 from ..page import Page
-from ..theme import icon
+from ..widgets.banner import Banner
 from ..widgets.controls import field, label
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import card, column
-from ..widgets.table import Column, Table
+from ..widgets.table import Cell, Table
 from ..widgets.text import PLAIN, TextView, section_spans
+from .cell_editor import CellEditor, fits_one_line
+from .cells import cells_of, columns_for
+from .editing import edit_in_dialog, save_cell
 
 
-def columns_for(collection: Collection, sample: Sequence[Json]) -> list[Column]:
-    def width(name: str) -> int:
-        characters = max([len(name) + 4, *(len(cell_text(record.get(name))) for record in sample)])
-        return min(characters * 15 // 2 + 24, 320)
+class View(NamedTuple):
+    """Which records are shown, and in what order."""
 
-    return [
-        Column(name, width(name), icon("lock", "warn") if name in collection.private else None)
-        for name in collection.fields
-    ]
-
-
-def cells_of(collection: Collection, record: Json) -> list[str]:
-    return [cell_text(record.get(name)) for name in collection.fields]
+    words: str
+    field: str | None
+    descending: bool
 
 
 def _identity(workspace: SavedWorkspace, collection: Collection) -> tuple[str, int]:
     return workspace.id, collection.number
+
+
+def _look(collection: Collection) -> object:
+    """All that a collection's columns are drawn from."""
+    return collection.fields, collection.kinds, collection.private
 
 
 class Browser(QWidget):
@@ -51,26 +53,71 @@ class Browser(QWidget):
         self._sort: tuple[str | None, bool] = None, False
         self.filter, self.count = field("Filter records", "Filter"), label(role="muted")
         self.table: Table[int] = Table("Records", (), self._cells, "No record matches.")
-        self.setLayout(column(card(self.table, margin=4)))
+        self.notes, self._editor = Banner(), CellEditor(self.table)
+        self.setLayout(column(self.notes, (card(self.table, margin=4), 1)))
         self.filter.textChanged.connect(self._reload)
         self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
         sort = QShortcut(QKeySequence("Space"), self.table, context=Qt.ShortcutContext.WidgetShortcut)
-        sort.activated.connect(lambda: self.sort_by(max(self.table.currentIndex().column(), 0)))
+        sort.activated.connect(lambda: self.sort_by(self._column))
+        self.table.edit_asked.connect(self.edit)
+        self.table.doubleClicked.disconnect()
+        self.table.doubleClicked.connect(self._edit_or_open)
         self.table.opened.connect(lambda number: page.start(self._open(number)))
 
+    @property
+    def view(self) -> View:
+        return View(self.filter.text(), *self._sort)
+
+    @property
+    def current_field(self) -> str:
+        return self._shown[1].fields[self._column] if self._shown else ""
+
+    @property
+    def _column(self) -> int:
+        return max(self.table.currentIndex().column(), 0)
+
     def show_collection(self, workspace: SavedWorkspace | None, collection: Collection | None = None) -> None:
-        self.table.set_rows(())
+        """Show a collection. If it is shown already, the order, the widths and the user's place in it stay."""
         before = self._shown
         self._shown = (workspace, collection) if workspace and collection else None
         same = before and self._shown and _identity(*before) == _identity(*self._shown)
-        if not same:
+        if not (same and collection and self._sort[0] in collection.fields):
             self._sort = None, False
             self.table.horizontalHeader().setSortIndicatorShown(False)
+        if same and before and collection and _look(before[1]) == _look(collection):
+            self.table.refresh()
+            self._page.start(self._load(keep_place=True), replacing=self)
+            return
+        self.table.set_rows(())
+        self.notes.hide()
         if workspace and collection:
             self.table.set_columns(
                 columns_for(collection, [record_at(workspace, collection, number) for number in range(1, 21)])
             )
             self._reload()
+
+    def edit(self) -> None:
+        """Edit the current cell: in place, or in a dialog if it has more than a line."""
+        if not self._shown or (number := self.table.current) is None:
+            self._page.banner.tell("Select a cell first.")
+            return
+        (workspace, collection), name, record = self._shown, self.current_field, self._record(number)
+        text, page = cell_text(record.get(name)), self._page
+        if name == collection.key:
+            page.banner.tell(f"{name} tells the records apart, so it cannot be changed.")
+        elif fits_one_line(text):
+            self._editor.open(
+                text, lambda typed: page.start(save_cell(page, workspace.name, collection, record, name, typed))
+            )
+        else:
+            page.start(edit_in_dialog(page, workspace.name, collection, record, name, text))
+
+    def _edit_or_open(self) -> None:
+        """A double click edits a cell, and opens the record if the cell is its key."""
+        if self._shown and self.current_field == self._shown[1].key:
+            self.table.opened.emit(self.table.current)
+        else:
+            self.edit()
 
     def sort_by(self, index: int) -> None:
         if self._shown:
@@ -85,30 +132,47 @@ class Browser(QWidget):
     def _reload(self) -> None:
         self._page.start(self._load(), replacing=self)
 
-    async def _load(self) -> None:
+    async def _load(self, *, keep_place: bool = False) -> None:
         if not (shown := self._shown):
             return
-        words, (name, descending) = self.filter.text(), self._sort
-        await asyncio.sleep(0.15 if words else 0)  # Until the typing pauses.
-        numbers, _ = await on_workspace(
-            shown[0].name, lambda workspace: ordered(workspace, shown[1], words, name, descending)
-        )
-        if shown is self._shown:
+        view = self.view
+        await asyncio.sleep(0.15 if view.words and not keep_place else 0)  # Until the typing pauses.
+        numbers, notes = await on_workspace(shown[0].name, lambda workspace: ordered(workspace, shown[1], *view))
+        if shown is not self._shown:
+            return
+        if not keep_place:
             self.table.set_rows(numbers)
-            self.count.setText(plural(len(numbers), "record"))
+        elif numbers != self.table.rows:
+            self._replace_rows(numbers)
+        self.count.setText(plural(len(numbers), "record"))
+        if notes:
+            self.notes.warn(" ".join(notes))
+        else:
+            self.notes.hide()
 
-    def _cells(self, number: int) -> list[str]:
-        if not self._shown:
-            return []
-        workspace, collection = self._shown
-        record = {}
+    def _replace_rows(self, numbers: list[int]) -> None:
+        """Show other rows, with the same cell selected if its record is among them."""
+        table, current, column_ = self.table, self.table.current, self._column
+        scrolled = table.verticalScrollBar().value()
+        table.set_rows(numbers)
+        table.updateGeometries()
+        table.verticalScrollBar().setValue(scrolled)
+        with suppress(ValueError):
+            table.setCurrentIndex(table.model().index(numbers.index(current or 0), column_))
+
+    def _record(self, number: int) -> Json:
         with self._page.reporting():
-            record = record_at(workspace, collection, number)
-        return cells_of(collection, record)
+            if self._shown:
+                return record_at(*self._shown, number)
+        return {}
+
+    def _cells(self, number: int) -> list[Cell]:
+        return cells_of(self._shown[1], self._record(number)) if self._shown else []
 
     async def _open(self, number: int) -> None:
         if self._shown:
             view = TextView("Record", inset=True)
             view.setMinimumHeight(380)
-            view.show_spans(section_spans(zip(self._shown[1].fields, self._cells(number), strict=True), PLAIN))
+            texts = (cell.text for cell in self._cells(number))
+            view.show_spans(section_spans(zip(self._shown[1].fields, texts, strict=True), PLAIN))
             await Sheet(self, f"A record of {self._shown[1].name}", (view, 1), width=620).answer()

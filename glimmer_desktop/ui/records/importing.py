@@ -19,8 +19,9 @@ from ..widgets.controls import Line, button, label, meter
 from ..widgets.dialogs import Sheet, choose
 from ..widgets.layout import card, column, holder, row, tabs
 from ..widgets.table import Table
-from .browser import cells_of, columns_for
+from .cells import cells_of, columns_for
 from .marks import MarksEditor
+from .merging import Merger
 
 _T = TypeVar("_T")
 
@@ -42,12 +43,16 @@ class Importer(QWidget):
         self.setLayout(row((column(self._line, self.meter, spacing=4), 1), self._cancel_button, self._skip_button))
         self.hide()
 
-    async def bring_in(self, name: str, paths: Sequence[Path], on_imported: Callable[[list[str]], None]) -> None:
+    async def bring_in(
+        self, name: str, paths: Sequence[Path], on_imported: Callable[[list[str]], None], merger: Merger
+    ) -> None:
         """Preview the files, and import them if the user agrees. `on_imported` is told the collections' names."""
         importing, thread = RecordImport(name), ThreadPoolExecutor(1)
         self.busy = True
         try:
             previews = await self._read(thread, importing, paths)
+            if previews and await merger.instead_of(importing, partial(self._run, thread)):
+                return
             if not previews or (edited := await self._confirm(previews)) is None:
                 return
             arrivals = await self._run(thread, "Importing", lambda told: importing.publish(edited, on_progress=told))

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ...console.records import on_workspace, undo
@@ -54,17 +55,25 @@ class JournalPanel(QWidget):
 
     async def _show(self, entry: Entry) -> None:
         self._enable()
-        self.detail.show_text(
-            await on_workspace(
-                self._name, lambda workspace: changes_text(workspace.journal.changes_of(entry.number), 200)
-            )
-        )
+        if self.isVisible():  # An entry can hold every record.
+            self.detail.show_text(await on_workspace(self._name, lambda workspace: _detail(workspace, entry)))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if entry := self.table.current:
+            self._page.start(self._show(entry), replacing=self)
 
     async def _undo(self) -> None:
         if entry := self.table.current:
             await undo(self._name, [entry.number])
             self._page.state.records_changed.emit()
             self._page.banner.tell(f"Undone: {entry.summary}.", "good")
+
+
+def _detail(workspace: SavedWorkspace, entry: Entry) -> str:
+    reshaping = workspace.journal.reshaping_of(entry.number)
+    lines = [f"New fields: {', '.join(reshaping.added)}"] if reshaping and reshaping.added else []
+    return "\n".join([*lines, changes_text(workspace.journal.changes_of(entry.number), 200)])
 
 
 def _cells(entry: Entry) -> list[Cell | str]:

@@ -13,9 +13,9 @@ from ...authoring.deleting import copies_of, delete_records
 from ...console.marks import findings_of
 from ...console.records import SAMPLE, ensure_one, on_workspace
 from ...errors import BadInputError
-from ...workspace.exporting import export_collection
 from ...workspace.importing.files import SUFFIXES
 from ...workspace.importing.staging import clear_abandoned
+from ...workspace.merging.plan import Merged
 from ...workspace.saved import SavedWorkspace, create_workspace
 from ...workspace.store import Collection
 from ..activity import Activity
@@ -23,13 +23,16 @@ from ..page import Page
 from ..state import State
 from ..widgets.banner import empty_state
 from ..widgets.controls import button, choice, field, label, menu_button, set_options
-from ..widgets.dialogs import Sheet, pick_files, pick_target
+from ..widgets.dialogs import Sheet, pick_files
 from ..widgets.layout import add, column, form, holder, row, tabs
 from .browser import Browser
 from .deleting import ask_to_delete
+from .editing import ask_for_field, ask_for_kind, tell_of_entry
+from .exporting import export
 from .importing import Importer
 from .journal import JournalPanel
 from .marks import MarksEditor
+from .merging import Merger
 from .own_track import make_track
 
 OWN = "My records"
@@ -74,7 +77,14 @@ class RecordsPage(Page):
                 "Import files", lambda: self.start(self._pick(QFileDialog.FileMode.ExistingFiles)), "upload", "primary"
             ),
         )
+        editing = [
+            ("Edit the selected cell\tF2", self.browser.edit),
+            ("Add a field…", lambda: self.start(self._add_field())),
+            ("Set a field's kind…", lambda: self.start(self._set_kind())),
+            ("Merge a fresh export…", lambda: self.start(self._pick_export())),
+        ]
         tools = (
+            menu_button("Edit", editing, "pencil"),
             button("Private fields", lambda: self.start(self._mark()), "lock"),
             button("Test on my records", lambda: self.start(self._make_track()), "flask-conical"),
             button("Export", lambda: self.start(self._export()), "download", name="Export this collection"),
@@ -102,11 +112,12 @@ class RecordsPage(Page):
     async def leave(self) -> None:
         self._close()
 
-    def bring_in(self, paths: list[Path]) -> None:
+    def bring_in(self, paths: list[Path], into: str | None = None) -> None:
+        """Import files, or merge them into the collection `into`."""
         if self.importer.busy:
             self.banner.warn("An import is under way. Wait for it to end.")
         elif paths:
-            self.start(self._import(paths))
+            self.start(self._import(paths, into))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -165,11 +176,23 @@ class RecordsPage(Page):
     async def _pick(self, mode: QFileDialog.FileMode) -> None:
         self.bring_in(await pick_files(self, "Import", _FILTERS, mode=mode))
 
-    async def _import(self, paths: list[Path]) -> None:
+    async def _pick_export(self) -> None:
+        into = self._collection.name
+        files = await pick_files(self, f"Merge into {into}", _FILTERS, mode=QFileDialog.FileMode.ExistingFiles)
+        self.bring_in(files, into)
+
+    async def _import(self, paths: list[Path], into: str | None) -> None:
         self.banner.hide()
         # Real records are not mixed with invented ones.
+        if self._name == SAMPLE and into:
+            raise BadInputError("The sample's records are invented, so nothing is merged into them. Use Import files.")
         name = OWN if self._name == SAMPLE else self._name
-        await self.importer.bring_in(name, paths, partial(self._show_imported, name))
+        merger = Merger(self, name, paths, into, partial(self._show_merged, name))
+        await self.importer.bring_in(name, paths, partial(self._show_imported, name), merger)
+
+    def _show_merged(self, name: str, collection: str, merged: Merged) -> None:
+        self._open(name, collection)
+        tell_of_entry(self, name, f"{merged.summary}.", merged.entry)
 
     def _show_imported(self, name: str, collections: list[str]) -> None:
         self.browser.filter.clear()
@@ -196,16 +219,14 @@ class RecordsPage(Page):
             await on_workspace(name, lambda workspace: workspace.mark(collection, *changes))
             self._refresh()
 
+    async def _add_field(self) -> None:
+        await ask_for_field(self, self._name, self._collection)
+
+    async def _set_kind(self) -> None:
+        await ask_for_kind(self, self._name, self._collection, self.browser.current_field)
+
     async def _export(self) -> None:
-        name, collection = self._name, self._collection.name
-        kind = choice("Format", (("CSV", "csv"), ("TSV", "tsv"), ("JSON", "json"), ("JSON Lines", "jsonl")))
-        note = label("The new file holds the records as they are now, private fields included.", "small", wrap=True)
-        sheet = Sheet(self, f"Export {collection}", form(("Format", kind)), note, actions=["Choose a file…"])
-        if await sheet.answer() and (
-            path := await pick_target(self, "Export", f"{collection}-edited.{kind.currentData()}")
-        ):
-            await on_workspace(name, lambda workspace: export_collection(workspace, collection, path))
-            self.banner.tell(f"Wrote {path}.", "good")
+        await export(self, self._name, self._collection, self.browser.view)
 
     async def _create(self) -> None:
         name = field("Workspace name")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QIcon, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QScrollArea, QTableView
 
 from ...protocol.visible import visible
@@ -16,7 +16,7 @@ _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 # As plain numbers, since comparing with Qt's enums is most of the cost of painting a table.
-_TEXT, _TIP, _COLOUR, _ICON, _FONT, _SPOKEN = map(
+_TEXT, _TIP, _COLOUR, _ICON, _FONT, _SPOKEN, _ALIGNMENT = map(
     int,
     (
         _ROLE.DisplayRole,
@@ -25,9 +25,12 @@ _TEXT, _TIP, _COLOUR, _ICON, _FONT, _SPOKEN = map(
         _ROLE.DecorationRole,
         _ROLE.FontRole,
         _ROLE.AccessibleTextRole,
+        _ROLE.TextAlignmentRole,
     ),
 )
-_ANSWERED = frozenset((_TEXT, _TIP, _COLOUR, _ICON, _FONT, _SPOKEN))
+_ANSWERED = frozenset((_TEXT, _TIP, _COLOUR, _ICON, _FONT, _SPOKEN, _ALIGNMENT))
+_OF_HEADINGS = frozenset((_TEXT, _ICON, _ALIGNMENT))
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ROW_HEIGHT = 28
 
 
@@ -47,6 +50,9 @@ class Column(NamedTuple):
     title: str
     width: int = 0
     icon: QIcon | None = None
+    # Whether every figure has the same width, and whether its cells end at its right edge, so that numbers line up.
+    figures: bool = False
+    right: bool = False
 
 
 class _Model(QAbstractTableModel):
@@ -57,6 +63,8 @@ class _Model(QAbstractTableModel):
         self.count = 0
         self.cells: Callable[[Any], Sequence[Cell | str]] = list
         self.drawn: dict[int, list[Cell]] = {}
+        self._figures = font()
+        self._figures.setFeature(QFont.Tag("tnum"), 1)
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return self.count
@@ -74,6 +82,8 @@ class _Model(QAbstractTableModel):
     def data(self, index: _Index, role: int = _TEXT) -> Any:
         if role not in _ANSWERED:
             return None
+        if role == _ALIGNMENT:
+            return _RIGHT if self.columns[index.column()].right else None
         cell = self.line(index.row())[index.column()]
         if role == _TEXT:
             return visible(cell.text[:300]).replace("\n", " ")
@@ -82,15 +92,20 @@ class _Model(QAbstractTableModel):
         if role == _ICON:
             return cell.icon
         if role == _FONT:
-            return font(bold=True) if cell.bold else None
+            if cell.bold:
+                return font(bold=True)
+            return self._figures if self.columns[index.column()].figures else None
         if role == _SPOKEN:
             return cell.hint or cell.text[:300]
         return tip(cell.hint or cell.text) if cell.hint or len(cell.text) > 20 else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
-        if role not in (_TEXT, _ICON) or orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+        if role not in _OF_HEADINGS or orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
             return None
-        return visible(self.columns[section].title) if role == _TEXT else self.columns[section].icon
+        column = self.columns[section]
+        if role == _ALIGNMENT:
+            return _RIGHT if column.right else None
+        return visible(column.title) if role == _TEXT else column.icon
 
 
 class Table(QTableView, Generic[_T]):
@@ -99,6 +114,8 @@ class Table(QTableView, Generic[_T]):
     # By a double click or Enter.
     opened = Signal(object)
     chosen = Signal(object)
+    # By F2.
+    edit_asked = Signal()
 
     def __init__(
         self, name: str, columns: Sequence[Column], cells: Callable[[_T], Sequence[Cell | str]], empty: str = ""
@@ -184,6 +201,8 @@ class Table(QTableView, Generic[_T]):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._open_current()
+        elif event.key() == Qt.Key.Key_F2:
+            self.edit_asked.emit()
         elif (
             event.key() == Qt.Key.Key_C
             and event.modifiers() & Qt.KeyboardModifier.ControlModifier

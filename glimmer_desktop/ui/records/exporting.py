@@ -1,0 +1,43 @@
+"""Export the records in view, or all of a collection."""
+
+from ...console.records import on_workspace
+from ...wording import plural
+from ...workspace.browsing import ordered
+from ...workspace.exporting import export_collection
+from ...workspace.merging.sources import check_not_merged
+from ...workspace.saved import SavedWorkspace
+from ...workspace.store import Collection
+from ..page import Page
+from ..widgets.controls import choice, label
+from ..widgets.dialogs import Sheet, pick_target
+from ..widgets.layout import form
+from .browser import View
+
+_FORMATS = (("CSV", "csv"), ("Excel", "xlsx"), ("TSV", "tsv"), ("JSON", "json"), ("JSON Lines", "jsonl"))
+
+
+async def export(page: Page, name: str, collection: Collection, view: View) -> None:
+    def numbers_in(workspace: SavedWorkspace, wanted: View) -> list[int]:
+        return ordered(workspace, workspace.current(collection), *wanted).numbers
+
+    in_view, in_all = await on_workspace(name, lambda opened: (len(numbers_in(opened, view)), opened.count(collection)))
+    order = f", sorted by {view.field}" if view.field else ""
+    options = [(f"All {plural(in_all, 'record')}{order}", False)]
+    if in_view < in_all:
+        options.insert(0, (f"The {plural(in_view, 'record')} in view{order}", True))
+    rows, kind = choice("Rows", options), choice("Format", _FORMATS)
+    note = label("The new file holds the records as they are now, private fields included.", "small", wrap=True)
+    fields = form(("Rows", rows), ("Format", kind))
+    if not await Sheet(page, f"Export {collection.name}", fields, note, actions=["Choose a file…"]).answer():
+        return
+    wanted = view if rows.currentData() else view._replace(words="")
+    if not (path := await pick_target(page, "Export", f"{collection.name}-edited.{kind.currentData()}")):
+        return
+
+    def write(workspace: SavedWorkspace) -> int:
+        check_not_merged(path)
+        numbers = numbers_in(workspace, wanted)
+        export_collection(workspace, collection.name, path, numbers)
+        return len(numbers)
+
+    page.banner.tell(f"Wrote {plural(await on_workspace(name, write), 'record')} to {path}.", "good")
