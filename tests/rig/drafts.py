@@ -27,6 +27,7 @@ def write_drafts(*letters):
     """Have a new conversation read the patients and write these drafts, with the user allowing all. Returns its id."""
     with open_session() as session:
         converse(session, [READ_ALL, together(*letters)], Person(*[ONCE] * len(letters)))
+        assert len(session.ledger.changes) == len(letters)
         return session.ledger.started.id
 
 
