@@ -200,8 +200,9 @@ def _records_actions(records: _Parser) -> None:
     _import_options(sub)
     _merge_options(sub)
 
-    sub = action("query", "query", "run one SELECT, and print its rows as JSON")
+    sub = action("query", "query", "run one SELECT, and print its rows and notes as JSON")
     sub.add_argument("sql", nargs="+", metavar="SQL")
+    sub.add_argument("--out", type=Path, metavar="FILE", help="write all the rows to a new .csv, .xlsx or .json file")
     _mark_options(sub)
 
     sub = action("kind", "change_kind", "change how a field is read, and leave its cells as they are")
@@ -212,7 +213,7 @@ def _records_actions(records: _Parser) -> None:
 
     sub = action("export", "export", "write a collection to a new file")
     sub.add_argument("collection", metavar="COLLECTION")
-    sub.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new .csv, .tsv, .json or .jsonl file")
+    sub.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new .csv, .tsv, .xlsx, .json or .jsonl")
     _mark_options(sub)
 
     sub = action("undo", "undo", "undo the last change")

@@ -18,11 +18,9 @@ from ..workspace.importing.staging import clear_abandoned
 from ..workspace.kinds import BY_WORD
 from ..workspace.rereading import set_kind
 from ..workspace.saved import SavedWorkspace, check_not_a_source
-from ..workspace.sql import select
 from .merging import merge, wants_merge
-from .terminal import OK, Meter, command_line, say, say_json, say_table, warn
-
-_MOST_ROWS = 10_000
+from .querying import show_query
+from .terminal import OK, Meter, command_line, say, say_table, warn
 
 
 def list_workspaces(options: Namespace) -> int:
@@ -49,7 +47,7 @@ def import_records(options: Namespace) -> int:
 
 def query(options: Namespace) -> int:
     with _named_workspace(options) as workspace:
-        say_json(select(workspace, " ".join(options.sql), _MOST_ROWS, 0)._asdict())
+        show_query(workspace, options)
     return OK
 
 

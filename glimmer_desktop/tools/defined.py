@@ -79,7 +79,8 @@ class WorkspaceTool:
         def plan() -> Result:
             with self._workspace.as_if(after):
                 planned = self.definition.effect.plan(use)
-            return Result(True, to_json(planned.result), planned.changes)
+            told = planned.result | {"notes": planned.notes} if planned.notes else planned.result
+            return Result(True, to_json(told), planned.changes, tuple(planned.notes))
 
         return Prepared(arguments, await self._perform(plan), self.recipient_of(arguments))
 

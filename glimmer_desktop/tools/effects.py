@@ -1,5 +1,6 @@
 """What a tool that is only data can do. An effect plans a result and its changes, and changes nothing itself."""
 
+from collections.abc import Sequence
 from itertools import count
 from typing import Any, ClassVar, NamedTuple
 
@@ -9,10 +10,15 @@ from ..ledger.records import OUTBOX, Change, same
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
 from ..workspace import sql
+from ..workspace.computing import computed
+from ..workspace.fitting import MisfitError, examples_of, fitted
+from ..workspace.planning import ROW_NUMBER
 from ..workspace.store import Collection, Workspace, WorkspaceError
+from ..workspace.survey import Column, with_kinds
 from .tool import Risk
 
 MOST_AT_ONCE = 200_000
+_HOW_TO_COMPUTE = 'To work a value out, leave changes out and give compute, such as {"price": "price * 1.05"}.'
 
 
 class Use(NamedTuple):
@@ -25,10 +31,11 @@ class Use(NamedTuple):
 
 
 class Planned(NamedTuple):
-    """What an effect would tell the model, and what it would change."""
+    """What an effect would tell the model, what it would change, and its notes on what it left out."""
 
     result: Any
     changes: tuple[Change, ...] = ()
+    notes: Sequence[str] = ()
 
 
 class _Effect(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
@@ -70,13 +77,15 @@ class Search(_OnCollection, frozen=True, kw_only=True, tag="search"):
         query = str(where.pop("query", None) or "")
         limit, offset = (whole_number(where.pop("limit", None), self.page), whole_number(where.pop("offset", None), 0))
         where = {field: value for field, value in where.items() if value is not None}
+        filtered = [field for field in where if field in collection.fields]
+        notes = [note for field in filtered for note in Column(use.workspace, collection, field, discreet=True).notes()]
+        collection = with_kinds(use.workspace, collection, filtered)
         found = use.workspace.search(collection, query, where, min(limit, self.page), offset)
-        result = paged(
-            "records", [_shown(record, self.show) for record in found.records], found.total, offset, use.room
-        )
+        records = [_shown(record, self.show) for record in found.records]
+        result = paged("records", records, found.total, offset, _room_beside(notes, use))
         if not found.complete:
             result["note"] = "No record has every word of the query. These have some of them."
-        return Planned(result)
+        return Planned(result, notes=notes)
 
 
 class Get(_OnCollection, frozen=True, kw_only=True, tag="get"):
@@ -103,8 +112,9 @@ class Query(_Effect, frozen=True, kw_only=True, tag="query"):
 
     def plan(self, use: Use) -> Planned:
         offset = min(whole_number(use.arguments.get("offset"), 0), 2**31)
-        total, rows = sql.select(use.workspace, str(use.arguments.get("sql", "")), self.page, offset)
-        return Planned(paged("rows", rows, total, offset, use.room))
+        query = str(use.arguments.get("sql", ""))
+        total, rows, notes = sql.select(use.workspace, query, self.page, offset, discreet=True)
+        return Planned(paged("rows", rows, total, offset, _room_beside(notes, use)), notes=notes)
 
 
 class Create(_OnCollection, frozen=True, kw_only=True, tag="create"):
@@ -115,7 +125,8 @@ class Create(_OnCollection, frozen=True, kw_only=True, tag="create"):
 
     def plan(self, use: Use) -> Planned:
         collection, arguments = self._target(use)
-        record = _unpacked(arguments, "fields") | self.set
+        given = _unpacked(arguments, "fields")
+        record = (given if self.collection else _fitted(use, collection, given)) | self.set
         key = record.get(collection.key) or _free_key(use.workspace, collection, self.prefix)
         if not isinstance(key, str | int) or isinstance(key, bool):
             raise WorkspaceError(f"The {collection.key} must be text or a whole number.")
@@ -136,7 +147,15 @@ class Update(_OnCollection, frozen=True, kw_only=True, tag="update"):
 
     def plan(self, use: Use) -> Planned:
         collection, key, before, arguments = self._record(use)
-        fields = _unpacked(arguments, "changes") | self.set
+        fields, expressions = _unpacked(arguments, "changes"), dict[str, str]()
+        if not self.collection:  # A tool for one collection has a schema of its own, which says what fits.
+            fields, expressions = _changes_in(use, collection, arguments)
+        notes: list[str] = []
+        if expressions:
+            row = f"{ROW_NUMBER} = {use.workspace.row_number(collection, key)}"
+            _, (values,), notes = computed(use.workspace, collection, row, expressions, 1)
+            fields |= values
+        fields |= self.set
         if self.versioned:
             if fields.get("version") != before.get("version"):
                 raise WorkspaceError(
@@ -144,7 +163,7 @@ class Update(_OnCollection, frozen=True, kw_only=True, tag="update"):
                 )
             fields["version"] = whole_number(before.get("version"), 0) + 1
         change = updated(collection, before, fields, known_fields_only=self.collection is None)
-        return Planned({"updated": key, **fields}, (change,) if change.fields else ())
+        return Planned({"updated": key, **fields}, (change,) if change.fields else (), notes)
 
 
 class UpdateWhere(_OnCollection, frozen=True, kw_only=True, tag="update_where"):
@@ -152,11 +171,15 @@ class UpdateWhere(_OnCollection, frozen=True, kw_only=True, tag="update_where"):
 
     def plan(self, use: Use) -> Planned:
         collection, arguments = self._target(use)
-        records = sql.matching(use.workspace, collection, str(arguments.pop("where", "")), MOST_AT_ONCE)
-        fields = _unpacked(arguments, "changes")
-        planned = (updated(collection, record, fields, known_fields_only=True) for record in records)
+        condition = str(arguments.pop("where", ""))
+        fields, expressions = _changes_in(use, collection, arguments)
+        records, values, notes = computed(use.workspace, collection, condition, expressions, MOST_AT_ONCE)
+        planned = (
+            updated(collection, record, fields | own, known_fields_only=True)
+            for record, own in zip(records, values, strict=True)
+        )
         changes = tuple(change for change in planned if not same(change.before, change.after))
-        return Planned({"matched": len(records), "updated": len(changes)}, changes)
+        return Planned({"matched": len(records), "updated": len(changes)}, changes, notes)
 
 
 class Delete(_OnCollection, frozen=True, kw_only=True, tag="delete"):
@@ -219,12 +242,41 @@ def _shown(record: Json, fields: tuple[str, ...]) -> Json:
 
 
 def _unpacked(arguments: Json, name: str) -> Json:
+    """The arguments, with those in the object `name` in its place."""
     inner = arguments.get(name)
-    return (
-        {key: value for key, value in arguments.items() if key != name} | inner
-        if isinstance(inner, dict)
-        else arguments
-    )
+    if not isinstance(inner, dict):
+        return arguments
+    return {key: value for key, value in arguments.items() if key != name} | inner
+
+
+def _changes_in(use: Use, collection: Collection, arguments: Json) -> tuple[Json, dict[str, str]]:
+    """By field: the values that an update gives, fitted to their columns, and the SQL expressions in its `compute`."""
+    expressions = {}
+    if isinstance(arguments.get("compute"), dict):
+        expressions = {field: str(text) for field, text in arguments.pop("compute").items()}
+    try:
+        fields = _fitted(use, collection, _unpacked(arguments, "changes"))
+    except MisfitError as error:
+        raise WorkspaceError(f"{error} {_HOW_TO_COMPUTE}") from error
+    _require_fields(collection, expressions)
+    if both := [field for field in expressions if field in fields]:
+        raise WorkspaceError(f"{both[0]} is in both changes and compute. Give it once.")
+    if not fields and not expressions:
+        raise WorkspaceError("Give changes, or compute.")
+    return fields, expressions
+
+
+def _fitted(use: Use, collection: Collection, fields: Json) -> Json:
+    collection = with_kinds(use.workspace, collection, fields)
+    return {
+        field: fitted(collection, field, value, examples_of(use.workspace, collection, field))
+        for field, value in fields.items()
+    }
+
+
+def _room_beside(notes: Sequence[str], use: Use) -> int:
+    """The room that the notes leave for rows. Some is always left, or the rows could never be read."""
+    return max(use.room - sum(map(len, notes)), use.room // 2)
 
 
 def _free_key(workspace: Workspace, collection: Collection, prefix: str) -> str:

@@ -34,6 +34,8 @@ class Result(Struct, frozen=True):
     ok: bool
     text: str
     changes: tuple[Change, ...] = ()
+    # What the result leaves out or may get wrong. They are in the text too, and are here for whoever approves it.
+    notes: tuple[str, ...] = ()
 
 
 class Prepared(Struct, frozen=True):

@@ -59,6 +59,12 @@ def outcome_of(approval: Approval) -> str:
     return f"{plural(len(prepared.changes), 'record')} will be {prepared.changes[0].verb}."
 
 
+def notes_of(approval: Approval) -> tuple[str, ...]:
+    """What a call leaves out, or may get wrong."""
+    result = approval.proposal.prepared.result
+    return result.notes if result else ()
+
+
 def changes_of(approval: Approval) -> str:
     """Each record that a call would change, before and after."""
     changes = approval.proposal.prepared.changes if approval.proposal.tool.risk == "write" else ()

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from ..protocol.conversation import Json
-from .sql import typed
+from .cautions import notes_on_order
 from .store import Collection, Workspace
+from .survey import Column
 from .words import any_case
 
 
@@ -19,10 +20,12 @@ def ordered(workspace: Workspace, collection: Collection, text: str, field: str 
     """The rows that hold each word of `text`, sorted as the field's kind has it."""
     patterns = [f"*{any_case(word)}*" for word in text[:1000].split()[:32]]
     tests = ["true", *(f"{collection.text_sql} GLOB ?" for _ in patterns)]
-    order = f"{typed(collection, field)} {'DESC' if descending else 'ASC'} NULLS LAST, " if field else ""
+    column = Column(workspace, collection, field) if field else None
+    order = f"{column.sql} {'DESC' if descending else 'ASC'} NULLS LAST, " if column else ""
     query = f"SELECT rowid FROM {collection.table} WHERE {' AND '.join(tests)} ORDER BY {order}rowid"
     with workspace.sorting_in_memory():
-        return Ordered([number for (number,) in workspace.database.execute(query, patterns)], [])
+        numbers = [number for (number,) in workspace.database.execute(query, patterns)]
+    return Ordered(numbers, notes_on_order(column) if column else [])
 
 
 def record_at(workspace: Workspace, collection: Collection, number: int) -> Json:

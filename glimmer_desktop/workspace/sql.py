@@ -3,17 +3,23 @@
 import math
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from itertools import islice
+from itertools import chain, islice, starmap
 from typing import Any, NamedTuple
 
 from ..protocol.conversation import Json
-from .kinds import COMMA, DATES, NUMBERS, TEXT, UNTIDY, WHOLE
-from .statement import Statement, quoted
+from ..regexes import lazy
+from .fitting import shown
+from .kinds import is_blank
+from .planning import ROW_NUMBER, WRITTEN_FOR, Plan, plan_of
+from .statement import CAST_CHECK, Statement, as_written, quoted
 from .store import Collection, Workspace, WorkspaceError
+from .survey import Column
 
 TIME_LIMIT = 5.0
+# A query whose rows go to a file may take longer, and have as many rows as a collection.
+_TIME_FOR_ALL, _MOST_ROWS = 60.0, 2_000_000
 # SQLite has one such limit for the whole process, and it cannot be lifted again. Nothing else of ours comes near it.
 MEMORY_LIMIT = 1_000_000_000
 MAX_SQL = 100_000
@@ -23,139 +29,177 @@ _MOST_CHARACTERS = 32_000_000
 _COUNTED_HERE = 10_000
 _TABLE_FUNCTIONS = ("json_each", "json_tree")
 _FORBIDDEN_FUNCTIONS = ("load_extension", "fts3_tokenizer")
-_ROW_NUMBER = quoted("\trow")  # No field has a tab in its name.
-_ISO_DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
+_NUMBER = lazy(r"\s*[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?\s*")
+_REMAINDER = "A remainder is dropped, as 7 / 2 is 3. Write 7 * 1.0 / 2 to keep it, or CAST(7 / 2 AS INTEGER) if meant."
+
+_Row = Sequence[Any]
+# Takes a running query and its text, and gives how many rows it has and those that are wanted.
+_Reader = Callable[[sqlite3.Cursor, str], tuple[int, list[_Row]]]
 
 
 class Rows(NamedTuple):
-    """One page of a query's rows, and how many it has in all."""
+    """One page of a query's rows, how many it has in all, and what whoever asked must be told of them."""
 
     total: int
     rows: list[Json]
+    notes: list[str]
 
 
-def typed(collection: Collection, field: str) -> str:
-    """A field as an SQL expression. The casts make `id = '42'` and `id = 42` find the same record."""
-    column, kind = collection.column(field), collection.kinds.get(field)
-    if kind in NUMBERS:
-        # Where a column has fractions, its 5 must not divide as an integer.
-        return f"CAST({number_sql(column, kind)} AS {'NUMERIC' if kind == WHOLE else 'REAL'})"
-    if kind in DATES:
-        plain = f"{column} GLOB '{_ISO_DAY}' AND {column} > '1'"
-        return f"CAST(CASE WHEN {plain} THEN {column} ELSE reading('{kind}', {column}) END AS TEXT)"
-    if kind == TEXT:
-        return f"CAST(nullif({column}, CAST('null' AS BLOB)) AS TEXT) COLLATE NOCASE"
-    if kind == UNTIDY:
-        return f"CAST(reading('{kind}', {column}) AS TEXT) COLLATE NOCASE"
-    # Digits in a blob are a whole number that SQLite would round.
-    text = f"CAST({column} AS TEXT)"
-    from_json = f"CASE WHEN {text} GLOB '[-0-9]*' THEN {text} ELSE json_extract({text}, '$') END"
-    return f"CASE typeof({column}) WHEN 'blob' THEN {from_json} ELSE {column} END COLLATE NOCASE"
+class Table(NamedTuple):
+    """All the rows of a query, and what whoever asked must be told of them."""
+
+    header: list[str]
+    rows: list[list[Any]]
+    notes: list[str]
 
 
-def number_sql(column: str, kind: str) -> str:
-    """SQL for the number in a cell. Most are plain numbers, which SQLite reads far quicker than Python."""
-    mark = "," if kind == COMMA else "."
-    plain = f"{column} GLOB '[0-9]*' AND {column} NOT GLOB '*[^0-9{mark}]*' AND {column} NOT GLOB '*{mark}*{mark}*'"
-    value = f"replace({column}, ',', '.')" if kind == COMMA else column
-    return f"CASE WHEN {plain} THEN {value} ELSE number_in('{kind}', {column}) END"
+class Evaluated(NamedTuple):
+    """The rows that meet a condition. For each expression, its result in those rows and the columns that it reads."""
+
+    numbers: list[int]
+    records: list[Json]
+    results: list[list[Any]]
+    sources: list[list[Column]]
+    notes: list[str]
 
 
-def select(workspace: Workspace, sql: str, limit: int, offset: int) -> Rows:
-    statement = _statement(sql)
-    if not statement.is_select:
-        raise WorkspaceError(f"Only one SQLite SELECT is allowed. {_tables(workspace)}")
-    views, query = _prepared(workspace, statement)
-    with _confined(workspace) as cursor:
-        cursor.execute(f"{views} SELECT * FROM ({query})")
-        names = [column[0].replace("`", '"') for column in cursor.description]
+def select(workspace: Workspace, sql: str, limit: int, offset: int, *, discreet: bool = False) -> Rows:
+    """One page of a SELECT. With `discreet`, the notes are for a model, and hide the figures of private fields."""
+    plan = _plan_of_select(workspace, sql, discreet=discreet)
+
+    def run(cursor: sqlite3.Cursor, query: str) -> tuple[int, list[_Row]]:
         total = sum(1 for _ in islice(cursor, offset))
-        rows = [dict(zip(names, map(_plain, row), strict=True)) for row in _page(cursor, limit)]
+        rows = list(_page(cursor, limit))
         total += len(rows) + sum(1 for _ in islice(cursor, _COUNTED_HERE))
         if cursor.fetchone():
-            (total,) = cursor.execute(f"{views} SELECT count(*) FROM ({query})").fetchone()
-        return Rows(total, rows)
+            (total,) = cursor.execute(f"{plan.tables} SELECT count(*) FROM ({query})").fetchone()
+        return total, rows
+
+    total, (header, rows, notes) = _result_of(workspace, plan, run, TIME_LIMIT)
+    return Rows(total, [dict(zip(header, row, strict=True)) for row in rows], notes)
 
 
-def matching(workspace: Workspace, collection: Collection, condition: str, limit: int) -> list[Json]:
-    """The records, as they are written, for which an SQL condition holds."""
-    statement = _statement(condition).without_first("where")
-    views, test = _prepared(workspace, statement, subject=collection)
-    with _confined(workspace) as cursor:
-        cursor.execute(f"{views} SELECT {_ROW_NUMBER} FROM {quoted(collection.name)} WHERE ({test})")
-        numbers = [number for (number,) in islice(cursor, limit + 1)]
-    if len(numbers) > limit:
-        raise WorkspaceError(f"More than {limit:,} records match. Change them in smaller groups.")
-    return workspace.records_at(collection, sorted(numbers))
+def select_all(workspace: Workspace, sql: str) -> Table:
+    """The whole result of a SELECT, for the user."""
+    plan = _plan_of_select(workspace, sql, discreet=False)
+    too_many = f"The query has more than {_MOST_ROWS:,} rows. Ask for fewer."
+    return _result_of(workspace, plan, _up_to(_MOST_ROWS, too_many), _TIME_FOR_ALL)[1]
+
+
+def evaluated(
+    workspace: Workspace, collection: Collection, condition: str, expressions: Sequence[str], limit: int
+) -> Evaluated:
+    """The rows for which a model's SQL condition holds, and the results of its expressions in them."""
+    source, test = quoted(collection.name), _statement(condition).without_first("where").text
+    read = _up_to(limit, f"More than {limit:,} records match. Change them in smaller groups.")
+    notes: dict[str, None] = {}
+
+    def planned(result: str, where: str) -> Plan:
+        statement = Statement(f"SELECT {ROW_NUMBER}, ({result}) FROM {source} WHERE ({where}) ORDER BY 1")
+        return plan_of(workspace, statement, discreet=True, numbered=collection.name)
+
+    def rows_of(plan: Plan) -> list[_Row]:
+        _, rows, _, is_exact = _run(workspace, plan, read, TIME_LIMIT)
+        if not is_exact:  # A note would reach the model only after the write.
+            raise WorkspaceError(_REMAINDER)
+        notes.update(dict.fromkeys(plan.notes))
+        return rows
+
+    numbers = [row[0] for row in rows_of(planned("NULL", test))]
+    # Read before the results are, so that a record which changes meanwhile stops the write.
+    records = workspace.records_at(collection, numbers)
+    results, sources = [], []
+    for expression in (_statement(text).text for text in expressions):
+        rows = rows_of(planned(expression, test))
+        if [row[0] for row in rows] != numbers and numbers:
+            raise WorkspaceError("An expression is for one record at a time. Put a sum or an average in a (SELECT …).")
+        results.append([_computed(row[1]) for row in rows[: len(numbers)]])
+        sources.append(planned(expression, "1").read)
+    return Evaluated(numbers, records, results, sources, list(notes))
 
 
 def _statement(sql: str) -> Statement:
     if len(sql) > MAX_SQL or "\0" in sql:
         raise WorkspaceError(f"SQL can have at most {MAX_SQL:,} characters, and no NUL among them.")
-    statement = Statement(sql)
-    depth = 0
-    for token in statement.tokens:
-        # It is run inside brackets of ours, and must stay inside them.
-        if token == "(":
-            depth += 1
-        elif token == ")":
-            depth -= 1
-        if depth < 0:
-            raise WorkspaceError("SQL error: a bracket is closed that was never opened.")
-    return statement
+    return Statement(sql)
 
 
-def _prepared(workspace: Workspace, statement: Statement, subject: Collection | None = None) -> tuple[str, str]:
-    """A WITH clause that makes a table of each collection in use, and the statement's own text."""
-    names = statement.names + ([subject.name.lower()] if subject else [])
-    named = set(names)
-    used = [collection for collection in workspace.collections().values() if collection.name.lower() in named]
-    for name in statement.summed:
-        _require_numbers(workspace, used, name)
-    # SQLite indexes a join by itself, but only on stored columns. Else it would compare every pair of records.
-    joins = (
-        sum(names.count(collection.name.lower()) for collection in used) > 1
-        or names.count("select") > 1
-        or "join" in named
-    )
-    views, has_dates = [], False
-    for collection in used:
-        fields = [field for field in collection.fields if field.lower() in named or statement.uses_every_column]
-        has_dates |= any(collection.kinds.get(field) in DATES for field in fields)
-        columns = [f"{typed(collection, field)} AS {quoted(field)}" for field in fields]
-        if not columns or (subject and collection.name == subject.name):
-            columns.append(f"rowid AS {_ROW_NUMBER}")
-        stored = "MATERIALIZED" if joins else "NOT MATERIALIZED"
-        views.append(
-            f"{quoted(collection.name)} AS {stored} (SELECT {', '.join(columns)} FROM main.{collection.table})"
-        )
-    known = {name.lower() for collection in used for name in (collection.name, *collection.fields)}
-    return f"WITH {', '.join(views)}" if views else "", statement.text(known, has_dates=has_dates)
+def _plan_of_select(workspace: Workspace, sql: str, *, discreet: bool) -> Plan:
+    statement = _statement(sql)
+    if not statement.is_select:
+        raise WorkspaceError(f"Only one SQLite SELECT is allowed. {_tables(workspace)}")
+    return plan_of(workspace, statement, discreet=discreet)
 
 
-def _require_numbers(workspace: Workspace, used: list[Collection], name: str) -> None:
-    """Refuse to sum a field of text. SQLite would add up $100 as 0 and 1,200 as 1, without a word."""
+def _up_to(limit: int, too_many: str) -> _Reader:
+    def run(cursor: sqlite3.Cursor, query: str) -> tuple[int, list[_Row]]:
+        rows: list[_Row] = cursor.fetchmany(limit + 1)
+        if len(rows) > limit:
+            raise WorkspaceError(too_many)
+        return len(rows), rows
 
-    def has_words(collection: Collection, field: str) -> bool:
-        query = f"SELECT 1 FROM {collection.table} WHERE {collection.column(field)} GLOB '*[^0-9.eE+-]*' LIMIT 1"
-        return collection.kinds.get(field) in (TEXT, UNTIDY) and bool(workspace.database.execute(query).fetchone())
+    return run
 
-    meant = [(collection, field) for collection in used for field in collection.fields if field.lower() == name]
-    if meant and all(has_words(*place) for place in meant):
-        raise WorkspaceError(
-            f"{meant[0][1]} is text, since not all of its values are numbers of one kind, so its sum would be wrong. "
-            "Look at its values, and CAST those that can be added up."
-        )
+
+def _result_of(workspace: Workspace, plan: Plan, read: _Reader, seconds: float) -> tuple[int, Table]:
+    """How many rows a query has, and those that `read` takes, with the text of each odd cell that it selects."""
+    total, rows, names, is_exact = _run(workspace, plan, read, seconds)
+    written = {name.removeprefix(WRITTEN_FOR): at for at, name in enumerate(names) if name.startswith(WRITTEN_FOR)}
+    places = [(at, written.get(name.lower(), at)) for at, name in enumerate(names) if not name.startswith("\t")]
+    cells = [[row[text] if row[at] is None else _plain(row[at]) for at, text in places] for row in rows]
+    header = [as_written(names[at]) for at, _ in places]
+    return total, Table(header, cells, plan.notes if is_exact else [*plan.notes, _REMAINDER])
+
+
+def _run(workspace: Workspace, plan: Plan, read: _Reader, seconds: float) -> tuple[int, list[_Row], list[str], bool]:
+    """The count and the rows that `read` gives, the names of their columns, and whether no remainder was dropped."""
+    with _confined(workspace, seconds) as cursor:
+        cursor.execute(f"{plan.tables} SELECT * FROM ({plan.query})")
+        names = [column[0] for column in cursor.description]
+        total, rows = read(cursor, plan.query)
+    if not plan.exact_query:
+        return total, rows, names, True
+    try:
+        with _confined(workspace, seconds) as cursor:
+            cursor.execute(f"{plan.tables} SELECT * FROM ({plan.exact_query})")
+            exact_total, exact_rows = read(cursor, plan.exact_query)
+    except WorkspaceError:
+        return total, rows, names, False
+    cells = zip(chain.from_iterable(rows), chain.from_iterable(exact_rows), strict=False)
+    return total, rows, names, total == exact_total and (rows == exact_rows or all(starmap(_is_same, cells)))
+
+
+def _is_same(cell: Any, exact: Any) -> bool:
+    if isinstance(cell, float) and isinstance(exact, float):
+        return math.isclose(cell, exact, abs_tol=1e-4)  # 'now' moves on between the two queries.
+    return bool(cell == exact)
+
+
+def _computed(result: Any) -> Any:
+    if isinstance(result, float) and not math.isfinite(result):
+        raise WorkspaceError("The expression gives a number that is too large to store.")
+    return _plain(result) if isinstance(result, bytes) else result
 
 
 @contextmanager
-def _confined(workspace: Workspace) -> Iterator[sqlite3.Cursor]:
+def _confined(workspace: Workspace, seconds: float) -> Iterator[sqlite3.Cursor]:
     database, authorize = workspace.database, _authorizer(workspace)
-    late = threading.Event()
+    late, not_numbers = threading.Event(), []
+
+    def only_number(value: Any) -> Any:
+        """What CAST may be given. It would take £900 for 0 and 1,200 for 1."""
+        if isinstance(value, str) and not _NUMBER.fullmatch(value):
+            if not is_blank(value):
+                not_numbers.append(value)
+                raise ValueError(value)
+            return None
+        return value
+
     try:
         with ExitStack() as stack:
             database.execute(f"PRAGMA hard_heap_limit = {MEMORY_LIMIT}").close()
             stack.enter_context(workspace.sorting_in_memory())
+            database.create_function(CAST_CHECK, 1, only_number)
             for name in _TABLE_FUNCTIONS:  # The first use of one looks like a write to the authorizer.
                 database.execute(f"SELECT * FROM {name}('[]')").fetchall()
             for category, limit in _LIMITS.items():
@@ -163,25 +207,28 @@ def _confined(workspace: Workspace) -> Iterator[sqlite3.Cursor]:
             database.set_authorizer(authorize)
             stack.callback(database.set_authorizer, None)
             cursor = stack.enter_context(closing(database.cursor()))
-            stack.enter_context(_deadline(database, late))
+            stack.enter_context(_deadline(database, late, seconds))
             yield cursor
     except MemoryError as error:
         raise WorkspaceError("The query needs too much memory. Ask for fewer rows or columns.") from error
     except sqlite3.Error as error:
+        if not_numbers:
+            shape = shown("".join("#" if mark.isnumeric() else mark for mark in not_numbers[0]))
+            raise WorkspaceError(f"CAST was given text like {shape}, and would make a wrong number of it.") from error
         if late.is_set():
-            raise WorkspaceError(f"The query was stopped after {TIME_LIMIT:g} seconds. Make it simpler.") from error
+            raise WorkspaceError(f"The query was stopped after {seconds:g} seconds. Make it simpler.") from error
         advice = "Use one SQLite SELECT, with names in double quotes and text in single quotes."
         raise WorkspaceError(f"SQL error: {error}. {advice} {_tables(workspace)}") from error
 
 
 @contextmanager
-def _deadline(database: sqlite3.Connection, late: threading.Event) -> Iterator[None]:
+def _deadline(database: sqlite3.Connection, late: threading.Event, seconds: float) -> Iterator[None]:
     """Interrupt the database, and set `late`, once the time is up. A count of SQLite's steps would not tell when."""
     done = threading.Event()
 
     def watch() -> None:
         # An interrupt that falls between two statements is lost, so it is repeated.
-        while not done.wait(0.05 if late.is_set() else TIME_LIMIT):
+        while not done.wait(0.05 if late.is_set() else seconds):
             late.set()
             database.interrupt()
 
@@ -219,7 +266,7 @@ def _tables(workspace: Workspace) -> str:
     return f"The tables are: {listed or 'none'}"
 
 
-def _page(rows: Iterable[tuple[Any, ...]], limit: int) -> Iterator[tuple[Any, ...]]:
+def _page(rows: Iterable[_Row], limit: int) -> Iterator[_Row]:
     """The first `limit` rows, or fewer if they are very long."""
     characters = 0
     for row in islice(rows, limit):

@@ -1,10 +1,12 @@
 """Read a model's SQL far enough to make SQLite take it as it was meant."""
 
+import copy
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import accumulate
 
 from ..regexes import lazy
-from .kinds import YMD, reading
+from .kinds import reading
 from .store import WorkspaceError
 from .words import any_case
 
@@ -18,7 +20,10 @@ _ONLY_NAMES = lazy(
     "add|alter|check|commit|constraint|create|current_(?:date|time|timestamp)|default|delete|drop|foreign|group|index"
     "|insert|into|nothing|order|primary|references|returning|set|table|to|transaction|unique|update"
 )
-_SUMS = ("sum", "total", "avg")
+_TEXT_TYPE = lazy("char|clob|text")
+# What `with_checked_casts` puts around a value. The comment tells its end from any other bracket.
+CAST_CHECK = "only_number"
+_CHECK_OPENS, _CHECK_CLOSES = f"{CAST_CHECK}(", "/**/) "
 _MOMENT = lazy(r"'\d{4}-\d\d-\d\d[T ]\d\d:\d\d[^']*'")
 
 
@@ -39,6 +44,9 @@ class Statement:
             del self.tokens[-1], self._spaced[-1]
         if ";" in self.tokens:
             raise WorkspaceError("Give one SQL statement at a time.")
+        # It is run inside brackets of ours, and must stay inside them.
+        if any(depth < 0 for depth in self._depths()):
+            raise WorkspaceError("SQL error: a bracket is closed that was never opened.")
 
     def without_first(self, word: str) -> "Statement":
         if self._word(0) == word:
@@ -55,34 +63,94 @@ class Statement:
         return [_unquoted(token).lower() for at, token in enumerate(self.tokens) if self._word(at + 1) != "."]
 
     @property
-    def summed(self) -> set[str]:
-        """The names that are, by themselves, the argument of `sum`, `total` or `avg`, in lower case."""
-        opened = (at + 2 for at in range(len(self.tokens)) if self._word(at) in _SUMS and self._word(at + 1) == "(")
-        places = (at + 2 if self._word(at + 1) == "." else at for at in opened)  # Past the `tickets.` of a name.
-        return {_unquoted(self.tokens[at]).lower() for at in places if self._word(at + 1) == ")"}
+    def text(self) -> str:
+        return "".join(f" {token}" if gap else token for token, gap in zip(self.tokens, self._spaced, strict=True))
 
     @property
     def uses_every_column(self) -> bool:
-        return "natural" in self.names or any(
-            token == "*" and self._word(at - 1) in ("select", "distinct", "all", ",", ".")
-            for at, token in enumerate(self.tokens)
-        )
+        return "natural" in self.names or any(map(self._is_star, range(len(self.tokens))))
 
-    def text(self, known: Collection[str], *, has_dates: bool) -> str:
-        """The statement as SQLite should get it. `known` has the names of fields and collections, in lower case."""
-        tokens = list(self.tokens)
+    @property
+    def is_extensible(self) -> bool:
+        """Whether its tables and its result can be given more columns, and it still means the same."""
+        stars = [depth for at, depth in enumerate(self._depths()) if self._is_star(at)]
+        by_place = any(token.isdecimal() and self._word(at - 1) in ("by", ",") for at, token in enumerate(self.tokens))
+        return "natural" not in self.names and not any(stars) and not (stars and by_place)
+
+    def as_meant(self, known: Collection[str], moments: str | None) -> "Statement":
+        """The statement as SQLite should get it.
+
+        `known` has the names of fields and collections, in lower case. `moments` is the kind of its date columns.
+        """
+        changed = {}
         for at, token in enumerate(self.tokens):
             if token.startswith('"') and len(token) > 1:
                 # SQLite takes a double-quoted name that it does not know for a string, but never one in backticks.
-                tokens[at] = quoted(_unquoted(token), "`")
+                changed[at] = quoted(_unquoted(token), "`")
             elif token.lower() in known and _ONLY_NAMES.fullmatch(token.lower()) and self._word(at + 1) != "by":
-                tokens[at] = quoted(token, "`")
-            elif has_dates and _MOMENT.fullmatch(token):
+                changed[at] = quoted(token, "`")
+            elif moments and _MOMENT.fullmatch(token):
                 # Moments compare as text, so this one must be written as the columns are.
-                tokens[at] = quoted(reading(YMD, _unquoted(token)) or _unquoted(token), "'")
+                changed[at] = quoted(reading(moments, _unquoted(token)) or _unquoted(token), "'")
             elif self._is_foreign_pattern(at):
-                tokens[at - 1 : at + 1] = "GLOB", quoted(_as_glob(_unquoted(token)), "'")
-        return _joined(tokens, self._spaced)
+                changed |= {at - 1: "GLOB", at: quoted(_as_glob(_unquoted(token)), "'")}
+        return self._with(changed)
+
+    def with_results(self, results: Iterable[str]) -> "Statement":
+        """The SELECT with more columns at the end of its result."""
+        added = "".join(f", {result}" for result in results)
+        if not added:
+            return self
+        ends = (at for at, depth in enumerate(self._depths()) if depth == 0 and self._word(at) == "from")
+        end = next(at for at in ends if self._word(at - 1) != "distinct")  # Not that of IS DISTINCT FROM.
+        return self._with({end: f"{added} FROM"})
+
+    def with_exact_division(self) -> "Statement | None":
+        """The statement with no division that drops a remainder, or None if it has none as it is."""
+        casts = [range(start, end) for start, end in self._casts() if "int" in self._word(end + 1)]
+        changed = {
+            at: "* 1.0 /"
+            for at, token in enumerate(self.tokens)
+            if token == "/" and not self._is_beside_a_fraction(at) and not any(at in cast for cast in casts)
+        }
+        return self._with(changed) if changed else None
+
+    def with_checked_casts(self) -> "Statement":
+        """The statement with the function `CAST_CHECK` around whatever it casts to a number."""
+        changed: dict[int, str] = {}
+        for start, end in self._casts():
+            if not _TEXT_TYPE.search(self._word(end + 1)):
+                changed |= {start: f"({_CHECK_OPENS}", end: f"{_CHECK_CLOSES}{self.tokens[end]}"}
+        return self._with(changed)
+
+    def _casts(self) -> Iterator[tuple[int, int]]:
+        """The places of the opening bracket and of the AS of each CAST."""
+        opened: list[int] = []
+        for at, token in enumerate(self.tokens):
+            if token == "(":
+                opened.append(at)
+            elif token == ")":
+                opened.pop()
+            elif opened and token.lower() == "as" and self._word(opened[-1] - 1) == "cast":
+                yield opened[-1], at
+
+    def _is_beside_a_fraction(self, at: int) -> bool:
+        """Whether a number such as 100.0 stands next to the token."""
+        before = self._word(at - 2) == "." and self._word(at - 1).isdecimal()
+        return before or (self._word(at + 1).isdecimal() and self._word(at + 2) == ".")
+
+    def _is_star(self, at: int) -> bool:
+        return self.tokens[at] == "*" and self._word(at - 1) in ("select", "distinct", "all", ",", ".")
+
+    def _depths(self) -> Iterator[int]:
+        """How many brackets are open after each token."""
+        return accumulate({"(": 1, ")": -1}.get(token, 0) for token in self.tokens)
+
+    def _with(self, changed: Mapping[int, str]) -> "Statement":
+        """A copy with other text for the tokens in these places."""
+        made = copy.copy(self)
+        made.tokens = [changed.get(at, token) for at, token in enumerate(self.tokens)]
+        return made
 
     def _is_foreign_pattern(self, at: int) -> bool:
         """Whether the token is the whole of a LIKE pattern, with letters whose case LIKE does not know."""
@@ -92,6 +160,11 @@ class Statement:
 
     def _word(self, at: int) -> str:
         return self.tokens[at].lower() if 0 <= at < len(self.tokens) else ""
+
+
+def as_written(name: str) -> str:
+    """The name of a result's column, which SQLite takes from its expression, less what was added to that."""
+    return name.replace("`", '"').replace(_CHECK_OPENS, "").replace(_CHECK_CLOSES, "")
 
 
 def quoted(name: str, mark: str = '"') -> str:
@@ -107,7 +180,3 @@ def _unquoted(token: str) -> str:
 
 def _as_glob(pattern: str) -> str:
     return any_case(pattern).replace("%", "*").replace("_", "?")
-
-
-def _joined(tokens: Sequence[str], spaced: Sequence[bool]) -> str:
-    return "".join(f" {token}" if gap else token for token, gap in zip(tokens, spaced, strict=True))

@@ -16,7 +16,7 @@ from ..errors import BadInputError
 from ..ledger.records import OUTBOX, Change, Origin, Records, same
 from ..protocol.conversation import Json
 from ..storage.database import transaction
-from .kinds import number_in, reading
+from .kinds import QUANTITIES, number_in, reading
 from .steps import next_step
 from .words import TOKENIZER, phrases_of, spaced
 
@@ -264,8 +264,13 @@ class Workspace:
     def _found(self, collection: Collection, match: str, where: Mapping[str, Any]) -> list[int]:
         """The numbers of all rows that match. That is quicker than searching once to count and again for a page."""
         table, index = collection.table, collection.index
-        tests = [f"{collection.column(f) if f in collection.fields else 'NULL'} = ? COLLATE NOCASE" for f in where]
-        values = [cell_of(value) for value in where.values()]
+        tests, values = [], []
+        for field, value in where.items():
+            cell, kind = collection.column(field) if field in collection.fields else "NULL", collection.kinds.get(field)
+            # A quantity equals itself in any spelling. Anything else is looked for as it is written.
+            quantity = reading(kind, cell_of(value)) if kind in QUANTITIES else None
+            tests.append(f"{cell} = ? COLLATE NOCASE" if quantity is None else f"reading('{kind}', {cell}) = ?")
+            values.append(cell_of(value) if quantity is None else quantity)
         first, joined = table, ""
         if match:
             tests, values = [f"{index} MATCH ?", *tests], [match, *values]

@@ -57,7 +57,8 @@ def refusal(content, name="data.csv"):
 def _look_at(workspace, added):
     collection = added.collection
     records = list(workspace.records(collection))
-    typed = select(workspace, f'SELECT * FROM "{collection.name}"', len(records), 0).rows
+    # Through a subquery an odd cell comes as the NULL that it counts as, not as its text.
+    typed = select(workspace, f'SELECT * FROM (SELECT * FROM "{collection.name}")', len(records), 0).rows
     if collection.numbered:
         for record in records + typed:
             del record[collection.key]

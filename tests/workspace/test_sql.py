@@ -5,6 +5,7 @@ import pytest
 
 from glimmer_desktop.ledger.records import Change
 from glimmer_desktop.workspace import sql
+from glimmer_desktop.workspace.computing import computed
 from glimmer_desktop.workspace.store import Workspace, WorkspaceError
 
 TICKETS = """id;customer;opened;Order Total;group;status;zip
@@ -104,6 +105,7 @@ def test_a_mistake_is_an_error_that_says_what_there_is(ask, query, message):
         "SELECT load_extension('{file}')",
         "SELECT writefile('{file}', 'x')",
         "SELECT * FROM pragma_database_list",
+        "SELECT sum(c3) FROM records_2",
         "SELECT about FROM collections",
         "SELECT count(*) FROM journal",
         "SELECT sql FROM sqlite_schema",
@@ -152,7 +154,8 @@ def test_a_value_and_a_page_are_bounded_in_length(ask):
 @pytest.mark.parametrize("total", [0, 5, 10_005, 10_006, 30_000])
 def test_a_page_states_the_total(workspace, total):
     found = sql.select(workspace, f"{ENDLESS} SELECT i FROM n LIMIT {total}", 2, 3)
-    assert found == (total, [{"i": 4}, {"i": 5}] if total else [])
+    assert found.total == total
+    assert found.rows == ([{"i": 4}, {"i": 5}] if total else [])
 
 
 @pytest.mark.parametrize(
@@ -178,7 +181,8 @@ def test_words_written_into_a_column_of_numbers_are_not_zero(workspace, tickets,
     for key, value in (("1", "waived"), ("2", 12.5), ("10", "7.25")):
         before = workspace.get(tickets, key)
         workspace.apply([Change("tickets", key, before, before | {"Order Total": value})])
-    assert ask('SELECT "Order Total" FROM tickets') == [(None,), (12.5,), (7.25,), (None,)]
+    assert ask('SELECT "Order Total" FROM tickets') == [("waived",), (12.5,), (7.25,), ("n/a",)]
+    assert ask('SELECT min("Order Total") FROM tickets') == [(7.25,)]
 
 
 @pytest.mark.parametrize(
@@ -193,13 +197,13 @@ def test_words_written_into_a_column_of_numbers_are_not_zero(workspace, tickets,
     ],
 )
 def test_a_condition_gives_its_records_as_they_are_written(workspace, tickets, condition, keys):
-    assert sql.matching(workspace, tickets, condition, 10) == [workspace.get(tickets, key) for key in keys]
+    assert computed(workspace, tickets, condition, {}, 10).records == [workspace.get(tickets, key) for key in keys]
 
 
 @pytest.mark.parametrize("condition", ["", "\"statu\" <> 'open'", "0) OR (1", "1; DELETE FROM records_2", "true"])
 def test_a_wrong_or_too_wide_condition_matches_nothing(workspace, tickets, condition):
     with pytest.raises(WorkspaceError):
-        sql.matching(workspace, tickets, condition, 3)
+        computed(workspace, tickets, condition, {}, 3)
 
 
 def test_records_that_came_from_no_file_can_be_queried():

@@ -20,7 +20,7 @@ from ..widgets.dialogs import Sheet
 from ..widgets.layout import column, form, row, scrolled
 from ..widgets.marks import Found, FoundList, found_in, marked_spans
 from ..widgets.table import Cell, Column, Table
-from ..widgets.text import CODE, Span, TextView
+from ..widgets.text import CODE, PLAIN, Span, TextView
 
 _HEIGHT = 290
 _MOST_ROWS_IN_SIGHT = 4
@@ -116,6 +116,8 @@ class ApprovalCard(QFrame):
         approval = self.approvals[place]
         tick = icon("circle-check", "good") if place in self._ticked else icon("circle-dashed", "muted")
         outcome = Cell(words.outcome_of(approval))
+        if notes := words.notes_of(approval):
+            outcome = Cell(f"{words.outcome_of(approval)} {notes[0]}", "warn")
         if concern := words.concern_of(approval):
             outcome = Cell(f"Held: it {concern}.", "bad" if words.is_grave(approval) else "warn")
         return [
@@ -130,8 +132,9 @@ class ApprovalCard(QFrame):
         findings, texts = approval.proposal.findings, texts_of(approval.proposal.prepared.arguments)
         self.arguments.show_spans(_arguments(approval))
         self.outcome.say(words.outcome_of(approval))
-        self.effect.show_text(changes := words.changes_of(approval))
-        self.effect.setVisible(bool(changes))
+        notes = [(PLAIN._replace(colour="warn"), f"{note}\n") for note in words.notes_of(approval)]
+        self.effect.show_spans([*notes, (CODE, changes := words.changes_of(approval))])
+        self.effect.setVisible(bool(notes or changes))
         planted = [Found(found.address, "bad", found.origin, Source(found.seq)) for found in findings.planted]
         self.found.show_found(found := [*planted, *found_in(texts, findings.marks)], self._ledger)
         self.found.setVisible(bool(found))

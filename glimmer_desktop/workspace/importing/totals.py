@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ...regexes import lazy
 from ..amounts import CURRENCY
 from ..kinds import COMMA, NUMBERS, POINT, fitting, is_blank, number_in
-from ..sql import number_sql
 from ..store import Collection, Workspace
+from ..survey import number_sql
 from .columns import Columns
 from .table import Batch, Row, SourceTable, shown
 

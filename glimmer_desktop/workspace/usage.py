@@ -1,0 +1,76 @@
+"""What a query does with its columns, as `tracing` reports it and `cautions` judges it."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from .kinds import AS_NUMBER, DATES, TIMES
+from .survey import Column
+
+
+class Sort(Enum):
+    """What SQLite has in hand at some point of a query."""
+
+    NUMBER = auto()
+    DATE = auto()
+    TIME = auto()
+    TEXT = auto()
+    # A date that strftime has written with a smaller part before a larger one.
+    UNSORTED_DATE = auto()
+    # It may be a number or text, as what is taken out of JSON may.
+    OTHER = auto()
+
+
+class How(Enum):
+    """A use of a value, other than a comparison, that can go wrong if it is text."""
+
+    ORDERED = auto()
+    CALCULATED = auto()
+    CAST = auto()
+    DATED = auto()
+    UNKNOWN = auto()
+
+
+class Strand(NamedTuple):
+    """One of the things that an expression can be, and the column or the literal that it comes from."""
+
+    sort: Sort
+    column: Column | None = None
+    literal: str | None = None
+    # Whether it has been cut, joined or otherwise made into other text.
+    reworked: bool = False
+    # Whether SQLite converts what it is compared with, as it does for a column and not for a sum.
+    converts: bool = False
+
+
+Value = frozenset[Strand]
+
+
+class Comparison(NamedTuple):
+    """Two values with an operator between them. IN, BETWEEN and joins are reported as these."""
+
+    left: Value
+    operator: str
+    right: Value
+
+
+class Shown(NamedTuple):
+    """A column of the result, by its name in lower case, that is a field of the query's table `table`."""
+
+    name: str
+    table: str
+    column: Column
+
+
+class Trace(NamedTuple):
+    """All that one query does with its columns."""
+
+    read: set[Column]
+    uses: list[tuple[How, Strand]]
+    comparisons: list[Comparison]
+    shown: list[Shown]
+
+
+def strand_of(column: Column) -> Strand:
+    """A column as a query first meets it."""
+    sorts = ((AS_NUMBER, Sort.NUMBER), (DATES, Sort.DATE), (TIMES, Sort.TIME))
+    return Strand(next((sort for kinds, sort in sorts if column.kind in kinds), Sort.TEXT), column, converts=True)
