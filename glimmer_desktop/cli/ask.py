@@ -12,10 +12,11 @@ from ..console.session import ConsoleSession, Options, UserMessage
 from ..errors import BadInputError
 from ..exports.exporting import check_target
 from ..ledger.ledger import Ledger
-from ..ledger.records import summary_of
+from ..ledger.records import OUTBOX, summary_of
 from ..ledger.verdict import ending_of
 from ..tools.mcp import McpServers
 from ..views.transcript import shortcomings
+from ..wording import plural
 from .choice import chosen_runtime
 from .output import exporting
 from .records import opened_workspace
@@ -59,7 +60,9 @@ def _report_calls(ledger: Ledger, workspace: str) -> None:
     for action in ledger.actions:
         if action.decided and action.status == "denied":
             warn(f"Denied {action.tool}: {action.decided.reason}")
-    if changes := ledger.changes:
-        to_export = command_line("records", "export", workspace, changes[0].collection, "--out", "FILE")
-        warn(f"{summary_of(changes)}. To export: {to_export}")
+    if edits := [change for change in ledger.changes if change.collection != OUTBOX]:
+        to_export = command_line("records", "export", workspace, edits[0].collection, "--out", "FILE")
+        warn(f"{summary_of(edits)}. To export: {to_export}")
         warn(f"To undo the last change: {command_line('records', 'undo', workspace)}")
+    if drafts := len(ledger.changes) - len(edits):
+        warn(f"{plural(drafts, 'draft')} went to the outbox. To review: {command_line('outbox', workspace)}")

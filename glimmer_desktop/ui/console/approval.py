@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFrame
 from ...agent.guard import texts_of
 from ...agent.policy import Approval, UserAnswer, UserEdit
 from ...ledger.ledger import Ledger
-from ...privacy.reading import Source
 from ...views import approvals as words
 from ...views.transcript import arguments_text
 from ..state import State
@@ -18,7 +17,7 @@ from ..theme import icon
 from ..widgets.controls import Line, Symbol, button, editor, field, set_style, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import column, form, row, scrolled
-from ..widgets.marks import Found, FoundList, found_in, marked_spans
+from ..widgets.marks import FoundList, found_in, marked_spans, planted_lines, with_planted
 from ..widgets.table import Cell, Column, Table
 from ..widgets.text import CODE, PLAIN, Span, TextView
 
@@ -135,7 +134,7 @@ class ApprovalCard(QFrame):
         notes = [(PLAIN._replace(colour="warn"), f"{note}\n") for note in words.notes_of(approval)]
         self.effect.show_spans([*notes, (CODE, changes := words.changes_of(approval))])
         self.effect.setVisible(bool(notes or changes))
-        planted = [Found(found.address, "bad", found.origin, Source(found.seq)) for found in findings.planted]
+        planted = planted_lines(findings.planted)
         self.found.show_found(found := [*planted, *found_in(texts, findings.marks)], self._ledger)
         self.found.setVisible(bool(found))
 
@@ -189,8 +188,8 @@ class ApprovalCard(QFrame):
 
 
 def _arguments(approval: Approval) -> Iterator[Span]:
-    marks = approval.proposal.findings.marks
+    findings = approval.proposal.findings
     for name, text in texts_of(approval.proposal.prepared.arguments).items():
         yield CODE._replace(colour="muted"), f"{name}: "
-        yield from marked_spans(text, [mark for mark in marks if mark.argument == name])
+        yield from marked_spans(text, with_planted(name, text, findings.marks, findings.planted))
         yield CODE, "\n"

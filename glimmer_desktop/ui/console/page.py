@@ -109,7 +109,6 @@ class ConsolePage(Page):
         tools = (
             button("Settings", lambda: self.start(self._settings()), "sliders-horizontal"),
             menu_button("MCP", mcp, "plug", name="MCP servers"),
-            button("Permissions", self._permissions, "shield-alert", name="What is allowed for this conversation"),
         )
         head = row(
             label("Workspace", "muted"),
@@ -121,7 +120,10 @@ class ConsolePage(Page):
             ledger,
             self.more_button,
         )
-        self._writing = holder(column(self.box, row(*self._after, None, self.context, self.send_button)))
+        allowed = button(
+            "Permissions", self._permissions, "shield-alert", "quiet", name="What is allowed for this conversation"
+        )
+        self._writing = holder(column(self.box, row(*self._after, allowed, None, self.context, self.send_button)))
         main = holder(column(head, (self.view, 1), self.drafts_notice, self.approval, self._writing))
         add(self.body, (split((card(self.new_button, (self.list, 1), margin=8), 220), (main, 980)), 1))
         self.box.submitted.connect(self._submit)
