@@ -30,6 +30,7 @@ EXPECTED = {
     "records delete": (0, "Deleted tickets from the workspace Support."),
     "records export": (0, "Wrote retagged.csv."),
     "records import": (0, "50 records"),
+    "records import Support tickets.csv --into": (0, "0 new, 0 changed, 0 missing, 50 unchanged"),
     "records query": (0, '"queue": "billing"'),
     "records track": (0, "To run it: glimmer-desktop run priority"),
     "records undo": (0, "Undone: Updated 50 records in tickets."),

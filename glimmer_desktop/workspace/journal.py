@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -14,6 +14,7 @@ from .merging.writing import statements_for
 from .reshaping import Reshaping, drop_if_unused
 from .store import Collection, Workspace, WorkspaceError
 
+_Change = TypeVar("_Change", bound=Change)
 _ENTRY = "SELECT number, at, message_at, summary, undone_at FROM journal"
 
 
@@ -40,7 +41,7 @@ class Committed(NamedTuple):
     changes: tuple[Change, ...]
 
 
-class Journalled(Change, frozen=True, omit_defaults=True):
+class _Journalled(Change, frozen=True, omit_defaults=True):
     """A change, with what else it takes to undo it exactly."""
 
     # Where a deleted record stood.
@@ -108,7 +109,13 @@ class Journal:
 
     def changes_of(self, number: int) -> list[Change]:
         rows = self._database.execute("SELECT changes FROM journal WHERE number = ?", (number,))
-        return [change for (changes,) in rows for change in msgspec.json.decode(changes, type=list[Change])]
+        return [change for (changes,) in rows for change in _decoded(changes, Change)]
+
+    def first_changes_of(self, number: int, most: int) -> tuple[list[Change], int]:
+        """An entry's first changes, and how many it has in all. Only those are decoded."""
+        row = self._database.execute("SELECT changes FROM journal WHERE number = ?", (number,)).fetchone()
+        changes = msgspec.json.decode(row[0], type=list[msgspec.Raw]) if row else []
+        return [msgspec.json.decode(change, type=Change) for change in changes[:most]], len(changes)
 
     def committed_by(self, run: str, seq: int) -> Committed | None:
         """What that action of that run changed, or None if it changed nothing."""
@@ -165,7 +172,7 @@ class Journal:
         except WorkspaceError as error:
             raise BadInputError(f"Nothing was undone: {error}") from error
 
-    def _enter(self, summary: str, changes: list[Journalled] | msgspec.Raw, origin: Origin | None) -> int:
+    def _enter(self, summary: str, changes: list[_Journalled] | msgspec.Raw, origin: Origin | None) -> int:
         source = msgspec.structs.astuple(origin) if origin else (None, None, None, None)
         try:
             written = self._database.execute(
@@ -176,7 +183,7 @@ class Journal:
             raise WorkspaceError("The change is too large to be undone. Make it in smaller groups.") from error
         return written.lastrowid or 0
 
-    def _journalled(self, changes: Sequence[Change]) -> list[Journalled]:
+    def _journalled(self, changes: Sequence[Change]) -> list[_Journalled]:
         known = self._workspace.collections()
         fields = {name: set(collection.fields) for name, collection in known.items()}
         journalled = []
@@ -188,7 +195,7 @@ class Journal:
             added = tuple(field for field in change.after or () if field not in had)
             had.update(added)
             journalled.append(
-                Journalled(change.collection, change.id, change.before, change.after, change.external, row, added)
+                _Journalled(change.collection, change.id, change.before, change.after, change.external, row, added)
             )
         return journalled
 
@@ -196,7 +203,7 @@ class Journal:
         query = "SELECT changes FROM journal WHERE number = ? AND undone_at IS NULL"
         if not (stored := self._database.execute(query, (number,)).fetchone()):
             raise WorkspaceError("that change has been undone already, or its collection is deleted.")
-        changes = msgspec.json.decode(stored[0], type=list[Journalled])[::-1]
+        changes = _decoded(stored[0], _Journalled)[::-1]
         self._require_nothing_built_on(number, changes)
         if reshaping := self.reshaping_of(number):
             self._undo_reshaping(number, reshaping, changes)
@@ -208,7 +215,7 @@ class Journal:
                     drop_if_unused(self._workspace, self._workspace.collection(change.collection), field)
         self._database.execute("UPDATE journal SET undone_at = ? WHERE number = ?", (time.time(), number))
 
-    def _undo_reshaping(self, number: int, reshaping: Reshaping, changes: Sequence[Journalled]) -> None:
+    def _undo_reshaping(self, number: int, reshaping: Reshaping, changes: Sequence[_Journalled]) -> None:
         """Take back a merge or an added field."""
         collection = self._workspace.collection(reshaping.collection)
         last_merge = self.last_merge(collection)
@@ -253,6 +260,12 @@ class Journal:
                     reversal = Change(*place, now, _with_fields_of(change.before, change.fields, now))
             reversed_so_far[place] = reversal
             yield reversal
+
+
+def _decoded(changes: bytes, kind: type[_Change]) -> list[_Change]:
+    """An entry's changes, decoded one at a time, since one long call would keep the window's thread waiting."""
+    decode = msgspec.json.Decoder(kind).decode
+    return [decode(change) for change in msgspec.json.decode(changes, type=list[msgspec.Raw])]
 
 
 def _without(change: Change, fields: Container[str]) -> Change:

@@ -1,9 +1,14 @@
 """Editing, merging and exporting in Records, with real clicks and keys."""
 
 import csv
+import gc
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from glimmer_desktop import garbage
+from glimmer_desktop.workspace.merging.plan import Plan
 
 MONDAY = 'id,status,amount,note\nA,open,10,"two\nlines"\nB,open,1200,\nC,held,30,\nD,open,pending,\nE,open,5,\n'
 
@@ -80,6 +85,7 @@ def test_export_writes_the_rows_in_view_in_their_order(window, command, tmp_path
     async def story(user):
         page, table = await records_of(user, 5)
         page.browser.sort_by(2)
+        await user.reads("pending")  # The note on the odd cell.
         await user.type("Filter records", "open")
         await user.until(lambda: len(table.rows) == 4)
         await user.export(tmp_path / "out.csv", "Export this collection")
@@ -132,5 +138,38 @@ def test_the_window_asks_for_a_key(window, command, tmp_path):
         await user.click("Compare")
         await user.click("Merge")
         await user.until(lambda: len(table.rows) == 3)
+
+    window(story)
+
+
+def test_a_field_that_a_command_takes_back_does_not_break_the_view(window, command, tmp_path):
+    command("records", "import", "Desk", written(tmp_path / "orders.csv", MONDAY))
+    command("records", "import", "Desk", written(tmp_path / "next.csv", "id,tip\nA,1\nB,2\n"), "--into", "orders")
+
+    async def story(user):
+        page, table = await records_of(user, 5)
+        page.browser.sort_by(4)
+        await user.settle()
+        command("records", "undo", "Desk")
+        await user.type("Filter records", "held")
+        await user.until(lambda: len(table.rows) == 1)
+        assert table.texts(0)[0] == "C"
+
+    window(story)
+
+
+def test_a_plan_is_freed_once_its_preview_has_closed(window, command, tmp_path):
+    command("records", "import", "Desk", written(tmp_path / "orders.csv", MONDAY))
+
+    async def story(user):
+        page, _ = await records_of(user, 5)
+        with garbage.paused():
+            page.bring_in([written(tmp_path / "next.csv", MONDAY + "F,open,7,\n")])
+            await user.click("Preview the merge")
+            await user.click("Merge")
+            await user.until(lambda: not page.importer.busy)
+            await user.settle()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            assert not any(isinstance(held, Plan) for held in gc.get_objects())
 
     window(story)

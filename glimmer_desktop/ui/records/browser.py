@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from ...console.records import on_workspace
 from ...protocol.conversation import Json
 from ...wording import plural
-from ...workspace.browsing import ordered, record_at
+from ...workspace.browsing import Ordered, ordered, record_at
 from ...workspace.saved import SavedWorkspace
 from ...workspace.store import Collection, cell_text
 from ..page import Page
@@ -32,6 +32,16 @@ class View(NamedTuple):
     words: str
     field: str | None
     descending: bool
+
+    def rows_of(self, workspace: SavedWorkspace, collection: Collection) -> Ordered:
+        collection = _latest(workspace, collection)
+        sorted_by = self.field if self.field in collection.fields else None
+        return ordered(workspace, collection, self.words, sorted_by, self.descending)
+
+
+def _latest(workspace: SavedWorkspace, collection: Collection) -> Collection:
+    """The collection as it is now, since an undo elsewhere may have taken a field away. As it was, if it is deleted."""
+    return next((found for found in workspace.collections().values() if found.number == collection.number), collection)
 
 
 def _identity(workspace: SavedWorkspace, collection: Collection) -> tuple[str, int]:
@@ -137,7 +147,7 @@ class Browser(QWidget):
             return
         view = self.view
         await asyncio.sleep(0.15 if view.words and not keep_place else 0)  # Until the typing pauses.
-        numbers, notes = await on_workspace(shown[0].name, lambda workspace: ordered(workspace, shown[1], *view))
+        numbers, notes = await on_workspace(shown[0].name, lambda workspace: view.rows_of(workspace, shown[1]))
         if shown is not self._shown:
             return
         if not keep_place:
@@ -161,9 +171,10 @@ class Browser(QWidget):
             table.setCurrentIndex(table.model().index(numbers.index(current or 0), column_))
 
     def _record(self, number: int) -> Json:
-        with self._page.reporting():
-            if self._shown:
-                return record_at(*self._shown, number)
+        if self._shown:
+            workspace, collection = self._shown
+            with self._page.reporting():
+                return record_at(workspace, _latest(workspace, collection), number)
         return {}
 
     def _cells(self, number: int) -> list[Cell]:

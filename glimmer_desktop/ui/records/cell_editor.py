@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QTableView
 
-_LONGEST, _NARROWEST = 200, 160
+_LONGEST, _NARROWEST = 200, 100
 
 
 def fits_one_line(text: str) -> bool:

@@ -54,6 +54,7 @@ async def edit_in_dialog(
 
     if refusal:
         sheet.banner.fail(refusal)
+        sheet.resize(sheet.width(), sheet.heightForWidth(sheet.width()))
     await sheet.submit(lambda: _save(page, name, collection, record, field_name, entered()))
 
 

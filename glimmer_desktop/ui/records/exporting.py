@@ -2,7 +2,6 @@
 
 from ...console.records import on_workspace
 from ...wording import plural
-from ...workspace.browsing import ordered
 from ...workspace.exporting import export_collection
 from ...workspace.merging.sources import check_not_merged
 from ...workspace.saved import SavedWorkspace
@@ -17,10 +16,8 @@ _FORMATS = (("CSV", "csv"), ("Excel", "xlsx"), ("TSV", "tsv"), ("JSON", "json"),
 
 
 async def export(page: Page, name: str, collection: Collection, view: View) -> None:
-    def numbers_in(workspace: SavedWorkspace, wanted: View) -> list[int]:
-        return ordered(workspace, workspace.current(collection), *wanted).numbers
-
-    in_view, in_all = await on_workspace(name, lambda opened: (len(numbers_in(opened, view)), opened.count(collection)))
+    in_view = len((await on_workspace(name, lambda workspace: view.rows_of(workspace, collection))).numbers)
+    in_all = await on_workspace(name, lambda workspace: workspace.count(collection))
     order = f", sorted by {view.field}" if view.field else ""
     options = [(f"All {plural(in_all, 'record')}{order}", False)]
     if in_view < in_all:
@@ -36,7 +33,7 @@ async def export(page: Page, name: str, collection: Collection, view: View) -> N
 
     def write(workspace: SavedWorkspace) -> int:
         check_not_merged(path)
-        numbers = numbers_in(workspace, wanted)
+        numbers = wanted.rows_of(workspace, collection).numbers
         export_collection(workspace, collection.name, path, numbers)
         return len(numbers)
 

@@ -16,6 +16,8 @@ from ..widgets.layout import card, column, row, split
 from ..widgets.table import Cell, Column, Table
 from ..widgets.text import TextView
 
+_MOST_SHOWN = 200
+
 
 class JournalPanel(QWidget):
     """The list of a workspace's changes, with the selected one before and after."""
@@ -73,7 +75,11 @@ class JournalPanel(QWidget):
 def _detail(workspace: SavedWorkspace, entry: Entry) -> str:
     reshaping = workspace.journal.reshaping_of(entry.number)
     lines = [f"New fields: {', '.join(reshaping.added)}"] if reshaping and reshaping.added else []
-    return "\n".join([*lines, changes_text(workspace.journal.changes_of(entry.number), 200)])
+    changes, total = workspace.journal.first_changes_of(entry.number, _MOST_SHOWN)
+    lines.append(changes_text(changes, _MOST_SHOWN))
+    if total > len(changes):
+        lines.append(f"… and {total - len(changes):,} more")
+    return "\n".join(lines)
 
 
 def _cells(entry: Entry) -> list[Cell | str]:

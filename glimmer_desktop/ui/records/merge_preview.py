@@ -40,13 +40,12 @@ class MergePreview:
         self._tabs.setMinimumHeight(300)
         content: list[QWidget | tuple[QWidget, int]] = [self._counts]
         if said := remarks(plan):
-            content.append(label(for_window(" ".join(said))[:700], "small", wrap=True))
-        content.append((self._tabs, 1))
+            content.append(_remarks(for_window(" ".join(said))))
+        content += [(self._tabs, 1), self._remove]
         if self._private:
             content.append(self._marks())
-        if plan.missing:
-            content.append(self._remove)
         self._sheet = Sheet(parent, f"Merge into {plan.collection.name}?", *content, actions=["Merge"], width=900)
+        self._remove.setVisible(bool(plan.missing))
         self._remove.toggled.connect(self._show_conflicts)
         self._show_conflicts()
         if not plan.contested:
@@ -59,10 +58,13 @@ class MergePreview:
 
     async def answer(self) -> tuple[Decisions, MarkChanges] | None:
         """What the user has decided, and changed in the marks of new fields. None for no merge."""
-        if not await self._sheet.answer():
-            return None
-        ticked = [field for field, box in self._private.items() if box.isChecked()]
-        return self.decisions, MarkChanges.between(self._plan.reshaping.private, ticked)
+        try:
+            if not await self._sheet.answer():
+                return None
+            ticked = [field for field, box in self._private.items() if box.isChecked()]
+            return self.decisions, MarkChanges.between(self._plan.reshaping.private, ticked)
+        finally:
+            del self._conflicts  # It refers back to this, and a plan is too large to be left to the cycle collector.
 
     def _conflicts_page(self) -> QWidget:
         actions = row(
@@ -115,6 +117,8 @@ class MergePreview:
         grid = QGridLayout()
         for number, box in enumerate(self._private.values()):
             grid.addWidget(box, *divmod(number, 4))
+        for place in range(4):
+            grid.setColumnStretch(place, 1)
         area = scrolled(column(grid, None))
         area.setFixedHeight(min((len(self._private) + 3) // 4 * 25 + 4, 60))
         return holder(column(label("NEW FIELDS THAT ARE PRIVATE", "section"), area, spacing=4))
@@ -154,3 +158,13 @@ class MergePreview:
         self._waiting.setText(f"{left:,} left to settle" if left else "All settled")
         self._sheet.buttons[0].setEnabled(not left)
         return left
+
+
+def _remarks(text: str) -> QWidget:
+    """Small text, which scrolls if it is longer than about four lines."""
+    words = label(text, "small", wrap=True)
+    if len(text) < 500:
+        return words
+    area = scrolled(column(words))
+    area.setFixedHeight(68)
+    return area

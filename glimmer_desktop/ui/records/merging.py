@@ -56,8 +56,8 @@ class Merger:
         fields = scrolled(column(form(*((f"{file} into", box) for file, box in zip(files, boxes, strict=True))), None))
         fields.setFixedHeight(min(len(boxes), 6) * 38)
         text = (
-            "The columns are those of records that you have. A merge brings those up to date and keeps your edits, "
-            "added fields and marks. You see what it would change first."
+            "It has the columns of a collection that is here already. A merge brings that up to date, and keeps your "
+            "edits, added fields and marks. Nothing changes until you have seen the preview."
         )
         actions = ["Import as new", "Preview the merge"]
         sheet = Sheet(self._page, "Is this a fresh export?", label(text, wrap=True), fields, actions=actions, width=520)

@@ -1,7 +1,7 @@
 """A table over any sequence. Only the rows in sight are ever asked for."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QFont, QIcon, QKeyEvent, QPainter, QPaintEvent
@@ -105,7 +105,12 @@ class _Model(QAbstractTableModel):
         column = self.columns[section]
         if role == _ALIGNMENT:
             return _RIGHT if column.right else None
-        return visible(column.title) if role == _TEXT else column.icon
+        if role == _ICON:
+            return column.icon
+        header = cast(QTableView, self.parent()).horizontalHeader()
+        has_arrow = header.isSortIndicatorShown() and header.sortIndicatorSection() == section
+        # The style draws the arrow over the end of a heading.
+        return f"{visible(column.title)}\N{EM SPACE}" if column.right and has_arrow else visible(column.title)
 
 
 class Table(QTableView, Generic[_T]):

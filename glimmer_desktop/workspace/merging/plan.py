@@ -1,7 +1,7 @@
 """A merge that has been worked out and not yet made: what it would do, and making exactly that."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -138,11 +138,13 @@ class Plan(msgspec.Struct):
 
     def _encoded(self, changes: list[Change]) -> bytes:
         """The changes as the journal has them, where a removed record keeps its place."""
-        journalled: list[Any] = [
-            change if change.after is not None else msgspec.structs.asdict(change) | {"row": self.rows[change.id]}
+        # One at a time, since a single long call would keep the window's thread waiting.
+        encode, rows = msgspec.json.encode, self.rows
+        encoded = [
+            encode(msgspec.structs.asdict(change) | {"row": rows[change.id]} if change.after is None else change)
             for change in changes
         ]
-        return msgspec.json.encode(journalled)
+        return b"[%b]" % b",".join(encoded)
 
     def _summary(self, changes: list[Change]) -> str:
         """It names no file and no column, since a conversation is told it and those are an outsider's words."""
