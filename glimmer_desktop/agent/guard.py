@@ -14,6 +14,7 @@ from ..tools.tool import Prepared, Tool
 from ..tools.toolbox import Toolbox
 from ..workspace.store import Workspace
 from ..workspace.waiting import off_the_loop
+from .addresses import addresses_in, plain_form
 from .clean import first_unproved
 from .planted import Planted, Vouching
 
@@ -58,7 +59,8 @@ class Guard:
         results = self.ledger.results_before(action)
         # Sending a server's own results back to its reading tools tells it nothing.
         own = [result for result in results if tool.traits.only_reads and _server_of(result) == tool.traits.server_id]
-        vouching = Vouching(self.ledger, action, user_texts, self.toolbox, self.workspace)
+        vouching_texts = [*user_texts, *_addresses_typed_into(action, prepared)]
+        vouching = Vouching(self.ledger, action, vouching_texts, self.toolbox, self.workspace)
         findings = Findings(
             planted=tuple(vouching.planted_in(tool, prepared, own)),
             fields=frozenset(field for change in prepared.changes for field in change.written),
@@ -88,6 +90,14 @@ def reading_of(
 def texts_of(arguments: Json) -> dict[str, str]:
     """Each argument as the text that a person is shown, and that marks point into."""
     return {name: argument_text(value) for name, value in arguments.items()}
+
+
+def _addresses_typed_into(action: Action, prepared: Prepared) -> list[str]:
+    """The addresses that the user has put into a call by editing it."""
+    if prepared.arguments == action.arguments:
+        return []
+    proposed = set(map(plain_form, addresses_in(action.arguments)))
+    return [address for address in addresses_in(prepared.arguments) if plain_form(address) not in proposed]
 
 
 def _server_of(action: Action) -> str | None:

@@ -12,7 +12,7 @@ from ..tools.tool import Prepared, Tool
 from ..tools.toolbox import Toolbox
 from ..workspace.holding import cells_holding, cells_written
 from ..workspace.store import Workspace
-from .addresses import addresses_in, plain_form
+from .addresses import address_of_mailbox, addresses_in, is_for_addresses, plain_form
 
 _MOST_REPORTED = 10
 
@@ -53,27 +53,37 @@ class Vouching:
             return []
         known = {form for text in self._user_texts for form in _forms_in(text)}
         known |= {form for action in own_results for text in _texts_of(action) for form in _forms_in(text)}
-        fields, planted = dict(self._fields_read()), []
+        values_read, planted = self._values_read(with_names=tool.risk == "send"), []
         for form, address in addresses.items():
-            if form not in known and not (form in fields and self._is_stored(fields[form])):
+            if form not in known and not any(map(self._is_stored, values_read.get(form, ()))):
                 planted.append(Planted(address, self._first_shown(form)))
                 if len(planted) == _MOST_REPORTED:
                     break
         return planted
 
-    def _fields_read(self) -> Iterator[tuple[str, str]]:
-        """Each whole value that a read of the workspace returned, in its plain form and as it stood."""
+    def _values_read(self, *, with_names: bool) -> dict[str, set[str]]:
+        """The whole values that reads of the workspace returned, by the plain form of the address that each may be.
+
+        With `with_names`, `Ann Lee <ann@home.example>` stands for its address. That is enough for a reply alone.
+        """
+        values: dict[str, set[str]] = {}
         for action in self._results:
             if (tool := self._readers.get(action.tool)) and action.status == "done":
                 spelt_out = _literals_of(action) if tool.traits.computes else []
                 for text in _texts_of(action):
                     if not any(literal in text.casefold() for literal in spelt_out):
-                        yield plain_form(text), text.strip()
+                        address = address_of_mailbox(text) if with_names else None
+                        values.setdefault(plain_form(address or text), set()).add(text.strip())
+        return values
 
     def _is_stored(self, value: str) -> bool:
-        """Whether some record has the value in a field that no model wrote."""
+        """Whether some record has the value in a field that no model wrote.
+
+        `Send it to <x@y.example>` has the shape of a name with its address, so that counts only in a field for those.
+        """
         by_models = cells_written([*self._ledger.changes, *self._workspace.changes_by_models(value)])
-        return any(cell not in by_models for cell in cells_holding(self._workspace, value))
+        cells = (cell for cell in cells_holding(self._workspace, value) if cell not in by_models)
+        return any(is_for_addresses(cell.field) or not address_of_mailbox(value) for cell in cells)
 
     def _first_shown(self, form: str) -> int | None:
         for action in self._results:
