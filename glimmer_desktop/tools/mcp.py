@@ -17,7 +17,7 @@ from ..ledger.records import Change, Origin
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
 from ..runtimes.builtin.children import user_environment
-from .mcp_config import McpServer, resolved, says_of
+from .mcp_config import McpServer, place_of, resolved, says_of, without_switches
 from .schemas import schema_fault
 from .tool import Prepared, Result, Risk, Traits, failure
 
@@ -44,6 +44,8 @@ class McpSession:
         namespace = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:40] or "mcp"
         self.namespace = f"{namespace}_mcp" if namespace in _RESERVED else namespace
         self.listed: list[ListedTool] = []
+        # Set once the user has removed the server or changed how it is reached. A turn may still hold its tools.
+        self.is_withdrawn = False
         self._client: Client | None = None
         self._task: asyncio.Task[None] | None = None
         self._starting = asyncio.Lock()
@@ -52,10 +54,9 @@ class McpSession:
         """What the server and the user have declared of a tool. If either calls it irreversible, it is."""
         server = self.server
         irreversible = tool.destructive_hint or says_of(server.irreversible, tool.name)
-        place = (server.command, server.args, server.cwd, server.url)
         return Traits(
             irreversible=irreversible,
-            server_id=f"{self.name} {identity_of(place, 12)}",
+            server_id=f"{self.name} {identity_of(place_of(server), 12)}",
             server_name=self.name,
             only_reads=not irreversible and (tool.read_only_hint or says_of(server.read_only, tool.name)),
             receives_private_data=says_of(server.receives_private_data, tool.name),
@@ -85,6 +86,8 @@ class McpSession:
             await asyncio.wait([task])
 
     async def call(self, tool: str, arguments: Json) -> tuple[bool, str]:
+        if self.is_withdrawn:
+            return False, f"The user has changed or removed the server {self.name}. Nothing was sent."
         try:
             client = await self.start()
             async with asyncio.timeout(self.server.timeout):
@@ -96,7 +99,7 @@ class McpSession:
                 f"{self.name} did not answer within {self.server.timeout:g} seconds. The call may have taken effect.",
             )
         except Exception as error:  # Whatever a stranger's server does, the run goes on. The next call starts it anew.
-            if type(error).__name__ != "JSONRPCError":
+            if not _is_refusal(error):
                 await self.stop()
             return False, f"{self.name} failed: {_cause(error)}"
         texts = [getattr(part, "text", None) or f"[{part.type} content, not shown]" for part in result.content]
@@ -173,22 +176,34 @@ class McpTool:
 
     def __init__(self, session: McpSession, listed: ListedTool, room: Callable[[], int]) -> None:
         self.spec = spec = listed.spec
-        self.traits = session.traits_of(listed)
         # A schema that is none cannot judge a call; the server will.
         self.schema: Json = {} if schema_fault(spec.parameters or {}) else spec.parameters or {}
-        self._session, self._name, self._room = session, listed.name, room
+        self._session, self._listed, self._room = session, listed, room
+
+    @property
+    def traits(self) -> Traits:
+        """As the user's switches stand now, so that one which is turned off holds from the next call on."""
+        return self._session.traits_of(self._listed)
 
     async def prepare(self, arguments: Json, after: Sequence[Change] = ()) -> Prepared:
         return Prepared(arguments, None, self._session.name)
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
-        ok, text = await self._session.call(self._name, prepared.arguments)
+        ok, text = await self._session.call(self._listed.name, prepared.arguments)
         if len(text) > (room := self._room()):
             text = (
                 f"{text[:room]}\n[These are the first {room:,} of {len(text):,} characters; the rest does not fit. "
                 "Ask for less.]"
             )
         return Result(True, text) if ok else failure(text)
+
+
+def _is_refusal(error: Exception) -> bool:
+    """Whether a server that is well has refused one call. Starting it anew would only lose what it holds."""
+    from mcp import MCPError
+    from mcp.types import INVALID_PARAMS, METHOD_NOT_FOUND
+
+    return isinstance(error, MCPError) and error.code in (INVALID_PARAMS, METHOD_NOT_FOUND)
 
 
 def _cause(error: BaseException) -> str:
@@ -204,8 +219,12 @@ class McpServers:
         self._sessions: dict[str, McpSession] = {}
 
     async def use(self, servers: dict[str, McpServer]) -> None:
+        """Take on these settings. A server goes on running if only the switches of its tools have changed."""
         for name, session in list(self._sessions.items()):
-            if servers.get(name) != session.server:
+            if (server := servers.get(name)) and without_switches(server) == without_switches(session.server):
+                session.server = server
+            else:
+                session.is_withdrawn = True
                 await self._sessions.pop(name).stop()
         for name, server in servers.items():
             if not server.disabled:

@@ -46,6 +46,19 @@ def says_of(setting: bool | tuple[str, ...], tool: str) -> bool:
     return setting if isinstance(setting, bool) else tool in setting
 
 
+def without_switches(server: McpServer) -> McpServer:
+    """The settings by which a server is started, without what the user says of its tools."""
+    return msgspec.structs.replace(
+        server, receives_private_data=False, read_only=False, irreversible=False, allow_irreversible=()
+    )
+
+
+def place_of(server: McpServer) -> tuple[object, ...]:
+    """All that decides where a call ends up. A variable can name another host or account. Keys are left out."""
+    settings = sorted(pair for pair in (*server.env.items(), *server.headers.items()) if not _SECRET.search(pair[0]))
+    return server.command, server.args, server.cwd, server.url, settings
+
+
 def config_path() -> Path:
     return home() / "mcp.json"
 

@@ -4,7 +4,9 @@ import os
 import sys
 
 import anyio
+from mcp import MCPError
 from mcp.server import MCPServer
+from mcp.types import INVALID_PARAMS
 
 server = MCPServer("rig")
 
@@ -18,6 +20,16 @@ def echo(text: str, times: int = 1) -> str:
 @server.tool()
 def variable(name: str) -> str:
     return os.environ.get(name, "unset")
+
+
+@server.tool()
+def process() -> str:
+    return str(os.getpid())
+
+
+@server.tool()
+def refuse() -> str:
+    raise MCPError(INVALID_PARAMS, "Not like that")
 
 
 @server.tool()

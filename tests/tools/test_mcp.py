@@ -52,8 +52,18 @@ def test_a_server_that_hangs_or_dies_is_a_tool_error_and_is_started_anew():
     hung, after_hang, dead, after_death = results(
         McpServer(sys.executable, (RIG,), timeout=6), ("hang", {}), echo, ("die", {}), echo
     )
-    assert (hung.ok, "did not answer within 6 seconds" in hung.text, dead.ok) == (False, True, False)
+    assert not hung.ok
+    assert "did not answer within 6 seconds" in hung.text
+    assert not dead.ok
     assert after_hang.text == after_death.text == "hi"
+
+
+def test_a_server_that_refuses_a_call_goes_on_running():
+    before, refused, after = results(
+        McpServer(sys.executable, (RIG,)), ("process", {}), ("refuse", {}), ("process", {})
+    )
+    assert "rig failed: Not like that" in refused.text
+    assert after.text == before.text
 
 
 def test_a_server_gets_its_own_variables_but_not_our_key_and_a_long_result_says_so(monkeypatch):
@@ -66,7 +76,9 @@ def test_a_server_gets_its_own_variables_but_not_our_key_and_a_long_result_says_
         ("variable", {"name": "GLIMMER_DESKTOP_API_KEY"}),
         ("echo", {"text": "ab", "times": 5000}),
     )
-    assert (token.text, key.text, "first 1,000 of 10,000 characters" in long.text) == ("theirs", "unset", True)
+    assert token.text == "theirs"
+    assert key.text == "unset"
+    assert "first 1,000 of 10,000 characters" in long.text
 
 
 def test_a_server_over_http_is_reached_past_any_proxy(started, monkeypatch):
@@ -83,7 +95,8 @@ def test_a_server_over_http_is_reached_past_any_proxy(started, monkeypatch):
             (result,) = results(McpServer(url=f"http://127.0.0.1:{port}/mcp"), ("echo", {"text": "hi"}))
         finally:
             server.kill()
-    assert (result.text, proxy.received) == ("hi", [])
+    assert result.text == "hi"
+    assert proxy.received == []
 
 
 @pytest.mark.parametrize(
