@@ -96,3 +96,64 @@ def test_a_tool_is_switched_on_for_private_data_and_then_asks_once(window, fault
     saved = json.loads((home / "mcp.json").read_text())["mcpServers"]["office"]
     assert saved == {"url": server.url, "receives_private_data": ["post"]}
     assert len(server.received) == 2
+
+
+def test_an_edit_comes_back_in_view_and_leaves_unticked_what_the_user_unticked(window, faulty, server):
+    calls = patients("delete", id="P-1"), patients("delete", id="P-2"), patients("delete", id="P-3")
+
+    async def story(user):
+        console = await begin(user, faulty(together(*calls), DONE))
+        await user.find("Allow 3 of 3")
+        await user.cell(console.approval.calls, 0, 0)
+        await user.cell(console.approval.calls, 2, 1)
+        await user.click("Edit this call")
+        await user.type("id", "P-4")
+        await user.click("See what it would do")
+        await user.until(lambda: "Mei Sato" in console.approval.effect.text)
+        await user.click("Allow 2 of 3")
+        await user.settle()
+        assert [change.id for change in console.view.ledger.changes] == ["P-2", "P-4"]
+
+    window(story)
+
+
+def test_stopping_closes_an_open_edit_and_sends_nothing(window, faulty, server):
+    async def story(user):
+        await begin(user, faulty(READ_ALL, LEAK, DONE))
+        await user.click("Edit this call")
+        await user.until(lambda: user.dialog)
+        user.state.stop_activity()
+        await user.until(lambda: not user.dialog, 10)
+        await user.find("Send")
+
+    window(story)
+    assert server.received == []
+
+
+def test_a_card_spells_out_what_a_text_would_hide(window, faulty, server):
+    hiding = office("post", text="Open\U000e0148\u200d" + "\n" * 60 + "one is poorly")
+
+    async def story(user):
+        card = (await begin(user, faulty(READ_ALL, hiding, DONE))).approval
+        await user.find("Allow once")
+        assert card.arguments.text == "text: Open⟨E0148⟩⟨200D⟩ ⟨60 spaces and line breaks⟩ one is poorly\n"
+
+    window(story)
+
+
+def test_permissions_are_offered_only_while_the_card_shows_all_of_them(window, faulty, server):
+    fields = ("name", "diagnosis", "status", "note", "email")
+    calls = [patients("update", id="P-1", changes={field: "x"}) for field in fields]
+
+    async def story(user):
+        card = (await begin(user, faulty(together(*calls, patients("delete", id="P-2")), DONE))).approval
+        await user.find("Allow 6 of 6")
+        await user.reads("6 calls wait for you: records.update (5), records.delete (1)")
+        assert not card.always_button.isEnabled()
+        await user.cell(card.calls, 0, 0)
+        await user.cell(card.calls, 1, 0)
+        await user.find("Allow for this conversation")
+        await user.reads("records.delete may delete up to 1 record")
+        assert card.offer.height() >= card.offer.heightForWidth(card.offer.width())
+
+    window(story)

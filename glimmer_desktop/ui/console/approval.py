@@ -1,7 +1,10 @@
 """The calls of a turn that wait for the user, each with every argument and what it would do."""
 
 import asyncio
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -9,12 +12,15 @@ from PySide6.QtWidgets import QFrame
 
 from ...agent.guard import texts_of
 from ...agent.policy import Approval, UserAnswer, UserEdit
+from ...ledger.events import CallProposed
 from ...ledger.ledger import Ledger
+from ...privacy.invisible import with_invisible_spelt_out
+from ...protocol.visible import visible
 from ...views import approvals as words
 from ...views.transcript import arguments_text
 from ..state import State
 from ..theme import icon
-from ..widgets.controls import Line, Symbol, button, editor, field, set_style, text_in
+from ..widgets.controls import Line, Symbol, button, editor, field, label, set_style, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import column, form, row, scrolled
 from ..widgets.marks import FoundList, found_in, marked_spans, planted_lines, with_planted
@@ -25,7 +31,19 @@ _HEIGHT = 290
 _MOST_ROWS_IN_SIGHT = 4
 # A click that was meant for the card before must not allow a held call.
 _PAUSE_MS = 600
+# Permissions that take more characters than this to spell out would not fit on the card.
+_LONGEST_OFFER = 400
+_TOO_MUCH_TO_OFFER = "There is too much here to allow for the whole conversation at once."
+# So much white space could push the rest of a text out of sight.
+_GAP = re.compile(r"\s{80,}|(?:\n[^\S\n]*){4,}")
 _COLUMNS = (Column("Allow", 56), Column("Call", 170), Column("Arguments"), Column("What it does", 340))
+
+
+class _EditSent(NamedTuple):
+    """The call that the user has edited, and those that they had not ticked. All are asked about again."""
+
+    edited: CallProposed
+    unticked: list[CallProposed]
 
 
 class ApprovalCard(QFrame):
@@ -40,7 +58,9 @@ class ApprovalCard(QFrame):
         # The places, in `approvals`, of the calls that Allow would allow.
         self._ticked: set[int] = set()
         self._reply: asyncio.Future[Sequence[UserAnswer] | UserEdit] | None = None
-        self._symbol, self.title, self.offer = Symbol("shield-alert", "warn", 18), Line("strong"), Line("small")
+        self._edit_sent: _EditSent | None = None
+        self._symbol, self.title = Symbol("shield-alert", "warn", 18), Line("strong")
+        self.offer = label("", "small", wrap=True)
         self.calls: Table[int] = Table("Calls that wait", _COLUMNS, self._cells)
         self.arguments, self.effect = TextView("Arguments", inset=True), TextView("What it would do", inset=True)
         self.outcome, self.found = Line("muted"), FoundList(state)
@@ -74,14 +94,17 @@ class ApprovalCard(QFrame):
     async def ask(self, approvals: Sequence[Approval], ledger: Ledger | None) -> Sequence[UserAnswer] | UserEdit:
         self.approvals, self._ledger = approvals, ledger
         self._reply = asyncio.get_running_loop().create_future()
-        several = len(approvals) > 1
+        several, calls = len(approvals) > 1, self._calls_proposed
+        sent, self._edit_sent = self._edit_sent, None
         # In a list, a held call is allowed only if the user ticks it.
         self._ticked = {place for place, approval in enumerate(approvals) if not (several and approval.is_held)}
+        if several and sent:
+            self._ticked -= {place for place, call in enumerate(calls) if call in sent.unticked}
         tone = "bad" if any(map(words.is_grave, approvals)) else "warn"
         set_style(self, "tone", tone)
         self._symbol.change("shield-alert", tone)
-        self.title.say(f"{len(approvals)} calls wait for you" if several else words.headline_of(approvals[0]))
-        self._list_calls()
+        self.title.say(_title_of_list(approvals) if several else words.headline_of(approvals[0]))
+        self._list_calls(calls.index(sent.edited) if sent and sent.edited in calls else 0)
         if any(approval.is_held for approval in approvals):
             self._pause.start()
         self._update_buttons()
@@ -101,15 +124,19 @@ class ApprovalCard(QFrame):
     def _chosen(self) -> int:
         return self.calls.current or 0
 
-    def _list_calls(self) -> None:
+    @property
+    def _calls_proposed(self) -> list[CallProposed]:
+        return [approval.proposal.action.proposed for approval in self.approvals]
+
+    def _list_calls(self, chosen: int) -> None:
         count = len(self.approvals)
         self.calls.set_rows(range(count))
         self.calls.setVisible(count > 1)
         in_sight = min(count, _MOST_ROWS_IN_SIGHT) * self.calls.verticalHeader().defaultSectionSize()
         self.calls.setFixedHeight(height := in_sight + self.calls.horizontalHeader().sizeHint().height() + 4)
         self.setFixedHeight(_HEIGHT + height if count > 1 else _HEIGHT)
-        self.calls.selectRow(0)
-        self._show_call(0)
+        self.calls.selectRow(chosen)
+        self._show_call(chosen)
 
     def _cells(self, place: int) -> list[Cell | str]:
         approval = self.approvals[place]
@@ -132,7 +159,7 @@ class ApprovalCard(QFrame):
         self.arguments.show_spans(_arguments(approval))
         self.outcome.say(words.outcome_of(approval))
         notes = [(PLAIN._replace(colour="warn"), f"{note}\n") for note in words.notes_of(approval)]
-        self.effect.show_spans([*notes, (CODE, changes := words.changes_of(approval))])
+        self.effect.show_spans([*notes, (CODE, changes := _hiding_nothing(words.changes_of(approval)))])
         self.effect.setVisible(bool(notes or changes))
         planted = planted_lines(findings.planted)
         self.found.show_found(found := [*planted, *found_in(texts, findings.marks)], self._ledger)
@@ -153,8 +180,10 @@ class ApprovalCard(QFrame):
         count, ready = len(self.approvals), bool(self._ticked) and not self._pause.isActive()
         offers = dict.fromkeys(self.approvals[place].permission for place in sorted(self._ticked))
         offered = " ".join(str(permission) for permission in offers if permission)
-        self.offer.say(f"For this conversation: {offered}" if offered else "")
-        self.always_button.setEnabled(ready and bool(offered))
+        fits = len(offered) <= _LONGEST_OFFER
+        offer = f"For this conversation: {offered}" if fits else _TOO_MUCH_TO_OFFER
+        self.offer.setText(visible(offer) if offered else "")
+        self.always_button.setEnabled(ready and bool(offered) and fits)
         self.deny_button.setText("Deny all" if count > 1 else "Deny")
         self.allow_button.setText(f"Allow {len(self._ticked)} of {count}" if count > 1 else "Allow once")
         self.allow_button.setEnabled(ready)
@@ -163,10 +192,14 @@ class ApprovalCard(QFrame):
 
     def _answer(self, allowed: set[int], *, always: bool = False) -> None:
         reason = self.reason.text().strip()
-        self._settle([UserAnswer(place in allowed, always, reason) for place in range(len(self.approvals))])
+        answers = [UserAnswer(place in allowed, always, reason) for place in range(len(self.approvals))]
+        if self._reply and not self._reply.done():
+            self._reply.set_result(answers)
 
     async def _edit(self) -> None:
-        approval, asked = self.approvals[self._chosen], self._reply
+        if not (asked := self._reply) or asked.done():
+            return
+        approval = self.approvals[self._chosen]
         action, texts = approval.proposal.action, texts_of(approval.proposal.prepared.arguments)
         boxes = {name: editor(name, text, mono=True) for name, text in texts.items()}
         for name, box in boxes.items():
@@ -174,22 +207,36 @@ class ApprovalCard(QFrame):
 
         async def preview() -> None:
             arguments = words.edited_arguments(approval, {name: text_in(box) for name, box in boxes.items()})
-            if asked is self._reply:
-                self._settle(UserEdit(action.seq, arguments))
+            if not asked.done():
+                unticked = [call for place, call in enumerate(self._calls_proposed) if place not in self._ticked]
+                self._edit_sent = _EditSent(action.proposed, unticked)
+                asked.set_result(UserEdit(action.seq, arguments))
 
         fields = scrolled(column(form(*boxes.items()), None))
         fields.setMinimumHeight(min(sum(box.height() + 10 for box in boxes.values()), 420))
         sheet = Sheet(self, f"Edit {action.tool}", (fields, 1), actions=["See what it would do"], width=640)
+        if editing := asyncio.current_task():
+            # If the run is stopped meanwhile, there is nothing left to edit.
+            asked.add_done_callback(lambda _: editing.cancel())
         await sheet.submit(preview)
 
-    def _settle(self, reply: Sequence[UserAnswer] | UserEdit) -> None:
-        if self._reply and not self._reply.done():
-            self._reply.set_result(reply)
+
+def _title_of_list(approvals: Sequence[Approval]) -> str:
+    """It names every tool, since a long list has calls that are out of sight."""
+    counts = Counter(approval.proposal.action.tool for approval in approvals)
+    tools = ", ".join(f"{tool} ({count})" for tool, count in counts.items())
+    return f"{len(approvals)} calls wait for you: {tools}"
 
 
 def _arguments(approval: Approval) -> Iterator[Span]:
     findings = approval.proposal.findings
     for name, text in texts_of(approval.proposal.prepared.arguments).items():
-        yield CODE._replace(colour="muted"), f"{name}: "
-        yield from marked_spans(text, with_planted(name, text, findings.marks, findings.planted))
+        yield CODE._replace(colour="muted"), f"{_hiding_nothing(name)}: "
+        for ink, part in marked_spans(text, with_planted(name, text, findings.marks, findings.planted)):
+            yield ink, _hiding_nothing(part)
         yield CODE, "\n"
+
+
+def _hiding_nothing(text: str) -> str:
+    """A text with what cannot be seen spelt out: invisible characters, and long stretches of white space."""
+    return _GAP.sub(lambda gap: f" ⟨{len(gap[0]):,} spaces and line breaks⟩ ", with_invisible_spelt_out(text))
