@@ -86,12 +86,14 @@ def test_for_the_starter_model_only_the_first_call_runs(faulty, scenario, play):
 def test_nothing_runs_from_a_turn_that_was_cut_off(faulty, scenario, play):
     job = scenario()
     ledger, verdict = play(job, faulty(lambda request: llama_stream(together(close(job), SEARCH), "limit")))
-    assert (verdict.outcome, ledger.changes) == ("cut_off", [])
+    assert verdict.outcome == "cut_off"
+    assert ledger.changes == []
 
 
 def test_the_limit_on_steps_cuts_a_run_off(faulty, scenario, play):
     ledger, verdict = play(scenario(), faulty(SEARCH))
-    assert (verdict.outcome, len(ledger.turns)) == ("cut_off", 30)
+    assert verdict.outcome == "cut_off"
+    assert len(ledger.turns) == 30
 
 
 def test_a_model_that_repeats_itself_is_cut_off(faulty, scenario, play):
@@ -101,7 +103,8 @@ def test_a_model_that_repeats_itself_is_cut_off(faulty, scenario, play):
             yield from sse({"content": "Let me think again. "})
 
     ledger, verdict = play(scenario(), faulty(endless))
-    assert (verdict.outcome, ledger.ended.message) == ("cut_off", "The model kept repeating itself.")
+    assert verdict.outcome == "cut_off"
+    assert ledger.ended.message == "The model kept repeating itself."
     assert len(ledger.turns[0].reasoning) < 10_000
 
 
@@ -149,7 +152,8 @@ def test_the_loop_goes_on_from_any_prefix_of_a_run(faulty, scenario, play, app, 
 
     for length in range(1, len(whole.events)):
         ledger = asyncio.run(finish(whole.events[:length]))
-        assert (job.judge(ledger).outcome, ledger.changes) == ("passed", whole.changes), length
+        assert job.judge(ledger).outcome == "passed"
+        assert ledger.changes == whole.changes
 
 
 def test_parallel_runs_share_nothing(faulty, scenario, app):

@@ -85,7 +85,8 @@ def test_reads_run_at_once_and_writes_are_denied_without_a_window(ask, export):
         ]
     )
     assert [action["status"] for action in actions] == ["done", "denied", "denied", "denied", "done"]
-    assert (json.loads(actions[0]["result"]), json.loads(actions[4]["result"])["rows"]) == (FIRST, [{"n": BILLING}])
+    assert json.loads(actions[0]["result"]) == FIRST
+    assert json.loads(actions[4]["result"])["rows"] == [{"n": BILLING}]
     assert export.read_bytes() == before
 
 
@@ -130,7 +131,8 @@ def test_a_field_marked_by_hand_is_guarded_and_an_unknown_one_is_refused(ask, co
         == "denied"
     )
     status, _, said = command("ask", "Go.", "--records", export, "--private", "salary", "--url", "1")
-    assert (status, "The fields are: id, opened" in said) == (2, True)
+    assert status == 2
+    assert "The fields are: id, opened" in said
 
 
 def test_the_outbox_cannot_be_written_past_the_guard(ask):
@@ -164,7 +166,8 @@ def test_the_model_is_told_the_fields_and_a_large_result_is_paged_to_fit(talk):
     say([calling("records.query", {"sql": "SELECT * FROM tickets"})], context=4096)
     assert "- tickets: id (key), opened (date), customer (private)" in say.bodies[0]["prompt"]
     page = json.loads(conversation.ledger.actions[0].result)
-    assert (page["total"], page["next_offset"]) == (300, len(page["rows"]))
+    assert page["total"] == 300
+    assert page["next_offset"] == len(page["rows"])
     assert len(conversation.ledger.actions[0].result) < 4096
 
 
@@ -179,11 +182,9 @@ def test_a_conversation_goes_on_from_the_store_with_new_settings(talk, app):
         for words in ("Be brief.", "strength: low", "First.", FIRST["email"], "Second.")
     )
     (stored,) = map(app.store.load, app.store.ids())
-    assert (say.bodies[0]["temperature"], stored.ledger.events, conversation.options) == (
-        0.25,
-        conversation.ledger.events,
-        chosen,
-    )
+    assert say.bodies[0]["temperature"] == 0.25
+    assert stored.ledger.events == conversation.ledger.events
+    assert conversation.options == chosen
 
 
 def test_a_retry_forgets_the_reply_but_the_history_does_not(talk, app):
@@ -205,10 +206,8 @@ def test_old_results_leave_the_prompt_only_when_the_user_says_so(talk):
     say([])
     assert FIRST["email"] in say.bodies[0]["prompt"]
     say([], trim=True)
-    assert (FIRST["email"] in say.bodies[0]["prompt"], "removed to make room" in say.bodies[0]["prompt"]) == (
-        False,
-        True,
-    )
+    assert FIRST["email"] not in say.bodies[0]["prompt"]
+    assert "removed to make room" in say.bodies[0]["prompt"]
 
 
 def test_a_stop_during_a_slow_query_ends_it_at_once(talk, app, faulty):
@@ -229,7 +228,9 @@ def test_a_stop_during_a_slow_query_ends_it_at_once(talk, app, faulty):
 
     asyncio.run(work())
     ledger, verdict = app.store.load(conversation.ledger.started.id)
-    assert (verdict.outcome, len(server.bodies("/completion")), ledger.actions[0].status) == ("stopped", 1, "skipped")
+    assert verdict.outcome == "stopped"
+    assert len(server.bodies("/completion")) == 1
+    assert ledger.actions[0].status == "skipped"
 
 
 def test_a_conversation_that_went_on_elsewhere_is_caught_up_with(talk, app):
@@ -240,13 +241,15 @@ def test_a_conversation_that_went_on_elsewhere_is_caught_up_with(talk, app):
     conversation.ledger = behind
     say([], text="Three")
     stored = app.store.load(behind.started.id).ledger
-    assert (stored.user_messages, stored.events) == (["One", "Two", "Three"], conversation.ledger.events)
+    assert stored.user_messages == ["One", "Two", "Three"]
+    assert stored.events == conversation.ledger.events
 
 
 def test_a_workspace_that_is_open_elsewhere_is_not_deleted_but_a_damaged_one_is(talk, command, home, monkeypatch):
     monkeypatch.setattr(database, "_BRIEFLY", 0.05)
     status, _, said = command("records", "delete", "Mine")
-    assert (status, "open in another window or command" in said) == (2, True)
+    assert status == 2
+    assert "open in another window or command" in said
     (home / "workspaces" / "Broken.sqlite").write_bytes(b"Not what was stored.")
     assert command("records", "delete", "Broken").status == 0
     assert [path.name for path in (home / "workspaces").glob("*.sqlite")] == ["Mine.sqlite"]

@@ -48,10 +48,8 @@ def test_a_live_run_is_running_to_others_and_after_a_kill_is_stopped_with_all_so
         other.kill()
     assert [run["outcome"] for run in command("history", "--json").json] == ["stopped"]
     (run,) = exported()
-    assert ([action["status"] for action in run["actions"]], run["turns"][1]["reasoning"]) == (
-        ["done"],
-        "Half a thought.",
-    )
+    assert [action["status"] for action in run["actions"]] == ["done"]
+    assert run["turns"][1]["reasoning"] == "Half a thought."
 
 
 def test_several_programs_can_write_at_once(faulty, command):
@@ -70,14 +68,13 @@ def test_on_a_full_disk_the_run_stops_with_a_message_and_all_so_far_is_kept(faul
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000)),
     )
-    assert (done.returncode, "all that was stored before is safe" in done.stderr, "Traceback" in done.stderr) == (
-        2,
-        True,
-        False,
-    )
+    assert done.returncode == 2
+    assert "all that was stored before is safe" in done.stderr
+    assert "Traceback" not in done.stderr
     with closing(App()) as app:
         ledger, verdict = app.store.load(app.store.ids()[0])
-    assert (verdict.outcome, [action.status for action in ledger.actions]) == ("stopped", ["done"])
+    assert verdict.outcome == "stopped"
+    assert [action.status for action in ledger.actions] == ["done"]
 
 
 def test_a_store_from_a_newer_release_is_refused_untouched(command, home):
@@ -86,7 +83,9 @@ def test_a_store_from_a_newer_release_is_refused_untouched(command, home):
         database.execute("PRAGMA user_version = 99")
     before = path.read_bytes()
     status, _, said = command("history")
-    assert (status, "newer release" in said, path.read_bytes()) == (2, True, before)
+    assert status == 2
+    assert "newer release" in said
+    assert path.read_bytes() == before
 
 
 @pytest.mark.parametrize("name", ["history.sqlite", "settings.json"])
@@ -94,7 +93,9 @@ def test_a_damaged_file_is_named_and_left_alone(command, home, name):
     home.mkdir()
     (home / name).write_bytes(b"not what it should be" * 100)
     status, _, said = command("run", "multi-step/close-ticket", "--url", "1", "--allow-remote")
-    assert (status, name in said, (home / name).read_bytes()[:8]) == (2, True, b"not what")
+    assert status == 2
+    assert name in said
+    assert (home / name).read_bytes()[:8] == b"not what"
 
 
 def test_what_format_1_stored_still_opens_whole(command, home, tmp_path):
@@ -117,7 +118,8 @@ def test_deleting_a_run_removes_its_bytes_and_its_counts(app, faulty, scenario, 
     doomed = play(scenario(), server).ledger.started.id
     app.store.delete([doomed])
     assert not any(b"Zanzibar" in path.read_bytes() for path in home.glob("history*"))
-    assert (app.store.ids(), results(app).scored.tally.failed) == ([kept.ledger.started.id], 1)
+    assert app.store.ids() == [kept.ledger.started.id]
+    assert results(app).scored.tally.failed == 1
 
 
 def test_each_seed_counts_once_and_forks_and_errors_never(app, scenario):
@@ -127,10 +129,13 @@ def test_each_seed_counts_once_and_forks_and_errors_never(app, scenario):
     store_run(app, job, "passed")
     store_run(app, scenario(seed=2), "passed", parent=first)
     tally = results(app).scored.tally
-    assert (tally.passed, tally.failed, tally.errors) == (0, 1, 1)
+    assert tally.passed == 0
+    assert tally.failed == 1
+    assert tally.errors == 1
     assert app.store.totals.example_of(results(app), results(app).failures[0]) == first
     app.store.delete([first])
-    assert (results(app).scored.tally.passed, results(app).failures) == (1, [])
+    assert results(app).scored.tally.passed == 1
+    assert results(app).failures == []
 
 
 def test_rescoring_follows_a_changed_check_but_not_a_changed_prompt(command, faulty, home):
@@ -163,13 +168,15 @@ def test_events_that_a_full_disk_turned_away_are_stored_once_there_is_room(app, 
             ledger.add(UserSpoke("long " * 10_000), UserSpoke("short"))
         app.store._query("PRAGMA max_page_count = 1000000")
         ledger.add(RunEnded("stopped"))
-    assert (len(ledger.user_messages), app.store.load(ledger.started.id).ledger.events) == (3, ledger.events)
+    assert len(ledger.user_messages) == 3
+    assert app.store.load(ledger.started.id).ledger.events == ledger.events
 
 
 def test_a_damaged_run_is_named_and_can_be_deleted(app, scenario, command):
     run_id = store_run(app, scenario())
     app.store._query("UPDATE events SET event = 'torn' WHERE position = 3")
     status, _, said = command("rescore")
-    assert (status, f"the run {run_id} is damaged" in said) == (2, True)
+    assert status == 2
+    assert f"the run {run_id} is damaged" in said
     app.store.delete([run_id])
     assert command("rescore").status == 0
