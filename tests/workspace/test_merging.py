@@ -180,6 +180,13 @@ def test_a_record_is_matched_by_the_key_that_it_was_exported_with(workspace, add
     assert column(workspace, "city") == ["Bern", "Oslo", "Rome"]
 
 
+def test_a_column_named_like_our_row_number_gets_one_field_of_its_own(workspace, add, merge):
+    add("t.csv", PEOPLE)
+    merge(fresh := "Row,name,visits\nx,Bo,1\ny,Ann,1\n", "--key", "name")
+    assert "nothing was changed" in merge(fresh).out
+    assert column(workspace, "Row_2") == ["y", "x", None]
+
+
 def test_several_fields_make_a_key_in_any_spelling(workspace, add, merge):
     add("t.csv", "day,amount,text\n2026-01-13,1.5,a\n2026-01-13,2.5,a\n2026-02-01,1.5,a\n")
     fresh = "day;amount;text\n13.01.2026;1,50;a\n13.01.2026;2,50;b\n01.02.2026;1,50;a\n"

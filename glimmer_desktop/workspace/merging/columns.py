@@ -116,7 +116,9 @@ def shared_columns(collection: Collection, export: Collection) -> dict[str, str]
     shared = {column: column for column in columns if column in fields}
     for column in columns:
         free = [field for field in fields if field not in shared.values()]
-        if column not in shared and (field := field_named(column, free)):
+        # An earlier merge gave a column this name if its own was taken, as by our row number.
+        renamed = f"{column}_2" if field_named(column, collection.fields) else column
+        if column not in shared and (field := field_named(column, free) or field_named(renamed, free)):
             shared[column] = field
     return shared
 
