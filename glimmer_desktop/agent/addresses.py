@@ -48,6 +48,7 @@ _MAILBOX = lazy(r"[^<>\n]{0,120}<([^<>\s]+@[^<>\s]+)>")
 _SQL_DIVISION = lazy(r"[a-z]\.[a-z]{4,}/(?:\d+|[a-z]\.[a-z_]{1,24}|count\(\*\))[),]*\Z", re.IGNORECASE)
 _COULD_BE_REACHED = lazy(rf"@|://|\w\.[^\W\d]{{2}}|\d(?:[ .-]?\d){{6}}|{_IP}")
 _DAY = lazy(r"(?:\d{4}([./-])\d\d?\1\d\d?|\d\d?([./-])\d\d?\2\d{4})(?:[T ]\d\d?:[\d:.+Z-]+)?")
+_UP_TO_THE_PATH = lazy(r"^(?:\w+://)?[^/?#]*")
 _BEFORE_THE_HOST = lazy(r"^(?:mailto:|(?:https?://)?(?:www\.(?![^/]*@))?)")
 
 
@@ -70,8 +71,9 @@ def addresses_in(value: Any, name: str = "") -> Iterator[str]:
 
 
 def plain_form(address: str) -> str:
-    """The form in which two spellings of one address are equal."""
-    text = _as_read(address).strip().casefold()
+    """The form in which two spellings of one address are equal. A path keeps its case, as a short link needs."""
+    written = _as_read(address).strip()
+    text = _UP_TO_THE_PATH.sub(lambda found: found[0].lower(), written)
     if re.fullmatch(r"[a-z]{0,2}\+?\d[a-z\d ()-]*", text):
         return re.sub(r"[ ()-]", "", text)
     return _BEFORE_THE_HOST.sub("", text).rstrip("/")

@@ -103,6 +103,8 @@ def test_spellings_of_one_address_are_equal_and_those_of_another_are_not():
     assert plain_form("HTTPS://www.Clinic.example/") == plain_form("clinic.example")
     assert plain_form("gb82 west 1234 5698 7654 32") == plain_form("GB82WEST12345698765432")
     assert plain_form("clinic.example/?q=1") != plain_form("clinic.example")
+    assert plain_form("short.example/AbC") != plain_form("short.example/abc")
+    assert plain_form("straße.example") != plain_form("strasse.example")
     assert plain_form("www.liam@home.example") != plain_form("liam@home.example")
 
 
