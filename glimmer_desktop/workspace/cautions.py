@@ -1,6 +1,7 @@
 """Judge what a query does with its columns: refuse what would be wrong, and note what may be."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NoReturn
 
 from ..regexes import lazy
@@ -22,6 +23,12 @@ _FOR_DATE_FUNCTIONS = lazy(rf"(?i:now)|(?:{_DAY}[ T]?)?(?:{_CLOCK}[-+:.0-9Z ]*)?
 # What has fewer parts than the cells is right only as the start of a range, or as the first value past its end.
 _PERIOD, _MINUTE = lazy(r"[0-9]{4}(?:-[01][0-9])?"), lazy(_CLOCK)
 _SECOND = lazy(rf"{_CLOCK}:[0-5][0-9](?:\.[0-9]+)?")
+# Patterns of LIKE and GLOB that can match a number, a date or a time as SQL sees it.
+_PATTERNS = {
+    Sort.NUMBER: (lazy(r"[-0-9.%_*?\[\]^]*"), "a number", "1200.5"),
+    Sort.DATE: (lazy(r"(?!\d\d?-)[-0-9: %_*?\[\]^]*"), "a date", "'2026-03%'"),
+    Sort.TIME: (lazy(r"(?!\d:)[-0-9:%_*?\[\]^]*"), "a time", "'14:%'"),
+}
 _MAY_BE_QUANTITIES = (Look.QUANTITIES, Look.PLAIN_NUMBERS, Look.UNCLEAR)
 _VERBS = {
     How.ORDERED: "ordered or compared",
@@ -57,6 +64,9 @@ class Cautions:
         # In a fixed order, so that the same query always gets the same words.
         for how, strand in sorted(set(trace.uses), key=lambda use: (use[0].value, _place_of(use[1]))):
             self._check_use(how, strand)
+        for value, patterns in trace.matches:
+            for strand, pattern in product(sorted(value, key=_place_of), sorted(patterns, key=_place_of)):
+                _check_pattern(strand, pattern.literal or "")
         for left, operator, right in dict.fromkeys(trace.comparisons):
             self._check_comparison(left, operator, right)
             self._check_comparison(right, _MIRRORED[operator], left)
@@ -183,18 +193,18 @@ class Cautions:
             elif look == Look.QUANTITIES:
                 self._note(f"{_described(column)}, so few of its cells can equal a number.")
         elif look == Look.DIGITS:
-            self._check_shape(column, number.literal or "")
+            self._check_shape(column, number.literal or "0.0")
         elif look != Look.NESTED and column.appearance.examples:
             _refuse(column, How.ORDERED)
 
     def _check_shape(self, column: Column, text: str) -> None:
         """Note that cells which are in order among themselves are compared with something of another shape."""
         look, examples, *_ = column.appearance
-        if look in (Look.DIGITS, Look.PERIODS):
+        if look in (Look.CODES, Look.DIGITS, Look.PERIODS):
             shape, other = shape_of(examples[0]), shape_of(text)
             if look == Look.PERIODS and not shape.startswith(other):
                 raise WorkspaceError(f"{_described(column)}. Write {shown(text)} in the same way.")
-            if look == Look.DIGITS and shape != other:
+            if look != Look.PERIODS and shape != other and "0" in other:
                 self._note(_order_note(column))
 
     def _note(self, note: str) -> None:
@@ -215,6 +225,14 @@ def _may_be_misordered(column: Column) -> bool:
 
 def _order_note(column: Column) -> str:
     return f"{_described(column)}, and is in the order of its characters, in which 10 comes before 9."
+
+
+def _check_pattern(strand: Strand, pattern: str) -> None:
+    """Refuse a pattern for a quantity as it was written, such as '%/03/2026', since SQL sees only its value."""
+    if strand.column and strand.sort in _PATTERNS:
+        can_match, what, like = _PATTERNS[strand.sort]
+        if not can_match.fullmatch(pattern):
+            _refuse_literal(strand, pattern, what, like)
 
 
 def _refuse(column: Column, how: How) -> NoReturn:

@@ -46,7 +46,8 @@ def computed(
                 new[field] = cell_for(result, record.get(field))
         if left:
             examples = odd[left[0]].listed_rows([number for number in left if odd[number] is odd[left[0]]])
-            notes.append(f"{field} is left as it is in {plural(len(left), 'record')} with an odd value: {examples}.")
+            named = "" if any(examples in note for note in notes) else f": {examples}"
+            notes.append(f"{field} is left as it is in {plural(len(left), 'record')} with an odd value{named}.")
         if empty:
             notes.append(f"{field} is left as it is in {plural(empty, 'record')} for which the result is empty.")
     return Computed(records, values, notes)

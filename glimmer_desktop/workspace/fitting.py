@@ -1,6 +1,7 @@
 """Check a value before it is written, and spell it so that its column reads it back as it was meant."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
@@ -87,13 +88,15 @@ def shown(value: Any) -> str:
 
 
 class NumberSpelling:
-    """How one column writes its numbers: with which decimal mark and unit, and with at least how many decimals."""
+    """How one column writes its numbers: with which marks and unit, and with at least how many decimals."""
 
     def __init__(self, kind: str, examples: Sequence[str]) -> None:
         self._kind, self._mark = kind, "," if kind in _WITH_POINT else "."
         self.units = units_of(kind, examples)
         self._before = self._after = ""
         self._decimals = 0
+        grouping = "." if self._mark == "," else ","
+        self._grouping = grouping if any(re.search(rf"\d[{grouping}]\d{{3}}", cell) for cell in examples) else ""
         example = next((cell for cell in examples if units_of(kind, [cell])), "")
         if figures := _FIGURES.search(example):
             self._before = _SIGNS.sub("", example[: figures.start()])
@@ -107,6 +110,8 @@ class NumberSpelling:
         whole, _, fraction = f"{abs(Decimal(str(number))):f}".partition(".")
         if self._kind in DURATIONS:
             whole = f"{int(whole) // 3600}:{int(whole) // 60 % 60:02}:{int(whole) % 60:02}"
+        elif self.units:
+            whole = f"{int(whole):,}".replace(",", self._grouping)
         fraction = fraction.rstrip("0").ljust(self._decimals, "0")
         figures = f"{whole}{self._mark}{fraction}" if fraction else whole
         text = f"{'-' if number < 0 else ''}{self._before}{figures}{self._after}"

@@ -18,7 +18,7 @@ _ZEROS = str.maketrans("123456789", "0" * 9)
 _PLAIN_NUMBERS = lazy(r"(?:-?[0-9]+(?:\.[0-9]+)?\n)*")
 _IS_NO_AMOUNT = lazy(r"^0\d|\d{16}", re.M)
 # The shape of a month, a week, a day or a time that has its largest part first.
-_LARGEST_FIRST = lazy(r"0000(?:-00(?:-00(?:[ T]00:00[-+:.0Z]*)?)?|-?W00|[- ]?[QH]0)|00:00(?::00)?(?: ?- ?00:00)?")
+_LARGEST_FIRST = lazy(r"0000(?:-00(?:-00(?:[ T]00:00[:.0Z]*)?)?|-?W00|[- ]?[QH]0)|00:00(?::00)?(?: ?- ?00:00)?")
 _LABEL_NAME = lazy(
     r"^(?!.*[\W_](?:per|by|of|since)[\W_]).*(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z])))"
     r"(?:id|key|no|nr|#|number|ref|reference|(?:post|zip|bar)?code|zip|plz|postal|sku|isbn|iban|version|ver|release"
@@ -39,6 +39,7 @@ _CODE = lazy(
 _VERSION = lazy(r"v\d+(?:\.\d+)+\S*|\d+(?:\.\d+){2,}(?:-\S+)?")
 _GROUPED = lazy(r"\d{1,3}(?:\.\d{3})+")
 _WORDS, _RUNS = lazy(r"[^\W\d_]+"), lazy(r"(\d{1,100})")
+_MEASURED = lazy(r"[\d.,]+ ?[a-z]+|[\d.,]*[.,][\d.,]+|\d\d?[-/.]\d\d?[-/.]\d+")
 _MARKED = lazy(r"\d[.,:/]\d")
 
 
@@ -111,7 +112,9 @@ def _look_of(figures: Sequence[str], named_as_label: bool, is_key: bool) -> Look
     if versions * 2 > len(figures):
         return Look.CODES if named_as_label and in_order else Look.UNCLEAR
     if named_as_label and not any(map(_has_sign_of_money, figures)):
-        return Look.CODES
+        # A column called "release" or "number" may hold months or amounts all the same.
+        doubtful = sum(bool(_MEASURED.fullmatch(cell)) or _names_a_month(cell) for cell in figures)
+        return Look.UNCLEAR if doubtful * 2 > len(figures) else Look.CODES
     others = [cell for cell in figures if not _CODE.fullmatch(cell) or _names_a_month(cell)]
     if len(others) * 10 <= len(figures):
         return Look.CODES

@@ -29,7 +29,7 @@ from .store import Collection, Workspace, cell_text
 _MOST_EXAMPLES, _MOST_NESTED = 3, 2000
 _NULL = "CAST('null' AS BLOB)"
 _ISO_DAY = "[1-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
-_ONES = str.maketrans("23456789", "1" * 8)
+_ONES = bytes.maketrans(b"23456789", b"1" * 8)
 _T = TypeVar("_T")
 # For each open workspace: the state of its database, and what was found out in that state.
 _KNOWN: WeakKeyDictionary[Workspace, tuple[object, dict[object, Any]]] = WeakKeyDictionary()
@@ -68,7 +68,8 @@ class Column:
         if kind in NUMBERS:
             value = number_sql(cell, kind)
         elif kind in DATES:
-            value = f"CASE WHEN {self._is_plain} THEN {cell} ELSE {value} END"
+            plain = f"iif(length({cell}) = 10, {cell}, replace(datetime({cell}), ' 00:00:00', ''))"
+            value = f"CASE WHEN {self._is_plain} THEN {plain} ELSE {value} END"
         if kind in AS_NUMBER:
             # Where a column has fractions, its 5 must not divide as an integer.
             return f"CAST({value} AS {'NUMERIC' if kind == WHOLE else 'REAL'})"
@@ -150,8 +151,13 @@ class Column:
         cell = self._cell
         if self.kind in NUMBERS:
             return _is_plain_number(cell, self.kind)
-        # With a modifier, date() turns 31 February into a day in March.
-        return f"{cell} GLOB '{_ISO_DAY}' AND date({cell}, '+0 days') IS {cell}" if self.kind in DATES else "false"
+        if self.kind not in DATES:
+            return "false"
+        # With a modifier, SQLite turns 31 February into a day in March, which then differs from the cell.
+        moment = f"replace(rtrim({cell}, 'Z'), 'T', ' ')"
+        is_day = f"date({cell}, '+0 days') IS {cell}"
+        is_moment = f"coalesce(datetime({cell}, '+0 days'), '') IN ({moment}, {moment} || ':00')"
+        return f"{cell} GLOB '{_ISO_DAY}*' AND iif(length({cell}) = 10, {is_day}, {is_moment})"
 
     def _usual_kind(self) -> str:
         cell = self._cell
@@ -173,9 +179,9 @@ class Column:
         query = f"SELECT rowid, {self._cell} FROM {self._table} WHERE NOT ({self._is_plain}) AND {self._is_filled}"
         rows = self._workspace.database.execute(query).fetchall()
         cells = {cell for _, cell in rows}
-        texts = [cell for cell in cells if isinstance(cell, str) and "\0" not in cell]
+        texts = [cell for cell in cells if isinstance(cell, str)]
         # Whether a number reads depends on where its digits and zeros are, so one of each shape stands for the rest.
-        shapes = "\0".join(texts).translate(_ONES).split("\0") if self.kind in NUMBERS and texts else texts
+        shapes = [text.encode().translate(_ONES).decode() for text in texts] if self.kind in NUMBERS else texts
         reads = {shape: reading(self.kind, shape) is not None for shape in set(shapes)}
         fine = {text for text, shape in zip(texts, shapes, strict=True) if reads[shape] or text.isspace()}
         odd = {cell for cell in cells - fine if reading(self.kind, cell) is None}

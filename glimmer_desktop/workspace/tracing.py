@@ -1,9 +1,10 @@
 """Follow each column through a query, by way of aliases, subqueries and functions, to where it is used.
 
-Showing a value, grouping by it, counting it and matching it with LIKE are not reported. Whatever this does not know
-is reported as `How.UNKNOWN`, never passed over.
+Showing a value, grouping by it and counting it are harmless, and are not reported. A use that is not known here is
+reported as `How.UNKNOWN`, never passed over.
 """
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +16,9 @@ from sqlglot.parsers.sqlite import SQLiteParser
 from ..regexes import lazy
 from .survey import Column
 from .usage import Comparison, How, Shown, Sort, Strand, Trace, Value, strand_of
+
+# What it cannot parse gets a note of ours. Its own warnings would put the query in a log.
+logging.getLogger("sqlglot").disabled = True
 
 _OPERATORS = {
     exp.EQ: "=", exp.NEQ: "!=", exp.NullSafeEQ: "=", exp.NullSafeNEQ: "!=", exp.Is: "=", exp.LT: "<", exp.LTE: "<=",
@@ -90,7 +94,7 @@ def trace(sql: str, collections: Mapping[str, Sequence[Column]]) -> Trace | None
 
 class _Tracer:
     def __init__(self) -> None:
-        self.found = Trace(set(), [], [], [])
+        self.found = Trace(set(), [], [], [], [])
 
     def query(self, node: Any, tables: _Tables, outer: _Scope | None) -> list[_Output]:
         for part in node.args["with_"].expressions if node.args.get("with_") else []:
@@ -223,6 +227,9 @@ class _Tracer:
                 return value - numbers | _reworked(numbers)
             self._use(How.CAST, value)
             return frozenset(strand._replace(converts=True) for strand in _number_from(value))
+        if isinstance(node, exp.Like | exp.Glob):
+            self.found.matches.append((self._value(node.this, scope), self._value(node.expression, scope)))
+            return _NUMBER
         if self._is_comparison(node, scope):
             return _NUMBER
         return self._operation(node, self._all(node.iter_expressions(), scope))
@@ -235,7 +242,7 @@ class _Tracer:
             return _reworked(operands)
         if isinstance(node, exp.JSONExtract | exp.JSONExtractScalar):
             return _reworked(operands, Sort.OTHER)
-        if isinstance(node, exp.Like | exp.Glob | exp.Exists):
+        if isinstance(node, exp.Exists):
             return _NUMBER
         if isinstance(node, exp.Distinct | exp.Tuple | exp.Pos):
             return _computed(operands)

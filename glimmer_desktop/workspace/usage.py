@@ -67,6 +67,8 @@ class Trace(NamedTuple):
     read: set[Column]
     uses: list[tuple[How, Strand]]
     comparisons: list[Comparison]
+    # Each value that LIKE or GLOB is tried on, with its pattern.
+    matches: list[tuple[Value, Value]]
     shown: list[Shown]
 
 

@@ -38,7 +38,8 @@ def written(plan):
 def test_adding_five_per_cent_leaves_odd_and_empty_cells_and_says_so(workspace):
     plan = planned(workspace, "update_where", where="true", compute={"total": "total * 1.05"})
     assert written(plan) == {"I1": {"total": 105}, "I2": {"total": 263.025}, "I5": {"total": 8.505}}
-    assert "total is left as it is in 1 record with an odd value: “waived” (id I3)." in plan.notes
+    assert "“waived” (id I3)" in plan.notes[0]
+    assert "total is left as it is in 1 record with an odd value." in plan.notes
     assert "total is left as it is in 1 record for which the result is empty." in plan.notes
 
 
@@ -46,7 +47,7 @@ def test_adding_five_per_cent_leaves_odd_and_empty_cells_and_says_so(workspace):
     ("compute", "values"),
     [
         ({"fee": "fee - 1200"}, {"fee": "£0.10"}),
-        ({"fee": "-fee", "qty": "qty + fee * 0 + 1"}, {"fee": "-£1200.10", "qty": 8}),
+        ({"fee": "-fee", "qty": "qty + fee * 0 + 1"}, {"fee": "-£1,200.10", "qty": 8}),
         ({"due": "date(due, '+30 days')"}, {"due": "2026-02-12"}),
         ({"took": "took * 2"}, {"took": "3:00:00"}),
         ({"note": "upper(note) -- loud"}, {"note": "A"}),
@@ -59,6 +60,12 @@ def test_a_computed_value_is_spelt_as_its_column_is(workspace, compute, values):
 
 def test_a_computed_value_that_is_the_same_changes_nothing(workspace):
     assert planned(workspace, "update_where", where="true", compute={"fee": "fee * 1"}).changes == ()
+
+
+def test_an_odd_cell_is_not_computed_over(workspace):
+    plan = planned(workspace, "update", id="I3", compute={"total": "qty * 2"})
+    assert plan.changes == ()
+    assert plan.notes == ["total is left as it is in 1 record with an odd value: “waived” (id I3)."]
 
 
 def test_an_odd_cell_is_never_taken_for_zero(workspace):

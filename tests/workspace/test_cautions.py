@@ -104,6 +104,8 @@ def test_a_harmless_query_has_no_notes(ask, sql):
         ("SELECT ref FROM orders WHERE due > date('03/04/2026')", "cannot read"),
         ("SELECT seen - due FROM orders", "julianday"),
         ("SELECT ref FROM orders WHERE strftime('%Y', due) = 2026", "compares text with a number"),
+        ("SELECT ref FROM orders WHERE due LIKE '%/01/2026'", "Write it as '2026-03%'"),
+        ("SELECT ref FROM orders WHERE amount LIKE '1,2%'", "amount is a number"),
         ("SELECT ref FROM orders WHERE starts > '9:30'", "Write it as '14:30:00'"),
         ("SELECT ref FROM orders WHERE took > '1h'", "a number of seconds"),
         ("SELECT ref FROM orders WHERE month > '01/2026'", "in the same way"),
@@ -180,3 +182,34 @@ def test_a_model_is_not_given_the_figures_of_a_private_field_in_a_refusal(worksp
     workspace.mark(workspace.collection("orders"), private=["price"])
     with pytest.raises(WorkspaceError, match="such as “\\$###”, “€##”"):
         select(workspace, "SELECT sum(price) FROM orders", 1, 0, discreet=True)
+
+
+@pytest.mark.parametrize(
+    ("field", "cells", "test"),
+    [
+        ("release", ["Feb 2026", "Jan 2026"], "1"),
+        ("number", ["1,200 pcs", "90 pcs"], "1"),
+        ("cost", ["Z100", "Z200"], "cost > 'Z50'"),
+    ],
+)
+def test_what_may_be_a_quantity_under_a_labels_name_or_shape_has_a_note(field, cells, test):
+    workspace = Workspace.of({"t": [{"id": number, field: cell} for number, cell in enumerate(cells)]})
+    assert select(workspace, f'SELECT max("{field}") FROM t WHERE {test}', 9, 0).notes
+
+
+def test_quantities_as_text_inside_an_object_are_not_summed_in_silence():
+    records = [
+        {"id": 1, "paid": {"net": "1,200"}, "size": {"n": 2}},
+        {"id": 2, "paid": {"net": "85"}, "size": {"n": 3}},
+    ]
+    workspace = Workspace.of({"t": records})
+    assert "1,200" in select(workspace, "SELECT sum(paid ->> 'net') FROM t", 1, 0).notes[0]
+    assert select(workspace, "SELECT sum(json_extract(size, '$.n')) FROM t", 1, 0).notes == []
+
+
+def test_a_day_that_is_in_no_calendar_is_an_odd_cell():
+    days = ["2026-02-31", "2026-02-28T23:00:00Z", "2026-02-30 10:00", "2026-01-01 00:00"]
+    workspace = Workspace.of({"t": [{"id": number, "day": day} for number, day in enumerate(days)]})
+    found = select(workspace, "SELECT min(day), max(day) FROM t", 1, 0)
+    assert values_of(found) == [("2026-01-01", "2026-02-28 23:00:00")]
+    assert "2 values are not dates" in found.notes[0]
