@@ -258,6 +258,16 @@ def _import_options(command: argparse.ArgumentParser) -> None:
     _mark_options(command)
     command.add_argument("--dates", choices=("dmy", "mdy"), help="how to read 01/02/2026, where a file leaves it open")
     command.add_argument("--decimal", choices=("point", "comma"), help="likewise for 1.234")
+    command.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1252 (default: found from the bytes)")
+    command.add_argument(
+        "--header-row", action="append", metavar="N", help="the header's row, rows such as 1-2, or 0 for none"
+    )
+    command.add_argument("--leave-out", action="append", metavar="ROWS", help="rows that are no records: 4,9-12")
+    command.add_argument("--totals", choices=("keep", "leave-out"), help="for rows that add up those above, or nearly")
+    command.add_argument(
+        "--kind", action="append", default=[], dest="kinds", metavar="FIELD=KIND", help=", ".join(BY_WORD)
+    )
+    command.add_argument("--forget", action="store_true", help="drop the choices kept for files of this shape")
 
 
 def _merge_options(command: argparse.ArgumentParser) -> None:

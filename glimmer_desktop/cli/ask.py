@@ -36,6 +36,13 @@ async def ask(options: Namespace) -> int:
     watcher = Transcribing(sys.stderr) if sys.stderr.isatty() else Collecting()
     chosen = Options(options.system or INSTRUCTIONS, options.strength, seed=options.seed, mcp_file=options.mcp)
     name = options.workspace or workspaces.name_for(options.records)
+    if not options.workspace:
+        for other, collection in workspaces.edits_left_behind(name, options.records):
+            warn(
+                f"This starts from the files as they are now, without the earlier edits to {collection}. Those are "
+                f"in the workspace {other}. To bring the new file in there: "
+                f"{command_line('records', 'import', other, 'FILE', '--into', collection)}"
+            )
     with closing(App()) as app:
         runtime = await chosen_runtime(options, app)
         with closing(opened_workspace(name, options.records, options)) as workspace:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from ..console.importing import RecordImport
+from ..console.importing import RecordImport, unread_lines
 from ..console.marks import MarkChanges, change_named_marks
 from ..errors import BadInputError
 from ..privacy.detection import UNDETECTED
 from ..wording import plural
 from ..workspace.exporting import export_collection
 from ..workspace.folder import workspace_names
-from ..workspace.importing.choices import Choices
+from ..workspace.importing.choices import Choices, row_numbers
 from ..workspace.importing.files import OnProgress
 from ..workspace.importing.staging import clear_abandoned
 from ..workspace.kinds import BY_WORD
@@ -20,7 +20,7 @@ from ..workspace.rereading import set_kind
 from ..workspace.saved import SavedWorkspace, check_not_a_source
 from .merging import merge, wants_merge
 from .querying import show_query
-from .terminal import OK, Meter, command_line, say, say_table, warn
+from .terminal import NOT_PASSED, OK, Meter, command_line, say, say_table, warn
 
 
 def list_workspaces(options: Namespace) -> int:
@@ -40,9 +40,8 @@ def list_workspaces(options: Namespace) -> int:
 
 def import_records(options: Namespace) -> int:
     if wants_merge(options):
-        return merge(options, Choices(options.dates, options.decimal), _progress)
-    _import(options.workspace, options.files, options)
-    return OK
+        return merge(options, choices_in(options), _progress)
+    return OK if _import(options.workspace, options.files, options) else NOT_PASSED
 
 
 def query(options: Namespace) -> int:
@@ -122,18 +121,45 @@ def _named_workspace(options: Namespace) -> Iterator[SavedWorkspace]:
         yield workspace
 
 
-def _import(name: str, paths: Sequence[Path], options: Namespace) -> None:
-    with closing(RecordImport(name)) as importing:
+def choices_in(options: Namespace) -> Choices:
+    """What the options say of how files are read."""
+    kinds = {}
+    for pair in options.kinds:
+        field, _, word = pair.rpartition("=")
+        if not field or word not in BY_WORD:
+            raise BadInputError(f"--kind takes FIELD=KIND, not {pair!r}. The kinds are: {', '.join(BY_WORD)}.")
+        kinds[field] = BY_WORD[word]
+    return Choices(
+        dates=options.dates,
+        decimal=options.decimal,
+        encoding=options.encoding,
+        header_rows=row_numbers(",".join(options.header_row)) if options.header_row else None,
+        leave_out=row_numbers(",".join(options.leave_out)) if options.leave_out else (),
+        totals=options.totals,
+        kinds=kinds,
+        forget=options.forget,
+    )
+
+
+def _import(name: str, paths: Sequence[Path], options: Namespace) -> bool:
+    """Import what can be read, and say what cannot. False if a file whose records were expected is left out."""
+    with closing(RecordImport(name, partly=True)) as importing:
         with _progress("Reading") as on_progress:
-            importing.read(paths, Choices(options.dates, options.decimal), on_progress)
+            try:
+                importing.read(paths, choices_in(options), on_progress)
+            except BadInputError as error:
+                for line in unread_lines([file for file in importing.unread if file.error is not error]):
+                    warn(line)
+                raise
         with _progress("Importing") as on_progress:
             arrivals = importing.publish(named=MarkChanges(options.private, options.public), on_progress=on_progress)
         for arrival in arrivals:
             warn(" ".join(arrival.lines))
         if any(arrival.added.new for arrival in arrivals):
             warn(UNDETECTED)
-        with _progress("Indexing") as on_progress:
-            importing.index(on_progress)
+        for line in unread_lines(importing.unread):
+            warn(line)
+        return not any(file.is_failure for file in importing.unread)
 
 
 @contextmanager

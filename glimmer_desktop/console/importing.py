@@ -11,19 +11,21 @@ import msgspec
 
 from ..errors import BadInputError, StorageError
 from ..privacy.detection import Findings
+from ..privacy.forms import looks_like_a_name, name_words
+from ..privacy.words import is_business, is_everyday, is_given_name
 from ..protocol.conversation import Json
-from ..workspace.importing.choices import Choices
+from ..workspace.importing.choices import NO_CHOICES, Choices
 from ..workspace.importing.files import OnProgress
 from ..workspace.importing.pending import Added, PendingImport
-from ..workspace.kinds import COMMA, DMY, MDY, PAST
+from ..workspace.importing.unread import Unread
+from ..workspace.kinds import COMMA, DMY, DURATION, MDY, PAST, TIME
 from ..workspace.merging.columns import Export
 from ..workspace.saved import SavedWorkspace, every_collection
 from ..workspace.store import Workspace
 from .marks import MarkChanges, change_named_marks, findings_of
 
 _PREVIEW_ROWS = 50
-_DOUBTFUL = (COMMA, DMY, MDY, PAST[DMY], PAST[MDY])
-_AS_THE_FILE_SHOWS = Choices()
+_DOUBTFUL = (COMMA, DMY, MDY, PAST[DMY], PAST[MDY], TIME, DURATION)
 _NO_CHANGES = MarkChanges()
 
 
@@ -36,8 +38,10 @@ class Arrival(NamedTuple):
     @property
     def summary(self) -> str:
         """Its size and notes, and how its numbers and dates were read, which the cells do not show."""
-        collection, rows, notes, _ = self.added
+        collection, rows, notes = self.added.collection, self.added.rows, self.added.notes
         sentences = [f"{rows:,} records, {len(collection.fields)} fields."]
+        if encoding := self.added.layout.encoding:
+            sentences.append(f"Encoding: {encoding}.")
         for doubtful in _DOUBTFUL:
             if fields := [field for field, kind in collection.kinds.items() if kind == doubtful]:
                 sentences.append(f"{', '.join(fields)}: {doubtful}.")
@@ -68,23 +72,44 @@ def _unwatched(name: str, share: float) -> None:
 
 
 class RecordImport:
-    """One import, for the window and the commands alike: `read`, then `publish`, then `index`, and always `close`."""
+    """One import, for the window and the commands alike: `read`, then `publish`, then `index`, and always `close`.
 
-    def __init__(self, name: str) -> None:
-        self._pending = PendingImport(name)
+    With `partly`, files that cannot be read are left out, and the caller must show `unread`. Otherwise they raise.
+    """
+
+    def __init__(self, name: str, *, partly: bool = False) -> None:
+        self._pending, self._partly = PendingImport(name, _is_person), partly
         self._previewed: list[Arrival] = []
         self._published: list[Added] = []
 
-    def read(self, paths: Sequence[Path], spelling: Choices, on_progress: OnProgress = _unwatched) -> list[Preview]:
-        """Read the files and change nothing. Reading again, with other choices, replaces what was read."""
-        found = self._pending.read(paths, spelling, on_progress)
+    @property
+    def unread(self) -> list[Unread]:
+        """The files that the last `read` left out, each with its cause."""
+        return self._pending.unread
+
+    def read(
+        self,
+        paths: Sequence[Path],
+        choices: Choices,
+        on_progress: OnProgress = _unwatched,
+        each: Mapping[str, Choices] | None = None,
+    ) -> list[Preview]:
+        """Read the files and change nothing. Reading again replaces what was read.
+
+        `each` has choices for single tables, by the origin that their `Layout` or `TableError` has.
+        """
+        found = self._pending.read(paths, choices, on_progress, each)
+        if not self._partly and (failures := [file for file in self.unread if file.is_failure]):
+            raise failures[0].error
         known, previews = list(every_collection()), []
         for added in found:
             with self._pending.holder_of(added) as workspace:
                 findings = findings_of(workspace, added.collection, known)
                 sample = list(islice(workspace.records(added.collection), _PREVIEW_ROWS))
             if added.new:
-                marked = msgspec.structs.replace(added.collection, private=tuple(findings.fields))
+                marked = msgspec.structs.replace(
+                    added.collection, private=(*added.collection.private, *findings.fields)
+                )
                 previews.append(Preview(Arrival(added._replace(collection=marked), findings), sample))
             else:
                 previews.append(Preview(Arrival(added, findings), sample))
@@ -129,6 +154,10 @@ class RecordImport:
         self._pending.close()
         return [arrival._replace(added=added) for arrival, added in zip(self._previewed, self._published, strict=True)]
 
+    def keep_choices(self) -> None:
+        """Keep the user's choices for the next export, as `publish` does. A merge calls this instead."""
+        self._pending.keep_choices()
+
     def index(self, on_progress: OnProgress = _unwatched) -> None:
         """Index what was published, so that the first search is as quick as any."""
         # The records are in. If this fails or is stopped, the first search does the rest.
@@ -144,11 +173,24 @@ class RecordImport:
         self._pending.close()
 
 
-def import_files(name: str, paths: Sequence[Path], spelling: Choices = _AS_THE_FILE_SHOWS) -> list[Arrival]:
+def import_files(name: str, paths: Sequence[Path], choices: Choices = NO_CHOICES) -> list[Arrival]:
     """Import with nobody to ask or tell, and leave the index to the first search."""
     with closing(RecordImport(name)) as importing:
-        importing.read(paths, spelling)
+        importing.read(paths, choices)
         return importing.publish()
+
+
+def unread_lines(unread: Sequence[Unread]) -> list[str]:
+    """A line for each file that is left out, with its cause, and the failures first."""
+    return [f"Not imported: {file.error}" for file in sorted(unread, key=lambda file: not file.is_failure)]
+
+
+def _is_person(cell: str) -> bool:
+    """Whether a cell is more likely someone's name than a column's."""
+    words = name_words(cell) if looks_like_a_name(cell.title()) else []
+    if len(words) < 2 or not is_given_name(words[0]) or any(map(is_business, words)):
+        return False
+    return not all(map(is_everyday, words))
 
 
 def _digests(added: Sequence[Added]) -> list[str]:

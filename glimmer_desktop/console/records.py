@@ -3,13 +3,15 @@
 import asyncio
 import re
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from ..bundled import RESOURCES
+from ..errors import GlimmerError
 from ..workspace.folder import workspace_names
-from ..workspace.importing.files import fingerprint
+from ..workspace.importing.pending import is_edited
+from ..workspace.importing.sources import fingerprint
 from ..workspace.saved import SavedWorkspace
 from .importing import import_files
 
@@ -24,6 +26,22 @@ def name_for(paths: Sequence[Path]) -> str:
         return "No records"
     stem = re.sub(r"[\W_]+", " ", paths[0].resolve().stem).strip()[:40] or "Records"
     return f"{stem} ({fingerprint(paths)[:8]})"
+
+
+def edits_left_behind(name: str, paths: Sequence[Path]) -> list[tuple[str, str]]:
+    """The workspace and collection of each edited import of these paths, if the workspace `name` is yet to be made."""
+    names, sources, found = workspace_names(), {str(path.resolve()) for path in paths}, []
+    if not paths or name in names:
+        return []
+    for other in names:
+        with suppress(GlimmerError), closing(SavedWorkspace(other)) as workspace:
+            found += [
+                (other, collection.name)
+                for collection in workspace.collections().values()
+                if not sources.isdisjoint([collection.source, *map(str, Path(collection.source).parents)])
+                and is_edited(workspace, collection)
+            ]
+    return found
 
 
 def ensure_one() -> list[str]:

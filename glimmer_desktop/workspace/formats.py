@@ -4,7 +4,7 @@ import sqlite3
 import time
 
 from ..storage.formats import Format
-from .store import COLLECTIONS
+from .store import COLLECTIONS, Workspace
 
 FIRST_SCHEMA = f"""{COLLECTIONS};
 CREATE TABLE journal (number INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, origin TEXT NOT NULL,
@@ -45,4 +45,15 @@ def _journal_reshapings(database: sqlite3.Connection) -> None:
     )
 
 
-FORMAT = Format([_name_each_entrys_action, _keep_collection_numbers, _journal_reshapings])
+def _read_columns_anew(database: sqlite3.Connection) -> None:
+    """To format 5: each column has the kind that this release would give it, and files left out are listed."""
+    from .rereading import kinds_as_read_today  # It brings in the importer, which opening a workspace seldom needs.
+
+    database.execute("CREATE TABLE unread_files (path TEXT PRIMARY KEY, cause TEXT NOT NULL)")
+    workspace = Workspace(database)
+    for collection in workspace.collections().values():
+        if (kinds := kinds_as_read_today(workspace, collection)) != collection.kinds:
+            workspace.describe(collection, kinds=kinds)
+
+
+FORMAT = Format([_name_each_entrys_action, _keep_collection_numbers, _journal_reshapings, _read_columns_anew])

@@ -41,9 +41,11 @@ def remarks_on(workspace: Workspace, collection: Collection, field: str, kind: s
             units |= units_in(cell for cell in set(cells).difference(unread) if isinstance(cell, str))
     if odd and odd == filled:
         raise WorkspaceError(f"No value of {field} can be read as: {kind}. The first is {example}.")
-    remarks = [f"Of its {filled:,} values, {odd:,} cannot be, such as {example}, and count as empty."] if odd else []
+    remarks = (
+        [f"In {field}, {odd:,} of {filled:,} values do not fit, such as {example}, and count as empty."] if odd else []
+    )
     if len(units) > 1:
-        remarks.append(f"It mixes {', '.join(sorted(units))}, and a sum will not tell them apart.")
+        remarks.append(f"{field} mixes {', '.join(sorted(units))}, and a sum will not tell them apart.")
     return remarks
 
 

@@ -47,6 +47,8 @@ class Collection(Struct, frozen=True):
     # The file that it was imported from, and whether the key is a row number that we added.
     source: str = ""
     digest: str = ""
+    # What the user said of that file's header, rows and encoding. To say otherwise reads it anew.
+    layout: str = ""
     numbered: bool = False
     # The files that have been merged into it since.
     merged_from: tuple[str, ...] = ()

@@ -31,20 +31,20 @@ class Imported(NamedTuple):
         return [record[field] for record in self.typed]
 
 
-def all_imported(path, **spelling):
+def all_imported(path, **choices):
     found = {}
     with closing(PendingImport("Unpublished")) as pending:
-        for added in pending.read([path], Choices(**spelling), lambda name, share: None):
+        for added in pending.read([path], Choices(**choices), lambda name, share: None):
             with pending.holder_of(added) as workspace:
                 found[added.collection.name] = _look_at(workspace, added)
     return found
 
 
-def imported(content, name="data.csv", **spelling):
+def imported(content, name="data.csv", **choices):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        (only,) = all_imported(path, **spelling).values()
+        (only,) = all_imported(path, **choices).values()
         return only
 
 

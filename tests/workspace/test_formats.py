@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.errors import BadInputError
-from glimmer_desktop.workspace.importing import files
+from glimmer_desktop.workspace.importing import sources
 from tests.workspace.imported import all_imported, imported, refusal
 
 ROWS = [["name", "amount"], ["Ann", 1], ["Bo", 2]]
@@ -255,15 +255,13 @@ def test_json_values_keep_their_types_and_a_missing_field_stays_missing():
         ("a.json", " ", "it is empty"),
         ("a.json", '{"items": []}', "it holds no records"),
         ("a.json", '[{"a": 1},\n...]', "line 2, column 1: this is not JSON"),
-        ("a.json", '[{"a": "NaN"},\n{"a": NaN}]', "line 2: NaN is not JSON. Write null"),
         ("a.json", '[{"a": 1}, 5]', "record 2: 5 is not an object"),
         ("a.jsonl", '{"a": 1}\n\n{"a": }\n', "line 3, column 7"),
-        ("a.json", b'[{"a": "Zo\xeb"}]', "not UTF-8 text"),
         ("a.json", '[{"a": 1e999}]', "this JSON cannot be read"),
         ("a.json", '[{"a": "\\ud800"}]', "this JSON cannot be read"),
         pytest.param("a.json", '[{"a": ' + "[" * 200 + "]" * 200 + "}]", "nested too deeply", id="deep"),
-        ("a.xlsx", "name,amount\n", "cannot be read as a workbook"),
-        ("a.pdf", "", "this kind of file cannot be imported"),
+        ("a.xlsx", b"PK\3\4 and no more", "cannot be read as a workbook"),
+        ("a.pdf", b"%PDF-1.7\n\0\1\2", "this kind of file cannot be imported"),
     ],
 )
 def test_a_file_of_another_format_that_cannot_be_read_gets_a_message(name, text, message):
@@ -302,20 +300,21 @@ def test_a_folder_gives_a_record_for_each_text_and_a_collection_for_each_table(t
 @pytest.mark.parametrize(("name", "size"), [("a.csv", 1001), ("a.json", 201), ("a.xlsx", 201), ("a.md", 11)])
 def test_a_file_past_its_limit_is_refused_unread(tmp_path, name, size):
     with (path := tmp_path / name).open("wb") as file:
+        file.write(workbook() if name == "a.xlsx" else b"[some words]\n" * 20_000)
         file.truncate(size * 10**6)
     with pytest.raises(BadInputError, match=f"larger than the limit of {size - 1:,} MB"):
         all_imported(path)
 
 
 def test_a_folder_of_too_many_files_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILES", 2)
+    monkeypatch.setattr(sources, "MAX_FILES", 2)
     for name in "abc":
         (tmp_path / f"{name}.md").touch()
     with pytest.raises(BadInputError, match="limit of 2 files"):
         all_imported(tmp_path)
 
 
-def test_one_bad_file_keeps_all_of_them_out(workspace, tmp_path):
+def test_with_nobody_to_tell_one_bad_file_keeps_all_of_them_out(workspace, tmp_path):
     (good := tmp_path / "good.csv").write_text("name\nAnn\n")
     (bad := tmp_path / "bad.csv").write_text("name,city\nAnn,Oslo,Rome\n")
     for other in (bad, tmp_path / "missing.csv"):

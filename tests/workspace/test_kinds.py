@@ -9,7 +9,23 @@ from hypothesis import strategies as st
 from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.ledger.records import Change
 from glimmer_desktop.workspace.importing.choices import Choices, QuestionError
-from glimmer_desktop.workspace.kinds import COMMA, DATES, DMY, IN_UTC, MDY, NUMBERS, POINT, TEXT, YMD, fitting, reading
+from glimmer_desktop.workspace.kinds import (
+    COMMA,
+    DATES,
+    DMY,
+    DURATION,
+    IN_UTC,
+    MDY,
+    NUMBERS,
+    POINT,
+    QUANTITIES,
+    TEXT,
+    TIME,
+    YMD,
+    fitting,
+    misfits,
+    reading,
+)
 from glimmer_desktop.workspace.sql import select
 from tests.workspace.imported import imported
 
@@ -117,7 +133,7 @@ def test_what_only_looks_like_a_number_or_a_date_stays_text(cells):
     found = column_of(*cells)
     assert found.collection.kinds["value"] == TEXT
     assert found.column("value") == cells
-    assert found.notes == ""
+    assert "value" not in found.notes.replace("'name value'", "")
 
 
 def test_a_phone_number_in_groups_of_three_is_no_amount():
@@ -258,3 +274,64 @@ def test_importing_again_with_another_spelling_corrects_the_reading_and_keeps_ed
     import_files(workspace.name, [path], Choices(decimal="point"))
     assert select(workspace, "SELECT * FROM a", 9, 0).rows == [row | {"fee": 1.234}]
     assert list(workspace.collections()) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["- $14.00", "+ $60.00", "$ -3", "5.00 $-"], [-14, 60, -3, -5]),
+        (["1 200,50 Kč", "-30 Kč"], [1200.5, -30]),
+        (["Rs. 1,20,000.50", "Rs.75"], [120000.5, 75]),
+        (["1.200 €", "15.000 €", "900 €"], [1200, 15000, 900]),
+        (["9:05", "1:30 PM", "12 a.m.", "23:59:58"], ["09:05:00", "13:30:00", "00:00:00", "23:59:58"]),
+        (["1h 30m", "45 min", "PT2H", "26:05:00", "2 days", "-0:30"], [5400, 2700, 7200, 93900, 172800, -1800]),
+        (["3 maggio 2026", "5 марта 2026 г.", "lundi 2 févr. 2026"], ["2026-05-03", "2026-03-05", "2026-02-02"]),
+        (["2026-03-07 21:00 -0500", "2026-03-09 21:00 -0400"], ["2026-03-07 21:00:00", "2026-03-09 21:00:00"]),
+        (["2026-03-09 21:00 EST", "2026-03-10 01:00 CET"], ["2026-03-10 02:00:00", "2026-03-10"]),
+        (["2026-03-02T09:00+01:00", "2026-03-02T08:30Z"], ["2026-03-02 08:00:00", "2026-03-02 08:30:00"]),
+        (["31/12/55", "30/06/29"], ["2055-12-31", "2029-06-30"]),
+        (["31/12/65", "30/06/80", "01/02/99"], ["1965-12-31", "1980-06-30", "1999-02-01"]),
+    ],
+)
+def test_ordinary_spellings_read_as_their_values(cells, values):
+    assert column_of(*cells, separator=",").column("value") == values
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["12 kg", "3 kg", "7"],
+        ["10001", "90210", "60601", "02134"],
+        ["5m", "3m"],
+        ["CAD100", "CAD200"],
+        ["12 Oak 2026", "14 Elm 2019"],
+        ["0.12", "50%", "0.2"],
+        ["13/01/2026", "14/01/2026", "01/15/2026"],
+    ],
+)
+def test_a_column_that_would_be_misread_as_quantities_stays_text(cells):
+    assert column_of(*cells).collection.kinds["value"] == TEXT
+
+
+@given(st.times(), st.sampled_from(["%H:%M:%S", "%I:%M:%S %p", "%I:%M:%S%p"]))
+def test_any_time_of_day_reads_as_text_that_sorts(clock, pattern):
+    assert reading(TIME, clock.strftime(pattern)) == clock.strftime("%H:%M:%S")
+
+
+@given(
+    st.integers(0, 999),
+    st.integers(0, 59),
+    st.integers(0, 59),
+    st.sampled_from(["{}:{:02}:{:02}", "{}h {}m {}s", "PT{}H{}M{}S", "{} hours, {} minutes, {} seconds"]),
+)
+def test_any_duration_reads_as_its_seconds(hours, minutes, seconds, pattern):
+    text = pattern.format(hours, minutes, seconds)
+    assert fitting([DURATION], [text]) == [DURATION]
+    assert reading(DURATION, text) == hours * 3600 + minutes * 60 + seconds
+
+
+@given(st.lists(st.text("0123456789.,-/:+() \nhmpd$€%", max_size=10), max_size=6), st.sampled_from(QUANTITIES))
+def test_a_column_fits_a_kind_exactly_where_its_cells_do(cells, kind):
+    assert misfits(kind, cells) == {cell for cell in cells if misfits(kind, [cell])}
+    if kind not in DATES:  # 31 February is spelt like a date.
+        assert all(reading(kind, cell) is not None for cell in set(cells) - misfits(kind, cells))

@@ -32,7 +32,7 @@ def test_json_reads_the_same_in_pieces_of_any_size_as_whole(records, layout, siz
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(streaming, "_BLOCK", size)
         in_pieces = imported(text, "a.json")
-        patch.setattr(documents, "outline_of", lambda path: None)
+        patch.setattr(documents, "outline_of", lambda path, encoding: None)
         whole = imported(text, "a.json")
     assert json.dumps(in_pieces.records) == json.dumps(whole.records)
     assert in_pieces.collection.kinds == whole.collection.kinds

@@ -11,17 +11,16 @@ from PySide6.QtWidgets import QWidget
 
 from ...console.importing import Preview, RecordImport
 from ...console.marks import MarkChanges
-from ...protocol.conversation import Json
-from ...workspace.importing.choices import Choices, QuestionError
-from ...workspace.importing.files import OnProgress
+from ...errors import BadInputError
+from ...workspace.importing.choices import NO_CHOICES, Choices, QuestionError, TableError
+from ...workspace.importing.files import Layout, OnProgress
 from ..widgets.banner import for_window
-from ..widgets.controls import Line, button, label, meter
-from ..widgets.dialogs import Sheet, choose
-from ..widgets.layout import card, column, holder, row, tabs
-from ..widgets.table import Table
-from .cells import cells_of, columns_for
-from .marks import MarksEditor
+from ..widgets.controls import Line, button, meter
+from ..widgets.dialogs import choose
+from ..widgets.layout import column, row
+from .choices import edit_choices
 from .merging import Merger
+from .preview import Adjustable, PreviewSheet
 
 _T = TypeVar("_T")
 
@@ -38,6 +37,9 @@ class Importer(QWidget):
         self._line, self.meter = Line("small"), meter("Import")
         self._cancelled = False
         self.busy = False
+        # For the import under way: the user's choices by each table's origin, and the table that they last adjusted.
+        self._choices: dict[str, Choices] = {}
+        self._adjusted: Adjustable | None = None
         self._cancel_button = button("Cancel", self._cancel, name="Cancel the import")
         self._skip_button = button("Skip", self._cancel, name="Leave the index to the first search")
         self.setLayout(row((column(self._line, self.meter, spacing=4), 1), self._cancel_button, self._skip_button))
@@ -47,13 +49,15 @@ class Importer(QWidget):
         self, name: str, paths: Sequence[Path], on_imported: Callable[[list[str]], None], merger: Merger
     ) -> None:
         """Preview the files, and import them if the user agrees. `on_imported` is told the collections' names."""
-        importing, thread = RecordImport(name), ThreadPoolExecutor(1)
-        self.busy = True
+        importing, thread = RecordImport(name, partly=True), ThreadPoolExecutor(1)
+        self.busy, self._choices, self._adjusted = True, {}, None
         try:
             previews = await self._read(thread, importing, paths)
-            if previews and await merger.instead_of(importing, partial(self._run, thread)):
+            # A merge would take the records of a file that was left out for missing.
+            is_whole = not any(file.is_failure for file in importing.unread)
+            if previews and is_whole and await merger.instead_of(importing, partial(self._run, thread)):
                 return
-            if not previews or (edited := await self._confirm(previews)) is None:
+            if (edited := await self._confirm(thread, importing, paths, previews)) is None:
                 return
             arrivals = await self._run(thread, "Importing", lambda told: importing.publish(edited, on_progress=told))
             on_imported([arrival.added.collection.name for arrival in arrivals])
@@ -67,16 +71,48 @@ class Importer(QWidget):
             await asyncio.shield(asyncio.wrap_future(closed))
 
     async def _read(self, thread: Executor, importing: RecordImport, paths: Sequence[Path]) -> list[Preview]:
-        """Read the files, and ask about what they leave open. Empty if the user gives no answer."""
-        spelling = Choices()
+        """Read the files, and ask about what they leave open. Empty if the user gives up."""
+        declined = set()
         while True:
+            read = partial(importing.read, paths, NO_CHOICES, each=self._choices)
             try:
-                return await self._run(thread, "Reading", partial(importing.read, paths, spelling))
+                previews = await self._run(thread, "Reading", read)
             except QuestionError as error:
-                answer = await choose(self, "How is this written?", for_window(str(error)), list(error.answers))
-                if not answer:
+                if not await self._answered(error):
                     return []
-                spelling = list(error.answers.values())[answer - 1].over(spelling)
+            except BadInputError as error:
+                adjusted = self._adjusted.layout.origin if self._adjusted else None
+                if isinstance(error, TableError) and error.origin != adjusted:
+                    self._adjusted = Adjustable(Layout(error.origin), {})
+                if not self._adjusted:
+                    raise
+                if not await self._adjust(for_window(str(error))):
+                    return []
+            else:
+                questions = [file.error for file in importing.unread if isinstance(file.error, QuestionError)]
+                open_questions = [question for question in questions if question.origin not in declined]
+                for question in open_questions:
+                    if not await self._answered(question):
+                        declined.add(question.origin)
+                if all(question.origin in declined for question in open_questions):
+                    return previews
+
+    async def _answered(self, question: QuestionError) -> bool:
+        answer = await choose(self, "How is this written?", for_window(str(question)), list(question.answers))
+        if answer:
+            earlier = self._choices.get(question.origin, NO_CHOICES)
+            self._choices[question.origin] = list(question.answers.values())[answer - 1].over(earlier)
+        return bool(answer)
+
+    async def _adjust(self, cause: str = "") -> bool:
+        """Let the user change the choices for the table that is being adjusted. False if they cancel."""
+        if not self._adjusted:
+            return False
+        layout, kinds = self._adjusted
+        changed = await edit_choices(self, layout, kinds, self._choices.get(layout.origin, NO_CHOICES), cause)
+        if changed is not None:
+            self._choices[layout.origin] = changed
+        return changed is not None
 
     def _cancel(self) -> None:
         self._cancelled = True
@@ -108,19 +144,17 @@ class Importer(QWidget):
             self._cancel()  # If it is the window that is closing, the thread must end too.
             self.hide()
 
-    async def _confirm(self, previews: list[Preview]) -> dict[str, MarkChanges] | None:
-        """Show the previews. Returns what the user changed in the marks of each, or None for no import."""
-        editors, pages = {}, []
-        for arrival, sample in previews:
-            collection, findings = arrival.added.collection, arrival.findings
-            table: Table[Json] = Table("Preview", columns_for(collection, sample), partial(cells_of, collection))
-            table.set_rows(sample)
-            table.setMinimumHeight(170)
-            editors[collection.name] = editor = MarksEditor(collection, findings)
-            page = column(label(arrival.summary, wrap=True), (card(table, margin=4), 1), editor, spacing=10)
-            pages.append((collection.name[:24], holder(page)))
-        sheets = tabs("Collections", *pages)
-        sheets.setUsesScrollButtons(True)
-        if await Sheet(self, "Import these records?", (sheets, 1), actions=["Import"], width=900).answer():
-            return {name: editor.changes for name, editor in editors.items()}
+    async def _confirm(
+        self, thread: Executor, importing: RecordImport, paths: Sequence[Path], previews: list[Preview]
+    ) -> dict[str, MarkChanges] | None:
+        """Show the previews until the user is content. Returns the changes to the marks of each, or None."""
+        edited: dict[str, MarkChanges] = {}
+        while previews:
+            sheet = PreviewSheet(self, previews, importing.unread, edited)
+            answer = await sheet.answer()
+            edited, self._adjusted = sheet.edited, sheet.to_adjust
+            if not self._adjusted:
+                return edited if answer else None
+            if await self._adjust():
+                previews = await self._read(thread, importing, paths)
         return None

@@ -32,6 +32,11 @@ class MarksEditor(QWidget):
         area.setFixedHeight(min((len(self.boxes) + 1) // 2 * 25 + 4, 160))
         self.setLayout(column(label("PRIVATE FIELDS", "section"), area, label(UNDETECTED, "small", wrap=True)))
 
+    def show_changes(self, changes: MarkChanges) -> None:
+        """Tick and clear boxes as the user did before the preview was made anew."""
+        for field, box in self.boxes.items():
+            box.setChecked(field in changes.private or (box.isChecked() and field not in changes.public))
+
     @property
     def changes(self) -> MarkChanges:
         """Only the boxes that the user changed, so that a mark set elsewhere in the meantime stays."""

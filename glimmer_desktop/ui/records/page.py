@@ -13,7 +13,7 @@ from ...authoring.deleting import copies_of, delete_records
 from ...console.marks import findings_of
 from ...console.records import SAMPLE, ensure_one, on_workspace
 from ...errors import BadInputError
-from ...workspace.importing.files import SUFFIXES
+from ...workspace.importing.sources import SUFFIXES
 from ...workspace.importing.staging import clear_abandoned
 from ...workspace.merging.plan import Merged
 from ...workspace.saved import SavedWorkspace, create_workspace

@@ -12,6 +12,7 @@ from xml.parsers import expat
 
 from ...errors import BadInputError
 from ..store import MAX_FIELDS
+from .parts import column_number
 
 MAX_SHEET_ROWS = 500_000
 MAX_CELLS = 20_000_000
@@ -21,19 +22,20 @@ _BLOCK = 1_000_000
 _FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>\s*<(?!/)""")
 
 
-def check_archive(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED:
-            raise BadInputError(
-                f"{path}: unpacked, it is larger than the limit of {_MOST_UNPACKED // 10**9} GB. Save it as CSV."
-            )
-        cells = 0
-        for name in archive.namelist():
-            if name == "content.xml" or ("sheet" in name.lower() and name.lower().endswith(".xml")):
-                with archive.open(name) as part:
-                    cells += _OpenDocument(path).cells_in(part) if name == "content.xml" else _excel_cells(path, part)
-            if cells > MAX_CELLS:
-                raise BadInputError(f"{path}: its sheets span more than the limit of {MAX_CELLS:,} cells. Split it.")
+def check_archive(path: Path, archive: zipfile.ZipFile) -> None:
+    """Refuse a workbook that is too large to open. An OpenDocument's sheets are all loaded as it opens."""
+    if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED:
+        raise BadInputError(
+            f"{path}: unpacked, it is larger than the limit of {_MOST_UNPACKED // 10**9} GB. Save it as CSV."
+        )
+    if "content.xml" in archive.namelist():
+        with archive.open("content.xml") as part:
+            check_cells(path, _OpenDocument(path).cells_in(part))
+
+
+def check_cells(path: Path, cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise BadInputError(f"{path}: its sheets span more than the limit of {MAX_CELLS:,} cells. Split it.")
 
 
 def check_extent(path: Path, rows: int, columns: int) -> None:
@@ -45,28 +47,22 @@ def check_extent(path: Path, rows: int, columns: int) -> None:
         )
 
 
-def _excel_cells(path: Path, part: IO[bytes]) -> int:
+def excel_cells(path: Path, part: IO[bytes]) -> int:
+    """How many cells one of Excel's sheets spans. It raises if the sheet is past the limits."""
     rows = columns = 0
     overlap = b""
     while block := part.read(_BLOCK):
         if found := _FILLED_CELL.findall(overlap + block):
             letters, numbers = zip(*found, strict=True)
             rows = max(rows, *map(int, set(numbers)))
-            columns = max(columns, *map(_column_number, set(letters)))
+            columns = max(columns, *map(column_number, set(letters)))
             check_extent(path, rows, columns)
         overlap = block[-1000:]
     return rows * columns
 
 
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = number * 26 + letter - ord("A") + 1
-    return number
-
-
 class _OpenDocument:
-    """It has no addresses, only counts of how often a row or a cell is repeated."""
+    """Sizes up an OpenDocument, which has no addresses, only counts of how often a row or a cell is repeated."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -1,46 +1,41 @@
-"""Find what there is to read in files and folders, and read it into a staging database."""
+"""Read the tables of a file into a staging database."""
 
-import hashlib
-import os
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Container
 from itertools import count
-from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
-from ...errors import BadInputError
+import msgspec
+
 from ...regexes import lazy
 from ..kinds import WHOLE
-from ..store import Collection, Workspace
-from . import delimited, documents, sheets
-from .choices import Choices
+from ..rereading import remarks_on
+from ..store import Collection, Workspace, WorkspaceError
+from .choices import NO_CHOICES, Choices, TableError
 from .columns import Columns
-from .table import SourceTable
+from .kept import Kept
+from .table import Row, SourceTable
 from .totals import Totals
 
-MAX_FILES = 50_000
-MAX_BYTES = 1_000_000_000
-
-
-class _Format(NamedTuple):
-    read: Callable[[Path], Iterator[SourceTable]]
-    most_bytes: int
-
-
-_DELIMITED = _Format(delimited.read, MAX_BYTES)
-_FORMATS = {
-    **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), _DELIMITED),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _Format(sheets.read, 200_000_000)),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), _Format(documents.read_json_file, documents.MAX_JSON_BYTES)),
-}
-SUFFIXES = (*_FORMATS, *documents.TEXT_SUFFIXES)
 _KEY_NAME = lazy(r"(?:^|[\W_])(?:id|key|no|nr|number|ref|reference|code)\.?$|^#$|(?-i:[a-z]I[dD])$", re.IGNORECASE)
 
 # Told a collection's name, and the share of the work on it that is done. It may raise to cancel.
 OnProgress = Callable[[str, float], None]
+
+
+class Layout(NamedTuple):
+    """How a table was found in its file, for the user to check and correct."""
+
+    # Empty for a collection that was imported before.
+    origin: str = ""
+    # Empty for a workbook.
+    encoding: str = ""
+    header_rows: tuple[int, ...] = ()
+    left_out: frozenset[int] = frozenset()
+    # Its first and last rows, by their numbers. Empty for JSON records and texts.
+    edges: dict[int, Row] = {}
 
 
 class StagedTable(NamedTuple):
@@ -51,124 +46,45 @@ class StagedTable(NamedTuple):
     wanted_name: str
     rows: int
     notes: list[str]
+    layout: Layout
+    to_keep: dict[str, Kept | None]
 
 
-def sources_in(paths: Sequence[Path]) -> list["Source"]:
-    """What there is to read in these files and folders. Each is held against its limits before any is read."""
-    return [source for path in paths for source in _sources(path)]
-
-
-def fingerprint(paths: Sequence[Path]) -> str:
-    """A hash of the names and contents of all that would be read."""
-    with file_errors_reported(paths):
-        return hashlib.sha256("".join(source.digest() for source in sources_in(paths)).encode()).hexdigest()
-
-
-@contextmanager
-def file_errors_reported(paths: Sequence[Path]) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise BadInputError(f"{error.filename or paths[0]}: {error.strerror or error}.") from error
-
-
-class Source(NamedTuple):
-    """A file of tables, or text files that make one table together."""
-
-    path: Path
-    # If it is a folder of text files, or one such file.
-    texts: tuple[Path, ...] = ()
-
-    def digest(self) -> str:
-        whole = hashlib.sha256()
-        for path in self.texts or (self.path,):
-            with path.open("rb") as file:
-                whole.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
-        return whole.hexdigest()
-
-    def tables(self) -> Iterator[SourceTable]:
-        if self.texts:
-            name = self.path.resolve().name if self.path.is_dir() else self.path.stem
-            yield documents.read_texts(name, self.path, self.texts)
-        else:
-            yield from _FORMATS.get(self.path.suffix.lower(), _DELIMITED).read(self.path)
-
-
-def _sources(path: Path) -> list[Source]:
-    if not path.is_dir():
-        return [_file_source(path)]
-    sources = [_file_source(file) for file in sorted(_files_in(path))]
-    if not sources:
-        raise BadInputError(f"{path}: it holds no file that can be imported ({' '.join(SUFFIXES)}).")
-    texts = tuple(source.path for source in sources if source.texts)
-    if sum(text.stat().st_size for text in texts) > MAX_BYTES:
-        raise BadInputError(f"{path}: its texts are larger than the limit of {MAX_BYTES // 10**6:,} MB in all.")
-    tables = [source for source in sources if not source.texts]
-    return [Source(path, texts), *tables] if texts else tables
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    """The files that can be imported, without hidden files and folders or the lock files of Office."""
-
-    def fail(error: OSError) -> NoReturn:
-        raise error
-
-    seen = 0
-    for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        seen += len(folders) + len(names)
-        if seen > MAX_FILES:
-            raise BadInputError(f"{folder}: it holds more than the limit of {MAX_FILES:,} files.")
-        files = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
-        yield from (file for file in files if file.suffix.lower() in SUFFIXES and file.is_file())
-
-
-def _file_source(path: Path) -> Source:
-    size, suffix = path.stat().st_size, path.suffix.lower()
-    if suffix not in SUFFIXES or not path.is_file():
-        raise BadInputError(f"{path}: this kind of file cannot be imported. These can: {' '.join(SUFFIXES)}.")
-    if re.search("[\ud800-\udfff]", f"{path}{path.resolve()}"):
-        raise BadInputError(f"{path}: its name is not UTF-8 text. Rename it.")
-    is_text = suffix in documents.TEXT_SUFFIXES and not _is_tabbed(path)
-    limit = documents.MAX_TEXT_BYTES if is_text else _FORMATS.get(suffix, _DELIMITED).most_bytes
-    if size > limit:
-        raise BadInputError(f"{path}: it is larger than the limit of {limit // 10**6:,} MB.")
-    return Source(path, (path,) if is_text else ())
-
-
-def _is_tabbed(path: Path) -> bool:
-    """Whether a .txt file is a tab-separated table. Prose has tabs too, but not as many in every line."""
-    if path.suffix.lower() != ".txt":
-        return False
-    with path.open("rb") as file:
-        lines = [line for line in file.read(65536).splitlines()[:50] if line.strip()]
-    tabs = [line.count(b"\t") for line in lines if b"\t" in line.strip()]
-    return max(map(tabs.count, tabs), default=0) > max(len(lines) * 0.7, 1)
-
-
-def stage(
-    staging: Workspace, source: Source, digest: str, spelling: Choices, on_progress: OnProgress
-) -> Iterator[StagedTable]:
-    """Read each table of a source into a collection of the staging database."""
-    for table in source.tables():
-        collection = _loaded(staging, table, spelling, on_progress)
-        collection = staging.describe(collection, source=str(source.path.resolve()), digest=digest)
-        collection = _keyed(staging, collection, table.notes)
-        yield StagedTable(collection, _name_for(table), staging.count(collection), table.notes)
-
-
-def _loaded(workspace: Workspace, table: SourceTable, spelling: Choices, on_progress: OnProgress) -> Collection:
-    collection = workspace.create(_name_for(table), table.fields[0], tuple(table.fields))
-    table.choices = spelling
-    columns, totals = Columns(table), Totals(table)
+def stage(staging: Workspace, table: SourceTable, digest: str, on_progress: OnProgress) -> StagedTable:
+    """Read a table into a collection of the staging database."""
+    collection = staging.create(_name_for(table), table.fields[0], tuple(table.fields))
+    columns, totals = Columns(table), Totals(table, staging, collection)
     for batch in table.batches:
-        workspace.insert(collection, batch.rows)
+        staging.insert(collection, batch.rows)
         columns.see(totals.without_suspects(batch))
         on_progress(collection.name, table.share_read())
-    totals.settle(workspace, collection, columns)
-    if not workspace.count(collection):
-        raise BadInputError(f"{table.path}: it has a header and no records.")
-    return workspace.describe(collection, kinds=columns.kinds())
+    totals.settle(columns)
+    if not (rows := staging.count(collection)):
+        raise TableError(f"{table.path}: it has a header and no records.", table.origin)
+    for field, kind in table.choices.kinds.items():
+        if field in collection.fields:
+            try:
+                table.notes += remarks_on(staging, collection, field, kind)
+            except WorkspaceError as error:
+                raise TableError(
+                    f"{table.path}: {error} Choose another kind (--kind FIELD=KIND).", table.origin
+                ) from error
+    collection = staging.describe(
+        collection,
+        kinds=columns.kinds(),
+        source=str(table.path.resolve()),
+        digest=digest,
+        layout=layout_text(table.stated),
+    )
+    layout = Layout(table.origin, table.encoding, table.header_rows, frozenset(table.left_out), table.edges)
+    return StagedTable(
+        _keyed(staging, collection, table.notes), _name_for(table), rows, table.notes, layout, table.to_keep
+    )
+
+
+def layout_text(choices: Choices) -> str:
+    """The choices that decide which cells are stored, as `Collection.layout` has them. Empty if there are none."""
+    return "" if choices.layout == NO_CHOICES else msgspec.json.encode(choices.layout).decode()
 
 
 def _name_for(table: SourceTable) -> str:

@@ -1,4 +1,4 @@
-"""An import in two parts: read the files where nobody else sees them, then publish all of them or none."""
+"""An import in two parts: read the files where nobody else sees them, then publish all that could be read at once."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -11,12 +11,18 @@ import msgspec
 from ...errors import BadInputError
 from ...ledger.records import OUTBOX
 from ..folder import folder_lock, path_of
+from ..rereading import remarks_on
 from ..saved import SavedWorkspace
 from ..store import Collection, Workspace
 from .choices import Choices
 from .copying import copy_in, reveal
-from .files import OnProgress, StagedTable, file_errors_reported, first_free, sources_in, stage
+from .decoding import require_known
+from .files import Layout, OnProgress, StagedTable, first_free, layout_text, stage
+from .kept import keep, recalled
+from .sources import Source, file_errors_reported, sources_in
 from .staging import Staging, clear_abandoned
+from .table import Guidance
+from .unread import Unread, note_unread
 
 
 class Added(NamedTuple):
@@ -27,6 +33,7 @@ class Added(NamedTuple):
     notes: list[str]
     # False if the workspace had this very file already, and its records were left as they are.
     new: bool = True
+    layout: Layout = Layout()
 
 
 # The last word on an import, such as its marks. It runs in the transaction that publishes it, and may raise to refuse.
@@ -38,51 +45,78 @@ class _File(NamedTuple):
     # Whether the workspace had it when it was to be read. If so, it was read only to tell its kinds, or not at all.
     known: bool
     tables: list[StagedTable]
+    # Whether it was read with other choices than before, so that its tables take the place of those.
+    anew: bool = False
 
 
 class PendingImport:
     """Files on their way into the workspace `name`, which need not exist yet. Close it, published or not.
 
-    An import never replaces a collection, so importing again cannot undo an edit.
+    An import never replaces a collection that has been edited, so importing again cannot undo an edit.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, is_person: Callable[[str], bool] = lambda text: False) -> None:
         self.name = name.strip()
         self._path = path_of(self.name)
         self._staging: Staging | None = None
-        self._spelling = Choices()
+        self._is_person = is_person
+        self._choices = Choices()
         self._files: dict[str, _File] = {}  # By digest.
+        # The files that the last `read` left out.
+        self.unread: list[Unread] = []
 
     def close(self) -> None:
         if self._staging:
             self._staging.close()
         self._staging, self._files = None, {}
 
-    def read(self, paths: Sequence[Path], spelling: Choices, on_progress: OnProgress) -> list[Added]:
-        """Read the files, in place of any read before, and return what publishing them now would add."""
+    def read(
+        self,
+        paths: Sequence[Path],
+        choices: Choices,
+        on_progress: OnProgress,
+        each: Mapping[str, Choices] | None = None,
+    ) -> list[Added]:
+        """Read the files, in place of any read before, and return what publishing them now would add.
+
+        `each` has choices for single tables, by their origins. If no file can be read, it raises the first cause.
+        """
         self.close()
         clear_abandoned()
-        self._spelling = spelling
+        self._choices, self.unread = choices, []
+        guidance = Guidance(choices, each or {}, recalled(), self._is_person)
+        for encoding in filter(None, (stated.encoding for stated in (choices, *guidance.each.values()))):
+            require_known(encoding)
         with self._target() as target:
             stored = list(target.collections().values())
-        with file_errors_reported(paths):
-            sources = sources_in(paths)
-            self._staging = staging = Staging()
-            with staging.transaction():
-                for source in sources:
-                    if (digest := source.digest()) in self._files:
-                        continue
-                    known = _read_from(digest, stored)
-                    tables: Iterable[StagedTable] = ()
-                    if not known:
-                        tables = stage(staging, source, digest, spelling, on_progress)
-                    elif any(spelling.contradicts(kind) for earlier in known for kind in earlier.kinds.values()):
-                        # Only the file can tell which columns were in doubt. What is left open was settled before.
-                        answered = Choices(spelling.dates or "dmy", spelling.decimal or "point")
-                        tables = stage(staging, source, digest, answered, on_progress)
-                    self._files[digest] = _File(source.path, bool(known), list(tables))
+        sources, self.unread = sources_in(paths, guidance)
+        self._staging = staging = Staging()
+        for source in sources:
+            try:
+                with file_errors_reported(source.path), staging.transaction():
+                    self._read_source(source, stored, on_progress)
+            except BadInputError as error:
+                self.unread.append(Unread(source.path, error))
+        if not self._files:
+            raise next((file for file in self.unread if file.is_failure), self.unread[0]).error
         with self._target() as target:
-            return self._outcome(target, self._counts(target))
+            added = self._outcome(target, self._counts(target))
+            _check_kinds(target, added, choices, partly=bool(self.unread))
+        return added
+
+    def _read_source(self, source: Source, stored: list[Collection], on_progress: OnProgress) -> None:
+        if (digest := source.digest()) in self._files:
+            return
+        known, choices = _read_from(digest, stored), self._choices
+        anew = bool(known and source.reader) and layout_text(choices) not in ("", known[0].layout)
+        is_respelt = any(choices.contradicts(kind) for earlier in known for kind in earlier.kinds.values())
+        tables = []
+        if not known or anew or is_respelt:
+            for table in source.tables(lambda path, error: self.unread.append(Unread(path, error))):
+                if known and not anew:  # Only the file can tell which columns were in doubt. The rest was settled.
+                    table.choices = table.choices.over(Choices("dmy", "point", totals="leave-out"))
+                tables.append(stage(self._staged, table, digest, on_progress))
+        self._files[digest] = _File(source.path, bool(known), tables, anew)
 
     @contextmanager
     def holder_of(self, added: Added) -> Iterator[Workspace]:
@@ -96,10 +130,21 @@ class PendingImport:
 
     def publish(self, finish: Finish, on_progress: OnProgress) -> list[Added]:
         """Put what was read in the workspace. Names and repeated files are settled anew, by what it holds by then."""
-        if not self._path.exists() and (added := self._publish_as_new(finish)) is not None:
-            return added
-        with closing(SavedWorkspace(self.name)) as target, target.reporting():
-            return self._publish_into(target, finish, on_progress)
+        finish = partial(self._finish, finish)
+        if self._path.exists() or (added := self._publish_as_new(finish)) is None:
+            with closing(SavedWorkspace(self.name)) as target, target.reporting():
+                added = self._publish_into(target, finish, on_progress)
+        self.keep_choices()
+        return added
+
+    def keep_choices(self) -> None:
+        """Keep what the user chose, for the next export of the same shape."""
+        tables = (table for file in self._files.values() if file.anew or not file.known for table in file.tables)
+        keep({shape: kept for table in tables for shape, kept in table.to_keep.items()})
+
+    def _finish(self, finish: Finish, workspace: Workspace, added: list[Added]) -> None:
+        note_unread(workspace, self.unread, [file.path for file in self._files.values()])
+        finish(workspace, added)
 
     def _publish_as_new(self, finish: Finish) -> list[Added] | None:
         """Make the staging database the workspace. None if another window or command has just made it."""
@@ -125,28 +170,52 @@ class PendingImport:
                 added = self._outcome(target, counts)
                 missing = [entry.collection for entry in added if entry.new and entry.collection.number not in copies]
                 if not missing:
-                    return _finished(target, [_stored(target, entry, copies) for entry in added], finish)
+                    replaced = self._set_aside(target)
+                    added = _finished(target, [_stored(target, entry, copies) for entry in added], finish)
+                    break
             for staged in missing:
                 progress = partial(on_progress, staged.name)
                 copies[staged.number] = copy_in(target, staging.path, staged, staging.id, progress)
+        if replaced:
+            target.drop(*replaced)
+        return added
+
+    def _earlier_readings(self, target: Workspace) -> tuple[list[Collection], list[Collection]]:
+        """The collections of files that are read anew: those that have been edited, and those that have not."""
+        anew = {digest for digest, file in self._files.items() if file.anew}
+        earlier = [collection for collection in target.collections().values() if collection.digest in anew]
+        edited = [found for found in earlier if isinstance(target, SavedWorkspace) and is_edited(target, found)]
+        return edited, [collection for collection in earlier if collection not in edited]
+
+    def _set_aside(self, target: Workspace) -> list[str]:
+        """Part earlier readings from their files, and return the new names of those that are to be deleted."""
+        edited, replaced = self._earlier_readings(target)
+        for collection in edited:
+            target.describe(collection, digest="")
+        names = []
+        for collection in replaced:
+            name = first_free(f"{collection.name}_replaced", target.collections())
+            names.append(target.describe(collection, digest="", name=name).name)
+        return names
 
     def _outcome(self, target: Workspace, counts: Mapping[int, int]) -> list[Added]:
         """What the files add to the workspace as it is now. It writes nothing."""
         stored = target.collections()
-        taken, added = {OUTBOX, *stored}, list[Added]()
+        replaced = {collection.name: collection for collection in self._earlier_readings(target)[1]}
+        taken, added = {OUTBOX, *stored} - replaced.keys(), list[Added]()
         for digest, file in self._files.items():
-            if known := _read_from(digest, stored.values()):
+            if not file.anew and (known := _read_from(digest, stored.values())):
                 kinds = {position: table.collection.kinds for position, table in enumerate(file.tables)}
                 for position, collection in enumerate(known):
                     rows = counts.get(collection.number) or target.count(collection)
-                    added.append(_respelt(collection, rows, kinds.get(position, {}), self._spelling))
-            elif file.known:
+                    added.append(_respelt(collection, rows, kinds.get(position, {}), self._choices))
+            elif file.known and not file.anew:
                 raise BadInputError(
                     f"{file.path} had been imported before, but its collection has just been deleted. Import it again."
                 )
             else:
                 for table in file.tables:
-                    added.append(_named(table, taken))
+                    added.append(_named(table, taken, replaced))
                     taken.add(added[-1].collection.name)
         return added
 
@@ -173,21 +242,44 @@ def _read_from(digest: str, collections: Iterable[Collection]) -> list[Collectio
     return [collection for collection in collections if collection.digest == digest]
 
 
-def _named(table: StagedTable, taken: set[str]) -> Added:
-    """A staged table under a name that is free."""
+def is_edited(workspace: SavedWorkspace, collection: Collection) -> bool:
+    """Whether a change that stands may have touched the collection."""
+    standing = (workspace.journal.changes_of(entry.number) for entry in workspace.journal.entries() if not entry.undone)
+    return any(not changes or changes[0].collection == collection.name for changes in standing)
+
+
+def _check_kinds(target: Workspace, added: list[Added], choices: Choices, *, partly: bool) -> None:
+    """Refuse a kind for a field that no table has, or that no cell of a collection imported before fits."""
+    fields = dict.fromkeys(field for entry in added for field in entry.collection.fields)
+    for field, kind in choices.kinds.items():
+        if field not in fields and not partly:
+            raise BadInputError(f"There is no field {field} to give a kind. The fields are: {', '.join(fields)}.")
+        for entry in added:
+            if not entry.new and field in entry.collection.fields:
+                entry.notes.extend(remarks_on(target, entry.collection, field, kind))
+
+
+def _named(table: StagedTable, taken: set[str], replaced: Mapping[str, Collection]) -> Added:
+    """A staged table under a name that is free, with the marks of any collection that it replaces."""
     wanted, notes = table.wanted_name, list(table.notes)
+    collection = msgspec.structs.replace(table.collection, name=first_free(wanted, taken))
     if wanted in taken:
         notes.append(f"There is a collection {wanted} already, which is left as it is. To replace it, delete it first.")
-    return Added(msgspec.structs.replace(table.collection, name=first_free(wanted, taken)), table.rows, notes)
+    if earlier := replaced.get(collection.name):
+        notes.append("It replaces the earlier reading of this file, which had no edits.")
+        private = tuple(field for field in collection.fields if field in earlier.private)
+        collection = msgspec.structs.replace(collection, private=private)
+    return Added(collection, table.rows, notes, layout=table.layout)
 
 
-def _respelt(known: Collection, rows: int, kinds: dict[str, str], spelling: Choices) -> Added:
-    """A collection that was imported before, read as `spelling` says. Its cells stay as they were written."""
+def _respelt(known: Collection, rows: int, kinds: dict[str, str], choices: Choices) -> Added:
+    """A collection that was imported before, read as the choices say. Its cells stay as they were written."""
     changed = {
         field: kind
         for field, kind in kinds.items()
-        if spelling.contradicts(known.kinds.get(field)) and not spelling.contradicts(kind)
+        if choices.contradicts(known.kinds.get(field)) and not choices.contradicts(kind)
     }
+    changed |= {field: kind for field, kind in choices.kinds.items() if known.kinds.get(field, kind) != kind}
     notes = ["Imported before; its edits are kept."]
     notes += [f"Now {field} is read as a {kind}." for field, kind in changed.items()]
     return Added(msgspec.structs.replace(known, kinds=known.kinds | changed), rows, notes, new=False)

@@ -7,10 +7,13 @@ from itertools import chain, islice
 
 from ...errors import BadInputError
 from ...regexes import lazy
-from .header import FilledRow, belongs_to_header, header_among, lines_of, value_in
+from .choices import TableError
+from .header import FilledRow, Header, header_of, lines_of
+from .kept import headless_shape, shape_of
 from .table import BATCH, MAX_ROWS, Batch, Row, SourceTable, field_names, shown, too_many_rows
 
 SAMPLE = 200
+_SHOWN_FIRST = 30
 _MOST_FOOTERS = 10
 _FOOTER = lazy(
     r"```|# |©|\(?\d[\d,]* (?:rows?|records?|results?)\b|(?:sources?|notes?|rows|records|total \w+): |page \d"
@@ -23,64 +26,130 @@ _FOOTER = lazy(
 def from_rows(table: SourceTable, rows: Iterable[Row]) -> SourceTable:
     """Give the table its fields and batches. `rows` is all that the sheet or file holds, empty rows too."""
     rest = iter(rows)
-    sample = sample_of(rest)
+    sample = sample_of(rest, max(table.stated.header_rows or (0,)))
     if not (lines := lines_of(sample)):
         raise BadInputError(f"{table.path}: it is empty.")
-    start = header_among(lines)
-    titles, header, below = lines[:start], lines[start], lines[start + 1 :]
-    if value := value_in(header, below):
-        raise table.refusal(
-            header.number, f"{shown(value)} is a value, not a column's name. Add a row of names at the top."
-        )
-    if "\0" in "".join(header.cells):
-        raise table.refusal(header.number, "a name has a NUL character in it. Save the file again as UTF-8 text.")
-    if titles:
-        table.note_left_out("above the header", *titles[0], others=len(titles) - 1)
-    columns = _columns_in_use(table, header, below)
-    table.fields = field_names([header.cells[column] for column in columns], table.path)
-    skipped = header.number
-    if below and belongs_to_header(below[0], below[1:]):
-        table.note_left_out("under the header", *below[0])
-        skipped = below[0].number
-    usual_width = Counter(len(line.cells) for line in [*below, header]).most_common(1)[0][0]
-    body = _Body(table, header, columns, usual_width)
-    table.batches = body.batches(chain(sample[skipped:], rest), skipped + 1)
+    table.edges = {line.number: line.cells for line in lines[:_SHOWN_FIRST]}
+    headless = headless_shape(table.path, table.part, max(len(line.cells) for line in lines))
+    header_rows, unwanted = _with_kept_choices(table, lines, headless)
+    if table.stated.leave_out or unwanted:
+        rest = _without_unwanted(table, chain(sample, rest), unwanted)
+        sample = list(islice(rest, len(sample)))
+        lines = lines_of(sample)
+    header = _header(table, lines, header_rows)
+    table.header_rows = tuple(line.number for line in header.rows)
+    skipped = max((line.number for line in (*header.rows, *header.under)), default=0)
+    if not (below := [line for line in lines if line.number > skipped]):
+        raise TableError(f"{table.path}: it has a header and no records.", table.origin)
+    _note_rows_around(table, header, [line for line in lines if line.number <= skipped])
+    width = max(len(line.cells) for line in header.rows or below)
+    names = header.names(width)
+    # A column with no name and nothing in it is a margin.
+    columns = sorted({column for line in (*header.rows, *below) for column in line.columns if column < width})
+    if header.rows and (unnamed := [position for position, column in enumerate(columns, 1) if not names[column]]):
+        table.notes.append(f"The header ({table.place(table.header_rows[0])}) has no name for column {unnamed[0]}.")
+    table.fields = field_names([names[column] for column in columns], table.path)
+    usual_width = Counter(len(line.cells) for line in [*below, *header.rows]).most_common(1)[0][0]
+    body = _Body(table, header.rows[0].cells if header.rows else [], width, columns, usual_width)
+
+    def batches() -> Iterator[Batch]:
+        yield from body.batches(chain(sample[skipped:], rest), skipped + 1)
+        offsets = None if header_rows is None else tuple(number - header_rows[0] for number in header_rows)
+        table.remember(shape_of(header.rows[0].cells) if header.rows else headless, offsets, sorted(unwanted))
+
+    table.batches = batches()
     return table
 
 
-def sample_of(rows: Iterator[Row]) -> list[Row]:
-    """The first rows, however many empty ones are among them."""
+def _with_kept_choices(
+    table: SourceTable, lines: list[FilledRow], headless: str
+) -> tuple[tuple[int, ...] | None, set[str]]:
+    """The header's rows if the user has named them, now or earlier, and the shapes of rows left out earlier."""
+    stated = table.stated.header_rows
+    shapes = {shape_of(line.cells): line.number for line in reversed(lines[:SAMPLE])} if table.guidance.kept else {}
+    for shape, number in (*reversed(shapes.items()), (headless, 0)):
+        if table.stated.forget and shape in table.guidance.kept:
+            table.to_keep[shape] = None
+        elif stated is None or number == min(stated, default=0):
+            if kept := table.recall(shape):
+                offsets = kept.choices.header_rows
+                if stated is None and offsets is not None:
+                    stated = tuple(number + offset for offset in offsets)
+                return stated, set() if table.stated.leave_out else set(kept.left_out)
+        elif shape in table.guidance.kept:  # The user now names another header.
+            table.to_keep[shape] = None
+    return stated, set()
+
+
+def _without_unwanted(table: SourceTable, rows: Iterable[Row], shapes: set[str]) -> Iterator[Row]:
+    """The rows, with those that the user leaves out made empty. The shapes of those named are added to `shapes`."""
+    named, earlier = set(table.stated.leave_out), set(shapes)
+    gone: dict[int, Row] = {}
+    number = 0
+    for number, row in enumerate(rows, 1):
+        if (number in named or (earlier and shape_of(row) in earlier)) and any(row):
+            gone[number] = row
+            shapes.add(shape_of(row))
+            yield ()
+        else:
+            yield row
+    if max(named, default=0) > number:
+        raise TableError(
+            f"{table.path}: it has {number:,} rows, so row {max(named):,} cannot be left out.", table.origin
+        )
+    if gone:
+        table.note_left_out("by your choice", *next(iter(gone.items())), len(gone) - 1)
+        table.left_out.update(gone)
+        table.edges |= dict(islice(gone.items(), _SHOWN_FIRST))
+
+
+def _header(table: SourceTable, lines: list[FilledRow], stated: tuple[int, ...] | None) -> Header:
+    if not lines:
+        raise TableError(f"{table.path}: every row is left out.", table.origin)
+    header = header_of(table, lines) if stated is None else Header([line for line in lines if line.number in stated])
+    if stated and not header.rows:
+        raise TableError(f"{table.path}: row {stated[0]:,} is empty or missing, so it is no header.", table.origin)
+    if any("\0" in cell for line in header.rows for cell in line.cells):
+        raise table.refusal(header.rows[0].number, "a name has a NUL in it. Name the encoding (--encoding NAME).")
+    return header
+
+
+def _note_rows_around(table: SourceTable, header: Header, skipped: list[FilledRow]) -> None:
+    first = min(table.header_rows, default=MAX_ROWS)
+    others = [line for line in skipped if line.number not in table.header_rows]
+    table.left_out.update(line.number for line in others)
+    for where, lines in (
+        ("above the header" if header.rows else "above the records", [line for line in others if line.number < first]),
+        ("under the header", [line for line in others if line.number > first]),
+    ):
+        if lines:
+            table.note_left_out(where, *lines[0], others=len(lines) - 1)
+
+
+def sample_of(rows: Iterator[Row], after: int = 0) -> list[Row]:
+    """The first rows: `after` of them, and then enough that are not empty."""
     sample: list[Row] = []
     filled = 0
     for row in rows:
         is_filled = any(map(str.strip, row))
         sample.append(row if is_filled else ())
-        filled += is_filled
+        filled += is_filled and len(sample) > after
         if filled == SAMPLE:
             break
     return sample
 
 
-def _columns_in_use(table: SourceTable, header: FilledRow, below: list[FilledRow]) -> list[int]:
-    """A column with no name and nothing in it is a margin."""
-    used = {column for line in (header, *below) for column in line.columns}
-    columns = sorted(column for column in used if column < len(header.cells))
-    if unnamed := [position for position, column in enumerate(columns, 1) if not header.cells[column]]:
-        table.notes.append(f"The header ({table.place(header.number)}) has no name for column {unnamed[0]}.")
-    return columns
-
-
 class _Body:
     """The rows under a header."""
 
-    def __init__(self, table: SourceTable, header: FilledRow, columns: list[int], usual_width: int) -> None:
+    def __init__(self, table: SourceTable, header: list[str], width: int, columns: list[int], usual_width: int) -> None:
         self._table, self._columns, self._usual_width = table, columns, usual_width
-        self._names = [_as_name(header.cells[column]) for column in columns]
+        self._names = [_as_name(header[column]) if column < len(header) else "" for column in columns]
         self._repeats: list[int] = []
         # How many cells a row has, by its number, if that is neither what the header has nor what most rows have.
         self._uneven: dict[int, int] = {}
         self._uneven_forgotten = 0
-        self._header_width = len(header.cells)
+        self._header_width = width
 
     def batches(self, rest: Iterator[Row], first: int) -> Iterator[Batch]:
         rows: list[Row] = []
@@ -101,7 +170,9 @@ class _Body:
                 for number in [number for number in self._uneven if number < numbers[0]][1:]:
                     del self._uneven[number]
                     self._uneven_forgotten += 1
-        self._drop_footers(rows, numbers)
+        self._table.edges |= zip(numbers[-_MOST_FOOTERS:], rows[-_MOST_FOOTERS:], strict=True)
+        if self._table.choices.totals != "keep":
+            self._drop_footers(rows, numbers)
         self._note_oddities()
         yield Batch(rows, numbers)
 
@@ -109,7 +180,7 @@ class _Body:
         """Nearly every chunk is regular, so each step first looks for trouble without a loop in Python."""
         columns = self._even_columns(chunk) or _columns_of(list(map(self._fitted, chunk, numbers)))
         rows: list[Row] = list(zip(*columns, strict=True))
-        if all(map(any, rows)) and self._names[0] not in "\n".join(columns[0]).casefold():
+        if all(map(any, rows)) and not (self._names[0] and self._names[0] in "\n".join(columns[0]).casefold()):
             return Batch(rows, numbers)
         kept = [at for at, row in enumerate(rows) if any(row) and not self._repeats_header(row, numbers[at])]
         return Batch([rows[at] for at in kept], [numbers[at] for at in kept])
@@ -124,7 +195,7 @@ class _Body:
         return None if any(map(any, every.values())) else columns
 
     def _fitted(self, row: Row, number: int) -> Row:
-        """With a cell for each field, and no other."""
+        """The row with a cell for each field, and no other."""
         cells = [row[column] if column < len(row) else "" for column in self._columns]
         text = "".join(row)
         if len(text) != len("".join(cells)):
@@ -133,14 +204,14 @@ class _Body:
                 raise self._table.refusal(
                     number,
                     f"{shown(stray)} stands in a column that the header lacks. Name that column, put quotes around "
-                    "a value that holds the separator, or delete any lines above the header.",
+                    "a value that holds the separator, or name the header's row (--header-row N).",
                 )
         if len(row) not in (self._usual_width, self._header_width) and text.strip():
             self._uneven[number] = len(row)
         return cells
 
     def _repeats_header(self, row: Row, number: int) -> bool:
-        """As where exports have been joined end to end."""
+        """Whether the row is the header again, as where exports have been joined end to end."""
         alike = all(_as_name(cell) == name for cell, name in zip(row, self._names, strict=True))
         # In one column alone, a value may well be its name in another case.
         if repeats := alike and (len(row) > 1 or row[0] == self._table.fields[0]):
@@ -148,7 +219,7 @@ class _Body:
         return repeats
 
     def _drop_footers(self, rows: list[Row], numbers: list[int]) -> None:
-        """A last row with one cell may be a record. A footer both stands apart and reads like one."""
+        """A last row with one cell may be a record. A footer stands apart, and some line of it reads like one."""
         if len(self._columns) == 1:
             return
         start = len(rows)
@@ -157,15 +228,22 @@ class _Body:
         apart = [
             at for at in range(start, len(rows)) if numbers[at] > numbers[at - 1] + 1 or numbers[at] in self._uneven
         ]
-        for at in reversed(range(apart[0], len(rows)) if apart else ()):
-            if _FOOTER.match("".join(rows[at])):
-                self._uneven.pop(numbers[at], None)
-                self._table.note_left_out("at the end", numbers.pop(at), rows.pop(at))
-            elif at == apart[0] and numbers[at] not in self._uneven:
-                self._table.notes.append(
-                    f"Kept as a record, though it stands apart: {self._table.place(numbers[at])}, {shown(*rows[at])}. "
-                    "If it is none, delete it from the file."
-                )
+        if not apart:
+            return
+        first, table = apart[0], self._table
+        if any(_FOOTER.match("".join(row)) for row in rows[first:]):
+            # A short row with no gap above it is a record, unless it reads like a footer itself.
+            while numbers[first] == numbers[first - 1] + 1 and not _FOOTER.match("".join(rows[first])):
+                first += 1
+            table.note_left_out("at the end", numbers[first], rows[first], len(rows) - first - 1)
+            table.left_out.update(numbers[first:])
+            self._uneven = {number: width for number, width in self._uneven.items() if number < numbers[first]}
+            del rows[first:], numbers[first:]
+        elif numbers[first] > numbers[first - 1] + 1:
+            table.notes.append(
+                f"Kept as a record, though it stands apart: {table.place(numbers[first])}, {shown(*rows[first])}. "
+                f"If it is none, leave it out (--leave-out {numbers[first]})."
+            )
 
     def _note_oddities(self) -> None:
         table = self._table
@@ -182,7 +260,7 @@ class _Body:
 
 
 def _columns_of(rows: list[Row]) -> list[list[str]]:
-    """Of rows that are all as wide, without padding."""
+    """The columns of rows that are all as wide, without padding."""
     cells, width = list(map(str.strip, chain.from_iterable(rows))), len(rows[0])
     return [cells[column::width] for column in range(width)]
 

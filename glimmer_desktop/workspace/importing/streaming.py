@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import msgspec
 
@@ -12,38 +12,47 @@ from ...errors import BadInputError
 from ...protocol.arguments import strict_json
 from ...protocol.conversation import Json
 from ...storage.folder import read_json
+from .decoding import opened_text
 from .table import BATCH
 
 _BLOCK = 500_000
 _DEEPEST = 3
 _SPACE = re.compile(r"[ \t\r\n]*")
+_STRING_OR_NOT_FINITE = re.compile(r'"(?:[^"\\]|\\.)*+"|(NaN)|(-?Infinity)')
+_DECODER = json.JSONDecoder(parse_constant=lambda constant: None if constant == "NaN" else constant)
 
 
-def _refuse(constant: str) -> NoReturn:
-    raise ValueError(f"{constant} is not JSON")
+def finite(text: str) -> str:
+    """JSON as Python writes it, with null for NaN, and with Infinity as text."""
+    if "NaN" not in text and "Infinity" not in text:
+        return text
+    return _STRING_OR_NOT_FINITE.sub(_as_json, text)
 
 
-_DECODER = json.JSONDecoder(parse_constant=_refuse)
+def _as_json(found: re.Match[str]) -> str:
+    if found[1]:
+        return "null"
+    return f'"{found[2]}"' if found[2] else found[0]
 
 
 class LongList(list[Any]):
     """Stands for a list of objects that is still in its file, and holds only the first of them."""
 
-    def __init__(self, path: Path, *, commas: bool) -> None:
+    def __init__(self, path: Path, encoding: str, *, commas: bool) -> None:
         super().__init__()
-        self._path, self._commas = path, commas
+        self._path, self._encoding, self._commas = path, encoding, commas
         self.keys: Json = {}
         self.length = 0
         # Where each batch begins and ends, in characters.
         self.spans: list[tuple[int, int]] = []
 
     def batches(self) -> Iterator[list[Json]]:
-        with _opened(self._path) as file:
+        with opened_text(self._path, self._encoding) as file:
             position = 0
             for start, end in self.spans:
                 for skipped in range(position, start, _BLOCK):
                     file.read(min(start - skipped, _BLOCK))
-                text, position = file.read(end - start), end
+                text, position = finite(file.read(end - start)), end
                 if not self._commas:
                     text = self._with_commas(text)
                 yield read_json(f"[{text}]", str(self._path))
@@ -68,14 +77,15 @@ class _Item(NamedTuple):
     end: int
 
 
-def outline_of(path: Path) -> Outline | None:
+def outline_of(path: Path, encoding: str) -> Outline | None:
     """None for a file that is faulty, or long in another way than by lists of objects. That one must be read whole."""
     try:
-        with _opened(path) as file:
+        with opened_text(path, encoding) as file:
+            start = file.tell()
             scanner = _Scanner(path, file)
             value = scanner.outline(0)
             if scanner.peek():  # More follows, as in JSON Lines.
-                file.seek(0)
+                file.seek(start)
                 scanner = _Scanner(path, file)
                 value = scanner.listed(scanner.lines(), commas=False)
         strict_json(json.dumps(value))
@@ -121,7 +131,7 @@ class _Scanner:
 
     def listed(self, items: Iterable[_Item], *, commas: bool) -> list[Any]:
         """The items themselves if they make one batch, and else a `LongList`."""
-        listed, first_batch = LongList(self._path, commas=commas), []
+        listed, first_batch = LongList(self._path, self._file.encoding, commas=commas), []
         batch_start, batch_end, in_batch, all_objects = 0, 0, 0, True
         for value, start, end in items:
             if in_batch == BATCH or batch_end - batch_start > _BLOCK:
@@ -183,7 +193,3 @@ class _Scanner:
         if more:
             self._text, self._dropped, self._at = self._text[self._at :] + more, self._dropped + self._at, 0
         return bool(more)
-
-
-def _opened(path: Path) -> TextIO:
-    return path.open(encoding="utf-8-sig", newline="")

@@ -1,60 +1,90 @@
-"""Leave out rows of totals. Only arithmetic can tell one from a customer called Total."""
+"""Leave out rows of totals. Arithmetic finds them in any language, and a word for total only strengthens the case."""
 
 import math
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...regexes import lazy
 from ..amounts import CURRENCY
-from ..kinds import COMMA, NUMBERS, POINT, fitting, is_blank, number_in
+from ..kinds import DURATION, NUMBERS, fitting, is_blank, number_in
 from ..store import Collection, Workspace
 from ..survey import number_sql
+from .choices import Choices
 from .columns import Columns
+from .header import sort_of
 from .table import Batch, Row, SourceTable, shown
 
-_WORDS = r"(?:sub-?|grand )?total(?:s|es?)?|sum|(?:gesamt|zwischen)?summe|gesamt|totaal|合計|合计"
-_HINT = lazy("tota|sum|gesamt|合")
+_WORDS = r"(?:sub-?|grand )?total(?:s|es?)?|sum|(?:gesamt|zwischen)?summe|gesamt|totaal|[合総小]計|合计"
+_HINT = lazy("tota|sum|gesamt|計|计")
 _WORD = lazy(rf"\b(?:{_WORDS})\b", re.IGNORECASE)
 _WORD_ALONE = lazy(rf"\W*(?:{_WORDS})(?: ?\(.*\))?\W*", re.IGNORECASE)
 _COUNT = lazy(r"\d+ [^\W\d]{3,}s")  # 6 tickets
+# So many rows at the end are tried whatever their labels, as for a subtotal, tax and a total.
+_LAST_ROWS = 3
+_ANSWERS = {"It is a record": Choices(totals="keep"), "It is a total": Choices(totals="leave-out")}
 # A column's position, and one way to read its numbers.
 _Reading = tuple[int, str]
+# A row that is "perhaps" a total is kept with a note, and one that is "nearly" a total is asked about.
+_Verdict = Literal["total", "nearly", "perhaps", "record"]
 
 
 class _Suspect(NamedTuple):
+    """A row of numbers, with one label before them or none."""
+
     rowid: int
     number: int
     row: Row
     label: str
     # The row's numbers, by their columns.
     figures: dict[int, str]
+    # Whether it is empty where records are not.
+    sparse: bool
 
-    @property
-    def sparse(self) -> bool:
-        return any(is_blank(cell) or _COUNT.fullmatch(cell) for cell in self.row)
+
+class _Sums(NamedTuple):
+    """What some rows add up to."""
+
+    rows: int = 0
+    sums: Counter[_Reading] = Counter()
+
+    def plus(self, other: "_Sums") -> "_Sums":
+        sums = self.sums.copy()
+        sums.update(other.sums)
+        return _Sums(self.rows + other.rows, sums)
+
+    def agreeing(self, suspect: _Suspect, within: float = 1e-12, times: int = 1) -> list[_Reading]:
+        """The columns whose sum is the row's figure, to the cent or within a share of it. Zero never agrees."""
+        found = {}
+        for (column, kind), total in self.sums.items():
+            figure = number_in(kind, suspect.figures.get(column))
+            if figure and math.isclose(figure * times, total, rel_tol=within, abs_tol=0.011):
+                found[column] = kind
+        return list(found.items())
 
 
 class Totals:
     """Suspects are stored with all other rows, but have no say in their columns' kinds until they are cleared."""
 
-    def __init__(self, table: SourceTable) -> None:
-        self._table = table
+    def __init__(self, table: SourceTable, workspace: Workspace, collection: Collection) -> None:
+        self._table, self._database, self._collection = table, workspace.database, collection
         self._suspects: list[_Suspect] = []
+        self._first_rows: list[Row] = []
         self._rows = 0
 
     def without_suspects(self, batch: Batch) -> Batch:
         first, self._rows = self._rows + 1, self._rows + len(batch.rows)
-        if not self._table.all_text or not batch.rows:
+        if not self._table.all_text or self._table.choices.totals == "keep":
             return batch
+        self._first_rows = self._first_rows or list(batch.rows[:2])
         starts = [row[0] or "".join(row) for row in batch.rows]
-        last = len(starts) - 1
-        hinted = _HINT.search("\n".join(starts).lower())
-        looked_at = [at for at in range(last) if _HINT.search(starts[at].lower())] if hinted else []
+        looked_at = set(range(len(starts))[-_LAST_ROWS:])
+        if _HINT.search("\n".join(starts).lower()):
+            looked_at |= {at for at, start in enumerate(starts) if _HINT.search(start.lower())}
         found = {
             at: suspect
-            for at in (*looked_at, last)
-            if (suspect := _suspected(first + at, batch.numbers[at], batch.rows[at]))
+            for at in sorted(looked_at)
+            if (suspect := self._suspected(first + at, batch.numbers[at], batch.rows[at]))
         }
         if not found:
             return batch
@@ -62,83 +92,130 @@ class Totals:
         kept = [at for at in range(len(starts)) if at not in found]
         return Batch([batch.rows[at] for at in kept], [batch.numbers[at] for at in kept])
 
-    def settle(self, workspace: Workspace, collection: Collection, columns: Columns) -> None:
+    def settle(self, columns: Columns) -> None:
         """Delete the suspects that add up the rows above them, and show the others to `columns`."""
-        used = {column for suspect in self._suspects for column in suspect.figures}
+        table, totals, subtotals = self._table, list[_Suspect](), list[int]()
+        tried = [row for row in self._suspects if row.rowid > self._rows - _LAST_ROWS or _WORD.search(row.label)]
+        used = {column for suspect in tried for column in suspect.figures}
         readings = [(column, kind) for column in used for kind in columns.number_kinds(column)]
-        totals: list[_Suspect] = []
-        cleared: list[_Suspect] = []
         whole, group, start = _Sums(), _Sums(), 1
-        for suspect in self._suspects:
-            between = _Sums.of(workspace, collection, readings, start, suspect.rowid)
+        for suspect in tried:
+            between = self._sums(readings, start, suspect.rowid)
             whole, group = whole.plus(between), group.plus(between)
-            if self._adds_up(suspect, group) or self._adds_up(suspect, whole):
+            verdicts = {self._verdict(suspect, group), self._verdict(suspect, whole)}
+            if "total" not in verdicts and suspect.rowid == self._rows and not totals:
+                subtotals = self._subtotals_under(suspect, whole)
+            if "total" in verdicts or subtotals or self._settled_as_total(suspect, verdicts):
                 totals.append(suspect)
                 group, start = _Sums(), suspect.rowid + 1
             else:
-                cleared.append(suspect)
                 start = suspect.rowid
-        workspace.database.executemany(f"DELETE FROM {collection.table} WHERE rowid = ?", [t[:1] for t in totals])
-        columns.see(Batch([one.row for one in cleared], [one.number for one in cleared]))
+        gone = {suspect.rowid for suspect in totals}.union(subtotals)
+        self._database.executemany(f"DELETE FROM {self._collection.table} WHERE rowid = ?", [(at,) for at in gone])
+        cleared = [suspect for suspect in self._suspects if suspect.rowid not in gone]
+        columns.see(Batch([suspect.row for suspect in cleared], [suspect.number for suspect in cleared]))
         if totals:
-            self._table.note_left_out("as a total", totals[0].number, totals[0].row, len(totals) - 1)
-        if doubts := [one for one in cleared if _WORD_ALONE.fullmatch(one.label)]:
-            self._table.notes.append(
-                f"Kept as a record: {self._table.place(doubts[-1].number)}, {shown(*doubts[-1].row)}. "
-                "If it is a total, delete it from the file."
-            )
+            table.left_out.update(suspect.number for suspect in totals)
+            table.note_left_out("as a total", totals[0].number, totals[0].row, len(gone) - 1)
+            table.notes.append("To put that back, choose to keep totals (--totals keep).")
 
-    def _adds_up(self, suspect: _Suspect, above: "_Sums") -> bool:
-        agreeing = [above.has(column, cell) for column, cell in suspect.figures.items()]
-        is_last, is_subtotal = suspect.rowid == self._rows, suspect.label.lower().startswith(("sub", "zwischen"))
-        if not suspect.label:
-            return is_last and above.rows > 2 and all(agreeing)
-        if suspect.sparse:
-            counts = is_last and list(suspect.figures.values()) == [str(above.rows)]
-            return (any(agreeing) or counts) and (above.rows > 1 or is_subtotal)
-        # With every cell filled it looks like any record, so it takes more to leave it out.
-        return all(agreeing) and (is_subtotal or (is_last and above.rows > 1))
+    def _suspected(self, rowid: int, number: int, row: Row) -> _Suspect | None:
+        figures = {column: cell for column, cell in enumerate(row) if not _says_nothing(cell)}
+        label = ""
+        if figures and not _is_figure(row[first := min(figures)]):
+            label = figures.pop(first)
+            # A date or an id like those of the records shows that this is one too.
+            if sort_of(label) and sort_of(label) == sort_of(self._first_rows[0][first]):
+                return None
+        if not figures or not all(map(_is_figure, figures.values())) or (not label and row[0]):
+            return None
+        empty = [column for column, cell in enumerate(row) if is_blank(cell) or _COUNT.fullmatch(cell)]
+        if not _WORD.search(label):
+            empty = [column for column in empty if not any(_says_nothing(other[column]) for other in self._first_rows)]
+        return _Suspect(rowid, number, row, label, figures, bool(empty))
+
+    def _verdict(self, suspect: _Suspect, above: _Sums) -> _Verdict:
+        """The less a row looks like a record, the less it takes to make it a total."""
+        named, is_last = bool(_WORD.search(suspect.label)), suspect.rowid == self._rows
+        is_subtotal = named and suspect.label.lower().startswith(("sub", "zwischen", "小"))
+        agreeing = above.agreeing(suspect)
+        if agreeing and (is_subtotal or (above.rows > 1 and named and (is_last or suspect.sparse))):
+            return "total"
+        if above.rows < 2 or not (is_last or suspect.sparse):
+            return "record"
+        if named and suspect.sparse and is_last and list(suspect.figures.values()) == [str(above.rows)]:
+            return "total"  # It counts the rows.
+        if agreeing and all(self._is_chance(suspect, reading, above) for reading in agreeing):
+            return "perhaps" if is_last else "record"
+        if agreeing and (suspect.sparse or len(agreeing) == len(suspect.figures)):
+            return "total"
+        if not is_last:
+            return "record"
+        if named and suspect.sparse:
+            near = above.agreeing(suspect, 0.75 if _WORD_ALONE.fullmatch(suspect.label) else 0.05)
+        else:
+            near = above.agreeing(suspect, 0.05 if named or suspect.sparse else 0.01)
+        is_enough = named or suspect.sparse or len(near) == len(suspect.figures) or (agreeing and above.rows > 2)
+        if is_enough and any(named or not self._is_chance(suspect, reading, above) for reading in near):
+            return "nearly"
+        return "perhaps" if _WORD_ALONE.fullmatch(suspect.label) else "record"
+
+    def _is_chance(self, suspect: _Suspect, reading: _Reading, above: _Sums) -> bool:
+        """Whether a record may well equal this sum: a small count, a repeat of one amount, or 30 after 10 and 20."""
+        column, kind = reading
+        query = f"SELECT {self._collection.columns[column]} FROM {self._collection.table} WHERE rowid < ?"
+        cells = self._database.execute(f"{query} ORDER BY rowid DESC LIMIT ?", (suspect.rowid, min(above.rows, 1000)))
+        amounts = [amount for (cell,) in cells if (amount := number_in(kind, cell))]
+        figure = number_in(kind, suspect.figures[column]) or 0
+        counts_on = len(amounts) == 2 and amounts[0] == 2 * amounts[1] and not suspect.sparse
+        # Where one amount dwarfs the rest, its repeat is close to the sum.
+        repeats = figure in amounts
+        return len(amounts) < 2 or counts_on or repeats or (isinstance(figure, int) and abs(figure) < 10)
+
+    def _settled_as_total(self, suspect: _Suspect, verdicts: set[_Verdict]) -> bool:
+        """What the user has said of a row in doubt. If nothing, it raises the question or leaves a note."""
+        table, row = self._table, shown(*suspect.row)
+        if verdicts == {"record"}:
+            return False
+        if table.choices.totals == "leave-out":
+            return True
+        if "nearly" in verdicts:
+            question = "Is it a total or a record? Say which (--totals leave-out or --totals keep)."
+            raise table.question(suspect.number, f"{row} nearly adds up the rows above it. {question}", _ANSWERS)
+        table.notes.append(
+            f"Kept as a record: {table.place(suspect.number)}, {row}. If it is a total, choose to leave totals "
+            "out (--totals leave-out)."
+        )
+        return False
+
+    def _sums(self, readings: list[_Reading], start: int, stop: int) -> _Sums:
+        columns = self._collection.columns
+        terms = ["count(*)", *(f"total({number_sql(columns[column], kind)})" for column, kind in readings)]
+        query = f"SELECT {', '.join(terms)} FROM {self._collection.table} WHERE rowid >= ? AND rowid < ?"
+        rows, *sums = self._database.execute(query, (start, stop)).fetchone()
+        return _Sums(rows, Counter(dict(zip(readings, sums, strict=True))))
+
+    def _subtotals_under(self, last: _Suspect, above: _Sums) -> list[int]:
+        """The rows that each close a group, if the last row is half of all above it because they count it again."""
+        for column, kind in above.agreeing(last, times=2)[:1]:
+            query = f"SELECT rowid, {self._collection.columns[column]} FROM {self._collection.table} WHERE rowid < ?"
+            found, running, members = [], 0.0, 0
+            for rowid, cell in self._database.execute(f"{query} ORDER BY rowid", (last.rowid,)):
+                amount = number_in(kind, cell) or 0
+                if members > 1 and amount and math.isclose(amount, running, abs_tol=0.011):
+                    found.append(rowid)
+                    running, members = 0, 0
+                else:
+                    running, members = running + amount, members + 1
+            if len(found) > 1 and not members:
+                return found
+        return []
 
 
-class _Sums(NamedTuple):
-    rows: int = 0
-    sums: Counter[_Reading] = Counter()
-
-    @classmethod
-    def of(
-        cls, workspace: Workspace, collection: Collection, readings: list[_Reading], start: int, stop: int
-    ) -> "_Sums":
-        terms = ["count(*)", *(f"total({number_sql(collection.columns[at], kind)})" for at, kind in readings)]
-        query = f"SELECT {', '.join(terms)} FROM {collection.table} WHERE rowid >= ? AND rowid < ?"
-        rows, *sums = workspace.database.execute(query, (start, stop)).fetchone()
-        return cls(rows, Counter(dict(zip(readings, sums, strict=True))))
-
-    def plus(self, other: "_Sums") -> "_Sums":
-        sums = self.sums.copy()
-        sums.update(other.sums)
-        return _Sums(self.rows + other.rows, sums)
-
-    def has(self, column: int, cell: str) -> bool:
-        """To the cent, and not by being zero."""
-        figures = ((number_in(kind, cell), self.sums[column, kind]) for kind in (POINT, COMMA))
-        return any(figure and math.isclose(figure, total, abs_tol=0.011) for figure, total in figures)
+def _is_figure(cell: str) -> bool:
+    return bool(fitting((*NUMBERS, DURATION), [cell]))
 
 
 def _says_nothing(cell: str) -> bool:
-    """About whether its row adds up."""
+    """Whether a cell has no bearing on whether its row adds up."""
     return is_blank(cell) or bool(_COUNT.fullmatch(cell) or re.fullmatch(CURRENCY, cell.lower()))
-
-
-def _suspected(rowid: int, number: int, row: Row) -> _Suspect | None:
-    """A row of numbers after a word for total, or after an empty cell."""
-    figures = {column: cell for column, cell in enumerate(row) if not _says_nothing(cell)}
-    if not figures:
-        return None
-    first = min(figures)
-    label = figures.pop(first) if _WORD.search(row[first]) else ""
-    if not figures or not all(fitting(NUMBERS, [cell]) for cell in figures.values()):
-        return None
-    suspect = _Suspect(rowid, number, row, label, figures)
-    if label:
-        return suspect if suspect.sparse or _WORD_ALONE.fullmatch(label) else None
-    return suspect if not row[0] else None
