@@ -20,7 +20,7 @@ from ..workspace.rereading import set_kind
 from ..workspace.saved import SavedWorkspace, check_not_a_source
 from .merging import merge, wants_merge
 from .querying import show_query
-from .terminal import NOT_PASSED, OK, Meter, command_line, say, say_table, warn
+from .terminal import BAD_INPUT, OK, Meter, command_line, say, say_table, warn
 
 
 def list_workspaces(options: Namespace) -> int:
@@ -41,7 +41,7 @@ def list_workspaces(options: Namespace) -> int:
 def import_records(options: Namespace) -> int:
     if wants_merge(options):
         return merge(options, choices_in(options), _progress)
-    return OK if _import(options.workspace, options.files, options) else NOT_PASSED
+    return OK if _import(options.workspace, options.files, options) else BAD_INPUT
 
 
 def query(options: Namespace) -> int:

@@ -31,7 +31,7 @@ def halt(meter, done):
 steps.STEP_ROWS, terminal.Meter.show = 10, halt
 sys.exit(main.run(sys.argv[2:], None))
 """
-PHASES = ["Reading", "Importing", "Indexing"]
+PHASES = ["Reading", "Importing"]
 
 
 @pytest.fixture
@@ -89,11 +89,10 @@ def test_another_command_writes_in_the_middle_of_an_import_and_sees_all_of_it_or
     command("records", "import", "W", files / "short.csv")
     importing = halted(phase, "import", "W", files / "long.csv")
     assert command("records", "query", "W", "SELECT 1", "--private", "a").status == 0
-    assert ("long" in stored()) == (phase == "Indexing")
+    assert "long" not in stored()
     assert finish(importing) == 0
     assert command("records", "query", "W", "SELECT count(*) AS n FROM long").json["rows"] == [{"n": 35}]
     assert stored()["short"].private == ("a",)
-    assert stored()["long"].indexed
 
 
 @pytest.mark.parametrize("phase", ["Reading", "Importing"])
@@ -109,16 +108,15 @@ def test_a_killed_import_leaves_nothing_after_the_next_command(command, halted, 
     assert b"zanzibar" not in path_of("W").read_bytes()
 
 
-def test_the_first_search_finishes_an_index_whose_import_was_killed(halted, files):
-    importing = halted("Indexing", "import", "W", files / "long.csv")
-    importing.kill()
-    importing.wait()
+def test_a_command_leaves_the_index_to_the_first_search(command, files):
+    command("records", "import", "W", files / "long.csv")
+    assert not stored()["long"].indexed
     with closing(SavedWorkspace("W")) as workspace:
         assert workspace.search(workspace.collection("long"), "zanzibar", {}, 1, 0).total == 35
 
 
 def test_an_import_that_fails_does_not_take_a_new_workspace_from_one_that_succeeded(command, halted, files):
-    failing = halted("Reading", "import", "W", files / "long.csv", files / "bad.csv")
+    failing = halted("Reading", "import", "W", files / "long.csv", "--private", "no such field")
     assert workspace_names() == []
     assert command("records", "import", "W", files / "short.csv").status == 0
     assert finish(failing) == 2
@@ -126,7 +124,7 @@ def test_an_import_that_fails_does_not_take_a_new_workspace_from_one_that_succee
 
 
 def test_a_failed_first_import_leaves_nothing(command, files, home):
-    assert command("records", "import", "W", files / "long.csv", files / "bad.csv").status == 2
+    assert command("records", "import", "W", files / "bad.csv").status == 2
     assert workspace_names() == []
     assert list((home / "imports").iterdir()) == []
 

@@ -138,7 +138,7 @@ def test_each_file_of_a_folder_is_imported_or_listed_for_the_user_and_the_model(
     (folder / "logo.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     (folder / "bad.csv").write_text("name,fee\nAnn,5,Secret\n")
     (folder / "open.csv").write_text("name,day\nAnn,01/02/2026\n")
-    assert command("import", "W", folder) == 1
+    assert command("import", "W", folder) == 2
     said = capsys.readouterr().err
     assert "logo.png: this kind of file cannot be imported" in said
     assert "bad.csv, line 2: 'Secret' stands in a column" in said

@@ -207,7 +207,10 @@ def test_a_short_row_is_filled_up_and_pointed_out():
     [
         ("", "it is empty"),
         (HEADER, "a header and no records"),
-        ("007,Ann,many\n008,Bo,2\n009,Cy,3\n", "line 1: '007' looks like a value, not a column's name. Is its row the header"),
+        (
+            "007,Ann,many\n008,Bo,2\n009,Cy,3\n",
+            "line 1: '007' looks like a value, not a column's name",
+        ),
         (HEADER + '1,"two\nlines",3\n2,Lee, Bo,4\n', "line 4: '4' stands in a column that the header lacks. Name"),
         (HEADER + '1,Ann,3\n2,"Bo,4\n3,Cy,5\n', """line 3: in '2,"Bo,4', a quote is out of place. Close"""),
         pytest.param(",".join(f"f{n}x" for n in range(501)) + "\n" + "a," * 500 + "a", "limit is 500", id="wide"),

@@ -1,7 +1,7 @@
 """Tell the header from the titles above it and the records below. In doubt it is the first row, which loses nothing."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -68,7 +68,9 @@ def header_of(table: SourceTable, lines: list[FilledRow]) -> Header:
     if (value := _value_in(line, below) or next(iter(people), None)) and words_over_values:
         answers = {"It is a record": Choices(header_rows=()), "It is the header": Choices(header_rows=(line.number,))}
         question = f"Is its row the header or a record? Say which (--header-row {line.number} or --header-row 0)."
-        raise table.question(line.number, f"{shown(value)} looks like a value, not a column's name. {question}", answers)
+        raise table.question(
+            line.number, f"{shown(value)} looks like a value, not a column's name. {question}", answers
+        )
     if value or (not words_over_values and _has_recurring_value(line, below)):
         table.notes.append(
             f"There is no header: {first}, looks like a record. If it is not, say so (--header-row {line.number})."
