@@ -1,6 +1,6 @@
 """Settling how a file is read in the import's preview, with real clicks."""
 
-from glimmer_desktop.workspace.folder import workspace_names
+from glimmer_desktop.ui.records.page import OWN
 
 
 def test_the_header_a_row_and_a_kind_are_chosen_in_the_preview(window, command, tmp_path):
@@ -27,7 +27,7 @@ def test_the_header_a_row_and_a_kind_are_chosen_in_the_preview(window, command, 
         await user.until(lambda: "loads" in page.opened.collections() and not page.importer.busy)
 
     window(story)
-    assert command("records", "query", workspace_names()[0], "SELECT sum(weight) AS kg FROM loads").json["rows"] == [{"kg": 15}]
+    assert command("records", "query", OWN, "SELECT sum(weight) AS kg FROM loads").json["rows"] == [{"kg": 15}]
 
 
 def test_a_batch_asks_about_a_near_total_and_lists_the_file_that_it_cannot_read(window, command, tmp_path):
@@ -44,4 +44,4 @@ def test_a_batch_asks_about_a_near_total_and_lists_the_file_that_it_cannot_read(
         await user.until(lambda: "fees" in page.opened.collections() and not page.importer.busy)
 
     window(story)
-    assert command("records", "query", workspace_names()[0], "SELECT sum(fee) AS fee FROM fees").json["rows"] == [{"fee": 350}]
+    assert command("records", "query", OWN, "SELECT sum(fee) AS fee FROM fees").json["rows"] == [{"fee": 350}]

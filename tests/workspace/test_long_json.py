@@ -41,7 +41,6 @@ def test_json_reads_the_same_in_pieces_of_any_size_as_whole(records, layout, siz
 @pytest.mark.parametrize(
     ("ending", "message"),
     [
-        
         ('{"a": 1e999}]', "this JSON cannot be read"),
         ('{"a": "\\ud800"}]', "this JSON cannot be read"),
         ('{"a": 1}', "line 3001, column 9"),
