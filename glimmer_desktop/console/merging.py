@@ -35,6 +35,8 @@ class RecordMerge:
         with closing(SavedWorkspace(name)) as workspace, workspace.reporting():
             self.collection = workspace.collection(into)
         self._reading: RecordImport | None = None
+        # The import whose choices are kept for the next export. What we assumed is not the user's choice.
+        self._chosen_in: RecordImport | None = None
         self._exports: list[Export] = []
         self._notes: list[str] = []
 
@@ -54,11 +56,12 @@ class RecordMerge:
                     raise
                 choices = answered
                 notes.append(f"Its spelling is in doubt, and is taken to be the collection's: {as_before[0].lower()}.")
-        self.take(reading.exports())
+        self.take(reading.exports(), None if notes else reading)
         self._notes += notes
 
-    def take(self, exports: Sequence[Export]) -> None:
-        """Use tables that an import has read already. It must stay open until the merge has been planned."""
+    def take(self, exports: Sequence[Export], chosen_in: RecordImport | None) -> None:
+        """Use tables that an import has read already. It must stay open until the merge has been made."""
+        self._chosen_in = chosen_in
         self._exports = parts_for(self.collection, exports)
         self._notes = [note for export in self._exports for note in export.notes]
         if left_out := [export.collection.name for export in exports if export not in self._exports]:
@@ -78,7 +81,11 @@ class RecordMerge:
         """Make the merge, together with the changes to marks that `change_named_marks` takes."""
         on_progress(self.collection.name, 0)
         with closing(SavedWorkspace(self._name)) as workspace:
-            return plan.apply(workspace, decisions, lambda: change_named_marks(workspace, named))
+            merged = plan.apply(workspace, decisions, lambda: change_named_marks(workspace, named))
+        if self._chosen_in:
+            with suppress(StorageError):  # The merge is made, and the worst is that the user is asked again.
+                self._chosen_in.keep_choices()
+        return merged
 
     def index(self, on_progress: OnProgress = _unwatched) -> None:
         """Index the collection again. If this fails or is stopped, the first search does the rest."""

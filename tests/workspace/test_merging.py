@@ -222,6 +222,13 @@ def test_another_currency_is_a_change_and_is_not_added_up(workspace, add, merge)
     assert column(workspace, "x") == ["$5", "€6"]
 
 
+def test_the_choices_of_one_merge_are_kept_for_the_next(add, merge):
+    add("t.csv", MONDAY)
+    fresh = MONDAY + "X,test row,0\nD,open,40\n"
+    assert "1 new" in merge(fresh, "--leave-out", "5").out
+    assert "0 new, 1 changed" in merge(fresh.replace("40", "41")).out
+
+
 def test_json_and_csv_of_the_same_records_agree(workspace, add, merge):
     add("t.csv", "id,n,ok\n1,2.50,true\n2,3,false\n")
     fresh = [{"id": 1, "n": 2.5, "ok": True}, {"id": 2, "n": 3, "ok": True}, {"id": 3, "n": 1, "ok": None}]

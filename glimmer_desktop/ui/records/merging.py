@@ -41,7 +41,7 @@ class Merger:
         for into, tables in (targets or {}).items():
             with closing(await asyncio.to_thread(RecordMerge, self._name, into)) as merging:
                 if tables:
-                    merging.take(tables)
+                    merging.take(tables, importing)
                 else:
                     await run("Reading", partial(merging.read, self._paths, NO_CHOICES))
                 await self._merge(merging, run)
