@@ -1,7 +1,6 @@
 """The calls of a turn that wait for the user, each with every argument and what it would do."""
 
 import asyncio
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from ...agent.guard import texts_of
 from ...agent.policy import Approval, UserAnswer, UserEdit
 from ...ledger.events import CallProposed
 from ...ledger.ledger import Ledger
-from ...privacy.invisible import with_invisible_spelt_out
+from ...privacy.invisible import hiding_nothing
 from ...protocol.visible import visible
 from ...views import approvals as words
 from ...views.transcript import arguments_text
@@ -34,8 +33,6 @@ _PAUSE_MS = 600
 # Permissions that take more characters than this to spell out would not fit on the card.
 _LONGEST_OFFER = 400
 _TOO_MUCH_TO_OFFER = "There is too much here to allow for the whole conversation at once."
-# So much white space could push the rest of a text out of sight.
-_GAP = re.compile(r"\s{80,}|(?:\n[^\S\n]*){4,}")
 _COLUMNS = (Column("Allow", 56), Column("Call", 170), Column("Arguments"), Column("What it does", 340))
 
 
@@ -159,7 +156,7 @@ class ApprovalCard(QFrame):
         self.arguments.show_spans(_arguments(approval))
         self.outcome.say(words.outcome_of(approval))
         notes = [(PLAIN._replace(colour="warn"), f"{note}\n") for note in words.notes_of(approval)]
-        self.effect.show_spans([*notes, (CODE, changes := _hiding_nothing(words.changes_of(approval)))])
+        self.effect.show_spans([*notes, (CODE, changes := hiding_nothing(words.changes_of(approval)))])
         self.effect.setVisible(bool(notes or changes))
         planted = planted_lines(findings.planted)
         self.found.show_found(found := [*planted, *found_in(texts, findings.marks)], self._ledger)
@@ -231,12 +228,6 @@ def _title_of_list(approvals: Sequence[Approval]) -> str:
 def _arguments(approval: Approval) -> Iterator[Span]:
     findings = approval.proposal.findings
     for name, text in texts_of(approval.proposal.prepared.arguments).items():
-        yield CODE._replace(colour="muted"), f"{_hiding_nothing(name)}: "
-        for ink, part in marked_spans(text, with_planted(name, text, findings.marks, findings.planted)):
-            yield ink, _hiding_nothing(part)
+        yield CODE._replace(colour="muted"), f"{hiding_nothing(name)}: "
+        yield from marked_spans(text, with_planted(name, text, findings.marks, findings.planted))
         yield CODE, "\n"
-
-
-def _hiding_nothing(text: str) -> str:
-    """A text with what cannot be seen spelt out: invisible characters, and long stretches of white space."""
-    return _GAP.sub(lambda gap: f" ⟨{len(gap[0]):,} spaces and line breaks⟩ ", with_invisible_spelt_out(text))

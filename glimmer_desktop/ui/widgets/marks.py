@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...agent.planted import Planted
 from ...ledger.ledger import Ledger
 from ...ledger.records import OUTBOX
+from ...privacy.invisible import hiding_nothing
 from ...privacy.marks import Mark
 from ...privacy.reading import Source
 from ..records.page import RecordSearch
@@ -55,10 +56,13 @@ def marked_spans(text: str, marks: Sequence[Mark], ink: Ink = CODE) -> Iterator[
     position = 0
     for mark in marks:
         tone = TONES[mark.colour]
-        yield ink, text[position : mark.start]
-        yield ink._replace(colour=tone, ground=tone, bold=mark.colour == "red"), text[mark.start : mark.end]
+        yield ink, hiding_nothing(text[position : mark.start])
+        yield (
+            ink._replace(colour=tone, ground=tone, bold=mark.colour == "red"),
+            hiding_nothing(text[mark.start : mark.end]),
+        )
         position = mark.end
-    yield ink, text[position:]
+    yield ink, hiding_nothing(text[position:])
 
 
 class FoundList(Table[Found]):
