@@ -147,6 +147,8 @@ class Cautions:
                     self._check_against_number(strand, operator, other)
                 elif other.sort == Sort.TIME and strand.sort == Sort.DATE:
                     raise WorkspaceError(f"{_name_of(strand)} is a date, and is compared with a time. Use time().")
+                elif other.sort in (Sort.DATE, Sort.TIME) and strand.sort == Sort.TEXT:
+                    self._check_use(How.UNKNOWN, strand)
                 elif other.sort == Sort.DATE and not other.column:
                     self._check_against_day(strand, operator)
 

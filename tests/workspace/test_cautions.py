@@ -124,6 +124,7 @@ def test_a_query_that_would_be_wrong_is_refused(ask, sql, message):
         ("SELECT sum(CAST(replace(weight, ' kg', '') AS REAL)) FROM orders", [(997,)], "weight is text"),
         ("SELECT printf('%.1f', weight) FROM orders LIMIT 1", [("12.0",)], "weight is text"),
         ("SELECT count(*) FROM orders WHERE price = 100", [(0,)], "price is text"),
+        ("SELECT count(*) FROM orders WHERE weight = due", [(0,)], "weight is text"),
         ("SELECT max('#' || (qty * 2)) FROM orders", [("#8",)], "was made text"),
         ("SELECT max(strftime('%d/%m/%Y', due)) FROM orders", [("31/12/2025",)], "not the order of time"),
         ("SELECT count(*) FROM orders WHERE seen BETWEEN '2026-03-01' AND '2026-03-31'", [(1,)], "midnight"),
