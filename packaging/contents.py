@@ -14,7 +14,7 @@ Entry = tuple[str, str, str]
 LOADED_BY_NAME = ("anyio", "filelock", "mcp", "mcp_types", "opentelemetry.context", "opentelemetry.propagate")
 # Reached only by optional imports. Most are in .venv for the tests' sake; readline is under the GPL.
 LEFT_OUT = (
-    "_distutils_hack", "_pytest", "anyio.pytest_plugin", "chardet", "click", "curses", "hypothesis", "mcp.cli", "mypy",
+    "_distutils_hack", "_pytest", "anyio.pytest_plugin", "click", "curses", "hypothesis", "mcp.cli", "mypy",
     "numpy.f2py", "numpy.testing", "pkg_resources", "pydantic.mypy", "pydantic.v1.mypy", "pydoc_data", "pygments",
     "PySide6.QtDBus", "PySide6.QtNetwork", "pytest", "readline", "rich", "setuptools", "tkinter", "uvicorn",
 )  # fmt: skip

@@ -37,15 +37,19 @@ class Arrival(NamedTuple):
 
     @property
     def summary(self) -> str:
-        """Its size and notes, and how its numbers and dates were read, which the cells do not show."""
-        collection, rows, notes = self.added.collection, self.added.rows, self.added.notes
+        return " ".join([self.overview, *self.added.notes])
+
+    @property
+    def overview(self) -> str:
+        """Its size and encoding, and how its numbers and dates were read, which the cells do not show."""
+        collection, rows = self.added.collection, self.added.rows
         sentences = [f"{rows:,} records, {len(collection.fields)} fields."]
         if encoding := self.added.layout.encoding:
             sentences.append(f"Encoding: {encoding}.")
         for doubtful in _DOUBTFUL:
             if fields := [field for field, kind in collection.kinds.items() if kind == doubtful]:
                 sentences.append(f"{', '.join(fields)}: {doubtful}.")
-        return " ".join([*sentences, *notes])
+        return " ".join(sentences)
 
     @property
     def lines(self) -> list[str]:

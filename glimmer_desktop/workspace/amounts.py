@@ -39,7 +39,9 @@ def _amount_pattern(digits: str) -> str:
 _POINT_DIGITS = _digits_pattern(r"\.", r"(?:,\d{3}){1,4}|(?:,\d\d){1,5},\d{3}")  # The second is India's 12,34,567.
 _COMMA_DIGITS = _digits_pattern(",", r"(?:\.\d{3}){1,4}")
 WHOLE_NUMBER = r"-?(?:0|[1-9]\d{0,14})"
-WITH_POINT, WITH_COMMA = _amount_pattern(_POINT_DIGITS), _amount_pattern(_COMMA_DIGITS)
+# The plainest spelling comes first only for speed.
+WITH_POINT = rf"{WHOLE_NUMBER}(?:\.\d+)?|{_amount_pattern(_POINT_DIGITS)}"
+WITH_COMMA = rf"{WHOLE_NUMBER}(?:,\d+)?|{_amount_pattern(_COMMA_DIGITS)}"
 MEASURED_WITH_POINT, MEASURED_WITH_COMMA = (
     rf"[^\d\n<>(]*{digits}[^\d\n)]*" for digits in (_POINT_DIGITS, _COMMA_DIGITS)
 )

@@ -187,5 +187,29 @@ def test_subtotals_in_any_language_are_found_by_their_grand_total():
     assert found.column("tutar") == [15, 20, 7, 40]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "day,what,amount\n2026-01-02,A,110\n2026-01-03,B,205\n2026-01-31,Account Total,315\n",
+        "region,rep,amount\nN,A,110\nS,B,205\nAll regions,Everyone,315\n",
+        "item,qty,price,amount\nA,22,5,110\nB,41,5,205\nYhteensä,63,5,315\n",
+    ],
+)
+def test_a_total_with_every_cell_filled_is_left_out(text):
+    assert imported(text).column("amount") == [110, 205]
+
+
+@pytest.mark.parametrize(
+    "rows", ["2026-01-02,110\n2026-01-03,205\n2026-01-04,315", "A,110\nB,205\nTotal,315\nMean,157.5"]
+)
+def test_a_last_row_that_may_be_no_record_is_pointed_out(rows):
+    assert "Kept as a record" in imported(f"what,amount\n{rows}\n").notes
+
+
+def test_a_first_record_full_of_odd_cells_is_no_part_of_the_header():
+    text = "name,paid,due,qty\nAnn,pending,soon,some\nBo,5,2026-01-01,7\nCy,6,2026-01-02,8\nDi,1,2026-01-05,2\n"
+    assert len(imported(text).records) == 4
+
+
 def test_a_total_of_hours_is_left_out():
     assert len(imported("who,hours\nAnn,7:30\nBo,8:15\nCy,9:00\nInsgesamt,24:45\n").records) == 3

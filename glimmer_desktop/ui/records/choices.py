@@ -29,7 +29,9 @@ class ChoicesEditor(QWidget):
         self._layout, self._choices, self._kinds = layout, choices, kinds
         self._chosen_kinds = dict(choices.kinds)
         found = _text_of(layout.header_rows) or "none"
-        self.header = field("Header rows", f"As found: {found}. Or 3, 1-2, none" if layout.edges else "3, 1-2 or none")
+        self.header = field(
+            "Header rows", f"Found: {found}. Type a row, 1-2 or none" if layout.edges else "A row, 1-2 or none"
+        )
         if choices.header_rows is not None:
             self.header.setText(_text_of(choices.header_rows) or "none")
         self.leave_out = field("Rows to leave out", "Such as 4, 9-12")

@@ -21,8 +21,8 @@ from .cells import cells_of, columns_for
 from .marks import MarksEditor
 
 _MOST_LISTED = 200
-# A summary of more characters scrolls, so that the records stay in sight.
-_LONG_SUMMARY = 400
+# A longer summary scrolls, so that the records stay in sight.
+_MOST_LINES, _LINE_LENGTH = 6, 100
 
 
 class Adjustable(NamedTuple):
@@ -51,7 +51,7 @@ class PreviewSheet(Sheet):
             pages.addTab(self._list_of(unread), f"Not imported ({len(unread):,})")
         if failures := [file.path.name for file in unread if file.is_failure]:
             self.banner.warn(f"These files will not be imported: {for_window(', '.join(failures)[:160])}.")
-        self.resize(900, 600)
+        self.resize(900, 620)
 
     @property
     def edited(self) -> dict[str, MarkChanges]:
@@ -65,10 +65,11 @@ class PreviewSheet(Sheet):
         table.set_rows(sample)
         table.setMinimumHeight(130)
         self._editors[collection.name] = editor = MarksEditor(collection, arrival.findings)
-        summary: QWidget = label(for_window(arrival.summary), wrap=True)
-        if len(arrival.summary) > _LONG_SUMMARY:
+        lines = [arrival.overview, *arrival.added.notes]
+        summary: QWidget = label("\n".join(map(for_window, lines)), wrap=True)
+        if sum(len(line) // _LINE_LENGTH + 1 for line in lines) > _MOST_LINES:
             summary = scrolled(column(summary, None))
-            summary.setFixedHeight(76)
+            summary.setFixedHeight(_MOST_LINES * 17 + 8)
         kinds = {
             field: kind
             for field, kind in collection.kinds.items()

@@ -46,8 +46,8 @@ _LABEL_NAME = lazy(
 _DOTTED = lazy(r"\d\.(?!0\b|\d{3}\b)\d|\d[eE]\d")
 # Under any name, these are counted and not measured.
 _COUNTED_ON = lazy(r"\.(?:8\n(\d+)\.9\n\1\.10|9\n(\d+)\.10\n\2\.11)\b")
-# Among whole numbers, 02134 or 12A shows that they are all codes.
-_CODE = lazy(r"[A-Z-]*\d[\dA-Z-]*")
+# Among whole numbers, 02134 or A12 shows that they are all codes.
+_CODE = lazy(r"[A-Z]+-?\d[\dA-Z-]*|\d[\d-]*")
 _BARE_FRACTION = lazy(r"^-?0[.,]\d+$", re.M)
 _SHORT_YEAR = lazy(r"^(?![^:\n]*\d{4}).*\d", re.M)
 # What follows a time of day on its line, which is where a zone stands.
@@ -78,8 +78,10 @@ class Columns:
 
     def number_kinds(self, position: int) -> list[str]:
         """The ways in which a column may be summed."""
-        best = self._columns[position].best()
-        return [kind for kind in (POINT, COMMA, DURATION) if kind in best] or [POINT]
+        summable, column = [POINT, COMMA, DURATION], self._columns[position]
+        if column.is_empty:
+            return summable
+        return [kind for kind in summable if kind in column.best()] or [POINT]
 
     def kinds(self) -> dict[str, str]:
         choices = self._table.choices
@@ -92,6 +94,8 @@ class Columns:
 
 
 class _Column:
+    """What has been seen of one column."""
+
     def __init__(self, table: SourceTable, field: str) -> None:
         self._table, self._label = table, bool(_LABEL_NAME.search(field))
         self.field = field
@@ -106,6 +110,8 @@ class _Column:
         # By the first of two rival kinds, a cell that they read differently.
         self._unsure: dict[str, _Cell] = {}
         self._units: set[str] = set()
+        # Of the batch before, since a count such as 1.9, 1.10, 1.11 may span two.
+        self._last_cells: Sequence[str] = ()
         self._short_year: _Cell | None = None
         self._short_years: set[int] = set()
         self._zones: set[int | str] = set()
@@ -124,6 +130,10 @@ class _Column:
     def is_open(self) -> bool:
         """Whether any kind but text is still possible."""
         return bool(self._odd)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._filled
 
     def best(self) -> list[str]:
         """The kinds that leave the fewest odd cells, if those are few enough."""
@@ -205,7 +215,7 @@ class _Column:
     def _see_numbers(self, cells: Sequence[str], values: set[str], odd: set[str], not_whole: set[str] | None) -> None:
         self._has_codes |= any(map(_CODE.fullmatch, odd))
         if amounts := (values if not_whole is None else not_whole) - odd:
-            text = "\n".join(cells)
+            text, self._last_cells = "\n".join([*self._last_cells, *cells]), cells[-2:]
             self._units |= kinds.units_in(amounts)
             self._has_fractions |= bool(_BARE_FRACTION.search(text))
             self._has_versions |= bool(_COUNTED_ON.search(text) or (self._label and _DOTTED.search(text)))

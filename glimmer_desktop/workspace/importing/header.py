@@ -15,6 +15,7 @@ from .table import Row, SourceTable, shown
 _MOST_TITLES = 30
 _LOOKED_BELOW = 20
 _MOST_HEADER_ROWS = 3
+_LONGEST_ODD_WORD = 15
 # A date may name a column of numbers.
 _DATED = {"date", "number"}
 _VALUES = ("number", "year", "date", "address")
@@ -64,6 +65,7 @@ def header_of(table: SourceTable, lines: list[FilledRow]) -> Header:
     line, below = lines[start], lines[start + 1 :]
     first = f"{table.place(line.number)}, {shown(*line.cells)}"
     words_over_values, is_person = _words_over_values(line, below), table.guidance.is_person
+    names_codes = any(_sort_under(column, below) and not sort_of(line.cells[column]) for column in line.columns)
     people = [line.cells[at] for at in line.columns if at not in words_over_values and is_person(line.cells[at])]
     if (value := _value_in(line, below) or next(iter(people), None)) and words_over_values:
         answers = {"It is a record": Choices(header_rows=()), "It is the header": Choices(header_rows=(line.number,))}
@@ -71,7 +73,7 @@ def header_of(table: SourceTable, lines: list[FilledRow]) -> Header:
         raise table.question(
             line.number, f"{shown(value)} looks like a value, not a column's name. {question}", answers
         )
-    if value or (not words_over_values and _has_recurring_value(line, below)):
+    if value or (not words_over_values and not names_codes and _has_recurring_value(line, below)):
         table.notes.append(
             f"There is no header: {first}, looks like a record. If it is not, say so (--header-row {line.number})."
         )
@@ -83,7 +85,6 @@ def header_of(table: SourceTable, lines: list[FilledRow]) -> Header:
         header = Header([lines[start - 1], line], under)
     else:
         header = Header([line], under)
-    names_codes = any(_sort_under(column, below) and not sort_of(line.cells[column]) for column in line.columns)
     if len(header.rows) > 1:
         table.notes.append(f"The header is {table.place(header.rows[0].number)} and the row under it.")
     elif not words_over_values and not names_codes:
@@ -179,7 +180,9 @@ def _belongs_to_header(line: FilledRow, header: FilledRow, below: list[FilledRow
     is_survey = _has_gaps(header) or any(name.endswith("?") for name in header.cells)
     if is_survey and not line.cells[0] and (named or _sort_under(0, records) in _VALUES):
         return True
-    return len(set(named.values())) > (1 if only_those or _has_gaps(header) else 2)
+    # A record may say "pending" and "soon", but a survey's headings are many and long.
+    is_wordy = len(named) > 2 and max(map(len, named.values())) > _LONGEST_ODD_WORD
+    return len(set(named.values())) > 1 and (only_those or _has_gaps(header) or is_wordy)
 
 
 def _is_rule(line: FilledRow) -> bool:
@@ -209,7 +212,7 @@ def _has_values(line: FilledRow) -> bool:
 
 
 def _is_remark(line: FilledRow) -> bool:
-    """A comment, a code fence, or a label with its value, such as "Owner:, Finance"."""
+    """Whether a row is a comment, a code fence, or a label with its value, such as "Owner:, Finance"."""
     first, *rest = line.filled
     if not rest:
         return first.startswith(("# ", "```")) or first.endswith(":")
@@ -217,7 +220,7 @@ def _is_remark(line: FilledRow) -> bool:
 
 
 def _is_a_table(lines: list[FilledRow]) -> bool:
-    """Rather than a few lines such as "Exported by, Finance" and "Date, 2026-03-04"."""
+    """Whether the rows are a table, rather than lines such as "Exported by, Finance" and "Date, 2026-03-04"."""
     records = lines[1:]
     if len(records) < 3:
         return False
@@ -236,7 +239,7 @@ def _could_be_header(line: FilledRow, above: list[FilledRow], below: list[Filled
 def _signs_of_header(
     line: FilledRow, above: list[FilledRow], displaced: list[FilledRow], below: list[FilledRow]
 ) -> int:
-    """`displaced` is what is taken for the header so far, and the rows from there down to this one."""
+    """How many signs make a row the header, in place of `displaced`: the header so far and the rows after it."""
     wider = all(len(line.filled) > len(other.filled) for other in above)
     after_remarks = all(map(_is_remark, displaced))
     if not wider and not after_remarks and any(map(_has_values, displaced[1:])):
@@ -247,7 +250,7 @@ def _signs_of_header(
 
 
 def _is_title_of(rival: FilledRow, line: FilledRow) -> bool:
-    """Over two columns, one cell may as well be a header that leaves the other unnamed."""
+    """Whether `rival` is a title. Over two columns, one cell may as well be a header with a name missing."""
     if len(rival.filled) > 1 or len(line.filled) == 1:
         return False
     return len(line.filled) > 2 or (" " in rival.filled[0] and rival.columns[0] == line.columns[0])

@@ -223,15 +223,16 @@ class _Body:
         if len(self._columns) == 1:
             return
         start = len(rows)
-        while start > 1 and sum(map(bool, rows[start - 1])) == 1:
+        while start > 1 and (sum(map(bool, rows[start - 1])) == 1 or not rows[start - 1][0]):
             start -= 1
         apart = [
             at for at in range(start, len(rows)) if numbers[at] > numbers[at - 1] + 1 or numbers[at] in self._uneven
         ]
         if not apart:
             return
-        first, table = apart[0], self._table
-        if any(_FOOTER.match("".join(row)) for row in rows[first:]):
+        prose = [at for at in apart if all(sum(map(bool, row)) == 1 for row in rows[at:])]
+        first, table = (prose or apart)[0], self._table
+        if prose and any(_FOOTER.match("".join(row)) for row in rows[first:]):
             # A short row with no gap above it is a record, unless it reads like a footer itself.
             while numbers[first] == numbers[first - 1] + 1 and not _FOOTER.match("".join(rows[first])):
                 first += 1

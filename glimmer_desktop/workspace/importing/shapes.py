@@ -17,7 +17,7 @@ _MOST_PARTS = 8
 
 
 def lists_in(value: Any, depth: int = 0) -> dict[str, list[Any]]:
-    """The records may be the whole file, stand under a key as an API returns them, or be keyed by their ids."""
+    """The lists of records in a value, by key. They may be all of it, be inside an API's reply, or be keyed by id."""
     if isinstance(value, list):
         return {"": value} if any(isinstance(item, dict | list) for item in value) else {}
     if not isinstance(value, dict) or not value or depth >= _DEEPEST_LIST:
@@ -50,7 +50,7 @@ def doubt_about(value: Any) -> list[str]:
 
 
 def _of_frame(value: Json) -> list[Any]:
-    """pandas' `table` and `split`, whose other keys only describe the data."""
+    """The records of pandas' `table` and `split`, whose other keys only describe the data."""
     data, schema, index = value.get("data"), value.get("schema"), value.get("index")
     if not isinstance(data, list):
         return []
@@ -62,7 +62,7 @@ def _of_frame(value: Json) -> list[Any]:
 
 
 def _of_columns(value: Json, depth: int) -> list[Json]:
-    """A key for each column, whose cells are a list or, as pandas writes by default, keyed by their rows."""
+    """The records of a value with a key for each column, whose cells are a list or are keyed by their rows."""
     columns = list(value.values())
     if _is_by_column(value) and (depth == 0 or len(columns) > 1):
         index = list(columns[0])
@@ -77,31 +77,33 @@ def _of_columns(value: Json, depth: int) -> list[Json]:
 
 
 def _is_by_column(value: Json) -> bool:
-    """By which keys look like ids, and else by the types: a column has one, and a record may have many."""
+    """Whether the outer keys name columns. Ids tell, or else types: a column has one, and a record may have many."""
     members = list(value.values())
-    if not all(isinstance(one, dict) and one and one.keys() == members[0].keys() for one in members):
+    if not all(isinstance(member, dict) and member and member.keys() == members[0].keys() for member in members):
         return False
-    if all(any(isinstance(cell, dict) for cell in one.values()) for one in members):
+    if all(any(isinstance(cell, dict) for cell in member.values()) for member in members):
         return False
     if (inner := _are_ids(members[0])) != _are_ids(value):
         return inner
-    columns_agree = all(_of_one_type(one.values()) for one in members) and len(members[0]) > 1
-    return columns_agree and not _of_one_type(cell for one in members for cell in one.values())
+    columns_agree = all(_of_one_type(member.values()) for member in members) and len(members[0]) > 1
+    return columns_agree and not _of_one_type(cell for member in members for cell in member.values())
 
 
 def _is_keyed_by_id(value: Json) -> bool:
     members = list(value.values())
-    alike = len(members) > 1 and all(isinstance(one, dict) and one.keys() & members[0].keys() for one in members)
+    alike = len(members) > 1 and all(
+        isinstance(member, dict) and member.keys() & members[0].keys() for member in members
+    )
     if not alike or len(members) > _MOST_PARTS or _are_ids(value):
         return alike
     return not any(_wraps_records(key, member) for key, member in value.items())
 
 
 def _wraps_records(key: str, member: Json) -> bool:
-    """Rather than being a record, which may have a list in it too."""
-    if _are_ids(member) and all(isinstance(one, dict) for one in member.values()):
+    """Whether a member wraps the records, rather than being a record with a list in it."""
+    if _are_ids(member) and all(isinstance(inner, dict) for inner in member.values()):
         return True
-    beside = [name for name, one in member.items() if not lists_in(one, _DEEPEST_LIST - 1)]
+    beside = [name for name, inner in member.items() if not lists_in(inner, _DEEPEST_LIST - 1)]
     is_page = bool(beside) and all(map(_PAGING.search, beside))
     return len(beside) < len(member) and (is_page or bool(_ENVELOPE.fullmatch(key)))
 
@@ -115,7 +117,7 @@ def _of_one_type(cells: Iterable[Any]) -> bool:
 
 
 def _indexed(records: list[Json], index: list[Any]) -> list[Json]:
-    """An index that only counts the rows is no field."""
+    """The records with their index as a field, unless it only counts the rows."""
     if all(str(label) == str(number) for number, label in enumerate(index)):
         return records
     taken = {field.casefold() for field in records[0]}
@@ -124,7 +126,7 @@ def _indexed(records: list[Json], index: list[Any]) -> list[Json]:
 
 
 def _with_header(items: list[Any], parent: Json) -> list[Any]:
-    """Rows that are lists may have their names beside them, as pandas and some databases write it."""
+    """Rows that are lists as records, if their names stand beside them, as pandas and some databases write it."""
     names = parent.get("columns") or parent.get("fields") or parent.get("headers")
     if not isinstance(names, list) or not all(isinstance(name, str | int) for name in names):
         return items

@@ -15,13 +15,18 @@ from .columns import Columns
 from .header import sort_of
 from .table import Batch, Row, SourceTable, shown
 
-_WORDS = r"(?:sub-?|grand )?total(?:s|es?)?|sum|(?:gesamt|zwischen)?summe|gesamt|totaal|[合総小]計|合计"
-_HINT = lazy("tota|sum|gesamt|計|计")
+_WORDS = (
+    r"(?:sub-?|grand )?total(?:s|es?|t)?|sum|sum{1,2}a|\w*summe|gesamt(?:ergebnis|betrag)?|totaal|toplam|razem|celkem"
+    r"|итого|[合総小总]計|[合总]计|합계"
+)
+_HINT = lazy("tota|sum|gesamt|toplam|razem|celkem|итого|計|计|합계")
 _WORD = lazy(rf"\b(?:{_WORDS})\b", re.IGNORECASE)
 _WORD_ALONE = lazy(rf"\W*(?:{_WORDS})(?: ?\(.*\))?\W*", re.IGNORECASE)
 _COUNT = lazy(r"\d+ [^\W\d]{3,}s")  # 6 tickets
 # So many rows at the end are tried whatever their labels, as for a subtotal, tax and a total.
 _LAST_ROWS = 3
+# Adding up takes time, so a row that looks like any record is tried only in a table of at most so many rows.
+_SHORT_TABLE = 20_000
 _ANSWERS = {"It is a record": Choices(totals="keep"), "It is a total": Choices(totals="leave-out")}
 # A column's position, and one way to read its numbers.
 _Reading = tuple[int, str]
@@ -30,7 +35,7 @@ _Verdict = Literal["total", "nearly", "perhaps", "record"]
 
 
 class _Suspect(NamedTuple):
-    """A row of numbers, with one label before them or none."""
+    """A row that may be a total: numbers, and whatever labels them."""
 
     rowid: int
     number: int
@@ -40,6 +45,14 @@ class _Suspect(NamedTuple):
     figures: dict[int, str]
     # Whether it is empty where records are not.
     sparse: bool
+    # Whether it has a date or an id like those of the records.
+    identified: bool
+    # Whether it has more cells of text than one.
+    wordy: bool
+
+    @property
+    def is_like_a_record(self) -> bool:
+        return (self.identified or self.wordy) and not _WORD.search(self.label)
 
 
 class _Sums(NamedTuple):
@@ -85,6 +98,7 @@ class Totals:
             at: suspect
             for at in sorted(looked_at)
             if (suspect := self._suspected(first + at, batch.numbers[at], batch.rows[at]))
+            and (at == len(starts) - 1 or not suspect.is_like_a_record)
         }
         if not found:
             return batch
@@ -95,7 +109,7 @@ class Totals:
     def settle(self, columns: Columns) -> None:
         """Delete the suspects that add up the rows above them, and show the others to `columns`."""
         table, totals, subtotals = self._table, list[_Suspect](), list[int]()
-        tried = [row for row in self._suspects if row.rowid > self._rows - _LAST_ROWS or _WORD.search(row.label)]
+        tried = list(filter(self._is_worth_trying, self._suspects))
         used = {column for suspect in tried for column in suspect.figures}
         readings = [(column, kind) for column in used for kind in columns.number_kinds(column)]
         whole, group, start = _Sums(), _Sums(), 1
@@ -103,8 +117,11 @@ class Totals:
             between = self._sums(readings, start, suspect.rowid)
             whole, group = whole.plus(between), group.plus(between)
             verdicts = {self._verdict(suspect, group), self._verdict(suspect, whole)}
-            if "total" not in verdicts and suspect.rowid == self._rows and not totals:
-                subtotals = self._subtotals_under(suspect, whole)
+            if verdicts == {"record"} and suspect.rowid == self._rows:
+                if not totals:
+                    subtotals = self._subtotals_under(suspect, whole)
+                elif totals[-1].rowid + 1 == suspect.rowid:  # Such as an average.
+                    verdicts = {"perhaps"}
             if "total" in verdicts or subtotals or self._settled_as_total(suspect, verdicts):
                 totals.append(suspect)
                 group, start = _Sums(), suspect.rowid + 1
@@ -117,48 +134,67 @@ class Totals:
         if totals:
             table.left_out.update(suspect.number for suspect in totals)
             table.note_left_out("as a total", totals[0].number, totals[0].row, len(gone) - 1)
-            table.notes.append("To put that back, choose to keep totals (--totals keep).")
+            table.notes[-1] += " To put that back, choose to keep totals (--totals keep)."
 
     def _suspected(self, rowid: int, number: int, row: Row) -> _Suspect | None:
-        figures = {column: cell for column, cell in enumerate(row) if not _says_nothing(cell)}
-        label = ""
-        if figures and not _is_figure(row[first := min(figures)]):
-            label = figures.pop(first)
-            # A date or an id like those of the records shows that this is one too.
-            if sort_of(label) and sort_of(label) == sort_of(self._first_rows[0][first]):
-                return None
-        if not figures or not all(map(_is_figure, figures.values())) or (not label and row[0]):
+        filled = {column: cell for column, cell in enumerate(row) if not _says_nothing(cell)}
+        texts = {column: cell for column, cell in filled.items() if not _is_figure(cell)}
+        figures = {column: cell for column, cell in filled.items() if column not in texts}
+        if texts and figures and min(figures) < min(texts) and len(figures) > 1:
+            texts[min(figures)] = figures.pop(min(figures))  # A number before any label is the row's id.
+        if not figures or (not texts and row[0]):
             return None
+        label = next(filter(_WORD.search, texts.values()), " ".join(texts.values()))
+        named = bool(_WORD.search(label))
+        identified = any(
+            sort_of(cell) and sort_of(cell) == sort_of(self._first_rows[0][at]) for at, cell in texts.items()
+        )
         empty = [column for column, cell in enumerate(row) if is_blank(cell) or _COUNT.fullmatch(cell)]
-        if not _WORD.search(label):
+        if not named:
             empty = [column for column in empty if not any(_says_nothing(other[column]) for other in self._first_rows)]
-        return _Suspect(rowid, number, row, label, figures, bool(empty))
+        return _Suspect(rowid, number, row, label, figures, bool(empty), identified, len(texts) > 1)
+
+    def _is_worth_trying(self, suspect: _Suspect) -> bool:
+        if suspect.is_like_a_record:
+            return suspect.rowid == self._rows <= _SHORT_TABLE
+        return suspect.rowid > self._rows - _LAST_ROWS or bool(_WORD.search(suspect.label))
 
     def _verdict(self, suspect: _Suspect, above: _Sums) -> _Verdict:
         """The less a row looks like a record, the less it takes to make it a total."""
         named, is_last = bool(_WORD.search(suspect.label)), suspect.rowid == self._rows
-        is_subtotal = named and suspect.label.lower().startswith(("sub", "zwischen", "小"))
         agreeing = above.agreeing(suspect)
-        if agreeing and (is_subtotal or (above.rows > 1 and named and (is_last or suspect.sparse))):
+        if agreeing and named and suspect.label.lower().startswith(("sub", "zwischen", "小")):
             return "total"
-        if above.rows < 2 or not (is_last or suspect.sparse):
+        if above.rows < 2:
             return "record"
+        if agreeing and named and not suspect.wordy and (is_last or suspect.sparse):
+            return "total"
         if named and suspect.sparse and is_last and list(suspect.figures.values()) == [str(above.rows)]:
             return "total"  # It counts the rows.
-        if agreeing and all(self._is_chance(suspect, reading, above) for reading in agreeing):
-            return "perhaps" if is_last else "record"
-        if agreeing and (suspect.sparse or len(agreeing) == len(suspect.figures)):
+        if not agreeing:
+            return self._verdict_on_near_miss(suspect, above) if is_last else "record"
+        if all(self._is_chance(suspect, reading, above) for reading in agreeing):
+            return "perhaps" if is_last and not suspect.identified else "record"
+        if named:
+            return "total" if suspect.sparse or suspect.rowid > self._rows - _LAST_ROWS else "perhaps"
+        if suspect.identified:
+            return "perhaps"
+        if suspect.sparse or (is_last and len(agreeing) * 2 > len(suspect.figures)):
             return "total"
-        if not is_last:
-            return "record"
-        if named and suspect.sparse:
-            near = above.agreeing(suspect, 0.75 if _WORD_ALONE.fullmatch(suspect.label) else 0.05)
-        else:
-            near = above.agreeing(suspect, 0.05 if named or suspect.sparse else 0.01)
-        is_enough = named or suspect.sparse or len(near) == len(suspect.figures) or (agreeing and above.rows > 2)
-        if is_enough and any(named or not self._is_chance(suspect, reading, above) for reading in near):
+        return "nearly" if above.rows > 2 or len(agreeing) == len(suspect.figures) else "perhaps"
+
+    def _verdict_on_near_miss(self, last: _Suspect, above: _Sums) -> _Verdict:
+        named, alone = bool(_WORD.search(last.label)), bool(_WORD_ALONE.fullmatch(last.label))
+        within = 0.05 if named or last.sparse or above.rows > 2 else 0.02
+        if alone and last.sparse:
+            within = 0.75
+        near = above.agreeing(last, within)
+        if named and near:
             return "nearly"
-        return "perhaps" if _WORD_ALONE.fullmatch(suspect.label) else "record"
+        is_enough = not last.is_like_a_record and (last.sparse or len(near) == len(last.figures))
+        if is_enough and not all(self._is_chance(last, reading, above) for reading in near):
+            return "nearly"
+        return "perhaps" if alone else "record"
 
     def _is_chance(self, suspect: _Suspect, reading: _Reading, above: _Sums) -> bool:
         """Whether a record may well equal this sum: a small count, a repeat of one amount, or 30 after 10 and 20."""
@@ -181,7 +217,7 @@ class Totals:
             return True
         if "nearly" in verdicts:
             question = "Is it a total or a record? Say which (--totals leave-out or --totals keep)."
-            raise table.question(suspect.number, f"{row} nearly adds up the rows above it. {question}", _ANSWERS)
+            raise table.question(suspect.number, f"{row} adds up the rows above it, or nearly. {question}", _ANSWERS)
         table.notes.append(
             f"Kept as a record: {table.place(suspect.number)}, {row}. If it is a total, choose to leave totals "
             "out (--totals leave-out)."
