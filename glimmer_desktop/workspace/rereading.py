@@ -5,7 +5,7 @@ from pathlib import Path
 from .importing.choices import Choices, QuestionError
 from .importing.columns import Columns
 from .importing.table import BATCH, Batch, SourceTable, shown
-from .kinds import COMMA, DATES, DMY, MDY, NUMBERS, ORDER_OF, QUANTITIES, TEXT, WHOLE, reading, units_in
+from .kinds import COMMA, DATES, DMY, MDY, NUMBERS, ORDER_OF, QUANTITIES, TEXT, UNTIDY, WHOLE, reading, units_in
 from .store import Collection, Workspace, WorkspaceError, cell_text
 
 
@@ -53,7 +53,7 @@ def kinds_as_read_today(workspace: Workspace, collection: Collection) -> dict[st
     """The kinds that this release would give to the cells that are stored, keeping what the user settled."""
     found = dict(collection.kinds)
     for field, earlier in collection.kinds.items():
-        if earlier != WHOLE and earlier in (TEXT, *NUMBERS, *DATES):
+        if earlier != WHOLE and earlier in (TEXT, UNTIDY, *NUMBERS, *DATES):
             found[field] = _kind_today(workspace, collection, field, earlier)
     return found
 
@@ -74,6 +74,6 @@ def _kind_today(workspace: Workspace, collection: Collection, field: str, earlie
     except QuestionError:  # Nobody is there to ask.
         return earlier
     if kind in QUANTITIES:
-        return earlier if kind == WHOLE and earlier != TEXT else kind
+        return earlier if kind == WHOLE and earlier in NUMBERS else kind
     # A column becomes text only for a cause, which a note names, and not because edits have emptied it.
-    return TEXT if table.notes else earlier
+    return TEXT if table.notes and earlier in QUANTITIES else earlier

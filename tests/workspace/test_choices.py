@@ -8,13 +8,14 @@ import pytest
 from glimmer_desktop.cli import records
 from glimmer_desktop.cli.arguments import parser
 from glimmer_desktop.console.prompt import system_prompt
-from glimmer_desktop.console.records import edits_left_behind, name_for
+from glimmer_desktop.console.records import name_for
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.ledger.records import Change
 from glimmer_desktop.workspace.folder import path_of
 from glimmer_desktop.workspace.kinds import POINT, TEXT
 from glimmer_desktop.workspace.saved import SavedWorkspace
 from glimmer_desktop.workspace.sql import select
+from tests.rig.scripts import answering
 
 
 @pytest.fixture
@@ -23,13 +24,13 @@ def bring(tmp_path, capsys):
 
     def run(text, *options, name="a.csv", into="W"):
         (path := tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        assert command("import", into, path, *options) == 0
+        assert records_command("import", into, path, *options) == 0
         return capsys.readouterr().err
 
     return run
 
 
-def command(*words):
+def records_command(*words):
     options = parser().parse_args(["records", *map(str, words)])
     return {"import": records.import_records, "kind": records.change_kind}[words[0]](options)
 
@@ -125,10 +126,10 @@ def test_importing_again_with_other_choices_never_replaces_edits(bring):
 
 def test_a_stored_column_can_be_given_another_kind_and_its_cells_stay(bring, capsys):
     bring("id,weight\n1,12 kg\n2,3.5 kg\n3,unsure\n")
-    command("kind", "W", "a", "weight", "measure")
+    records_command("kind", "W", "a", "weight", "measure")
     assert "1 of 3 values do not fit, such as 'unsure'" in capsys.readouterr().out
     assert rows("SELECT sum(weight) FROM a") == [[15.5]]
-    command("kind", "W", "a", "weight", "text")
+    records_command("kind", "W", "a", "weight", "text")
     assert rows("SELECT weight FROM a") == [["12 kg"], ["3.5 kg"], ["unsure"]]
 
 
@@ -138,14 +139,14 @@ def test_each_file_of_a_folder_is_imported_or_listed_for_the_user_and_the_model(
     (folder / "logo.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     (folder / "bad.csv").write_text("name,fee\nAnn,5,Secret\n")
     (folder / "open.csv").write_text("name,day\nAnn,01/02/2026\n")
-    assert command("import", "W", folder) == 2
+    assert records_command("import", "W", folder) == 2
     said = capsys.readouterr().err
     assert "logo.png: this kind of file cannot be imported" in said
     assert "bad.csv, line 2: 'Secret' stands in a column" in said
     assert "--dates dmy" in said
     assert rows("SELECT fee FROM good") == [[5]]
     (folder / "bad.csv").write_text("name,fee\nAnn,5\nBo,1\n")
-    assert command("import", "W", folder / "bad.csv") == 0
+    assert records_command("import", "W", folder / "bad.csv") == 0
     with closing(SavedWorkspace("W")) as workspace:
         prompt = system_prompt("", workspace)
     assert '"logo.png": of a kind that cannot be imported' in prompt
@@ -153,15 +154,17 @@ def test_each_file_of_a_folder_is_imported_or_listed_for_the_user_and_the_model(
     assert "bad.csv" not in prompt
 
 
-def test_a_changed_file_is_known_to_leave_edits_behind(bring, tmp_path):
-    (path := tmp_path / "a.csv").write_text("id,fee\n1,5\n")
-    first = name_for([path])
-    bring("id,fee\n1,5\n", into=first)
-    path.write_text("id,fee\n1,6\n")
-    assert edits_left_behind(name_for([path]), [path]) == []
-    edit(first, "a", "1", fee="9")
-    assert edits_left_behind(name_for([path]), [path]) == [(first, "a")]
-    assert edits_left_behind(first, [path]) == []
+def test_ask_on_a_changed_file_says_that_it_starts_without_the_earlier_edits(command, faulty, tmp_path):
+    def ask(text):
+        path.write_text(text)
+        return command("ask", "Go.", "--records", path, "--url", faulty(answering("Hi.")).url).err
+
+    path = tmp_path / "a.csv"
+    ask("id,fee\n1,5\n")
+    assert "earlier edits" not in ask("id,fee\n1,6\n")
+    edit(edited := name_for([path]), "a", "1", fee="9")
+    assert "earlier edits" not in ask("id,fee\n1,6\n")
+    assert f"without the earlier edits to a. Those are in the workspace {edited}." in ask("id,fee\n1,7\n")
 
 
 def test_columns_that_an_earlier_release_misread_are_read_anew(bring):

@@ -50,8 +50,8 @@ _COUNTED_ON = lazy(r"\.(?:8\n(\d+)\.9\n\1\.10|9\n(\d+)\.10\n\2\.11)\b")
 _CODE = lazy(r"[A-Z]+-?\d[\dA-Z-]*|\d[\d-]*")
 _BARE_FRACTION = lazy(r"^-?0[.,]\d+$", re.M)
 _SHORT_YEAR = lazy(r"^(?![^:\n]*\d{4}).*\d", re.M)
-# What follows a time of day on its line, which is where a zone stands.
-_AFTER_CLOCK = lazy(r"\d:\d\d(?::\d\d(?:[.,]\d+)?)?(.*)")
+# A time of day, and the rest of its line, which is where a zone stands.
+_CLOCK = lazy(r"\d?\d:\d\d(?::\d\d(?:[.,]\d+)?)?(.*)")
 # 1982 to 2064, as a spreadsheet counts days.
 _DAY_COUNTS = range(30_000, 60_000)
 
@@ -225,12 +225,12 @@ class _Column:
         if _SHORT_YEAR.search(text):
             days = (reading(order, short) for short in dates if _SHORT_YEAR.match(short))
             self._short_years |= {int(day[:4]) for day in days if day}
-        endings = set(_AFTER_CLOCK.findall(text)) - {""}
+        endings = set(_CLOCK.findall(text)) - {""}
         zones = {zone for ending in endings if (zone := kinds.zone_of(f"2026-01-01 1:00:00{ending}")) is not None}
         self._zones |= zones
         if len(zones) > 1 and not self._zones_overlap:
             on_day = defaultdict(set)
-            for moment in dates:
+            for moment in set(_CLOCK.sub(r"11:00:00\1", text).split("\n")):
                 if (day := reading(order, moment)) and (zone := kinds.zone_of(moment, order)) is not None:
                     on_day[day[:10]].add(zone)
             # One place has two zones only on the Sunday when its clocks change.
