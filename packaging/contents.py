@@ -11,7 +11,10 @@ ROOT = Path(__file__).resolve().parents[1]
 Entry = tuple[str, str, str]
 
 # These import parts of themselves through `import_module`, which PyInstaller cannot follow.
-LOADED_BY_NAME = ("anyio", "filelock", "mcp", "mcp_types", "opentelemetry.context", "opentelemetry.propagate")
+LOADED_BY_NAME = (
+    "anyio", "chardet", "filelock", "ijson", "mcp", "mcp_types", "opentelemetry.context", "opentelemetry.propagate",
+    "sqlglot",
+)  # fmt: skip
 # Reached only by optional imports. Most are in .venv for the tests' sake; readline is under the GPL.
 LEFT_OUT = (
     "_distutils_hack", "_pytest", "anyio.pytest_plugin", "click", "curses", "hypothesis", "mcp.cli", "mypy",

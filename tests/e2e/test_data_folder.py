@@ -32,8 +32,10 @@ def test_a_damaged_file_is_named_where_it_is_needed_and_the_rest_still_works(win
 def test_two_windows_run_at_once_and_each_sees_both_runs(window, llama, scenario):
     drawn_scenarios = scenario(), scenario("multi-step/duplicate-charge")
 
+    servers = {drawn.name: llama(script_of(drawn)) for drawn in drawn_scenarios}
+
     async def run(user, drawn):
-        await user.connect(llama(script_of(drawn)))
+        await user.connect(servers[drawn.name])
         await user.choose_scenario(drawn.name)
         await user.click("Run")
         await user.settle()

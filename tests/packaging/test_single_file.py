@@ -67,6 +67,23 @@ def test_csv_and_excel_files_are_imported(app):
     assert json.loads(found)["rows"] == [{"name": "Zoë", "item": "Crème"}]
 
 
+def test_the_libraries_that_load_their_parts_by_name_work(app, reciter):
+    rows = "".join(
+        f"{number};Café Müller à Genève;{amount}\n" for number, amount in enumerate(["12", "pending", "30", "8"])
+    )
+    (app.folder / "sales.csv").write_bytes(f"id;shop;amount\n{rows}".encode("cp1252"))
+    app.run("records", "import", "shop", "sales.csv")
+    sql = "SELECT shop, sum(figure) AS total FROM (SELECT shop, amount AS figure FROM sales) GROUP BY shop"
+    found = json.loads(app.run("records", "query", "shop", sql))
+    assert found["rows"] == [{"shop": "Café Müller à Genève", "total": 50}]
+    (note,) = found["notes"]
+    assert "pending" in note
+    app.run("records", "query", "shop", sql, "--out", "total.xlsx")
+    assert openpyxl.load_workbook(app.folder / "total.xlsx").worksheets[0]["B2"].value == 50
+    app.run("run", SCENARIO, "--url", reciter.url, "--out", "run.json")
+    assert "here already" in app.run("import", "run.json")
+
+
 @pytest.fixture
 def ask_the_time(app, llama):
     """Has the model call mcp-server-time, started through `python -c`, and returns what the tool said."""
