@@ -14,6 +14,7 @@ from ..privacy.detection import Findings
 from ..privacy.forms import looks_like_a_name, name_words
 from ..privacy.words import is_business, is_everyday, is_given_name
 from ..protocol.conversation import Json
+from ..wording import plural
 from ..workspace.importing.choices import NO_CHOICES, Choices
 from ..workspace.importing.files import OnProgress
 from ..workspace.importing.pending import Added, PendingImport
@@ -43,7 +44,7 @@ class Arrival(NamedTuple):
     def overview(self) -> str:
         """Its size and encoding, and how its numbers and dates were read, which the cells do not show."""
         collection, rows = self.added.collection, self.added.rows
-        sentences = [f"{rows:,} records, {len(collection.fields)} fields."]
+        sentences = [f"{plural(rows, 'record')}, {plural(len(collection.fields), 'field')}."]
         if encoding := self.added.layout.encoding:
             sentences.append(f"Encoding: {encoding}.")
         for doubtful in _DOUBTFUL:
@@ -128,9 +129,7 @@ class RecordImport:
                 return []
             with self._pending.holder_of(added) as staging:
                 staged = staging.current(added.collection)
-            # If its name is taken, the last note says so, which is nothing to a merge.
-            notes = added.notes if staged.name == added.collection.name else added.notes[:-1]
-            exports.append(Export(staging, staged, added.collection.private, tuple(notes)))
+            exports.append(Export(staging, staged, added.collection.private, tuple(added.reading_notes)))
         return exports
 
     def publish(

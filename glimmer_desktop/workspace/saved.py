@@ -116,11 +116,12 @@ def create_workspace(name: str) -> bool:
 
 
 def check_not_a_source(path: Path) -> None:
-    """Refuse an export's target if it is a file that any workspace was imported from."""
+    """Refuse an export's target if it is a file that any workspace was imported or merged from."""
     with suppress(OSError):  # Writing will meet it again, and report it.
         if not path.is_file():
             return
-        if any(_came_from(collection, path.resolve()) for collection in every_collection()):
+        sources = {source for found in every_collection() for source in (found.source, *found.merged_from) if source}
+        if any(_is_part_of(Path(source), path.resolve()) for source in sources):
             raise BadInputError(
                 f"{path} is a file that was imported, and those are never written to. Choose a new name."
             )
@@ -133,9 +134,8 @@ def every_collection() -> Iterator[Collection]:
             yield from workspace.collections().values()
 
 
-def _came_from(collection: Collection, file: Path) -> bool:
+def _is_part_of(source: Path, file: Path) -> bool:
     with suppress(OSError):  # It has been moved since.
-        source = Path(collection.source)
         in_folder = file.is_relative_to(source) and file.suffix.lower() in TEXT_SUFFIXES
-        return bool(collection.source) and (in_folder or source.samefile(file))
+        return in_folder or source.samefile(file)
     return False

@@ -11,10 +11,10 @@ from glimmer_desktop.console.merging import RecordMerge
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.ledger.records import Change, Origin
 from glimmer_desktop.workspace.editing import add_field, edit_cell
+from glimmer_desktop.workspace.exporting import export_collection
 from glimmer_desktop.workspace.holding import CellPlace, cells_written
 from glimmer_desktop.workspace.importing.choices import NO_CHOICES
 from glimmer_desktop.workspace.merging.plan import Decisions
-from glimmer_desktop.workspace.merging.sources import check_not_merged
 from glimmer_desktop.workspace.saved import SavedWorkspace
 from glimmer_desktop.workspace.sql import select
 
@@ -172,6 +172,52 @@ def test_without_a_key_it_asks_once_and_names_the_candidates(workspace, add, mer
     assert "Changed Di" in merge(fresh.replace("Di,Oslo", "Di,Bern")).out
 
 
+STATEMENT = "day,text,amount\n2026-03-02,Tea,-3.5\n2026-03-02,Tea,-3.5\n2026-03-03,Pay,90\n"
+BY_DAY = ("--key", "day")
+
+
+def test_identical_lines_are_matched_in_turn_and_undone(workspace, add, merge, command):
+    add("t.csv", STATEMENT)
+    edit(workspace, "2", "text", "Tea for Bo")
+    before = records(workspace)
+    assert "1 new, 0 changed, 0 missing" in merge(fresh := STATEMENT + "2026-03-02,Tea,-3.5\n", *BY_DAY).out
+    assert column(workspace, "text") == ["Tea", "Tea for Bo", "Pay", "Tea"]
+    assert "nothing was changed" in merge(fresh).out
+    command("records", "undo", "Test")
+    assert records(workspace) == before
+
+
+def test_an_identical_line_that_was_deleted_stays_so(workspace, add, merge):
+    add("t.csv", STATEMENT)
+    delete(workspace, "1")
+    assert "0 new, 0 changed, 0 missing" in merge(STATEMENT, *BY_DAY).out
+    assert column(workspace, "row") == [2, 3]
+
+
+def test_one_of_two_identical_lines_can_be_missing(workspace, add, merge):
+    add("t.csv", STATEMENT)
+    merge(STATEMENT.replace("2026-03-02,Tea,-3.5\n", "", 1), *BY_DAY, "--remove-missing")
+    assert column(workspace, "row") == [1, 3]
+
+
+def test_lines_that_differ_may_not_share_a_key(add, merge):
+    add("t.csv", other := STATEMENT.replace("Tea", "Bun", 1))
+    assert "In the export, day has 1 repeated value" in merge(other, *BY_DAY).err
+    assert "In t, day has 1 repeated value" in merge(STATEMENT, *BY_DAY).err
+
+
+def test_identical_lines_may_not_share_an_id(add, merge):
+    add("t.csv", MONDAY)
+    assert "id has 1 repeated value (A)" in merge(MONDAY + "A,open,10\n").err
+
+
+def test_files_that_overlap_do_not_double_a_line(add, command, tmp_path):
+    add("t.csv", STATEMENT)
+    (later := tmp_path / "later.csv").write_text("day,text,amount\n2026-03-03,Pay,90\n2026-03-04,Bus,-2.5\n")
+    done = command("records", "import", "Test", tmp_path / "t.csv", later, "--into", "t", *BY_DAY)
+    assert "day has 1 repeated value (2026-03-03)" in done.err
+
+
 def test_a_record_is_matched_by_the_key_that_it_was_exported_with(workspace, add, merge):
     add("t.csv", PEOPLE)
     edit(workspace, "1", "name", "Anne")
@@ -285,11 +331,11 @@ def test_an_option_of_a_merge_needs_into(command, tmp_path):
     assert "Add --into" in command("records", "import", "Test", tmp_path / "a.csv", "--preview").err
 
 
-def test_a_merged_file_is_not_exported_over(add, merge, tmp_path):
+def test_a_merged_file_is_not_exported_over(workspace, add, merge, tmp_path):
     add("t.csv", MONDAY)
     merge(MONDAY.replace("20", "21"))
     with pytest.raises(BadInputError, match="never written to"):
-        check_not_merged(tmp_path / "next.csv")
+        export_collection(workspace, "t", tmp_path / "next.csv")
 
 
 def test_deleting_a_collection_forgets_its_merges(workspace, add, merge):

@@ -3,7 +3,6 @@
 from ...console.records import on_workspace
 from ...wording import plural
 from ...workspace.exporting import export_collection
-from ...workspace.merging.sources import check_not_merged
 from ...workspace.saved import SavedWorkspace
 from ...workspace.store import Collection
 from ..page import Page
@@ -32,7 +31,6 @@ async def export(page: Page, name: str, collection: Collection, view: View) -> N
         return
 
     def write(workspace: SavedWorkspace) -> int:
-        check_not_merged(path)
         numbers = wanted.rows_of(workspace, collection).numbers
         export_collection(workspace, collection.name, path, numbers)
         return len(numbers)

@@ -34,6 +34,8 @@ class Added(NamedTuple):
     # False if the workspace had this very file already, and its records were left as they are.
     new: bool = True
     layout: Layout = Layout()
+    # Those of the notes that say how the file was read, and not where its records go.
+    reading_notes: Sequence[str] = ()
 
 
 # The last word on an import, such as its marks. It runs in the transaction that publishes it, and may raise to refuse.
@@ -269,7 +271,7 @@ def _named(table: StagedTable, taken: set[str], replaced: Mapping[str, Collectio
         notes.append("It replaces the earlier reading of this file, which had no edits.")
         private = tuple(field for field in collection.fields if field in earlier.private)
         collection = msgspec.structs.replace(collection, private=private)
-    return Added(collection, table.rows, notes, layout=table.layout)
+    return Added(collection, table.rows, notes, layout=table.layout, reading_notes=table.notes)
 
 
 def _respelt(known: Collection, rows: int, kinds: dict[str, str], choices: Choices) -> Added:

@@ -1,7 +1,8 @@
 """Tell which record of a collection each row of an export is, by the values of its key."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from ...errors import BadInputError
@@ -19,7 +20,7 @@ class KeyNeededError(BadInputError):
     """Records cannot be matched until the user names fields that tell them apart."""
 
     def __init__(self, problem: str, fields: Sequence[str], candidates: Sequence[str]) -> None:
-        advice = "No one field does, so name several that do together."
+        advice = "No one field does, so name several that do together. Identical records may repeat."
         if candidates:
             advice = f"These would do: {', '.join(candidates)}."
         super().__init__(f"{problem} Say what tells its records apart (--key FIELD). {advice}")
@@ -89,31 +90,50 @@ class Matcher:
         if absent := [field for field in key if field not in self._shared]:
             raise _UnfitKeyError(f"The key {absent[0]} is not a column of both the export and {self._collection.name}.")
         exported = [list(_identities(part, key)) for part in self._parts]
-        _require_distinct("the export", key, [identity for identities in exported for identity in identities])
-        ids, rows = self._records(key)
-        names = {id_: identity for identity, id_ in ids.items()} if self._collection.numbered else {}
-        return Matches(key, [[ids.get(identity) for identity in identities] for identities in exported], rows, names)
+        _require_distinct("the export", key, list(chain(*exported)), self._whole_rows)
+        present, deleted, rows = self._records(key)
+        _require_distinct(self._collection.name, key, list(present.values()), lambda: self._whole_records(present))
+        # Records that are alike in every way are matched in turn, those that are still here first.
+        waiting: dict[Identity, list[str]] = {}
+        for id_, identity in reversed((present | deleted).items()):
+            waiting.setdefault(identity, []).append(id_)
+        ids = [[found.pop() if (found := waiting.get(identity)) else None for identity in part] for part in exported]
+        return Matches(key, ids, rows, present | deleted if self._collection.numbered else {})
 
-    def _records(self, key: tuple[str, ...]) -> tuple[dict[Identity, str], dict[str, int]]:
-        """The id for each identity, those of deleted records included; and the row number for each id."""
+    def _whole_rows(self) -> Iterable[Hashable]:
+        """For each row of the export, what it shares with its twins alone.
+
+        A row that two files both have is no twin, since they may just overlap. Nor can two records have one id.
+        """
+        if not self._collection.numbered:
+            return count()
+        return ((at, whole) for at, part in enumerate(self._parts) for whole in _identities(part, list(part.pairs)))
+
+    def _whole_records(self, ids: Iterable[str]) -> Iterable[Hashable]:
+        """For each of these records, what it shares with its twins alone."""
+        if not self._collection.numbered:
+            return count()
+        return map(self._records(tuple(self._shared))[0].get, ids)
+
+    def _records(self, key: tuple[str, ...]) -> tuple[dict[str, Identity], dict[str, Identity], dict[str, int]]:
+        """By id: the identities of the records that are here, those of the deleted ones, and the row numbers."""
         collection, baseline = self._collection, self._baseline
         pairs = [self._parts[0].pairs[field] for field in key]
         columns = ", ".join(map(collection.column, key))
         query = f"SELECT rowid, {collection.key_sql}, {columns} FROM {collection.table} ORDER BY rowid"
-        rows, present = {}, []
+        rows, present = {}, {}
         for number, id_, *cells in self._workspace.database.execute(query):
             rows[id_] = number
             if id_ in baseline.cells and id_ not in baseline.created:
                 cells = [baseline.cells[id_].get(field, cell) for field, cell in zip(key, cells, strict=True)]
             if identity := _identity(pairs, cells):
-                present.append((identity, id_))
-        _require_distinct(collection.name, key, [identity for identity, _ in present])
+                present[id_] = identity
         deleted = {
-            _identity(pairs, [exported.get(field) for field in key]): id_
-            for id_, exported in baseline.cells.items()
+            id_: _identity(pairs, [exported.get(field) for field in key])
+            for id_, exported in reversed(baseline.cells.items())
             if id_ not in rows and id_ not in baseline.created
         }
-        return deleted | dict(present), rows
+        return present, deleted, rows
 
 
 def _identities(part: Part, key: Sequence[str]) -> Iterator[Identity]:
@@ -128,13 +148,20 @@ def _identity(pairs: Sequence[Pair], cells: Sequence[Any]) -> Identity:
     return identity if any(identity) else ()
 
 
-def _require_distinct(where: str, key: Sequence[str], identities: list[Identity]) -> None:
-    """Refuse empty and repeated keys, since a merge would have to drop a row or guess which record it is."""
+def _require_distinct(
+    where: str, key: Sequence[str], identities: list[Identity], wholes: Callable[[], Iterable[Hashable]]
+) -> None:
+    """Refuse empty and repeated keys, since a merge would have to drop a row or guess which record it is.
+
+    Twins, for which `wholes` gives the same, may share a key: it makes no difference which is which.
+    """
     counts, name, problems = Counter(identities), " + ".join(key), []
     if empty := counts.pop((), 0):
         first = identities.index(()) + 1
         problems.append(f"{name} is empty in {plural(empty, 'record')} (the first is number {first:,})")
-    if repeated := [identity for identity, count in counts.items() if count > 1]:
+    if counts.total() > len(counts):
+        counts = Counter(identity for identity, _ in dict.fromkeys(zip(identities, wholes(), strict=False)) if identity)
+    if repeated := [identity for identity, times in counts.items() if times > 1]:
         examples = ", ".join(" + ".join(identity)[:60] for identity in repeated[:_EXAMPLES])
         problems.append(f"{name} has {plural(len(repeated), 'repeated value')} ({examples})")
     if problems:

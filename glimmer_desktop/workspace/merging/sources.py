@@ -1,11 +1,8 @@
-"""Which collection a table that has been read is a fresh export of, and the files that were merged."""
+"""Which collection a table that has been read is a fresh export of."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from pathlib import Path
 
 from ...errors import BadInputError
-from ..saved import every_collection
 from ..store import Collection
 from .columns import Export, own_fields, shared_columns
 
@@ -37,11 +34,3 @@ def parts_for(collection: Collection, exports: Sequence[Export]) -> list[Export]
             raise BadInputError(f"{source}: none of its tables has the columns of {collection.name}.")
         parts += tables
     return parts
-
-
-def check_not_merged(path: Path) -> None:
-    """Refuse an export's target if it is a file that was merged into any collection."""
-    for source in {source for collection in every_collection() for source in collection.merged_from}:
-        with suppress(OSError):  # It has been moved since, or the target is new.
-            if path.samefile(source):
-                raise BadInputError(f"{path} was merged, and such a file is never written to. Choose a new name.")
