@@ -16,23 +16,26 @@ _SIGNS = [sign for sign in CURRENCIES if sign not in _WORDS]
 CURRENCY = rf"(?:{_any_of(_SIGNS)}|(?:usd|eur|gbp|chf|rp)(?![a-z])|(?:{_any_of(_WORDS)})(?:\.|(?![\w-])))"
 _UNIT = lazy(rf"{CURRENCY}|%")
 _NO_FIGURES = str.maketrans("", "", "0123456789.,")
+_NO_CENTS = lazy(r"(?<=\d)[.,]--?")
 _DIGITS = lazy(r"(?:(?<![^\W\d])[.,])?\d(?:[.,' ]?\d)*(?:e[-+]?\d+)?")
 
 
 def _digits_pattern(point: str, grouped: str) -> str:
     # No leading zero and at most fifteen digits: 007 and long ids are not amounts.
     whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:{grouped}|(?:[' ]\d{{3}}){{1,4}})"
-    return rf"(?:(?:{whole})(?:{point}\d+)?|{point}\d+)(?:e[-+]?\d\d?)?"
+    # A dash after the mark, as in 1.200,- and 30.-, stands for no cents.
+    return rf"(?:(?:{whole})(?:{point}(?:\d+|--?))?|{point}\d+)(?:e[-+]?\d\d?)?"
 
 
 def _amount_pattern(digits: str) -> str:
     before, after = rf"(?:(?![\d(]){CURRENCY} *)?", rf"(?: *(?:%|(?![\n)]){CURRENCY}))?"
-    plus = r"\+(?! ?\d{7}| ?\d+ \d)"  # Unless it begins a phone number.
+    plus = r"\+(?:(?! ?\d{7}| ?\d+ \d)|(?=[\d ]+[.,]\d\d(?!\d)))"  # Unless it begins a phone number.
     sign = rf"(?:-|{plus}) ?"
     # A sign stands in one place only: first, after the currency, last, or as brackets.
     return (
-        rf"(?:{sign}(?![^\n]*[()]|[^\d\n]*[-+]|[^\n]*(?<!e)-))?{before}"
-        rf"(?:(?:{sign})?{digits}{after}|{digits}(?: ?-{after}|{after} ?-)|\({before}{digits}{after}\){after})"
+        rf"(?:{sign}(?![^\n]*[()]|[^\d\n]*[-+]|[^\n]*(?<![e.,])[-+]))?{before}"
+        rf"(?:(?:{sign})?{digits}{after}|{digits}(?: ?-{after}|{after} ?-|(?<=[.,]\d\d)\+)"
+        rf"|\({before}{digits}{after}\){after})"
     )
 
 
@@ -49,6 +52,8 @@ MEASURED_WITH_POINT, MEASURED_WITH_COMMA = (
 
 def value_of(text: str, *, comma: bool, measured: bool = False) -> int | float | None:
     """The number in text that fits one of the patterns. After a measure, a hyphen belongs to its unit."""
+    if "-" in text:
+        text = _NO_CENTS.sub("", text)
     if not (found := _DIGITS.search(text)):
         return None
     digits = found[0].replace(" ", "").replace("'", "")

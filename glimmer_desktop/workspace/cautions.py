@@ -5,8 +5,9 @@ from itertools import product
 from typing import NoReturn
 
 from ..regexes import lazy
+from ..wording import plural
 from .fitting import shown
-from .kinds import AS_NUMBER, DURATIONS, QUANTITIES
+from .kinds import AS_NUMBER, DURATIONS, NUMBERS, QUANTITIES
 from .looks import Look, shape_of
 from .store import WorkspaceError
 from .survey import Column
@@ -73,7 +74,9 @@ class Cautions:
 
     def _check_use(self, how: How, strand: Strand) -> None:
         column, is_arithmetic = strand.column, how in (How.CALCULATED, How.CAST)
-        if strand.sort == Sort.TEXT and (text := strand.literal):
+        if how in (How.COMBINED, How.SUMMED):
+            self._check_figure(how, strand)
+        elif strand.sort == Sort.TEXT and (text := strand.literal):
             if is_arithmetic and not _NUMBER.fullmatch(text):
                 raise WorkspaceError(f"{shown(text)} is not a number. Write numbers plainly, such as 1200.5.")
             if how == How.DATED and not _FOR_DATE_FUNCTIONS.fullmatch(text):
@@ -89,6 +92,22 @@ class Cautions:
             self._check_text(how, strand, column)
         elif column and column.kind in AS_NUMBER and strand.sort == Sort.TEXT and how == How.ORDERED:
             self._note(f"{column.field} was made text and then ordered or compared, so 9 comes after 10.")
+        elif column and column.kind in NUMBERS and how == How.DATED and strand.converts:
+            self._note(f"{column.field} is a number. A date function gives NULL for one such as 20260331.")
+
+    def _check_figure(self, how: How, strand: Strand) -> None:
+        """Note what a calculation with numbers leaves out, or takes in, unseen."""
+        column = strand.column
+        if not column or column.kind not in AS_NUMBER:
+            return
+        if how == How.SUMMED:
+            for note in column.notes_on_sums(self.read):
+                self._note(note)
+        elif strand.converts and (empty := column.count_empty()):
+            self._note(
+                f"{column.field} is empty in {plural(empty, 'record')}. What is calculated from an empty cell is "
+                "empty too, and a sum or a filter leaves it out. To count it as 0, use coalesce."
+            )
 
     def _check_text(self, how: How, strand: Strand, column: Column) -> None:
         look, examples, _, has_blanks = column.appearance

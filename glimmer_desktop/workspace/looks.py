@@ -40,6 +40,8 @@ _VERSION = lazy(r"v\d+(?:\.\d+)+\S*|\d+(?:\.\d+){2,}(?:-\S+)?")
 _GROUPED = lazy(r"\d{1,3}(?:\.\d{3})+")
 _WORDS, _RUNS = lazy(r"[^\W\d_]+"), lazy(r"(\d{1,100})")
 _MEASURED = lazy(r"[\d.,]+ ?[a-z]+|[\d.,]*[.,][\d.,]+|\d\d?[-/.]\d\d?[-/.]\d+")
+# A survey's 18-24 or 65+.
+_BAND = lazy(r"[1-9]\d* ?(?:[-–] ?[1-9]\d*|\+)")
 _MARKED = lazy(r"\d[.,:/]\d")
 
 
@@ -118,6 +120,8 @@ def _look_of(figures: Sequence[str], named_as_label: bool, is_key: bool) -> Look
     others = [cell for cell in figures if not _CODE.fullmatch(cell) or _names_a_month(cell)]
     if len(others) * 10 <= len(figures):
         return Look.CODES
+    if in_order and all(map(_BAND.fullmatch, figures)):
+        return Look.UNCLEAR
     if sum(map(_is_quantity, others)) * 2 >= len(figures):
         return Look.QUANTITIES
     # C1, C2, C3 are in the right order whatever they are.

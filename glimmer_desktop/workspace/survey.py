@@ -25,6 +25,7 @@ from .kinds import (
 )
 from .looks import Appearance, appearance_of, nested_appearance
 from .store import Collection, Workspace, cell_text
+from .summing import notes_on_sums
 
 _MOST_EXAMPLES, _MOST_NESTED = 3, 2000
 _NULL = "CAST('null' AS BLOB)"
@@ -101,6 +102,15 @@ class Column:
         """Whether a column of dates has a time of day in some cell."""
         timed = f"{self._cell} GLOB '*[:mM]*' AND length({self.sql}) > 10"
         return bool(self._values(f"SELECT 1 FROM {self._table} WHERE {timed} LIMIT 1"))
+
+    def count_empty(self) -> int:
+        query = f"SELECT count(*) FROM {self._table} WHERE ({self._is_filled}) IS NOT true"
+        return int(self._values(query)[0])
+
+    def notes_on_sums(self, read: Iterable["Column"]) -> list[str]:
+        """What must be said of a figure that is worked out from this column, by a query that reads those."""
+        fields = {column.field for column in read if column.collection.name == self.collection.name}
+        return notes_on_sums(self._workspace, self.collection, fields)
 
     def notes(self) -> list[str]:
         """What must be said with any result that rests on this column."""

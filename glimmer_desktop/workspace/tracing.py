@@ -232,7 +232,10 @@ class _Tracer:
             return _NUMBER
         if self._is_comparison(node, scope):
             return _NUMBER
-        return self._operation(node, self._all(node.iter_expressions(), scope))
+        operands = self._all(node.iter_expressions(), scope)
+        if isinstance(node, _ARITHMETIC) and len({strand.column for strand in operands if strand.column}) > 1:
+            self._use(How.COMBINED, self._all(_emptying(node), scope))
+        return self._operation(node, operands)
 
     def _operation(self, node: Any, operands: Value) -> Value:
         if isinstance(node, _ARITHMETIC):
@@ -285,6 +288,7 @@ class _Tracer:
         first, rest = _NOTHING.union(*arguments[:1]), _NOTHING.union(*arguments[1:])
         if _OF_NUMBERS.fullmatch(name):
             self._use(How.CALCULATED, every)
+            self._use(How.SUMMED, every if name in ("sum", "total", "avg") else _NOTHING)
             return _number_from(every)
         if _COUNTING.fullmatch(name):
             return _NUMBER
@@ -348,6 +352,16 @@ def _renamed(node: Any, outputs: Sequence[_Output]) -> list[_Output]:
     """The outputs as a table of their own, under the names that its alias lists, if it does."""
     names = [name.lower() for name in node.alias_column_names] or [out.name for out in outputs]
     return [_Output(name, out.value) for name, out in zip(names, outputs, strict=False)]
+
+
+def _emptying(node: Any) -> list[exp.Column]:
+    """The columns of an expression whose being empty makes all of it empty."""
+    if isinstance(node, exp.Column):
+        return [node]
+    is_call = isinstance(node, exp.Anonymous) and node.name.lower() in ("abs", "round")
+    if is_call or isinstance(node, (*_ARITHMETIC, exp.Paren, exp.Cast)):
+        return [column for part in node.iter_expressions() for column in _emptying(part)]
+    return []
 
 
 def _computed(value: Value) -> Value:

@@ -21,10 +21,14 @@ class Sort(Enum):
 
 
 class How(Enum):
-    """A use of a value, other than a comparison, that can go wrong if it is text."""
+    """A use of a value, other than a comparison, that can go wrong."""
 
     ORDERED = auto()
     CALCULATED = auto()
+    # In arithmetic with another column, where one empty cell makes the whole result empty.
+    COMBINED = auto()
+    # Added up over records.
+    SUMMED = auto()
     CAST = auto()
     DATED = auto()
     UNKNOWN = auto()

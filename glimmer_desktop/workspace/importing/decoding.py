@@ -9,6 +9,13 @@ from typing import TextIO
 from ...errors import BadInputError
 
 _SAMPLED = 200_000
+# Databases write these inside values and at a file's end. To chardet, a few of them make a file binary.
+_SEPARATORS = b"\x0b\x0c\x1a\x1c\x1d\x1e\x1f"
+# Hardly any file is in one of these, but a short one with a single accent is easily taken for it.
+_RARE = (
+    "hp-roman8", "iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16", "mac-turkish", "mac-latin2",
+    "mac-iceland", "cp775", "cp860", "cp861", "cp863", "cp865", "hz",
+)  # fmt: skip
 
 
 def encoding_of(path: Path) -> str | None:
@@ -16,7 +23,9 @@ def encoding_of(path: Path) -> str | None:
     import chardet
 
     sample = _telling_part(path)
-    return chardet.detect(sample, prefer_superset=not sample.isascii())["encoding"]
+    if b"\0" not in sample:
+        sample = sample.translate(None, _SEPARATORS)
+    return chardet.detect(sample, prefer_superset=not sample.isascii(), exclude_encodings=_RARE)["encoding"]
 
 
 def _telling_part(path: Path) -> bytes:

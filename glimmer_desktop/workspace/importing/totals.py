@@ -127,6 +127,8 @@ class Totals:
                 group, start = _Sums(), suspect.rowid + 1
             else:
                 start = suspect.rowid
+        if tried and tried[0] not in totals and self._heads_the_rest(tried[0], readings):
+            totals.insert(0, tried[0])
         gone = {suspect.rowid for suspect in totals}.union(subtotals)
         self._database.executemany(f"DELETE FROM {self._collection.table} WHERE rowid = ?", [(at,) for at in gone])
         cleared = [suspect for suspect in self._suspects if suspect.rowid not in gone]
@@ -135,6 +137,13 @@ class Totals:
             table.left_out.update(suspect.number for suspect in totals)
             table.note_left_out("as a total", totals[0].number, totals[0].row, len(gone) - 1)
             table.notes[-1] += " To put that back, choose to keep totals (--totals keep)."
+
+    def _heads_the_rest(self, suspect: _Suspect, readings: list[_Reading]) -> bool:
+        """Whether a row is the first, and the total of those below it, as in many reports of a website's visits."""
+        if suspect.rowid > 1 or not _WORD_ALONE.fullmatch(suspect.label):
+            return False
+        below = self._sums(readings, 2, self._rows + 1)
+        return bool(below.rows > 1 and below.agreeing(suspect)) or self._settled_as_total(suspect, {"perhaps"})
 
     def _suspected(self, rowid: int, number: int, row: Row) -> _Suspect | None:
         filled = {column: cell for column, cell in enumerate(row) if not _says_nothing(cell)}
