@@ -7,7 +7,7 @@ from typing import NoReturn
 from ..regexes import lazy
 from ..wording import plural
 from .fitting import shown
-from .kinds import AS_NUMBER, DURATIONS, NUMBERS, QUANTITIES
+from .kinds import AS_NUMBER, DURATIONS, NUMBERS, QUANTITIES, TIME
 from .looks import Look, shape_of
 from .store import WorkspaceError
 from .survey import Column
@@ -16,6 +16,7 @@ from .usage import How, Sort, Strand, Trace, Value
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 _EQUALITY = ("=", "!=")
 _NUMBER = lazy(r" *[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)? *")
+_SWITCH = lazy("(?i:true|false|yes|no)")
 _DAY = r"[0-9]{4}-[01][0-9]-[0-3][0-9]"
 _CLOCK = r"[0-2][0-9]:[0-5][0-9]"
 _JUST_A_DAY = lazy(_DAY)
@@ -82,9 +83,12 @@ class Cautions:
             if how == How.DATED and not _FOR_DATE_FUNCTIONS.fullmatch(text):
                 raise WorkspaceError(f"SQLite cannot read {shown(text)} as a date. Write it as '2026-03-31'.")
         elif strand.sort in (Sort.DATE, Sort.TIME) and is_arithmetic:
+            remedy = ""
+            if column and column.kind == TIME:
+                remedy = f" If it holds hours and minutes to add up, the user can run: {column.kind_command} duration"
             raise WorkspaceError(
                 f"{_name_of(strand)} is a date or a time, of which SQLite would take just the first number. "
-                "Use julianday(a) - julianday(b) for days between, date(a, '+30 days'), or strftime."
+                f"Use julianday(a) - julianday(b) for days between, date(a, '+30 days'), or strftime.{remedy}"
             )
         elif strand.sort == Sort.UNSORTED_DATE and how == How.ORDERED:
             self._note("Dates were ordered or compared as strftime wrote them, which is not the order of time.")
@@ -116,6 +120,8 @@ class Cautions:
         if how == How.UNKNOWN:
             if look in _MAY_BE_QUANTITIES:
                 self._note(f"{_described(column)}, so a figure or an order that rests on it may be wrong.")
+            elif _SWITCH.fullmatch(examples[0]) and not strand.reworked:
+                self._note(f"{_described(column)}. As a condition, any word is false: compare it with text in quotes.")
         elif how == How.ORDERED:
             if look in (Look.QUANTITIES, Look.PLAIN_NUMBERS):
                 _refuse(column, how)
@@ -213,6 +219,8 @@ class Cautions:
                 self._note(f"{_described(column)}, so it equals only what is spelt the same.")
             elif look == Look.QUANTITIES:
                 self._note(f"{_described(column)}, so few of its cells can equal a number.")
+            elif look == Look.WORDS and column.appearance.examples:
+                self._note(f"{_described(column)}, and a word equals no number, nor TRUE or FALSE without quotes.")
         elif look == Look.DIGITS:
             self._check_shape(column, number.literal or "0.0")
         elif look != Look.NESTED and column.appearance.examples:

@@ -126,12 +126,17 @@ class Column:
         return notes
 
     @property
+    def kind_command(self) -> str:
+        """The command that changes its kind, but for the kind's name."""
+        words = getattr(self._workspace, "name", "WORKSPACE"), self.collection.name, self.field
+        quoted = " ".join(word if word.isidentifier() else f'"{word}"' for word in words)
+        return f"glimmer-desktop records kind {quoted}"
+
+    @property
     def remedy(self) -> str:
         """How the user makes SQL read this column of text as quantities."""
-        words = getattr(self._workspace, "name", "WORKSPACE"), self.collection.name, self.field
-        command = " ".join(word if word.isidentifier() else f'"{word}"' for word in words)
         return (
-            f"If it is in one unit, the user can have it read with: glimmer-desktop records kind {command} KIND "
+            f"If it is in one unit, the user can have it read with: {self.kind_command} KIND "
             "(number, measure, date, time…)."
         )
 

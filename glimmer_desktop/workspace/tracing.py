@@ -245,7 +245,7 @@ class _Tracer:
             return _reworked(operands)
         if isinstance(node, exp.JSONExtract | exp.JSONExtractScalar):
             return _reworked(operands, Sort.OTHER)
-        if isinstance(node, exp.Exists):
+        if isinstance(node, exp.Exists | exp.Boolean):
             return _NUMBER
         if isinstance(node, exp.Distinct | exp.Tuple | exp.Pos):
             return _computed(operands)

@@ -4,6 +4,7 @@ import pytest
 
 from glimmer_desktop.workspace.kinds import COMMA, POINT, reading
 from glimmer_desktop.workspace.sql import select
+from glimmer_desktop.workspace.store import WorkspaceError
 from tests.workspace.imported import imported
 
 SIDES = "day,debit,credit,fee\n2026-03-13,12.50,,1\n2026-03-14,,300.00,2\n2026-03-15,45.00,,4\n"
@@ -47,6 +48,32 @@ def test_a_sum_in_one_currency_has_no_note(ask):
 def test_a_sum_that_takes_in_a_closing_balance_says_so(ask):
     found = ask(SIDES + "Kontostand,,5930.00,\n", "SELECT sum(credit) FROM t")
     assert "The last record has a label and no date in day" in found.notes[0]
+
+
+@pytest.mark.parametrize(("label", "notes"), [("Closing balance", 1), ("Total: Search", 1), ("Total Energies", 0)])
+def test_a_sum_that_takes_in_a_row_called_a_total_says_so(ask, label, notes):
+    text = f"text,amount\nShop,-40.00\nTea,-3.10\n{label},956.90\nBus,-2.00\n"
+    assert len(ask(text, "SELECT sum(amount) FROM t").notes) == notes
+
+
+@pytest.mark.parametrize("condition", ["done = 1", "done = TRUE", "done IS TRUE", "done"])
+def test_true_as_a_word_is_not_missed_in_silence(ask, condition):
+    assert "done is text" in ask("n,done\n5,TRUE\n7,FALSE\n", f"SELECT n FROM t WHERE {condition}").notes[0]
+
+
+def test_hours_that_pass_for_times_of_day_get_the_remedy(ask):
+    with pytest.raises(WorkspaceError, match="records kind Test t hours duration"):
+        ask("who,hours\nAnn,7:30\nBo,8:15\n", "SELECT sum(hours) FROM t")
+
+
+def test_the_total_of_a_single_row_is_left_out():
+    text = "region,item,amount\nN,a,10.5\nN,b,20\nN Total,,30.5\nS,c,7\nS Total,,7\nGrand Total,,37.5\n"
+    assert imported(text).column("item") == ["a", "b", "c"]
+
+
+def test_a_note_does_not_call_empty_what_is_counted():
+    notes = imported("what;amount\nx;12,50\ny;7,25\nw;3.10\nv;4,00\n").notes
+    assert "'3.10' (line 4) is spelt unlike the others, and is read as 3.1" in notes
 
 
 def test_a_number_in_a_date_function_has_a_note(ask):

@@ -150,7 +150,9 @@ class _Column:
         kind = best[0]
         if _RIVALS.get(kind) in best and (unsure := self._unsure.get(kind)):
             kind = self._chosen(unsure, {kind, _RIVALS[kind]}, stated, settled)
-        if odd := self._odd[kind]:
+        if (odd := self._odd[kind]) and (value := reading(kind, self._first_odd[kind].text)) is not None:
+            self._note(self._first_odd[kind], f"is spelt unlike the others, and is read as {value}.")
+        elif odd:
             what = "a number" if kind in NUMBERS else f"a {kind.partition(',')[0]}"
             others = f" So do {odd - 1:,} more." if odd > 1 else ""
             self._note(self._first_odd[kind], f"is not {what}. It keeps its text, and counts as empty.{others}")

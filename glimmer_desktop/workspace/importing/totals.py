@@ -9,19 +9,16 @@ from ...regexes import lazy
 from ..amounts import CURRENCY
 from ..kinds import DURATION, NUMBERS, fitting, is_blank, number_in
 from ..store import Collection, Workspace
+from ..summing import WORDS_FOR_TOTAL
 from ..survey import number_sql
 from .choices import Choices
 from .columns import Columns
 from .header import sort_of
 from .table import Batch, Row, SourceTable, shown
 
-_WORDS = (
-    r"(?:sub-?|grand )?total(?:s|es?|t)?|sum|sum{1,2}a|\w*summe|gesamt(?:ergebnis|betrag)?|totaal|toplam|razem|celkem"
-    r"|итого|[合総小总]計|[合总]计|합계"
-)
 _HINT = lazy("tota|sum|gesamt|toplam|razem|celkem|итого|計|计|합계")
-_WORD = lazy(rf"\b(?:{_WORDS})\b", re.IGNORECASE)
-_WORD_ALONE = lazy(rf"\W*(?:{_WORDS})(?: ?\(.*\))?\W*", re.IGNORECASE)
+_WORD = lazy(rf"\b(?:{WORDS_FOR_TOTAL})\b", re.IGNORECASE)
+_WORD_ALONE = lazy(rf"\W*(?:{WORDS_FOR_TOTAL})(?: ?\(.*\))?\W*", re.IGNORECASE)
 _COUNT = lazy(r"\d+ [^\W\d]{3,}s")  # 6 tickets
 # So many rows at the end are tried whatever their labels, as for a subtotal, tax and a total.
 _LAST_ROWS = 3
@@ -175,7 +172,7 @@ class Totals:
         if agreeing and named and suspect.label.lower().startswith(("sub", "zwischen", "小")):
             return "total"
         if above.rows < 2:
-            return "record"
+            return "total" if agreeing and named and suspect.sparse and not suspect.identified else "record"
         if agreeing and named and not suspect.wordy and (is_last or suspect.sparse):
             return "total"
         if named and suspect.sparse and is_last and list(suspect.figures.values()) == [str(above.rows)]:
