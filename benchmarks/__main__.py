@@ -7,6 +7,7 @@ The exit status is 1 if one of them misses a target.
 
 import subprocess
 import sys
+import time
 
 from .timing import ROOT
 
@@ -19,8 +20,10 @@ def main(names: list[str]) -> int:
     missed = []
     for name in names or NAMES:
         print(f"\n## {name}\n", flush=True)
+        began = time.monotonic()
         if subprocess.call([sys.executable, "-m", f"benchmarks.{name}"], cwd=ROOT):
             missed.append(name)
+        print(f"\nThis took {time.monotonic() - began:.0f} s.", flush=True)
     if missed:
         print(f"\nMissed a target, or failed: {', '.join(missed)}.")
     return int(bool(missed))

@@ -11,7 +11,6 @@ import random
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
@@ -24,16 +23,15 @@ from glimmer_desktop.protocol.conversation import DIALECTS, Call, Json, Message,
 from glimmer_desktop.tracks.files import Route
 from glimmer_desktop.tracks.library import Track, tracks_in
 from glimmer_desktop.tracks.variables import people
-from tests.rig.tickets import write_tickets
 
-from .instant import Asked, Instant, Reply, Script, raw_completion, tokens
+from .cases import MOST_GROWTH, Case, Job
+from .commands_on_records import RECORD_CASES
+from .instant import Asked, Instant, Reply, raw_completion, tokens
 from .timing import OURS, Cost, best, heading, measure, row, write_json
 
 REPEATS = 3
 # Seconds of CPU. A case that has taken more is repeated only if it seems to miss its target.
 PATIENCE = 3.0
-# Ten times the job may cost this many times as much, which leaves room for noise and for sorting.
-MOST_GROWTH = 13.0
 # Each request holds all the steps before it, so ten times the steps are nearly a hundred times the bytes.
 MOST_GROWTH_OF_STEPS = 20.0
 MOST_IMPORTS = 2.0
@@ -43,26 +41,6 @@ _FIRST = "multi-step/close-ticket"
 _THOUGHT = "I should take the next step of the job, and then see what the tool returns."
 _SHIPPED = [Track(folder) for folder in tracks_in(TRACKS)]
 _SCORED = [(track, name) for track in _SHIPPED if track.scored for name in track.paths]
-
-
-class Job(NamedTuple):
-    """A command's arguments, and the script that the server follows meanwhile."""
-
-    words: tuple[object, ...]
-    # What it prints only if it did the work.
-    proof: str
-    script: Script = lambda asked: None
-
-
-class Case(NamedTuple):
-    """A row of the table: a kind of job, its usual size, and how much more ten times that may cost."""
-
-    title: str
-    usual: int
-    unit: str
-    # Puts the inputs of a job of that size into a folder.
-    prepare: Callable[[Path, int, Instant], Job]
-    most_growth: float = MOST_GROWTH
 
 
 class Costs(NamedTuple):
@@ -242,30 +220,6 @@ def _import(folder: Path, size: int, server: Instant) -> Job:
     return Job(("import", "ledger.json"), f"Imported {max(size, 2):,} runs")
 
 
-def _ask(folder: Path, size: int, server: Instant) -> Job:
-    calls = (
-        Call("records.search", {"collection": "tickets", "query": "invoice"}),
-        Call("records.update_where", {"collection": "tickets", "where": "plan = 'gold'", "changes": {"queue": "vip"}}),
-        Call("outbox.send", {"to": "the team", "body": "Gold customers have a queue of their own now."}),
-        Call("records.query", {"sql": "SELECT count(*) AS tickets FROM tickets"}),
-    )
-
-    def script(asked: Asked) -> Reply:
-        step = len(asked.results)
-        return Reply(_THOUGHT, calls=(calls[step],)) if step < len(calls) else Reply(answer=asked.results[-1])
-
-    write_tickets(folder / "tickets.csv", size)
-    words = ("ask", "Move the gold customers.", "--records", "tickets.csv", "--allow-writes", *_at(server))
-    return Job(words, f'"tickets": {size}}}', script)
-
-
-def _records_track(folder: Path, size: int, server: Instant) -> Job:
-    write_tickets(folder / "tickets.csv", max(size, 20))
-    measure((*OURS, "records", "import", "desk", "tickets.csv"), folder)
-    words = ("records", "track", "desk", "tickets", "--instruction", "Choose the queue.", "--answer", "queue")
-    return Job((*words, "--rows", size // 500 or 1), "To run it")
-
-
 def _on_history(words: str, proof: str) -> Case:
     return Case(f"`{words}`", 2 * len(_SCORED), "stored runs", partial(_stored, tuple(words.split()), proof))
 
@@ -295,8 +249,7 @@ CASES = (
         for ending in ("json", "html", "csv", "xml", "atif.jsonl")
     ),
     Case("`import`", 2 * len(_SCORED), "runs", _import),
-    Case("`ask --records`", 10_000, "records", _ask),
-    Case("`records track`", 10_000, "records", _records_track),
+    *RECORD_CASES,
 )
 
 

@@ -30,7 +30,7 @@ from glimmer_desktop.protocol.conversation import Call, Json
 from .instant import MODEL, Asked, Instant, Reply
 from .timing import OURS, Cost, best, heading, installed, measure, row, write_json
 
-REPEATS = 5
+REPEATS = 3
 
 _TOOL_EVAL = ("tool-eval-bench==3.0.0",)
 _INSPECT = ("inspect-ai==0.3.299", "openai==3.77.0")

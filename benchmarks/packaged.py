@@ -28,7 +28,7 @@ from .timing import heading, row
 
 ROOT = Path(__file__).parents[1]
 DIST = ROOT / "dist"
-STARTS = 9
+STARTS = 5
 IDLE_SECONDS = 2.0
 TARGET = 1.5
 LARGEST = 110_000_000

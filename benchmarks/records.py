@@ -35,7 +35,7 @@ from tests.rig.tickets import FIELDS, tickets, write_tickets
 from .timing import heading, row
 
 SIZES = (20_000, 200_000)
-REPEATS = 5
+REPEATS = 3
 # They hold at the largest of SIZES.
 TARGETS = {"CSV import ÷ plain insert": 3.0, "Slowest search": 0.1}
 SEARCHES = (

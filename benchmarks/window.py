@@ -3,22 +3,21 @@
     python -m benchmarks.window [WORD]
 
 The window is clicked on a display of its own, and the model is a server in another process that costs nothing.
-With WORD, only the features that have it in their name are timed. All of them take about eight minutes.
+With WORD, only the features that have it in their name are timed. All of them take about seven minutes.
+The exit status is 1 if a target is missed.
 """
 
 import asyncio
 import gc
 import os
-import random
-import subprocess
+import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import psutil
 from msgspec.structs import replace
@@ -28,63 +27,28 @@ from glimmer_desktop.ledger import events
 from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts, Usage
 from glimmer_desktop.ledger.ledger import Ledger, new_id
 from glimmer_desktop.ledger.verdict import Verdict
-from glimmer_desktop.protocol.conversation import Call
 from glimmer_desktop.protocol.turn import Piece
-from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tracks.routes import play
 from glimmer_desktop.ui.application import event_loop
 from glimmer_desktop.ui.results.runs import Showing
-from tests.rig.tickets import tickets, write_tickets
+from tests.rig.tickets import write_tickets
 from tests.rig.window import opened_window, virtual_display
 
-from .instant import Instant, Reply
+from . import desk
+from .features import Feature, Timed, User, finished, prose, ready, scratch, serving
 from .stalls import Watch
-from .timing import heading, row
+from .timing import OURS, heading, measure, row
+from .window_on_records import RECORD_FEATURES, ROWS, importing
 
 RATE = 250
+# An import may take this many times as long through the window as through the command, at the larger size.
+MOST_FOR_THE_WINDOW = 1.2
+_IMPORTS = "import beside the command"
 _SCENARIO = "multi-step/close-ticket"
-_WORDS = [word for ticket in tickets(200) for word in ticket["body"].split() if word.isalpha() and len(word) <= 8]
 _ENDED = events.TurnEnded("stop", (), Usage(), None, 0)
-_User = Any
 
 
-class Timed(NamedTuple):
-    """What was measured of one feature at one size, with a remark to print beside it."""
-
-    watch: Watch
-    note: str = ""
-
-
-def prose(tokens: int, *, line_breaks: bool = True) -> str:
-    words = random.choices(_WORDS, k=tokens)
-    return "".join("\n" if line_breaks and n % 20 == 19 else f" {word}" for n, word in enumerate(words))
-
-
-def scratch(name: str) -> Path:
-    return Path(os.environ["GLIMMER_DESKTOP_HOME"]).with_name(name)
-
-
-@contextmanager
-def serving(user: _User, text: str, *options: object) -> Iterator[None]:
-    (file := scratch("reply")).write_text(text, encoding="utf-8")
-    command = [sys.executable, "-m", "benchmarks.instant", str(file), *map(str, options)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            url = server.stdout.readline().strip() if server.stdout else ""
-            user.state.switch_to(SavedRuntime(name="instant", url=url, dialect="atem"))
-            yield
-        finally:
-            server.kill()
-
-
-async def finished(user: _User, meanwhile: Callable[[], object] = str) -> None:
-    while user.state.activity:
-        meanwhile()
-        await asyncio.sleep(0.1)
-    await user.settle()
-
-
-async def stream(user: _User, size: int, *, line_breaks: bool) -> Timed:
+async def stream(user: User, size: int, *, line_breaks: bool) -> Timed:
     used: list[float] = []
     with serving(user, prose(size, line_breaks=line_breaks), "--rate", RATE, "--channel", "reasoning"):
         await user.choose_scenario(_SCENARIO)
@@ -97,7 +61,7 @@ async def stream(user: _User, size: int, *, line_breaks: bool) -> Timed:
     return Timed(watch, f"{watch.cpu / watch.wall:.0%} of a core; the last fifth costs {ratio:.2f} of the first")
 
 
-async def start_sweep(user: _User, trials: int) -> None:
+async def start_sweep(user: User, trials: int) -> None:
     page = await user.go("Sweep")
     page.form.choose((_SCENARIO,))
     page.form.trials.setValue(trials)
@@ -105,7 +69,7 @@ async def start_sweep(user: _User, trials: int) -> None:
     await user.click("Start")
 
 
-async def four_streams(user: _User, size: int) -> Timed:
+async def four_streams(user: User, size: int) -> Timed:
     with serving(user, prose(size), "--rate", RATE, "--channel", "reasoning", "--slots", 4):
         await start_sweep(user, 4)
         await user.until(lambda: len(user.state.live) == 4)
@@ -116,7 +80,7 @@ async def four_streams(user: _User, size: int) -> Timed:
     return Timed(watch, f"{watch.cpu / watch.wall:.0%} of a core")
 
 
-async def stop(user: _User, size: int) -> Timed:
+async def stop(user: User, size: int) -> Timed:
     with serving(user, prose(size * 20), "--rate", size, "--channel", "reasoning"):
         page = await user.choose_scenario(_SCENARIO)
         await user.click("Run")
@@ -128,7 +92,7 @@ async def stop(user: _User, size: int) -> Timed:
     return Timed(watch)
 
 
-async def sweep(user: _User, size: int) -> Timed:
+async def sweep(user: User, size: int) -> Timed:
     memory: list[int] = []
     with serving(user, prose(200)):
         await start_sweep(user, size)
@@ -148,7 +112,7 @@ def called(seq: int, result: str) -> list[events.Event]:
     ]
 
 
-async def open_run(user: _User, happened: list[events.Event]) -> Timed:
+async def open_run(user: User, happened: list[events.Event]) -> Timed:
     track, name = user.state.app.library.one(_SCENARIO)
     scenario = track.scenario(name)
     ledger = Ledger([*scenario.begin(RunSettings(), RuntimeFacts()).events, *happened, events.RunEnded("completed")])
@@ -164,16 +128,16 @@ async def open_run(user: _User, happened: list[events.Event]) -> Timed:
     return Timed(watch)
 
 
-async def conversation(user: _User, size: int) -> Timed:
+async def conversation(user: User, size: int) -> Timed:
     pairs = ([events.UserSpoke(prose(15)), *said(f"**Found:** {prose(60)}")] for _ in range(size // 2))
     return await open_run(user, [event for pair in pairs for event in pair])
 
 
-async def long_ledger(user: _User, size: int) -> Timed:
+async def long_ledger(user: User, size: int) -> Timed:
     return await open_run(user, [event for seq in range(1, size + 1) for event in called(seq, prose(15))])
 
 
-async def large_result(user: _User, size: int) -> Timed:
+async def large_result(user: User, size: int) -> Timed:
     await open_run(user, called(1, prose(size * 300, line_breaks=False)[: size * 1000]))
     table = user.page("Results").runs.view.table
     with Watch() as watch:
@@ -183,7 +147,7 @@ async def large_result(user: _User, size: int) -> Timed:
     return Timed(watch)
 
 
-async def large_prompt(user: _User, size: int) -> Timed:
+async def large_prompt(user: User, size: int) -> Timed:
     page = await user.go("Inspector")
     await user.tab("Prompt")
     await ready(user)
@@ -194,7 +158,7 @@ async def large_prompt(user: _User, size: int) -> Timed:
     return Timed(watch)
 
 
-async def store_runs(user: _User, count: int, model: str = "") -> None:
+async def store_runs(user: User, count: int, model: str = "") -> None:
     app = user.state.app
     samples: list[tuple[Ledger, Verdict]] = []
     for track in app.library.all()[0]:
@@ -208,7 +172,7 @@ async def store_runs(user: _User, count: int, model: str = "") -> None:
         app.store.add(Ledger([started, *ledger.events[1:]]), verdict)
 
 
-async def results(user: _User, size: int) -> Timed:
+async def results(user: User, size: int) -> Timed:
     await store_runs(user, size)
     await ready(user)
     with Watch() as watch:
@@ -217,7 +181,7 @@ async def results(user: _User, size: int) -> Timed:
     return Timed(watch)
 
 
-async def comparing(user: _User, size: int) -> Timed:
+async def comparing(user: User, size: int) -> Timed:
     for model in ("one", "other"):
         await store_runs(user, size // 2, model)
     await user.go("Results")
@@ -228,7 +192,7 @@ async def comparing(user: _User, size: int) -> Timed:
     return Timed(watch)
 
 
-async def report(user: _User, size: int) -> Timed:
+async def report(user: User, size: int) -> Timed:
     await store_runs(user, size)
     await user.go("Results")
     await user.click("Export report")
@@ -240,92 +204,10 @@ async def report(user: _User, size: int) -> Timed:
     return Timed(watch)
 
 
-async def importing(user: _User, size: int) -> Timed:
-    path = write_tickets(scratch("tickets.csv"), size)
-    await user.go("Records")
-    await user.click("Import files")
-    await ready(user)
-    with Watch() as watch:
-        await user.pick_file(path)
-        await user.click("Import")
-        await user.reads("can now be used")
-    return Timed(watch)
-
-
-async def browsing(user: _User, size: int) -> Timed:
-    await importing(user, size)
-    browser = user.page("Records").browser
-    await ready(user)
-    with Watch() as watch:
-        browser.sort_by(2)
-        await user.settle()
-        browser.filter.setText("invoice VAT")
-        await user.settle()
-    return Timed(watch)
-
-
-async def asking(user: _User, size: int) -> Timed:
-    await importing(user, size)
-    with serving(user, prose(200)):
-        await user.click("Ask about it")
-        await ready(user)
-        with Watch() as watch:
-            await user.enter("Message", "Hello")
-            await finished(user)
-    return Timed(watch)
-
-
-async def own_track(user: _User, size: int) -> Timed:
-    await importing(user, size)
-    await user.click("Test on my records")
-    await user.type("Instruction", "Sum it up.")
-    await ready(user)
-    with Watch() as watch:
-        await user.click("Make the track")
-        await user.reads("is ready")
-    return Timed(watch)
-
-
-async def saving(user: _User, size: int) -> Timed:
-    await importing(user, 20_000)
-    replies = (
-        Reply(
-            calls=tuple(Call("records.get", {"collection": "tickets", "id": ticket["id"]}) for ticket in tickets(size))
-        ),
-        Reply(answer="I have read them."),
-    )
-    with Instant(lambda asked: replies[bool(asked.results)]) as server:
-        user.state.switch_to(SavedRuntime(name="instant", url=server.url, dialect="atem"))
-        await user.click("Ask about it")
-        await user.enter("Message", "Read them")
-        await finished(user)
-    await user.menu("More for this conversation", "Save as scenario…")
-    await user.type("Name", "Saved")
-    await ready(user)
-    with Watch() as watch:
-        await user.click("Save")
-        await user.reads("Saved as the track")
-    return Timed(watch)
-
-
-async def ready(user: _User) -> None:
-    await user.settle()
-    gc.collect()  # What the setting-up left is not the feature's.
-
-
-class Feature(NamedTuple):
-    """Something that the window does, the two sizes to time it at, and the function that times it."""
-
-    name: str
-    sizes: tuple[int, int]
-    unit: str
-    time: Callable[[_User, int], Awaitable[Timed]]
-
-
 FEATURES = (
-    Feature("stream, with line breaks", (3200, 32_000), "tokens", partial(stream, line_breaks=True)),
-    Feature("stream, as one line", (3200, 32_000), "tokens", partial(stream, line_breaks=False)),
-    Feature("four streams at once", (800, 8000), "tokens each", four_streams),
+    Feature("stream, with line breaks", (1600, 16_000), "tokens", partial(stream, line_breaks=True)),
+    Feature("stream, as one line", (1600, 16_000), "tokens", partial(stream, line_breaks=False)),
+    Feature("four streams at once", (400, 4000), "tokens each", four_streams),
     Feature("Stop", (250, 2500), "tokens a second", stop),
     Feature("sweep", (50, 500), "runs", sweep),
     Feature("open a conversation", (200, 2000), "messages", conversation),
@@ -335,24 +217,22 @@ FEATURES = (
     Feature("open Results", (100, 10_000), "runs", results),
     Feature("compare", (1000, 10_000), "runs", comparing),
     Feature("export a report", (100, 1000), "runs", report),
-    Feature("preview and import", (20_000, 200_000), "rows", importing),
-    Feature("sort, then filter", (20_000, 200_000), "rows", browsing),
-    Feature("a console turn", (20_000, 200_000), "rows", asking),
-    Feature("save as scenario", (20, 200), "records", saving),
-    Feature("test on my records", (20_000, 200_000), "rows", own_track),
+    *RECORD_FEATURES,
 )
 
 
-async def idle(user: _User, seconds: int) -> float:
+async def idle(user: User, seconds: int) -> float:
     await asyncio.sleep(1)
     began = time.process_time()
     await asyncio.sleep(seconds)
     return (time.process_time() - began) / seconds
 
 
-async def in_new_window(work: Callable[[_User, int], Awaitable[Any]], size: int) -> Any:
+async def in_new_window(work: Callable[[User, int], Awaitable[Any]], size: int, home: desk.Home | None = None) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GLIMMER_DESKTOP_HOME"] = str(Path(folder, "home"))
+        if home:
+            shutil.copytree(home(size), Path(folder, "home"))
         async with opened_window() as user:
             await ready(user)
             gc.freeze()  # As the application does.
@@ -364,20 +244,44 @@ async def time_features(word: str) -> None:
     heading("In the window", "size", "wall, s", "CPU, s", "longest stall, ms", "its own work, ms", "")
     for feature in (known for known in FEATURES if word in known.name):
         for size in feature.sizes:
-            watch, note = await in_new_window(feature.time, size)
+            watch, note = await in_new_window(feature.time, size, feature.home)
             costs = f"{watch.wall:.2f}", f"{watch.cpu:.2f}", f"{watch.stall * 1000:.0f}", f"{watch.busy * 1000:.0f}"
             row(feature.name, f"{size:,} {feature.unit}", *costs, note)
     print(f"\nAn idle window uses {resting:.2%} of a core.")
 
 
+def _import_by_command(rows: int) -> float:
+    with tempfile.TemporaryDirectory() as name:
+        path = write_tickets(Path(name, "tickets.csv"), rows)
+        return measure((*OURS, "records", "import", desk.NAME, path), Path(name))[0].wall
+
+
+async def compare_imports() -> bool:
+    """Print the table of one import by both ways, until its index is built. Returns whether the target is met."""
+    print()
+    heading("The same import, best of 2", "the window, s", "the command, s", "ratio")
+    for rows in ROWS:
+        by_window, by_command = [], []
+        for _ in range(2):
+            by_window.append((await in_new_window(importing, rows)).watch.wall)
+            by_command.append(_import_by_command(rows))
+        ratio = min(by_window) / min(by_command)
+        row(f"{rows:,} rows", f"{min(by_window):.2f}", f"{min(by_command):.2f}", f"{ratio:.2f}")
+    met: bool = ratio <= MOST_FOR_THE_WINDOW
+    print(f"\nTarget {'met' if met else 'MISSED'}: at most {MOST_FOR_THE_WINDOW} times as long at {ROWS[-1]:,} rows.")
+    return met
+
+
 def main() -> int:
+    word = "".join(sys.argv[1:2])
     with virtual_display() as display:
         os.environ.update(display, GLIMMER_DESKTOP_PORTS="", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
         application = QApplication([])
         with event_loop(application) as runner:
-            runner.run(time_features("".join(sys.argv[1:2])))
+            runner.run(time_features(word))
+            met = runner.run(compare_imports()) if word in _IMPORTS else True
         application.shutdown()
-    return 0
+    return 0 if met else 1
 
 
 if __name__ == "__main__":

@@ -1,0 +1,74 @@
+"""What a row in the table of the window is made of, and the steps that many rows share."""
+
+import asyncio
+import gc
+import os
+import random
+import subprocess
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from glimmer_desktop.storage.preferences import SavedRuntime
+from tests.rig.tickets import tickets
+
+from .desk import Home
+from .stalls import Watch
+
+_WORDS = [word for ticket in tickets(200) for word in ticket["body"].split() if word.isalpha() and len(word) <= 8]
+# The `User` of tests/rig/window.py, which has no types.
+User = Any
+
+
+class Timed(NamedTuple):
+    """What was measured of one feature at one size, with a remark to print beside it."""
+
+    watch: Watch
+    note: str = ""
+
+
+def prose(tokens: int, *, line_breaks: bool = True) -> str:
+    words = random.choices(_WORDS, k=tokens)
+    return "".join("\n" if line_breaks and n % 20 == 19 else f" {word}" for n, word in enumerate(words))
+
+
+def scratch(name: str) -> Path:
+    return Path(os.environ["GLIMMER_DESKTOP_HOME"]).with_name(name)
+
+
+@contextmanager
+def serving(user: User, text: str, *options: object) -> Iterator[None]:
+    (file := scratch("reply")).write_text(text, encoding="utf-8")
+    command = [sys.executable, "-m", "benchmarks.instant", str(file), *map(str, options)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = server.stdout.readline().strip() if server.stdout else ""
+            user.state.switch_to(SavedRuntime(name="instant", url=url, dialect="atem"))
+            yield
+        finally:
+            server.kill()
+
+
+async def finished(user: User, meanwhile: Callable[[], object] = str) -> None:
+    while user.state.activity:
+        meanwhile()
+        await asyncio.sleep(0.1)
+    await user.settle()
+
+
+async def ready(user: User) -> None:
+    await user.settle()
+    gc.collect()  # What the setting-up left is not the feature's.
+
+
+class Feature(NamedTuple):
+    """Something that the window does, the two sizes to time it at, and the function that times it."""
+
+    name: str
+    sizes: tuple[int, int]
+    unit: str
+    time: Callable[[User, int], Awaitable[Timed]]
+    # The data folder that the window opens on, if not an empty one.
+    home: Home | None = None
