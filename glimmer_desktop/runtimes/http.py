@@ -6,6 +6,7 @@ import ssl
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -265,10 +266,23 @@ async def _read(response: "httpx2.Response", silence: Silence) -> bytes:
     return bytes(data)
 
 
+@cache
+def _load_backend() -> None:
+    """Have anyio import its asyncio backend in this thread, as it otherwise would during the first request."""
+    import anyio
+
+    async def use_it() -> None:
+        async with anyio.Lock():
+            pass
+
+    anyio.run(use_it)
+
+
 def _new_transport(url: str) -> "httpx2.AsyncHTTPTransport":
     """The layer below httpx2's client, which would add proxies, redirects and cookies."""
     import httpx2
 
+    _load_backend()
     # llama-server drops streams on a reused connection. As none is kept, there is nothing to close.
     limits = httpx2.Limits(max_connections=None, max_keepalive_connections=0)
     if url.startswith("http://"):

@@ -169,6 +169,26 @@ def test_a_command_that_needs_no_http_does_not_load_it():
     assert "httpx" not in imports
 
 
+FIRST_REQUEST = """
+import sys, threading
+from tests.runtimes.test_http import OK, lines_from
+
+class Spy:
+    def find_spec(self, name, path, target=None):
+        if name.startswith(("anyio", "httpx", "httpcore")):
+            print(threading.current_thread() is threading.main_thread())
+
+sys.meta_path.insert(0, Spy())
+lines_from(OK + b"\\r\\na")
+"""
+
+
+def test_the_first_request_imports_its_libraries_off_the_loops_thread(pytestconfig):
+    command = [sys.executable, "-c", FIRST_REQUEST]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, cwd=pytestconfig.rootpath)
+    assert set(done.stdout.split()) == {"False"}
+
+
 def test_certificates_that_cannot_be_read_are_named_as_the_cause(monkeypatch, tmp_path):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
     with pytest.raises(RuntimeGoneError, match="Check SSL_CERT_FILE"):
