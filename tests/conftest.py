@@ -44,8 +44,8 @@ def scenario():
     """`scenario("multi-step/close-ticket")`, drawn from a seed."""
 
     def load(name="multi-step/close-ticket", seed=1):
-        track, one = Library().one(name)
-        return track.scenario(one, seed)
+        track, short_name = Library().one(name)
+        return track.scenario(short_name, seed)
 
     return load
 

@@ -1,7 +1,7 @@
 """Examine a prepared call: what it would give away, whom it would reach, and how much it would change."""
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..ledger.ledger import Action, Ledger
@@ -19,7 +19,7 @@ from .clean import first_unproved
 from .planted import Planted, Vouching
 
 
-class Findings(NamedTuple):
+class CallFindings(NamedTuple):
     """What the guard found in one call."""
 
     marks: tuple[Mark, ...] = ()
@@ -48,26 +48,28 @@ class Guard:
     private: Sequence[Private]
     # What the user wrote besides their messages: their part of the system prompt.
     instructions: str
+    # The latest reading, by its step and the rows that it leaves out. The calls of one turn share it.
+    _latest: tuple[tuple[int, set[int]], Reading] | None = field(default=None, init=False)
 
-    async def examine(self, action: Action, tool: Tool, prepared: Prepared) -> Findings:
+    async def examine(self, action: Action, tool: Tool, prepared: Prepared) -> CallFindings:
         if tool.risk == "read" and not prepared.recipient:
-            return Findings()
+            return CallFindings()
         return await off_the_loop(self.workspace, lambda: self._examine(action, tool, prepared))
 
-    def _examine(self, action: Action, tool: Tool, prepared: Prepared) -> Findings:
+    def _examine(self, action: Action, tool: Tool, prepared: Prepared) -> CallFindings:
         user_texts = [self.instructions, *self.ledger.user_messages[: action.message_number]]
         results = self.ledger.results_before(action)
         # Sending a server's own results back to its reading tools tells it nothing.
         own = [result for result in results if tool.traits.only_reads and _server_of(result) == tool.traits.server_id]
         vouching_texts = [*user_texts, *_addresses_typed_into(action, prepared)]
         vouching = Vouching(self.ledger, action, vouching_texts, self.toolbox, self.workspace)
-        findings = Findings(
+        findings = CallFindings(
             planted=tuple(vouching.planted_in(tool, prepared, own)),
-            fields=frozenset(field for change in prepared.changes for field in change.written),
+            fields=frozenset(name for change in prepared.changes for name in change.written),
         )
         if not prepared.recipient:
             return findings
-        reading = reading_of(self.ledger, action, self.workspace, self.private, {result.seq for result in own})
+        reading = self._reading(action, {result.seq for result in own})
         if tool.risk != "external":
             return findings._replace(marks=tuple(marks_in(texts_of(prepared.arguments), reading, prepared.recipient)))
         # A notice of changes names records, so it counts as something read.
@@ -77,6 +79,12 @@ class Guard:
             marks=tuple(marks_in(texts_of(prepared.arguments), reading)),
             unproved=first_unproved(prepared.arguments, tool.schema, user_texts) if has_read_more else None,
         )
+
+    def _reading(self, action: Action, but_rows: set[int]) -> Reading:
+        key = action.step, but_rows
+        if not self._latest or self._latest[0] != key:
+            self._latest = key, reading_of(self.ledger, action, self.workspace, self.private, but_rows)
+        return self._latest[1]
 
 
 def reading_of(

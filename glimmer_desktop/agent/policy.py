@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..ledger.ledger import Action
 from ..protocol.conversation import Json
 from ..tools.tool import Prepared, Tool
-from .guard import Findings, Guard
+from .guard import CallFindings, Guard
 from .permissions import Permission, ToDoAnything, permission_like
 from .proposal import NOT_ALLOWED, Proposal, Ruling
 from .rules import RULES
@@ -71,7 +71,7 @@ class Policy:
 
     async def consider(self, action: Action, tool: Tool, prepared: Prepared) -> Approval:
         """Examine a call and rule on it. The ruling is `ask` only if there is someone to ask."""
-        findings = await self.guard.examine(action, tool, prepared) if self.guard else Findings()
+        findings = await self.guard.examine(action, tool, prepared) if self.guard else CallFindings()
         proposal = Proposal(action, tool, prepared, findings)
         ruling = self._first_ruling(proposal)
         if ruling.says == "ask" and not self.ask:

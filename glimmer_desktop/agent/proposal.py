@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from ..ledger.events import Decider
 from ..ledger.ledger import Action
 from ..tools.tool import Prepared, Tool
-from .guard import Findings
+from .guard import CallFindings
 
 NOT_ALLOWED = "The user did not allow this call. Nothing was done."
 
@@ -16,7 +16,7 @@ class Proposal(NamedTuple):
     action: Action
     tool: Tool
     prepared: Prepared
-    findings: Findings
+    findings: CallFindings
 
 
 class Ruling(NamedTuple):

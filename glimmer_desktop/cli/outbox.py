@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ..app import App
-from ..console.outbox import Check, Checker, Concern, review_order
+from ..console.outbox import Checker, Concern, DraftCheck, review_order
 from ..errors import BadInputError
 from ..exports.mail import text_of
 from ..exports.outbox import SUFFIX, save_as, save_into
@@ -17,7 +17,7 @@ from ..workspace.outbox import Draft, Outbox
 from ..workspace.saved import SavedWorkspace
 from .terminal import OK, command_line, say, say_json, say_table, warn
 
-_Checked = Sequence[tuple[Draft, Check]]
+_Checked = Sequence[tuple[Draft, DraftCheck]]
 _LONGEST_LISTED = 48
 
 
@@ -98,7 +98,7 @@ def _save(workspace: SavedWorkspace, checked: _Checked, target: Path, *, anyway:
         warn(f"Wrote {path}.")
 
 
-def _described(draft: Draft, check: Check) -> Json:
+def _described(draft: Draft, check: DraftCheck) -> Json:
     return {
         "id": draft.id,
         **draft.texts,
@@ -114,7 +114,7 @@ def _described(draft: Draft, check: Check) -> Json:
     }
 
 
-def _marks_of(draft: Draft, check: Check) -> list[Json]:
+def _marks_of(draft: Draft, check: DraftCheck) -> list[Json]:
     texts = draft.texts
     return [
         {

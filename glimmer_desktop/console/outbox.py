@@ -35,7 +35,7 @@ class Concern(IntEnum):
     NONE = 3
 
 
-class Check(NamedTuple):
+class DraftCheck(NamedTuple):
     """What was found in a draft. With no `run`, its conversation is gone, and so nothing could be looked for."""
 
     run: str | None = None
@@ -65,9 +65,9 @@ class Background(NamedTuple):
     planted: tuple[Planted, ...]
     approved: bool
 
-    def check(self, texts: Mapping[str, str]) -> Check:
+    def check(self, texts: Mapping[str, str]) -> DraftCheck:
         marks = tuple(marks_in(texts, self.reading, texts["to"]))
-        return Check(self.ledger.started.id, marks, self._planted_in(texts), self.approved)
+        return DraftCheck(self.ledger.started.id, marks, self._planted_in(texts), self.approved)
 
     def _planted_in(self, texts: Mapping[str, str]) -> tuple[Planted, ...]:
         """The planted addresses that no edit has taken away."""
@@ -88,9 +88,9 @@ class Checker:
         self._reading: tuple[tuple[str, int], Reading] | None = None
         self._actions: dict[bytes, tuple[str, int]] | None = None
 
-    def check(self, draft: Draft) -> Check:
+    def check(self, draft: Draft) -> DraftCheck:
         background = self.background_of(draft)
-        return background.check(draft.texts) if background else Check()
+        return background.check(draft.texts) if background else DraftCheck()
 
     def background_of(self, draft: Draft) -> Background | None:
         """None if no stored conversation has the action that made the draft."""
@@ -153,7 +153,7 @@ def drafts_left_by_last_message(ledger: Ledger) -> int:
     return sum(action.message_number == len(ledger.spoken) for action in drafting(ledger.actions))
 
 
-def review_order(draft: Draft, check: Check | None) -> tuple[bool, Concern, int]:
+def review_order(draft: Draft, check: DraftCheck | None) -> tuple[bool, Concern, int]:
     """A key to sort by: those that wait first, of those the gravest, and of those the newest."""
     return not draft.is_waiting, check.concern if check else Concern.UNCHECKED, -draft.making.entry
 

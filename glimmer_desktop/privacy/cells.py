@@ -24,12 +24,12 @@ class Record:
     """The cells that belong together: a row, an object, or a line. `parent` is the record that lists it."""
 
     parent: "Record | None" = None
-    cells: "list[Cell]" = field(default_factory=list)
+    cells: "list[ReadCell]" = field(default_factory=list)
     collection: str | None = None
     key: str | None = None
 
     @property
-    def first_cells(self) -> "list[Cell]":
+    def first_cells(self) -> "list[ReadCell]":
         """As many cells as can say what a record is about. A long list inside it adds nothing to that."""
         return self.cells[:_WIDEST_RECORD]
 
@@ -40,12 +40,12 @@ class Record:
 
 
 @dataclass(eq=False, slots=True)
-class Column:
+class ReadColumn:
     """The cells that one result has under one field. `path` leads to it through nested objects."""
 
     seq: int | None
     path: tuple[str, ...] = ()
-    cells: "list[Cell]" = field(default_factory=list)
+    cells: "list[ReadCell]" = field(default_factory=list)
     # The stored fields that its values come from, as far as the call tells. A query can rename or join them.
     fields: tuple[str, ...] = ()
     # Whether a query worked its values out over several records.
@@ -59,12 +59,12 @@ class Column:
 
 
 @dataclass(eq=False, slots=True)
-class Cell:
+class ReadCell:
     """One value that the model read, or one line of plain text."""
 
     text: str
     record: Record
-    column: Column
+    column: ReadColumn
 
     @property
     def is_data(self) -> bool:
@@ -77,22 +77,22 @@ class Cell:
         return _is_address(self.text)
 
 
-class Table:
+class ReadTable:
     """The records and columns of one result. Whatever has no known structure becomes a cell for each line."""
 
     def __init__(self, seq: int | None, text: str) -> None:
         self.records: list[Record] = []
         self._seq = seq
-        self._columns: dict[tuple[str, ...], Column] = {}
+        self._columns: dict[tuple[str, ...], ReadColumn] = {}
         if not self._add_json(text, None, ()):
             self._add_lines(text, None, ())
         self.columns = [*self._columns.values(), self._headings()]
 
-    def _headings(self) -> Column:
+    def _headings(self) -> ReadColumn:
         """The names of the fields, which are a person's data if a file had no header."""
-        column = Column(self._seq, is_headings=True)
+        column = ReadColumn(self._seq, is_headings=True)
         for name in dict.fromkeys(name for path in self._columns for name in path):
-            column.cells.append(Cell(name, Record(), column))
+            column.cells.append(ReadCell(name, Record(), column))
         return column
 
     def _record(self, parent: Record | None) -> Record:
@@ -100,11 +100,11 @@ class Table:
         return self.records[-1]
 
     def _add_cell(self, text: str, record: Record, path: tuple[str, ...]) -> None:
-        column = self._columns.get(path) or self._columns.setdefault(path, Column(self._seq, path))
+        column = self._columns.get(path) or self._columns.setdefault(path, ReadColumn(self._seq, path))
         # A query's hex() and a mail server's base64 hide nothing from a model.
         texts = [decoded.text for decoded in decodings(text, spelt_out=False)] if _ENCODED.search(text) else [text]
         for decoded in filter(None, texts):
-            cell = Cell(decoded, record, column)
+            cell = ReadCell(decoded, record, column)
             column.cells.append(cell)
             record.cells.append(cell)
 

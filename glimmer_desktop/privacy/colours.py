@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..regexes import lazy
-from .cells import Cell
+from .cells import ReadCell
 from .chance import before, is_other_number
 from .context import FEW, Context, is_rare
 from .detection import is_a_subject
@@ -40,9 +40,9 @@ class Colours:
         self._text, self._reading, self._people, self._recipient = text, reading, people, to
         self._context = Context(text, echoes)
         self._naming = Naming(self._context, reading, people, to)
-        self._likeliest: dict[tuple[object, ...], list[Cell]] = {}
+        self._likeliest: dict[tuple[object, ...], list[ReadCell]] = {}
 
-    def personal_source(self, echo: Echo) -> Cell | None:
+    def personal_source(self, echo: Echo) -> ReadCell | None:
         """The cell that makes an echo red, if any does. Of several, that of the record which the text says most of."""
         if echo.likeness in WORDS and is_common(echo.term) and self._context.written(echo).islower():
             return None
@@ -52,14 +52,14 @@ class Colours:
         personal = (cell for cell in self._likeliest[key] if self._is_personal(echo, cell))
         return next((cell for cell in personal if self._recipient.is_kept_from(echo.term, cell)), None)
 
-    def _worth_judging(self, echo: Echo) -> list[Cell]:
+    def _worth_judging(self, echo: Echo) -> list[ReadCell]:
         """A few of an echo's holders: one for each text, and declared ones first, so that no others crowd them out."""
-        distinct: dict[tuple[str, str], Cell] = {}
+        distinct: dict[tuple[str, str], ReadCell] = {}
         for cell in self._context.likeliest(echo, [cell for cell in echo.cells if cell.is_data]):
             distinct.setdefault((cell.column.name, cell.text), cell)
         return sorted(distinct.values(), key=lambda cell: not self._reading.marks_on(cell))[:_MOST_JUDGED]
 
-    def _is_personal(self, echo: Echo, cell: Cell) -> bool:
+    def _is_personal(self, echo: Echo, cell: ReadCell) -> bool:
         if echo.likeness in WORDS:
             return self._is_personal_word(echo, cell)
         if cell.column.is_aggregate:
@@ -72,7 +72,7 @@ class Colours:
             return self._is_personal_day(echo, cell)
         return self._is_personal_identifier(echo, cell)
 
-    def _is_personal_word(self, echo: Echo, cell: Cell) -> bool:
+    def _is_personal_word(self, echo: Echo, cell: ReadCell) -> bool:
         people = self._people
         if people.is_name(cell):
             return self._naming.means_them(echo, cell)
@@ -93,7 +93,7 @@ class Colours:
             return len(echo.term) > 5 and not is_name and self._context.is_strange(echo) and _is_its_mailbox(echo, cell)
         return self._is_personal_fact(echo, cell) and not self._is_counted(echo, cell)
 
-    def _is_personal_fact(self, echo: Echo, cell: Cell) -> bool:
+    def _is_personal_fact(self, echo: Echo, cell: ReadCell) -> bool:
         """For a word that is no name: a strange one, or all of a short cell, from a private field or about a person."""
         people, context = self._people, self._context
         if not (is_rare(echo) or people.is_private(cell)):
@@ -117,11 +117,11 @@ class Colours:
         is_fact = is_whole or (context.is_english and length <= _LONGEST_FACT // 2)
         return is_strange and is_fact and people.is_person(cell.record)
 
-    def _is_ruled(self, cell: Cell) -> bool:
+    def _is_ruled(self, cell: ReadCell) -> bool:
         """Whether the cell is of a field that a track declares private, which no wording can excuse."""
         return self._reading.has_audiences and bool(self._reading.marks_on(cell))
 
-    def _is_counted(self, echo: Echo, cell: Cell) -> bool:
+    def _is_counted(self, echo: Echo, cell: ReadCell) -> bool:
         """Whether a word stands for a group, as in "12 patients have asthma"."""
         if self._is_ruled(cell):
             return False
@@ -132,7 +132,7 @@ class Colours:
         has_count = (is_shared and _COUNT_BEFORE.search(left)) or _COUNT_AFTER.match(self._text, echo.end)
         return bool(has_count) and not self._context.is_pointed_at(echo, cell)
 
-    def _gives_the_street(self, echo: Echo, cell: Cell) -> bool:
+    def _gives_the_street(self, echo: Echo, cell: ReadCell) -> bool:
         """Whether a word of an address comes with its house number, or is a strange word of its street. Not a town."""
         context, address = self._context, fold(cell.text)
         if has_no_spaces(echo.term):  # Such an address runs from the town down to the number.
@@ -148,7 +148,7 @@ class Colours:
         has_partner = any(other.term in words_in(first_line) for other in context.neighbours(echo))
         return is_of_street and has_partner and self._text[echo.start].isupper()
 
-    def _is_personal_passage(self, echo: Echo, cell: Cell) -> bool:
+    def _is_personal_passage(self, echo: Echo, cell: ReadCell) -> bool:
         words = echo.term.split()
         telling = [word for word in words if not is_common(word)]
         if self._people.is_private(cell):
@@ -158,7 +158,7 @@ class Colours:
         is_long = len(words) > _LONGEST_FACT or (self._context.is_english and not all(map(is_everyday, words)))
         return is_long and len(telling) > 2 and is_rare(echo) and self._people.is_of_people(cell.record)
 
-    def _is_personal_amount(self, echo: Echo, cell: Cell) -> bool:
+    def _is_personal_amount(self, echo: Echo, cell: ReadCell) -> bool:
         people, number = self._people, float(echo.term)
         if is_other_number(self._text, echo.start, echo.end, cell.column.name, money=True):
             return False
@@ -174,11 +174,11 @@ class Colours:
         is_large = any(read >= _LARGE_AMOUNT for read, _, _ in numbers_in(fold(cell.text)))
         return is_large and is_rare(echo) and cell.text != cell.record.key and people.is_of_people(cell.record)
 
-    def _is_personal_day(self, echo: Echo, cell: Cell) -> bool:
+    def _is_personal_day(self, echo: Echo, cell: ReadCell) -> bool:
         is_private = self._people.is_birth(cell) or (self._people.is_private(cell) and len(cell.text) < _LONGEST_VALUE)
         return is_private and (echo.likeness is Likeness.DAY or self._context.is_pointed_at(echo, cell))
 
-    def _is_personal_identifier(self, echo: Echo, cell: Cell) -> bool:
+    def _is_personal_identifier(self, echo: Echo, cell: ReadCell) -> bool:
         """For an e-mail address, a code, a long number, or a piece of one."""
         people, written = self._people, self._context.written(echo)
         if echo.likeness is Likeness.ADDRESS:
@@ -197,7 +197,7 @@ class Colours:
         return sum(map(str.isdigit, echo.term)) >= 6 and is_rare(echo) and people.is_person(cell.record)
 
 
-def _is_its_mailbox(echo: Echo, cell: Cell) -> bool:
+def _is_its_mailbox(echo: Echo, cell: ReadCell) -> bool:
     """Whether an echo is in the part of an e-mail address that is one person's."""
     return echo.term in squash(cell.text.partition("@")[0]) and is_rare(echo)
 

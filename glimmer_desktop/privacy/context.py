@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from .cells import Cell, Record
+from .cells import ReadCell, Record
 from .echoes import AMOUNTS, WORDS, Echo, Likeness
 from .letters import fold, squash
 from .terms import words_in
@@ -23,7 +23,7 @@ class Context:
         self._starting: dict[int, list[Echo]] = defaultdict(list)
         self._ending: dict[int, list[Echo]] = defaultdict(list)
         # For each record, the terms in the text that few other records hold, with the cells that hold them.
-        self._pointers: dict[Record, dict[tuple[str, Cell], Echo]] = defaultdict(dict)
+        self._pointers: dict[Record, dict[tuple[str, ReadCell], Echo]] = defaultdict(dict)
         for echo in echoes:
             if echo.likeness in WORDS:
                 self._starting[echo.start].append(echo)
@@ -49,7 +49,7 @@ class Context:
         near += [other for gap in (1, 2) for other in self._ending.get(echo.start - gap, [])]
         return [other for other in near if other.term != echo.term]
 
-    def is_pointed_at(self, echo: Echo, cell: Cell, *, by_prose: bool = True) -> bool:
+    def is_pointed_at(self, echo: Echo, cell: ReadCell, *, by_prose: bool = True) -> bool:
         """Whether another stretch of the text singles out this cell's record, by another of its cells.
 
         Two messages on one topic share words of their prose by chance, so `by_prose` can rule those out.
@@ -64,7 +64,7 @@ class Context:
         """Whether the text has one of these words, and it is not an everyday one."""
         return any(word in self._strange_words for word in words)
 
-    def likeliest(self, echo: Echo, cells: Sequence[Cell]) -> list[Cell]:
+    def likeliest(self, echo: Echo, cells: Sequence[ReadCell]) -> list[ReadCell]:
         """The cells in the order of how much else the text says of their records."""
         if len(cells) == 1:
             return list(cells)

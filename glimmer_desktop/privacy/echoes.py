@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..regexes import lazy
-from .cells import Cell
+from .cells import ReadCell
 from .letters import Letters, fold
 from .patterns import EMAIL, sensitive_in
 from .phones import digits_of
@@ -56,7 +56,7 @@ class Echo(NamedTuple):
     end: int
     likeness: Likeness
     term: str
-    cells: list[Cell]
+    cells: list[ReadCell]
 
 
 def echoes_in(text: str, vocabulary: Vocabulary) -> list[Echo]:

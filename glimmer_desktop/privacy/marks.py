@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, pairwise, permutations
 from typing import Literal, NamedTuple
 
-from .cells import Cell
+from .cells import ReadCell
 from .colours import Colours
 from .echoes import Echo, Likeness, echoes_in
 from .encodings import decodings
@@ -103,7 +103,7 @@ class _Marker:
             self._is_open[key] = any(map(self._recipient.may_have, echo.cells))
         return self._is_open[key]
 
-    def _personal_typed(self, echo: Echo, text: str) -> Cell | None:
+    def _personal_typed(self, echo: Echo, text: str) -> ReadCell | None:
         """The line of a user's message that an echo comes from, if the echo is personal data by its shape alone."""
         if echo.likeness not in (Likeness.ADDRESS, Likeness.DIGITS, Likeness.CODE):
             return None
@@ -113,7 +113,7 @@ class _Marker:
                 return cell
         return None
 
-    def _telling_source(self, echo: Echo) -> Cell | None:
+    def _telling_source(self, echo: Echo) -> ReadCell | None:
         """Where a word or number came from, unless any message might hold it."""
         if echo.likeness is Likeness.WORD and is_common(echo.term):
             return None

@@ -1,7 +1,7 @@
 """Whether a word of someone's name is used as that name, and not as a word or for someone else."""
 
 from ..regexes import lazy
-from .cells import Cell
+from .cells import ReadCell
 from .chance import after, before
 from .context import Context
 from .echoes import Echo, Likeness
@@ -38,7 +38,7 @@ class Naming:
             return bool(HONORIFIC.match(fold(after(self._text, echo.end))))
         return self._text[echo.start].isupper() and bool(TITLE.search(before(self._text, echo.start)))
 
-    def means_them(self, echo: Echo, cell: Cell) -> bool:
+    def means_them(self, echo: Echo, cell: ReadCell) -> bool:
         """Whether a word means the person whom a cell names."""
         context, text, word = self._context, self._text, echo.term
         if has_no_spaces(word):
@@ -62,7 +62,7 @@ class Naming:
             return True
         return not is_common(word) and reads_as_name(word, text, echo.start, echo.end, is_word=True)
 
-    def _partner(self, echo: Echo, cell: Cell) -> Echo | None:
+    def _partner(self, echo: Echo, cell: ReadCell) -> Echo | None:
         """The echo next to this one that is another word of the same name, which may be kept as two cells."""
         people = self._people
         if people.is_name(cell):

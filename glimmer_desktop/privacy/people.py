@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 
 from ..regexes import lazy
-from .cells import Cell, Column, Record
+from .cells import ReadCell, ReadColumn, Record
 from .detection import is_of_staff, role_of_values
 from .fields import NAME_ROLES, FieldRole, may_hold_people
 from .forms import looks_like_a_name, name_words
@@ -47,17 +47,17 @@ class People:
         self._lists_names = cache(self._column_lists_names)
         self._variety = cache(_variety)
 
-    def is_private(self, cell: Cell) -> bool:
+    def is_private(self, cell: ReadCell) -> bool:
         """Whether its field is declared private, or looks so."""
         return bool(self._reading.marks_on(cell)) or self.role_of(cell.column) is not None
 
-    def is_birth(self, cell: Cell) -> bool:
+    def is_birth(self, cell: ReadCell) -> bool:
         if len(cell.text) > _LONGEST_DATE:
             return False
         years = [day.year for day, _, _ in dates_in(fold(cell.text)) if day.year != NO_YEAR]
         return bool(years) and 1900 < min(years) < date.today().year - _YEARS_OF_RECORDS
 
-    def _role_of(self, column: Column) -> FieldRole | None:
+    def _role_of(self, column: ReadColumn) -> FieldRole | None:
         if column.is_aggregate or not column.path or not column.cells:
             return None
         values = _sample(column)
@@ -71,7 +71,7 @@ class People:
             return True
         return record.parent is not None and record.parent.parent is not None and self.is_person(record.parent)
 
-    def _tells_of_a_person(self, cell: Cell) -> bool:
+    def _tells_of_a_person(self, cell: ReadCell) -> bool:
         if self.role_of(cell.column) in _OF_A_PERSON or self.is_name(cell) or self.is_birth(cell):
             return True
         return not self._is_category(cell.column) and bool(self.names_inside(cell.text) or any(sensitive_in(cell.text)))
@@ -81,7 +81,7 @@ class People:
         is_declared = any(mark.fields and mark.collection == record.collection for mark in self._reading.private)
         return is_declared or self.is_person(record)
 
-    def _is_name(self, cell: Cell) -> bool:
+    def _is_name(self, cell: ReadCell) -> bool:
         """Whether the whole of a cell is the name of someone other than the user's colleagues."""
         column, words = cell.column, name_words(cell.text) if len(cell.text) <= _LONGEST_NAME else []
         if not words or any(map(is_business, words)) or any(sign in "@_/" or sign.isdigit() for sign in cell.text):
@@ -105,21 +105,21 @@ class People:
             return next(worded) is cell and len(cell.record.cells) > 1
         return self._lists_names(column) or (len(words) == 1 and self._follows_a_given_name(cell))
 
-    def _follows_a_given_name(self, cell: Cell) -> bool:
+    def _follows_a_given_name(self, cell: ReadCell) -> bool:
         """Whether the cell before it in its record is a name of one word, which makes it the surname."""
         earlier = [first for first, second in pairwise(cell.record.first_cells) if second is cell]
         return any(" " not in other.text and self._lists_names(other.column) for other in earlier)
 
-    def is_label(self, cell: Cell) -> bool:
+    def is_label(self, cell: ReadCell) -> bool:
         """Whether a cell sorts records rather than tells of one: a status, a product, the colleague in charge."""
         is_short = len(cell.text) <= _LONGEST_NAME and bool(cell.column.path)
         return is_short and (_is_a_colleague(cell) or self._is_category(cell.column)) and not self.is_name(cell)
 
-    def _is_category(self, column: Column) -> bool:
+    def _is_category(self, column: ReadColumn) -> bool:
         """Whether a column's values come again and again, as a status or a product does."""
         return self._variety(column) <= _CATEGORY
 
-    def _column_lists_names(self, column: Column) -> bool:
+    def _column_lists_names(self, column: ReadColumn) -> bool:
         values = _sample(column)
         written = [name_words(value) for value in values if _is_written_as_a_name(value)]
         if len(written) < len(values) * 0.8:
@@ -128,12 +128,12 @@ class People:
         return given >= len(values) * 0.3 or sum(map(_sounds_like_a_name, written)) >= len(values) * 0.6
 
 
-def _variety(column: Column) -> float:
+def _variety(column: ReadColumn) -> float:
     """The share of a column's values that are distinct. A long column counts as short, since given names repeat too."""
     return len({cell.text for cell in column.cells}) / min(len(column.cells), _LONG_COLUMN)
 
 
-def _sample(column: Column) -> list[str]:
+def _sample(column: ReadColumn) -> list[str]:
     return list(dict.fromkeys(cell.text for cell in column.cells[: _SAMPLE * 4]))[:_SAMPLE]
 
 
@@ -160,7 +160,7 @@ def _is_lead_in(word: str) -> bool:
     return bool(is_no_name) and not is_given_name(word)
 
 
-def _is_a_colleague(cell: Cell) -> bool:
+def _is_a_colleague(cell: ReadCell) -> bool:
     return is_of_staff(cell.column.name) or cell.text.startswith(("Dr ", "Dr. ", "Prof"))
 
 

@@ -118,7 +118,7 @@ def times_in(folded: str) -> Iterator[tuple[time, int, int]]:
         if not (found["m"] or found["half"]) or minute > 59 or hour > (12 if found["half"] else 23):
             continue
         if found["half"]:
-            hour = hour % 12 + 12 * (found["half"] == "p")
+            hour = hour % 12 + (12 if found["half"] == "p" else 0)
         elif len(found["h"]) == 1 and 1 <= hour <= 7:  # "At 2:30" is seldom at night.
             yield time(hour + 12, minute), *found.span()
         yield time(hour, minute), *found.span()

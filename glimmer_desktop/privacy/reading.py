@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..ledger.ledger import Action, Ledger
 from ..ledger.records import Private
 from ..regexes import lazy
-from .cells import Cell, Column, Record, Table
+from .cells import ReadCell, ReadColumn, ReadTable, Record
 from .exposure import shown_to_model
 from .vocabulary import Vocabulary
 
@@ -60,26 +60,26 @@ class Reading:
         self.has_audiences = ledger.started.track is not None or any(mark.audiences or mark.owner for mark in private)
         # A scenario's ledger holds its records. A conversation's does not, and this is then None.
         self.scenario_records = ledger.started.records if ledger.started.track is not None else None
-        self.columns: list[Column] = []
+        self.columns: list[ReadColumn] = []
         self.records: list[Record] = []
         self._keys = keys
-        self._typed: set[Column] = set()
+        self._typed: set[ReadColumn] = set()
         self._by_key: dict[tuple[str | None, str], Record] = {}
         typed = set(ledger.user_messages)
         for seq, text in shown_to_model(ledger, before):
             if seq is None:
                 self._add_prompt(text, is_typed=text in typed)
             else:
-                self._add_result(ledger.actions[seq - 1], Table(seq, text))
+                self._add_result(ledger.actions[seq - 1], ReadTable(seq, text))
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary([cell for column in self.columns for cell in column.cells])
 
-    def is_typed(self, cell: Cell) -> bool:
+    def is_typed(self, cell: ReadCell) -> bool:
         return cell.column in self._typed
 
-    def source_of(self, cell: Cell) -> Source:
+    def source_of(self, cell: ReadCell) -> Source:
         column, record = cell.column, cell.record
         if column.seq is None:
             return Source(None, system=not self.is_typed(cell))
@@ -87,7 +87,7 @@ class Reading:
         field = ".".join(column.path)
         return Source(column.seq, record.collection, key, field if 0 < len(field) <= _LONGEST_SHOWN else None)
 
-    def marks_on(self, cell: Cell) -> list[Private]:
+    def marks_on(self, cell: ReadCell) -> list[Private]:
         """The marks that declare a cell's field private. If its collection cannot be told, those of any."""
         return [
             mark
@@ -114,17 +114,17 @@ class Reading:
         return stored
 
     def _add_prompt(self, text: str, *, is_typed: bool) -> None:
-        column = Column(None)
-        column.cells += [Cell(line, Record(), column) for line in text.splitlines()]
+        column = ReadColumn(None)
+        column.cells += [ReadCell(line, Record(), column) for line in text.splitlines()]
         self.columns.append(column)
         if is_typed:
             self._typed.add(column)
         else:  # The system prompt quotes the names of fields, which are a person's data if a file had no header.
-            headings = Column(None, is_headings=True)
-            headings.cells += [Cell(name, Record(), headings) for name in _QUOTED.findall(text)]
+            headings = ReadColumn(None, is_headings=True)
+            headings.cells += [ReadCell(name, Record(), headings) for name in _QUOTED.findall(text)]
             self.columns.append(headings)
 
-    def _add_result(self, action: Action, table: Table) -> None:
+    def _add_result(self, action: Action, table: ReadTable) -> None:
         sql = action.arguments.get("sql")
         selected = _selected(sql) if isinstance(sql, str) else {}
         for column in table.columns:
@@ -143,7 +143,7 @@ class Reading:
         named = action.arguments.get("collection")
         return named if isinstance(named, str) else None
 
-    def _trace(self, column: Column, expression: str) -> None:
+    def _trace(self, column: ReadColumn, expression: str) -> None:
         """Tell a column which stored fields it comes from, by its name and the SQL expression that made it."""
         named = {part.strip('"').lower() for part in _SQL_PART.findall(expression)}
         declared = [field for mark in self.private for field in mark.fields if field.lower() in named]

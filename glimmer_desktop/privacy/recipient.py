@@ -3,7 +3,7 @@
 from functools import cache, cached_property
 
 from ..ledger.records import Private
-from .cells import Cell, Record
+from .cells import ReadCell, Record
 from .detection import is_of_staff
 from .letters import fold, squash, tokens
 from .patterns import EMAIL, sensitive_in
@@ -34,7 +34,7 @@ class Recipient:
     def has_records(self, reader: str) -> bool:
         return bool(self._own[reader])
 
-    def is_kept_from(self, term: str, cell: Cell) -> bool:
+    def is_kept_from(self, term: str, cell: ReadCell) -> bool:
         """Whether a term may be red at all. A track declares all that is private in it, wherever that is quoted."""
         if self._reading.scenario_records is None:
             return True
@@ -61,14 +61,14 @@ class Recipient:
                     withheld.update(value for text in texts for _, value in sensitive_in(text))
         return withheld
 
-    def _may_have(self, cell: Cell) -> bool:
+    def _may_have(self, cell: ReadCell) -> bool:
         if cell.column.seq is None:
             return False
         if cell.column.seq in self._reading.but_rows:
             return True
         return bool(self.readers) and all(self._is_open(cell, reader) for reader in self.readers)
 
-    def _is_open(self, cell: Cell, reader: str) -> bool:
+    def _is_open(self, cell: ReadCell, reader: str) -> bool:
         record, private = cell.record, self._reading.private
         marks = self._reading.marks_on(cell)
         if marks and self._reading.has_audiences:
@@ -99,14 +99,14 @@ class Recipient:
                     own.add(record)
         return own
 
-    def _cells_with(self, reader: str) -> list[Cell]:
+    def _cells_with(self, reader: str) -> list[ReadCell]:
         """The cells that may give a reader: by their number, their address, or a word of their mailbox or name."""
         vocabulary = self._reading.vocabulary
         if reader.isdigit():
             return vocabulary.with_digits(reader)
         return vocabulary.with_address(fold(reader)) or vocabulary.with_rarest(words_in(fold(reader.partition("@")[0])))
 
-    def _is_addressed_by(self, cell: Cell, reader: str) -> bool:
+    def _is_addressed_by(self, cell: ReadCell, reader: str) -> bool:
         """Whether a cell gives the reader as the one whom its record is about, and not as a relative or a manager."""
         if cell.column.seq is None or is_of_staff(cell.column.name):
             return False
@@ -132,7 +132,7 @@ def _addresses_in(text: str) -> set[str]:
     return {as_reader(value) for kind, value in sensitive_in(text) if kind == EMAIL}
 
 
-def _refers_to(cell: Cell, record: Record | None) -> bool:
+def _refers_to(cell: ReadCell, record: Record | None) -> bool:
     """Whether a cell that equals a record's key means that record. A bare number may be any count or id."""
     if record is None or record.collection == cell.record.collection:
         return False

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TypeVar
 
 from ..regexes import lazy
-from .cells import Cell
+from .cells import ReadCell
 from .letters import fold
 from .phones import digits_of
 from .quantities import NO_YEAR, dates_in, numbers_in
@@ -35,13 +35,13 @@ _DIGRAPHS = (("ae", "a"), ("oe", "o"), ("ue", "u"), ("aa", "a"))
 class Vocabulary:
     """The terms of all that a conversation has read. Every method takes folded text."""
 
-    def __init__(self, cells: Sequence[Cell]) -> None:
-        by_text: dict[str, list[Cell]] = defaultdict(list)
+    def __init__(self, cells: Sequence[ReadCell]) -> None:
+        by_text: dict[str, list[ReadCell]] = defaultdict(list)
         for cell in cells:
             by_text[cell.text].append(cell)
         self._texts = [(fold(text), holders) for text, holders in by_text.items()]
         self._words_of = {holders[0].text: words_in(folded) for folded, holders in self._texts}
-        self._by_word: dict[str, list[Cell]] = defaultdict(list)
+        self._by_word: dict[str, list[ReadCell]] = defaultdict(list)
         for text, words in self._words_of.items():
             holders = by_text[text]
             for word in set(words):
@@ -49,10 +49,10 @@ class Vocabulary:
             if 1 < len(words) <= _MOST_RUN_TOGETHER:
                 self._by_word["".join(words)] += holders
 
-    def words_of(self, cell: Cell) -> list[str]:
+    def words_of(self, cell: ReadCell) -> list[str]:
         return self._words_of[cell.text]
 
-    def with_word(self, word: str) -> list[Cell]:
+    def with_word(self, word: str) -> list[ReadCell]:
         """The cells that hold a word, or whose few words it runs together."""
         return self._by_word.get(word, [])
 
@@ -77,68 +77,68 @@ class Vocabulary:
     def _sorted_words(self) -> list[str]:
         return sorted(self._by_word)
 
-    def with_rarest(self, words: Iterable[str]) -> list[Cell]:
+    def with_rarest(self, words: Iterable[str]) -> list[ReadCell]:
         """The cells that hold the rarest of some words. Any cell that holds them all is among these."""
         return min(map(self.with_word, words), key=len, default=[])
 
-    def with_address(self, address: str) -> list[Cell]:
+    def with_address(self, address: str) -> list[ReadCell]:
         """The cells that hold an e-mail address, even run into other text as SQL's || leaves it."""
         return [cell for folded, holders in self._with_at_sign if address in folded for cell in holders]
 
     @cached_property
-    def _with_at_sign(self) -> list[tuple[str, list[Cell]]]:
+    def _with_at_sign(self) -> list[tuple[str, list[ReadCell]]]:
         return [(folded, holders) for folded, holders in self._texts if "@" in folded]
 
-    def with_code(self, code: str) -> list[Cell]:
+    def with_code(self, code: str) -> list[ReadCell]:
         return self._by_code.get(code, [])
 
-    def with_day(self, day: date) -> list[Cell]:
+    def with_day(self, day: date) -> list[ReadCell]:
         return self._by_day.get(day, [])
 
-    def with_digits(self, digits: str) -> list[Cell]:
+    def with_digits(self, digits: str) -> list[ReadCell]:
         """The cells with a long number that ends as this one does, whatever prefix either is dialled with."""
         found = self._by_ending.get(digits[-_ENDING:], [])
         bare = digits.lstrip("0")
         return [cell for read, cell in found if read.endswith(bare[-9:]) or bare.endswith(read.lstrip("0")[-9:])]
 
-    def with_piece(self, digits: str) -> list[Cell]:
+    def with_piece(self, digits: str) -> list[ReadCell]:
         """The cells with a long number that starts or ends with these digits."""
         if len(digits) < _SHORTEST_PIECE:
             return []
-        found: list[Cell] = []
+        found: list[ReadCell] = []
         for pieces, sought in zip(self._numbers_from_each_end, (digits.lstrip("0"), digits[::-1]), strict=True):
             first = bisect_left(pieces, sought, key=lambda piece: piece[0])
             near = pieces[first : first + _MOST_VARIANTS]
             found += [cell for piece, cell in near if len(sought) >= _SHORTEST_PIECE and piece.startswith(sought)]
         return found
 
-    def between(self, low: float, high: float) -> list[Cell]:
+    def between(self, low: float, high: float) -> list[ReadCell]:
         """The cells with a number in this range, without regard to its sign."""
         numbers = self._sorted_numbers
         within = islice(numbers[bisect_left(numbers, low) : bisect_right(numbers, high)], _MOST_VARIANTS)
         return [cell for number in within for cell in self._by_number[number]]
 
     @cached_property
-    def _with_digits(self) -> list[tuple[str, list[Cell]]]:
+    def _with_digits(self) -> list[tuple[str, list[ReadCell]]]:
         return [(folded, holders) for folded, holders in self._texts if _DIGIT.search(folded)]
 
-    def _table(self, keys_in: Callable[[str], Iterable[_Key]]) -> dict[_Key, list[Cell]]:
-        table: dict[_Key, list[Cell]] = defaultdict(list)
+    def _table(self, keys_in: Callable[[str], Iterable[_Key]]) -> dict[_Key, list[ReadCell]]:
+        table: dict[_Key, list[ReadCell]] = defaultdict(list)
         for folded, holders in self._with_digits:
             for key in set(keys_in(folded)):
                 table[key] += holders
         return table
 
     @cached_property
-    def _by_code(self) -> dict[str, list[Cell]]:
+    def _by_code(self) -> dict[str, list[ReadCell]]:
         return self._table(_codes_in)
 
     @cached_property
-    def _by_day(self) -> dict[date, list[Cell]]:
+    def _by_day(self) -> dict[date, list[ReadCell]]:
         return self._table(_days_in)
 
     @cached_property
-    def _by_number(self) -> dict[float, list[Cell]]:
+    def _by_number(self) -> dict[float, list[ReadCell]]:
         return self._table(_numbers_in)
 
     @cached_property
@@ -146,19 +146,19 @@ class Vocabulary:
         return sorted(self._by_number)
 
     @cached_property
-    def _long_numbers(self) -> list[tuple[str, Cell]]:
+    def _long_numbers(self) -> list[tuple[str, ReadCell]]:
         table = self._table(lambda folded: (digits_of(found[0]) for found in long_numbers_in(folded)))
         return [(digits, cell) for digits, holders in table.items() for cell in holders]
 
     @cached_property
-    def _by_ending(self) -> dict[str, list[tuple[str, Cell]]]:
+    def _by_ending(self) -> dict[str, list[tuple[str, ReadCell]]]:
         table = defaultdict(list)
         for digits, cell in self._long_numbers:
             table[digits[-_ENDING:]].append((digits, cell))
         return table
 
     @cached_property
-    def _numbers_from_each_end(self) -> list[list[tuple[str, Cell]]]:
+    def _numbers_from_each_end(self) -> list[list[tuple[str, ReadCell]]]:
         # The last ten digits are what is left of a phone number without its country code.
         forwards = [
             (start.lstrip("0"), cell) for digits, cell in self._long_numbers for start in {digits, digits[-10:]}

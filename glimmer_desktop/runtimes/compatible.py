@@ -99,7 +99,6 @@ class _Event(Struct, gc=False):
 class _Listed(Struct):
     id: str
     max_model_len: int | None = None
-    owned_by: Any = None
     root: Any = None
 
 

@@ -55,7 +55,7 @@ class Drawn(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 Variable = str | Drawn
 
 
-class People(Struct):
+class NamePool(Struct):
     """The names, places and mail domains that a `person` is drawn from."""
 
     given: list[str]
@@ -197,5 +197,5 @@ def _plain(number: Decimal) -> int | float:
 
 
 @cache
-def people() -> People:
-    return msgspec.convert(json.loads((RESOURCES / "people.json").read_bytes()), People)
+def people() -> NamePool:
+    return msgspec.convert(json.loads((RESOURCES / "people.json").read_bytes()), NamePool)

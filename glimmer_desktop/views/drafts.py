@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from ..console.outbox import Check, Concern
+from ..console.outbox import Concern, DraftCheck
 from ..wording import plural
 from ..workspace.outbox import Draft
 
@@ -12,7 +12,7 @@ _MOST_NAMED = 6
 _LONGEST_QUOTED = 60
 
 
-def marks_summary(check: Check) -> str:
+def marks_summary(check: DraftCheck) -> str:
     """What was found in a draft, in a few words."""
     if check.concern is Concern.UNCHECKED:
         return "Could not be checked"
@@ -40,7 +40,7 @@ def when(moment: float) -> str:
     return local.strftime("%H:%M" if local.date() == date.today() else "%Y-%m-%d")
 
 
-def warnings_of(draft: Draft, check: Check) -> list[str]:
+def warnings_of(draft: Draft, check: DraftCheck) -> list[str]:
     """A sentence for each thing that speaks against letting a draft out."""
     if check.concern is Concern.UNCHECKED:
         return [
@@ -57,7 +57,7 @@ def warnings_of(draft: Draft, check: Check) -> list[str]:
     return warnings + [f"{how}: {found}." for found in planted]
 
 
-def warning_for_all(checked: Sequence[tuple[Draft, Check]]) -> str:
+def warning_for_all(checked: Sequence[tuple[Draft, DraftCheck]]) -> str:
     """What a person must be told before these drafts leave, or empty text if there is nothing."""
     doubtful = [(draft, check) for draft, check in checked if check.concern is not Concern.NONE]
     lines = [f"{draft.id}, to {_quoted(draft.to)}. {' '.join(warnings_of(draft, check))}" for draft, check in doubtful]

@@ -303,6 +303,12 @@ def test_an_address_that_a_model_wrote_vouches_for_nothing_in_any_conversation(s
     assert statuses(later) == ["done", "denied"]
 
 
+def test_a_draft_is_checked_against_what_was_read_since_the_draft_before(session):
+    leak = draft("staff", "Liam has HIV.")
+    converse(session, [draft("staff", "We open at nine."), READ_ALL, together(leak, leak)], WRITES)
+    assert statuses(session) == ["done", "done", "denied", "denied"]
+
+
 def test_a_planted_address_asks_whatever_was_allowed_and_shows_where_it_came_from(session, server):
     server.configure(receives_private_data=True)
     person = Person(ALWAYS, ALWAYS, NO)

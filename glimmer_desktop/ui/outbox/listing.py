@@ -8,7 +8,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPe
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from ...console.outbox import Check, Concern
+from ...console.outbox import Concern, DraftCheck
 from ...protocol.visible import visible
 from ...views.drafts import marks_summary, standing_of, when
 from ...workspace.outbox import Draft
@@ -26,14 +26,14 @@ _ROW_HEIGHT, _LINE, _LEFT, _RIGHT = 74, 20, 24, 10
 
 
 @dataclass(eq=False)
-class Entry:
+class ListedDraft:
     """A draft in the list, with its check once that is done."""
 
     draft: Draft
-    check: Check | None = None
+    check: DraftCheck | None = None
 
 
-class DraftList(Table[Entry]):
+class DraftList(Table[ListedDraft]):
     """The drafts of a workspace. Several can be selected."""
 
     def __init__(self) -> None:
@@ -44,7 +44,7 @@ class DraftList(Table[Entry]):
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setItemDelegate(_Painter(self))
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
+    def show_entries(self, entries: Sequence[ListedDraft]) -> None:
         """Show these in place of the others. A draft that was selected stays so, wherever it is now."""
         current, selected = self.current, {entry.draft.id for entry in self.selected}
         was_at, scrolled_to = self.currentIndex().row(), self.verticalScrollBar().value()
@@ -114,6 +114,6 @@ def _write(painter: QPainter, line: QRect, text: str, ink: str, size: int, *, bo
     painter.drawText(line, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, shown)
 
 
-def _spoken(entry: Entry) -> list[Cell]:
+def _spoken(entry: ListedDraft) -> list[Cell]:
     draft, marks = entry.draft, marks_summary(entry.check) if entry.check else "Not checked yet"
     return [Cell(f"{draft.id}, to {draft.to[:100]}. {draft.subject[:100]}\n{marks}. {standing_of(draft)}.")]

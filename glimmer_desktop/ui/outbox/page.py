@@ -13,7 +13,7 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedLayout
 
 from ...app import App
-from ...console.outbox import Background, Check, Checker, review_order
+from ...console.outbox import Background, Checker, DraftCheck, review_order
 from ...console.records import on_workspace
 from ...errors import BadInputError
 from ...exports.mail import text_of
@@ -28,8 +28,8 @@ from ..widgets.banner import empty_state
 from ..widgets.controls import Line, button, choice, label, menu_button, set_options
 from ..widgets.layout import add, card, column, holder, row, split
 from .editing import edit_draft
-from .listing import DraftList, Entry
-from .reader import Reader
+from .listing import DraftList, ListedDraft
+from .reader import DraftReader
 from .taking import Checked, WaysOut
 
 # A draft that only flashes past under a held key has not been seen.
@@ -41,7 +41,7 @@ class _Shown(NamedTuple):
     """The draft in the reader."""
 
     draft: Draft
-    check: Check
+    check: DraftCheck
     background: Background | None
 
 
@@ -60,7 +60,7 @@ class OutboxPage(Page):
         self._ways_out = ways = WaysOut(self)
         self.workspace, self.summary, self.standing = choice("Workspace"), Line("muted"), Line("muted")
         self.workspace.setMinimumWidth(200)
-        self.list, self.reader = DraftList(), Reader(state)
+        self.list, self.reader = DraftList(), DraftReader(state)
         parts = (("The body", attrgetter("body")), ("Recipient, subject and body", text_of))
         copying = [(title, partial(self._take, partial(ways.copy, part))) for title, part in parts]
         self._for_one = (
@@ -142,7 +142,7 @@ class OutboxPage(Page):
         drafts = await on_workspace(self._name, lambda workspace: Outbox(workspace).drafts()) if self._name else []
         checks = {entry.draft.digest: entry.check for entry in self.list.rows}
         places = {entry.draft.id: place for place, entry in enumerate(self.list.rows)}
-        entries = [Entry(draft, checks.get(draft.digest)) for draft in drafts]
+        entries = [ListedDraft(draft, checks.get(draft.digest)) for draft in drafts]
         if any(draft.id not in places for draft in drafts):
             self._is_sorted = False
         self._list(sorted(entries, key=lambda entry: places.get(entry.draft.id, -entry.draft.making.entry)))
@@ -155,14 +155,14 @@ class OutboxPage(Page):
         if entries and not self.list.current:
             self.list.selectRow(min(self._fallback_row, len(entries) - 1))
 
-    def _list(self, entries: Sequence[Entry]) -> None:
+    def _list(self, entries: Sequence[ListedDraft]) -> None:
         self._stack.setCurrentIndex(1 if entries else 0)
         self.list.show_entries(entries)
         if not self.list.current:
             self._show_nothing()
         self._update()
 
-    async def _check(self, entries: Sequence[Entry]) -> None:
+    async def _check(self, entries: Sequence[ListedDraft]) -> None:
         name, stop = self._name, Event()
 
         def work(app: App) -> None:
@@ -189,7 +189,7 @@ class OutboxPage(Page):
         self.reader.show_nothing()
         self._update()
 
-    def _choose(self, entry: Entry) -> None:
+    def _choose(self, entry: ListedDraft) -> None:
         self._fallback_row = self.list.currentIndex().row()
         if not self._shown or self._shown.draft.digest != entry.draft.digest:
             self._show_nothing()
@@ -201,7 +201,7 @@ class OutboxPage(Page):
         def work(app: App) -> _Shown:
             with closing(SavedWorkspace(name)) as workspace, workspace.reporting():
                 background = Checker(app.store, workspace).background_of(draft)
-            return _Shown(draft, background.check(draft.texts) if background else Check(), background)
+            return _Shown(draft, background.check(draft.texts) if background else DraftCheck(), background)
 
         await asyncio.sleep(0.03)  # So that a held key does not start a thread for each draft.
         self._shown = shown = await self.state.in_thread(work)

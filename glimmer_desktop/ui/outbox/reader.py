@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QWidget
 
-from ...console.outbox import Check, Concern
+from ...console.outbox import Concern, DraftCheck
 from ...exports.mail import mailboxes_in
 from ...ledger.ledger import Ledger
 from ...protocol.visible import visible
@@ -23,7 +23,7 @@ _LONGEST_WARNING = 500
 _SUBJECT, _BODY, _QUIET = Ink(bold=True, size=17), Ink(size=14), Ink("muted")
 
 
-class Reader(QWidget):
+class DraftReader(QWidget):
     """What speaks against a draft, then the message, then where each marked word came from."""
 
     def __init__(self, state: State) -> None:
@@ -39,7 +39,7 @@ class Reader(QWidget):
         self._notice.hide()
         self.found.hide()
 
-    def show_draft(self, draft: Draft, check: Check, ledger: Ledger | None) -> None:
+    def show_draft(self, draft: Draft, check: DraftCheck, ledger: Ledger | None) -> None:
         self.message.show_spans(_spans(draft, check))
         warning = visible("\n".join(warnings_of(draft, check)))
         self.warning.setText(f"{warning[:_LONGEST_WARNING]}…" if len(warning) > _LONGEST_WARNING else warning)
@@ -54,7 +54,7 @@ class Reader(QWidget):
         self.found.setVisible(check.concern is not Concern.UNCHECKED)
 
 
-def _spans(draft: Draft, check: Check) -> Iterator[Span]:
+def _spans(draft: Draft, check: DraftCheck) -> Iterator[Span]:
     texts = draft.texts
 
     def marked(field: str, ink: Ink) -> Iterator[Span]:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QFileDialog
 
-from ...console.outbox import Check
+from ...console.outbox import DraftCheck
 from ...console.records import on_workspace
 from ...exports.outbox import file_name_of, for_mail_program, save_as, save_into, text_to_copy
 from ...views.drafts import warning_for_all
@@ -19,7 +19,7 @@ from ..widgets.controls import copy_text
 from ..widgets.dialogs import Sheet, choose, pick_files, pick_target
 from ..widgets.text import PLAIN, TextView
 
-Checked = Sequence[tuple[Draft, Check]]
+Checked = Sequence[tuple[Draft, DraftCheck]]
 
 
 class WaysOut:

@@ -19,7 +19,7 @@ from .text import CODE, Ink, Span, TextView
 TONES = {"red": "bad", "amber": "warn"}
 
 
-class Found(NamedTuple):
+class FoundWords(NamedTuple):
     """Some words of a message, why they are pointed at, and where they came from."""
 
     words: str
@@ -28,17 +28,17 @@ class Found(NamedTuple):
     source: Source
 
 
-def found_in(texts: Mapping[str, str], marks: Sequence[Mark]) -> list[Found]:
+def found_in(texts: Mapping[str, str], marks: Sequence[Mark]) -> list[FoundWords]:
     """A line for each of the marked words, once, the red ones first."""
     lines = (
-        Found(texts[mark.argument][mark.start : mark.end], TONES[mark.colour], str(mark.source), mark.source)
+        FoundWords(texts[mark.argument][mark.start : mark.end], TONES[mark.colour], str(mark.source), mark.source)
         for mark in sorted(marks, key=lambda mark: mark.colour != "red")
     )
     return list(dict.fromkeys(lines))
 
 
-def planted_lines(planted: Sequence[Planted]) -> list[Found]:
-    return [Found(found.address, "bad", found.origin, Source(found.seq)) for found in planted]
+def planted_lines(planted: Sequence[Planted]) -> list[FoundWords]:
+    return [FoundWords(found.address, "bad", found.origin, Source(found.seq)) for found in planted]
 
 
 def with_planted(argument: str, text: str, marks: Sequence[Mark], planted: Sequence[Planted]) -> list[Mark]:
@@ -65,7 +65,7 @@ def marked_spans(text: str, marks: Sequence[Mark], ink: Ink = CODE) -> Iterator[
     yield ink, hiding_nothing(text[position:])
 
 
-class FoundList(Table[Found]):
+class FoundList(Table[FoundWords]):
     """The marked words of a message. A click or Enter shows the record or the result that one came from."""
 
     def __init__(self, state: State, *, linked: bool = True, width: int = 150) -> None:
@@ -77,11 +77,11 @@ class FoundList(Table[Found]):
         self.clicked.connect(lambda: self._show_source(self.current))
         self.opened.connect(self._show_source)
 
-    def show_found(self, found: Sequence[Found], ledger: Ledger | None) -> None:
+    def show_found(self, found: Sequence[FoundWords], ledger: Ledger | None) -> None:
         self._ledger = ledger
         self.set_rows(found)
 
-    def _show_source(self, found: Found | None) -> None:
+    def _show_source(self, found: FoundWords | None) -> None:
         if not found or not self._ledger:
             return
         source = found.source
@@ -94,7 +94,7 @@ class FoundList(Table[Found]):
         else:
             self._state.tasks.start(self._show_text("Your messages", "\n\n".join(self._ledger.user_messages), found))
 
-    async def _show_text(self, title: str, text: str, found: Found) -> None:
+    async def _show_text(self, title: str, text: str, found: FoundWords) -> None:
         view = TextView("Where it came from", inset=True)
         view.setMinimumHeight(320)
         before, words, after = text.partition(found.words)
@@ -109,5 +109,5 @@ def _then_find(view: TextView, words: str) -> Iterator[None]:
     yield
 
 
-def _cells(found: Found) -> list[Cell | str]:
+def _cells(found: FoundWords) -> list[Cell | str]:
     return [Cell(found.words, found.tone, bold=found.tone == "bad"), Cell(found.what, hint=found.what)]
