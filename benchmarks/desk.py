@@ -83,10 +83,10 @@ def with_tickets(rows: int) -> Path:
 
 @cache
 def with_drafts(count: int) -> Path:
-    """Conversations have each read up to a hundred tickets, and written to the customer of each."""
-    folder, records = _copy_of_small_desk(f"drafts-{count}"), list(tickets(2000))[:count]
+    """Conversations have each read the same hundred tickets, and written to the customer of each."""
+    folder, records = _copy_of_small_desk(f"drafts-{count}"), list(tickets(2000))[:_DRAFTS_A_CONVERSATION]
     for first in range(0, count, _DRAFTS_A_CONVERSATION):
-        batch = records[first : first + _DRAFTS_A_CONVERSATION]
+        batch = records[: count - first]
         _converse(folder, in_turns(list(map(reading, batch)), list(map(_reply_to, batch))))
     return folder / "home"
 
