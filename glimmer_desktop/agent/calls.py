@@ -11,6 +11,7 @@ from ..ledger.events import CallDecided, Decision, ToolReturned
 from ..ledger.ledger import Action, Ledger
 from ..ledger.records import Change, Origin, sha256_of
 from ..protocol.conversation import Call, Json
+from ..tools.schemas import load_validator
 from ..tools.tool import Prepared, failure
 from ..tools.toolbox import Toolbox
 from .policy import Approval, Policy, UserEdit
@@ -40,6 +41,7 @@ async def settle_calls(ledger: Ledger, toolbox: Toolbox, policy: Policy) -> None
         await asyncio.sleep(0)  # Lets a Stop take hold between two calls.
         if action.settled:
             continue
+        await load_validator()
         if not action.decided and (objection := _objection(action, ledger, toolbox)):
             ledger.add(CallDecided(action.seq, *objection, by="validation"))
         else:

@@ -1,5 +1,8 @@
 """JSON Schema validation, with messages that a model can act on."""
 
+import asyncio
+import importlib
+import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -21,6 +24,12 @@ _MESSAGES = {
     "type": "{given} is not of type {wanted}",
     "contains": "no item fits {wanted}",
 }
+
+
+async def load_validator() -> None:
+    """Import jsonschema in a thread, unless that is done. Its first use would otherwise stall the window."""
+    if "jsonschema" not in sys.modules:
+        await asyncio.to_thread(importlib.import_module, "jsonschema")
 
 
 def mismatches(value: Any, schema: Json) -> list[str]:
