@@ -22,6 +22,7 @@ NAME = "Desk"
 # An empty date is NULL, and the query's note says so.
 NOTED_QUERY = "SELECT queue, sum(amount) AS owed FROM tickets WHERE opened = '' OR status = 'open' GROUP BY queue"
 NOTE = "Only IS NULL finds it"
+_SEARCH = Call("records.search", {"collection": "tickets", "query": "invoice"})
 _DRAFTS_A_CONVERSATION = 100
 _MADE = tempfile.TemporaryDirectory()
 
@@ -49,9 +50,8 @@ def reading(ticket: dict[str, str]) -> Call:
 
 def bulk_change() -> Script:
     """A model that reads some tickets, and then changes a third of them all."""
-    search = Call("records.search", {"collection": "tickets", "query": "invoice"})
     change = {"collection": "tickets", "where": "plan = 'gold'", "changes": {"queue": "vip"}}
-    return in_turns([search], [Call("records.update_where", change)])
+    return in_turns([_SEARCH], [Call("records.update_where", change)])
 
 
 def planted_draft(rows: int) -> Script:
@@ -76,8 +76,12 @@ def write_fresh_export(path: Path, rows: int) -> Path:
 
 @cache
 def with_tickets(rows: int) -> Path:
+    """The tickets have been imported and searched, so that they have their index."""
     (folder := Path(_MADE.name, f"tickets-{rows}")).mkdir()
     measure((*OURS, "records", "import", NAME, write_tickets(folder / "tickets.csv", rows)), folder)
+    _converse(folder, in_turns([_SEARCH]))
+    for path in folder.glob("home/history.sqlite*"):
+        path.unlink()
     return folder / "home"
 
 

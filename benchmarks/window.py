@@ -257,7 +257,7 @@ def _import_by_command(rows: int) -> float:
 
 
 async def compare_imports() -> bool:
-    """Print the table of one import by both ways, until its index is built. Returns whether the target is met."""
+    """Print the table of one import by both ways, until its records can be used. Returns whether the target is met."""
     print()
     heading("The same import, best of 2", "the window, s", "the command, s", "ratio")
     for rows in ROWS:

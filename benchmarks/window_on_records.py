@@ -23,13 +23,12 @@ async def importing(user: User, size: int) -> Timed:
     await user.click("Import files")
     await ready(user)
     with Watch() as watch:
-        began = time.perf_counter()
         await user.pick_file(path)
         await user.click("Import")
         await user.reads("can now be used")
-        usable = time.perf_counter() - began
+    with Watch() as indexing:
         await user.until(lambda: not page.importer.busy, _PATIENCE)
-    return Timed(watch, f"with the search index; usable after {usable:.2f} s")
+    return Timed(watch, f"then the search index, in the background: {indexing.wall:.2f} s")
 
 
 async def _open_records(user: User) -> None:
