@@ -12,7 +12,7 @@ from ..workspace.importing.choices import Choices, QuestionError
 from ..workspace.importing.files import OnProgress
 from ..workspace.kinds import COMMA, DMY, MDY, ORDER_OF, POINT
 from ..workspace.merging.columns import Export
-from ..workspace.merging.plan import Decisions, Merged, Plan
+from ..workspace.merging.plan import Decisions, Merged, MergePlan
 from ..workspace.merging.planning import plan_merge
 from ..workspace.merging.sources import lookalikes, parts_for
 from ..workspace.saved import SavedWorkspace
@@ -67,7 +67,7 @@ class RecordMerge:
         if left_out := [export.collection.name for export in exports if export not in self._exports]:
             self._notes.append(f"These tables are not merged: {', '.join(left_out)}.")
 
-    def plan(self, key: Sequence[str] = (), on_progress: OnProgress = _unwatched) -> Plan:
+    def plan(self, key: Sequence[str] = (), on_progress: OnProgress = _unwatched) -> MergePlan:
         """What the merge would do. It raises `KeyNeededError` if the user must say how records are matched."""
         into = self.collection.name
         with closing(SavedWorkspace(self._name)) as workspace:
@@ -76,7 +76,11 @@ class RecordMerge:
         return plan
 
     def apply(
-        self, plan: Plan, decisions: Decisions, named: MarkChanges = _NO_CHANGES, on_progress: OnProgress = _unwatched
+        self,
+        plan: MergePlan,
+        decisions: Decisions,
+        named: MarkChanges = _NO_CHANGES,
+        on_progress: OnProgress = _unwatched,
     ) -> Merged:
         """Make the merge, together with the changes to marks that `change_named_marks` takes."""
         on_progress(self.collection.name, 0)

@@ -14,7 +14,7 @@ from ..workspace.computing import computed
 from ..workspace.fitting import MisfitError, examples_of, fitted
 from ..workspace.planning import ROW_NUMBER
 from ..workspace.store import Collection, Workspace, WorkspaceError
-from ..workspace.survey import Column, with_kinds
+from ..workspace.survey import SurveyedColumn, with_kinds
 from .tool import Risk
 
 MOST_AT_ONCE = 200_000
@@ -78,7 +78,11 @@ class Search(_OnCollection, frozen=True, kw_only=True, tag="search"):
         limit, offset = (whole_number(where.pop("limit", None), self.page), whole_number(where.pop("offset", None), 0))
         where = {field: value for field, value in where.items() if value is not None}
         filtered = [field for field in where if field in collection.fields]
-        notes = [note for field in filtered for note in Column(use.workspace, collection, field, discreet=True).notes()]
+        notes = [
+            note
+            for field in filtered
+            for note in SurveyedColumn(use.workspace, collection, field, discreet=True).notes()
+        ]
         collection = with_kinds(use.workspace, collection, filtered)
         found = use.workspace.search(collection, query, where, min(limit, self.page), offset)
         records = [_shown(record, self.show) for record in found.records]

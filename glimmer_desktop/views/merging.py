@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from ..ledger.records import Change
 from ..wording import plural
-from ..workspace.merging.plan import Conflict, Decisions, Plan
+from ..workspace.merging.plan import Conflict, Decisions, MergePlan
 from ..workspace.store import cell_text
 
 CONFLICT_HEADINGS = ("Record", "Field", "Last export", "Here", "This export")
 _LISTED, _MOST_CONFLICTS, _LONGEST = 5, 200, 60
 
 
-def counts_text(plan: Plan, decisions: Decisions) -> str:
+def counts_text(plan: MergePlan, decisions: Decisions) -> str:
     """How many records are new, changed, missing and unchanged, and what stays as it was made here."""
     counts = [
         f"{len(plan.new):,} new",
@@ -29,7 +29,7 @@ def counts_text(plan: Plan, decisions: Decisions) -> str:
     return " ".join(sentences)
 
 
-def remarks(plan: Plan) -> list[str]:
+def remarks(plan: MergePlan) -> list[str]:
     """What the merge does to the collection's fields, and what was noted while the export was read and compared."""
     reshaping, sentences = plan.reshaping, []
     if reshaping.added:
@@ -40,7 +40,7 @@ def remarks(plan: Plan) -> list[str]:
     return sentences + plan.notes
 
 
-def conflict_cells(plan: Plan, conflict: Conflict) -> list[str]:
+def conflict_cells(plan: MergePlan, conflict: Conflict) -> list[str]:
     """A conflict under `CONFLICT_HEADINGS`."""
     ours = "(record deleted)" if conflict.change.before is None else _filled(conflict.ours)
     theirs = "(record missing)" if conflict.change.after is None else _filled(conflict.theirs)
@@ -56,7 +56,7 @@ def change_text(change: Change) -> str:
     )
 
 
-def preview_lines(plan: Plan, decisions: Decisions) -> Iterator[str]:
+def preview_lines(plan: MergePlan, decisions: Decisions) -> Iterator[str]:
     """The counts and remarks, the first records of each sort, and the conflicts."""
     yield f"{plan.collection.name}: {counts_text(plan, decisions)}"
     yield from remarks(plan)
@@ -81,7 +81,7 @@ def preview_lines(plan: Plan, decisions: Decisions) -> Iterator[str]:
         yield f"… and {len(conflicts) - _MOST_CONFLICTS:,} more conflicts"
 
 
-def _named(plan: Plan, ids: Sequence[str]) -> str:
+def _named(plan: MergePlan, ids: Sequence[str]) -> str:
     names = ", ".join(_short(plan.name_of(id_), _LONGEST) for id_ in ids[:_LISTED])
     return f"{names}, and {len(ids) - _LISTED:,} more" if len(ids) > _LISTED else names
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..protocol.conversation import Json
 from .cautions import notes_on_order
 from .store import Collection, Workspace
-from .survey import Column
+from .survey import SurveyedColumn
 from .words import any_case
 
 
@@ -20,7 +20,7 @@ def ordered(workspace: Workspace, collection: Collection, text: str, field: str 
     """The rows that hold each word of `text`, sorted as the field's kind has it."""
     patterns = [f"*{any_case(word)}*" for word in text[:1000].split()[:32]]
     tests = ["true", *(f"{collection.text_sql} GLOB ?" for _ in patterns)]
-    column = Column(workspace, collection, field) if field else None
+    column = SurveyedColumn(workspace, collection, field) if field else None
     order = f"{column.sql} {'DESC' if descending else 'ASC'} NULLS LAST, " if column else ""
     query = f"SELECT rowid FROM {collection.table} WHERE {' AND '.join(tests)} ORDER BY {order}rowid"
     with workspace.sorting_in_memory():

@@ -10,7 +10,7 @@ from .fitting import shown
 from .kinds import AS_NUMBER, DURATIONS, NUMBERS, QUANTITIES, TIME
 from .looks import Look, shape_of
 from .store import WorkspaceError
-from .survey import Column
+from .survey import SurveyedColumn
 from .usage import How, Sort, Strand, Trace, Value
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
@@ -46,7 +46,7 @@ class Cautions:
     Without a trace, nothing is known of what the query does, so each column that could go wrong gets a note.
     """
 
-    def __init__(self, columns: Sequence[Column], trace: Trace | None) -> None:
+    def __init__(self, columns: Sequence[SurveyedColumn], trace: Trace | None) -> None:
         self._notes: dict[str, None] = {}
         # Whether the query casts text that it has reworked, and so must be stopped at any that is not a number.
         self.checks_casts = False
@@ -113,7 +113,7 @@ class Cautions:
                 "empty too, and a sum or a filter leaves it out. To count it as 0, use coalesce."
             )
 
-    def _check_text(self, how: How, strand: Strand, column: Column) -> None:
+    def _check_text(self, how: How, strand: Strand, column: SurveyedColumn) -> None:
         look, examples, _, has_blanks = column.appearance
         if look == Look.NESTED or not examples:
             return
@@ -142,7 +142,7 @@ class Cautions:
         else:
             _refuse(column, how)
 
-    def _check_reworked(self, how: How, column: Column) -> None:
+    def _check_reworked(self, how: How, column: SurveyedColumn) -> None:
         """Judge a number or a date that the query makes out of a column's text."""
         look = column.appearance.look
         if look in (Look.CODES, Look.DIGITS, Look.PERIODS):
@@ -226,7 +226,7 @@ class Cautions:
         elif look != Look.NESTED and column.appearance.examples:
             _refuse(column, How.ORDERED)
 
-    def _check_shape(self, column: Column, text: str) -> None:
+    def _check_shape(self, column: SurveyedColumn, text: str) -> None:
         """Note that cells which are in order among themselves are compared with something of another shape."""
         look, examples, *_ = column.appearance
         if look in (Look.CODES, Look.DIGITS, Look.PERIODS):
@@ -240,19 +240,19 @@ class Cautions:
         self._notes[note] = None
 
 
-def notes_on_order(column: Column) -> list[str]:
+def notes_on_order(column: SurveyedColumn) -> list[str]:
     """What to tell a person who sorts by a column. They see its cells, so no order is refused them."""
     if column.kind in QUANTITIES:
         return column.notes()
     return [_order_note(column)] if _may_be_misordered(column) else []
 
 
-def _may_be_misordered(column: Column) -> bool:
+def _may_be_misordered(column: SurveyedColumn) -> bool:
     look, _, in_order, _ = column.appearance
     return look in _MAY_BE_QUANTITIES or (look == Look.DIGITS and not in_order)
 
 
-def _order_note(column: Column) -> str:
+def _order_note(column: SurveyedColumn) -> str:
     return f"{_described(column)}, and is in the order of its characters, in which 10 comes before 9."
 
 
@@ -264,7 +264,7 @@ def _check_pattern(strand: Strand, pattern: str) -> None:
             _refuse_literal(strand, pattern, what, like)
 
 
-def _refuse(column: Column, how: How) -> NoReturn:
+def _refuse(column: SurveyedColumn, how: How) -> NoReturn:
     look = column.appearance.look
     refusal = f"{_described(column)}, so it cannot be {_VERBS[how]}: the result would be wrong."
     if look == Look.PLAIN_NUMBERS and how == How.ORDERED:
@@ -279,7 +279,7 @@ def _refuse_literal(strand: Strand, text: str, what: str, like: str) -> NoReturn
     raise WorkspaceError(f"{_name_of(strand)} is {what}, and {shown(text)} is text. Write it as {like}.{finding}")
 
 
-def _described(column: Column) -> str:
+def _described(column: SurveyedColumn) -> str:
     return f"{column.field} is text, such as {column.listed(column.appearance.examples)}"
 
 

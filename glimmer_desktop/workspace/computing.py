@@ -9,7 +9,7 @@ from .fitting import NumberSpelling, examples_of, fitted
 from .kinds import AS_NUMBER, reading
 from .sql import evaluated
 from .store import Collection, Workspace, WorkspaceError, cell_of
-from .survey import Column, with_kinds
+from .survey import SurveyedColumn, with_kinds
 
 
 class Computed(NamedTuple):
@@ -32,7 +32,7 @@ def computed(
     values: list[Json] = [{} for _ in records]
     notes = list(found.notes)
     for field, results, sources in zip(expressions, found.results, found.sources, strict=True):
-        target = Column(workspace, collection, field, discreet=True)
+        target = SurveyedColumn(workspace, collection, field, discreet=True)
         _require_as_private(target, sources)
         own = [target, *(source for source in sources if source.collection.name == collection.name)]
         odd = {number: column for column in reversed(own) for number in column.oddities.cells}
@@ -53,7 +53,7 @@ def computed(
     return Computed(records, values, notes)
 
 
-def _require_as_private(target: Column, sources: Sequence[Column]) -> None:
+def _require_as_private(target: SurveyedColumn, sources: Sequence[SurveyedColumn]) -> None:
     """Refuse to copy private values into a field from which the guard would let them go."""
     private = [source.field for source in sources if source.field in source.collection.private]
     if private and target.field not in target.collection.private:
@@ -62,7 +62,7 @@ def _require_as_private(target: Column, sources: Sequence[Column]) -> None:
         )
 
 
-def _speller(workspace: Workspace, target: Column) -> Callable[[Any, Any], Any]:
+def _speller(workspace: Workspace, target: SurveyedColumn) -> Callable[[Any, Any], Any]:
     """A function that gives the cell for a result, given the cell that it replaces."""
     collection, field, kind = with_kinds(workspace, target.collection, [target.field]), target.field, target.kind
     examples = examples_of(workspace, collection, field)

@@ -14,7 +14,7 @@ from ..storage.folder import replacing
 from .fitting import examples_of
 from .kinds import COMMA, DATES, NUMBERS, number_in, reading, units_in
 from .saved import check_not_a_source
-from .spreadsheet import Sheet, write_csv, write_workbook
+from .spreadsheet import Worksheet, write_csv, write_workbook
 from .store import Collection, Workspace, cell_text
 
 _POINTED = lazy(r"-?[0-9]+\.[0-9]+")
@@ -39,7 +39,7 @@ def export_collection(workspace: Workspace, name: str, path: Path, numbers: Sequ
         elif suffix == _WORKBOOK:
             units = [min(units_in(examples_of(workspace, collection, field)), default="") for field in fields]
             values = (list(map(_value_of, kinds, row)) for row in rows)
-            write_workbook(file, [Sheet("Records", fields, values, units)], path.parent)
+            write_workbook(file, [Worksheet("Records", fields, values, units)], path.parent)
         else:
             commas = [place for place, kind in enumerate(kinds) if kind == COMMA]
             write_csv(file, fields, (_texts_of(row, commas) for row in rows), _separator_for(suffix))
@@ -53,9 +53,9 @@ def export_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]
         if suffix in _JSON:
             _write_json(file, (dict(zip(header, row, strict=True)) for row in rows), suffix)
         elif suffix == _WORKBOOK:
-            sheets = [Sheet("Rows", header, rows)]
+            sheets = [Worksheet("Rows", header, rows)]
             if notes:
-                sheets.append(Sheet("Notes", ["Notes"], [[note] for note in notes]))
+                sheets.append(Worksheet("Notes", ["Notes"], [[note] for note in notes]))
             write_workbook(file, sheets, path.parent)
         else:
             write_csv(file, header, rows, _separator_for(suffix))

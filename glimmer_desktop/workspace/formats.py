@@ -47,7 +47,7 @@ def _journal_reshapings(database: sqlite3.Connection) -> None:
 
 def _read_columns_anew(database: sqlite3.Connection) -> None:
     """To format 5: each column has the kind that this release would give it, and files left out are listed."""
-    from .rereading import kinds_as_read_today  # It brings in the importer, which opening a workspace seldom needs.
+    from .rereading import kinds_as_read_today
 
     database.execute("CREATE TABLE unread_files (path TEXT PRIMARY KEY, cause TEXT NOT NULL)")
     workspace = Workspace(database)

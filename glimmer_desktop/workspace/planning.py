@@ -7,15 +7,15 @@ from .cautions import Cautions
 from .kinds import DATES, IN_UTC, YMD
 from .statement import Statement, quoted
 from .store import Collection, Workspace, WorkspaceError
-from .survey import Column
-from .usage import Shown
+from .survey import SurveyedColumn
+from .usage import Selected
 
 # No field has a tab in its name, so these are ours alone.
 ROW_NUMBER = quoted("\trow")
 _WRITTEN, WRITTEN_FOR = "\twritten ", "\tfor "
 
 
-class Plan(NamedTuple):
+class QueryPlan(NamedTuple):
     """A query as SQLite gets it. A result column named `WRITTEN_FOR` and another's name has that one's odd cells."""
 
     # A WITH clause that makes a table of each collection in use.
@@ -23,13 +23,13 @@ class Plan(NamedTuple):
     query: str
     # The same query with no remainder dropped, if it may divide whole numbers.
     exact_query: str | None
-    read: list[Column]
+    read: list[SurveyedColumn]
     notes: list[str]
 
 
-def plan_of(workspace: Workspace, statement: Statement, *, discreet: bool, numbered: str = "") -> Plan:
+def plan_of(workspace: Workspace, statement: Statement, *, discreet: bool, numbered: str = "") -> QueryPlan:
     """The plan for a SELECT. With `discreet`, its notes are for a model. The table `numbered` has `ROW_NUMBER`."""
-    from .tracing import trace  # Its parser takes a tenth of a second to load.
+    from .tracing import trace
 
     names = statement.names
     named, every = set(names), statement.uses_every_column
@@ -38,7 +38,7 @@ def plan_of(workspace: Workspace, statement: Statement, *, discreet: bool, numbe
     _require_own_names(statement, collections)
     columns = {
         collection.name.lower(): [
-            Column(workspace, collection, field, discreet=discreet)
+            SurveyedColumn(workspace, collection, field, discreet=discreet)
             for field in collection.fields
             if every or field.lower() in named
         ]
@@ -63,7 +63,7 @@ def plan_of(workspace: Workspace, statement: Statement, *, discreet: bool, numbe
         selected = _selected(columns[collection.name.lower()], shown, numbered=collection.name == numbered)
         stored = "MATERIALIZED" if joins else "NOT MATERIALIZED"
         tables.append(f"{quoted(collection.name)} AS {stored} (SELECT {selected} FROM main.{collection.table})")
-    return Plan(
+    return QueryPlan(
         f"WITH {', '.join(tables)}" if tables else "",
         statement.text,
         exact.text if exact else None,
@@ -82,7 +82,7 @@ def _require_own_names(statement: Statement, collections: Iterable[Collection]) 
         raise WorkspaceError(f"SQL error: no such table: {min(found)}. Name a collection.")
 
 
-def _selected(columns: Sequence[Column], shown: Sequence[Shown], *, numbered: bool) -> str:
+def _selected(columns: Sequence[SurveyedColumn], shown: Sequence[Selected], *, numbered: bool) -> str:
     """What one collection's table is made of."""
     selected = [f"{column.sql} AS {quoted(column.field)}" for column in columns]
     written = [column for column in columns if any(item.column is column for item in shown)]
@@ -92,7 +92,7 @@ def _selected(columns: Sequence[Column], shown: Sequence[Shown], *, numbered: bo
     return ", ".join(selected)
 
 
-def _moments_in(columns: Sequence[Column]) -> str | None:
+def _moments_in(columns: Sequence[SurveyedColumn]) -> str | None:
     """The kind that a moment in the query is read as, so that it can be compared with these columns."""
     kinds = {column.kind for column in columns if column.kind in DATES}
     if not kinds:

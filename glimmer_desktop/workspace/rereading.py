@@ -4,7 +4,7 @@ from pathlib import Path
 
 from .importing.choices import Choices, QuestionError
 from .importing.columns import Columns
-from .importing.table import BATCH, Batch, SourceTable, shown
+from .importing.table import BATCH, RowBatch, SourceTable, shown
 from .kinds import COMMA, DATES, DMY, MDY, NUMBERS, ORDER_OF, QUANTITIES, TEXT, UNTIDY, WHOLE, reading, units_in
 from .store import Collection, Workspace, WorkspaceError, cell_text
 
@@ -67,7 +67,7 @@ def _kind_today(workspace: Workspace, collection: Collection, field: str, earlie
     columns = Columns(table)
     cursor = workspace.database.execute(f"SELECT {collection.column(field)} FROM {collection.table} ORDER BY rowid")
     while columns.may_be_quantities and (rows := cursor.fetchmany(BATCH)):
-        columns.see(Batch(rows, range(len(rows))))
+        columns.see(RowBatch(rows, range(len(rows))))
     cursor.close()
     try:
         kind = columns.kinds()[field]

@@ -15,7 +15,7 @@ from .journal import Journal
 from .store import Collection, Workspace
 
 
-class WorkspaceFile(Workspace):
+class FileWorkspace(Workspace):
     """A workspace in a file, which is made if it is missing. Failures of the disk become messages."""
 
     slow = True
@@ -49,7 +49,7 @@ class WorkspaceFile(Workspace):
         return self.database.execute("INSERT INTO collection_numbers DEFAULT VALUES").lastrowid or 0
 
 
-class SavedWorkspace(WorkspaceFile):
+class SavedWorkspace(FileWorkspace):
     """One of the user's workspaces, opened by its name. Several windows and commands may have it open at once."""
 
     def __init__(self, name: str, *, create: bool = False) -> None:
@@ -108,7 +108,7 @@ def create_workspace(name: str) -> bool:
         if path.exists():
             return False
         try:
-            WorkspaceFile(path).close()
+            FileWorkspace(path).close()
         except BaseException:
             remove_files(path)
             raise

@@ -17,7 +17,7 @@ _HARMLESS = lazy(r"[-+][-\d .,'’()/%$€£¥₹\xa0\u202f]*(?:(?<=\d)[eE][-+]?
 _MOST_ROWS, _LONGEST_TEXT, _LARGEST_EXACT = 1_048_576, 32_767, 10**15
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     """One sheet of a workbook. `units` has a currency or a per cent sign for each column, or is empty."""
 
     name: str
@@ -37,7 +37,7 @@ def write_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[ob
     text.detach()
 
 
-def write_workbook(file: IO[bytes], sheets: Iterable[Sheet], folder: Path) -> None:
+def write_workbook(file: IO[bytes], sheets: Iterable[Worksheet], folder: Path) -> None:
     """Write an .xlsx file. Its rows wait in `folder`, so that no copy of them is put anywhere else."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
@@ -53,7 +53,7 @@ def write_workbook(file: IO[bytes], sheets: Iterable[Sheet], folder: Path) -> No
         raise error.args[0] from error  # The OSError that it wraps.
 
 
-def _add_sheet(book: Any, sheet: Sheet) -> None:
+def _add_sheet(book: Any, sheet: Worksheet) -> None:
     page = book.add_worksheet(sheet.name)
     page.freeze_panes(1, 0)
     bold = book.add_format({"bold": True})

@@ -12,10 +12,10 @@ from ..protocol.conversation import Json
 from ..regexes import lazy
 from .fitting import shown
 from .kinds import is_blank
-from .planning import ROW_NUMBER, WRITTEN_FOR, Plan, plan_of
+from .planning import ROW_NUMBER, WRITTEN_FOR, QueryPlan, plan_of
 from .statement import CAST_CHECK, Statement, as_written, quoted
 from .store import Collection, Workspace, WorkspaceError
-from .survey import Column
+from .survey import SurveyedColumn
 
 TIME_LIMIT = 5.0
 # A query whose rows go to a file may take longer, and have as many rows as a collection.
@@ -45,7 +45,7 @@ class Rows(NamedTuple):
     notes: list[str]
 
 
-class Table(NamedTuple):
+class QueryTable(NamedTuple):
     """All the rows of a query, and what whoever asked must be told of them."""
 
     header: list[str]
@@ -59,7 +59,7 @@ class Evaluated(NamedTuple):
     numbers: list[int]
     records: list[Json]
     results: list[list[Any]]
-    sources: list[list[Column]]
+    sources: list[list[SurveyedColumn]]
     notes: list[str]
 
 
@@ -79,7 +79,7 @@ def select(workspace: Workspace, sql: str, limit: int, offset: int, *, discreet:
     return Rows(total, [dict(zip(header, row, strict=True)) for row in rows], notes)
 
 
-def select_all(workspace: Workspace, sql: str) -> Table:
+def select_all(workspace: Workspace, sql: str) -> QueryTable:
     """The whole result of a SELECT, for the user."""
     plan = _plan_of_select(workspace, sql, discreet=False)
     too_many = f"The query has more than {_MOST_ROWS:,} rows. Ask for fewer."
@@ -94,11 +94,11 @@ def evaluated(
     read = _up_to(limit, f"More than {limit:,} records match. Change them in smaller groups.")
     notes: dict[str, None] = {}
 
-    def planned(result: str, where: str) -> Plan:
+    def planned(result: str, where: str) -> QueryPlan:
         statement = Statement(f"SELECT {ROW_NUMBER}, ({result}) FROM {source} WHERE ({where}) ORDER BY 1")
         return plan_of(workspace, statement, discreet=True, numbered=collection.name)
 
-    def rows_of(plan: Plan) -> list[_Row]:
+    def rows_of(plan: QueryPlan) -> list[_Row]:
         _, rows, _, is_exact = _run(workspace, plan, read, TIME_LIMIT)
         if not is_exact:  # A note would reach the model only after the write.
             raise WorkspaceError(_REMAINDER)
@@ -124,7 +124,7 @@ def _statement(sql: str) -> Statement:
     return Statement(sql)
 
 
-def _plan_of_select(workspace: Workspace, sql: str, *, discreet: bool) -> Plan:
+def _plan_of_select(workspace: Workspace, sql: str, *, discreet: bool) -> QueryPlan:
     statement = _statement(sql)
     if not statement.is_select:
         raise WorkspaceError(f"Only one SQLite SELECT is allowed. {_tables(workspace)}")
@@ -141,17 +141,19 @@ def _up_to(limit: int, too_many: str) -> _Reader:
     return run
 
 
-def _result_of(workspace: Workspace, plan: Plan, read: _Reader, seconds: float) -> tuple[int, Table]:
+def _result_of(workspace: Workspace, plan: QueryPlan, read: _Reader, seconds: float) -> tuple[int, QueryTable]:
     """How many rows a query has, and those that `read` takes, with the text of each odd cell that it selects."""
     total, rows, names, is_exact = _run(workspace, plan, read, seconds)
     written = {name.removeprefix(WRITTEN_FOR): at for at, name in enumerate(names) if name.startswith(WRITTEN_FOR)}
     places = [(at, written.get(name.lower(), at)) for at, name in enumerate(names) if not name.startswith("\t")]
     cells = [[row[text] if row[at] is None else _plain(row[at]) for at, text in places] for row in rows]
     header = [as_written(names[at]) for at, _ in places]
-    return total, Table(header, cells, plan.notes if is_exact else [*plan.notes, _REMAINDER])
+    return total, QueryTable(header, cells, plan.notes if is_exact else [*plan.notes, _REMAINDER])
 
 
-def _run(workspace: Workspace, plan: Plan, read: _Reader, seconds: float) -> tuple[int, list[_Row], list[str], bool]:
+def _run(
+    workspace: Workspace, plan: QueryPlan, read: _Reader, seconds: float
+) -> tuple[int, list[_Row], list[str], bool]:
     """The count and the rows that `read` gives, the names of their columns, and whether no remainder was dropped."""
     with _confined(workspace, seconds) as cursor:
         cursor.execute(f"{plan.tables} SELECT * FROM ({plan.query})")

@@ -8,21 +8,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from .fitting import noun_for, shown, units_of
-from .kinds import (
-    AS_NUMBER,
-    COMMA,
-    DATES,
-    IN_UTC,
-    JSON,
-    NUMBERS,
-    POINT,
-    QUANTITIES,
-    TEXT,
-    UNTIDY,
-    WHOLE,
-    YMD,
-    reading,
-)
+from .kinds import AS_NUMBER, COMMA, DATES, IN_UTC, JSON, NUMBERS, POINT, QUANTITIES, TEXT, UNTIDY, WHOLE, YMD, reading
 from .looks import Appearance, appearance_of, nested_appearance
 from .store import Collection, Workspace, cell_text
 from .summing import notes_on_sums
@@ -44,7 +30,7 @@ class Oddities(NamedTuple):
     units: Sequence[str] = ()
 
 
-class Column:
+class SurveyedColumn:
     """One field of a collection, as it is now. With `discreet`, its notes hide the figures of a private field.
 
     That is for a model, since the guard knows a value as private only if it was read under its field's name.
@@ -238,7 +224,7 @@ class Column:
 def with_kinds(workspace: Workspace, collection: Collection, fields: Iterable[str]) -> Collection:
     """The collection with a kind for each of these fields, also where none is stated, but for its key."""
     known = [field for field in fields if field in collection.fields and field != collection.key]
-    kinds = {field: Column(workspace, collection, field).kind for field in known}
+    kinds = {field: SurveyedColumn(workspace, collection, field).kind for field in known}
     return msgspec.structs.replace(collection, kinds=collection.kinds | kinds)
 
 

@@ -14,8 +14,8 @@ from sqlglot.errors import SqlglotError
 from sqlglot.parsers.sqlite import SQLiteParser
 
 from ..regexes import lazy
-from .survey import Column
-from .usage import Comparison, How, Shown, Sort, Strand, Trace, Value, strand_of
+from .survey import SurveyedColumn
+from .usage import Compared, How, Selected, Sort, Strand, Trace, Value, strand_of
 
 # What it cannot parse gets a note of ours. Its own warnings would put the query in a log.
 logging.getLogger("sqlglot").disabled = True
@@ -55,7 +55,7 @@ class _Output(NamedTuple):
 
     name: str
     value: Value
-    shown: Shown | None = None
+    shown: Selected | None = None
 
 
 _Tables = Mapping[str, Sequence[_Output]]
@@ -76,7 +76,7 @@ class _Scope(NamedTuple):
         return found or (self.outer.find(table, name) if self.outer else [])
 
 
-def trace(sql: str, collections: Mapping[str, Sequence[Column]]) -> Trace | None:
+def trace(sql: str, collections: Mapping[str, Sequence[SurveyedColumn]]) -> Trace | None:
     """How a query uses these columns, or None if that cannot be told. Collections are named in lower case."""
     tables = {name: list(map(_stored, columns)) for name, columns in collections.items()}
     tracer, dialect = _Tracer(), SQLite()
@@ -341,11 +341,11 @@ class _Tracer:
         self.found.uses.extend((how, strand) for strand in value)
 
     def _compare(self, left: Value, operator: str, right: Value) -> None:
-        self.found.comparisons.append(Comparison(left, operator, right))
+        self.found.comparisons.append(Compared(left, operator, right))
 
 
-def _stored(column: Column) -> _Output:
-    return _Output(column.field.lower(), frozenset([strand_of(column)]), Shown("", "", column))
+def _stored(column: SurveyedColumn) -> _Output:
+    return _Output(column.field.lower(), frozenset([strand_of(column)]), Selected("", "", column))
 
 
 def _renamed(node: Any, outputs: Sequence[_Output]) -> list[_Output]:

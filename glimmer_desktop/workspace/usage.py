@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from .kinds import AS_NUMBER, DATES, TIMES
-from .survey import Column
+from .survey import SurveyedColumn
 
 
 class Sort(Enum):
@@ -38,7 +38,7 @@ class Strand(NamedTuple):
     """One of the things that an expression can be, and the column or the literal that it comes from."""
 
     sort: Sort
-    column: Column | None = None
+    column: SurveyedColumn | None = None
     literal: str | None = None
     # Whether it has been cut, joined or otherwise made into other text.
     reworked: bool = False
@@ -49,7 +49,7 @@ class Strand(NamedTuple):
 Value = frozenset[Strand]
 
 
-class Comparison(NamedTuple):
+class Compared(NamedTuple):
     """Two values with an operator between them. IN, BETWEEN and joins are reported as these."""
 
     left: Value
@@ -57,26 +57,26 @@ class Comparison(NamedTuple):
     right: Value
 
 
-class Shown(NamedTuple):
+class Selected(NamedTuple):
     """A column of the result, by its name in lower case, that is a field of the query's table `table`."""
 
     name: str
     table: str
-    column: Column
+    column: SurveyedColumn
 
 
 class Trace(NamedTuple):
     """All that one query does with its columns."""
 
-    read: set[Column]
+    read: set[SurveyedColumn]
     uses: list[tuple[How, Strand]]
-    comparisons: list[Comparison]
+    comparisons: list[Compared]
     # Each value that LIKE or GLOB is tried on, with its pattern.
     matches: list[tuple[Value, Value]]
-    shown: list[Shown]
+    shown: list[Selected]
 
 
-def strand_of(column: Column) -> Strand:
+def strand_of(column: SurveyedColumn) -> Strand:
     """A column as a query first meets it."""
     sorts = ((AS_NUMBER, Sort.NUMBER), (DATES, Sort.DATE), (TIMES, Sort.TIME))
     return Strand(next((sort for kinds, sort in sorts if column.kind in kinds), Sort.TEXT), column, converts=True)

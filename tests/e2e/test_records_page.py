@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop import garbage
-from glimmer_desktop.workspace.merging.plan import Plan
+from glimmer_desktop.workspace.merging.plan import MergePlan
 
 MONDAY = 'id,status,amount,note\nA,open,10,"two\nlines"\nB,open,1200,\nC,held,30,\nD,open,pending,\nE,open,5,\n'
 
@@ -170,6 +170,6 @@ def test_a_plan_is_freed_once_its_preview_has_closed(window, command, tmp_path):
             await user.until(lambda: not page.importer.busy)
             await user.settle()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            assert not any(isinstance(held, Plan) for held in gc.get_objects())
+            assert not any(isinstance(held, MergePlan) for held in gc.get_objects())
 
     window(story)

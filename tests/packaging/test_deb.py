@@ -119,7 +119,8 @@ def test_the_bundle_has_the_licences_of_what_it_carries_and_qt_where_the_notice_
     licences = bundle / "glimmer_desktop/data/resources/licences"
     texts = {path.stem.split()[0].lower(): path.read_text(encoding="utf-8") for path in licences.glob("*.txt")}
     assert {"lgpl-3.0", "python", "pyside6_essentials", "icu", "numpy", "py-rattler", "mcp", "libssl"} <= texts.keys()
-    assert not {"pytest", "mypy", "chardet", "libreadline", "httpx"} & texts.keys()
+    assert {"chardet", "ijson", "sqlglot", "xlsxwriter", "unicode"} <= texts.keys()
+    assert not {"pytest", "mypy", "libreadline", "httpx"} & texts.keys()
     assert "Permission is hereby granted" in texts["libxcb-cursor"]
     assert (bundle / "PySide6/Qt/lib/libQt6Core.so.6").is_file()
 

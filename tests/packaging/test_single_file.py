@@ -68,14 +68,13 @@ def test_csv_and_excel_files_are_imported(app):
 
 
 def test_the_libraries_that_load_their_parts_by_name_work(app, reciter):
-    rows = "".join(
-        f"{number};Café Müller à Genève;{amount}\n" for number, amount in enumerate(["12", "pending", "30", "8"])
-    )
+    shop = "Bäckerei Müller in der Goethestraße für schöne Grüße"
+    rows = "".join(f"{number};{shop};{amount}\n" for number, amount in enumerate(["12", "pending", "30", "8"]))
     (app.folder / "sales.csv").write_bytes(f"id;shop;amount\n{rows}".encode("cp1252"))
     app.run("records", "import", "shop", "sales.csv")
     sql = "SELECT shop, sum(figure) AS total FROM (SELECT shop, amount AS figure FROM sales) GROUP BY shop"
     found = json.loads(app.run("records", "query", "shop", sql))
-    assert found["rows"] == [{"shop": "Café Müller à Genève", "total": 50}]
+    assert found["rows"] == [{"shop": shop, "total": 50}]
     (note,) = found["notes"]
     assert "pending" in note
     app.run("records", "query", "shop", sql, "--out", "total.xlsx")

@@ -10,7 +10,7 @@ from ...console.marks import MarkChanges
 from ...ledger.records import Change
 from ...views.merging import CONFLICT_HEADINGS, change_text, conflict_cells, counts_text, remarks
 from ...wording import plural
-from ...workspace.merging.plan import Conflict, Decisions, Plan, Side
+from ...workspace.merging.plan import Conflict, Decisions, MergePlan, Side
 from ..widgets.banner import for_window
 from ..widgets.controls import button, check, label
 from ..widgets.dialogs import Sheet
@@ -25,7 +25,7 @@ _OURS, _THEIRS = CONFLICT_HEADINGS.index("Here"), CONFLICT_HEADINGS.index("This 
 class MergePreview:
     """A dialog with what is new, changed and missing. It can be accepted once every conflict is settled."""
 
-    def __init__(self, parent: QWidget, plan: Plan) -> None:
+    def __init__(self, parent: QWidget, plan: MergePlan) -> None:
         self._plan, self._sides = plan, dict[tuple[str, str], Side]()
         self._counts, self._waiting = label(wrap=True), label(role="muted")
         self._remove = check(f"Remove the {plural(len(plan.missing), 'record')} that the export lacks")

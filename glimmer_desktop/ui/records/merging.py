@@ -14,7 +14,7 @@ from ...errors import BadInputError
 from ...workspace.importing.choices import NO_CHOICES
 from ...workspace.merging.columns import Export
 from ...workspace.merging.keys import KeyNeededError
-from ...workspace.merging.plan import Merged, Plan
+from ...workspace.merging.plan import Merged, MergePlan
 from ..page import Page
 from ..widgets.banner import for_window
 from ..widgets.controls import check, choice, label
@@ -23,7 +23,7 @@ from ..widgets.layout import column, form, scrolled
 from .merge_preview import MergePreview
 
 # Does a part of an import in its thread, with progress. It takes a verb, the work, and whether that is `optional`.
-Run = Callable[..., Awaitable[Any]]
+InBackground = Callable[..., Awaitable[Any]]
 
 
 class Merger:
@@ -34,7 +34,7 @@ class Merger:
     ) -> None:
         self._page, self._name, self._paths, self._into, self._on_merged = page, name, paths, into, on_merged
 
-    async def instead_of(self, importing: RecordImport, run: Run) -> bool:
+    async def instead_of(self, importing: RecordImport, run: InBackground) -> bool:
         """Whether the files have been dealt with, so that they are not to be imported."""
         exports = await run("Reading", lambda told: importing.exports())
         targets = {self._into: exports} if self._into else await self._offer(exports)
@@ -69,7 +69,7 @@ class Merger:
                 targets.setdefault(box.currentData(), []).append(export)
         return targets
 
-    async def _merge(self, merging: RecordMerge, run: Run) -> None:
+    async def _merge(self, merging: RecordMerge, run: InBackground) -> None:
         into = merging.collection.name
         if not (plan := await self._plan(merging, run)) or not (
             answer := await MergePreview(self._page, plan).answer()
@@ -80,12 +80,12 @@ class Merger:
         self._on_merged(into, await run("Merging", partial(merging.apply, plan, decisions, named)))
         await run("Indexing", merging.index, optional=True)
 
-    async def _plan(self, merging: RecordMerge, run: Run) -> Plan | None:
+    async def _plan(self, merging: RecordMerge, run: InBackground) -> MergePlan | None:
         """The plan, by a key that the user names if there is none. None if the user names none."""
         key: list[str] = []
         while True:
             try:
-                plan: Plan = await run("Comparing", partial(merging.plan, key))
+                plan: MergePlan = await run("Comparing", partial(merging.plan, key))
             except KeyNeededError as error:
                 if not (key := await self._ask_for_key(error, key)):
                     return None

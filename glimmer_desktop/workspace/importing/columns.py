@@ -11,7 +11,7 @@ from ...regexes import lazy
 from .. import kinds
 from ..kinds import COMMA, DMY, DURATION, MDY, NUMBERS, ORDERS, PAST, POINT, TIME, WHOLE, is_blank, misfits, reading
 from .choices import Choices
-from .table import Batch, SourceTable, shown
+from .table import RowBatch, SourceTable, shown
 
 # A column is of a kind if at least this many cells fit it for each that does not.
 _FITS_PER_ODD = 2
@@ -68,7 +68,7 @@ class Columns:
         self._table = table
         self._columns = [_Column(table, field) for field in table.fields]
 
-    def see(self, batch: Batch) -> None:
+    def see(self, batch: RowBatch) -> None:
         for column, cells in zip(self._columns, zip(*batch.rows, strict=True), strict=False):
             column.see(cells, batch.numbers)
 

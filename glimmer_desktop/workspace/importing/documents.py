@@ -15,7 +15,7 @@ from .kept import shape_of
 from .rows import from_rows
 from .shapes import doubt_about, lists_in
 from .streaming import LongList, finite, outline_of
-from .table import BATCH, MAX_ROWS, Batch, SourceFile, SourceTable, field_names, too_many_rows
+from .table import BATCH, MAX_ROWS, RowBatch, SourceFile, SourceTable, field_names, too_many_rows
 
 TEXT_SUFFIXES = (".txt", ".md", ".markdown")
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
@@ -52,7 +52,7 @@ def read_texts(
     table.encoding = ", ".join(sorted({file.encoding for file in files}))
     files_read = 0
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[RowBatch]:
         nonlocal files_read
         for path, encoding, _ in files:
             files_read += 1
@@ -65,7 +65,7 @@ def read_texts(
                 continue
             heading = re.search(r"(?:^|[\r\n])# +([^\r\n]+)", text[:2000])
             key = path.name if path == root else path.relative_to(root).as_posix()
-            yield Batch([(key, heading[1].strip() if heading else path.stem, text)], [files_read])
+            yield RowBatch([(key, heading[1].strip() if heading else path.stem, text)], [files_read])
 
     table.batches, table.share_read = batches(), lambda: files_read / len(files)
     return table
@@ -120,12 +120,12 @@ def _filled(table: SourceTable, keys: list[str], count: int, groups: Iterable[li
     table.remember(shape)
     done = 0
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[RowBatch]:
         nonlocal done
         for records in groups:
             rows = [[cell_of(record[key]) if key in record else None for key in keys] for record in records]
             first, done = done + 1, done + len(rows)
-            yield Batch(rows, range(first, done + 1))
+            yield RowBatch(rows, range(first, done + 1))
 
     table.fields, table.all_text = field_names(keys, table.path), False
     table.batches, table.share_read = batches(), lambda: done / count

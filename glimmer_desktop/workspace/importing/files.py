@@ -17,7 +17,7 @@ from .choices import NO_CHOICES, Choices, TableError
 from .columns import Columns
 from .kept import Kept
 from .table import Row, SourceTable
-from .totals import Totals
+from .totals import TotalRows
 
 _KEY_NAME = lazy(r"(?:^|[\W_])(?:id|key|no|nr|number|ref|reference|code)\.?$|^#$|(?-i:[a-z]I[dD])$", re.IGNORECASE)
 
@@ -53,7 +53,7 @@ class StagedTable(NamedTuple):
 def stage(staging: Workspace, table: SourceTable, digest: str, on_progress: OnProgress) -> StagedTable:
     """Read a table into a collection of the staging database."""
     collection = staging.create(_name_for(table), table.fields[0], tuple(table.fields))
-    columns, totals = Columns(table), Totals(table, staging, collection)
+    columns, totals = Columns(table), TotalRows(table, staging, collection)
     for batch in table.batches:
         staging.insert(collection, batch.rows)
         columns.see(totals.without_suspects(batch))

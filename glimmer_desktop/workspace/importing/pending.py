@@ -19,7 +19,7 @@ from .copying import copy_in, reveal
 from .decoding import require_known
 from .files import Layout, OnProgress, StagedTable, first_free, layout_text, stage
 from .kept import keep, recalled
-from .sources import Source, file_errors_reported, sources_in
+from .sources import ImportSource, file_errors_reported, sources_in
 from .staging import Staging, clear_abandoned
 from .table import Guidance
 from .unread import Unread, note_unread
@@ -39,7 +39,7 @@ class Added(NamedTuple):
 
 
 # The last word on an import, such as its marks. It runs in the transaction that publishes it, and may raise to refuse.
-Finish = Callable[[Workspace, list[Added]], None]
+LastStep = Callable[[Workspace, list[Added]], None]
 
 
 class _File(NamedTuple):
@@ -106,7 +106,7 @@ class PendingImport:
             _check_kinds(target, added, choices, partly=bool(self.unread))
         return added
 
-    def _read_source(self, source: Source, stored: list[Collection], on_progress: OnProgress) -> None:
+    def _read_source(self, source: ImportSource, stored: list[Collection], on_progress: OnProgress) -> None:
         if (digest := source.digest()) in self._files:
             return
         known, choices = _read_from(digest, stored), self._choices
@@ -130,7 +130,7 @@ class PendingImport:
             with self._target() as target:
                 yield target
 
-    def publish(self, finish: Finish, on_progress: OnProgress) -> list[Added]:
+    def publish(self, finish: LastStep, on_progress: OnProgress) -> list[Added]:
         """Put what was read in the workspace. Names and repeated files are settled anew, by what it holds by then."""
         finish = partial(self._finish, finish)
         if self._path.exists() or (added := self._publish_as_new(finish)) is None:
@@ -144,11 +144,11 @@ class PendingImport:
         tables = (table for file in self._files.values() if file.anew or not file.known for table in file.tables)
         keep({shape: kept for table in tables for shape, kept in table.to_keep.items()})
 
-    def _finish(self, finish: Finish, workspace: Workspace, added: list[Added]) -> None:
+    def _finish(self, finish: LastStep, workspace: Workspace, added: list[Added]) -> None:
         note_unread(workspace, self.unread, [file.path for file in self._files.values()])
         finish(workspace, added)
 
-    def _publish_as_new(self, finish: Finish) -> list[Added] | None:
+    def _publish_as_new(self, finish: LastStep) -> list[Added] | None:
         """Make the staging database the workspace. None if another window or command has just made it."""
         staging = self._staged
         staging.flush()
@@ -163,7 +163,7 @@ class PendingImport:
             staging.become(self._path)
         return added
 
-    def _publish_into(self, target: SavedWorkspace, finish: Finish, on_progress: OnProgress) -> list[Added]:
+    def _publish_into(self, target: SavedWorkspace, finish: LastStep, on_progress: OnProgress) -> list[Added]:
         staging, counts = self._staged, self._counts(target)
         staging.note_target(self.name)
         copies: dict[int, int] = {}  # For the number of each staged collection, that of its copy.
@@ -296,6 +296,6 @@ def _stored(target: Workspace, added: Added, copies: Mapping[int, int]) -> Added
     return added._replace(collection=collection)
 
 
-def _finished(workspace: Workspace, added: list[Added], finish: Finish) -> list[Added]:
+def _finished(workspace: Workspace, added: list[Added], finish: LastStep) -> list[Added]:
     finish(workspace, added)
     return [entry._replace(collection=workspace.current(entry.collection)) for entry in added]

@@ -10,7 +10,7 @@ from ...regexes import lazy
 from .choices import TableError
 from .header import FilledRow, Header, header_of, lines_of
 from .kept import headless_shape, shape_of
-from .table import BATCH, MAX_ROWS, Batch, Row, SourceTable, field_names, shown, too_many_rows
+from .table import BATCH, MAX_ROWS, Row, RowBatch, SourceTable, field_names, shown, too_many_rows
 
 SAMPLE = 200
 _SHOWN_FIRST = 30
@@ -52,7 +52,7 @@ def from_rows(table: SourceTable, rows: Iterable[Row]) -> SourceTable:
     usual_width = Counter(len(line.cells) for line in [*below, *header.rows]).most_common(1)[0][0]
     body = _Body(table, header.rows[0].cells if header.rows else [], width, columns, usual_width)
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[RowBatch]:
         yield from body.batches(chain(sample[skipped:], rest), skipped + 1)
         offsets = None if header_rows is None else tuple(number - header_rows[0] for number in header_rows)
         table.remember(shape_of(header.rows[0].cells) if header.rows else headless, offsets, sorted(unwanted))
@@ -151,7 +151,7 @@ class _Body:
         self._uneven_forgotten = 0
         self._header_width = width
 
-    def batches(self, rest: Iterator[Row], first: int) -> Iterator[Batch]:
+    def batches(self, rest: Iterator[Row], first: int) -> Iterator[RowBatch]:
         rows: list[Row] = []
         numbers: list[int] = []
         count = 0
@@ -164,7 +164,7 @@ class _Body:
             numbers += batch.numbers
             # The latest rows wait until it is known whether they are the last.
             if len(rows) > BATCH:
-                yield Batch(rows[:-_MOST_FOOTERS], numbers[:-_MOST_FOOTERS])
+                yield RowBatch(rows[:-_MOST_FOOTERS], numbers[:-_MOST_FOOTERS])
                 del rows[:-_MOST_FOOTERS], numbers[:-_MOST_FOOTERS]
                 # Of the uneven rows that have gone, the note needs only the first and their count.
                 for number in [number for number in self._uneven if number < numbers[0]][1:]:
@@ -174,16 +174,16 @@ class _Body:
         if self._table.choices.totals != "keep":
             self._drop_footers(rows, numbers)
         self._note_oddities()
-        yield Batch(rows, numbers)
+        yield RowBatch(rows, numbers)
 
-    def _records_in(self, chunk: list[Row], numbers: range) -> Batch:
+    def _records_in(self, chunk: list[Row], numbers: range) -> RowBatch:
         """Nearly every chunk is regular, so each step first looks for trouble without a loop in Python."""
         columns = self._even_columns(chunk) or _columns_of(list(map(self._fitted, chunk, numbers)))
         rows: list[Row] = list(zip(*columns, strict=True))
         if all(map(any, rows)) and not (self._names[0] and self._names[0] in "\n".join(columns[0]).casefold()):
-            return Batch(rows, numbers)
+            return RowBatch(rows, numbers)
         kept = [at for at, row in enumerate(rows) if any(row) and not self._repeats_header(row, numbers[at])]
-        return Batch([rows[at] for at in kept], [numbers[at] for at in kept])
+        return RowBatch([rows[at] for at in kept], [numbers[at] for at in kept])
 
     def _even_columns(self, chunk: list[Row]) -> list[list[str]] | None:
         """A column for each field, if all rows have a usual width and nothing in the margins."""

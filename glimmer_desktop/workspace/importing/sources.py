@@ -31,7 +31,7 @@ _MARKUP_START = lazy(r"\s*<(?:!doctype html|html|head|meta|body|style|table|\?xm
 _Reader = Callable[[SourceFile], Iterator[SourceTable]]
 
 
-class Source(NamedTuple):
+class ImportSource(NamedTuple):
     """A file of tables, or text files that make one table together."""
 
     path: Path
@@ -55,9 +55,9 @@ class Source(NamedTuple):
             yield documents.read_texts(name, self.path, self.files, on_unread)
 
 
-def sources_in(paths: Sequence[Path], guidance: Guidance) -> tuple[list[Source], list[Unread]]:
+def sources_in(paths: Sequence[Path], guidance: Guidance) -> tuple[list[ImportSource], list[Unread]]:
     """What there is to read in these files and folders, and each file that cannot be read."""
-    sources: list[Source] = []
+    sources: list[ImportSource] = []
     unread: list[Unread] = []
     for path in paths:
         with file_errors_reported(path):
@@ -78,7 +78,7 @@ def sources_in(paths: Sequence[Path], guidance: Guidance) -> tuple[list[Source],
         if sum(text.path.stat().st_size for text in texts) > MAX_BYTES:
             raise BadInputError(f"{path}: its texts are larger than the limit of {MAX_BYTES // 10**6:,} MB in all.")
         if texts:
-            sources.append(Source(path, texts))
+            sources.append(ImportSource(path, texts))
         sources += [source for source in found if source.reader]
     return sources, unread
 
@@ -113,7 +113,7 @@ def _files_in(folder: Path, unread: list[Unread]) -> Iterator[Path]:
         yield from (Path(parent, name) for name in names if not name.startswith((".", "~$")))
 
 
-def _source(path: Path, guidance: Guidance) -> Source:
+def _source(path: Path, guidance: Guidance) -> ImportSource:
     if not path.is_file():
         raise _other_kind(path)
     if re.search("[\ud800-\udfff]", f"{path}{path.resolve()}"):
@@ -130,7 +130,7 @@ def _source(path: Path, guidance: Guidance) -> Source:
         reader, limit = _reader_of_text(file)
     if path.stat().st_size > limit:
         raise BadInputError(f"{path}: it is larger than the limit of {limit // 10**6:,} MB.")
-    return Source(path, (file,), reader)
+    return ImportSource(path, (file,), reader)
 
 
 def _is_workbook(path: Path) -> bool:

@@ -13,7 +13,7 @@ from ...errors import GlimmerError, StorageError
 from ...storage.database import reported
 from ...storage.folder import home
 from ..folder import folder_lock, path_of, remove_files
-from ..saved import SavedWorkspace, WorkspaceFile
+from ..saved import FileWorkspace, SavedWorkspace
 from .copying import discard_copies
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _DATABASE = "records.sqlite"
 _TARGET = "target"
 
 
-class Staging(WorkspaceFile):
+class Staging(FileWorkspace):
     """A workspace that only its own import knows of. Closing it removes all that has not been published."""
 
     def __init__(self) -> None:

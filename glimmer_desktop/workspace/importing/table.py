@@ -18,7 +18,7 @@ BATCH = 2000
 Row = Sequence[Any]
 
 
-class Batch(NamedTuple):
+class RowBatch(NamedTuple):
     """Some rows of a table, each with a cell for every field."""
 
     rows: Sequence[Row]
@@ -71,7 +71,7 @@ class SourceTable:
     # Says where a row is, in the words that suit its file: "line 12".
     place: Callable[[int], str]
     fields: list[str] = field(default_factory=list)
-    batches: Iterator[Batch] = field(default_factory=lambda: iter(()))
+    batches: Iterator[RowBatch] = field(default_factory=lambda: iter(()))
     # Whether every cell is text. If not, cells are as the workspace stores them.
     all_text: bool = True
     # Whether 1,234 and 1.234 are as likely to mean the one as the other, as where commas do not separate the fields.

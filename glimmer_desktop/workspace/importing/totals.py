@@ -14,7 +14,7 @@ from ..survey import number_sql
 from .choices import Choices
 from .columns import Columns
 from .header import sort_of
-from .table import Batch, Row, SourceTable, shown
+from .table import Row, RowBatch, SourceTable, shown
 
 _HINT = lazy("tota|sum|gesamt|toplam|razem|celkem|итого|計|计|합계")
 _WORD = lazy(rf"\b(?:{WORDS_FOR_TOTAL})\b", re.IGNORECASE)
@@ -73,7 +73,7 @@ class _Sums(NamedTuple):
         return list(found.items())
 
 
-class Totals:
+class TotalRows:
     """Suspects are stored with all other rows, but have no say in their columns' kinds until they are cleared."""
 
     def __init__(self, table: SourceTable, workspace: Workspace, collection: Collection) -> None:
@@ -82,7 +82,7 @@ class Totals:
         self._first_rows: list[Row] = []
         self._rows = 0
 
-    def without_suspects(self, batch: Batch) -> Batch:
+    def without_suspects(self, batch: RowBatch) -> RowBatch:
         first, self._rows = self._rows + 1, self._rows + len(batch.rows)
         if not self._table.all_text or self._table.choices.totals == "keep":
             return batch
@@ -101,7 +101,7 @@ class Totals:
             return batch
         self._suspects += found.values()
         kept = [at for at in range(len(starts)) if at not in found]
-        return Batch([batch.rows[at] for at in kept], [batch.numbers[at] for at in kept])
+        return RowBatch([batch.rows[at] for at in kept], [batch.numbers[at] for at in kept])
 
     def settle(self, columns: Columns) -> None:
         """Delete the suspects that add up the rows above them, and show the others to `columns`."""
@@ -129,7 +129,7 @@ class Totals:
         gone = {suspect.rowid for suspect in totals}.union(subtotals)
         self._database.executemany(f"DELETE FROM {self._collection.table} WHERE rowid = ?", [(at,) for at in gone])
         cleared = [suspect for suspect in self._suspects if suspect.rowid not in gone]
-        columns.see(Batch([suspect.row for suspect in cleared], [suspect.number for suspect in cleared]))
+        columns.see(RowBatch([suspect.row for suspect in cleared], [suspect.number for suspect in cleared]))
         if totals:
             table.left_out.update(suspect.number for suspect in totals)
             table.note_left_out("as a total", totals[0].number, totals[0].row, len(gone) - 1)

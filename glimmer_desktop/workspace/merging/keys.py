@@ -13,7 +13,7 @@ from .columns import Export, Pair, field_named
 
 _EXAMPLES = 5
 # The values of a record's key fields. It is empty if all of them are.
-Identity = tuple[str, ...]
+RecordIdentity = tuple[str, ...]
 
 
 class KeyNeededError(BadInputError):
@@ -27,7 +27,7 @@ class KeyNeededError(BadInputError):
         self.fields, self.candidates = fields, candidates
 
 
-class Part(NamedTuple):
+class ExportPart(NamedTuple):
     """A table of the export, with a pair for each of its columns."""
 
     export: Export
@@ -43,7 +43,7 @@ class Matches(NamedTuple):
     # The row number of each record that the collection has now, by id.
     rows: dict[str, int]
     # The key of each record by id, where the id is only a row number.
-    names: dict[str, Identity]
+    names: dict[str, RecordIdentity]
 
 
 class _UnfitKeyError(BadInputError):
@@ -53,7 +53,9 @@ class _UnfitKeyError(BadInputError):
 class Matcher:
     """Matches the rows of an export with a collection's records, by the keys that those had in the last export."""
 
-    def __init__(self, workspace: Workspace, collection: Collection, baseline: Baseline, parts: Sequence[Part]) -> None:
+    def __init__(
+        self, workspace: Workspace, collection: Collection, baseline: Baseline, parts: Sequence[ExportPart]
+    ) -> None:
         self._workspace, self._collection, self._baseline, self._parts = workspace, collection, baseline, parts
         self._shared = [field for field in collection.fields if all(field in part.pairs for part in parts)]
 
@@ -94,7 +96,7 @@ class Matcher:
         present, deleted, rows = self._records(key)
         _require_distinct(self._collection.name, key, list(present.values()), lambda: self._whole_records(present))
         # Records that are alike in every way are matched in turn, those that are still here first.
-        waiting: dict[Identity, list[str]] = {}
+        waiting: dict[RecordIdentity, list[str]] = {}
         for id_, identity in reversed((present | deleted).items()):
             waiting.setdefault(identity, []).append(id_)
         ids = [[found.pop() if (found := waiting.get(identity)) else None for identity in part] for part in exported]
@@ -115,7 +117,9 @@ class Matcher:
             return count()
         return map(self._records(tuple(self._shared))[0].get, ids)
 
-    def _records(self, key: tuple[str, ...]) -> tuple[dict[str, Identity], dict[str, Identity], dict[str, int]]:
+    def _records(
+        self, key: tuple[str, ...]
+    ) -> tuple[dict[str, RecordIdentity], dict[str, RecordIdentity], dict[str, int]]:
         """By id: the identities of the records that are here, those of the deleted ones, and the row numbers."""
         collection, baseline = self._collection, self._baseline
         pairs = [self._parts[0].pairs[field] for field in key]
@@ -136,20 +140,20 @@ class Matcher:
         return present, deleted, rows
 
 
-def _identities(part: Part, key: Sequence[str]) -> Iterator[Identity]:
+def _identities(part: ExportPart, key: Sequence[str]) -> Iterator[RecordIdentity]:
     staged, pairs = part.export.collection, [part.pairs[field] for field in key]
     columns = ", ".join(staged.column(pair.column) for pair in pairs)
     for cells in part.export.workspace.database.execute(f"SELECT {columns} FROM {staged.table} ORDER BY rowid"):
         yield _identity(pairs, list(map(Pair.spelt, pairs, cells)))
 
 
-def _identity(pairs: Sequence[Pair], cells: Sequence[Any]) -> Identity:
+def _identity(pairs: Sequence[Pair], cells: Sequence[Any]) -> RecordIdentity:
     identity = tuple(map(Pair.identity, pairs, cells))
     return identity if any(identity) else ()
 
 
 def _require_distinct(
-    where: str, key: Sequence[str], identities: list[Identity], wholes: Callable[[], Iterable[Hashable]]
+    where: str, key: Sequence[str], identities: list[RecordIdentity], wholes: Callable[[], Iterable[Hashable]]
 ) -> None:
     """Refuse empty and repeated keys, since a merge would have to drop a row or guess which record it is.
 

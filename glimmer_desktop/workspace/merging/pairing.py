@@ -8,13 +8,13 @@ from ..kinds import NUMBERS, TEXT
 from ..reshaping import Reshaping
 from ..store import Collection, Workspace
 from .columns import Export, field_named, kind_after, own_fields, paired, shared_columns, units_of
-from .keys import Part
+from .keys import ExportPart
 
 
 class Pairing(NamedTuple):
     """An export's tables with their columns paired, and what merging them does to the collection's description."""
 
-    parts: list[Part]
+    parts: list[ExportPart]
     reshaping: Reshaping
     notes: list[str]
 
@@ -40,7 +40,7 @@ def pairing_of(workspace: Workspace, collection: Collection, exports: Sequence[E
                     f"{field} would mix {', '.join(sorted(units))}, which cannot be added up. It becomes text."
                 )
     parts = [
-        Part(
+        ExportPart(
             export, {f: paired(f, column, kinds[f], export.collection.kinds.get(column)) for f, column in found.items()}
         )
         for export, found in zip(exports, columns, strict=True)

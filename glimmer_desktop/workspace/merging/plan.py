@@ -57,7 +57,7 @@ class Merged(NamedTuple):
     summary: str
 
 
-class Plan(msgspec.Struct):
+class MergePlan(msgspec.Struct):
     """All that merging one export would do to a collection, as that was when the plan was made."""
 
     collection: Collection

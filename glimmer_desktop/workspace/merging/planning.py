@@ -18,9 +18,9 @@ from ...protocol.conversation import Json
 from ..saved import SavedWorkspace
 from .baseline import Cells, baseline_of
 from .columns import Export, Pair, best_reading, own_fields, paired, text_of
-from .keys import Matcher, Matches, Part
+from .keys import ExportPart, Matcher, Matches
 from .pairing import pairing_of
-from .plan import Conflict, Plan
+from .plan import Conflict, MergePlan
 
 _BATCH = 2000
 _Row = Sequence[Any]
@@ -32,7 +32,7 @@ def plan_merge(
     exports: Sequence[Export],
     key: Sequence[str] = (),
     on_progress: Callable[[float], None] = lambda share: None,
-) -> Plan:
+) -> MergePlan:
     """What merging the export would do. Several tables are parts of one export. It writes nothing and locks nothing."""
     with workspace.reporting(), _one_moment(workspace), garbage.paused():
         collection = workspace.collection(name)
@@ -41,7 +41,7 @@ def plan_merge(
         baseline = baseline_of(workspace.journal, collection)
         parts, reshaping, notes = pairing_of(workspace, collection, exports)
         matches = Matcher(workspace, collection, baseline, parts).match(key)
-        plan = Plan(
+        plan = MergePlan(
             collection,
             workspace.id,
             workspace.journal.standing(),
@@ -67,7 +67,7 @@ def _one_moment(workspace: SavedWorkspace) -> Iterator[None]:
 class _Comparison:
     """Fills in a plan, and moves its baseline on to what the export says."""
 
-    def __init__(self, workspace: SavedWorkspace, plan: Plan, matches: Matches) -> None:
+    def __init__(self, workspace: SavedWorkspace, plan: MergePlan, matches: Matches) -> None:
         self._workspace, self._plan, self._matches = workspace, plan, matches
         self._collection, self._baseline = plan.collection, plan.baseline
         self._fields = plan.collection.fields + plan.reshaping.added
@@ -76,7 +76,7 @@ class _Comparison:
         taken = (*matches.rows, *plan.baseline.cells) if plan.collection.numbered else ()
         self._row_numbers = count(max((int(id_) for id_ in taken if id_.isdecimal()), default=0) + 1)
 
-    def compare(self, parts: Sequence[Part], on_progress: Callable[[float], None]) -> None:
+    def compare(self, parts: Sequence[ExportPart], on_progress: Callable[[float], None]) -> None:
         plan, done, total = self._plan, 0, sum(map(len, self._matches.ids))
         for part, ids in zip(parts, self._matches.ids, strict=True):
             pairs = self._best_pairs(part, ids)
@@ -99,7 +99,7 @@ class _Comparison:
             key = " + ".join(self._matches.key)
             plan.notes.append(f"No {key} of the export is in {self._collection.name}. Check that it is the right file.")
 
-    def _best_pairs(self, part: Part, ids: list[str | None]) -> list[Pair]:
+    def _best_pairs(self, part: ExportPart, ids: list[str | None]) -> list[Pair]:
         """The pairs to compare, each with the reading that the first records bear out."""
         pairs = list(part.pairs.values())
         matched = [(id_, ours, theirs) for id_, ours, theirs in next(self._batches(part.export, pairs, ids)) if ours]
