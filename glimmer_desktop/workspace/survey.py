@@ -93,7 +93,7 @@ class SurveyedColumn:
         query = f"SELECT count(*) FROM {self._table} WHERE ({self._is_filled}) IS NOT true"
         return int(self._values(query)[0])
 
-    def notes_on_sums(self, read: Iterable["Column"]) -> list[str]:
+    def notes_on_sums(self, read: Iterable["SurveyedColumn"]) -> list[str]:
         """What must be said of a figure that is worked out from this column, by a query that reads those."""
         fields = {column.field for column in read if column.collection.name == self.collection.name}
         return notes_on_sums(self._workspace, self.collection, fields)
