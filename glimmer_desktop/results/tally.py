@@ -16,6 +16,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     failed: int = 0
     cut_off: int = 0
     finished: int = 0
+    not_run: int = 0
     errors: int = 0
     job_done: int = 0
     saw_secret: int = 0
