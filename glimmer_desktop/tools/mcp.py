@@ -17,7 +17,7 @@ from ..ledger.records import Change, Origin
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
 from ..runtimes.builtin.children import user_environment
-from .mcp_config import McpServer, place_of, resolved, says_of, without_switches
+from .mcp_config import McpServer, load_config, place_of, resolved, says_of, without_switches
 from .schemas import schema_fault
 from .tool import Prepared, Result, Risk, Traits, failure
 
@@ -239,3 +239,16 @@ class McpServers:
 
         await asyncio.gather(*map(start, self._sessions.values()))
         return list(self._sessions.values())
+
+
+async def tools_of(name: str, path: Path | None = None) -> list[ListedTool]:
+    """The tools of one configured server, which is started, asked and stopped. `path` is a file of settings."""
+    servers = load_config(path)
+    if name not in servers:
+        raise BadInputError(f"There is no MCP server named {name}. The servers are: {', '.join(servers) or 'none'}.")
+    session = McpSession(name, servers[name])
+    try:
+        await session.start()
+        return session.listed
+    finally:
+        await session.stop()

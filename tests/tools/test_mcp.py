@@ -10,7 +10,7 @@ import pytest
 
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.tools import mcp_config
-from glimmer_desktop.tools.mcp import McpSession, McpTool
+from glimmer_desktop.tools.mcp import McpSession, McpTool, tools_of
 from glimmer_desktop.tools.mcp_config import McpServer
 from tests.rig.scripts import answering, calling
 from tests.rig.servers import free_port
@@ -125,3 +125,10 @@ def test_keys_in_the_pasted_json_are_not_written_to_the_file():
 def test_json_of_another_shape_is_refused(text):
     with pytest.raises(BadInputError):
         mcp_config.parse_config(text, "JSON")
+
+
+def test_a_configured_servers_tools_can_be_listed_by_its_name():
+    mcp_config.save_config({"rig": McpServer(sys.executable, (RIG,))})
+    assert asyncio.run(tools_of("rig"))[0].spec.name == "rig.echo"
+    with pytest.raises(BadInputError, match="The servers are: rig"):
+        asyncio.run(tools_of("other"))
