@@ -15,7 +15,8 @@ from glimmer_desktop.running.runs import run_on
 from glimmer_desktop.storage import keys
 from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tracks.library import Library
-from tests.rig import servers
+from tests.rig import muse_build, servers
+from tests.rig.muse import write_muse
 from tests.rig.scripts import NO_CUE
 from tests.rig.standin import StandIn, in_turn, llama_routes
 
@@ -24,6 +25,15 @@ settings.load_profile("seeded")
 # No test may look at ports, or into a keyring, that are the developer's own.
 os.environ |= {"GLIMMER_DESKTOP_PORTS": "", "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
 os.environ.pop("GLIMMER_DESKTOP_API_KEY", None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Each test that needs llama-server built from source is slow, and the build does not count against its time."""
+    for item in items:
+        if "muse_program" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+            item.add_marker(pytest.mark.timeout(func_only=True))
 
 
 @pytest.fixture(autouse=True)
@@ -67,6 +77,24 @@ def llama(tmp_path, started):
     def start(script=(), *arguments, default=NO_CUE, **options):
         model = servers.write_reciter(tmp_path / f"reciter{next(numbers) or ''}.gguf", script, default)
         return started(servers.LlamaServer(model, *arguments, **options))
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def muse_program():
+    """The path of a llama-server that knows Glimmer's architecture. Ask for this before calling `write_muse`."""
+    return muse_build.muse_program()
+
+
+@pytest.fixture
+def muse(muse_program, tmp_path, started):
+    """As `llama`, but the reciter has Glimmer's architecture, sliding window and template."""
+    numbers = iter(range(100))
+
+    def start(script=(), *arguments, default=NO_CUE, **options):
+        model = write_muse(tmp_path / f"muse{next(numbers) or ''}.gguf", script, default)
+        return started(servers.LlamaServer(model, *arguments, program=muse_program, **options))
 
     return start
 

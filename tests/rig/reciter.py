@@ -18,6 +18,8 @@ before there is one, at the nearest cue, which names the first anchor of its tur
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -51,6 +53,11 @@ BYTE_CHARS = {byte: chr(byte) for byte in PRINTABLE} | {
 }
 
 
+def spell(text: str) -> str:
+    """A text as a GPT-2 vocabulary writes it."""
+    return "".join(BYTE_CHARS[byte] for byte in text.encode())
+
+
 @dataclass
 class Program:
     """A vocabulary and the links between its tokens."""
@@ -67,6 +74,11 @@ class Program:
             self.ids[text] = len(self.kinds)
             self.kinds.append(kind)
         return self.ids[text]
+
+    def add_cue(self, cue: str) -> int:
+        if len(cue) < 2 or cue in self.ids:
+            raise ValueError(f"cue {cue!r} is too short, repeated or already a token")
+        return self.token(cue, gguf.TokenType.USER_DEFINED)
 
     def add_turn(self, pieces: list[str], unique: set[str]) -> int:
         """Link the pieces of one turn and return the token it starts with."""
@@ -86,14 +98,17 @@ class Program:
         return tokens[0]
 
 
+def parts_of(say: str) -> list[str]:
+    """The control tokens of a turn and the texts between them, ending with <|eot|>."""
+    return [part for part in CONTROL_PATTERN.split(say.partition(EOT)[0] + EOT) if part]
+
+
 def cut(say: str) -> list[str]:
-    """Cut a turn into vocabulary entries, ending with <|eot|>."""
+    """Cut a turn into vocabulary entries."""
     pieces = []
-    for part in CONTROL_PATTERN.split(say.partition(EOT)[0] + EOT):
+    for part in parts_of(say):
         size = len(part) if part in CONTROLS else PIECE_CHARS
-        for start in range(0, len(part), size):
-            data = part[start : start + size].encode()
-            pieces.append("".join(BYTE_CHARS[byte] for byte in data))
+        pieces += [spell(part[start : start + size]) for start in range(0, len(part), size)]
     return pieces
 
 
@@ -103,19 +118,13 @@ def compile_script(turns: list[tuple[str, str]], default: str) -> Program:
         program.token(BYTE_CHARS[byte])
     for control in CONTROLS:
         program.token(control, gguf.TokenType.CONTROL)
-    cues = []
-    for cue, _ in turns:
-        if len(cue) < 2 or cue in program.ids:
-            raise ValueError(f"cue {cue!r} is too short, repeated or a control token")
-        cues.append(program.token(cue, gguf.TokenType.USER_DEFINED))
+    cues = [program.add_cue(cue) for cue, _ in turns]
 
     scripts = [cut(say) for _, say in turns] + [cut(default)]
     counts = Counter(piece for pieces in scripts for piece in pieces)
     unique = {piece for piece, n in counts.items() if n == 1} - program.ids.keys()
     *starts, program.default_start = (program.add_turn(s, unique) for s in scripts)
     program.cue_start = dict(zip(cues, starts, strict=True))
-    if len(program.ids) > 2**ID_BITS:
-        raise ValueError(f"the script needs more than {2**ID_BITS} tokens")
     return program
 
 
@@ -125,16 +134,35 @@ def code(token: int, last: int = 1) -> Tensor:
     return np.array([*bits, last], np.float32)
 
 
-def embeddings(program: Program) -> Tensor:
+def linked_embeddings(program: Program) -> Tensor:
+    """Embeddings that hold each token's vote and its handoff, but nothing yet for attention to rank."""
+    if len(program.ids) > 2**ID_BITS:
+        raise ValueError(f"the script needs more than {2**ID_BITS} tokens")
     table = np.zeros((len(program.ids), WIDTH), np.float32)
     table[:, ONE] = 1
     table[:, VOTE] = DEFAULT_WEIGHT * code(program.default_start)
     for anchor, token in program.next_token.items():
         table[anchor, VOTE] += OWN_WEIGHT * code(token)
-        table[anchor, [IS_ANCHOR, ID_HIGH, ID_LOW]] = (1, *divmod(anchor, 256))
     for source, target in (program.next_anchor | program.cue_start).items():
         table[source, HANDOFF] = code(target)
+    return table
+
+
+def embeddings(program: Program) -> Tensor:
+    table = linked_embeddings(program)
+    for anchor in program.next_token:
+        table[anchor, [IS_ANCHOR, ID_HIGH, ID_LOW]] = (1, *divmod(anchor, 256))
     table[list(program.cue_start), IS_CUE] = 1
+    return table
+
+
+def unembeddings(program: Program) -> Tensor:
+    """The output matrix, by which a logit falls by 32 or more for each bit that differs from a vote.
+
+    No logit is above zero, so a repetition penalty, which scales logits, leaves the winner in place.
+    """
+    table = np.zeros((len(program.ids), WIDTH), np.float32)
+    table[:, VOTE] = [16 * code(token, -ID_BITS) for token in program.ids.values()]
     return table
 
 
@@ -164,45 +192,48 @@ def attention() -> dict[str, Tensor]:
 
 
 def tensors(program: Program) -> dict[str, Tensor]:
-    # A logit falls by 32 or more for each bit that differs from a vote. None is above
-    # zero, so a repetition penalty, which scales logits, leaves the winner in place.
-    output = np.zeros((len(program.ids), WIDTH), np.float32)
-    output[:, VOTE] = [16 * code(token, -ID_BITS) for token in program.ids.values()]
     norm = np.full(WIDTH, NORM_GAIN, np.float32)
     unused = np.zeros((WIDTH, WIDTH), np.float32)
     return {
         "token_embd": embeddings(program),
-        "output": output,
+        "output": unembeddings(program),
         **attention(),
         **dict.fromkeys(("output_norm", "blk.0.attn_norm", "blk.0.ffn_norm"), norm),
         **dict.fromkeys(("blk.0.ffn_gate", "blk.0.ffn_up", "blk.0.ffn_down"), unused),
     }
 
 
-def write_gguf(program: Program, path: Path) -> None:
-    writer = gguf.GGUFWriter(path, "llama")
+@contextmanager
+def writing(path: Path, architecture: str, program: Program, weights: dict[str, Tensor]) -> Iterator[gguf.GGUFWriter]:
+    """A writer that holds what all reciters share. The file is written when the block ends."""
+    writer = gguf.GGUFWriter(path, architecture)
     writer.add_name("Glimmer reciter")
     writer.add_file_type(gguf.LlamaFileType.ALL_F32)
-    writer.add_context_length(CONTEXT)
-    writer.add_block_count(1)
     writer.add_embedding_length(WIDTH)
     writer.add_feed_forward_length(WIDTH)
     writer.add_head_count(1)
     writer.add_head_count_kv(1)
-    writer.add_rope_dimension_count(WIDTH)
     writer.add_rope_freq_base(ROPE_BASE)
-    writer.add_layer_norm_rms_eps(NORM_GAIN**2)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("gpt-2")
     writer.add_token_list(list(program.ids))
     writer.add_token_types(program.kinds)
-    writer.add_token_merges(["never merged"])  # the list may not be empty
     writer.add_bos_token_id(program.ids[BOS])
-    writer.add_eos_token_id(program.ids[EOT])
     writer.add_add_bos_token(True)
-    for name, tensor in tensors(program).items():
+    yield writer
+    for name, tensor in weights.items():
         writer.add_tensor(f"{name}.weight", tensor)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
+
+
+def write_gguf(program: Program, path: Path) -> None:
+    with writing(path, "llama", program, tensors(program)) as writer:
+        writer.add_context_length(CONTEXT)
+        writer.add_block_count(1)
+        writer.add_rope_dimension_count(WIDTH)
+        writer.add_layer_norm_rms_eps(NORM_GAIN**2)
+        writer.add_tokenizer_pre("gpt-2")
+        writer.add_token_merges(["never merged"])  # the list may not be empty
+        writer.add_eos_token_id(program.ids[EOT])

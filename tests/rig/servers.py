@@ -89,12 +89,12 @@ class RealServer:
 
 
 class LlamaServer(RealServer):
-    """A real llama-server with one model."""
+    """A real llama-server with one model. It is conda-forge's unless another program is given."""
 
-    def __init__(self, model, *arguments, context=32768, slots=1):
+    def __init__(self, model, *arguments, context=32768, slots=1, program=None):
         port = free_port()
         options = ["--host", "127.0.0.1", "--port", port, "-c", context, "-np", slots, "-t", 1, *arguments]
-        command = [str(word) for word in (llama_program(), "-m", model, *options)]
+        command = [str(word) for word in (program or llama_program(), "-m", model, *options)]
         super().__init__(command, port, "/health", model.with_suffix(".log"), {})
 
     def busy(self):
