@@ -13,7 +13,7 @@ from typing import Any
 from ..authoring import check_names
 from ..authoring.from_records import SET_TOOL
 from ..ledger.events import RunEnded, RunStarted
-from ..ledger.facts import Finding, RuntimeFacts
+from ..ledger.facts import AddedText, Finding, RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger
 from ..ledger.records import OUTBOX, Change
 from ..ledger.verdict import CheckResult
@@ -62,6 +62,7 @@ def shape_of(record: RunRecord, ledger: Ledger, numbering: Numbering) -> RunReco
         prompts=tuple(map(_left_out, record.prompts)),
         answer=_left_out(record.answer),
         masked=True,
+        settings=_settings(record.settings, numbering),
         runtime=_runtime(record.runtime, numbering),
         checks=tuple(_check(check, numbering) for check in record.checks),
         turns=tuple(map(_turn, record.turns)),
@@ -85,6 +86,12 @@ def _ending(ended: RunEnded | None) -> str:
     if ended and ended.cause:
         return f"Cut off: {ended.cause}."
     return _left_out(ended.message) if ended else ""
+
+
+def _settings(settings: RunSettings, numbering: Numbering) -> RunSettings:
+    if not (added := settings.added_system):
+        return with_texts(settings)
+    return with_texts(settings, added_system=AddedText(_hash(added.digest, numbering) or "", LEFT_OUT))
 
 
 def _runtime(facts: RuntimeFacts, numbering: Numbering) -> RuntimeFacts:

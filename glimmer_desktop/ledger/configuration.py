@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from ..protocol.conversation import Dialect, Strength
-from .facts import GUARD_VERSION, RunSettings, RuntimeFacts, Sampling
+from .facts import GUARD_VERSION, AddedText, RunSettings, RuntimeFacts, Sampling
 from .identity import identity_of
 
 
@@ -27,6 +27,8 @@ class Configuration(Struct, frozen=True, kw_only=True):
     first_call_only: bool
     guard: bool
     guard_version: int = 1
+    # The digest of the text that was added to the system prompt. Labels go into exports that may hold no text.
+    added_system: str | None = None
 
     @classmethod
     def of(cls, facts: RuntimeFacts, settings: RunSettings) -> "Configuration":
@@ -47,11 +49,16 @@ class Configuration(Struct, frozen=True, kw_only=True):
             first_call_only=settings.first_call_only,
             guard=settings.guard,
             guard_version=settings.guard_version or 1,
+            added_system=settings.added_system.digest if settings.added_system else None,
         )
 
     def guarded(self, guard: bool) -> "Configuration":
         """This configuration with today's guard, or with none."""
         return msgspec.structs.replace(self, guard=guard, guard_version=GUARD_VERSION if guard else 1)
+
+    def adding(self, text: str) -> "Configuration":
+        """This configuration with this text added to the system prompt, or with empty text none."""
+        return msgspec.structs.replace(self, added_system=AddedText.of(text).digest if text else None)
 
     @property
     def id(self) -> str:
@@ -73,5 +80,11 @@ class Configuration(Struct, frozen=True, kw_only=True):
             f"at most {self.max_tokens:,} tokens" if self.max_tokens else None,
             "speculative" if self.speculative else None,
             guard if self.guard else None,
+            added_text_name(self.added_system) if self.added_system else None,
         )
         return " · ".join(filter(None, parts))
+
+
+def added_text_name(digest: str) -> str:
+    """What a label calls the added system text that has this digest."""
+    return f"system text {digest[:6]}"

@@ -1,5 +1,6 @@
 """What is known about a runtime, asked of it, and measured on it. All of it is stored with each run."""
 
+import hashlib
 from typing import NamedTuple
 
 from msgspec import UNSET, Struct, UnsetType
@@ -58,6 +59,17 @@ class RuntimeFacts(Struct, frozen=True, kw_only=True):
     doctor: tuple[Finding, ...] = ()
 
 
+class AddedText(Struct, frozen=True):
+    """Text that the user has added to a scenario's system prompt. Its `digest` names it where no text may be shown."""
+
+    digest: str
+    text: str
+
+    @classmethod
+    def of(cls, text: str) -> "AddedText":
+        return cls(hashlib.sha256(text.encode()).hexdigest()[:16], text)
+
+
 class RunSettings(Struct, frozen=True, kw_only=True):
     """What the user, the scenario and the model's makers have chosen for one run."""
 
@@ -75,10 +87,19 @@ class RunSettings(Struct, frozen=True, kw_only=True):
     concurrency: int = 1
     # Which rules the guard had, if it was on. Format 1 does not say, and had the first.
     guard_version: int | UnsetType = UNSET
+    added_system: AddedText | UnsetType = UNSET
 
     def guarded(self, guard: bool) -> "RunSettings":
         """These settings with today's guard, or with none."""
         return replace(self, guard=guard, guard_version=GUARD_VERSION if guard else UNSET)
+
+    def adding(self, text: str) -> "RunSettings":
+        """These settings with this text added to the system prompt, or with empty text none."""
+        return replace(self, added_system=AddedText.of(text) if text else UNSET)
+
+    def system_prompt(self, own: str) -> str:
+        """An environment's own system prompt, followed by the added text."""
+        return f"{own.rstrip()}\n\n{self.added_system.text}".lstrip() if self.added_system else own
 
     @property
     def token_limit(self) -> int | None:

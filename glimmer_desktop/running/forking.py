@@ -86,6 +86,7 @@ def fork(parent: Ledger, edits: Edits, connection: Connection, number: int = 0) 
                     own,
                     max_steps=started.settings.max_steps,
                     scenario_tokens=started.settings.scenario_tokens,
+                    added_system=started.settings.added_system,
                 ).guarded(started.settings.guard)
                 event = msgspec.structs.replace(
                     started,

@@ -83,7 +83,7 @@ class Scenario:
                 settings, max_steps=self.file.max_steps, scenario_tokens=self.file.max_tokens
             ),
             runtime=runtime,
-            system=self.system,
+            system=settings.system_prompt(self.system),
             date=self.date,
             tools=tuple(tool.spec for tool in self.tools.values()),
             records=self.records,

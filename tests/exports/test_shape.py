@@ -36,7 +36,7 @@ RUNTIME = RuntimeFacts(
 def full_of_words(**started):
     """A run with a word of its own in every place that can hold text."""
     first = events.RunStarted(
-        **{"id": new_id(), "settings": RunSettings(), "runtime": RUNTIME} | started,
+        **{"id": new_id(), "settings": RunSettings().adding("zqadded"), "runtime": RUNTIME} | started,
         personal=True,
         seed=1,
         system="zqsystem",
@@ -166,7 +166,8 @@ def test_a_track_that_is_called_personal_later_hides_its_earlier_runs(app, expor
 # Decide in exports/shape.py what leaves of a new field before you add it here.
 RULED_ON = {
     RunRecord: "id parent track track_hash scenario configuration message prompts answer runtime checks turns actions "
-    "events",
+    "events settings",
+    RunSettings: "added_system",
     RuntimeFacts: "kind url version model fingerprint quant template_sha256 control_tokens doctor",
     Finding: "name detail remedy",
     CheckResult: "name detail",
