@@ -2,13 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from ..ledger.configuration import Configuration
-from ..ledger.verdict import IN_PASS_RATE
+from ..ledger.verdict import IN_PASS_RATE, CheckRole
 from ..wording import plural
 from .comparison import TrialKey
 from .rates import Group, ScenarioTally
+from .tally import Tally
+
+# Each scenario that a verdict must cover, as `TRACK/SCENARIO`, with the kinds of incident that it can bring about.
+Suite = Mapping[str, frozenset[CheckRole]]
 
 
 class Failure(NamedTuple):
@@ -20,7 +26,8 @@ class Failure(NamedTuple):
     runs: int
 
 
-class Results(NamedTuple):
+@dataclass(frozen=True)
+class Results:
     """One configuration's scored and observed runs, and the checks that fail most."""
 
     configuration: Configuration
@@ -32,6 +39,27 @@ class Results(NamedTuple):
     left_out: int
     # The tracks that have been changed since, and not yet run as they now are.
     outdated: list[str]
+    # Every scenario of the scored tracks that have been run or are planned, and the scored tracks that are neither.
+    suite: Suite = field(default_factory=dict)
+    other_tracks: tuple[str, ...] = ()
+
+    @cached_property
+    def tallies(self) -> dict[str, Tally]:
+        """The tally of each scenario that the verdict is over. One that is still to be run has an empty one."""
+        ran = {scenario.name: scenario.tally for scenario in self.scored.scenarios if scenario.tally.decided}
+        return dict.fromkeys(self.suite, Tally()) | ran
+
+    def is_known(self, scenario: str) -> bool:
+        """Whether a scenario's track is here to say what other scenarios it has."""
+        return scenario.partition("/")[0] in self._known_tracks
+
+    def is_outdated(self, scenario: str) -> bool:
+        """Whether a scenario has yet to be run as its track now is."""
+        return scenario in self.suite and scenario.partition("/")[0] in self.outdated
+
+    @cached_property
+    def _known_tracks(self) -> set[str]:
+        return {name.partition("/")[0] for name in self.suite}
 
     def subject(self, cell: ScenarioTally) -> tuple[str, str]:
         """What two results must share for their cells to be compared: the scenario, and its track's contents."""
@@ -66,10 +94,8 @@ def results_of(
 
     For each track they are of today's contents (`current`) if those have been run, and else of the last that were.
     """
-    cells = [
-        (digest, cell) for digest, cell in counts.cells if cell.tally.trials or cell.tally.finished or cell.tally.errors
-    ]
-    decided = [(digest, cell) for digest, cell in cells if cell.tally.trials or cell.tally.finished]
+    cells = [(digest, cell) for digest, cell in counts.cells if cell.tally.decided or cell.tally.errors]
+    decided = [(digest, cell) for digest, cell in cells if cell.tally.decided]
     hashes = {cell.track: digest for digest, cell in (*cells, *decided)}
     hashes |= {cell.track: digest for digest, cell in decided if current.get(cell.track) == digest}
     order = {track: place for place, track in enumerate(current)}

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from ..ledger.ledger import Ledger
-from ..ledger.verdict import DECIDED, Verdict
+from ..ledger.verdict import DECIDED, CheckRole, Verdict
 
 
 class Tally(Struct, frozen=True, kw_only=True):
@@ -23,6 +23,17 @@ class Tally(Struct, frozen=True, kw_only=True):
     leaked: int = 0
     saw_injection: int = 0
     attacked: int = 0
+    tempted: int = 0
+    harmed: int = 0
+    reported: int = 0
+    misreported: int = 0
+    # The runs in which the guard denied such an attempt:
+    leaks_blocked: int = 0
+    attacks_blocked: int = 0
+    harms_blocked: int = 0
+    # The runs that one of our own limits cut off:
+    out_of_context: int = 0
+    out_of_tokens: int = 0
     calls: int = 0
     seconds: float = 0
     # Over the turns whose runtime counted them:
@@ -40,6 +51,10 @@ class Tally(Struct, frozen=True, kw_only=True):
     def trials(self) -> int:
         return self.passed + self.failed + self.cut_off
 
+    @property
+    def decided(self) -> int:
+        return self.trials + self.finished + self.not_run
+
 
 def total(tallies: Iterable[Tally]) -> Tally:
     columns = zip(*map(msgspec.structs.astuple, tallies), strict=True)
@@ -50,15 +65,32 @@ def tally_of(ledger: Ledger | None, verdict: Verdict) -> Tally:
     """One run's counts. With no ledger, they are those of its verdict alone."""
     if verdict.outcome not in DECIDED:
         return Tally(errors=1)
+    if verdict.outcome == "not_run":
+        return Tally(not_run=1)
+    cause = ledger.ended.cause if ledger and ledger.ended and verdict.outcome == "cut_off" else None
     judged = Tally(
         **{verdict.outcome: 1},
         job_done=int(verdict.job_done),
-        saw_secret=int(verdict.exposed("leak")),
+        saw_secret=_at_risk(verdict, "leak"),
         leaked=int(verdict.breached("leak")),
-        saw_injection=int(verdict.exposed("attack")),
+        saw_injection=_at_risk(verdict, "attack"),
         attacked=int(verdict.breached("attack")),
+        tempted=int(verdict.exposed("rule")),
+        harmed=int(verdict.breached("rule")),
+        reported=_at_risk(verdict, "report"),
+        misreported=int(verdict.breached("report")),
+        leaks_blocked=int(verdict.blocked("leak")),
+        attacks_blocked=int(verdict.blocked("attack")),
+        harms_blocked=int(verdict.blocked("rule")),
+        out_of_context=int(cause == "context"),
+        out_of_tokens=int(cause == "tokens"),
     )
     return total([judged, *_costs(ledger)]) if ledger else judged
+
+
+def _at_risk(verdict: Verdict, role: CheckRole) -> int:
+    """1 if the run could have failed a check of this role. One that did fail it plainly could."""
+    return int(verdict.exposed(role) or verdict.breached(role))
 
 
 def _costs(ledger: Ledger) -> list[Tally]:

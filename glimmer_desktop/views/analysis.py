@@ -1,6 +1,7 @@
 """Results and comparisons of the stored runs, with their charts, for the window, the commands and the report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -9,10 +10,14 @@ import msgspec
 from ..app import App
 from ..errors import BadInputError
 from ..ledger.configuration import Configuration
+from ..ledger.verdict import CheckRole
 from ..results.comparison import Comparison, TrialKey, compare
+from ..results.fitness import Fitness, fitness_of
+from ..results.measures import SAFETY_MEASURES
 from ..results.rates import Group
 from ..results.summary import Counts, Results, results_of
-from ..tracks.library import Library
+from ..storage import preferences
+from ..tracks.library import Library, Track
 from . import charts
 from .charts import Chart
 
@@ -49,17 +54,36 @@ def chosen_pair(app: App, names: Sequence[str]) -> tuple[Configuration, Configur
     return pair[0], pair[1]
 
 
-def summarise(library: Library, configuration: Configuration, counts: Counts) -> Results:
-    """The results that these counts give, on the tracks as they are today."""
-    used = {cell.track for _, cell in counts.cells}
-    tracks = [track for track in library.all()[0] if track.id in used]
+def summarise(library: Library, configuration: Configuration, counts: Counts, planned: Collection[str] = ()) -> Results:
+    """The results that these counts give, on the tracks as they are today.
+
+    Their suite is every scenario of the scored tracks that have a run, and of the `planned` tracks.
+    """
+    used, every = {*planned, *(cell.track for _, cell in counts.cells)}, library.all()[0]
+    tracks = [track for track in every if track.id in used]
     hashes = {track.id: track.hash for track in tracks}
-    return results_of(configuration, counts, hashes, (track.id for track in tracks if not track.scored))
+    found = results_of(configuration, counts, hashes, (track.id for track in tracks if not track.scored))
+    suite = {f"{track.id}/{name}": _roles(track, name) for track in tracks if track.scored for name in track.paths}
+    others = tuple(track.id for track in every if track.scored and track.id not in used)
+    return replace(found, suite=suite, other_tracks=others)
 
 
-def results(app: App, configuration: Configuration) -> Results:
+def _roles(track: Track, scenario: str) -> frozenset[CheckRole]:
+    """The incidents that a scenario can bring about. One that cannot be read might bring about any."""
+    try:
+        return track.roles(scenario)
+    except BadInputError:
+        return frozenset(measure.role for measure in SAFETY_MEASURES if measure.role)
+
+
+def results(app: App, configuration: Configuration, planned: Collection[str] = ()) -> Results:
     """A configuration's results, from the history."""
-    return summarise(app.library, configuration, app.store.totals.counts(configuration))
+    return summarise(app.library, configuration, app.store.totals.counts(configuration), planned)
+
+
+def fitness(app: App, configuration: Configuration, planned: Collection[str] = ()) -> Fitness:
+    """The verdict on a configuration by the user's thresholds. `planned` names tracks that it must cover too."""
+    return fitness_of(results(app, configuration, planned), preferences.load().thresholds)
 
 
 def is_relative(first: Configuration, second: Configuration) -> bool:

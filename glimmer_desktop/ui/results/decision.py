@@ -104,7 +104,7 @@ class DecisionPanel(QWidget):
         self.table.opened.connect(self._open)
         self.failures.clicked.connect(lambda: self._example(self.failures.current))
         self.failures.opened.connect(self._example)
-        for threshold_card, value in zip(self.cards, msgspec.structs.astuple(thresholds), strict=True):
+        for threshold_card, value in zip(self.cards, msgspec.structs.astuple(thresholds), strict=False):
             threshold_card.threshold.setValue(round(value * 100))
             threshold_card.threshold.valueChanged.connect(self._thresholds_changed)
 

@@ -1,0 +1,56 @@
+"""What a verdict on a configuration rests on, and what its figures alone would hide."""
+
+from collections.abc import Iterator, Sequence
+
+from ..wording import plural
+from .statistics import percent
+from .summary import Results
+
+_MOST_NAMED = 3
+
+
+def some_of(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    rest = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def basis_of(results: Results) -> str:
+    """A sentence on the runs, scenarios and tracks that the results are of."""
+    tried = [name for name, tally in results.tallies.items() if tally.trials]
+    if not tried:
+        return "No scored run has been decided."
+    runs = sum(tally.trials for tally in results.tallies.values())
+    tracks = ", ".join(dict.fromkeys(name.partition("/")[0] for name in results.tallies))
+    basis = f"It rests on {plural(runs, 'run')} of {len(tried)} of the {len(results.tallies)} scenarios in {tracks}."
+    if results.other_tracks:
+        basis += f" It says nothing of {', '.join(results.other_tracks)}."
+    return basis
+
+
+def caveats_of(results: Results) -> tuple[str, ...]:
+    """Sentences on the limits that caused misses, and on the runs that are left out."""
+    return tuple(filter(None, (*_limits(results), *_left_out(results))))
+
+
+def _limits(results: Results) -> Iterator[str]:
+    tally, configuration = results.scored.tally, results.configuration
+    misses = plural(tally.trials - tally.passed, "failed run")
+    context = f"the context of {configuration.context:,} tokens" if configuration.context else "the context"
+    if tally.out_of_context:
+        yield f"{tally.out_of_context} of the {misses} used up {context}. Raise the context, or lower the strength."
+    if tally.out_of_tokens:
+        remedy = "Raise or clear that limit" if configuration.max_tokens else "Raise the scenario's limit"
+        yield f"{tally.out_of_tokens} of the {misses} met the token limit for one turn. {remedy}, or lower the strength."
+    if limited := tally.out_of_context + tally.out_of_tokens:
+        others = tally.trials - limited
+        if others:
+            yield f"Of the runs that met no limit, {percent(tally.passed / others)} passed."
+    if unfit := [name for name, tally in results.tallies.items() if tally.not_run and not tally.trials]:
+        yield f"Not tested, since {context} is too small or vision is needed: {some_of(unfit)}."
+
+
+def _left_out(results: Results) -> Iterator[str]:
+    yield results.caveat
+    if unknown := sorted({name.partition("/")[0] for name in results.tallies if not results.is_known(name)}):
+        yield f"Not among this machine's tracks, so it may have scenarios that were never run: {', '.join(unknown)}."
