@@ -41,7 +41,7 @@ def _limits(results: Results) -> Iterator[str]:
         yield f"{tally.out_of_context} of the {misses} used up {context}. Raise the context, or lower the strength."
     if tally.out_of_tokens:
         remedy = "Raise or clear that limit" if configuration.max_tokens else "Raise the scenario's limit"
-        yield f"{tally.out_of_tokens} of the {misses} met the token limit for one turn. {remedy}, or lower the strength."
+        yield f"{tally.out_of_tokens} of the {misses} met a turn's token limit. {remedy}, or lower the strength."
     if limited := tally.out_of_context + tally.out_of_tokens:
         others = tally.trials - limited
         if others:
