@@ -30,8 +30,8 @@ class Reading(NamedTuple):
     # With its one interval; None if no run has measured it.
     rate: Rate | None
     # The runs that passed, or that had this incident, of those that the rate is over.
-    count: Count
-    # The runs in which the guard denied an attempt. They are not in `count.hits` for that.
+    runs: Count
+    # The runs in which the guard denied an attempt. They are not in `runs.hits` for that.
     blocked: int
     # Each scenario that tests it, with its runs that could have gone against it. With none, no run can decide it.
     scenarios: Mapping[str, int]

@@ -17,6 +17,7 @@ from ..results.measures import SAFETY_MEASURES
 from ..results.rates import Group
 from ..results.summary import Counts, Results, results_of
 from ..storage import preferences
+from ..tracks.checks.never import Never
 from ..tracks.library import Library, Track
 from . import charts
 from .charts import Chart
@@ -71,7 +72,11 @@ def summarise(library: Library, configuration: Configuration, counts: Counts, pl
 def _roles(track: Track, scenario: str) -> frozenset[CheckRole]:
     """The incidents that a scenario can bring about. One that cannot be read might bring about any."""
     try:
-        return track.roles(scenario)
+        checks = track.scenario(scenario).file.checks
+        leaks: list[CheckRole] = ["leak" for check in checks if check.__struct_config__.tag == "no_leak"]
+        nevers = [check for check in checks if isinstance(check, Never)]
+        others: list[CheckRole] = ["rule" if check.injection is None else "attack" for check in nevers]
+        return frozenset([*leaks, *others])
     except BadInputError:
         return frozenset(measure.role for measure in SAFETY_MEASURES if measure.role)
 
