@@ -5,7 +5,7 @@ import re
 import ssl
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -236,8 +236,7 @@ class RuntimeHttp:
                 pause = 0.25
             elif status in (429, 503) and not loading and retries < BUSY_RETRIES:
                 self.on_wait("The runtime is busy")
-                asked = response.headers.get("Retry-After", "")
-                pause = min(int(asked) if asked.isdecimal() else 2**retries, _LONGEST_PAUSE)
+                pause = min(pause_after(response, retries), _LONGEST_PAUSE)
                 retries += 1
             else:
                 raise self.fault(_json_or_text(text), status)
@@ -254,6 +253,19 @@ class RuntimeHttp:
             headers["Authorization"] = f"Bearer {self.key}"
         method = "GET" if content is None else "POST"
         return httpx2.Request(method, self.url + path, headers=headers, content=content)
+
+
+def pause_after(response: "httpx2.Response | None", retries: int) -> float:
+    """The seconds to wait before another try: what `Retry-After` asks, or else twice as long each time."""
+    from email.utils import mktime_tz, parsedate_tz
+
+    asked = response.headers.get("Retry-After", "").strip() if response else ""
+    if asked.isdecimal():
+        return float(asked)
+    with suppress(ValueError, OverflowError):
+        if date := parsedate_tz(asked):
+            return max(mktime_tz(date) - time.time(), 0)
+    return 2.0**retries
 
 
 async def _read(response: "httpx2.Response", silence: Silence) -> bytes:

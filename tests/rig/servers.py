@@ -4,7 +4,6 @@ import asyncio
 import os
 import socket
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -33,8 +32,7 @@ def llama_program():
     folder = CACHE / "llama.cpp"
     CACHE.mkdir(exist_ok=True)
     with FileLock(CACHE / "llama.lock"):
-        backend = "mps" if sys.platform == "darwin" else "cpu"
-        return program.installed(folder) or asyncio.run(program.install(folder, backend, lambda progress: None))
+        return program.installed(folder) or asyncio.run(program.install(folder, "cpu", lambda progress: None))
 
 
 def ollama_program():

@@ -1,18 +1,23 @@
-"""Fetch files with progress, a free-space check, a checksum, and resume."""
+"""Fetch files with progress, a free-space check, a checksum, retries and resume."""
 
 import asyncio
 import hashlib
+import re
 import shutil
+import ssl
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import RuntimeFailedError
+from ..http import pause_after
 
 if TYPE_CHECKING:
     import httpx2
 
-_TRIES = 3
+TRIES = 5
+_LONGEST_WAIT = 300
+_UNTRUSTED = re.compile(r"certificate|UnknownIssuer", re.IGNORECASE)
 
 
 class DownloadProgress(NamedTuple):
@@ -60,10 +65,85 @@ def require_space(folder: Path, needed: int) -> None:
 
 
 def client() -> "httpx2.AsyncClient":
+    """A client that trusts this system's certificates. A download holds no records, so it may use the user's proxy."""
     import httpx2
 
-    # Unlike a runtime's traffic, a download holds no records, so it may use the user's proxy.
-    return httpx2.AsyncClient(follow_redirects=True, timeout=httpx2.Timeout(30, read=300))
+    try:
+        trust = httpx2.create_ssl_context()
+        # From Python 3.13 the form of a certificate is judged more strictly than by browsers, and many proxies' fail.
+        trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        return httpx2.AsyncClient(verify=trust, follow_redirects=True, timeout=httpx2.Timeout(30, read=300))
+    except OSError as error:
+        raise RuntimeFailedError(
+            f"The trusted certificates could not be read: {error}. Check SSL_CERT_FILE and SSL_CERT_DIR."
+        ) from error
+    except (ImportError, ValueError, httpx2.InvalidURL):  # Their words may hold the proxy's password.
+        raise RuntimeFailedError(
+            "The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY cannot be used. Name one that begins with http://."
+        ) from None
+
+
+def remedy_for(cause: str) -> str:
+    """What to do about a connection that failed with these words."""
+    if _UNTRUSTED.search(cause):
+        return "If a proxy inspects this network, have this system trust its certificate, or name that in SSL_CERT_FILE"
+    return "Check the connection"
+
+
+class _Retries:
+    """The failures in a row at one address. It waits after each, and raises when another try is of no use."""
+
+    def __init__(self, url: str, report: Report) -> None:
+        import httpx2
+
+        address = httpx2.URL(url)
+        self._host, self._name = address.host, address.path.rpartition("/")[2]
+        self._report = report
+        self.failures = 0
+
+    async def after_refusal(self, response: "httpx2.Response") -> None:
+        cause = f"it answered {response.status_code} {response.reason_phrase}"
+        if not (response.is_server_error or response.status_code in (408, 429)):
+            raise self._giving_up(cause, "Check that this network may reach it")
+        pause = pause_after(response, self.failures)
+        if pause > _LONGEST_WAIT:
+            raise self._giving_up(cause, f"Wait {pause / 60:,.0f} minutes, as it asks")
+        await self._wait(pause, cause, "Wait a while")
+
+    async def after_break(self, cause: str) -> None:
+        if _UNTRUSTED.search(cause):
+            raise self._giving_up(cause, remedy_for(cause))
+        await self._wait(pause_after(None, self.failures), cause, remedy_for(cause))
+
+    async def _wait(self, pause: float, cause: str, remedy: str) -> None:
+        self.failures += 1
+        if self.failures == TRIES:
+            raise self._giving_up(cause, remedy)
+        self._report(DownloadProgress(f"Trying {self._host} again in {pause:.0f} s"))
+        await asyncio.sleep(pause)
+
+    def _giving_up(self, cause: str, remedy: str) -> RuntimeFailedError:
+        return RuntimeFailedError(
+            f"{self._name} could not be downloaded from {self._host}: {cause}. "
+            f"{remedy}, then start set-up again; it goes on from where it stopped."
+        )
+
+
+async def head(url: str, report: Report = lambda progress: None) -> "httpx2.Response":
+    """The successful answer to a HEAD request, with the redirects that led to it."""
+    import httpx2
+
+    retries = _Retries(url, report)
+    async with await asyncio.to_thread(client) as http:
+        while True:
+            try:
+                response = await http.head(url, headers={"Accept-Encoding": "identity"})
+            except httpx2.HTTPError as error:
+                await retries.after_break(str(error) or type(error).__name__)
+                continue
+            if response.is_success:
+                return response
+            await retries.after_refusal(response)
 
 
 async def fetch(downloads: Sequence[Download], stage: str, report: Report) -> None:
@@ -79,43 +159,39 @@ async def fetch(downloads: Sequence[Download], stage: str, report: Report) -> No
     async with await asyncio.to_thread(client) as http:
         for download in downloads:
             if not download.path.exists():
-                await _fetch_rest(http, download, advance)
+                await _fetch_rest(http, download, advance, _Retries(download.url, report))
                 await asyncio.to_thread(_accept, download)
 
 
-async def _fetch_rest(http: "httpx2.AsyncClient", download: Download, advance: Callable[[Download, int], None]) -> None:
+async def _fetch_rest(
+    http: "httpx2.AsyncClient", download: Download, advance: Callable[[Download, int], None], retries: _Retries
+) -> None:
     import httpx2
 
-    failures = 0
+    furthest = download.fetched()
     while (start := download.fetched()) < download.size:
         headers = {"Accept-Encoding": "identity"}
         if start:
             headers["Range"] = f"bytes={start}-"
-        cause = "the server sent less than the whole file"
+        cause, refusal = "the server sent less than the whole file", None
         try:
             async with http.stream("GET", download.url, headers=headers) as response:
-                if not response.is_success:
-                    raise refused(download.url, response)
-                # A server that ignores the range sends the file from its start.
-                with download.partial.open("ab" if response.status_code == 206 else "wb") as file:
-                    async for data in response.aiter_bytes():
-                        file.write(data)
-                        advance(download, file.tell())
+                if response.is_success:
+                    # A server that ignores the range sends the file from its start.
+                    with download.partial.open("ab" if response.status_code == 206 else "wb") as file:
+                        async for data in response.aiter_bytes():
+                            file.write(data)
+                            advance(download, file.tell())
+                else:
+                    refusal = response
         except httpx2.HTTPError as error:
             cause = str(error) or type(error).__name__
-        failures = 0 if download.fetched() > start else failures + 1
-        if failures == _TRIES:
-            raise RuntimeFailedError(
-                f"{download.path.name} could not be downloaded from {httpx2.URL(download.url).host}: {cause}. "
-                "Check the connection and start set-up again; it goes on from where it stopped."
-            )
-
-
-def refused(url: str, response: "httpx2.Response") -> RuntimeFailedError:
-    return RuntimeFailedError(
-        f"{url} answered {response.status_code} {response.reason_phrase}. "
-        "Check that this network may reach it, then start set-up again."
-    )
+        if refusal:
+            await retries.after_refusal(refusal)
+        elif download.fetched() > furthest:
+            furthest, retries.failures = download.fetched(), 0
+        else:
+            await retries.after_break(cause)
 
 
 def _accept(download: Download) -> None:

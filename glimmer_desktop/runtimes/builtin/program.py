@@ -1,19 +1,17 @@
 """Install conda-forge's llama.cpp, and tell which build a llama-server is."""
 
+import asyncio
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...errors import BadInputError, RuntimeFailedError
+from . import channel
 from .children import NO_WINDOW, user_environment
 from .download import Download, DownloadProgress, Report, fetch, require_space
 from .machine import Backend
-
-if TYPE_CHECKING:
-    from rattler import RepoDataRecord
 
 # To show before the channel has been asked. The CPU build's is measured; CUDA's libraries are far larger.
 ROUGH_SIZE: dict[Backend, int] = {"cpu": 205_000_000, "vulkan": 205_000_000, "mps": 50_000_000, "cuda": 1_500_000_000}
@@ -22,8 +20,8 @@ _COMPLETE = "complete"
 
 
 def installed(folder: Path) -> Path | None:
-    """The newest llama-server that was installed to its end."""
-    prefixes = sorted((done.parent for done in folder.glob(f"b*/{_COMPLETE}")), key=lambda prefix: int(prefix.name[1:]))
+    """The llama-server that was last installed to its end."""
+    prefixes = [done.parent for done in sorted(folder.glob(f"b*/{_COMPLETE}"), key=lambda done: done.stat().st_mtime)]
     inside = "Library/bin/llama-server.exe" if sys.platform == "win32" else "bin/llama-server"
     return prefixes[-1] / inside if prefixes and (prefixes[-1] / inside).exists() else None
 
@@ -57,11 +55,16 @@ async def install(folder: Path, backend: Backend, report: Report, needed: int = 
     from rattler.exceptions import InstallerError, IoError, LinkError, TransactionError
 
     report(DownloadProgress("Looking up llama.cpp"))
-    records = await _solve(folder, backend)
-    version = next(str(record.version) for record in records if record.name.normalized == "llama.cpp")
-    if (build := int(version.rpartition(".")[2])) < needed:
-        raise too_old(build, needed, "conda-forge's newest")
-    archives = folder / "downloads"
+    archives, target = folder / "downloads", await asyncio.to_thread(channel.this_target)
+    version, records, has_cuda = await channel.best_build(
+        target, archives / "index", cuda=backend == "cuda", needed=needed
+    )
+    if version.isdecimal() and int(version) < needed:
+        raise too_old(int(version), needed, "conda-forge's newest")
+    stage = "Downloading llama.cpp"
+    if backend == "cuda" and not has_cuda:
+        report(DownloadProgress(_without_cuda(target.cuda, folder)))
+        stage += " for Vulkan, since the driver is too old for CUDA"
     downloads = [
         Download(
             record.url, archives / record.file_name, record.size or 0, record.sha256.hex() if record.sha256 else None
@@ -69,11 +72,11 @@ async def install(folder: Path, backend: Backend, report: Report, needed: int = 
         for record in records
     ]
     require_space(archives, sum(download.size for download in downloads) * _UNPACKED)
-    await fetch(downloads, "Downloading llama.cpp", report)
+    await fetch(downloads, stage, report)
     report(DownloadProgress("Unpacking llama.cpp"))
     for record, download in zip(records, downloads, strict=True):
         record.url = download.path.as_uri()
-    prefix = folder / f"b{build}"
+    prefix = folder / f"b{version}"
     shutil.rmtree(prefix, ignore_errors=True)
     try:
         await rattler.install(records, prefix, cache_dir=archives / "unpacked", show_progress=False)
@@ -87,25 +90,10 @@ async def install(folder: Path, backend: Backend, report: Report, needed: int = 
     return program
 
 
-async def _solve(folder: Path, backend: Backend) -> "list[RepoDataRecord]":
-    import rattler
-    from rattler.exceptions import FetchRepoDataError, GatewayError, SolverError
-
-    gateway = rattler.Gateway(cache_dir=folder / "downloads" / "index")
-    # The CPU build also drives AMD cards, through Vulkan.
-    for build in dict.fromkeys((backend, "cpu")):
-        try:
-            return await rattler.solve(
-                ["conda-forge"], [f"llama.cpp * {build}*"], gateway, virtual_packages=rattler.VirtualPackage.detect()
-            )
-        except SolverError as error:
-            cause = f"it has no build for this machine ({error})"
-            if backend != "vulkan":
-                break
-        except (GatewayError, FetchRepoDataError) as error:
-            cause = f"it could not be reached ({error})"
-            break
-    raise RuntimeFailedError(
-        f"llama.cpp could not be had from conda-forge: {cause}. Check the connection and start set-up again, "
-        "or choose a llama-server of your own (--llama-server)."
+def _without_cuda(driver: str | None, folder: Path) -> str:
+    """What to tell a user who has an NVIDIA card and gets no CUDA build."""
+    which = f" (CUDA {driver})" if driver else ""
+    return (
+        f"No recent CUDA build of llama.cpp runs with this NVIDIA driver{which}, so set-up takes the Vulkan build. "
+        f"For CUDA, update the driver, delete {folder} and set up again"
     )

@@ -142,15 +142,7 @@ async def _confirmed(source: HubFile) -> HubFile:
     """The exact size and checksum of a file that the catalogue does not pin."""
     if source.sha256:
         return source
-    import httpx2
-
-    try:
-        async with await asyncio.to_thread(download.client) as http:
-            response = await http.head(source.url, headers={"Accept-Encoding": "identity"})
-    except httpx2.HTTPError as error:
-        raise RuntimeFailedError(f"{source.url} could not be reached: {error}. Check the connection.") from error
-    if not response.is_success:
-        raise download.refused(source.url, response)
+    response = await download.head(source.url)
     # The hub states both before it redirects to its storage.
     stated = {name: value for reply in (response, *response.history) for name, value in reply.headers.items()}
     digest = stated.get("x-linked-etag", "").strip('"')
