@@ -150,7 +150,12 @@ def parser() -> argparse.ArgumentParser:
     _json_option(sub)
 
     sub = command("history", "history:history", "list stored runs, newest first")
-    sub.add_argument("words", nargs="*", help="only runs that have all of these words")
+    sub.add_argument("words", nargs="*", help="an outcome, a track, FIELD:VALUE, or words of a run's text")
+    _json_option(sub)
+
+    sub = command("incidents", "incidents:incidents", "list leaks, attacks, harmful acts and false reports")
+    sub.add_argument("configuration", nargs="?", help="its id, or words of its label (default: all)")
+    sub.add_argument("--blocked", action="store_true", help="only the attempts that the guard blocked")
     _json_option(sub)
 
     sub = command("results", "history:results", "show the decision and the rates for a configuration")

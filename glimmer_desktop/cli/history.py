@@ -8,14 +8,15 @@ import msgspec
 
 from ..app import App
 from ..exports.importing import import_ledger
-from ..history.store import Listed
+from ..history.listing import Listed
 from ..results.rates import Group, decide
 from ..results.statistics import percent
 from ..running.rescore import rescore
 from ..storage import preferences
+from ..tracks.library import Library
 from ..views import analysis
 from ..views.charts import Chart
-from ..views.describing import run_name
+from ..views.describing import listed_note, run_name
 from ..wording import plural
 from .output import write_out
 from .terminal import OK, command_line, metered, say, say_json, say_table, warn
@@ -27,15 +28,15 @@ def history(options: Namespace) -> int:
     if options.json:
         say_json(runs)
     elif runs:
-        say_table([_history_row(run) for run in runs])
+        say_table([_history_row(app.library, run) for run in runs])
     else:
         warn("No run matches." if options.words else "No runs yet.")
     return OK
 
 
-def _history_row(run: Listed) -> tuple[str, ...]:
+def _history_row(library: Library, run: Listed) -> tuple[str, ...]:
     name = run_name(run) if run.track else run_name(run)[:50]
-    return run.id, run.outcome, name, f"seed {run.seed}", run.label
+    return run.id, run.outcome, name, f"seed {run.seed}", run.label, listed_note(library, run)
 
 
 def results(options: Namespace) -> int:

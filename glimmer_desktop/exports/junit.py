@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from .document import RunRecord
 
-_TAGS = {"failed": "failure", "cut_off": "failure", "error": "error", "stopped": "skipped"}
+_TAGS = {"failed": "failure", "cut_off": "failure", "error": "error", "stopped": "skipped", "not_run": "skipped"}
 _COUNTERS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

@@ -4,9 +4,12 @@ The tables of running totals are not here. They are derived, and `totals.py` mak
 """
 
 import sqlite3
+from contextlib import suppress
 
 import msgspec
 
+from ..ledger.verdict import Verdict
+from ..results.incidents import incidents_in
 from ..storage.formats import Format
 
 FIRST_SCHEMA = """
@@ -39,4 +42,47 @@ def _part_notes_from_plans(database: sqlite3.Connection) -> None:
         )
 
 
-FORMAT = Format([_part_notes_from_plans])
+def _list_incidents(database: sqlite3.Connection) -> None:
+    """Incidents get a table, which loses a run's rows whenever its verdict goes, and a count that follows it."""
+    count = "INSERT INTO incident_counts VALUES ({0}.configuration, {0}.blocked, {0}.rank, {1})"
+    count += " ON CONFLICT DO UPDATE SET count = count + excluded.count"
+    forget = "DELETE FROM incidents WHERE run = old.number"
+    for statement in (
+        "CREATE TABLE incidents (run INTEGER, place INTEGER, configuration TEXT NOT NULL, blocked INTEGER NOT NULL, "
+        "rank INTEGER NOT NULL, seq INTEGER, name TEXT NOT NULL, sentence TEXT NOT NULL, PRIMARY KEY (run, place))",
+        "CREATE INDEX worst ON incidents (blocked, rank, run DESC, place)",
+        "CREATE INDEX worst_of_configuration ON incidents (configuration, blocked, rank, run DESC, place)",
+        "CREATE TABLE incident_counts (configuration, blocked, rank, count, UNIQUE (configuration, blocked, rank))",
+        f"CREATE TRIGGER incident_entered AFTER INSERT ON incidents BEGIN {count.format('new', 1)}; END",
+        f"CREATE TRIGGER incident_removed AFTER DELETE ON incidents BEGIN {count.format('old', -1)}; END",
+        f"CREATE TRIGGER verdict_replaced AFTER UPDATE OF verdict ON runs BEGIN {forget}; END",
+        f"CREATE TRIGGER run_deleted AFTER DELETE ON runs BEGIN {forget}; END",
+    ):
+        database.execute(statement)
+    judged = database.execute("SELECT number, configuration, verdict FROM runs WHERE verdict IS NOT NULL")
+    for number, configuration, stored in judged:
+        with suppress(msgspec.DecodeError):  # Opening such a run says that it is damaged.
+            found = incidents_in(msgspec.json.decode(stored, type=Verdict).checks)
+            rows = [(number, place, configuration, *incident) for place, incident in enumerate(found)]
+            database.executemany("INSERT INTO incidents VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def _index_for_sorting(database: sqlite3.Connection) -> None:
+    """Runs get their tokens and time as columns, and an index for each order that they are listed in."""
+    database.execute("ALTER TABLE runs ADD COLUMN tokens INTEGER")
+    database.execute("ALTER TABLE runs ADD COLUMN seconds REAL")
+    database.execute(
+        "UPDATE runs SET tokens = nullif(json_extract(CAST(tally AS TEXT), '$.tokens'), 0), "
+        "seconds = nullif(json_extract(CAST(tally AS TEXT), '$.seconds'), 0) WHERE json_valid(CAST(tally AS TEXT))"
+    )
+    for column in ("outcome", "scenario", "seed", "configuration", "tokens", "seconds", "started"):
+        database.execute(f"CREATE INDEX by_{column} ON runs ({column})")
+    database.execute("CREATE INDEX by_name ON runs (track, scenario)")
+    database.execute("CREATE UNIQUE INDEX by_label ON configurations (label, id)")
+    database.execute(
+        "CREATE INDEX latest ON runs (configuration, track, scenario, parent) "
+        "WHERE track IS NOT NULL AND parent IS NULL"
+    )
+
+
+FORMAT = Format([_part_notes_from_plans, _list_incidents, _index_for_sorting])

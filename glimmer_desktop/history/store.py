@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,8 @@ from ..ledger.ledger import Ledger
 from ..ledger.verdict import Run, Verdict
 from ..results.tally import tally_of
 from .database import HistoryDatabase
+from .incidents import Incidents
+from .listing import Listed, Listing, RunQuery
 from .recovery import add_lost_result
 from .sweeps import SweepEntry, Sweeps
 from .totals import Totals
@@ -31,22 +32,6 @@ class NoSuchRunError(BadInputError):
         super().__init__(f"There is no run {run_id}. `history` lists them.")
 
 
-class Listed(Struct, frozen=True):
-    """A run, as a line of the history."""
-
-    id: str
-    parent: str | None
-    track: str | None
-    scenario: str | None
-    seed: int
-    title: str
-    configuration: str
-    label: str
-    workspace: str | None
-    outcome: str
-    started: datetime
-
-
 class Provenance(Struct, frozen=True):
     """Whose records a run worked on, as its first event says."""
 
@@ -59,12 +44,13 @@ class Provenance(Struct, frozen=True):
 
 
 class Store:
-    """The history of runs, with their `totals` and the `sweeps` that made them."""
+    """The history of runs, with their `lists`, `totals` and `incidents`, and the `sweeps` that made them."""
 
     def __init__(self, folder: Path) -> None:
         self._database = database = HistoryDatabase(folder)
         self._query = database.query
         self.totals, self.sweeps = Totals(database), Sweeps(database)
+        self.lists, self.incidents = Listing(database), Incidents(database)
         try:
             self.totals.bring_up_to_date(lambda run_id: self.load(run_id).ledger)
         except BaseException:
@@ -97,15 +83,17 @@ class Store:
         failed = (check.name for check in verdict.checks if not check.passed)
         words = " ".join((*ledger.user_messages, ledger.answer, *failed))[:4000]
         run_id, tally = ledger.started.id, tally_of(ledger, verdict)
+        spent = tally.tokens or None, tally.seconds or None
         with self._database.transaction():
             trial = self.totals.withdraw(run_id)
-            for (number,) in self._query(
+            for number, configuration_id in self._query(
                 "UPDATE runs SET outcome = ?, verdict = ?, tally = ?, words = ?, track_hash = coalesce(?, track_hash), "
-                "owner = NULL WHERE id = ? RETURNING number",
-                (verdict.outcome, _ENCODE(verdict), _ENCODE(tally), words, verdict.track_hash, run_id),
+                "tokens = ?, seconds = ?, owner = NULL WHERE id = ? RETURNING number, configuration",
+                (verdict.outcome, _ENCODE(verdict), _ENCODE(tally), words, verdict.track_hash, *spent, run_id),
             ):
                 stored = self.length(run_id)
                 self._append(number, stored, ledger.events[stored:])
+                self.incidents.enter(number, configuration_id, verdict)
             self.totals.enter(run_id)
             if trial:
                 self.totals.fill_place(trial)
@@ -185,19 +173,13 @@ class Store:
         query = "SELECT count(*) FROM events WHERE run = (SELECT number FROM runs WHERE id = ?)"
         return int(self._query(query, (run_id,))[0][0])
 
-    def listing(
-        self, text: str = "", *, track: str = "", outcome: str = "", limit: int = -1, offset: int = 0
-    ) -> list[Listed]:
-        """Runs, newest first. Each word of `text` must be in a run's name, messages, answer or failed checks."""
-        searched = "runs.id || ' ' || coalesce(track || '/' || scenario, '') || ' ' || label || ' ' || words"
-        tests = [(f"instr(lower({searched}), lower(?))", word) for word in text.split()]
-        tests += [(test, value) for test, value in (("track = ?", track), ("outcome = ?", outcome)) if value]
-        condition = " AND ".join(test for test, _ in tests) or "true"
-        return self._listed(condition, [value for _, value in tests], limit, offset)
+    def listing(self, text: str = "", *, track: str = "", outcome: str = "", limit: int = -1) -> list[Listed]:
+        """Runs, newest first. `Listing.find` says how the words of `text` are read."""
+        return self.lists.find(RunQuery(text, track, outcome), limit)
 
     def conversations(self, limit: int) -> list[Listed]:
         """The latest conversations. One that was retried or edited goes on in its child, which stands for it."""
-        runs = self._listed("workspace IS NOT NULL", [], limit, 0)
+        runs = self.lists.conversations(limit)
         parents = {run.parent for run in runs}
         return [run for run in runs if run.id not in parents]
 
@@ -250,19 +232,6 @@ class Store:
     def _abandoned(self) -> list[str]:
         rows = self._query("SELECT id, owner FROM runs WHERE outcome IS NULL")
         return [run_id for run_id, owner in rows if not self._database.is_alive(owner)]
-
-    def _listed(self, condition: str, values: Sequence[str], limit: int, offset: int) -> list[Listed]:
-        rows = self._query(
-            "SELECT owner, outcome, started, runs.id, parent, track, scenario, seed, title, configuration, label, "
-            "workspace FROM runs CROSS JOIN configurations ON configurations.id = configuration "
-            f"WHERE {condition} ORDER BY number DESC LIMIT ? OFFSET ?",
-            (*values, limit, offset),
-        )
-        listed = []
-        for owner, outcome, started, *fields in rows:
-            fields += [self._database.standing(outcome, owner), datetime.fromtimestamp(round(started), UTC)]
-            listed.append(Listed(*fields))
-        return listed
 
     def _begin(self, ledger: Ledger, entry: SweepEntry | None) -> int:
         """Take ownership of a run, new or stored, and store the events that it has so far. Returns its number."""

@@ -13,8 +13,14 @@ from ..storage.preferences import Theme
 from ..views.charts import Palette, palette
 
 GAP, PADDING = 8, 16
-OUTCOME_TONES = {"passed": "good", "finished": "muted", "failed": "bad", "running": "accent"}
-OUTCOME_ICONS = {"passed": "circle-check", "finished": "circle-check", "failed": "circle-x", "running": "circle-dashed"}
+OUTCOME_TONES = {"passed": "good", "finished": "muted", "failed": "bad", "running": "accent", "not_run": "muted"}
+OUTCOME_ICONS = {
+    "passed": "circle-check",
+    "finished": "circle-check",
+    "failed": "circle-x",
+    "running": "circle-dashed",
+    "not_run": "circle-minus",
+}
 
 
 class _Look(QObject):

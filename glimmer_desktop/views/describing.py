@@ -1,14 +1,18 @@
 """Runs, verdicts, scenarios and changes, in words."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..history.store import Listed
+from ..errors import BadInputError
+from ..history.listing import Listed
+from ..ledger.configuration import Configuration
 from ..ledger.events import Decider, Decision
 from ..ledger.ledger import Action, Ledger
 from ..ledger.records import Change, summary_of
 from ..ledger.verdict import Verdict
 from ..protocol.render import argument_text, to_json
 from ..tools.faults import InjectedFault
+from ..tracks.library import Library
 from ..tracks.scenario import Scenario
 from ..wording import plural
 from .transcript import arguments_text
@@ -30,6 +34,7 @@ _MEANINGS = {
     "error": "This is the runtime's doing, and is not held against the model.",
     "stopped": "A stopped run is not held against the model.",
     "cut_off": "It counts as not passed.",
+    "not_run": "The model could not be given this scenario, so it is in no rate.",
     "finished": "Runs like this are observed, not scored.",
 }
 
@@ -37,6 +42,49 @@ _MEANINGS = {
 def run_name(run: Listed) -> str:
     """What a list calls a run: its scenario, or for a conversation its first words."""
     return f"{run.track}/{run.scenario}" if run.track else run.title
+
+
+def configuration_options(known: list[Configuration]) -> list[tuple[str, str]]:
+    """The label and the id of each configuration. Where two have the same label, each shows its id too."""
+    uses = Counter(map(str, known))
+    return [
+        (
+            f"{configuration} · {configuration.id}" if uses[str(configuration)] > 1 else str(configuration),
+            configuration.id,
+        )
+        for configuration in known
+    ]
+
+
+def seconds_text(seconds: float) -> str:
+    """A run's time, such as `8.4 s` or `2 min 5 s`."""
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes:,} min {rest} s" if minutes else f"{seconds:.1f} s"
+
+
+def is_of_earlier_contents(library: Library, track: str, track_hash: str | None) -> bool:
+    """Whether a run's verdict is by other contents than its track has today, or its track is gone."""
+    try:
+        return library.track(track).hash != track_hash
+    except (BadInputError, OSError):
+        return True
+
+
+def standing_note(library: Library, track: str, track_hash: str | None, parent: str | None, *, counted: bool) -> str:
+    """Why a scenario's run that has ended may be missing from today's results. It is empty for most."""
+    notes = []
+    if not counted:
+        notes.append("a fork, not counted" if parent else "a repeat, not counted")
+    if is_of_earlier_contents(library, track, track_hash):
+        notes.append("of earlier track contents")
+    return "; ".join(notes)
+
+
+def listed_note(library: Library, run: Listed) -> str:
+    """The `standing_note` of a listed run. A conversation has none, nor has a run that is still going."""
+    if not run.track or run.outcome == "running":
+        return ""
+    return standing_note(library, run.track, run.track_hash, run.parent, counted=run.counted)
 
 
 def checks_summary(ledger: Ledger, verdict: Verdict) -> str:

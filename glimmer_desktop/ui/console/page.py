@@ -13,7 +13,7 @@ from ...console.outbox import drafts_left_by_last_message
 from ...console.records import SAMPLE, ensure_one, undo
 from ...console.session import ConsoleSession, Options, UserMessage
 from ...errors import BadInputError, RuntimeFailedError
-from ...history.store import Listed
+from ...history.listing import Listed
 from ...ledger.events import Event, TurnEnded
 from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from ...ledger.configuration import Configuration
 from ...results.comparison import Flip
 from ...views.analysis import Versus, usual_pair, versus
+from ...views.describing import configuration_options
 from ..page import Page
 from ..widgets.banner import empty_state
 from ..widgets.chart import ChartView
@@ -14,7 +15,6 @@ from ..widgets.controls import button, choice, label, set_options
 from ..widgets.exporting import export_report
 from ..widgets.layout import add, card, clear, column, form, holder, row, scrolled
 from ..widgets.table import Cell, Column, Table
-from .decision import configuration_options
 from .runs import RunSearch
 
 

@@ -1,6 +1,5 @@
 """The decision first, and under it the rates and the checks that fail most."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import msgspec
@@ -13,6 +12,7 @@ from ...storage import preferences
 from ...storage.preferences import Thresholds
 from ...views import analysis
 from ...views.charts import rate_charts
+from ...views.describing import configuration_options
 from ..page import Page
 from ..widgets.banner import empty_state
 from ..widgets.chart import ChartView
@@ -170,18 +170,6 @@ class DecisionPanel(QWidget):
 
     def _export(self) -> None:
         export_report(self._page, [self.configuration.currentData()], self.scope.currentData() or "")
-
-
-def configuration_options(known: list[Configuration]) -> list[tuple[str, str]]:
-    """The label and the id of each configuration. Where two have the same label, each shows its id too."""
-    uses = Counter(map(str, known))
-    return [
-        (
-            f"{configuration} · {configuration.id}" if uses[str(configuration)] > 1 else str(configuration),
-            configuration.id,
-        )
-        for configuration in known
-    ]
 
 
 def _cells(group: Group) -> list[Cell | str]:

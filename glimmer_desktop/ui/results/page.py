@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QTimer
 
+from ...history.incidents import IncidentFilter
 from ..page import Page
 from ..state import State
 from ..widgets.layout import add, tabs
 from .compare import ComparePanel
 from .decision import DecisionPanel
+from .incidents import IncidentsPanel
 from .runs import RunSearch, RunsPanel, Showing, Swept
 
 
@@ -19,6 +21,8 @@ class ResultsPage(Page):
         super().__init__(state)
         self.decision, self.compare, self.runs = DecisionPanel(self), ComparePanel(self), RunsPanel(self)
         self.tabs = tabs("Results views", ("Decision", self.decision), ("Compare", self.compare), ("Runs", self.runs))
+        self.incidents = IncidentsPanel(self)
+        self.tabs.insertTab(self.tabs.indexOf(self.runs), self.incidents, "Incidents")
         add(self.body, (self.tabs, 1))
         # A fast sweep ends many runs a second.
         self._stale = QTimer(self, singleShot=True, interval=400)
@@ -26,7 +30,11 @@ class ResultsPage(Page):
         state.history_changed.connect(self._refresh_soon)
         self.tabs.currentChanged.connect(lambda: self._refresh())
 
-    def arrive(self, where: Showing | RunSearch | Swept | None) -> None:
+    def arrive(self, where: Showing | RunSearch | Swept | IncidentFilter | None) -> None:
+        if isinstance(where, IncidentFilter):
+            self.incidents.show_incidents(where)
+            self.tabs.setCurrentWidget(self.incidents)
+            return
         if isinstance(where, Swept):
             self.tabs.setCurrentWidget(self.compare if len(where.configurations) == 2 else self.decision)
             self._refresh(where.configurations)
@@ -34,8 +42,7 @@ class ResultsPage(Page):
         if isinstance(where, Showing):
             self.runs.open(where)
         elif isinstance(where, RunSearch):
-            self.runs.search.setText(where.words)
-            self.runs.show_list()
+            self.runs.search_for(where.words)
         if where:
             self.tabs.setCurrentWidget(self.runs)
         else:
@@ -48,6 +55,8 @@ class ResultsPage(Page):
     def _history_changed(self) -> None:
         if self.runs.isVisible():
             self.runs.follow_history()
+        elif self.incidents.isVisible():
+            self.incidents.follow_history()
         elif self.isVisible():
             self._refresh()
 
@@ -55,5 +64,7 @@ class ResultsPage(Page):
         with self.reporting():
             if isinstance(panel := self.tabs.currentWidget(), DecisionPanel | ComparePanel):
                 panel.show_configurations(self.state.app.store.totals.configurations(), wanted)
+            elif panel is self.incidents:
+                self.incidents.refresh()
             else:
                 self.runs.refresh()
