@@ -29,6 +29,8 @@ class Configuration(Struct, frozen=True, kw_only=True):
     guard_version: int = 1
     # The digest of the text that was added to the system prompt. Labels go into exports that may hold no text.
     added_system: str | None = None
+    kv_cache: str | None = None
+    gpu_layers: int | None = None
 
     @classmethod
     def of(cls, facts: RuntimeFacts, settings: RunSettings) -> "Configuration":
@@ -50,6 +52,8 @@ class Configuration(Struct, frozen=True, kw_only=True):
             guard=settings.guard,
             guard_version=settings.guard_version or 1,
             added_system=settings.added_system.digest if settings.added_system else None,
+            kv_cache=facts.kv_cache,
+            gpu_layers=facts.gpu_layers,
         )
 
     def guarded(self, guard: bool) -> "Configuration":
@@ -78,6 +82,8 @@ class Configuration(Struct, frozen=True, kw_only=True):
             self.dialect,
             f"{self.context // 1024}k" if self.context and self.context >= 1024 else None,
             f"at most {self.max_tokens:,} tokens" if self.max_tokens else None,
+            f"{self.kv_cache} cache" if self.kv_cache else None,
+            None if self.gpu_layers is None else f"GPU layers {self.gpu_layers}",
             "speculative" if self.speculative else None,
             guard if self.guard else None,
             added_text_name(self.added_system) if self.added_system else None,

@@ -168,7 +168,8 @@ RULED_ON = {
     RunRecord: "id parent track track_hash scenario configuration message prompts answer runtime checks turns actions "
     "events settings",
     RunSettings: "added_system",
-    RuntimeFacts: "kind url version model fingerprint quant template_sha256 control_tokens doctor",
+    RuntimeFacts: "kind url version model fingerprint model_sha256 kv_cache quant template_sha256 control_tokens "
+    "doctor",
     Finding: "name detail remedy",
     CheckResult: "name detail",
     TurnRecord: "reasoning answer completion problems",
