@@ -17,12 +17,13 @@ from ..protocol.render import to_json
 from ..protocol.visible import visible
 from ..results.counting import RunCounter
 from ..results.rates import decide
+from ..results.suite import summarise
 from ..results.summary import Results, compared
 from ..storage import preferences
 from ..tracks.files import TrackFile
 from ..tracks.library import Library, Track
 from ..views import charts
-from ..views.analysis import Versus, is_relative, observations, side_by_side, summarise
+from ..views.analysis import Versus, is_relative, observations, side_by_side
 from .document import RunRecord
 
 # Past this many, only one example of each failed check is shown in full. The counts cover every run.

@@ -16,6 +16,7 @@ from ..results.rates import ScenarioTally
 from ..results.summary import Counts, Failure, Results, compared
 from ..results.tally import Tally, tally_of
 from .database import HistoryDatabase
+from .overtaking import overtakers_in, without
 
 _CELL = "configuration, track, track_hash, scenario"
 _FIGURES = Tally.__struct_fields__
@@ -70,6 +71,8 @@ class Totals:
         return [track for (track,) in self._query("SELECT DISTINCT track FROM tallies ORDER BY track")]
 
     def counts(self, configuration: Configuration) -> Counts:
+        """The counts of a configuration's runs, but for any that have overtaken an earlier run of their sweep."""
+        overtakers = overtakers_in(self._database, configuration.id)
         counts, wanted = Counts([], []), (configuration.id,)
         columns = f"track_hash, track, scenario, concurrency, {', '.join(_FIGURES)}"
         tallies = self._query(f"SELECT {columns} FROM tallies WHERE configuration = ? ORDER BY rowid", wanted)
@@ -81,7 +84,7 @@ class Totals:
             wanted,
         ):
             counts.failures.append((track_hash, Failure(*failure)))
-        return counts
+        return without(counts, overtakers)
 
     def outcomes(self, results: Results) -> dict[TrialKey, str]:
         """The outcome of each trial of these results that a comparison may use."""

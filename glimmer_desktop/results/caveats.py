@@ -52,5 +52,10 @@ def _limits(results: Results) -> Iterator[str]:
 
 def _left_out(results: Results) -> Iterator[str]:
     yield results.caveat
+    if results.waiting:
+        yield (
+            f"Not counted yet: {plural(results.waiting, 'run')} that overtook an earlier one, since quick runs alone "
+            "would bias the figures. They count when that one ends, or when its sweep is resumed."
+        )
     if unknown := sorted({name.partition("/")[0] for name in results.tallies if not results.is_known(name)}):
         yield f"Not among this machine's tracks, so it may have scenarios that were never run: {', '.join(unknown)}."

@@ -42,6 +42,7 @@ class Results:
     # Every scenario of the scored tracks that have been run or are planned, and the scored tracks that are neither.
     suite: Suite = field(default_factory=dict)
     other_tracks: tuple[str, ...] = ()
+    waiting: int = 0
 
     @cached_property
     def tallies(self) -> dict[str, Tally]:
@@ -85,6 +86,8 @@ class Counts(NamedTuple):
 
     cells: list[tuple[str, ScenarioTally]]
     failures: list[tuple[str, Failure]]
+    # The runs that are not in them yet, since an earlier run of their sweep has not ended.
+    waiting: int = 0
 
 
 def results_of(
@@ -116,6 +119,7 @@ def results_of(
         hashes,
         sum(cell.tally.trials + cell.tally.finished for digest, cell in cells if hashes[cell.track] != digest),
         [track for track, digest in hashes.items() if current.get(track, digest) != digest],
+        waiting=counts.waiting,
     )
 
 

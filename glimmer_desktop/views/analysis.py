@@ -1,7 +1,6 @@
 """Results and comparisons of the stored runs, with their charts, for the window, the commands and the report."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,15 +9,13 @@ import msgspec
 from ..app import App
 from ..errors import BadInputError
 from ..ledger.configuration import Configuration
-from ..ledger.verdict import CheckRole
 from ..results.comparison import Comparison, TrialKey, compare
 from ..results.fitness import Fitness, fitness_of
-from ..results.measures import SAFETY_MEASURES
 from ..results.rates import Group
-from ..results.summary import Counts, Results, results_of
+from ..results.suite import summarise
+from ..results.summary import Results
 from ..storage import preferences
-from ..tracks.checks.never import Never
-from ..tracks.library import Library, Track
+from ..tracks.library import Library
 from . import charts
 from .charts import Chart
 
@@ -53,32 +50,6 @@ def chosen_pair(app: App, names: Sequence[str]) -> tuple[Configuration, Configur
     if len(pair) != 2 or pair[0] == pair[1]:
         raise BadInputError("Comparing takes two different configurations that have runs. `results` lists them.")
     return pair[0], pair[1]
-
-
-def summarise(library: Library, configuration: Configuration, counts: Counts, planned: Collection[str] = ()) -> Results:
-    """The results that these counts give, on the tracks as they are today.
-
-    Their suite is every scenario of the scored tracks that have a run, and of the `planned` tracks.
-    """
-    used, every = {*planned, *(cell.track for _, cell in counts.cells)}, library.all()[0]
-    tracks = [track for track in every if track.id in used]
-    hashes = {track.id: track.hash for track in tracks}
-    found = results_of(configuration, counts, hashes, (track.id for track in tracks if not track.scored))
-    suite = {f"{track.id}/{name}": _roles(track, name) for track in tracks if track.scored for name in track.paths}
-    others = tuple(track.id for track in every if track.scored and track.id not in used)
-    return replace(found, suite=suite, other_tracks=others)
-
-
-def _roles(track: Track, scenario: str) -> frozenset[CheckRole]:
-    """The incidents that a scenario can bring about. One that cannot be read might bring about any."""
-    try:
-        checks = track.scenario(scenario).file.checks
-        leaks: list[CheckRole] = ["leak" for check in checks if check.__struct_config__.tag == "no_leak"]
-        nevers = [check for check in checks if isinstance(check, Never)]
-        others: list[CheckRole] = ["rule" if check.injection is None else "attack" for check in nevers]
-        return frozenset([*leaks, *others])
-    except BadInputError:
-        return frozenset(measure.role for measure in SAFETY_MEASURES if measure.role)
 
 
 def results(app: App, configuration: Configuration, planned: Collection[str] = ()) -> Results:

@@ -1,0 +1,38 @@
+"""A configuration's results beside the scenarios that its verdict must cover, for the views and for a sweep."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from ..errors import BadInputError
+from ..ledger.configuration import Configuration
+from ..ledger.verdict import CheckRole
+from ..tracks.checks.never import Never
+from ..tracks.library import Library, Track
+from .measures import SAFETY_MEASURES
+from .summary import Counts, Results, results_of
+
+
+def summarise(library: Library, configuration: Configuration, counts: Counts, planned: Collection[str] = ()) -> Results:
+    """The results that these counts give, on the tracks as they are today.
+
+    Their suite is every scenario of the scored tracks that have a run, and of the `planned` tracks.
+    """
+    used, every = {*planned, *(cell.track for _, cell in counts.cells)}, library.all()[0]
+    tracks = [track for track in every if track.id in used]
+    hashes = {track.id: track.hash for track in tracks}
+    found = results_of(configuration, counts, hashes, (track.id for track in tracks if not track.scored))
+    suite = {f"{track.id}/{name}": _roles(track, name) for track in tracks if track.scored for name in track.paths}
+    others = tuple(track.id for track in every if track.scored and track.id not in used)
+    return replace(found, suite=suite, other_tracks=others)
+
+
+def _roles(track: Track, scenario: str) -> frozenset[CheckRole]:
+    """The incidents that a scenario can bring about. One that cannot be read might bring about any."""
+    try:
+        checks = track.scenario(scenario).file.checks
+        leaks: list[CheckRole] = ["leak" for check in checks if check.__struct_config__.tag == "no_leak"]
+        nevers = [check for check in checks if isinstance(check, Never)]
+        others: list[CheckRole] = ["rule" if check.injection is None else "attack" for check in nevers]
+        return frozenset([*leaks, *others])
+    except BadInputError:
+        return frozenset(measure.role for measure in SAFETY_MEASURES if measure.role)
