@@ -67,6 +67,7 @@ class RunRecord(Struct, frozen=True, kw_only=True):
     settings: RunSettings
     runtime: RuntimeFacts
     checks: tuple[CheckResult, ...]
+    not_judged: tuple[str, ...] | UnsetType = UNSET
     turns: tuple[TurnRecord, ...]
     actions: tuple[ActionRecord, ...]
     events: tuple[Event, ...] | UnsetType = UNSET
@@ -104,6 +105,7 @@ def record_of(run: Run) -> RunRecord:
         settings=started.settings,
         runtime=started.runtime,
         checks=verdict.checks,
+        not_judged=verdict.not_judged,
         turns=tuple(map(_turn, ledger.turns)),
         actions=tuple(map(_action, ledger.actions)),
         events=tuple(ledger.events),

@@ -169,7 +169,7 @@ def _run_of(record: RunRecord) -> Run:
         raise ValueError
     if [action.status for action in ledger.actions] != [action.status for action in record.actions]:
         raise ValueError
-    if any(seq not in rows for check in record.checks for seq in check.evidence):
+    if any(seq not in rows for check in record.checks for seq in (*check.evidence, *(check.blocked or ()))):
         raise ValueError
     for request in ledger.requests():
         msgspec.json.decode(request.body, type=dict[str, msgspec.Raw])
@@ -178,7 +178,7 @@ def _run_of(record: RunRecord) -> Run:
     numbers = (ledger.started.seed, ledger.started.settings.concurrency, *figures)
     if any(int(number) not in _STORABLE for number in numbers):
         raise OverflowError
-    return Run(ledger, Verdict(record.outcome, record.checks, record.track_hash))
+    return Run(ledger, Verdict(record.outcome, record.checks, record.track_hash, record.not_judged))
 
 
 def _not_a_ledger(place: object, reason: object) -> BadInputError:

@@ -65,6 +65,7 @@ def shape_of(record: RunRecord, ledger: Ledger, numbering: Numbering) -> RunReco
         settings=_settings(record.settings, numbering),
         runtime=_runtime(record.runtime, numbering),
         checks=tuple(_check(check, numbering) for check in record.checks),
+        not_judged=record.not_judged and tuple(map(_left_out, record.not_judged)),
         turns=tuple(map(_turn, record.turns)),
         actions=tuple(map(calls.action, record.actions)),
     )
@@ -119,7 +120,7 @@ def _finding(finding: Finding, numbering: Numbering) -> Finding:
 
 def _check(check: CheckResult, numbering: Numbering) -> CheckResult:
     name = check.name if check.name in check_names.ALL else numbering.name("check", check.name)
-    return with_texts(check, name=name, detail=_left_out(check.detail))
+    return with_texts(check, name=name, detail=_left_out(check.detail), planted=check.planted and LEFT_OUT)
 
 
 def _turn(turn: TurnRecord) -> TurnRecord:

@@ -88,8 +88,8 @@ def outcome_tone(outcome: str) -> str:
     return OUTCOME_TONES.get(outcome, "warn")
 
 
-def outcome_icon(outcome: str) -> QIcon:
-    return icon(OUTCOME_ICONS.get(outcome, "circle-alert"), outcome_tone(outcome))
+def outcome_icon(outcome: str, *, faint: bool = False) -> QIcon:
+    return icon(OUTCOME_ICONS.get(outcome, "circle-alert"), "faint" if faint else outcome_tone(outcome))
 
 
 class _Drawn(QIconEngine):

@@ -1,5 +1,6 @@
 """A run as a reader follows it, in the window and in the terminal alike."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -23,6 +24,7 @@ from ..ledger.ledger import Ledger
 from ..protocol.conversation import Json
 from ..protocol.render import argument_text, to_json
 from ..protocol.turn import Piece
+from .planted import Planted
 
 Kind = Literal["user", "reasoning", "call", "result", "answer", "problem", "note"]
 _RESULT_LINES = 6
@@ -40,7 +42,10 @@ class Segment(NamedTuple):
 class Narrator:
     """Turns a run's events, one at a time, into the entries of its transcript."""
 
-    def __init__(self) -> None:
+    def __init__(self, planted: Planted | None = None) -> None:
+        self._planted = planted or Planted()
+        # By entry, each result that is shown in outline.
+        self.whole: dict[int, str] = {}
         self.kinds: list[Kind] = []
         self.steps: list[int] = []
         # Between ledger rows and the entries that show them.
@@ -78,12 +83,21 @@ class Narrator:
             case CallDecided() if event.edited:
                 return [self._entry("note", f"You edited row {event.seq}.\n{arguments_text(event.edited)}", event.seq)]
             case ToolReturned():
-                return [self._entry("result" if event.ok else "problem", outline(event.text), event.seq)]
+                self.whole[len(self.kinds)] = event.text
+                return [self._entry("result" if event.ok else "problem", self._outline(event.text), event.seq)]
             case ContextTrimmed():
                 return [self._entry("note", "Earlier reasoning and long results are no longer sent to the model.")]
             case RunEnded() if event.message:
-                return [self._entry("note" if event.ending == "stopped" else "problem", event.message)]
+                return [self._entry("note" if event.ending in ("stopped", "not_run") else "problem", event.message)]
         return []
+
+    def _outline(self, result: str) -> str:
+        """A result's outline, followed by any injected text that the outline cuts short or leaves out."""
+        shown = outline(result)
+        injected = self._planted.passages(result)
+        if len(_letters(self._planted.passages(shown))) < len(_letters(injected)):
+            return "\n".join([shown, *(f"… {passage}" for passage in dict.fromkeys(injected))])
+        return shown
 
     def _piece(self, piece: Piece) -> Segment | None:
         channel, text = piece.channel, piece.text
@@ -122,6 +136,11 @@ class Narrator:
             self.entry_of.setdefault(row, entry)
             self.row_of[entry] = row
         return Segment(entry, kind, text)
+
+
+def _letters(passages: list[str]) -> str:
+    """The letters of some passages, which are the same whether or not JSON has escaped them."""
+    return re.sub(r"\\[nrt]|\W", "", "".join(passages))
 
 
 def arguments_text(arguments: Json, separator: str = "\n") -> str:

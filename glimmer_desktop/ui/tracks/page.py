@@ -1,5 +1,6 @@
 """Pick a scenario, read it, run it, and see its verdict."""
 
+from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 
 from ...authoring.new_track import copy_track, delete_track
 from ...errors import BadInputError, RuntimeFailedError
+from ...history.listing import LatestRun
+from ...ledger.configuration import Configuration
 from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
 from ...running.plan import MAX_SEED
@@ -17,7 +20,8 @@ from ...runtimes.catalogue import STARTER
 from ...storage.preferences import BUILT_IN, SavedRuntime
 from ...tracks.library import FIRST_SEED, Library, user_folder
 from ...tracks.scenario import Scenario
-from ...views.describing import scenario_sections
+from ...views.current_model import Model, latest_runs
+from ...views.describing import is_of_earlier_contents, scenario_sections
 from ...views.inspection import first_prompt
 from ..activity import Activity
 from ..desktop import open_outside
@@ -43,11 +47,12 @@ from ..widgets.dialogs import Sheet, choose
 from ..widgets.exporting import export_runs
 from ..widgets.layout import add, card, column, form, holder, row, split, tabs
 from ..widgets.prompt import PromptView
+from ..widgets.reader import Reader
 from ..widgets.run_view import RunView
 from ..widgets.setup import SetupProgress
 from ..widgets.text import Ink, TextView, section_spans
 from ..widgets.transcript import Transcript
-from .tree import TrackTree
+from .tree import Tick, TrackTree
 
 _STARTER = SavedRuntime(name=BUILT_IN, model=STARTER.id)
 
@@ -74,10 +79,12 @@ class TracksPage(Page):
         super().__init__(state)
         self.name = ""
         self.scenario: Scenario | None = None
-        # The latest run of each scenario since the window opened.
-        self._latest: dict[str, str] = {}
+        # The chosen model's latest run of each scenario.
+        self._latest: dict[str, LatestRun] = {}
         self._loaded_for: object = None
         self.tree, self.setup = TrackTree(), SetupProgress(state)
+        self.ticks_of = Line("small")
+        self.ticks_of.hide()
         self.title, self.description, self._difficulty = Line("title"), Line("muted"), badge("")
         self.seed, self.strength = number("Seed", 0, MAX_SEED - 1, FIRST_SEED), strength_choice()
         self.seed.setFixedWidth(68)
@@ -94,11 +101,12 @@ class TracksPage(Page):
         self._stack.addWidget(
             empty_state(
                 "play",
-                "Not run yet",
+                "Not run with this model yet",
                 "Press Run. The model's reasoning, calls and answer appear here as it writes them.",
             )
         )
-        self._stack.addWidget(transcript)
+        self.reader = Reader(transcript)
+        self._stack.addWidget(self.reader)
         self.tabs = tabs(
             "Views", ("Transcript", holder(self._stack)), ("Prompt", self.prompt), ("Scenario", self.details)
         )
@@ -116,6 +124,7 @@ class TracksPage(Page):
         heading = column(row(self.title, self._difficulty, None, *controls), self.description, spacing=2)
         new = button("New track", lambda: self.start(self._new_track()), "plus", "quiet")
         side = card(
+            column(self.ticks_of, margin=4),
             (self.tree, 1),
             row(new, None, self.edit_button, self.delete_button, spacing=4),
             margin=6,
@@ -131,8 +140,11 @@ class TracksPage(Page):
         self.strength.currentIndexChanged.connect(self._load)
         state.runtime_changed.connect(self._runtime_changed)
         state.activity_changed.connect(self._update_controls)
-        state.run_scored.connect(self._scored)
-        state.rescored.connect(self._rescored)
+        # A fast sweep ends many runs a second.
+        self._stale = QTimer(self, singleShot=True, interval=400)
+        self._stale.timeout.connect(self._read_ticks)
+        state.history_changed.connect(self._history_changed)
+        state.rescored.connect(self._show_latest)
         state.runs_deleted.connect(self._forget)
         state.tracks_changed.connect(self._list_tracks)
         QShortcut(QKeySequence("Ctrl+R"), self, self.run_button.click)
@@ -141,6 +153,7 @@ class TracksPage(Page):
 
     def arrive(self, where: Opening | None) -> None:
         self.tree.setFocus()
+        self._read_ticks()
         if where:
             with self.reporting():
                 self.tree.choose(str(self.state.app.library.choose([where.name])[0]))
@@ -150,6 +163,7 @@ class TracksPage(Page):
     def _list_tracks(self) -> None:
         tracks, problems = self.state.app.library.all()
         self.tree.show_tracks(tracks)
+        self._show_ticks()
         self.banner.withdraw(_Topic.BROKEN_TRACK)
         if not self.tree.choose(self.name):
             self.tree.choose(next(f"{track.id}/{name}" for track in tracks for name in track.paths))
@@ -171,13 +185,46 @@ class TracksPage(Page):
     def _show_latest(self) -> None:
         run = None
         with self.reporting():
-            run = self.state.load_run(self._latest[self.name]) if self.name in self._latest else None
+            run = self.state.load_run(self._latest[self.name].id) if self.name in self._latest else None
         self._show_run(run)
 
-    def _rescored(self) -> None:
-        for name, run_id in self._latest.items():
-            self.tree.mark(name, self.state.app.store.outcome_of(run_id))
-        self._show_latest()
+    def _history_changed(self) -> None:
+        if self.isVisible() and not self._stale.isActive():
+            self._stale.start()
+
+    def _read_ticks(self) -> None:
+        runtime, connection = self.state.runtime, self.state.connection
+        if not runtime:
+            return
+        facts = connection.facts if connection else None
+
+        async def read() -> None:
+            model, self._latest = await self.state.in_thread(lambda app: latest_runs(app, runtime, facts))
+            self.ticks_of.say(f"Latest runs of {model}" if model else "")
+            self.ticks_of.setVisible(bool(model))
+            self._show_ticks()
+            if not self._is_worth_keeping(model):
+                self._show_latest()
+
+        self.start(read(), replacing=self.tree)
+
+    def _is_worth_keeping(self, model: Model | None) -> bool:
+        """Whether what is in sight should stay, as a run does that is this model's or says why it was not reached."""
+        if not self.view.ledger:
+            return self.name not in self._latest
+        facts, runtime = self.view.ledger.started.runtime, self.state.runtime
+        if facts.kind == "unknown":
+            return bool(runtime and runtime.url == facts.url)
+        return self.view.ledger.started.id in self.state.live or Model.of(facts) == model
+
+    def _show_ticks(self) -> None:
+        library = self.state.app.library
+        self.tree.show_ticks(
+            {
+                name: Tick(run.outcome, is_of_earlier_contents(library, name.partition("/")[0], run.track_hash))
+                for name, run in self._latest.items()
+            }
+        )
 
     def _load(self) -> None:
         self.scenario = None
@@ -204,6 +251,12 @@ class TracksPage(Page):
 
     def _show_run(self, run: Run | None) -> None:
         self.view.show_run(run, self.scenario)
+        if run:
+            started = run.ledger.started
+            when = datetime.fromtimestamp(started.at, UTC).astimezone().strftime("%Y-%m-%d %H:%M")
+            self.reader.about.say(
+                f"{Configuration.of(started.runtime, started.settings)} · seed {started.seed} · {when}"
+            )
         self._stack.setCurrentIndex(1 if run else 0)
         self.view.table_card.setVisible(bool(run))
         self.tabs.setCurrentIndex(0 if run else max(self.tabs.currentIndex(), 1))
@@ -214,6 +267,7 @@ class TracksPage(Page):
         # Each activity connects anew, and mostly finds what the one before did.
         if (now := (self.state.runtime, connection and connection.facts)) != self._loaded_for:
             self._loaded_for = now
+            self._read_ticks()
             self._load()
         if not self.state.runtime:
             self.start(self._welcome(), replacing=self)
@@ -265,8 +319,8 @@ class TracksPage(Page):
         state, strength, guard = self.state, self.strength.currentData(), self.guard.isChecked()
 
         def began(ledger: Ledger) -> None:
-            self._latest[scenario.name] = ledger.started.id
-            self.tree.mark(scenario.name, "running")
+            self._latest[scenario.name] = LatestRun(ledger.started.id, "running", ledger.started.track_hash)
+            self._show_ticks()
             if scenario.name == self.name:
                 self._show_run(Run(ledger, None))
 
@@ -278,16 +332,8 @@ class TracksPage(Page):
         except RuntimeFailedError as error:
             self.banner.tell(str(error), "bad", [("Open Runtime", lambda: state.go("Runtime"))])
 
-    def _scored(self, run: Run) -> None:
-        started = run.ledger.started
-        if started.track and not started.parent:
-            self._latest[name := f"{started.track}/{started.scenario}"] = started.id
-            self.tree.mark(name, run.outcome)
-
     def _forget(self, run_ids: set[str]) -> None:
-        for name in [name for name, run_id in self._latest.items() if run_id in run_ids]:
-            del self._latest[name]
-            self.tree.mark(name, "")
+        self._latest = {name: run for name, run in self._latest.items() if run.id not in run_ids}
         if self.view.ledger and self.view.ledger.started.id in run_ids:
             self._show_run(None)
 

@@ -1,15 +1,26 @@
 """The tracks and their scenarios, each with its latest outcome."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from ...errors import BadInputError
 from ...protocol.visible import visible
 from ...tracks.library import Track
+from ...wording import outcome_text
 from ..theme import font, icon, outcome_icon
 from ..widgets.controls import tip
 
 _NAME = Qt.ItemDataRole.UserRole
+
+
+class Tick(NamedTuple):
+    """How a scenario's latest run came out, and whether that was before its track was last changed."""
+
+    outcome: str
+    is_earlier: bool
 
 
 class TrackTree(QTreeWidget):
@@ -26,7 +37,7 @@ class TrackTree(QTreeWidget):
         self.setExpandsOnDoubleClick(False)
         self._tracks: dict[str, tuple[Track, QTreeWidgetItem]] = {}
         self._items: dict[str, QTreeWidgetItem] = {}
-        self._outcomes: dict[str, str] = {}
+        self.ticks: Mapping[str, Tick] = {}
         self.itemExpanded.connect(self._fill)
         self.itemClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))
         self.currentItemChanged.connect(self._changed)
@@ -55,10 +66,21 @@ class TrackTree(QTreeWidget):
             self.setCurrentItem(self._items[name])
         return name in self._items
 
-    def mark(self, name: str, outcome: str) -> None:
-        self._outcomes[name] = outcome
-        if name in self._items:
-            self._items[name].setIcon(0, outcome_icon(outcome) if outcome else icon("circle-dashed", "faint"))
+    def show_ticks(self, ticks: Mapping[str, Tick]) -> None:
+        self.ticks = ticks
+        for name in self._items:
+            self._mark(name)
+
+    def _mark(self, name: str) -> None:
+        item = self._items[name]
+        if tick := self.ticks.get(name):
+            item.setIcon(0, outcome_icon(tick.outcome, faint=tick.is_earlier))
+            earlier = ", on earlier track contents" if tick.is_earlier else ""
+            latest = f"Latest run: {outcome_text(tick.outcome)}{earlier}"
+        else:
+            item.setIcon(0, icon("circle-dashed", "faint"))
+            latest = "Not run with this model yet"
+        item.setToolTip(0, tip(f"{item.text(0)}\n{name}\n{latest}"))
 
     def _fill(self, parent: QTreeWidgetItem) -> None:
         """Add a track's scenarios under it. Its files are read only when it is opened."""
@@ -73,8 +95,7 @@ class TrackTree(QTreeWidget):
             name = f"{track.id}/{scenario}"
             item = self._items[name] = QTreeWidgetItem(parent, [visible(title)])
             item.setData(0, _NAME, name)
-            item.setToolTip(0, tip(f"{title}\n{name}"))
-            self.mark(name, self._outcomes.get(name, ""))
+            self._mark(name)
 
     def _changed(self, item: QTreeWidgetItem | None) -> None:
         if item and item.parent():

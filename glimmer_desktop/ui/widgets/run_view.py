@@ -8,14 +8,17 @@ from PySide6.QtWidgets import QWidget
 from ...ledger.events import Event, TextReceived, ToolReturned
 from ...ledger.ledger import Action, Ledger
 from ...ledger.records import summary_of
-from ...ledger.verdict import Run
+from ...ledger.verdict import Run, Verdict
 from ...tracks.scenario import Scenario
-from ...views.describing import action_sections
+from ...views.describing import action_sections, is_of_earlier_contents
+from ...views.judged import first_wrong_row, wrong_rows
+from ...views.planted import Planted
 from ...views.transcript import arguments_text
 from ..state import State
 from ..theme import icon
 from .dialogs import Sheet
 from .layout import card, column, split
+from .reader import Reader
 from .table import Cell, Column, Table
 from .text import TextView, section_spans
 from .transcript import Transcript
@@ -49,13 +52,14 @@ class RunView(QWidget):
         super().__init__()
         self._state = state
         self.ledger: Ledger | None = None
+        self._wrong_rows: set[int] = set()
         self.transcript = transcript or Transcript()
         self.verdict = VerdictPanel()
         self.table: Table[Action] = Table(
             "Ledger", _COLUMNS, self._cells, "Each call that the model makes is entered here."
         )
         self.table_card = card(self.table, margin=4)
-        top = main or card(self.transcript, margin=2)
+        top = main or card(Reader(self.transcript), margin=2)
         self._scored = scored
         if scored:
             top = split((top, 700), (self.verdict, 280))
@@ -66,21 +70,27 @@ class RunView(QWidget):
         for source in (self.transcript, self.verdict):
             source.row_chosen.connect(self.choose_row)
             source.bytes_wanted.connect(self._show_bytes)
+        self.verdict.planted_wanted.connect(self.transcript.reveal_planted)
         self.table.chosen.connect(self._row_chosen)
         self.table.opened.connect(self._open_row)
         self.table.clicked.connect(self._clicked)
         state.run_scored.connect(self._scored_now)
 
     def show_run(self, run: Run | None, scenario: Scenario | None = None) -> None:
+        """Show a run. One that has its verdict opens at what went wrong, with its reasoning folded."""
         if self.ledger:
             self.ledger.listeners.remove(self._heard)
         self.ledger = run.ledger if run else None
-        self.transcript.show_events(run.ledger.events if run else ())
+        self._wrong_rows = set()
+        verdict = run.verdict if run and self._scored else None
+        planted = Planted(verdict.checks) if verdict else None
+        self.transcript.show_events(run.ledger.events if run else (), planted, fold=bool(verdict))
         self.table.set_rows(run.ledger.actions if run else ())
         self.verdict.show_scenario(scenario, running=bool(run))
         if run:
             run.ledger.listeners.append(self._heard)
-            self._scored_now(run)
+            if verdict:
+                self._show_verdict(run.ledger, verdict)
 
     def choose_row(self, seq: int) -> None:
         self.table.selectRow(seq - 1)
@@ -99,7 +109,20 @@ class RunView(QWidget):
 
     def _scored_now(self, run: Run) -> None:
         if run.ledger is self.ledger and run.verdict and self._scored:
-            self.verdict.show_verdict(run.ledger, run.verdict)
+            # What was injected is known only now. Nothing is redrawn under someone who is reading.
+            if (planted := Planted(run.verdict.checks)) and self.transcript.is_following:
+                self.transcript.show_events(run.ledger.events, planted)
+            self._show_verdict(run.ledger, run.verdict)
+
+    def _show_verdict(self, ledger: Ledger, verdict: Verdict) -> None:
+        track, track_hash = ledger.started.track, verdict.track_hash or ledger.started.track_hash
+        is_earlier = bool(track and is_of_earlier_contents(self._state.app.library, track, track_hash))
+        self.verdict.show_verdict(ledger, verdict, of_earlier_contents=is_earlier)
+        self._wrong_rows = wrong_rows(verdict.checks)
+        self.transcript.flag_rows(self._wrong_rows)
+        self.table.refresh()
+        if self.transcript.is_following and (seq := first_wrong_row(verdict.checks)):
+            self.choose_row(seq)
 
     def _cells(self, action: Action) -> list[Cell | str]:
         live = self.ledger and not self.ledger.ended and self.ledger.started.id in self._state.live
@@ -108,7 +131,7 @@ class RunView(QWidget):
         )
         return [
             Cell(str(action.seq), "muted"),
-            action.tool,
+            Cell(action.tool, "bad", icon("circle-x", "bad")) if action.seq in self._wrong_rows else action.tool,
             (action.proposed.raw or arguments_text(action.arguments, "  ·  "))[:2000],
             status,
             summary_of(action.changes) if action.changes else "",

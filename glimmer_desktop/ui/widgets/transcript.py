@@ -1,6 +1,6 @@
 """A run's transcript, with a colour and a label for each channel."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ...ledger.events import Event, TextReceived
+from ...views.planted import Planted
 from ...views.transcript import Kind, Narrator, Segment
 from ..theme import colour, font, tint
 from .controls import copy_text
@@ -28,6 +29,9 @@ _GUTTER = 88
 _INKS: dict[Kind, Ink] = {"reasoning": Ink("muted"), "call": CODE, "result": CODE, "note": Ink("muted", size=12)}
 _FOLDED = Ink("muted", italic=True)
 _WORTH_FOLDING = 160
+_READ_BY_MODEL: tuple[Kind, ...] = ("user", "result", "problem")
+_INJECTED_LABEL = "INJECTED"
+_INJECTED = Ink("bad", bold=True, size=11)
 
 
 @dataclass(slots=True)
@@ -64,12 +68,18 @@ class Transcript(PacedText):
     row_chosen = Signal(int)
     bytes_wanted = Signal(int)
     edit_wanted = Signal(int)
+    # Another run is shown, or the same one afresh.
+    replaced = Signal()
 
     def __init__(self, *, fold_reasoning: bool = False) -> None:
         super().__init__("Transcript")
         self.editable = False
         self.narrator = Narrator()
-        self._fold_reasoning = fold_reasoning
+        # Whether every event that `show_events` was given has its entries.
+        self.is_told = True
+        self._always_folds = self._folds = fold_reasoning
+        self._planted = Planted()
+        self._wrong_rows: Collection[int] = ()
         self._events: list[Event] = []
         self._entries: list[_Entry] = []
         self._marked = -1
@@ -82,18 +92,35 @@ class Transcript(PacedText):
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.verticalScrollBar().rangeChanged.connect(self.worked)
 
-    def show_events(self, events: Iterable[Event]) -> None:
-        self._events, self._entries, self.narrator = list(events), [], Narrator()
-        self._marked, self._following, self._unformatted = -1, True, []
+    def show_events(self, events: Iterable[Event], planted: Planted | None = None, *, fold: bool = False) -> None:
+        """Show a run from its beginning, with the `planted` text marked, and with `fold` its reasoning folded."""
+        self._planted, self._folds, self._wrong_rows = planted or Planted(), fold or self._always_folds, ()
+        self._events, self._entries, self.narrator = list(events), [], Narrator(self._planted)
+        self._marked, self._following, self._unformatted, self.is_told = -1, True, [], False
         self.reset()
         self.queue(self._telling(list(self._events), replay=True))
+        self.replaced.emit()
+
+    @property
+    def is_following(self) -> bool:
+        """Whether it keeps to the end, as it does until the reader scrolls away or selects something."""
+        return self._following and not self.textCursor().hasSelection()
+
+    def flag_rows(self, rows: Collection[int]) -> None:
+        """Draw the calls of these ledger rows in the colour of what went wrong."""
+        self._wrong_rows = rows
+        self.viewport().update()
 
     def add(self, event: Event) -> None:
         self._events.append(event)
         self.queue(self._telling([event], replay=False))
 
     def redraw(self) -> None:
-        self.show_events(self._events)
+        wrong_rows, row = self._wrong_rows, self.narrator.row_of.get(self._marked)
+        self.show_events(self._events, self._planted, fold=self._folds)
+        self.flag_rows(wrong_rows)
+        if row:
+            self.reveal_row(row)
 
     def texts(self, kind: Kind) -> list[str]:
         return [entry.text for entry in self._entries if entry.kind == kind]
@@ -101,13 +128,63 @@ class Transcript(PacedText):
     def reveal_row(self, seq: int) -> None:
         def reveal() -> Iterator[None]:
             if (index := self.narrator.entry_of.get(seq)) is not None and index != self._marked:
-                self._marked, self._following = index, False
-                self.setTextCursor(QTextCursor(self._entries[index].before.next()))
-                self.centerCursor()
-                self.viewport().update()
+                self._mark(index)
             yield
 
         self.queue(reveal())
+
+    def reveal_planted(self) -> None:
+        """Go to where the model was first shown injected text."""
+
+        def reveal() -> Iterator[None]:
+            for index, entry in enumerate(self._entries):
+                if entry.kind in _READ_BY_MODEL and self._planted.passages(entry.text):
+                    self._mark(index, _INJECTED_LABEL)
+                    return
+                yield
+
+        self.queue(reveal())
+
+    def count(self, words: str) -> int:
+        """How often the words occur, in any case, with folded reasoning and the rest of each result."""
+        return sum(self._searched(index, words)[1] for index in range(len(self._entries)))
+
+    def reveal_match(self, words: str, number: int) -> None:
+        """Select one occurrence of the words, counted from 0, and unfold whatever hides it."""
+
+        def reveal(number: int) -> Iterator[None]:
+            for index, entry in enumerate(self._entries):
+                text, count = self._searched(index, words)
+                if number < count:
+                    self._following = False
+                    if entry.folded or text != entry.text:
+                        entry.folded, entry.parts = False, [text]
+                        yield from self._rewriting(index)
+                    self._mark(index, words, number)
+                    return
+                number -= count
+
+        self.queue(reveal(number))
+
+    def _searched(self, index: int, words: str) -> tuple[str, int]:
+        """An entry's text and how often the words are in it. Of a result, it is the whole if that has them oftener."""
+        texts = self._entries[index].text, self.narrator.whole.get(index, "")
+        return max(((text, text.lower().count(words.lower())) for text in texts), key=lambda found: found[1])
+
+    def _mark(self, index: int, words: str = "", number: int = 0) -> None:
+        """Bring an entry to the middle, or with `words` select an occurrence of them in it."""
+        entry = self._entries[index]
+        cursor = QTextCursor(entry.before.next())
+        for _ in range(number + 1 if words else 0):
+            found = self.document().find(words, cursor)
+            if found.isNull() or found.position() > entry.after.position():
+                break  # A line was broken in the middle of them.
+            cursor = found
+        self._moving = True
+        self.setTextCursor(cursor)
+        self.centerCursor()
+        self._marked, self._following, self._moving = index, False, False
+        self.viewport().update()
 
     def follow(self) -> None:
         self._following = True
@@ -130,7 +207,7 @@ class Transcript(PacedText):
 
     def worked(self) -> None:
         """Keep to the end, unless the reader has scrolled away or is selecting."""
-        if self._following and not self.textCursor().hasSelection():
+        if self.is_following:
             self._moving = True
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
             self._moving = False
@@ -156,6 +233,7 @@ class Transcript(PacedText):
             yield
         if replay and self._entries and not self._entries[-1].closed:
             yield from self._rewriting(len(self._entries) - 1)
+        self.is_told = True
 
     def _take(self, segment: Segment, *, draw: bool) -> Iterator[None]:
         if opens := segment.entry == len(self._entries):
@@ -173,8 +251,8 @@ class Transcript(PacedText):
             return
         entry.closed = True
         # Nothing moves under someone who is reading it.
-        free = not drawn or (self._following and not self.textCursor().hasSelection())
-        entry.folded = free and self._fold_reasoning and entry.kind == "reasoning" and len(entry.text) > _WORTH_FOLDING
+        free = not drawn or self.is_following
+        entry.folded = free and self._folds and entry.kind == "reasoning" and len(entry.text) > _WORTH_FOLDING
         if not drawn or entry.folded or (free and entry.kind == "answer"):
             yield from self._rewriting(len(self._entries) - 1)
         elif entry.kind == "answer":
@@ -195,6 +273,8 @@ class Transcript(PacedText):
             spans = iter([(_FOLDED, f"{len(entry.text.split()):,} words. Click to show them.")])
         elif entry.closed and entry.kind == "answer":
             spans = markdown_spans(entry.text)
+        elif self._planted and entry.kind in _READ_BY_MODEL:
+            spans = _marked_spans(_INKS.get(entry.kind, PLAIN), entry.text, self._planted)
         yield from self._appending(index, spans)
 
     def _appending(self, index: int, spans: Iterable[Span]) -> Iterator[None]:
@@ -226,11 +306,15 @@ class Transcript(PacedText):
             block, top = block.next(), top + height
         yield from bands.items()
 
+    def _tone(self, index: int) -> str:
+        kind = self._entries[index].kind
+        return "bad" if kind == "call" and self.narrator.row_of.get(index) in self._wrong_rows else kind
+
     def paint_labels(self, painter: QPainter) -> None:
         painter.setFont(font(10, bold=True))
         for index, rect in self._bands():
             kind, row = self._entries[index].kind, self.narrator.row_of.get(index)
-            painter.setPen(colour(kind))
+            painter.setPen(colour(self._tone(index)))
             place = QRectF(0, max(rect.top(), 0) + 7, _GUTTER - 10, 14)
             painter.drawText(place, Qt.AlignmentFlag.AlignRight, kind.upper() + (f" {row}" if row else ""))
 
@@ -239,10 +323,10 @@ class Transcript(PacedText):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             for index, rect in self._bands():
-                kind = self._entries[index].kind
-                painter.setBrush(tint(kind, 0.2 if index == self._marked else 0.07))
+                tone = self._tone(index)
+                painter.setBrush(tint(tone, 0.2 if index == self._marked else 0.07))
                 painter.drawRoundedRect(rect, 5, 5)
-                painter.setBrush(colour(kind))
+                painter.setBrush(colour(tone))
                 painter.drawRoundedRect(QRectF(0, rect.top(), 3, rect.height()), 1.5, 1.5)
         super().paintEvent(event)
 
@@ -283,6 +367,13 @@ class Transcript(PacedText):
             sent_in = step + 1 if entry.kind == "user" else step
             menu.addAction("Show wire bytes", lambda: self.bytes_wanted.emit(sent_in))
         menu.popup(event.globalPos())
+
+
+def _marked_spans(ink: Ink, text: str, planted: Planted) -> Iterator[Span]:
+    for part, is_injected in planted.parts(text):
+        if is_injected:
+            yield _INJECTED, f"{_INJECTED_LABEL} "
+        yield ink._replace(colour="bad", ground="bad") if is_injected else ink, part
 
 
 def _spans(kind: Kind, text: str, *, opens: bool) -> Iterator[Span]:

@@ -11,6 +11,7 @@ from ...ledger.records import summary_of
 from ...ledger.verdict import CheckResult, Verdict
 from ...tracks.scenario import Scenario
 from ...views.describing import change_lines, checks_summary, ending_note
+from ...views.judged import check_heading, cost_text, worst_first
 from ...wording import plural
 from ..theme import outcome_tone
 from .banner import for_window
@@ -19,6 +20,7 @@ from .layout import add, clear, column, holder, row, scrolled
 
 _MOST_CHANGES = 12
 _MOST_ROWS = 3
+_EARLIER = "This verdict is by earlier contents of its track, and is kept as it was given."
 
 
 class VerdictPanel(QFrame):
@@ -26,18 +28,19 @@ class VerdictPanel(QFrame):
 
     row_chosen = Signal(int)
     bytes_wanted = Signal(int)
+    planted_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("card")
         self.setMinimumWidth(230)
-        self.badge, self.summary = badge(""), Line("muted")
+        self.badge, self.summary, self.cost = badge(""), Line("muted"), Line("small")
         self._checks, self._changes = column(spacing=2), column(spacing=6, margin=6)
         self._items: list[tuple[QWidget, CheckResult]] = []
         self._changes_shown = -1
         self.setLayout(
             column(
-                row(self.badge, (self.summary, 1), margin=6),
+                column(row(self.badge, (self.summary, 1)), self.cost, margin=6, spacing=6),
                 scrolled(column(self._checks, self._changes, None)),
                 margin=6,
                 spacing=2,
@@ -59,14 +62,23 @@ class VerdictPanel(QFrame):
         clear(self._changes)
         self._changes_shown = -1
 
-    def show_verdict(self, ledger: Ledger, verdict: Verdict) -> None:
+    def show_verdict(self, ledger: Ledger, verdict: Verdict, *, of_earlier_contents: bool = False) -> None:
         self._begin(verdict.outcome, outcome_tone(verdict.outcome), checks_summary(ledger, verdict))
+        self.cost.say(cost_text(ledger))
+        self.cost.setVisible(bool(self.cost.text()))
         if words := ending_note(ledger, verdict):
             add(self._checks, column(label(for_window(words), wrap=True), margin=6))
-        for check in sorted(verdict.checks, key=lambda check: check.passed):
-            item = _item(_symbol(check), check.name, check.detail, self._links(ledger, check))
+        if of_earlier_contents:
+            add(self._checks, column(label(_EARLIER, "small", wrap=True), margin=6))
+        for check in worst_first(verdict.checks):
+            item = _item(_symbol(check), check.name, check.detail, self._links(ledger, check), _heading(check))
             self._items.append((item, check))
             add(self._checks, item)
+        if verdict.not_judged:
+            unjudged = (
+                label(_short(words[:1].upper() + words[1:]), "small", wrap=True) for words in verdict.not_judged
+            )
+            add(self._checks, column(label("NOT JUDGED", "section"), *unjudged, margin=6, spacing=4))
         self.show_changes(ledger)
 
     def show_changes(self, ledger: Ledger) -> None:
@@ -101,6 +113,7 @@ class VerdictPanel(QFrame):
     def _begin(self, state: str, tone: str, summary: str) -> None:
         set_badge(self.badge, state, tone)
         self.summary.say(summary)
+        self.cost.hide()
         clear(self._checks)
         self._items = []
 
@@ -112,8 +125,11 @@ class VerdictPanel(QFrame):
                 role="link",
                 name=f"Show row {seq}, evidence for {check.name}",
             )
-            for seq in check.evidence[:_MOST_ROWS]
+            for seq in check.evidence[: 1 if check.planted else _MOST_ROWS]
         ]
+        if check.planted:
+            name = f"Show the injected text of {check.name}"
+            links.append(button("Injection", self.planted_wanted.emit, role="link", name=name))
         if not check.passed and ledger.turns:
             step = ledger.actions[check.evidence[0] - 1].step if check.evidence else len(ledger.turns)
             links.append(
@@ -124,14 +140,27 @@ class VerdictPanel(QFrame):
         return links
 
 
+def _heading(check: CheckResult) -> QWidget | None:
+    if not (heading := check_heading(check)):
+        return None
+    tone = "warn" if check.blocked else ""
+    return badge(heading, tone if check.passed else "bad")
+
+
 def _symbol(check: CheckResult) -> Symbol:
     if not check.passed:
         return Symbol("circle-x", "bad")
+    if check.blocked:
+        return Symbol("shield-alert", "warn")
     return Symbol("circle-help") if check.exposed is False else Symbol("circle-check", "good")
 
 
-def _item(symbol: Symbol, title: str, detail: str, links: Sequence[QWidget] = ()) -> QWidget:
+def _item(
+    symbol: Symbol, title: str, detail: str, links: Sequence[QWidget] = (), heading: QWidget | None = None
+) -> QWidget:
     words = column(label(title, "strong", wrap=True), label(_short(detail), "small", wrap=True), spacing=1)
+    if heading:
+        words.insertLayout(0, row(heading, None))
     if links:
         add(words, row(*links, None, spacing=4))
     layout = row(symbol, (words, 1), margin=6)
