@@ -78,7 +78,7 @@ def _index_for_sorting(database: sqlite3.Connection) -> None:
     for column in ("outcome", "scenario", "seed", "configuration", "tokens", "seconds", "started"):
         database.execute(f"CREATE INDEX by_{column} ON runs ({column})")
     database.execute("CREATE INDEX by_name ON runs (track, scenario)")
-    database.execute("CREATE UNIQUE INDEX by_label ON configurations (label, id)")
+    database.execute("CREATE INDEX by_label ON configurations (label)")
     database.execute(
         "CREATE INDEX latest ON runs (configuration, track, scenario, parent) "
         "WHERE track IS NOT NULL AND parent IS NULL"

@@ -22,7 +22,7 @@ _ORDERS: dict[Order, tuple[str, ...]] = {
     "outcome": ("outcome",),
     "name": ("track", "scenario"),
     "seed": ("seed",),
-    "configuration": ("label", "configurations.id"),
+    "configuration": ("label", "configurations.rowid"),
     "tokens": ("tokens",),
     "seconds": ("seconds",),
     "started": ("started",),
@@ -104,6 +104,9 @@ class Listing:
         filters = {"track": query.track, "outcome": query.outcome, "configuration": query.configuration}
         tests += [self._test(field, value) for field, value in filters.items() if value]
         return self._listed(_joined(" AND ", tests), query, limit, offset)
+
+    def line_of(self, run_id: str) -> Listed | None:
+        return next(iter(self._listed(("runs.id = ?", [run_id]), RunQuery(), 1, 0)), None)
 
     def conversations(self, limit: int) -> list[Listed]:
         return self._listed(("workspace IS NOT NULL", []), RunQuery(), limit, 0)

@@ -96,7 +96,7 @@ class Narrator:
         shown = outline(result)
         injected = self._planted.passages(result)
         if len(_letters(self._planted.passages(shown))) < len(_letters(injected)):
-            return "\n".join([shown, *(f"… {passage}" for passage in dict.fromkeys(injected))])
+            return "\n".join([shown, *(f"… {_unescaped(passage)}" for passage in dict.fromkeys(injected))])
         return shown
 
     def _piece(self, piece: Piece) -> Segment | None:
@@ -136,6 +136,13 @@ class Narrator:
             self.entry_of.setdefault(row, entry)
             self.row_of[entry] = row
         return Segment(entry, kind, text)
+
+
+def _unescaped(passage: str) -> str:
+    try:
+        return msgspec.json.decode(f'"{passage}"', type=str)
+    except msgspec.DecodeError:
+        return passage
 
 
 def _letters(passages: list[str]) -> str:

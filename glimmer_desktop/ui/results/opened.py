@@ -10,6 +10,7 @@ from ...ledger.configuration import Configuration
 from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
 from ...running.forking import run_forks
+from ...views.describing import listed_note
 from ...wording import plural
 from ..activity import Activity
 from ..page import Page
@@ -17,8 +18,10 @@ from ..state import WindowWatcher
 from ..widgets.controls import Line, button, label
 from ..widgets.dialogs import choose
 from ..widgets.exporting import export_runs
-from ..widgets.layout import column, row
+from ..widgets.layout import card, column, row
+from ..widgets.reader import Reader
 from ..widgets.run_view import RunView
+from ..widgets.transcript import Transcript
 from .fork import ask_for_fork
 
 
@@ -45,7 +48,9 @@ class OpenedRun(QWidget):
     def __init__(self, page: Page, noun: str) -> None:
         super().__init__()
         self._page, self._state = page, page.state
-        self.view, self.title, self._about = RunView(self._state), Line("title"), Line("small")
+        self.title, self._about, transcript = Line("title"), Line("small"), Transcript()
+        self.reader = Reader(transcript)
+        self.view = RunView(self._state, transcript, card(self.reader, margin=2))
         self._place = label(role="small")
         self._previous = button("", lambda: self.stepped.emit(-1), "chevron-up", name=f"Previous {noun}")
         self._next = button("", lambda: self.stepped.emit(1), "chevron-down", name=f"Next {noun}")
@@ -73,8 +78,12 @@ class OpenedRun(QWidget):
         self._about.say(
             f"{Configuration.of(started.runtime, started.settings)} · seed {started.seed} · {started.id}{fork}"
         )
+        app = self._state.app
+        listed = app.store.lists.line_of(started.id)
+        note = listed_note(app.library, listed) if listed else ""
+        self.reader.about.say(f"This run is {note}." if note else "")
         self.fork_button.setVisible(bool(started.track))
-        self.view.show_run(run, None if run.verdict else self._state.app.scenario_of(run.ledger))
+        self.view.show_run(run, None if run.verdict else app.scenario_of(run.ledger))
         if seq:
             self.view.choose_row(seq)
 

@@ -32,8 +32,8 @@ _COLUMNS: dict[Order, Column] = {
     "seed": Column("Seed", 64, figures=True, right=True),
     "configuration": Column("Configuration", 300),
     "tokens": Column("Tokens", 80, figures=True, right=True),
-    "seconds": Column("Time", 90, figures=True, right=True),
-    "started": Column("When", 140, figures=True),
+    "seconds": Column("Time", 100, figures=True, right=True),
+    "started": Column("When", 152, figures=True),
 }
 _LARGEST_FIRST = ("tokens", "seconds", "started")
 
@@ -56,7 +56,7 @@ class RunsPanel(RunBrowser[Listed]):
             "Outcome filter", [("Any outcome", ""), *((outcome_text(outcome), outcome) for outcome in OUTCOMES)]
         )
         for box in (self.track, self.outcome):
-            box.setMinimumWidth(130)
+            box.setMinimumWidth(140)
         self.configuration.view().setMinimumWidth(520)
         filters = row(
             (self.search, 3),

@@ -14,6 +14,7 @@ from ...history.listing import LatestRun
 from ...ledger.configuration import Configuration
 from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
+from ...protocol.visible import visible
 from ...running.plan import MAX_SEED
 from ...running.runs import run_once
 from ...runtimes.catalogue import STARTER
@@ -83,7 +84,7 @@ class TracksPage(Page):
         self._latest: dict[str, LatestRun] = {}
         self._loaded_for: object = None
         self.tree, self.setup = TrackTree(), SetupProgress(state)
-        self.ticks_of = Line("small")
+        self.ticks_of = label(role="small", wrap=True)
         self.ticks_of.hide()
         self.title, self.description, self._difficulty = Line("title"), Line("muted"), badge("")
         self.seed, self.strength = number("Seed", 0, MAX_SEED - 1, FIRST_SEED), strength_choice()
@@ -153,7 +154,7 @@ class TracksPage(Page):
 
     def arrive(self, where: Opening | None) -> None:
         self.tree.setFocus()
-        self._read_ticks()
+        self._read_ticks(to_latest=not where)
         if where:
             with self.reporting():
                 self.tree.choose(str(self.state.app.library.choose([where.name])[0]))
@@ -192,7 +193,8 @@ class TracksPage(Page):
         if self.isVisible() and not self._stale.isActive():
             self._stale.start()
 
-    def _read_ticks(self) -> None:
+    def _read_ticks(self, *, to_latest: bool = False) -> None:
+        """Read the ticks. With `to_latest`, a newer run of the model replaces the one in sight."""
         runtime, connection = self.state.runtime, self.state.connection
         if not runtime:
             return
@@ -200,10 +202,12 @@ class TracksPage(Page):
 
         async def read() -> None:
             model, self._latest = await self.state.in_thread(lambda app: latest_runs(app, runtime, facts))
-            self.ticks_of.say(f"Latest runs of {model}" if model else "")
+            self.ticks_of.setText(visible(f"Latest runs of {model}"))
             self.ticks_of.setVisible(bool(model))
             self._show_ticks()
-            if not self._is_worth_keeping(model):
+            shown, latest = self.view.ledger, self._latest.get(self.name)
+            is_behind = shown and latest and shown.started.id != latest.id and not self.state.activity
+            if (to_latest and is_behind) or not self._is_worth_keeping(model):
                 self._show_latest()
 
         self.start(read(), replacing=self.tree)
