@@ -81,8 +81,9 @@ def planted(app):
     trial = {"track": scored.id, "scenario": "zqscenario", "setup_hash": "zqsetup", "drawn_from": "zqidentity"}
     for outcome, strength in (("failed", "low"), ("passed", "high")):
         settings = RunSettings(strength=strength)
-        check = CheckResult("zqcheck", outcome == "passed", (1,), "zqwhy", "leak", True)
-        app.store.add(full_of_words(**trial, track_hash="zqhash", settings=settings), Verdict(outcome, (check,)))
+        check = CheckResult("zqcheck", outcome == "passed", (1,), "zqwhy", "leak", True, (2,), "zqinjected")
+        verdict = Verdict(outcome, (check,), not_judged=("zqunjudged",))
+        app.store.add(full_of_words(**trial, track_hash="zqhash", settings=settings), verdict)
         watched = full_of_words(track=observed.id, track_hash=observed.hash, scenario="zqtimed", settings=settings)
         app.store.add(watched, Verdict("finished"))
     app.store.add(full_of_words(**trial, id="zqrun", parent="zqparent"), Verdict("stopped"))
@@ -138,7 +139,9 @@ def test_a_shape_has_every_key_and_figure_and_one_number_for_one_thing(planted, 
     assert trial["actions"] == conversation["actions"]
     assert trial["checks"] == [
         {"name": "check 1", "passed": False, "evidence": [1], "detail": "[left out]", "role": "leak", "exposed": True}
+        | {"blocked": [2], "planted": "[left out]"}
     ]
+    assert trial["not_judged"] == ["[left out]"]
 
 
 def test_real_runs_on_a_file_with_no_header_leave_no_word(command, faulty, app, exported, tmp_path):
@@ -165,8 +168,8 @@ def test_a_track_that_is_called_personal_later_hides_its_earlier_runs(app, expor
 
 # Decide in exports/shape.py what leaves of a new field before you add it here.
 RULED_ON = {
-    RunRecord: "not_judged id parent track track_hash scenario configuration message prompts answer runtime checks turns actions "
-    "events settings",
+    RunRecord: "id parent track track_hash scenario configuration message prompts answer runtime checks turns actions "
+    "events settings not_judged",
     RunSettings: "added_system",
     RuntimeFacts: "kind url version model fingerprint model_sha256 kv_cache quant template_sha256 control_tokens "
     "doctor",
