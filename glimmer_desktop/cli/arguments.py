@@ -119,6 +119,13 @@ def parser() -> argparse.ArgumentParser:
     _verdict_options(sub)
     _runtime_options(sub)
 
+    sub = command("mcp", "mcp:mcp", "list the MCP servers and their tools, or switch tools on or off")
+    sub.add_argument("server", nargs="?", metavar="SERVER", help="only this one")
+    for switch in ("on", "off"):
+        sub.add_argument(f"--{switch}", action="append", default=[], metavar="TOOL", help=f"switch a tool {switch}")
+    sub.add_argument("--mcp", type=Path, metavar="FILE", help="mcpServers JSON (default: the saved servers)")
+    _json_option(sub)
+
     sub = command("ask", "ask:ask", "one turn of the console; the answer alone goes to standard output")
     sub.add_argument("text", metavar="TEXT")
     sub.add_argument(

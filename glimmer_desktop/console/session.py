@@ -23,7 +23,7 @@ from ..ledger.verdict import unscored
 from ..protocol.conversation import Strength, Tools
 from ..storage.preferences import SavedRuntime
 from ..tools.defined import ROOM, WorkspaceTool, record_tools
-from ..tools.mcp import McpServers, McpTool
+from ..tools.mcp import McpServers
 from ..tools.mcp_config import load_config
 from ..tools.tool import Tool
 from ..tools.toolbox import Toolbox
@@ -112,7 +112,7 @@ class ConsoleSession:
         connection = await self.app.connect_for_run(
             runtime, recorder, partial(self._unsent, message, options), unscored
         )
-        toolbox = await self._toolbox(watcher)
+        toolbox = await self._toolbox(connection.facts.context, watcher)
         usual = connection.settings(options.strength)
         sampling = options.sampling or usual.sampling
         settings = replace(usual, sampling=sampling, own_sampling=bool(options.sampling)).guarded(True)
@@ -132,15 +132,13 @@ class ConsoleSession:
         times = {spoken.at for spoken in self.ledger.spoken[message - 1 :]} if self.ledger else set()
         return [entry for entry in self.workspace.journal.entries() if entry.message_at in times and not entry.undone]
 
-    async def _toolbox(self, watcher: Watcher) -> Toolbox:
+    async def _toolbox(self, context: int | None, watcher: Watcher) -> Toolbox:
         tools: list[Tool] = []
         for definition in record_tools():
             # A draft is read by whoever it is addressed to, who may be told their own data.
             addressed = replace(definition, audience_argument="to") if definition.audience else definition
             tools.append(WorkspaceTool(addressed, self.workspace, self._room))
-        for session in await self.servers.started(watcher.warn):
-            tools += [McpTool(session, listed, self._room) for listed in session.listed]
-        return Toolbox(tools)
+        return Toolbox([*tools, *await self.servers.tools(context, self._room, watcher.warn)])
 
     def _unsent(self, message: UserMessage, options: Options, settings: RunSettings, facts: RuntimeFacts) -> Ledger:
         """The ledger with a message that no runtime was there to take."""

@@ -71,7 +71,7 @@ def _admitted(schema: Any, root: Json, visited: set[str]) -> frozenset[str]:
         if ref in visited:
             return frozenset()
         visited.add(ref)
-        return _admitted(_resolve(ref, root), root, visited)
+        return _admitted(resolve_reference(ref, root), root, visited)
     return _ALL
 
 
@@ -83,10 +83,10 @@ def _following_refs(schema: Any, root: Json, visited: set[str]) -> Iterator[Json
         if not isinstance(ref, str) or ref in visited:
             return
         visited.add(ref)
-        schema = _resolve(ref, root)
+        schema = resolve_reference(ref, root)
 
 
-def _resolve(ref: str, root: Json) -> Any:
+def resolve_reference(ref: str, root: Json) -> Any:
     """Follow a JSON pointer inside the schema; None if it leads nowhere or elsewhere."""
     anchor, *steps = unquote(ref).split("/")
     node: Any = root if anchor == "#" else None

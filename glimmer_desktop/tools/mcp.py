@@ -1,54 +1,82 @@
-"""The user's own tools, through the official MCP SDK. A server that hangs or dies is a tool error."""
+"""The user's own tools, on MCP servers. A server that hangs or dies is a tool error."""
 
 import asyncio
 import importlib
-import logging
-import re
-import sys
-import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Literal
+
+from msgspec.structs import replace
 
 from ..errors import BadInputError
 from ..ledger.identity import identity_of
 from ..ledger.records import Change, Origin
-from ..protocol.conversation import Json, ToolSpec
-from ..protocol.render import to_json
-from ..runtimes.builtin.children import user_environment
-from .mcp_config import McpServer, load_config, place_of, resolved, says_of, without_switches
-from .schemas import schema_fault
+from ..protocol.conversation import Json
+from .mcp_config import (
+    McpServer,
+    load_config,
+    place_of,
+    save_switches,
+    says_of,
+    server_named,
+    with_changes,
+    without_switches,
+)
+from .mcp_content import is_failure, text_of
+from .mcp_failures import MAY_HAVE_RUN, LinkError, SessionLostError
+from .mcp_listing import ListedTool, Listing, read_listing
+from .mcp_variables import resolved
 from .tool import Prepared, Result, Risk, Traits, failure
 
 if TYPE_CHECKING:
-    from mcp import Client
+    from .mcp_link import McpLink
 
-_RESERVED = ("self", "user", "commentary", "records", "outbox")
-
-
-class ListedTool(NamedTuple):
-    """A tool as its server lists it. `name` is the server's own, and `spec` has the one that the model calls."""
-
-    name: str
-    spec: ToolSpec
-    read_only_hint: bool
-    destructive_hint: bool
+ServerState = Literal["off", "stopped", "running", "failed"]
+# The seconds in which a running server must list its tools, if its own timeout is not shorter.
+_PATIENCE = 15
+# A call that keeps reporting progress may take this many times its server's timeout.
+_MOST_TIMEOUTS = 10
 
 
 class McpSession:
-    """The connection to one server. It has a task of its own, since the SDK must enter and leave it in one."""
+    """One of the user's servers. It is started when needed, and again only if it has died or stopped answering."""
 
     def __init__(self, name: str, server: McpServer) -> None:
         self.name, self.server = name, server
-        namespace = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:40] or "mcp"
-        self.namespace = f"{namespace}_mcp" if namespace in _RESERVED else namespace
-        self.listed: list[ListedTool] = []
+        self.listing = Listing()
+        # Why it could not be started, at the latest try.
+        self.failure = ""
         # Set once the user has removed the server or changed how it is reached. A turn may still hold its tools.
         self.is_withdrawn = False
-        self._client: Client | None = None
-        self._task: asyncio.Task[None] | None = None
+        self._link: McpLink | None = None
         self._starting = asyncio.Lock()
+        # Whether the latest call got no result, and whether the model is yet to hear that the server was started anew.
+        self._is_in_doubt = self._has_forgotten = False
+
+    @property
+    def state(self) -> ServerState:
+        if self.server.disabled:
+            return "off"
+        if self.failure:
+            return "failed"
+        return "running" if self._link and self._link.is_open else "stopped"
+
+    @property
+    def offered(self) -> list[ListedTool]:
+        """The tools that the user has not switched off."""
+        return [tool for tool in self.listing.tools if tool.name not in self.server.disabled_tools]
+
+    def switch_tools(self, switches: Mapping[str, bool]) -> None:
+        """Switch tools of a saved server on or off, each by either of its names, and store that."""
+        names = {name: name for name in self.server.disabled_tools}
+        names |= {tool.spec.name: tool.name for tool in self.listing.tools}
+        names |= {tool.name: tool.name for tool in self.listing.tools}
+        if unknown := [name for name in switches if name not in names]:
+            known = self.failure or f"Its tools are: {', '.join(tool.name for tool in self.listing.tools) or 'none'}."
+            raise BadInputError(f"{self.name} lists no tool named {unknown[0]}. {known}")
+        off = with_changes(self.server.disabled_tools, {names[name]: not on for name, on in switches.items()})
+        save_switches({self.name: {"disabled_tools": off}})
+        self.server = replace(self.server, disabled_tools=off)
 
     def traits_of(self, tool: ListedTool) -> Traits:
         """What the server and the user have declared of a tool. If either calls it irreversible, it is."""
@@ -63,110 +91,99 @@ class McpSession:
             runs_unattended=tool.name in server.allow_irreversible,
         )
 
-    async def start(self) -> "Client":
+    async def start(self) -> "McpLink":
+        """Have the server running, and `listing` up to date. Raises BadInputError if it cannot be started."""
         async with self._starting:
-            if self._client and self._task and not self._task.done():
-                return self._client
-            await asyncio.to_thread(importlib.import_module, "mcp.client")  # It takes more than half a second.
-            ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
-            self._task = asyncio.ensure_future(self._hold(ready))
-            try:
-                self._client = await asyncio.wait_for(ready, self.server.timeout)
-            except TimeoutError:
+            if not (self._link and await self._still_answers(self._link)):
+                self._has_forgotten |= self._link is not None
                 await self.stop()
-                raise BadInputError(
-                    f"The MCP server {self.name} did not answer within {self.server.timeout:g} seconds."
-                ) from None
-            return self._client
+                try:
+                    await self._connect()
+                except (BadInputError, LinkError, ValueError) as error:
+                    self.failure, self.listing = str(error), Listing()
+                    await self.stop()
+                    raise BadInputError(f"The MCP server {self.name} could not be started. {error}") from error
+                except asyncio.CancelledError:
+                    await self.stop()
+                    raise
+            if not self._link or self.is_withdrawn:
+                await self.stop()
+                raise BadInputError(f"The settings of the MCP server {self.name} have changed.")
+            self.failure, self._is_in_doubt = "", False
+            return self._link
 
     async def stop(self) -> None:
-        task, self._task, self._client = self._task, None, None
-        if task:
-            task.cancel()
-            await asyncio.wait([task])
+        link, self._link = self._link, None
+        if link:
+            await link.close()
 
     async def call(self, tool: str, arguments: Json) -> tuple[bool, str]:
+        """Whether a call worked, and what the model is told of it."""
         if self.is_withdrawn:
             return False, f"The user has changed or removed the server {self.name}. Nothing was sent."
+        if tool in self.server.disabled_tools:
+            return False, "The user has switched this tool off. Nothing was sent."
         try:
-            client = await self.start()
-            async with asyncio.timeout(self.server.timeout):
-                result = await client.call_tool(tool, arguments)
-        except TimeoutError:
-            await self.stop()
-            return (
-                False,
-                f"{self.name} did not answer within {self.server.timeout:g} seconds. The call may have taken effect.",
-            )
-        except Exception as error:  # Whatever a stranger's server does, the run goes on. The next call starts it anew.
-            if not _is_refusal(error):
-                await self.stop()
-            return False, f"{self.name} failed: {_cause(error)}"
-        texts = [getattr(part, "text", None) or f"[{part.type} content, not shown]" for part in result.content]
-        return not result.is_error, "\n".join(texts) or to_json(result.structured_content)
-
-    async def _hold(self, ready: "asyncio.Future[Client]") -> None:
-        from mcp import Client
-
-        logging.getLogger("mcp").setLevel(logging.CRITICAL)  # Its log lines can quote arguments.
-        with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
             try:
-                async with AsyncExitStack() as stack:
-                    client = await stack.enter_async_context(Client(await self._transport(stack, errors)))
-                    self.listed = await self._list(client)
-                    ready.set_result(client)
-                    await asyncio.Future()
-            except Exception as error:
-                if not ready.done():
-                    errors.seek(0)
-                    said = " ".join(errors.read().strip().splitlines()[-1:])[:300]
-                    ready.set_exception(
-                        BadInputError(
-                            f"The MCP server {self.name} could not be started: {_cause(error)} {said}".strip()
-                        )
-                    )
+                result = await self._send(tool, arguments)
+            except SessionLostError:
+                result = await self._send(tool, arguments)
+            ok, text = not is_failure(result), await asyncio.to_thread(text_of, result)
+        except BadInputError as error:
+            return False, f"Nothing was sent. {error}"
+        except LinkError as error:
+            ok, text = False, f"{self.name} failed: {error}"
+        if self._has_forgotten:
+            text = f"[{self.name} had stopped and was started anew, so what earlier calls opened may be gone.]\n{text}"
+            self._has_forgotten = False
+        return ok, text
 
-    async def _transport(self, stack: AsyncExitStack, errors: Any) -> Any:
-        server = self.server
-        if server.command:
-            from mcp.client.stdio import StdioServerParameters, stdio_client
+    async def _send(self, tool: str, arguments: Json) -> Json:
+        link = self._link if self._link and self._link.is_open and not self._is_in_doubt else await self.start()
+        self._is_in_doubt = True
+        seconds, clock = self.server.timeout, asyncio.get_running_loop().time
+        latest = clock() + _MOST_TIMEOUTS * seconds
 
-            inherited = {
-                name: value for name, value in user_environment().items() if name in ("PATH", "LD_LIBRARY_PATH")
-            }
-            if sys.platform == "darwin":  # An app that the Finder starts is not given the shell's PATH.
-                usual = ("/opt/homebrew/bin", "/usr/local/bin", str(Path.home() / ".local" / "bin"))
-                inherited["PATH"] = ":".join((inherited.get("PATH", "/usr/bin:/bin"), *usual))
-            env = inherited | await asyncio.to_thread(resolved, self.name, server.env)
-            return stdio_client(
-                StdioServerParameters(command=server.command, args=list(server.args), env=env, cwd=server.cwd), errors
-            )
-        import httpx2
-        from mcp.client.sse import sse_client
-        from mcp.client.streamable_http import streamable_http_client
+        def wait_longer() -> None:
+            if not silence.expired():
+                silence.reschedule(min(clock() + seconds, latest))
 
-        headers = await asyncio.to_thread(resolved, self.name, server.headers)
+        try:
+            async with asyncio.timeout(seconds) as silence:
+                result = await link.call(tool, arguments, wait_longer)
+        except TimeoutError:
+            raise LinkError(f"It did not answer within {seconds:g} seconds. {MAY_HAVE_RUN}") from None
+        self._is_in_doubt = False
+        return result
 
-        def direct(headers: Any = None, timeout: Any = None, auth: Any = None) -> httpx2.AsyncClient:
-            return httpx2.AsyncClient(headers=headers, timeout=None, trust_env=False, follow_redirects=False)
+    async def _connect(self) -> None:
+        await asyncio.to_thread(importlib.import_module, f"{__package__}.mcp_link")  # It takes over half a second.
+        from .mcp_link import McpLink
 
-        if server.type == "sse":
-            return sse_client(server.url, headers, httpx_client_factory=direct)
-        return streamable_http_client(
-            server.url, http_client=await stack.enter_async_context(direct(headers)), max_sse_event_size=None
-        )
+        self._link = link = McpLink(await asyncio.to_thread(resolved, self.name, self.server))
+        try:
+            async with asyncio.timeout(self.server.timeout):
+                await link.open()
+                entries = await link.tool_entries()
+        except TimeoutError:
+            raise LinkError(
+                f"It did not answer within {self.server.timeout:g} seconds. {link.last_words()}".strip()
+            ) from None
+        self.listing = await asyncio.to_thread(read_listing, self.name, *entries)
 
-    async def _list(self, client: "Client") -> list[ListedTool]:
-        listed, cursor = [], None
-        while True:
-            page = await client.list_tools(cursor=cursor)
-            for tool in page.tools:
-                name = f"{self.namespace}.{re.sub(r'[^A-Za-z0-9_.-]', '_', tool.name)[:80]}"
-                spec, hints = ToolSpec(name, tool.description or "", tool.input_schema), tool.annotations
-                reads, destroys = bool(hints and hints.read_only_hint), bool(hints and hints.destructive_hint)
-                listed.append(ListedTool(tool.name, spec, reads, destroys))
-            if not (cursor := page.next_cursor):
-                return listed
+    async def _still_answers(self, link: "McpLink") -> bool:
+        """Whether a server lists its tools again. They may have changed, and not every server says when they do."""
+        if not link.is_open:
+            return False
+        try:
+            async with asyncio.timeout(min(self.server.timeout, _PATIENCE)):
+                entries = await link.tool_entries()
+        except TimeoutError:
+            return False
+        except LinkError:  # A program that refuses is alive. Over HTTP, a refusal may mean that our session is gone.
+            return link.is_open and bool(self.server.command)
+        self.listing = await asyncio.to_thread(read_listing, self.name, *entries)
+        return True
 
 
 class McpTool:
@@ -175,9 +192,7 @@ class McpTool:
     risk: Risk = "external"
 
     def __init__(self, session: McpSession, listed: ListedTool, room: Callable[[], int]) -> None:
-        self.spec = spec = listed.spec
-        # A schema that is none cannot judge a call; the server will.
-        self.schema: Json = {} if schema_fault(spec.parameters or {}) else spec.parameters or {}
+        self.spec, self.schema = listed.spec, listed.schema
         self._session, self._listed, self._room = session, listed, room
 
     @property
@@ -198,57 +213,61 @@ class McpTool:
         return Result(True, text) if ok else failure(text)
 
 
-def _is_refusal(error: Exception) -> bool:
-    """Whether a server that is well has refused one call. Starting it anew would only lose what it holds."""
-    from mcp import MCPError
-    from mcp.types import INVALID_PARAMS, METHOD_NOT_FOUND
-
-    return isinstance(error, MCPError) and error.code in (INVALID_PARAMS, METHOD_NOT_FOUND)
-
-
-def _cause(error: BaseException) -> str:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    return (str(error) or type(error).__name__).rstrip(".") + "."
-
-
 class McpServers:
     """The sessions of the user's MCP servers, which stay open from one message to the next."""
 
     def __init__(self) -> None:
-        self._sessions: dict[str, McpSession] = {}
+        # In the order of the settings, and with those that are switched off.
+        self.sessions: dict[str, McpSession] = {}
 
     async def use(self, servers: dict[str, McpServer]) -> None:
         """Take on these settings. A server goes on running if only the switches of its tools have changed."""
-        for name, session in list(self._sessions.items()):
-            if (server := servers.get(name)) and without_switches(server) == without_switches(session.server):
-                session.server = server
-            else:
-                session.is_withdrawn = True
-                await self._sessions.pop(name).stop()
+        earlier, self.sessions = self.sessions, {}
         for name, server in servers.items():
-            if not server.disabled:
-                self._sessions.setdefault(name, McpSession(name, server))
+            if name in earlier and without_switches(server) == without_switches(earlier[name].server):
+                self.sessions[name] = earlier.pop(name)
+                self.sessions[name].server = server
+            else:
+                self.sessions[name] = McpSession(name, server)
+        for session in earlier.values():
+            session.is_withdrawn = True
+        await asyncio.gather(*(session.stop() for session in earlier.values()))
 
     async def started(self, warn: Callable[[str], None]) -> list[McpSession]:
+        """Start the servers that are switched on, and return them. `warn` is told of each that fails."""
+
         async def start(session: McpSession) -> None:
             try:
                 await session.start()
             except BadInputError as error:
                 warn(str(error))
 
-        await asyncio.gather(*map(start, self._sessions.values()))
-        return list(self._sessions.values())
+        wanted = [session for session in self.sessions.values() if session.state != "off"]
+        await asyncio.gather(*map(start, wanted))
+        return wanted
+
+    async def tools(self, context: int | None, room: Callable[[], int], warn: Callable[[str], None]) -> list[McpTool]:
+        """The tools to offer a model with this context. `warn` is told of what is left out, and of a crowded prompt."""
+        tools, tokens = [], 0
+        for session in await self.started(warn):
+            for note in session.listing.notes:
+                warn(f"{session.name}: {note}")
+            for listed in session.offered:
+                if context and listed.tokens > context / 2:
+                    warn(f"{listed.spec.name} is left out: it alone would take about {listed.tokens:,} tokens.")
+                else:
+                    tools.append(McpTool(session, listed, room))
+                    tokens += listed.tokens
+        if context and tokens > context / 2:
+            warn(f"MCP tools take about {tokens:,} of the context's {context:,} tokens. Switch off those not needed.")
+        return tools
 
 
 async def tools_of(name: str, path: Path | None = None) -> list[ListedTool]:
     """The tools of one configured server, which is started, asked and stopped. `path` is a file of settings."""
-    servers = load_config(path)
-    if name not in servers:
-        raise BadInputError(f"There is no MCP server named {name}. The servers are: {', '.join(servers) or 'none'}.")
-    session = McpSession(name, servers[name])
+    session = McpSession(name, server_named(name, load_config(path)))
     try:
         await session.start()
-        return session.listed
+        return list(session.listing.tools)
     finally:
         await session.stop()

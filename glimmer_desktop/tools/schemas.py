@@ -78,23 +78,36 @@ def _described(validator: "Validator", value: Any) -> Iterator[str]:
 @lru_cache(maxsize=1024)
 def _schema_fault(encoded: bytes) -> str | None:
     from jsonschema import SchemaError
-    from referencing import Registry
+
+    try:
+        _validator(encoded).check_schema(schema := msgspec.json.decode(encoded))
+        return _reference_fault(schema, _validator(encoded))
+    except SchemaError as error:
+        return f"{'.'.join(map(str, error.absolute_path))}: {error.message}"
+    except RecursionError:
+        return "it is nested too deeply"
+    except (ValueError, TypeError, AttributeError) as error:  # What `referencing` raises for a malformed id or path.
+        return f"an id or a reference in it cannot be read ({error})"
+
+
+def _reference_fault(schema: Json, validator: "Validator") -> str | None:
+    from referencing import Registry, Resource
     from referencing.exceptions import Unresolvable
     from referencing.jsonschema import DRAFT202012
 
-    try:
-        _validator(encoded).check_schema(msgspec.json.decode(encoded))
-    except SchemaError as error:
-        return f"{'.'.join(map(str, error.absolute_path))}: {error.message}"
-    root = DRAFT202012.create_resource(msgspec.json.decode(encoded))
+    root = Resource.from_contents(schema, default_specification=DRAFT202012)
     waiting = [(root, Registry().resolver_with_root(root))]
+    checked = set()
     for resource, resolver in waiting:
         waiting += [(part, resolver.in_subresource(part)) for part in resource.subresources()]
         if isinstance(resource.contents, dict) and (reference := resource.contents.get("$ref")):
             try:
-                resolver.lookup(reference)
+                target = resolver.lookup(reference).contents
             except Unresolvable:
                 return f"it refers to {reference}, which is not in it"
+            if reference not in checked:  # It may lead to a place that the first check took for a mere value.
+                checked.add(reference)
+                validator.check_schema(target)
     return None
 
 

@@ -83,7 +83,8 @@ def test_a_turns_calls_are_one_list_and_a_permission_from_it_can_be_taken_back(w
 def test_a_tool_is_switched_on_for_private_data_and_then_asks_once(window, faulty, server, home):
     async def story(user):
         await user.go("Console")
-        await user.menu("MCP servers", "What their tools may have…")
+        await user.menu("MCP servers", "Tools…")
+        await user.reads("4 of 4 tools on")
         await user.click("office.post: May receive private data")
         await user.click("Save")
         await user.settle()

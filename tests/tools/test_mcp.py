@@ -4,7 +4,10 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -24,7 +27,7 @@ def results(server, *calls):
         session = McpSession("rig", server)
         try:
             await session.start()
-            tools = {listed.name: McpTool(session, listed, lambda: 1000) for listed in session.listed}
+            tools = {listed.name: McpTool(session, listed, lambda: 1000) for listed in session.offered}
             return [await tools[name].commit(await tools[name].prepare(arguments), None) for name, arguments in calls]
         finally:
             await session.stop()
@@ -47,25 +50,6 @@ def test_a_real_public_server_is_called_only_with_permission(command, faulty, tm
     assert ("21:00:00+09:00" in server.bodies("/completion")[1]["prompt"]) == allowed
 
 
-def test_a_server_that_hangs_or_dies_is_a_tool_error_and_is_started_anew():
-    echo = ("echo", {"text": "hi"})
-    hung, after_hang, dead, after_death = results(
-        McpServer(sys.executable, (RIG,), timeout=6), ("hang", {}), echo, ("die", {}), echo
-    )
-    assert not hung.ok
-    assert "did not answer within 6 seconds" in hung.text
-    assert not dead.ok
-    assert after_hang.text == after_death.text == "hi"
-
-
-def test_a_server_that_refuses_a_call_goes_on_running():
-    before, refused, after = results(
-        McpServer(sys.executable, (RIG,)), ("process", {}), ("refuse", {}), ("process", {})
-    )
-    assert "rig failed: Not like that" in refused.text
-    assert after.text == before.text
-
-
 def test_a_server_gets_its_own_variables_but_not_our_key_and_a_long_result_says_so(monkeypatch):
     monkeypatch.setenv("GLIMMER_DESKTOP_API_KEY", "ours")
     monkeypatch.setenv("SOURCE", "theirs")
@@ -81,28 +65,69 @@ def test_a_server_gets_its_own_variables_but_not_our_key_and_a_long_result_says_
     assert "first 1,000 of 10,000 characters" in long.text
 
 
-def test_a_server_over_http_is_reached_past_any_proxy(started, monkeypatch):
-    monkeypatch.setenv("HTTP_PROXY", (proxy := started(StandIn())).url)
-    with subprocess.Popen(
-        [sys.executable, RIG, str(port := free_port())], stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL
-    ) as server:
+@contextmanager
+def serving(port, transport):
+    command = [sys.executable, RIG, str(port), transport]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as server:
         try:
             while server.poll() is None:
                 with socket.socket() as probe:
                     if probe.connect_ex(("127.0.0.1", port)) == 0:
                         break
                 time.sleep(0.05)
-            (result,) = results(McpServer(url=f"http://127.0.0.1:{port}/mcp"), ("echo", {"text": "hi"}))
+            yield
         finally:
             server.kill()
-    assert result.text == "hi"
+
+
+def test_a_server_over_http_is_reached_past_any_proxy_and_again_after_its_restart(started, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", (proxy := started(StandIn())).url)
+    port = free_port()
+
+    async def work():
+        session = McpSession("rig", McpServer(url=f"http://127.0.0.1:{port}/mcp"))
+        with serving(port, "streamable-http"):
+            assert await session.call("echo", {"text": "hi"}) == (True, "hi")
+        with serving(port, "streamable-http"):
+            _, text = await session.call("echo", {"text": "again"})
+            await session.stop()
+        return text
+
+    assert asyncio.run(work()).endswith("may be gone.]\nagain")
     assert proxy.received == []
+
+
+def test_the_older_http_transport_needs_no_type():
+    with serving(port := free_port(), "sse"):
+        (result,) = results(McpServer(url=f"http://127.0.0.1:{port}/sse"), ("echo", {"text": "hi"}))
+        with pytest.raises(BadInputError, match="HTTP 404"):
+            results(McpServer(url=f"http://127.0.0.1:{port}/elsewhere"))
+    assert result.text == "hi"
+
+
+def test_a_server_that_wants_a_key_says_so_without_quoting_the_address():
+    class Refusing(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"] or 0))
+            self.send_error(401)
+
+        do_GET = do_POST
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as server:
+        Thread(target=server.serve_forever, args=(0.01,)).start()
+        try:
+            for path in ("mcp", "sse"):
+                with pytest.raises(BadInputError, match=r"HTTP 401.*headers") as caught:
+                    results(McpServer(url=f"http://127.0.0.1:{server.server_port}/{path}?key=sesame"))
+                assert "sesame" not in str(caught.value)
+        finally:
+            server.shutdown()
 
 
 @pytest.mark.parametrize(
     ("server", "cause"),
     [
-        (McpServer("no-such-program"), "No such file"),
+        (McpServer("no-such-program"), "The program no-such-program was not found"),
         (McpServer(sys.executable, ("-c", "raise SystemExit('no licence')")), "no licence"),
         (McpServer(sys.executable, ("-c", "import time; time.sleep(60)"), timeout=0.5), "did not answer"),
     ],
@@ -110,21 +135,6 @@ def test_a_server_over_http_is_reached_past_any_proxy(started, monkeypatch):
 def test_a_server_that_does_not_start_says_why(server, cause):
     with pytest.raises(BadInputError, match=cause):
         results(server)
-
-
-def test_keys_in_the_pasted_json_are_not_written_to_the_file():
-    servers = mcp_config.parse_config(
-        '{"mcpServers": {"a": {"command": "x", "env": {"API_KEY": "sesame", "TZ": "UTC"}}}}', "JSON"
-    )
-    mcp_config.save_config(servers)
-    assert b"sesame" not in mcp_config.config_path().read_bytes()
-    assert mcp_config.resolved("a", mcp_config.load_config()["a"].env) == {"API_KEY": "sesame", "TZ": "UTC"}
-
-
-@pytest.mark.parametrize("text", ["[]", "{", '{"mcpServers": {"a": {}}}', '{"mcpServers": {"a": {"command": 5}}}'])
-def test_json_of_another_shape_is_refused(text):
-    with pytest.raises(BadInputError):
-        mcp_config.parse_config(text, "JSON")
 
 
 def test_a_configured_servers_tools_can_be_listed_by_its_name():

@@ -46,8 +46,9 @@ from ..widgets.table import Column, Table
 from ..widgets.transcript import Transcript
 from .approval import ApprovalCard
 from .composer import ContextMeter, MessageBox
-from .permissions import edit_tool_switches, show_permissions
+from .permissions import show_permissions
 from .settings import edit_options, edit_servers
+from .tools import edit_tools
 
 _MOST_LISTED = 6
 _INTRO = (
@@ -104,7 +105,7 @@ class ConsolePage(Page):
         self.more_button = menu_button("", more, "ellipsis", name="More for this conversation")
         mcp = [
             ("Servers…", lambda: self.start(edit_servers(self))),
-            ("What their tools may have…", lambda: self.start(edit_tool_switches(self))),
+            ("Tools…", lambda: self.start(edit_tools(self))),
         ]
         tools = (
             button("Settings", lambda: self.start(self._settings()), "sliders-horizontal"),

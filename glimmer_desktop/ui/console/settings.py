@@ -16,7 +16,7 @@ from ..widgets.controls import check, editor, fraction, label, number, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import form, holder
 
-_NO_KEYRING = " There is no keyring here, so keys last until you quit; write ${NAME} to read one from the environment."
+_NO_KEYRING = "There is no keyring here, so keys last until you quit; write ${NAME} to read one from the environment."
 _MCP_EXAMPLE = '{\n  "mcpServers": {\n    "time": {"command": "uvx", "args": ["mcp-server-time"]}\n  }\n}'
 
 
@@ -57,7 +57,9 @@ async def edit_servers(page: Page) -> None:
     text.setMinimumHeight(240)
 
     async def save() -> None:
-        servers, problems = mcp_config.parse_config(text_in(text), "The JSON"), list[str]()
+        problems: list[str] = []
+        notes: list[str] = []
+        servers = mcp_config.parse_config(text_in(text), "The JSON", notes.append)
         kept = await asyncio.to_thread(mcp_config.save_config, servers)
         page.banner.tell("Starting the MCP servers…")
         await page.state.mcp_servers.use(mcp_config.load_config())
@@ -65,13 +67,14 @@ async def edit_servers(page: Page) -> None:
         page.banner.hide()
         if problems:
             raise BadInputError(" ".join(["It is saved, but is not working.", *problems]))
-        listed = "; ".join(f"{session.name} has {plural(len(session.listed), 'tool')}" for session in sessions)
-        note = "" if kept else _NO_KEYRING
-        page.banner.tell(f"{listed or 'No MCP server is set up'}.{note}", "good")
+        listed = "; ".join(f"{session.name} has {plural(len(session.listing.tools), 'tool')}" for session in sessions)
+        if not kept:
+            notes.append(_NO_KEYRING)
+        page.banner.tell(" ".join([f"{listed or 'No MCP server is set up'}.", *notes]), "warn" if notes else "good")
 
     words = (
-        "Paste the usual mcpServers JSON. Each command in it runs on this machine, with your rights. Each call waits "
-        "for your approval."
+        "Paste the JSON from Claude Desktop, Cursor, VS Code, Windsurf or LM Studio. Each command in it runs on this "
+        "machine, with your rights. Each call waits for your approval."
     )
     await Sheet(
         page, "MCP servers", label(words, "muted", wrap=True), (text, 1), actions=["Save and start"], width=620

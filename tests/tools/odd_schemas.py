@@ -1,0 +1,80 @@
+"""Schemas as servers write them, right or wrong, that a grammar builder or a validator may stumble on."""
+
+TEXT = {"type": "string"}
+PROPERTIES = {
+    "true": True,
+    "false": False,
+    "null": None,
+    "empty": {},
+    "a type for a schema": "string",
+    "only a description": {"description": "Anything."},
+    "required flag": TEXT | {"required": True},
+    "python type": {"type": "str"},
+    "type any": {"type": "any"},
+    "no types": {"type": []},
+    "nullable": {"type": ["string", "null"]},
+    "no choices": {"enum": []},
+    "mixed choices": {"enum": [1, "a", None, {"b": 2}]},
+    "no branches": {"anyOf": []},
+    "true branch": {"anyOf": [True, TEXT]},
+    "titled choices": TEXT | {"oneOf": [{"const": "a", "title": "A"}, {"const": "b"}]},
+    "required branches": {"type": "object", "properties": {"a": TEXT}, "anyOf": [{"required": ["a"]}]},
+    "not": {"not": {}},
+    "unanchored pattern": TEXT | {"pattern": "INV-"},
+    "pattern with classes": TEXT | {"pattern": r"^\d{3}-\w+\s$"},
+    "lookahead": TEXT | {"pattern": r"^(?!\.)[a-z]+$"},
+    "unicode pattern": TEXT | {"pattern": r"^\p{L}+(?<n>x)$"},
+    "broken pattern": TEXT | {"pattern": "^(a$"},
+    "long text": TEXT | {"maxLength": 100_000},
+    "long nested text": {"type": "array", "maxItems": 200, "items": TEXT | {"minLength": 1, "maxLength": 200}},
+    "longer nested text": {"type": "array", "maxItems": 5000, "items": TEXT | {"maxLength": 5000}},
+    "no length possible": TEXT | {"minLength": 5, "maxLength": 2},
+    "no items possible": {"type": "array", "items": TEXT, "maxItems": 0},
+    "length as text": TEXT | {"maxLength": "10"},
+    "huge bound": {"type": "integer", "minimum": -(2**63), "maximum": 2**64},
+    "fractional bound": {"type": "integer", "minimum": 0.5, "maximum": 1e308},
+    "endless bound": {"type": "number", "maximum": float("inf"), "default": float("nan")},
+    "no number possible": {"type": "integer", "minimum": 5, "maximum": 2},
+    "draft 4 bound": {"type": "integer", "minimum": 0, "exclusiveMinimum": True},
+    "bare array": {"type": "array"},
+    "bare object": {"type": "object"},
+    "items true": {"type": "array", "items": True},
+    "tuple": {"type": "array", "items": [TEXT, {"type": "number"}]},
+    "prefix items": {"type": "array", "prefixItems": [TEXT], "items": False},
+    "properties as a list": {"type": "object", "properties": []},
+    "required as text": {"type": "object", "properties": {"a": TEXT}, "required": "a"},
+    "required but absent": {"type": "object", "properties": {"a": TEXT}, "required": ["b"]},
+    "null description": TEXT | {"description": None, "format": None},
+    "format": TEXT | {"format": "uri"},
+    "reference to nothing": {"$ref": "#/components/schemas/Pet"},
+    "reference to a file": {"$ref": "pet.json"},
+    "reference to the root": {"$ref": "#"},
+    "reference to itself": {"$ref": "#/properties/value"},
+    "reference to a word": {"$ref": "#/type"},
+    "reference through a word": {"$ref": "#/type/x"},
+    "odd names": {"properties": {'a"b': TEXT, "名前": TEXT, "住所": TEXT, "": TEXT}, "additionalProperties": True},
+    "long name": {"properties": {"n" * 300: TEXT}, "additionalProperties": TEXT},
+}
+
+
+def _nested(depth):
+    return {"type": "array", "items": _nested(depth - 1)} if depth else TEXT
+
+
+_NODE = {"type": "object", "properties": {"children": {"type": "array", "items": {"$ref": "#/$defs/Node"}}}}
+_DOUBLING = {f"d{n}": {"properties": {key: {"$ref": f"#/$defs/d{n + 1}"} for key in "ab"}} for n in range(40)}
+SCHEMAS = {name: {"type": "object", "properties": {"value": inner}} for name, inner in PROPERTIES.items()} | {
+    "none": None,
+    "root true": True,
+    "root empty": {},
+    "root text": TEXT,
+    "root with null properties": {"type": "object", "properties": None, "required": None},
+    "root reference": {"$ref": "#/definitions/In", "definitions": {"In": {"properties": {"value": TEXT}}}},
+    "root choices": {"oneOf": [{"properties": {"value": TEXT}}, {"properties": {"value": {"type": "integer"}}}]},
+    "root parts": {"allOf": [{"properties": {"value": TEXT}}, {"properties": {"more": TEXT}}]},
+    "tree": {"type": "object", "properties": {"value": {"$ref": "#/$defs/Node"}}, "$defs": {"Node": _NODE}},
+    "doubling": {"properties": {"value": {"$ref": "#/$defs/d0"}}, "$defs": _DOUBLING | {"d40": TEXT}},
+    "deep": {"properties": {"value": _nested(150)}},
+    "draft 7 tuple": {"$schema": "http://json-schema.org/draft-07/schema#", "properties": {"value": {"items": [TEXT]}}},
+    "odd argument names": {"type": "object", "properties": {"名前": TEXT, "住所": TEXT, "a b": TEXT, "$top": TEXT}},
+}
