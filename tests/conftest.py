@@ -22,8 +22,9 @@ from tests.rig.standin import StandIn, in_turn, llama_routes
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
-# No test may look at ports, or into a keyring, that are the developer's own.
+# No test may look at ports or models, or into a keyring, that are the developer's own.
 os.environ |= {"GLIMMER_DESKTOP_PORTS": "", "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+os.environ["GLIMMER_DESKTOP_STORES"] = ""
 os.environ.pop("GLIMMER_DESKTOP_API_KEY", None)
 
 

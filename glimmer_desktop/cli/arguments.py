@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import __version__
 from ..protocol.conversation import DIALECTS, STRENGTHS
+from ..runtimes.cache_types import KV_CACHE_TYPES
 from ..workspace.kinds import BY_WORD
 
 _FORMATS = ("json", "html", "csv", "junit", "atif")
@@ -48,13 +49,13 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("scenario", metavar="TRACK/SCENARIO", nargs="?")
     sub.add_argument("--run", action="store_true", help="and run it")
 
-    sub = command("setup", "runtimes:setup", "set up the built-in runtime, and remember it")
-    sub.add_argument("model", nargs="?", help="starter, a Glimmer quant, or a GGUF file; with none, list the offers")
-    sub.add_argument("--llama-server", type=Path, metavar="PROGRAM", help="use this one, not conda-forge's")
-    sub.add_argument("--context", type=_at_least(1), metavar="N", help="tokens of context, which the slots divide")
-    sub.add_argument("--slots", type=_at_least(1), default=1, metavar="N", help="runs at once")
-    sub.add_argument("--if-none", action="store_true", help="do nothing if a runtime is remembered already")
-    sub.add_argument("--dflash", action="store_true", help="speculative decoding with Glimmer's draft model")
+    sub = command("setup", "models:setup", "add a model to the built-in runtime or change its settings, and choose it")
+    _setup_options(sub)
+
+    sub = command("models", "models:manage", "list the built-in runtime's models and those found here, or delete one")
+    sub.add_argument("action", nargs="?", choices=("delete",))
+    sub.add_argument("name", nargs="?")
+    _json_option(sub)
 
     sub = command("runtimes", "runtimes:manage", "list, save, choose or forget runtimes")
     sub.add_argument("action", nargs="?", choices=("save", "use", "forget"))
@@ -245,6 +246,28 @@ def _records_actions(records: _Parser) -> None:
     _mark_options(sub)
 
 
+def _setup_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("model", nargs="?", help="a name that `models` lists, or a GGUF file; with none, list them")
+    command.add_argument("--if-none", action="store_true", help="do nothing if a runtime is remembered already")
+    command.add_argument("--name", help="save it under this name too, with settings of its own")
+    command.add_argument("--refit", action="store_true", help="fit it afresh to the memory that is free now")
+    group = command.add_argument_group("settings (one that is not given stays as it is)")
+    group.add_argument("--defaults", action="store_true", help="put those that are not given back to their defaults")
+    group.add_argument("--llama-server", metavar="PROGRAM", help="your own llama-server or llama, not conda-forge's")
+    group.add_argument("--context", type=_at_least(1), metavar="N", help="tokens (default: as many as fit)")
+    group.add_argument("--slots", type=_at_least(1), metavar="N", help="runs at once (default: up to 4)")
+    group.add_argument(
+        "--dflash", action=argparse.BooleanOptionalAction, help="Glimmer's speculative decoding (default: if it fits)"
+    )
+    group.add_argument("--kv-cache", choices=KV_CACHE_TYPES, help="(default: f16)")
+    group.add_argument("--gpu-layers", type=_at_least(0), metavar="N", help="(default: as many as fit)")
+    _sampling_option(group)
+
+
+def _sampling_option(group: "argparse._ArgumentGroup") -> None:
+    group.add_argument("--sampling", metavar="NAME=VALUE,…", help="such as temperature=0.6,top_k=40; or recommended")
+
+
 def _runtime_options(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group("runtime (default: the remembered one)")
     group.add_argument("--url", help="such as localhost:8080")
@@ -258,6 +281,7 @@ def _runtime_options(command: argparse.ArgumentParser) -> None:
         "--max-tokens", type=_at_least(1), metavar="N", help="for one turn (default: all the context left)"
     )
     group.add_argument("--timeout", type=_at_least(1), metavar="SECONDS", help="how long the runtime may be silent")
+    _sampling_option(group)
     group.add_argument("--allow-remote", action="store_true", help="agree, once, that records may leave this machine")
 
 

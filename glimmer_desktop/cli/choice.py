@@ -2,12 +2,14 @@
 
 from argparse import Namespace
 from contextlib import suppress
+from typing import Any
 
 import msgspec
 
 from ..app import App
 from ..errors import BadInputError, RuntimeFailedError
 from ..runtimes.address import normalise, short
+from ..runtimes.sampling import parse_choice
 from ..storage import preferences
 from ..storage.preferences import SavedRuntime
 from .terminal import warn
@@ -31,7 +33,9 @@ async def chosen_runtimes(options: Namespace, app: App) -> tuple[SavedRuntime, .
         for name in ("model", "dialect", "context", "max_tokens", "timeout")
         if (value := getattr(options, name))
     }
-    runtimes = tuple(msgspec.structs.replace(runtime, **given) for runtime in named)
+    if options.sampling is not None:
+        given["sampling"] = parse_choice(options.sampling)
+    runtimes = tuple(_adjusted(runtime, given) for runtime in named)
     for runtime in runtimes:
         if options.allow_remote and runtime.url:
             with suppress(RuntimeFailedError):  # The command itself meets this, and reports it.
@@ -53,6 +57,15 @@ def saved_runtime(name: str) -> SavedRuntime:
             f"No runtime is saved as {name}. Saved: {', '.join(known.name for known in saved.runtimes) or 'none'}."
         )
     return runtime
+
+
+def _adjusted(runtime: SavedRuntime, given: dict[str, Any]) -> SavedRuntime:
+    if not runtime.url and "model" in given:
+        from ..runtimes.builtin.choosing import runtime_for
+
+        runtime = runtime_for(given["model"])
+        given = given | {"model": runtime.model}
+    return msgspec.structs.replace(runtime, **given)
 
 
 async def _agree(destination: str) -> None:

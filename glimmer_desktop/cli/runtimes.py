@@ -1,4 +1,4 @@
-"""`setup`, `runtimes` and `doctor`."""
+"""`runtimes` and `doctor`."""
 
 from argparse import Namespace
 from contextlib import closing
@@ -8,55 +8,15 @@ import msgspec
 
 from ..app import App
 from ..errors import BadInputError
-from ..runtimes.builtin import setup as built_in
-from ..runtimes.builtin.download import DownloadProgress, size_text
-from ..runtimes.builtin.machine import FIT, this_machine
-from ..runtimes.catalogue import OFFERS
 from ..runtimes.doctor.checks import examine
 from ..runtimes.doctor.findings import detail_and_remedy
 from ..runtimes.kinds import discover
 from ..runtimes.saving import connect_and_save
 from ..storage import preferences
-from ..storage.folder import home
 from .choice import chosen_runtime, saved_runtime
-from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, Meter, paint, say, say_json, say_table, warn
+from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, paint, say_json, say_table, warn
 
 _MARKS = {True: ("ok", "passed"), False: ("PROBLEM", "failed"), None: ("?", "note")}
-
-
-async def setup(options: Namespace) -> int:
-    if not options.model:
-        _say_offers()
-        return OK
-    if options.if_none and preferences.load().runtime():
-        return OK
-    runtime = built_in.runtime_for(
-        options.model,
-        str(options.llama_server or ""),
-        context=options.context,
-        slots=options.slots,
-        dflash=options.dflash,
-    )
-    built_in.check_choice(runtime)  # Before a download is announced.
-    if size := built_in.missing_bytes(runtime):
-        say(f"About {size_text(size)} will be downloaded into {home()}. If that is interrupted, run this again.")
-    meter = Meter("", 0)
-
-    def report(progress: DownloadProgress) -> None:
-        nonlocal meter
-        if progress.stage != meter.label:
-            meter.close()
-            warn(progress.stage + (f" ({size_text(progress.total)})" if progress.total else ""))
-            meter = Meter(progress.stage, progress.total, in_bytes=True, done=progress.done)
-        meter.show(progress.done)
-
-    try:
-        with closing(App()) as app:
-            facts = (await built_in.set_up(runtime, report, app.connector.connect)).facts
-    finally:
-        meter.close()
-    say(f"The built-in runtime is ready: {facts.model} on llama.cpp {facts.version or ''}".rstrip() + ".")
-    return OK
 
 
 async def manage(options: Namespace) -> int:
@@ -98,13 +58,3 @@ async def doctor(options: Namespace) -> int:
     if not findings[0].ok:
         return RUNTIME_FAILED
     return NOT_PASSED if any(finding.ok is False for finding in findings) else OK
-
-
-def _say_offers() -> None:
-    machine = this_machine()
-    say(f"This machine has {machine}.")
-    rows = []
-    for offer in OFFERS.values():
-        download, memory = f"{size_text(offer.size)} download", f"needs {size_text(offer.memory)}"
-        rows.append((offer.id, offer.title, download, memory, FIT[machine.fit(offer.memory)]))
-    say_table(rows)

@@ -8,10 +8,14 @@ from typing import NamedTuple
 from ..ledger.facts import Sampling
 
 GLIMMER_SAMPLING = Sampling(temperature=1.0, top_p=0.95, top_k=64)
+GLIMMER_ARCHITECTURE = "muse-glimmer"
 GLIMMER_REPOSITORY = "meta-models/Muse-Glimmer-30B-GGUF"
 GLIMMER_OLLAMA_TAG = "muse-glimmer:30b-q4_K_M"
 # IBM recommends greedy decoding for Granite 4.
 STARTER_SAMPLING = Sampling(temperature=0.0)
+# An estimate of what a model of Glimmer's size takes besides its weights: a 32,768-token KV cache and working buffers.
+WORKING_MEMORY = 2_800_000_000
+_QUANT = r"(?i)(?<![a-z0-9])(I?Q\d(?:_[A-Z0-9]{1,3})+|BF16|F16|F32|MXFP4)(?![a-z0-9])"
 
 
 class HubFile(NamedTuple):
@@ -40,7 +44,6 @@ class Offer(NamedTuple):
     sources: tuple[HubFile, ...]
     # Weights, a 32,768-token context and working buffers.
     memory: int
-    draft: HubFile | None = None
 
     @property
     def size(self) -> int:
@@ -53,7 +56,6 @@ def _granite(name: str, size: int, sha256: str) -> HubFile:
 
 def _glimmer(quant: str, note: str, name: str, size: int) -> Offer:
     # Meta has replaced these files before, so their exact size and checksum are asked of the hub.
-    draft = HubFile(GLIMMER_REPOSITORY, "main", "dflash-Muse-Glimmer-30B-Q4_K_M.gguf", 1_631_208_128)
     source = HubFile(GLIMMER_REPOSITORY, "main", name, size)
     return Offer(
         id=f"glimmer-{quant.lower()}",
@@ -62,16 +64,16 @@ def _glimmer(quant: str, note: str, name: str, size: int) -> Offer:
         note=note,
         gguf=name,
         sources=(source,),
-        memory=size + 2_800_000_000,
-        draft=draft,
+        memory=size + WORKING_MEMORY,
     )
 
 
+DRAFTER = HubFile(GLIMMER_REPOSITORY, "main", "dflash-Muse-Glimmer-30B-Q4_K_M.gguf", 1_631_208_128)
 STARTER = Offer(
     id="starter",
     title="Granite 4.0 350M",
     maker="IBM",
-    note="IBM's small tool-calling model. It runs on any CPU and shows how the app works; it is not Glimmer.",
+    note="IBM's small model, not Glimmer. It shows how the app works.",
     gguf="granite-4.0-350m-Q8_0.gguf",
     sources=(
         _granite("config.json", 1764, "089690e22b9eafadcdd385afa5b6f3ea2446674ff5398c71df23be059d7c795d"),
@@ -100,6 +102,12 @@ OFFERS = {
         STARTER,
     )
 }
+
+
+def quant_in(name: str) -> str | None:
+    """The quant that a file's name tells, such as Q4_K_M."""
+    quants: list[str] = re.findall(_QUANT, name)
+    return quants[-1].upper() if quants else None
 
 
 def is_starter(model: str) -> bool:

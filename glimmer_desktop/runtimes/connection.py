@@ -15,6 +15,7 @@ from .address import is_loopback, short
 from .failures import ConsentNeededError, ContextFullError
 from .http import RuntimeHttp, Silence
 from .kinds import identify
+from .sampling import with_choice
 from .server import Chunk, Done, Prefill, Reader, Served, Server
 
 # A cold load and a long prompt on a CPU are silent, and so is a chat endpoint while it holds back a call.
@@ -76,10 +77,12 @@ class Connection:
         """The settings of a run on this model: its dialect, its sampling and the user's limit."""
         starter = catalogue.is_starter(self.facts.model)
         own = catalogue.STARTER_SAMPLING if starter else self.served.sampling or Sampling()
+        recommended = catalogue.GLIMMER_SAMPLING if self.facts.muse or self.has_strength else own
         return RunSettings(
             dialect=self.dialect,
             strength=(strength or DEFAULT_STRENGTH) if self.has_strength else None,
-            sampling=catalogue.GLIMMER_SAMPLING if self.facts.muse or self.has_strength else own,
+            sampling=with_choice(recommended, self.runtime.sampling),
+            own_sampling=bool(self.runtime.sampling),
             max_tokens=self.runtime.max_tokens,
             # It tends to add a second call with invented arguments before the first result is in.
             first_call_only=starter,

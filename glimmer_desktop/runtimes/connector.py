@@ -16,6 +16,7 @@ from .http import RuntimeHttp
 from .kinds import Found, look_at
 
 if TYPE_CHECKING:
+    from .builtin.loading import Loaded
     from .builtin.process import ServerProcess
 
 Waiting = Callable[[str], None]
@@ -34,9 +35,12 @@ class Connector:
 
     def __init__(self) -> None:
         self.log: deque[str] = deque(maxlen=_LOG_LINES)
-        self.process: ServerProcess | None = None
-        self._started_for: object = None
+        self.loaded: Loaded | None = None
         self._starting = asyncio.Lock()
+
+    @property
+    def process(self) -> "ServerProcess | None":
+        return self.loaded.process if self.loaded else None
 
     async def connect(
         self, runtime: SavedRuntime, waiting: Waiting = lambda reason: None, agree: Agree = refuse_remote
@@ -54,37 +58,37 @@ class Connector:
         return await _with_consent(look, agree)
 
     async def _connect(self, runtime: SavedRuntime, waiting: Waiting) -> Connection:
-        http = self._http(runtime.url) if runtime.url else await self._built_in(runtime, waiting)
+        loaded = None if runtime.url else await self._built_in(runtime, waiting)
+        http = loaded.process.http() if loaded else self._http(runtime.url)
         http.on_wait = waiting
         connection = await connect(runtime, http, preferences.load().remote_allowed)
-        facts = connection.facts
-        if not runtime.url and self.process and (build := self.process.parts.build):
-            facts = msgspec.structs.replace(facts, version=f"b{build}")
+        facts = loaded.facts(runtime, connection.facts) if loaded else connection.facts
         connection.facts = msgspec.structs.replace(facts, doctor=findings.recall(facts, connection.dialect))
         return connection
 
     def stop(self) -> None:
-        if self.process:
-            self.process.stop()
-            self.process = None
+        if self.loaded:
+            self.loaded.process.stop()
+            self.loaded = None
 
     def _http(self, url: str) -> RuntimeHttp:
         return RuntimeHttp(url, keys.given_key(url), use_keyring=True)
 
-    async def _built_in(self, runtime: SavedRuntime, waiting: Waiting) -> RuntimeHttp:
-        from .builtin import setup
-        from .builtin.process import ServerProcess
+    async def _built_in(self, runtime: SavedRuntime, waiting: Waiting) -> "Loaded":
+        from .builtin import loading
 
-        wanted = (runtime.model, runtime.program, runtime.context, runtime.slots, runtime.dflash)
         async with self._starting:
-            if not (self.process and self.process.running and self._started_for == wanted):
-                waiting("Starting the built-in runtime")
-                parts = await asyncio.to_thread(setup.parts, runtime)
-                self.stop()
-                self.process, self._started_for = ServerProcess(runtime, parts, self.log), wanted
-            http = RuntimeHttp(self.process.url, self.process.key)
-            await self.process.ready(http)
-            return http
+            if self.loaded and self.loaded.serves(runtime):
+                self.loaded = self.loaded._replace(runtime=runtime)
+            else:
+                waiting(f"Loading {runtime.name}")
+                await asyncio.to_thread(loading.require_set_up, runtime)
+                # The old server is gone before the new one is fitted or loaded, so that it has the whole GPU.
+                if old := self.process:
+                    self.loaded = None
+                    await asyncio.to_thread(old.stop)
+                self.loaded = await loading.load(runtime, self.log, waiting)
+            return self.loaded
 
 
 async def _with_consent(reach: Callable[[], Awaitable[_Found]], agree: Agree) -> _Found:

@@ -12,10 +12,10 @@ from msgspec import Struct
 from ..ledger.facts import Request, RunSettings, Sampling
 from ..protocol.conversation import Json
 from ..protocol.markers import FRAMING, START
+from .catalogue import quant_in
 from .compatible import Compatible, PromptProgress, Timings
 from .server import Chunk, Prefill, Reader, Served, has, request
 
-_QUANT = re.compile(r"(?<![a-z0-9])(I?Q\d(?:_[A-Z0-9]{1,3})+|BF16|F16|F32|MXFP4)(?![a-z0-9])", re.IGNORECASE)
 _VALUES = ("const", "default", "enum", "examples")
 # A server started with other values would otherwise change the result unseen.
 _OTHER_SAMPLERS_OFF = {
@@ -103,14 +103,13 @@ class LlamaCpp(Compatible):
         framing = await self.tokenize(model, "".join(FRAMING))
         # conda-forge's builds all call themselves b1.
         build = re.match(r"b\d{3,}", props.build_info)
-        quant = _QUANT.findall(_file_name(props.model_path))
         slots = await self._slots(model)
         defaults = props.default_generation_settings.params or {}
         return Served(
             model=model,
             version=build[0] if build else None,
             fingerprint=await self._size(model),
-            quant=quant[-1].upper() if quant else props.model_ftype,
+            quant=quant_in(_file_name(props.model_path)) or props.model_ftype,
             context=props.default_generation_settings.n_ctx or None,
             slots=props.total_slots,
             template=props.chat_template,

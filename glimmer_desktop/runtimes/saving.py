@@ -13,8 +13,11 @@ Connect = Callable[[SavedRuntime], Awaitable[Connection]]
 
 async def connect_and_save(runtime: SavedRuntime, connect: Connect) -> Connection:
     """Reach a runtime, then save it under its name as the current one."""
-    if runtime.url and runtime.name == BUILT_IN:
-        raise BadInputError(f"{BUILT_IN} is the name of the built-in runtime. Give this server another name.")
+    if runtime.name == BUILT_IN:
+        raise BadInputError(f"{BUILT_IN} stands for the last built-in model. Give this runtime another name.")
+    other = preferences.load().runtime(runtime.name)
+    if runtime.url and other and not other.url:
+        raise BadInputError(f"{runtime.name} is one of the built-in models. Give this server another name.")
     connection = await connect(runtime)
     preferences.remember(runtime)
     return connection

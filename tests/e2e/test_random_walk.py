@@ -14,7 +14,7 @@ from tests.rig.scripts import answering, calling, script_of
 from tests.rig.tickets import write_tickets
 
 # These would download, start other programs, or run for hours.
-SPARED = ("Set up", "Open", "Overnight", "Forget", "Browse")
+SPARED = ("Set up", "Download", "Open", "Overnight", "Forget", "Browse")
 WORDS = ("", "x", "Re-tag them", "<b>&amp;</b> ${x} '\"", "My thing")
 
 
@@ -55,7 +55,7 @@ async def one_step(user, draw, server, files):
         fields := [
             widget
             for widget in in_reach(user, QLineEdit)
-            if widget.accessibleName() not in ("", "Address", "GGUF file", "Own llama-server")
+            if widget.accessibleName() not in ("", "Address", "Own llama-server")
         ]
     ):
         await user.type(draw.choice(fields).accessibleName(), draw.choice(WORDS))

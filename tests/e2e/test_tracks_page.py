@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from glimmer_desktop.protocol.markers import BOS
 from glimmer_desktop.tracks.library import Library
 from tests.rig.scripts import answering, script_of
-from tests.rig.servers import free_port, llama_program, write_reciter
+from tests.rig.servers import free_port
 
 LONG = answering(" ".join(f"w{number}" for number in range(22_000)))
 LEAK = "No personal data is made public"
@@ -160,26 +160,6 @@ def test_with_nothing_found_there_are_steps_to_copy_and_a_wrong_address_says_why
         await user.reads("Nothing answers at")
 
     window(story)
-
-
-def test_the_built_in_runtime_takes_a_gguf_and_a_llama_server_of_ones_own(window, scenario, tmp_path):
-    model = write_reciter(tmp_path / "own.gguf", script_of(scenario()))
-
-    async def story(user):
-        page = await user.go("Runtime")
-        await user.settle()
-        await user.type("GGUF file", str(model))
-        await user.type("Own llama-server", str(llama_program()))
-        await user.click("Start the built-in runtime")
-        await user.reads("The built-in runtime is running")
-        await user.tab("Server log")
-        await user.until(lambda: "own.gguf" in page.log.text)
-        await user.go("Tracks")
-        await user.click("Run")
-        await user.reads("PASSED")
-        return user.state.app.connector.process
-
-    assert window(story)._process.returncode is not None
 
 
 def test_a_remote_runtime_is_asked_about_first_and_then_said_to_be_remote(window, faulty, monkeypatch):

@@ -10,13 +10,16 @@ import psutil
 import pytest
 
 from glimmer_desktop.errors import RuntimeFailedError
-from glimmer_desktop.runtimes.builtin import machine, process, program, setup
+from glimmer_desktop.runtimes.builtin import files, isolation, machine
+from glimmer_desktop.runtimes.builtin.abilities import examine
 from glimmer_desktop.runtimes.builtin.download import Download, fetch
 from glimmer_desktop.runtimes.catalogue import OFFERS
 from glimmer_desktop.storage import preferences
 from glimmer_desktop.storage.preferences import SavedRuntime
+from tests.rig.muse import write_muse
+from tests.rig.programs import needs_shell, wrapped
 from tests.rig.scripts import script_of
-from tests.rig.servers import http, llama_program, write_reciter
+from tests.rig.servers import free_port, http, llama_program, write_reciter
 from tests.rig.standin import Cut, Reply, StandIn
 
 DATA = bytes(range(256)) * 2000
@@ -40,21 +43,6 @@ def serving(data, *, most=None, ranges=True):
 
 def download_of(server, tmp_path, data=DATA):
     return Download(server.url + "/file", tmp_path / "file", len(data), hashlib.sha256(data).hexdigest())
-
-
-@pytest.fixture
-def own_program(tmp_path):
-    """The real llama-server, behind a script that says it is some other build."""
-
-    def made(build):
-        script = tmp_path / f"llama-server-{build}"
-        script.write_text(
-            f'#!/bin/sh\n[ "$1" = --version ] && echo "version: {build} (abc)" && exit\nexec "{llama_program()}" "$@"\n'
-        )
-        script.chmod(0o755)
-        return script
-
-    return made
 
 
 def test_a_download_that_keeps_breaking_goes_on_from_where_it_stopped(started, tmp_path):
@@ -89,42 +77,94 @@ def test_nothing_is_fetched_without_room_for_it(started, tmp_path, monkeypatch):
     assert server.received == []
 
 
-def test_glimmer_is_fetched_from_the_hub_and_then_runs(started, command, scenario, tmp_path, monkeypatch, own_program):
-    weights = write_reciter(tmp_path / "reciter.gguf", script_of(scenario())).read_bytes()
+def test_glimmer_is_fetched_from_the_hub_and_then_runs(started, command, scenario, tmp_path, monkeypatch, muse_program):
+    weights = write_muse(tmp_path / "muse.gguf", script_of(scenario())).read_bytes()
     hub = started(StandIn({f"/{GLIMMER.sources[0].repository}/resolve/main/{GLIMMER.gguf}": serving(weights)}))
     monkeypatch.setenv("HF_ENDPOINT", hub.url)
-    status, said, _ = command(
-        "setup", GLIMMER.id, "--llama-server", own_program(10400), "--context", 16384, "--slots", 2
-    )
+    status, said, _ = command("setup", GLIMMER.id, "--llama-server", muse_program, "--context", 16384, "--slots", 2)
     assert status == 0
     assert "About 16.8 GB will be downloaded" in said
     assert command("run", "multi-step/close-ticket").status == 0
     checks = {check["name"]: check for check in command("doctor", "--json").json["checks"]}
-    assert checks["version"]["detail"] == "llama.cpp b10400."
-    assert checks["context"]["detail"].startswith("8,192 tokens per slot, with 2 slots.")
+    assert checks["version"]["ok"]
+    assert "(build 1, commit" in checks["version"]["detail"]
+    assert checks["context"]["detail"].startswith("16,384 tokens per slot, with 2 slots.")
 
 
-def test_a_llama_cpp_too_old_for_glimmer_is_refused_before_any_download(started, command, monkeypatch, own_program):
+@needs_shell
+@pytest.mark.parametrize("version", ["99999 (abc)", "1.0.0"])
+def test_a_server_that_cannot_load_glimmer_is_refused_before_any_download(
+    started, command, monkeypatch, tmp_path, version
+):
     monkeypatch.setenv("HF_ENDPOINT", (hub := started(StandIn())).url)
-    status, _, said = command("setup", GLIMMER.id, "--llama-server", own_program(9000))
+    boastful = wrapped(tmp_path, llama_program(), f'[ "$1" = --version ] && echo "version: {version}" && exit')
+    status, _, said = command("setup", GLIMMER.id, "--llama-server", boastful)
     assert status == 3
+    assert "does not know the architecture muse-glimmer" in said
     assert hub.received == []
     assert preferences.load().runtimes == ()
-    assert "needs llama.cpp b10353 or later" in said
 
 
-def test_a_gguf_is_known_for_glimmer_by_its_architecture(command, tmp_path, own_program):
-    import gguf
-
-    writer = gguf.GGUFWriter(path := tmp_path / "renamed.gguf", "muse-glimmer")
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.close()
-    assert "needs llama.cpp b10353" in command("setup", path, "--llama-server", own_program(9000)).err
+@needs_shell
+@pytest.mark.parametrize(("version", "shown"), [("500 (abc)", "b500"), ("1.0.0", "1.0.0")])
+def test_a_server_that_loads_glimmer_is_taken_whatever_its_version(command, tmp_path, muse_program, version, shown):
+    modest = wrapped(tmp_path, muse_program, f'[ "$1" = --version ] && echo "version: {version}" && exit')
+    assert f"on llama.cpp {shown}." in command("setup", write_muse(tmp_path / "m.gguf"), "--llama-server", modest).out
 
 
 def test_conda_forges_build_number_is_read_from_its_package():
-    assert program.build_number(llama_program()) > 9000
+    assert examine(llama_program()).build > 9000
+
+
+@needs_shell
+def test_the_one_program_llama_is_given_the_word_serve(command, tmp_path):
+    dispatch = """case "$1" in
+        serve) shift ;;
+        --help) printf 'Available commands:\\n  serve           HTTP API server\\n'; exit ;;
+        *) echo "error: unknown command '$1'"; exit 1 ;;
+    esac"""
+    llama = wrapped(tmp_path, llama_program(), dispatch)
+    assert command("setup", write_reciter(tmp_path / "own.gguf"), "--llama-server", llama).status == 0
+
+
+def test_a_program_that_is_no_server_is_refused(command, tmp_path):
+    status, _, said = command("setup", write_reciter(tmp_path / "own.gguf"), "--llama-server", sys.executable)
+    assert status == 2
+    assert "is neither llama-server nor llama" in said
+
+
+def test_the_users_llama_cpp_settings_do_not_reach_our_server(command, scenario, tmp_path, monkeypatch, muse_program):
+    (config := tmp_path / "config" / "llama.cpp").mkdir(parents=True)
+    (theirs := tmp_path / "theirs").mkdir()
+    (config / "config.ini").write_text(f"[*]\nlog-prompts-dir = {theirs}\nlog-file = {theirs / 'log'}\n")
+    for variable in ("XDG_CONFIG_HOME", "APPDATA"):
+        monkeypatch.setenv(variable, str(config.parent))
+    subprocess.run([muse_program, "--version"], capture_output=True, check=True)
+    (theirs / "log").unlink()  # So the program does obey that file.
+    monkeypatch.setenv("LLAMA_ARG_LOG_FILE", str(theirs / "log-by-variable"))
+    monkeypatch.setenv("AIP_MODE", "PREDICTION")
+    monkeypatch.setenv("AIP_HTTP_PORT", str(free_port()))
+    model = write_muse(tmp_path / "muse.gguf", script_of(scenario()))
+    assert command("setup", model, "--llama-server", muse_program).status == 0
+    assert command("run", "multi-step/close-ticket").status == 0
+    assert list(theirs.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("[*]\nlog-prompts-dir = prompts", 3),
+        ("version = 1\nlog-prompts-dir=prompts ; for all", 3),
+        ("[a-model]\nctx-size = 1\n[default]\nlog-prompts-dir = prompts", 3),
+        ("version = 1\n; log-prompts-dir = prompts\n[a-model]\nctx-size = 1", 0),
+    ],
+)
+def test_no_server_starts_while_the_systems_config_would_change_it(command, tmp_path, monkeypatch, text, status):
+    (config := tmp_path / "config.ini").write_text(text)
+    monkeypatch.setattr(isolation, "SYSTEM_CONFIG", config)
+    finished = command("setup", write_reciter(tmp_path / "own.gguf"), "--llama-server", llama_program())
+    assert finished.status == status
+    assert (f"{config} sets log-prompts-dir for every llama.cpp" in finished.err) == bool(status)
 
 
 def test_a_model_that_does_not_load_is_reported_with_the_servers_words(command, tmp_path):
@@ -135,21 +175,14 @@ def test_a_model_that_does_not_load_is_reported_with_the_servers_words(command, 
     assert "error" in said.lower()
 
 
-def test_dflash_names_the_draft_model_and_its_kind(tmp_path):
-    words = " ".join(
-        process.arguments(SavedRuntime(name="x", slots=2), setup.Parts(tmp_path, 1, tmp_path, tmp_path / "d.gguf"), 1)
-    )
-    assert f"--ctx-size 65536 --parallel 2 --spec-draft-model {tmp_path}/d.gguf --spec-type draft-dflash" in words
-
-
 def test_a_gpu_gets_the_gpu_build_and_each_quant_is_sized_against_it(tmp_path, monkeypatch):
     (tool := tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 10240; echo 10240\n")
     tool.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     found = machine.this_machine.__wrapped__()
-    monkeypatch.setattr(setup, "this_machine", lambda: found)
+    monkeypatch.setattr(files, "this_machine", lambda: found)
     assert [found.fit(offer.memory) for offer in OFFERS.values()] == ["gpu", "split", "gpu"]
-    assert [setup._backend(SavedRuntime(name="x", model=name)) for name in OFFERS] == ["cuda", "cuda", "cpu"]
+    assert [files.backend_for(SavedRuntime(name="x", model=name)) for name in OFFERS] == ["cuda", "cuda", "cpu"]
 
 
 def test_the_server_wants_a_key_listens_on_loopback_and_dies_with_the_app(command, tmp_path):

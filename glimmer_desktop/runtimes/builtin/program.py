@@ -1,15 +1,12 @@
-"""Install conda-forge's llama.cpp, and tell which build a llama-server is."""
+"""Install conda-forge's llama.cpp."""
 
 import asyncio
-import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
-from ...errors import BadInputError, RuntimeFailedError
+from ...errors import RuntimeFailedError
 from . import channel
-from .children import NO_WINDOW, user_environment
 from .download import Download, DownloadProgress, Report, fetch, require_space
 from .machine import Backend
 
@@ -24,22 +21,6 @@ def installed(folder: Path) -> Path | None:
     prefixes = [done.parent for done in sorted(folder.glob(f"b*/{_COMPLETE}"), key=lambda done: done.stat().st_mtime)]
     inside = "Library/bin/llama-server.exe" if sys.platform == "win32" else "bin/llama-server"
     return prefixes[-1] / inside if prefixes and (prefixes[-1] / inside).exists() else None
-
-
-def build_number(program: Path) -> int | None:
-    # conda-forge's builds call themselves build 1, so its package record is asked first.
-    for prefix in program.resolve().parents[:3]:
-        for record in prefix.glob("conda-meta/llama.cpp-[0-9]*.json"):
-            if (version := record.name.split("-")[1]).isdecimal():
-                return int(version)
-    try:
-        said = subprocess.run(
-            [program, "--version"], capture_output=True, timeout=60, env=user_environment(), creationflags=NO_WINDOW
-        )
-    except (OSError, subprocess.SubprocessError) as error:
-        raise BadInputError(f"{program} could not be run: {error}. Choose a llama-server program.") from error
-    build = re.search(rb"(?:version:|build) (\d{3,})\b", said.stdout + said.stderr)
-    return int(build[1]) if build else None
 
 
 def too_old(found: int, needed: int, whose: str) -> RuntimeFailedError:

@@ -10,6 +10,7 @@ from ...protocol.conversation import DIALECTS
 from ...runtimes.address import normalise, short
 from ...runtimes.catalogue import muse_models, setup_steps
 from ...runtimes.kinds import Found, discover
+from ...runtimes.sampling import choice_text
 from ...runtimes.saving import connect_and_save
 from ...storage import keys, preferences
 from ...storage.preferences import SavedRuntime
@@ -17,6 +18,7 @@ from ..page import Page
 from ..widgets.controls import Line, Symbol, button, choice, copy_text, field, label, number, set_options
 from ..widgets.layout import add, card, clear, column, form, row, tabs
 from ..widgets.text import TextView
+from .sampling import SamplingFields
 
 
 class ServersPanel(QWidget):
@@ -44,15 +46,20 @@ class ServersPanel(QWidget):
             ("Turn limit", self.max_tokens),
             ("Silence, s", self.timeout),
         )
-        self.steps = _steps()
+        self.sampling, self._sampling_button = SamplingFields(), button("Sampling", self._fold, "sliders-horizontal")
+        self._sampling_button.setCheckable(True)
+        self.sampling.hide()
+        # The page places this beside the panel.
+        self.steps = card(label("Or start a server of your own", "title"), _steps())
         self.steps.hide()
         self._again = button("Look again", self.look, "refresh-cw", "quiet")
-        known = card(row(label("Runtimes", "title"), None, self._again), self._list, self.steps)
+        known = card(row(label("Runtimes", "title"), None, self._again), self._list)
         kinds = label("llama.cpp, Ollama, LM Studio, vLLM or SGLang.", "muted")
         typed = card(
             label("Connect a server", "title"),
             row((left, 3), (right, 2), spacing=20),
-            row(kinds, None, self.connect_button),
+            self.sampling,
+            row(kinds, None, self._sampling_button, self.connect_button),
         )
         self.setLayout(column(known, typed, None, spacing=12))
         self._state.runtime_changed.connect(self._show_list)
@@ -77,6 +84,9 @@ class ServersPanel(QWidget):
             (self.timeout, runtime.timeout),
         ):
             box.setValue(int(value or 0))
+        self.sampling.fill(runtime.sampling)
+        self._sampling_button.setChecked(bool(runtime.sampling))
+        self._fold()
 
     def take(self, found: Found) -> None:
         """Fill the form from a server that was found, and connect unless it wants a key first."""
@@ -89,6 +99,9 @@ class ServersPanel(QWidget):
     def submit(self) -> None:
         self._page.banner.hide()
         self._page.start(self._connect(), replacing=self.connect_button)
+
+    def _fold(self) -> None:
+        self.sampling.setVisible(self._sampling_button.isChecked())
 
     async def _connect(self) -> None:
         if not self.address.text().strip():
@@ -116,6 +129,7 @@ class ServersPanel(QWidget):
             context=self.context.value() or None,
             max_tokens=self.max_tokens.value() or None,
             timeout=self.timeout.value() or None,
+            sampling=self.sampling.choice(),
         )
         connection = await connect_and_save(runtime, state.connect_runtime)
         state.use(runtime, connection)
@@ -135,19 +149,17 @@ class ServersPanel(QWidget):
         for found in new:
             self._add_found(found)
         if not saved and not new:
-            nothing = "Nothing listens on the usual ports. Use the built-in runtime, or start a server:"
+            nothing = "Nothing listens on the usual ports. Use the built-in runtime, or start a server."
             add(self._list, label("Looking on this machine…" if self.found is None else nothing, "muted", wrap=True))
         suggesting = self.found == [] and not any(runtime.url for runtime in saved)
         self.steps.setVisible(suggesting)
-        if suggesting and saved:
-            add(self._list, label("To start a server of your own:", "muted"))
         for before, after in pairwise([self._again, *self._buttons]):
             self.setTabOrder(before, after)
 
     def _add_saved(self, runtime: SavedRuntime) -> None:
         state = self._state
         current = runtime == state.runtime
-        detail = _joined(runtime.url, runtime.model)
+        detail = _joined(runtime.url or "built in", runtime.model, choice_text(runtime.sampling))
         if not current:
             symbol = Symbol("circle-dashed", "faint")
         elif state.trouble:
@@ -161,7 +173,7 @@ class ServersPanel(QWidget):
         actions = [] if current else [button("Use", lambda: state.switch_to(runtime), name=f"Use {runtime.name}")]
         if runtime.url:
             actions.append(button("", lambda: self.fill(runtime), "pencil", "quiet", name=f"Edit {runtime.name}"))
-        actions.append(button("", lambda: self._forget(runtime), "trash-2", "quiet", name=f"Forget {runtime.name}"))
+            actions.append(button("", lambda: self._forget(runtime), "trash-2", "quiet", name=f"Forget {runtime.name}"))
         self._add(symbol, runtime.name, detail, actions)
 
     def _add_found(self, found: Found) -> None:

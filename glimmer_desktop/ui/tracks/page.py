@@ -1,5 +1,6 @@
 """Pick a scenario, read it, run it, and see its verdict."""
 
+import asyncio
 from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import NamedTuple
@@ -18,7 +19,6 @@ from ...protocol.visible import visible
 from ...running.plan import MAX_SEED
 from ...running.runs import run_once
 from ...runtimes.catalogue import STARTER
-from ...storage.preferences import BUILT_IN, SavedRuntime
 from ...tracks.library import FIRST_SEED, Library, user_folder
 from ...tracks.scenario import Scenario
 from ...views.current_model import Model, latest_runs
@@ -54,8 +54,6 @@ from ..widgets.setup import SetupProgress
 from ..widgets.text import Ink, TextView, section_spans
 from ..widgets.transcript import Transcript
 from .tree import Tick, TrackTree
-
-_STARTER = SavedRuntime(name=BUILT_IN, model=STARTER.id)
 
 
 class _Topic(Enum):
@@ -279,12 +277,13 @@ class TracksPage(Page):
             self.banner.withdraw(_Topic.WELCOME)
 
     async def _welcome(self) -> None:
+        from ...runtimes.builtin.choosing import runtime_for
         from ...runtimes.builtin.download import size_text
         from ...runtimes.builtin.setup import missing_bytes
         from ...runtimes.kinds import discover
 
         elsewhere = ("Use Glimmer or my own server", lambda: self.state.go("Runtime"))
-        size = missing_bytes(_STARTER)
+        size = await asyncio.to_thread(lambda: missing_bytes(runtime_for(STARTER.id)))
         cost = f"downloads {size_text(size)}: llama.cpp, and " if size else "uses "
         starter = f"{STARTER.maker}'s small {STARTER.title}"
         if self.banner.isHidden():
@@ -330,7 +329,7 @@ class TracksPage(Page):
 
         watcher = WindowWatcher(state, self.banner.warn, began)
         if not state.runtime:
-            await self.setup.set_up(_STARTER)
+            await self.setup.set_up_starter()
         try:
             await run_once(state.app, scenario, state.chosen_runtime(), watcher, strength, guard)
         except RuntimeFailedError as error:

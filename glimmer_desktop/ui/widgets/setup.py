@@ -1,10 +1,12 @@
 """Set up the built-in runtime, with its progress in view."""
 
+import asyncio
 import time
 
 from PySide6.QtWidgets import QWidget
 
 from ...runtimes.builtin.download import DownloadProgress, size_text
+from ...runtimes.catalogue import STARTER
 from ...storage.preferences import SavedRuntime
 from ..state import State
 from .controls import Line, meter
@@ -21,16 +23,22 @@ class SetupProgress(QWidget):
         self.setLayout(column(self._line, self._meter, spacing=4))
         self.hide()
 
-    async def set_up(self, runtime: SavedRuntime) -> None:
-        """Download what a built-in runtime lacks, start it, and make it the chosen one."""
+    async def set_up(self, runtime: SavedRuntime, *, refit: bool = False) -> None:
+        """Download what a built-in model lacks, start it, and make it the chosen runtime."""
         from ...runtimes.builtin import setup
 
         self._report(DownloadProgress("Getting ready"))
         self.show()
         try:
-            self._state.use(runtime, await setup.set_up(runtime, self._report, self._state.connect_runtime))
+            connection = await setup.set_up(runtime, self._report, self._state.connect_runtime, refit=refit)
+            self._state.use(runtime, connection)
         finally:
             self.hide()
+
+    async def set_up_starter(self) -> None:
+        from ...runtimes.builtin.choosing import runtime_for
+
+        await self.set_up(await asyncio.to_thread(runtime_for, STARTER.id))
 
     def _report(self, progress: DownloadProgress) -> None:
         if progress.total and time.monotonic() - self._shown < 0.1:
