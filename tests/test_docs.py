@@ -26,6 +26,7 @@ EXPECTED = {
     "import": (0, "Imported 0 runs. 1 were here already."),
     "models": (0, "To download"),
     "models delete": None,
+    "mcp": (0, "No MCP server is set up."),
     "parse": (0, '"name": "ping"'),
     "prompt --request": (0, "<|start|>user<|message|>Hi<|eot|>"),
     "prompt multi-step/close-ticket": (0, "Reasoning strength: low."),
