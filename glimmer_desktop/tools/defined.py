@@ -6,7 +6,7 @@ from functools import cache
 from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from ..bundled import RESOURCES
 from ..ledger.records import Change, Origin
@@ -14,10 +14,10 @@ from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
 from ..workspace.store import Workspace, WorkspaceError
 from ..workspace.waiting import off_the_loop
-from .effects import Create, Delete, Get, Query, Search, Send, Update, UpdateWhere, Use
+from .effects import Create, Delete, Get, Query, Reply, Search, Send, Update, UpdateWhere, Use
 from .tool import Prepared, Result, Risk, Traits, failure
 
-Effect = Search | Get | Query | Create | Update | UpdateWhere | Delete | Send
+Effect = Search | Get | Query | Create | Update | UpdateWhere | Delete | Send | Reply
 ROOM = 24_000
 
 
@@ -40,6 +40,15 @@ class ToolDefinition(Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     @property
     def spec(self) -> ToolSpec:
         return ToolSpec(self.name, self.description, self.parameters)
+
+    @property
+    def key_arguments(self) -> dict[str, str]:
+        """The arguments by which a call names its record, each with the field that it must equal."""
+        if not isinstance(self.effect, Get | Update | Delete):
+            return {}
+        fields = self.effect.key or ("id",)
+        declared = [name for name in self.parameters.get("properties") or () if name not in self.effect.ignore]
+        return {name: field for name in declared if (field := self.rename.get(name, name)) in fields}
 
     def addressed(self, arguments: Json) -> tuple[str | None, Json]:
         """Who would read this call, if anyone, and what they would read."""
@@ -73,13 +82,16 @@ class WorkspaceTool:
         return self.definition.effect.risk
 
     async def prepare(self, arguments: Json, after: Sequence[Change] = ()) -> Prepared:
-        renamed = {self.definition.rename.get(name, name): value for name, value in arguments.items()}
+        effect, rename = self.definition.effect, self.definition.rename
+        renamed = {rename.get(name, name): value for name, value in arguments.items() if name not in effect.ignore}
         use = Use(self._workspace, self.spec.name, renamed, self._room())
 
         def plan() -> Result:
             with self._workspace.as_if(after):
-                planned = self.definition.effect.plan(use)
+                planned = effect.plan(use)
             told = planned.result | {"notes": planned.notes} if planned.notes else planned.result
+            if effect.result is not UNSET and not isinstance(effect, Reply):
+                told = effect.result
             return Result(True, to_json(told), planned.changes, tuple(planned.notes))
 
         return Prepared(arguments, await self._perform(plan), self.recipient_of(arguments))

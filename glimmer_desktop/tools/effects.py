@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any, ClassVar, NamedTuple
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from ..ledger.records import OUTBOX, Change, same
 from ..protocol.conversation import Json
@@ -13,8 +13,9 @@ from ..workspace import sql
 from ..workspace.computing import computed
 from ..workspace.fitting import MisfitError, examples_of, fitted
 from ..workspace.planning import ROW_NUMBER
-from ..workspace.store import Collection, Workspace, WorkspaceError
+from ..workspace.store import Collection, Workspace, WorkspaceError, cell_text
 from ..workspace.survey import SurveyedColumn, with_kinds
+from .patterns import matches
 from .tool import Risk
 
 MOST_AT_ONCE = 200_000
@@ -40,6 +41,10 @@ class Planned(NamedTuple):
 
 class _Effect(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
     risk: ClassVar[Risk] = "write"
+    # Arguments that the tool accepts and the effect does not look at, by the names that the tool declares.
+    ignore: tuple[str, ...] = ()
+    # What the model is told of a call that works, in place of the effect's own result.
+    result: Any = UNSET
 
 
 class _OnCollection(_Effect, frozen=True, kw_only=True):
@@ -55,8 +60,23 @@ class _OnCollection(_Effect, frozen=True, kw_only=True):
             raise WorkspaceError("The outbox cannot be edited. Send a new message instead.")
         return collection, arguments
 
+
+class _OnRecord(_OnCollection, frozen=True, kw_only=True):
+    # The fields that together name a record, each given by the argument of its name. Left out, `id` names it.
+    key: tuple[str, ...] = ()
+
     def _record(self, use: Use) -> tuple[Collection, str, Json, Json]:
+        """The collection, the id of the record that the call names, that record, and the arguments that remain."""
         collection, arguments = self._target(use)
+        if self.key:
+            if missing := [field for field in self.key if arguments.get(field) is None]:
+                raise WorkspaceError(f"Give the {' and '.join(missing)} too, to name one record.")
+            wanted = {field: arguments.pop(field) for field in self.key}
+            found = _having(use.workspace, collection, wanted)
+            if len(found) != 1:
+                there = f"are {len(found)} records" if found else "is no record"
+                raise WorkspaceError(f"There {there} with {_in_words(wanted)} in {collection.name}.")
+            return collection, str(found[0][collection.key]), found[0], arguments
         key = str(arguments.pop("id", ""))
         record = use.workspace.get(collection, key)
         if record is None:
@@ -92,8 +112,8 @@ class Search(_OnCollection, frozen=True, kw_only=True, tag="search"):
         return Planned(result, notes=notes)
 
 
-class Get(_OnCollection, frozen=True, kw_only=True, tag="get"):
-    """Returns the record named by `id`."""
+class Get(_OnRecord, frozen=True, kw_only=True, tag="get"):
+    """Returns the record named by `id`, or by `key`."""
 
     risk: ClassVar[Risk] = "read"
     show: tuple[str, ...] = ()
@@ -121,8 +141,9 @@ class Query(_Effect, frozen=True, kw_only=True, tag="query"):
         return Planned(paged("rows", rows, total, offset, _room_beside(notes, use)), notes=notes)
 
 
-class Create(_OnCollection, frozen=True, kw_only=True, tag="create"):
-    """Adds a record made of the arguments, or of their `fields` object, and of `set`."""
+class Create(_OnRecord, frozen=True, kw_only=True, tag="create"):
+    """Adds a record made of the arguments, or of their `fields` object, and of `set`. No other may have its `key`,
+    and a field of that which is not given gets the next number."""
 
     prefix: str = ""
     set: Json = {}
@@ -137,14 +158,30 @@ class Create(_OnCollection, frozen=True, kw_only=True, tag="create"):
         if use.workspace.get(collection, str(key)):
             raise WorkspaceError(f"{collection.name} already has a record with the {collection.key} {key}.")
         record = {collection.key: key} | record | {collection.key: key}
+        naming = self._free_naming(use.workspace, collection, record)
+        record |= naming
         if not self.collection:
             _require_fields(collection, record)
-        return Planned({"created": key}, (Change(collection.name, str(key), None, record),))
+        return Planned({"created": key} | naming, (Change(collection.name, str(key), None, record),))
+
+    def _free_naming(self, workspace: Workspace, collection: Collection, record: Json) -> Json:
+        """The values of `key` for a new record."""
+        naming = {field: record[field] for field in self.key if record.get(field) is not None}
+        if not self.key:
+            return naming
+        siblings = _having(workspace, collection, naming)
+        missing = [field for field in self.key if field not in naming]
+        if siblings and not missing:
+            raise WorkspaceError(f"{collection.name} already has a record with {_in_words(naming)}.")
+        for field in missing:
+            taken = [cell_text(sibling.get(field)) for sibling in siblings]
+            naming[field] = max((int(text) for text in taken if text.isdecimal() and len(text) < 19), default=0) + 1
+        return naming
 
 
-class Update(_OnCollection, frozen=True, kw_only=True, tag="update"):
-    """Gives the record named by `id` the other arguments, or their `changes` object, and `set`. If `versioned`,
-    the `version` argument must be the record's, which then goes up by one."""
+class Update(_OnRecord, frozen=True, kw_only=True, tag="update"):
+    """Gives the record named by `id`, or by `key`, the other arguments, or their `changes` object, and `set`. If
+    `versioned`, the `version` argument must be the record's, which then goes up by one."""
 
     set: Json = {}
     versioned: bool = False
@@ -186,8 +223,8 @@ class UpdateWhere(_OnCollection, frozen=True, kw_only=True, tag="update_where"):
         return Planned({"matched": len(records), "updated": len(changes)}, changes, notes)
 
 
-class Delete(_OnCollection, frozen=True, kw_only=True, tag="delete"):
-    """Removes the record named by `id`."""
+class Delete(_OnRecord, frozen=True, kw_only=True, tag="delete"):
+    """Removes the record named by `id`, or by `key`."""
 
     def plan(self, use: Use) -> Planned:
         collection, key, before, _ = self._record(use)
@@ -205,6 +242,33 @@ class Send(_Effect, frozen=True, kw_only=True, tag="send"):
         key = _free_key(use.workspace, outbox, "M-") if outbox else "M-1"
         own = {"id": key, "tool": use.tool}
         return Planned({"status": self.reply}, (Change(OUTBOX, key, None, own | use.arguments | own),))
+
+
+class ReplyCase(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The `result`, or the `error`, for a call whose arguments fit `where`."""
+
+    where: Json
+    result: Any = None
+    error: str | None = None
+
+
+class Reply(_Effect, frozen=True, kw_only=True, tag="reply"):
+    """Answers with the first of `cases` that fits the call, or else with `result`. It changes nothing."""
+
+    risk: ClassVar[Risk] = "read"
+    cases: tuple[ReplyCase, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.result is UNSET and not self.cases:
+            raise ValueError("A `reply` needs a `result` or `cases`")
+
+    def plan(self, use: Use) -> Planned:
+        case = next((case for case in self.cases if matches(use.arguments, case.where)), None)
+        if case and case.error is not None:
+            raise WorkspaceError(case.error)
+        if not case and self.result is UNSET:
+            raise WorkspaceError("Nothing was found for these arguments.")
+        return Planned(case.result if case else self.result)
 
 
 def updated(collection: Collection, before: Json, fields: Json, *, known_fields_only: bool) -> Change:
@@ -233,6 +297,20 @@ def paged(name: str, items: list[Any], total: int, offset: int, room: int) -> Js
 
 def whole_number(value: Any, default: int) -> int:
     return max(int(value), 0) if isinstance(value, int | float) else default
+
+
+def _having(workspace: Workspace, collection: Collection, wanted: Json) -> list[Json]:
+    """The records whose fields have these values. They are compared as text, as in a URL, so 7 is "7"."""
+    texts = {field: cell_text(value) for field, value in wanted.items()}
+    return [
+        record
+        for record in workspace.records(collection)
+        if all(field in record and cell_text(record[field]) == text for field, text in texts.items())
+    ]
+
+
+def _in_words(fields: Json) -> str:
+    return " and ".join(f"the {field} {cell_text(value)}" for field, value in fields.items())
 
 
 def _require_fields(collection: Collection, fields: Json) -> None:
