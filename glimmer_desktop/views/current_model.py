@@ -39,8 +39,8 @@ def latest_runs(
 def _last_model(known: list[Configuration], runtime: SavedRuntime) -> Configuration | None:
     name = runtime.model
     if not runtime.url:
-        from ..runtimes.builtin.setup import model_path
+        from ..runtimes.builtin.files import model_name
 
-        name = model_path(runtime).stem
+        name = model_name(runtime)
     reached = (found for found in known if found.url == runtime.url and found.runtime != "unknown")
     return next((found for found in reached if name in ("", found.model)), None)

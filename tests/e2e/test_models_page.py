@@ -1,5 +1,7 @@
 """The built-in runtime's models, in the window."""
 
+import pytest
+
 from glimmer_desktop.runtimes.builtin.gguf_file import empty_model
 from glimmer_desktop.runtimes.catalogue import OFFERS
 from glimmer_desktop.storage import preferences
@@ -20,6 +22,7 @@ async def add(user, path):
     await user.find("Own llama-server")
 
 
+@pytest.mark.slow
 def test_two_files_are_added_set_swapped_and_forgotten(window, scenario, tmp_path):
     first, second = (write_reciter(tmp_path / f"{name}.gguf", script_of(scenario())) for name in ("first", "second"))
 

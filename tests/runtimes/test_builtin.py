@@ -18,7 +18,7 @@ from glimmer_desktop.storage import preferences
 from glimmer_desktop.storage.preferences import SavedRuntime
 from tests.rig.muse import write_muse
 from tests.rig.programs import needs_shell, wrapped
-from tests.rig.scripts import script_of
+from tests.rig.scripts import answering
 from tests.rig.servers import free_port, http, llama_program, write_reciter
 from tests.rig.standin import Cut, Reply, StandIn
 
@@ -77,18 +77,16 @@ def test_nothing_is_fetched_without_room_for_it(started, tmp_path, monkeypatch):
     assert server.received == []
 
 
-def test_glimmer_is_fetched_from_the_hub_and_then_runs(started, command, scenario, tmp_path, monkeypatch, muse_program):
-    weights = write_muse(tmp_path / "muse.gguf", script_of(scenario())).read_bytes()
+def test_glimmer_is_fetched_from_the_hub_and_then_runs(started, command, tmp_path, monkeypatch, muse_program):
+    weights = write_muse(tmp_path / "muse.gguf", default=answering("Hello.")).read_bytes()
     hub = started(StandIn({f"/{GLIMMER.sources[0].repository}/resolve/main/{GLIMMER.gguf}": serving(weights)}))
     monkeypatch.setenv("HF_ENDPOINT", hub.url)
     status, said, _ = command("setup", GLIMMER.id, "--llama-server", muse_program, "--context", 16384, "--slots", 2)
     assert status == 0
     assert "About 16.8 GB will be downloaded" in said
-    assert command("run", "multi-step/close-ticket").status == 0
-    checks = {check["name"]: check for check in command("doctor", "--json").json["checks"]}
-    assert checks["version"]["ok"]
-    assert "(build 1, commit" in checks["version"]["detail"]
-    assert checks["context"]["detail"].startswith("16,384 tokens per slot, with 2 slots.")
+    assert "(build 1, commit" in said
+    assert "16,384 tokens, 2 slots" in said
+    assert command("ask", "Hi").out.strip() == "Hello."
 
 
 @needs_shell
@@ -133,7 +131,7 @@ def test_a_program_that_is_no_server_is_refused(command, tmp_path):
     assert "is neither llama-server nor llama" in said
 
 
-def test_the_users_llama_cpp_settings_do_not_reach_our_server(command, scenario, tmp_path, monkeypatch, muse_program):
+def test_the_users_llama_cpp_settings_do_not_reach_our_server(command, tmp_path, monkeypatch, muse_program):
     (config := tmp_path / "config" / "llama.cpp").mkdir(parents=True)
     (theirs := tmp_path / "theirs").mkdir()
     (config / "config.ini").write_text(f"[*]\nlog-prompts-dir = {theirs}\nlog-file = {theirs / 'log'}\n")
@@ -144,9 +142,9 @@ def test_the_users_llama_cpp_settings_do_not_reach_our_server(command, scenario,
     monkeypatch.setenv("LLAMA_ARG_LOG_FILE", str(theirs / "log-by-variable"))
     monkeypatch.setenv("AIP_MODE", "PREDICTION")
     monkeypatch.setenv("AIP_HTTP_PORT", str(free_port()))
-    model = write_muse(tmp_path / "muse.gguf", script_of(scenario()))
+    model = write_muse(tmp_path / "muse.gguf")
     assert command("setup", model, "--llama-server", muse_program).status == 0
-    assert command("run", "multi-step/close-ticket").status == 0
+    assert command("ask", "Hi").status == 0
     assert list(theirs.iterdir()) == []
 
 

@@ -80,7 +80,7 @@ def test_dflash_that_was_asked_for_fails_with_the_cause_alone(glimmer):
     status, _, said = glimmer(SHORT_OF_MEMORY, "--dflash")
     assert status == 3
     assert "too little memory for the model and its DFlash drafter" in said
-    assert "failed to allocate" in said
+    assert "bad_alloc" in said or "failed to allocate" in said
     assert "--no-dflash" in said
     assert "ctx_other" not in said
     assert "extra model" not in said

@@ -286,7 +286,7 @@ class TracksPage(Page):
         size = await asyncio.to_thread(lambda: missing_bytes(runtime_for(STARTER.id)))
         cost = f"downloads {size_text(size)}: llama.cpp, and " if size else "uses "
         starter = f"{STARTER.maker}'s small {STARTER.title}"
-        if self.banner.isHidden():
+        if self.banner.isHidden() and not self.state.runtime and not self.state.activity:
             self.banner.tell(
                 f"No model is connected yet. “Set up and run” {cost}{starter}, which is not Glimmer.",
                 actions=[elsewhere],
