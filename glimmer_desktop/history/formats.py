@@ -8,7 +8,9 @@ from contextlib import suppress
 
 import msgspec
 
-from ..ledger.verdict import Verdict
+from ..ledger.configuration import Configuration
+from ..ledger.spelling import spellings_of
+from ..ledger.verdict import DECIDED, Verdict
 from ..results.incidents import incidents_in
 from ..storage.formats import Format
 
@@ -85,4 +87,34 @@ def _index_for_sorting(database: sqlite3.Connection) -> None:
     )
 
 
-FORMAT = Format([_part_notes_from_plans, _list_incidents, _index_for_sorting])
+def _join_spellings(database: sqlite3.Connection) -> None:
+    """Configurations that differ only in how their address is spelt become one. No run's events change."""
+    for earlier_id, body, used in database.execute("SELECT id, body, used FROM configurations").fetchall():
+        try:
+            earlier = msgspec.json.decode(body, type=Configuration)
+        except msgspec.DecodeError:
+            continue  # A damaged row must not keep the rest of the history shut.
+        if (joined := earlier.spellings()[0]) == earlier:
+            continue
+        database.execute("DELETE FROM configurations WHERE id = ?", (earlier_id,))
+        database.execute(
+            "INSERT INTO configurations VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET used = max(used, excluded.used)",
+            (joined.id, str(joined), msgspec.json.encode(joined), used),
+        )
+        database.execute("UPDATE runs SET configuration = ? WHERE configuration = ?", (joined.id, earlier_id))
+        # Of a trial that was decided under both spellings, the first run counts.
+        decided = "configuration = ?1 AND counted AND outcome IN (SELECT value FROM json_each(?2))"
+        database.execute(
+            f"UPDATE runs SET counted = 0 WHERE {decided} AND number NOT IN "
+            f"(SELECT min(number) FROM runs WHERE {decided} GROUP BY track, track_hash, scenario, seed)",
+            (joined.id, msgspec.json.encode(DECIDED).decode()),
+        )
+        database.execute("DROP TABLE IF EXISTS tallies")  # So that the totals are made anew.
+    for number, stored in database.execute("SELECT number, notes FROM sweeps").fetchall():
+        notes = msgspec.json.decode(stored)
+        for configuration in notes["configurations"].values():
+            configuration["url"] = spellings_of(configuration["url"])[0]
+        database.execute("UPDATE sweeps SET notes = ? WHERE number = ?", (msgspec.json.encode(notes), number))
+
+
+FORMAT = Format([_part_notes_from_plans, _list_incidents, _index_for_sorting, _join_spellings])

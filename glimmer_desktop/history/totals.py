@@ -55,10 +55,12 @@ class Totals:
         """The one configuration that has this id, a run with this id, or these words in its label."""
         known, words = self.configurations(), name.casefold().split()
         ids = [name, *(found for (found,) in self._query("SELECT configuration FROM runs WHERE id = ?", (name,)))]
-        matching = (
-            [candidate for candidate in known if candidate.id in ids]
-            or [candidate for candidate in known if set(words) <= set(str(candidate).casefold().split())]
-            or [candidate for candidate in known if all(w in f"{candidate.id} {candidate}".casefold() for w in words)]
+        spelt = [(candidate, spelling) for candidate in known for spelling in candidate.spellings()]
+        matching = list(
+            {candidate: None for candidate, spelling in spelt if spelling.id in ids}
+            or {candidate: None for candidate, spelling in spelt if set(words) <= set(str(spelling).casefold().split())}
+            or [candidate for candidate in known if _has_words(candidate, words)]
+            or {candidate: None for candidate, spelling in spelt if _has_words(spelling, words)}
         )
         if len(matching) != 1:
             listed = "".join(f"\n  {candidate.id}  {candidate}" for candidate in matching or known)
@@ -175,6 +177,10 @@ class Totals:
             for check in msgspec.json.decode(verdict, type=Verdict).checks:
                 if not check.passed:
                     self._query(_ADD_FAILURE, (*cell, check.name, sign))
+
+
+def _has_words(configuration: Configuration, words: list[str]) -> bool:
+    return all(word in f"{configuration.id} {configuration}".casefold() for word in words)
 
 
 def _tally(ledger_of: Callable[[str], Ledger], run_id: str, stored_verdict: bytes) -> Tally:

@@ -6,6 +6,7 @@ from msgspec import Struct
 from ..protocol.conversation import Dialect, Strength
 from .facts import GUARD_VERSION, AddedText, RunSettings, RuntimeFacts, Sampling
 from .identity import identity_of
+from .spelling import spellings_of
 
 
 class Configuration(Struct, frozen=True, kw_only=True):
@@ -41,7 +42,7 @@ class Configuration(Struct, frozen=True, kw_only=True):
             template_sha256=facts.template_sha256,
             runtime=facts.kind,
             version=facts.version,
-            url=facts.url,
+            url=spellings_of(facts.url)[0],
             speculative=bool(facts.speculative),
             dialect=settings.dialect,
             context=facts.context,
@@ -67,6 +68,10 @@ class Configuration(Struct, frozen=True, kw_only=True):
     @property
     def id(self) -> str:
         return identity_of(self, 8)
+
+    def spellings(self) -> list["Configuration"]:
+        """This configuration under each spelling of its address, its own first. Each once had an id of its own."""
+        return [msgspec.structs.replace(self, url=url) for url in spellings_of(self.url)]
 
     def differences(self, other: "Configuration") -> dict[str, tuple[object, object]]:
         mine, theirs = msgspec.structs.asdict(self), msgspec.structs.asdict(other)

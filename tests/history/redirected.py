@@ -14,7 +14,7 @@ def redirecting(stored_port, port):
     connect = socket.socket.connect
 
     def redirected(self, address):
-        return connect(self, ("127.0.0.1", port) if address == ("127.0.0.1", stored_port) else address)
+        return connect(self, ("127.0.0.1", port) if address[1] == stored_port else address)
 
     return patch.object(socket.socket, "connect", redirected)
 

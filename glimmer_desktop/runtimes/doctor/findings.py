@@ -1,5 +1,6 @@
 """Keep what the doctor found, so that it is recorded with every later run on that runtime."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -11,7 +12,7 @@ from ...storage.folder import home, replacing
 
 
 def keep(facts: RuntimeFacts, dialect: Dialect, found: list[Finding]) -> None:
-    path = _path(facts, dialect)
+    path = _paths(facts, dialect)[0]
     path.parent.mkdir(exist_ok=True)
     with replacing(path, ours=True) as file:
         file.write(msgspec.json.encode(found))
@@ -19,15 +20,17 @@ def keep(facts: RuntimeFacts, dialect: Dialect, found: list[Finding]) -> None:
 
 def recall(facts: RuntimeFacts, dialect: Dialect) -> tuple[Finding, ...]:
     """What the doctor last found on this runtime, model and dialect; nothing if it has not been run."""
-    try:
-        return msgspec.json.decode(_path(facts, dialect).read_bytes(), type=tuple[Finding, ...])
-    except (OSError, ValueError):  # The doctor can always be run again.
-        return ()
+    for path in _paths(facts, dialect):
+        with suppress(OSError, ValueError):  # The doctor can always be run again.
+            return msgspec.json.decode(path.read_bytes(), type=tuple[Finding, ...])
+    return ()
 
 
 def detail_and_remedy(finding: Finding) -> str:
     return f"{finding.detail} {finding.remedy}".strip()
 
 
-def _path(facts: RuntimeFacts, dialect: Dialect) -> Path:
-    return home() / "doctor" / f"{Configuration.of(facts, RunSettings(dialect=dialect)).id}.json"
+def _paths(facts: RuntimeFacts, dialect: Dialect) -> list[Path]:
+    """Where the findings are kept, and then where they were under another spelling of the address."""
+    folder, configuration = home() / "doctor", Configuration.of(facts, RunSettings(dialect=dialect))
+    return [folder / f"{spelling.id}.json" for spelling in configuration.spellings()]
