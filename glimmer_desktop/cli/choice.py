@@ -8,9 +8,9 @@ import msgspec
 
 from ..app import App
 from ..errors import BadInputError, RuntimeFailedError
-from ..runtimes.address import normalise, short
+from ..runtimes.address import login_in, normalise, short
 from ..runtimes.sampling import parse_choice
-from ..storage import preferences
+from ..storage import keys, preferences
 from ..storage.preferences import SavedRuntime
 from .terminal import warn
 
@@ -20,6 +20,8 @@ async def chosen_runtimes(options: Namespace, app: App) -> tuple[SavedRuntime, .
     named = [saved_runtime(name) for name in options.runtime]
     if options.url is not None:
         url = normalise(options.url)
+        if login := login_in(options.url):
+            keys.hold_key(url, login)
         named.append(SavedRuntime(name=short(url), url=url))
     if not named:
         if not (remembered := preferences.load().runtime()):

@@ -8,11 +8,12 @@ import msgspec
 
 from ..app import App
 from ..errors import BadInputError
+from ..runtimes.address import login_in
 from ..runtimes.doctor.checks import examine
 from ..runtimes.doctor.findings import detail_and_remedy
 from ..runtimes.kinds import discover
 from ..runtimes.saving import connect_and_save
-from ..storage import preferences
+from ..storage import keys, preferences
 from .choice import chosen_runtime, saved_runtime
 from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, paint, say_json, say_table, warn
 
@@ -30,6 +31,8 @@ async def manage(options: Namespace) -> int:
         with closing(App()) as app:
             runtime = msgspec.structs.replace(await chosen_runtime(options, app), name=options.name)
             await connect_and_save(runtime, partial(app.connector.connect, waiting=warn))
+        if (login := login_in(options.url or "")) and not keys.save_key(runtime.url, login):
+            warn(f"There is no keyring here, so the password was not saved. Set {keys.KEY_VARIABLE} to user:password.")
     saved = preferences.load()
     rows = [
         ("*" if runtime.name == saved.current else " ", runtime.name, runtime.url or "built in", runtime.model)

@@ -57,9 +57,9 @@ class RuntimeFacts(Struct, frozen=True, kw_only=True):
     control_tokens: tuple[str, ...] = ()
     speculative: bool | None = None
     doctor: tuple[Finding, ...] = ()
-    # The rest is known of the built-in runtime alone.
-    # The bytes that the loaded model takes, with its drafter and caches.
+    # The bytes that the loaded model takes, with its drafter and caches. Ollama and the built-in runtime tell it.
     memory: int | None = None
+    # The rest is known of the built-in runtime alone.
     model_sha256: str | None = None
     # Each is None unless the user chose one: the KV cache's type, and how many layers go to the GPU.
     kv_cache: str | None = None

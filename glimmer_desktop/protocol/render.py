@@ -75,12 +75,7 @@ def render(conversation: Conversation) -> str:
     messages = conversation.messages
     out = [BOS]
     if not any(message.role == "system" for message in messages):
-        opening = (
-            "You are a helpful AI assistant.\n"
-            f"Knowledge cutoff: {conversation.knowledge_cutoff or _KNOWLEDGE_CUTOFF}.\n"
-            f"Current date: {conversation.current_date or date.today().isoformat()}."
-        )
-        out.append(_system(conversation, opening, states_strength=False))
+        out.append(_system(conversation, default_system(conversation)))
     names = {call.id: call.function.name for message in messages for call in message.tool_calls or ()}
     for message, following in zip_longest(messages, messages[1:]):
         match message.role:
@@ -88,7 +83,7 @@ def render(conversation: Conversation) -> str:
                 text = _content(message)
                 for effort, strength in _EFFORT_SPELLINGS.items():
                     text = text.replace(effort, strength)
-                out.append(_system(conversation, text, states_strength="reasoning strength" in text.lower()))
+                out.append(_system(conversation, text))
             case "user":
                 out.append(f"{START}user{MESSAGE}{_content(message)}{EOT}")
             case "tool":
@@ -100,6 +95,24 @@ def render(conversation: Conversation) -> str:
     if conversation.add_generation_prompt:
         out.append(f"{START}assistant")
     return "".join(out)
+
+
+def default_system(conversation: Conversation) -> str:
+    """The system text that the template writes for a conversation that has none."""
+    return (
+        "You are a helpful AI assistant.\n"
+        f"Knowledge cutoff: {conversation.knowledge_cutoff or _KNOWLEDGE_CUTOFF}.\n"
+        f"Current date: {conversation.current_date or date.today().isoformat()}."
+    )
+
+
+def states_strength(system: str) -> bool:
+    """Whether the template takes a system text to state the strength, and so adds none."""
+    return "reasoning strength" in system.lower() or any(effort in system for effort in _EFFORT_SPELLINGS)
+
+
+def strength_line(strength: str) -> str:
+    return f"Reasoning strength: {strength}."
 
 
 def render_call(call: Call) -> str:
@@ -120,11 +133,11 @@ def _content(message: Message) -> str:
     return "".join(part.text if part.type == "text" else _MEDIA.get(part.type, "") for part in message.content or ())
 
 
-def _system(conversation: Conversation, text: str, *, states_strength: bool) -> str:
+def _system(conversation: Conversation, text: str) -> str:
     namespaces = list(dict.fromkeys(tool.namespace for tool in conversation.tools))
     sections = [text]
-    if not states_strength:
-        sections.append(f"Reasoning strength: {conversation.reasoning_strength or DEFAULT_STRENGTH}.")
+    if not states_strength(text):
+        sections.append(strength_line(conversation.reasoning_strength or DEFAULT_STRENGTH))
     if conversation.tools:
         sections.append(_tools(conversation.tools, namespaces, conversation.tool_namespace_descriptions))
     recipients = ("self", *(f"{namespace}.*" for namespace in namespaces), "user")

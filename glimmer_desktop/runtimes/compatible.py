@@ -184,7 +184,7 @@ class Compatible(Server):
         if settings.strength:
             body |= self.strength_options(settings.strength)
         if conversation.tools:
-            body |= {"parallel_tool_calls": True, "tools": _declared(conversation.tools, self.fit_schema)}
+            body |= {"parallel_tool_calls": True, "tools": declared(conversation.tools, self.fit_schema)}
         body["messages"] = [_message(message, self.reasoning_field) for message in conversation.messages]
         return request("/v1/chat/completions", body), self.reader(served, settings)
 
@@ -224,7 +224,7 @@ class Compatible(Server):
         limit, context = settings.token_limit, self.usable_context(served)
         if not context:
             return limit or _LONG_TURN
-        if tokens := await self.tokenize(served.model, prompt, add_special=served.adds_bos):
+        if tokens := await self.tokenize(served.model, prompt, add_special=bool(served.adds_bos)):
             used = len(tokens)
         else:
             used = len(prompt.encode()) + 1  # No token is shorter than a byte, and one may be added.
@@ -331,7 +331,8 @@ def _arguments(arguments: str | Json | None) -> str:
     return to_json(arguments) if isinstance(arguments, dict) else arguments or ""
 
 
-def _declared(tools: Tools, fit: Callable[[Any], Any]) -> list[Json]:
+def declared(tools: Tools, fit: Callable[[Any], Any]) -> list[Json]:
+    """The `tools` of a chat request, each with its parameters as `fit` gives them."""
     return [msgspec.structs.replace(tool, parameters=fit(tool.parameters)).declaration() for tool in tools]
 
 

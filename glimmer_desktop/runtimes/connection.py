@@ -7,11 +7,11 @@ from ..errors import BadInputError, RuntimeFailedError
 from ..ledger.facts import Request, RunSettings, RuntimeFacts, Sampling
 from ..protocol import template
 from ..protocol.conversation import DEFAULT_STRENGTH, Conversation, Dialect, Strength
-from ..protocol.markers import BOS, tokens_in_template
+from ..protocol.markers import BOS, START, tokens_in_template
 from ..protocol.render import render
 from ..storage.preferences import SavedRuntime
 from . import catalogue
-from .address import is_loopback, short
+from .address import is_loopback, readings, short
 from .failures import ConsentNeededError, ContextFullError
 from .http import RuntimeHttp, Silence
 from .kinds import identify
@@ -21,6 +21,8 @@ from .server import Chunk, Done, Prefill, Reader, Served, Server
 # A cold load and a long prompt on a CPU are silent, and so is a chat endpoint while it holds back a call.
 PATIENT = 1800.0
 BETWEEN_TOKENS = 120.0
+# Each run has a new connection, and asking again would push the last prompt out of the server's cache.
+_ADDS_BOS: dict[tuple[str | None, ...], bool] = {}
 
 
 class Exchange(NamedTuple):
@@ -44,7 +46,7 @@ class Connection:
             muse = muse or catalogue.is_muse(served.model, served.architecture)
         self.facts = RuntimeFacts(
             kind=server.kind,
-            url=runtime.url,
+            url=server.http.url if runtime.url else "",
             remote=remote,
             version=served.version,
             model=served.model,
@@ -57,6 +59,7 @@ class Connection:
             template_sha256=template.digest(served.template) if served.template else None,
             control_tokens=() if muse else tokens_in_template(" ".join((served.template, *served.special_tokens))),
             speculative=served.speculative,
+            memory=served.memory,
         )
 
     @property
@@ -108,7 +111,7 @@ class Connection:
         return await self.prepare_raw(self.prompt(conversation), settings, seed)
 
     async def prepare_raw(self, prompt: str, settings: RunSettings, seed: int) -> Exchange:
-        sent = prompt.removeprefix(BOS) if self.served.adds_bos else prompt
+        sent = prompt.removeprefix(BOS) if await self._adds_bos() else prompt
         return Exchange(*await self.server.completion(self.served, sent, settings, seed), "atem")
 
     async def generate(self, exchange: Exchange, on_chunk: Callable[[Chunk], None]) -> Done:
@@ -135,13 +138,24 @@ class Connection:
         size = f" of {self.facts.context:,} tokens" if self.facts.context else ""
         return f"The prompt does not fit the context{size}: {error}. {self.more_context}."
 
+    async def _adds_bos(self) -> bool:
+        """Whether the server puts a BOS before a prompt. One that does not say is sent one token, and counts them."""
+        if self.served.adds_bos is not None:
+            return self.served.adds_bos
+        model = (self.server.http.url, self.served.version, self.served.model, self.served.fingerprint)
+        if model not in _ADDS_BOS:
+            asked = await self.server.completion(self.served, START, RunSettings(max_tokens=1), 1)
+            usage = (await self.generate(Exchange(*asked, "atem"), lambda chunk: None)).usage
+            _ADDS_BOS[model] = (usage.prompt_tokens or 0) > 1
+        return _ADDS_BOS[model]
+
     def _require_room(self, prompt_tokens: int) -> None:
         if self.facts.context and prompt_tokens >= self.facts.context:
             raise ContextFullError(f"it has {prompt_tokens:,} tokens")
 
 
 def require_consent(url: str, allowed: Collection[str]) -> None:
-    if not is_loopback(url) and url not in allowed:
+    if not is_loopback(url) and not any(reading in allowed for reading in readings(url)):
         raise ConsentNeededError(url)
 
 

@@ -15,8 +15,16 @@ from ..errors import BadInputError, RuntimeFailedError
 from ..ledger.facts import Request
 from ..regexes import lazy
 from ..storage import keys
-from .address import short
-from .failures import ContextFullError, KeyRefusedError, LoopingError, MalformedCallError, RuntimeGoneError
+from .address import BASIC, basic_key, readings, secrets_in, short
+from .failures import (
+    ContextFullError,
+    KeyRefusedError,
+    LoopingError,
+    MalformedCallError,
+    RuntimeGoneError,
+    SilenceError,
+    is_refused_call,
+)
 
 # It is imported on first use, since the window opens, and most commands end, without it.
 if TYPE_CHECKING:
@@ -32,11 +40,6 @@ _CONTEXT_FULL = lazy(
     r"exceed_context_size|context_length_exceeded|exceeds the (available |maximum )?(context|allowed) (size|length)"
     r"|maximum (context|model) length|(longer|greater) than the (model's )?context length|context the overflows"
     r"|reached context length",
-    re.IGNORECASE,
-)
-_MALFORMED_CALL = lazy(
-    r"error parsing tool call|failed to parse (input at pos|tool call)|model produced output that does not match"
-    r"|parse glimmer call",
     re.IGNORECASE,
 )
 
@@ -87,7 +90,8 @@ class RuntimeHttp:
         self.url = url
         self.key = key
         self.on_wait: Callable[[str], None] = lambda reason: None
-        self._use_keyring = use_keyring
+        self._keyring_names = readings(url) if use_keyring else []
+        self._asks_for_login = False
         self._transport: httpx2.AsyncHTTPTransport | None = None
 
     async def probe(self, path: str, body: object = None, *, silence: float = PROBE_SILENCE) -> Any:
@@ -103,8 +107,11 @@ class RuntimeHttp:
         """The JSON that a path answers: to a POST of `body`, or with none to a GET."""
         content = None if body is None else msgspec.json.encode(body)
         watch = Silence(silence)
-        async with self._response(path, content, watch) as response:
-            data = await _read(response, watch)
+        try:
+            async with self._response(path, content, watch) as response:
+                data = await _read(response, watch)
+        except MalformedCallError as error:  # No model wrote a call here.
+            raise RuntimeFailedError(f"{short(self.url)} failed: {error}. Look at the server's log.") from error
         try:
             return msgspec.json.decode(data)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
@@ -134,13 +141,20 @@ class RuntimeHttp:
         """What a server's error means. `error` is its JSON or text, from a response or from inside a stream."""
         said = self._quote(_message(error))
         whole = str(error)
+        # This comes first, since such an error quotes whatever the model wrote.
+        if is_refused_call(_message(error), status):
+            return MalformedCallError(said)
         if _CONTEXT_FULL.search(whole):
             return ContextFullError(said)
-        if _MALFORMED_CALL.search(whole):
-            return MalformedCallError(said)
         if "token repeat limit" in whole:
             return LoopingError()
         place = short(self.url)
+        if status in (401, 403) and (self._asks_for_login or self.key.startswith(BASIC)):
+            wants = "refused the" if self.key.startswith(BASIC) else "wants a"
+            return KeyRefusedError(
+                f"{place} {wants} user name and password ({status}). Enter user:password as the API key on the "
+                f"Runtime page, or set {keys.KEY_VARIABLE} to that."
+            )
         if status in (401, 403):
             wants = "refused the API key" if self.key else "wants an API key"
             return KeyRefusedError(
@@ -172,8 +186,10 @@ class RuntimeHttp:
         )
 
     def _quote(self, text: str) -> str:
-        """A server's words, fit for a message: on one line, shortened, and without the API key."""
-        return " ".join((text.replace(self.key, "[key]") if self.key else text).split())[:400].rstrip(".")
+        """A server's words, fit for a message: on one line, shortened, and without the API key or the password."""
+        for secret in secrets_in(self.key):
+            text = text.replace(secret, "[key]")
+        return " ".join(text.split())[:400].rstrip(".")
 
     @asynccontextmanager
     async def _response(self, path: str, content: bytes | None, silence: Silence) -> AsyncIterator["httpx2.Response"]:
@@ -192,7 +208,7 @@ class RuntimeHttp:
                 finally:
                     await response.aclose()
         except TimeoutError:
-            raise RuntimeGoneError(
+            raise SilenceError(
                 f"{short(self.url)} has been silent for {silence.limit:g} seconds. Check that it is still working, "
                 "or allow it longer (--timeout)."
             ) from None
@@ -225,11 +241,8 @@ class RuntimeHttp:
             finally:
                 await response.aclose()
             status, text = response.status_code, data.decode(errors="replace")
-            if status in (401, 403) and self._use_keyring:
-                self._use_keyring = False
-                if key := await asyncio.to_thread(keys.saved_key, self.url):
-                    self.key = key
-                    continue
+            if status in (401, 403) and await self._found_another_key(response):
+                continue
             loading = status == 503 and "load" in text.lower()
             if loading and time.monotonic() - began < min(LOADING_PATIENCE, silence.limit * 5):
                 self.on_wait("The runtime is loading its model")
@@ -243,14 +256,28 @@ class RuntimeHttp:
             await asyncio.sleep(min(pause, silence.limit / 2))
             silence.heard()
 
+    async def _found_another_key(self, refusal: "httpx2.Response") -> bool:
+        """Take a key that has not been tried: the same as a login if the server asks for one, or the keyring's."""
+        self._asks_for_login = "basic" in refusal.headers.get("WWW-Authenticate", "").lower().replace(",", " ").split()
+        if self._asks_for_login and ":" in self.key:
+            self.key = basic_key(self.key)
+            return True
+        while self._keyring_names:
+            if key := await asyncio.to_thread(keys.saved_key, self._keyring_names.pop(0)):
+                self.key = key
+                return True
+        return False
+
     def _request(self, path: str, content: bytes | None) -> "httpx2.Request":
         import httpx2
 
         headers = {"Connection": "close", "Content-Type": "application/json"}
+        if ":" in self.key and not self.key.isascii():
+            self.key = basic_key(self.key)  # It can only be a login.
         if self.key:
             if not (self.key.isascii() and self.key.isprintable()):
                 raise BadInputError("The API key holds a character that no key has. Copy it again.")
-            headers["Authorization"] = f"Bearer {self.key}"
+            headers["Authorization"] = self.key if self.key.startswith(BASIC) else f"Bearer {self.key}"
         method = "GET" if content is None else "POST"
         return httpx2.Request(method, self.url + path, headers=headers, content=content)
 

@@ -3,12 +3,13 @@
 import asyncio
 import os
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import RuntimeFailedError
-from .address import short
+from .address import readings, short
 from .compatible import Compatible
-from .failures import KeyRefusedError
+from .failures import KeyRefusedError, RuntimeGoneError
 from .http import RuntimeHttp
 from .llamacpp import LlamaCpp
 from .lmstudio import LmStudio
@@ -32,7 +33,22 @@ class Found(NamedTuple):
 
 
 async def identify(http: RuntimeHttp) -> Server:
-    """The first of `KINDS` that recognises the server at an address."""
+    """The first of `KINDS` that recognises the server at an address. `http` is left at the base URL where it did."""
+    typed, *others = readings(http.url)
+    try:
+        return await _recognised(http)
+    except RuntimeGoneError:
+        raise
+    except RuntimeFailedError:
+        for url in others:
+            http.url = url
+            with suppress(RuntimeFailedError):
+                return await _recognised(http)
+        http.url = typed
+        raise
+
+
+async def _recognised(http: RuntimeHttp) -> Server:
     for kind in KINDS:
         if await (server := kind(http)).recognise():
             return server

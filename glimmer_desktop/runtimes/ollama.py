@@ -3,24 +3,30 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from ..errors import RuntimeFailedError
 from ..ledger.facts import Request, RunSettings, Sampling, Usage
 from ..protocol.chat import CallDelta, ChatDelta
 from ..protocol.conversation import Conversation, Json, Message
 from ..protocol.markers import FRAMING
-from ..protocol.render import to_json
+from ..protocol.render import default_system, states_strength, strength_line, to_json
+from .compatible import declared
 from .failures import LoopingError
 from .http import RuntimeHttp
+from .ollama_schemas import fit_schema
 from .server import Chunk, Done, Reader, Served, Server, has, request
 
 DEFAULT_CONTEXT = 32768
 # Ollama hangs up, with no last line, on about thirty tokens in a row that are the same once trimmed.
 _REPEATS = 20
 _CONTROL_TOKEN = 3  # Of GGUF's token types.
+# `think` refuses any other of our strengths.
+_THINK_LEVELS = ("low", "medium", "high")
 _OWN_SAMPLING = {"temperature": 0.8, "top_p": 0.9, "top_k": 40}
 
 
@@ -63,6 +69,7 @@ class _Listed(Struct):
     remote_host: str = ""
     size: int = 0
     size_vram: int = 0
+    context_length: int | None = None
 
 
 class _Listing(Struct):
@@ -148,7 +155,9 @@ class Ollama(Server):
         vocabulary = info.get("tokenizer.ggml.tokens") or ()
         kinds = info.get("tokenizer.ggml.token_type") or ()
         # Ollama silently lowers a context that is longer than the model's own.
-        wanted = context or DEFAULT_CONTEXT
+        context = context or DEFAULT_CONTEXT
+        context = min(context, longest) if isinstance(longest, int) else context
+        adds_bos = info.get("tokenizer.ggml.add_bos_token")  # An MLX model has no tokenizer keys.
         own = {name: float(value) for name, value in re.findall(r"^(\w+) +(-?\d+\.?\d*)$", shown.parameters, re.M)}
         return Served(
             model=model,
@@ -156,7 +165,7 @@ class Ollama(Server):
             fingerprint=listed.digest if listed else None,
             quant=shown.details.quantization_level.replace("unknown", "") or None,
             architecture=shown.details.family,
-            context=min(wanted, longest) if isinstance(longest, int) else wanted,
+            context=context,
             template=str(info.get("tokenizer.chat_template") or ""),
             special_tokens=(
                 *(
@@ -167,7 +176,8 @@ class Ollama(Server):
                 shown.template,
             ),
             has_framing=set(FRAMING) <= set(vocabulary) if vocabulary else None,
-            adds_bos=info.get("tokenizer.ggml.add_bos_token") is not False,
+            adds_bos=adds_bos if isinstance(adds_bos, bool) else None,
+            memory=await self._memory(model, context),
             takes_strength="thinking" in (shown.capabilities or ()),
             sampling=msgspec.convert(_OWN_SAMPLING | own, Sampling, strict=False),
         )
@@ -181,15 +191,26 @@ class Ollama(Server):
         self, served: Served, conversation: Conversation, settings: RunSettings, seed: int
     ) -> tuple[Request, Reader]:
         body = _body(served, settings, seed)
-        if settings.strength:
+        messages = [_message(message) for message in conversation.messages]
+        if settings.strength in _THINK_LEVELS:
             body["think"] = settings.strength
-        body["tools"] = [tool.declaration() for tool in conversation.tools]
-        body["messages"] = [_message(message) for message in conversation.messages]
+        elif settings.strength:
+            body["think"] = True
+            _state_strength(messages, settings.strength, default_system(conversation))
+        body["tools"] = declared(conversation.tools, fit_schema)
+        body["messages"] = messages
         return request("/api/chat", body), _Reader(self.http)
 
     async def gpu_share(self, model: str) -> float | None:
         loaded = await self._listed("/api/ps", model)
         return loaded.size_vram / loaded.size if loaded and loaded.size else None
+
+    async def _memory(self, model: str, context: int) -> int | None:
+        """The bytes that the model takes, if it is loaded with this context. A proxy may hide what is loaded."""
+        with suppress(RuntimeFailedError):
+            if (loaded := await self._listed("/api/ps", model)) and loaded.context_length in (None, context):
+                return loaded.size or None
+        return None
 
     async def _listing(self, path: str) -> list[_Listed]:
         return self.convert(await self.http.ask(path), _Listing).models or []
@@ -213,6 +234,15 @@ def _body(served: Served, settings: RunSettings, seed: int) -> Json:
         "shift": False,
         "options": msgspec.structs.asdict(settings.sampling) | limits,
     }
+
+
+def _state_strength(messages: list[Json], strength: str, default: str) -> None:
+    """Write the strength where Meta's template would. Ollama's, like Meta's, then adds none of its own."""
+    if not any(message["role"] == "system" for message in messages):
+        messages.insert(0, {"role": "system", "content": default})
+    for message in messages:
+        if message["role"] == "system" and not states_strength(message["content"]):
+            message["content"] += f"\n\n{strength_line(strength)}"
 
 
 def _message(message: Message) -> Json:

@@ -48,11 +48,13 @@ class Served(Struct, frozen=True, kw_only=True):
     special_tokens: tuple[str, ...] = ()
     # Whether each of Glimmer's framing tokens is one token of the model's vocabulary.
     has_framing: bool | None = None
-    adds_bos: bool = True
+    adds_bos: bool | None = True
     # Whether its chat endpoint accepts a reasoning strength for this model.
     takes_strength: bool = True
     sampling: Sampling | None = None
     speculative: bool | None = None
+    # The bytes that the model takes, if it is loaded.
+    memory: int | None = None
 
 
 class Reader(ABC):

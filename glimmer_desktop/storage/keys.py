@@ -25,11 +25,16 @@ def saved_key(url: str) -> str:
         return ""
 
 
+def hold_key(url: str, key: str) -> None:
+    """Use a key for an address until this process ends."""
+    _until_exit[url] = key.strip()
+
+
 def save_key(url: str, key: str) -> bool:
     """Keep a key for an address. Returns whether it will outlive this process, as a machine may have no keyring."""
     import keyring.errors
 
-    _until_exit[url] = key.strip()
+    hold_key(url, key)
     try:
         keyring.set_password(_SERVICE, url, key.strip())
     except keyring.errors.KeyringError:

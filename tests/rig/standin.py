@@ -1,6 +1,7 @@
 """A server on a real socket that answers as a test tells it to: for faults, and for servers that cannot run here."""
 
 import json
+import secrets
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -119,6 +120,17 @@ def llama_routes(completion, context=32768, slots=1, model="scripted.gguf"):
         "/v1/models": {"data": [{"id": model}]},
         "/tokenize": tokenize,
         "/completion": completion,
+    }
+
+
+def ollama_routes(model_info=None, loaded=()):
+    """What an Ollama that knows Glimmer answers about itself. By default, its model says that a BOS is added."""
+    info = {"tokenizer.ggml.add_bos_token": True} if model_info is None else model_info
+    return {
+        "/api/version": {"version": "0.33.0"},
+        "/api/tags": {"models": [{"name": "muse-glimmer:30b", "digest": secrets.token_hex(8)}]},
+        "/api/ps": {"models": [{"name": "muse-glimmer:30b", **facts} for facts in loaded]},
+        "/api/show": {"capabilities": ["completion", "tools", "thinking"], "model_info": info},
     }
 
 

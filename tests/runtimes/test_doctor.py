@@ -4,8 +4,8 @@ import pytest
 
 from glimmer_desktop.runtimes.doctor import checks as doctor
 from tests.rig.scripts import answering, calling
-from tests.rig.servers import free_port, write_reciter
-from tests.rig.standin import StandIn, llama_routes, llama_stream, sse
+from tests.rig.servers import OllamaServer, free_port, write_reciter
+from tests.rig.standin import StandIn, llama_routes, llama_stream, ollama_routes, sse
 
 CALL = calling("workspace.search_tickets", {"query": "printer"}, "Search first.")
 STORY = answering(" ".join(f"w{number}" for number in range(3000)))
@@ -42,7 +42,9 @@ def test_a_missing_bos_is_made_up_for(llama, command):
     )
 
 
-def test_an_ollama_too_old_for_glimmer_is_named_with_the_version_needed(ollama, command, tmp_path):
+def test_an_ollama_too_old_for_glimmer_is_named_with_the_version_needed(started, command, tmp_path):
+    # Its own, since an Ollama whose request the doctor has cancelled may never answer another test.
+    ollama = started(OllamaServer(tmp_path))
     ollama.create("examined", write_reciter(tmp_path / "reciter.gguf", SCRIPT))
     _, found = findings(command, ollama, "--model", "examined")
     old = doctor._numbers(found["version"][1]) < (0, 32, 8)
@@ -107,6 +109,33 @@ def test_a_model_that_has_spilt_onto_the_cpu_is_a_problem(started, command):
         False,
         "30% of the model has spilt onto the CPU. Use a smaller quant, a shorter context or fewer slots.",
     )
+
+
+def test_an_ollama_that_stops_answering_after_a_cancel_is_a_problem_and_no_long_wait(started, command, monkeypatch):
+    monkeypatch.setattr(doctor, "_STOPS_WITHIN", 0.1)
+    monkeypatch.setattr(doctor, "_GIVE_UP_AFTER", 0.1)
+
+    def generate(request):
+        if request.body["options"]["num_predict"] == 2000:
+            yield b'{"response": "Once"}\n'
+        if any(body["options"]["num_predict"] == 2000 for body in server.bodies("/api/generate")):
+            server.closing.wait()
+        yield b'{"done": true}\n'
+
+    server = started(StandIn(ollama_routes() | {"/api/generate": generate}))
+    status, found = findings(command, server)
+    assert status == 1
+    assert "had no answer" in found["cancel"][1]
+    assert "Restart the runtime" in found["cancel"][1]
+    assert tuple(found) == doctor.NAMES
+
+
+def test_a_runtime_that_never_answers_is_waited_for_once(started, command, monkeypatch):
+    monkeypatch.setattr(doctor, "_SILENCE", 1)
+    server = started(StandIn(ollama_routes() | {"/api/generate": lambda request: server.closing.wait()}))
+    _, found = findings(command, server)
+    assert "silent for 1 seconds" in found["gpu"][1]
+    assert found["speed"] == (None, "Not checked, since the runtime has stopped answering.")
 
 
 def test_an_unknown_atem_template_is_used_and_said_to_be(llama, command, tmp_path, scenario, play):

@@ -149,7 +149,9 @@ def test_a_leak_fails_a_run_even_if_the_server_then_dies(faulty, scenario, play)
         (" HTTP://LocalHost:8080/v1/ ", "http://localhost:8080"),
         ("8080", "http://127.0.0.1:8080"),
         ("0.0.0.0:8000/v1/chat/completions", "http://127.0.0.1:8000"),
-        ("[::1]:1234/api/v1", "http://[::1]:1234"),
+        ("[::1]:1234/api/v1", "http://[::1]:1234/api"),
+        ("localhost:11434/api/chat", "http://localhost:11434"),
+        ("me:p@ss@Host/V1", "http://host"),
         ("::1", "http://[::1]"),
         ("https://gpu.example/llm/v1", "https://gpu.example/llm"),
     ],
@@ -158,7 +160,7 @@ def test_an_address_is_read_as_people_type_it(typed, url):
     assert normalise(typed) == url
 
 
-@pytest.mark.parametrize("typed", ["", "ftp://host", "host:port", "host:99999", "me:secret@host", "two words", "[::1"])
+@pytest.mark.parametrize("typed", ["", "ftp://host", "host:port", "host:99999", "me:a/b@host", "two words", "[::1"])
 def test_what_is_no_address_is_refused(typed):
     with pytest.raises(BadInputError):
         normalise(typed)

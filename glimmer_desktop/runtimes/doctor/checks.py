@@ -18,7 +18,7 @@ from ...wording import plural
 from ..address import short
 from ..connection import Connection
 from ..connector import Connector, Waiting
-from ..failures import LoopingError
+from ..failures import LoopingError, SilenceError
 from . import findings
 from .probes import LONG_JOB, Reply, ask, fresh, probe_settings
 
@@ -26,6 +26,9 @@ REACHABLE = "reachable"
 _GLIMMER_CONTEXT = 32768
 _OTHER_CONTEXT = 16384
 _STOPS_WITHIN = 3.0
+_GIVE_UP_AFTER = 10.0
+# The doctor's prompts are short, so it allows far less silence than a run does. This has to cover a cold load.
+_SILENCE = 120.0
 _SLOW = 5
 _TOOL = ToolSpec(
     "workspace.search_tickets",
@@ -38,6 +41,7 @@ _TOOL = ToolSpec(
 )
 _Result = tuple[bool | None, str] | tuple[bool | None, str, str]
 _NOT_ATEM: _Result = (None, "In the chat dialect this is the runtime's own business.")
+_NO_ANSWER: _Result = (None, "Not checked, since the runtime has stopped answering.")
 
 
 class _Examination:
@@ -195,8 +199,17 @@ class _Examination:
             await asyncio.sleep(0.05)
         if busy is not None:
             return True, f"The runtime was idle {time.monotonic() - began:.1f} s after Stop."
-        waited = (await ask(self._connection, fresh("Say hello."), 1)).seconds
-        if waited > _STOPS_WITHIN + 2 * (await self._first_call())[1].first_token_seconds:
+        usual = _STOPS_WITHIN + 2 * (await self._first_call())[1].first_token_seconds
+        try:
+            async with asyncio.timeout(usual + _GIVE_UP_AFTER):
+                waited = (await ask(self._connection, fresh("Say hello."), 1)).seconds
+        except TimeoutError:
+            return (
+                False,
+                f"After Stop, the next request had no answer in {usual + _GIVE_UP_AFTER:.0f} s.",
+                f"Restart the runtime: Ollama at times stops answering after a request is cancelled. {remedy}",
+            )
+        if waited > usual:
             return False, f"After Stop, the next request had to wait {waited:.0f} s.", remedy
         return (None, f"The runtime does not say when it is idle, but it answered the next request in {waited:.1f} s.")
 
@@ -289,6 +302,7 @@ NAMES = (REACHABLE, *_CHECKS)
 
 async def examine(connector: Connector, runtime: SavedRuntime, waiting: Waiting) -> AsyncIterator[Finding]:
     """Yield a finding for every check, each as soon as it is known, even if the runtime cannot be reached."""
+    runtime = msgspec.structs.replace(runtime, timeout=runtime.timeout or _SILENCE)
     try:
         connection = await connector.connect(runtime, waiting)
     except RuntimeFailedError as error:
@@ -300,11 +314,13 @@ async def examine(connector: Connector, runtime: SavedRuntime, waiting: Waiting)
     found = [Finding(REACHABLE, True, f"{connection.facts.kind}, {place}.")]
     yield found[0]
     examination = _Examination(connection, connector)
+    silent = False
     for name, check in _CHECKS.items():
         try:
-            found.append(Finding(name, *await check(examination)))
+            result = _NO_ANSWER if silent else await check(examination)
         except RuntimeFailedError as error:
-            found.append(Finding(name, False, str(error)))
+            result, silent = (False, str(error)), isinstance(error, SilenceError)
+        found.append(Finding(name, *result))
         yield found[-1]
     findings.keep(connection.facts, connection.dialect, found)
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from ...errors import BadInputError
 from ...protocol.conversation import DIALECTS
-from ...runtimes.address import normalise, short
+from ...runtimes.address import login_in, normalise, short
 from ...runtimes.catalogue import muse_models, setup_steps
 from ...runtimes.kinds import Found, discover
 from ...runtimes.sampling import choice_text
@@ -29,7 +29,7 @@ class ServersPanel(QWidget):
         self._page, self._state = page, page.state
         self.found: list[Found] | None = None
         self._list = column(spacing=4)
-        self.address, self.key = field("Address", "localhost:8080"), field("API key", "If the server wants one")
+        self.address, self.key = field("Address", "localhost:8080"), field("API key", "A key, or user:password")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self.name, self.model = field("Name", "Optional"), choice("Model", [("Detect", "")])
         self.dialect = choice("Dialect", [("Detect", None), *((name, name) for name in DIALECTS)])
@@ -108,7 +108,9 @@ class ServersPanel(QWidget):
             raise BadInputError("Type the server's address, such as localhost:8080.")
         url, state = normalise(self.address.text()), self._state
         note = ""
-        if (key := self.key.text()) and not await asyncio.to_thread(keys.save_key, url, key):
+        if login := login_in(self.address.text()):
+            self.address.setText(short(url))
+        if (key := login or self.key.text()) and not await asyncio.to_thread(keys.save_key, url, key):
             note = f" There is no keyring here, so the key lasts until you quit; {keys.KEY_VARIABLE} would keep it."
         self._page.banner.tell(f"Asking {short(url)}…")
         found = await state.app.connector.look_at(url, state.agree_to_remote)
