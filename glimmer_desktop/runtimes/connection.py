@@ -1,6 +1,7 @@
 """One model on one server, ready to take turns."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import BadInputError, RuntimeFailedError
@@ -12,7 +13,11 @@ from ..protocol.render import render
 from ..storage.preferences import SavedRuntime
 from . import catalogue
 from .address import is_loopback, readings, short
+<<<<<<< Updated upstream
 from .failures import ConsentNeededError, ContextFullError
+=======
+from .failures import ConsentNeededError, ContextFullError, SilenceError
+>>>>>>> Stashed changes
 from .http import RuntimeHttp, Silence
 from .kinds import identify
 from .sampling import with_choice
@@ -21,8 +26,21 @@ from .server import Chunk, Done, Prefill, Reader, Served, Server
 # A cold load and a long prompt on a CPU are silent, and so is a chat endpoint while it holds back a call.
 PATIENT = 1800.0
 BETWEEN_TOKENS = 120.0
+<<<<<<< Updated upstream
 # Each run has a new connection, and asking again would push the last prompt out of the server's cache.
 _ADDS_BOS: dict[tuple[str | None, ...], bool] = {}
+=======
+# How long the first request after a turn that was broken off may be silent, on a server that can hang then.
+AFTER_A_BREAK = 15.0
+# The address and name of each such model whose last turn was broken off.
+_BROKEN_OFF: set[tuple[str, str]] = set()
+# Each run has a new connection, and asking again would push the last prompt out of the server's cache.
+_ADDS_BOS: dict[tuple[str | None, ...], bool] = {}
+
+
+class _NoAnswerError(SilenceError):
+    """No part of the reply came, so the request can be sent again."""
+>>>>>>> Stashed changes
 
 
 class Exchange(NamedTuple):
@@ -116,9 +134,27 @@ class Connection:
 
     async def generate(self, exchange: Exchange, on_chunk: Callable[[Chunk], None]) -> Done:
         """Send a request and hand over each chunk of the reply as it arrives."""
-        silence = Silence(self.runtime.timeout or PATIENT)
+        model, patience = (self.server.http.url, self.served.model), self.runtime.timeout or PATIENT
+        try:
+            if model in _BROKEN_OFF:
+                _BROKEN_OFF.remove(model)
+                with suppress(_NoAnswerError):
+                    return await self._stream(exchange, on_chunk, min(AFTER_A_BREAK, patience))
+                self.server.http.on_wait("The runtime has stopped answering, so its model is loaded again")
+                await self.server.unload(self.served.model)
+            return await self._stream(exchange, on_chunk, patience)
+        except BaseException:
+            if self.server.hangs_after_a_break:
+                _BROKEN_OFF.add(model)
+            raise
+
+    async def _stream(self, exchange: Exchange, on_chunk: Callable[[Chunk], None], first_within: float) -> Done:
+        silence, answered = Silence(first_within), False
 
         def on_line(line: bytes) -> None:
+            nonlocal answered
+            if not answered:
+                silence.limit, answered = self.runtime.timeout or PATIENT, True
             for chunk in exchange.reader.read(line):
                 if isinstance(chunk, str):
                     silence.shorten(self.runtime.timeout or BETWEEN_TOKENS)
@@ -126,7 +162,12 @@ class Connection:
                     self._require_room(chunk.total)
                 on_chunk(chunk)
 
-        await self.server.http.stream(exchange.request, on_line, silence)
+        try:
+            await self.server.http.stream(exchange.request, on_line, silence)
+        except SilenceError as error:
+            if answered:
+                raise
+            raise _NoAnswerError(str(error)) from None
         finish, usage = exchange.reader.end()
         self._require_room(usage.prompt_tokens or 0)
         # More than fits means that the server shifted its context, or that the user set a shorter one.

@@ -130,6 +130,8 @@ class Ollama(Server):
     ports = (11434,)
     glimmer_since = "0.32.8"
     more_context = "Set a larger context for this runtime (--context)"
+    # After about one cancel in 50, and after most errors of its own parsers (0.24.0).
+    hangs_after_a_break = True
 
     _version = ""
 
@@ -205,6 +207,12 @@ class Ollama(Server):
         loaded = await self._listed("/api/ps", model)
         return loaded.size_vram / loaded.size if loaded and loaded.size else None
 
+<<<<<<< Updated upstream
+=======
+    async def unload(self, model: str) -> None:
+        await self.http.probe("/api/generate", {"model": model, "keep_alive": 0})
+
+>>>>>>> Stashed changes
     async def _memory(self, model: str, context: int) -> int | None:
         """The bytes that the model takes, if it is loaded with this context. A proxy may hide what is loaded."""
         with suppress(RuntimeFailedError):

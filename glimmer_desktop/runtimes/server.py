@@ -105,6 +105,8 @@ class Server(ABC):
     # How a user gives the model a longer context here.
     more_context: ClassVar[str] = "Give the model a longer context in the server's settings"
     more_cache: ClassVar[str] = "Switch on the server's prefix cache."
+    # Whether a turn that is broken off can leave it answering nothing until the model is unloaded.
+    hangs_after_a_break: ClassVar[bool] = False
 
     def __init__(self, http: RuntimeHttp) -> None:
         self.http = http
@@ -143,6 +145,10 @@ class Server(ABC):
     async def gpu_share(self, model: str) -> float | None:
         """How much of the loaded model is in GPU memory, from 0 to 1."""
         return None
+
+    async def unload(self, model: str) -> None:
+        """Have the server drop a model, which the next request loads again. Most servers cannot."""
+        return
 
     def convert(self, reply: Any, shape: type[_T]) -> _T:
         try:

@@ -11,6 +11,10 @@ from glimmer_desktop.ledger.configuration import Configuration
 from glimmer_desktop.protocol.conversation import Conversation, Message, ToolSpec
 from glimmer_desktop.protocol.markers import BOS, START
 from glimmer_desktop.protocol.render import render
+<<<<<<< Updated upstream
+=======
+from glimmer_desktop.runtimes import connection as connections
+>>>>>>> Stashed changes
 from glimmer_desktop.runtimes.failures import MalformedCallError, is_refused_call
 from glimmer_desktop.runtimes.ollama_schemas import fit_schema
 from glimmer_desktop.storage.preferences import SavedRuntime
@@ -125,6 +129,53 @@ def test_what_the_real_ollamas_parsers_refuse_is_the_models_doing(ollama, connec
         ask(connect(ollama, model="refused", dialect="chat", context=2048), replace(HELLO, tools=(ToolSpec("pay"),)))
 
 
+<<<<<<< Updated upstream
+=======
+def test_a_run_goes_on_though_the_real_ollama_tends_to_hang_after_refusing_a_call(
+    ollama, scenario, play, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(connections, "AFTER_A_BREAK", 0.5)
+    script = [("could not read the call", "Sorry.")]
+    model = write_reciter(tmp_path / "reciter.gguf", script, default="<tool_call>{pay}</tool_call> and so on")
+    ollama.create("hanging", model, f"PARSER qwen3\n{TEMPLATE}")
+    ledger, verdict = play(scenario(), ollama, model="hanging", dialect="chat")
+    assert verdict.outcome == "failed"
+    assert ledger.turns[1].answer == "Sorry."
+
+
+def test_an_ollama_that_hangs_after_a_break_is_made_to_load_its_model_again(started, connect, monkeypatch):
+    monkeypatch.setattr(connections, "AFTER_A_BREAK", 0.1)
+
+    def chat(request):
+        if not server.bodies("/api/generate"):
+            server.closing.wait()
+        return SORRY(request)
+
+    refusal = Reply({"error": "empty Glimmer function name"}, 500)
+    server = started(StandIn(ollama_routes() | {"/api/chat": in_turn(refusal, chat), "/api/generate": {}}))
+    with pytest.raises(MalformedCallError):
+        ask(connect(server, dialect="chat"), HELLO)
+    assert [delta.content for delta in ask(connect(server, dialect="chat"), HELLO)] == ["Sorry."]
+    assert server.bodies("/api/generate") == [{"model": "muse-glimmer:30b", "keep_alive": 0}]
+
+
+def test_a_reply_that_has_begun_after_a_break_is_never_asked_for_again(started, connect):
+    def stalling(request):
+        yield b'{"message": {"content": "So"}}\n'
+        server.closing.wait()
+
+    refusal = Reply({"error": "empty Glimmer function name"}, 500)
+    server = started(StandIn(ollama_routes() | {"/api/chat": in_turn(refusal, stalling)}))
+    connection = connect(server, dialect="chat")
+    with pytest.raises(MalformedCallError):
+        ask(connection, HELLO)
+    connection.runtime = replace(connection.runtime, timeout=1)
+    with pytest.raises(RuntimeFailedError, match="silent"):
+        ask(connection, HELLO)
+    assert len(server.bodies("/api/chat")) == 2
+
+
+>>>>>>> Stashed changes
 @pytest.mark.parametrize(
     "message",
     [

@@ -16,7 +16,7 @@ from ...protocol.parser import lost_its_headers
 from ...storage.preferences import SavedRuntime
 from ...wording import plural
 from ..address import short
-from ..connection import Connection
+from ..connection import AFTER_A_BREAK, Connection
 from ..connector import Connector, Waiting
 from ..failures import LoopingError, SilenceError
 from . import findings
@@ -26,7 +26,11 @@ REACHABLE = "reachable"
 _GLIMMER_CONTEXT = 32768
 _OTHER_CONTEXT = 16384
 _STOPS_WITHIN = 3.0
+<<<<<<< Updated upstream
 _GIVE_UP_AFTER = 10.0
+=======
+_GIVE_UP_AFTER = AFTER_A_BREAK + 15
+>>>>>>> Stashed changes
 # The doctor's prompts are short, so it allows far less silence than a run does. This has to cover a cold load.
 _SILENCE = 120.0
 _SLOW = 5
@@ -204,10 +208,19 @@ class _Examination:
             async with asyncio.timeout(usual + _GIVE_UP_AFTER):
                 waited = (await ask(self._connection, fresh("Say hello."), 1)).seconds
         except TimeoutError:
+<<<<<<< Updated upstream
             return (
                 False,
                 f"After Stop, the next request had no answer in {usual + _GIVE_UP_AFTER:.0f} s.",
                 f"Restart the runtime: Ollama at times stops answering after a request is cancelled. {remedy}",
+=======
+            return False, "After Stop, the next request had no answer.", f"Restart the runtime. {remedy}"
+        if waited > AFTER_A_BREAK and self._server.hangs_after_a_break:
+            return (
+                False,
+                "After Stop, the runtime answered nothing until its model was loaded again.",
+                f"{self._facts.kind} does this at times, and runs recover from it in the same way. {remedy}",
+>>>>>>> Stashed changes
             )
         if waited > usual:
             return False, f"After Stop, the next request had to wait {waited:.0f} s.", remedy
@@ -313,6 +326,7 @@ async def examine(connector: Connector, runtime: SavedRuntime, waiting: Waiting)
     place = f"at {short(runtime.url)}" if runtime.url else "built in"
     found = [Finding(REACHABLE, True, f"{connection.facts.kind}, {place}.")]
     yield found[0]
+    connection.runtime = msgspec.structs.replace(connection.runtime, timeout=runtime.timeout or _SILENCE)
     examination = _Examination(connection, connector)
     silent = False
     for name, check in _CHECKS.items():
