@@ -13,11 +13,7 @@ from ..protocol.render import render
 from ..storage.preferences import SavedRuntime
 from . import catalogue
 from .address import is_loopback, readings, short
-<<<<<<< Updated upstream
-from .failures import ConsentNeededError, ContextFullError
-=======
 from .failures import ConsentNeededError, ContextFullError, SilenceError
->>>>>>> Stashed changes
 from .http import RuntimeHttp, Silence
 from .kinds import identify
 from .sampling import with_choice
@@ -26,10 +22,6 @@ from .server import Chunk, Done, Prefill, Reader, Served, Server
 # A cold load and a long prompt on a CPU are silent, and so is a chat endpoint while it holds back a call.
 PATIENT = 1800.0
 BETWEEN_TOKENS = 120.0
-<<<<<<< Updated upstream
-# Each run has a new connection, and asking again would push the last prompt out of the server's cache.
-_ADDS_BOS: dict[tuple[str | None, ...], bool] = {}
-=======
 # How long the first request after a turn that was broken off may be silent, on a server that can hang then.
 AFTER_A_BREAK = 15.0
 # The address and name of each such model whose last turn was broken off.
@@ -40,7 +32,6 @@ _ADDS_BOS: dict[tuple[str | None, ...], bool] = {}
 
 class _NoAnswerError(SilenceError):
     """No part of the reply came, so the request can be sent again."""
->>>>>>> Stashed changes
 
 
 class Exchange(NamedTuple):

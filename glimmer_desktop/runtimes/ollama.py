@@ -207,12 +207,9 @@ class Ollama(Server):
         loaded = await self._listed("/api/ps", model)
         return loaded.size_vram / loaded.size if loaded and loaded.size else None
 
-<<<<<<< Updated upstream
-=======
     async def unload(self, model: str) -> None:
         await self.http.probe("/api/generate", {"model": model, "keep_alive": 0})
 
->>>>>>> Stashed changes
     async def _memory(self, model: str, context: int) -> int | None:
         """The bytes that the model takes, if it is loaded with this context. A proxy may hide what is loaded."""
         with suppress(RuntimeFailedError):

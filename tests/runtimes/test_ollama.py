@@ -11,10 +11,7 @@ from glimmer_desktop.ledger.configuration import Configuration
 from glimmer_desktop.protocol.conversation import Conversation, Message, ToolSpec
 from glimmer_desktop.protocol.markers import BOS, START
 from glimmer_desktop.protocol.render import render
-<<<<<<< Updated upstream
-=======
 from glimmer_desktop.runtimes import connection as connections
->>>>>>> Stashed changes
 from glimmer_desktop.runtimes.failures import MalformedCallError, is_refused_call
 from glimmer_desktop.runtimes.ollama_schemas import fit_schema
 from glimmer_desktop.storage.preferences import SavedRuntime
@@ -129,8 +126,6 @@ def test_what_the_real_ollamas_parsers_refuse_is_the_models_doing(ollama, connec
         ask(connect(ollama, model="refused", dialect="chat", context=2048), replace(HELLO, tools=(ToolSpec("pay"),)))
 
 
-<<<<<<< Updated upstream
-=======
 def test_a_run_goes_on_though_the_real_ollama_tends_to_hang_after_refusing_a_call(
     ollama, scenario, play, tmp_path, monkeypatch
 ):
@@ -175,7 +170,6 @@ def test_a_reply_that_has_begun_after_a_break_is_never_asked_for_again(started, 
     assert len(server.bodies("/api/chat")) == 2
 
 
->>>>>>> Stashed changes
 @pytest.mark.parametrize(
     "message",
     [

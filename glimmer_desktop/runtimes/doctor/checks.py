@@ -26,11 +26,7 @@ REACHABLE = "reachable"
 _GLIMMER_CONTEXT = 32768
 _OTHER_CONTEXT = 16384
 _STOPS_WITHIN = 3.0
-<<<<<<< Updated upstream
-_GIVE_UP_AFTER = 10.0
-=======
 _GIVE_UP_AFTER = AFTER_A_BREAK + 15
->>>>>>> Stashed changes
 # The doctor's prompts are short, so it allows far less silence than a run does. This has to cover a cold load.
 _SILENCE = 120.0
 _SLOW = 5
@@ -208,19 +204,12 @@ class _Examination:
             async with asyncio.timeout(usual + _GIVE_UP_AFTER):
                 waited = (await ask(self._connection, fresh("Say hello."), 1)).seconds
         except TimeoutError:
-<<<<<<< Updated upstream
-            return (
-                False,
-                f"After Stop, the next request had no answer in {usual + _GIVE_UP_AFTER:.0f} s.",
-                f"Restart the runtime: Ollama at times stops answering after a request is cancelled. {remedy}",
-=======
             return False, "After Stop, the next request had no answer.", f"Restart the runtime. {remedy}"
         if waited > AFTER_A_BREAK and self._server.hangs_after_a_break:
             return (
                 False,
                 "After Stop, the runtime answered nothing until its model was loaded again.",
                 f"{self._facts.kind} does this at times, and runs recover from it in the same way. {remedy}",
->>>>>>> Stashed changes
             )
         if waited > usual:
             return False, f"After Stop, the next request had to wait {waited:.0f} s.", remedy
