@@ -142,17 +142,22 @@ class Connection:
     async def _stream(self, exchange: Exchange, on_chunk: Callable[[Chunk], None], first_within: float) -> Done:
         silence, answered = Silence(first_within), False
 
+        def take(chunk: Chunk) -> None:
+            if isinstance(chunk, str):
+                silence.shorten(self.runtime.timeout or BETWEEN_TOKENS)
+            elif isinstance(chunk, Prefill):
+                self._require_room(chunk.total)
+            on_chunk(chunk)
+
         def on_line(line: bytes) -> None:
             nonlocal answered
             if not answered:
                 silence.limit, answered = self.runtime.timeout or PATIENT, True
             for chunk in exchange.reader.read(line):
-                if isinstance(chunk, str):
-                    silence.shorten(self.runtime.timeout or BETWEEN_TOKENS)
-                elif isinstance(chunk, Prefill):
-                    self._require_room(chunk.total)
-                on_chunk(chunk)
+                take(chunk)
 
+        await exchange.reader.prime(take, first_within)
+        silence.heard()
         try:
             await self.server.http.stream(exchange.request, on_line, silence)
         except SilenceError as error:

@@ -1,7 +1,7 @@
 """llama.cpp's llama-server."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PureWindowsPath
 from typing import Any
 from urllib.parse import quote
@@ -9,12 +9,17 @@ from urllib.parse import quote
 import msgspec
 from msgspec import Struct
 
-from ..ledger.facts import Request, RunSettings, Sampling
+from ..errors import RuntimeFailedError
+from ..ledger.facts import Request, RunSettings, Sampling, Usage
+from ..protocol import template
 from ..protocol.conversation import Json
 from ..protocol.markers import FRAMING, START
 from .catalogue import quant_in
 from .compatible import Compatible, PromptProgress, Timings
-from .server import Chunk, Prefill, Reader, Served, has, request
+from .failures import ContextFullError, RuntimeGoneError
+from .http import RuntimeHttp, Silence
+from .priming import CHECKPOINT_MARGIN, Priming
+from .server import Chunk, Done, Prefill, Reader, Served, has, request
 
 _VALUES = ("const", "default", "enum", "examples")
 # A server started with other values would otherwise change the result unseen.
@@ -74,6 +79,57 @@ class _CompletionReader(Reader):
                 self.usage = event.timings.usage()
 
 
+class _PrimingReader(_CompletionReader):
+    """A reader that primes the server first if that is due, and counts the primer's work as its turn's."""
+
+    def __init__(self, server: "LlamaCpp", priming: Priming, body: Json, concurrency: int) -> None:
+        super().__init__(server.http)
+        self._server, self._priming, self._body, self._concurrency = server, priming, body, concurrency
+        self._primer = Usage()
+
+    async def prime(self, on_prefill: Callable[[Prefill], None], patience: float) -> None:
+        opening = self._priming.take_opening(self._body["prompt"], self._concurrency)
+        if opening is None:
+            return
+        try:
+            await self._send_primer(opening, on_prefill, patience)
+        except RuntimeGoneError:
+            raise
+        except ContextFullError:
+            pass  # The request itself will say so, with the size of the whole prompt.
+        except RuntimeFailedError:
+            self._priming.note_refusal()
+
+    async def _send_primer(self, opening: str, on_prefill: Callable[[Prefill], None], patience: float) -> None:
+        rest = await self._server.tokenize(self._body["model"], self._body["prompt"].removeprefix(opening))
+        if not rest or len(rest) <= CHECKPOINT_MARGIN:
+            return
+        reader, pauses = _CompletionReader(self.http), set[int]()
+
+        def on_line(line: bytes) -> None:
+            for chunk in reader.read(line):
+                if isinstance(chunk, Prefill):
+                    pauses.add(chunk.processed)
+                    on_prefill(Prefill(chunk.processed, chunk.total - CHECKPOINT_MARGIN + len(rest)))
+
+        primer = self._body | {"n_predict": 0, "prompt": [opening, *rest[:CHECKPOINT_MARGIN]]}
+        await self.http.stream(request("/completion", primer), on_line, Silence(patience))
+        self._primer = reader.end().usage
+        self._priming.note_primer(opening, self._primer, pauses)
+
+    def end(self) -> Done:
+        finish, usage = super().end()
+        self._priming.note_turn(self._body["prompt"], usage)
+        if self._primer.prompt_tokens and usage.cached_tokens is not None:
+            primed = self._primer.prompt_tokens - (self._primer.cached_tokens or 0)
+            usage = msgspec.structs.replace(
+                usage,
+                cached_tokens=max(usage.cached_tokens - primed, 0),
+                prefill_ms=(usage.prefill_ms or 0) + (self._primer.prefill_ms or 0),
+            )
+        return Done(finish, usage)
+
+
 class LlamaCpp(Compatible):
     """llama-server, with one model or as a router of several."""
 
@@ -83,7 +139,11 @@ class LlamaCpp(Compatible):
     more_context = "Start llama-server with a larger -c, or with fewer slots (-np), which divide it"
     more_cache = "Start llama-server with --swa-full, which costs some memory."
 
-    _router = False
+    def __init__(self, http: RuntimeHttp) -> None:
+        super().__init__(http)
+        self._router = False
+        # For each model that has been described, if it is Glimmer.
+        self._priming: dict[str, Priming] = {}
 
     async def recognise(self) -> bool:
         props = await self.http.probe("/props")
@@ -105,6 +165,10 @@ class LlamaCpp(Compatible):
         build = re.match(r"b\d{3,}", props.build_info)
         slots = await self._slots(model)
         defaults = props.default_generation_settings.params or {}
+        has_framing = None if framing is None else len(framing) == len(FRAMING)
+        # The server names neither architecture nor window, so Glimmer is known by its tokens and its template.
+        if has_framing and template.classify(props.chat_template) not in ("other", "unreported"):
+            self._priming.setdefault(model, Priming())
         return Served(
             model=model,
             version=build[0] if build else None,
@@ -114,7 +178,7 @@ class LlamaCpp(Compatible):
             slots=props.total_slots,
             template=props.chat_template,
             special_tokens=tuple(filter(None, (props.bos_token, props.eos_token))),
-            has_framing=None if framing is None else len(framing) == len(FRAMING),
+            has_framing=has_framing,
             adds_bos=await self.tokenize(model, "", add_special=True) != [],
             sampling=self.convert(
                 {name: round(value, 4) for name, value in defaults.items() if isinstance(value, int | float)}, Sampling
@@ -129,10 +193,12 @@ class LlamaCpp(Compatible):
             "n_predict": settings.token_limit or -1,
             # Otherwise the text of these tokens is dropped from the stream.
             "preserved_tokens": FRAMING,
-            # Lets newer builds reuse the cache of a sliding-window model.
+            # Builds that read this make a checkpoint at the user's message. For the others, see `priming.py`.
             "message_delimiters": [{"role": "user", "delimiter": f"{START}user"}],
             "prompt": prompt,
         }
+        if settings.reuse_cache and (priming := self._priming.get(served.model)):
+            return request("/completion", body), _PrimingReader(self, priming, body, settings.concurrency)
         return request("/completion", body), _CompletionReader(self.http)
 
     @staticmethod

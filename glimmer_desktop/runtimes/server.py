@@ -1,7 +1,7 @@
 """What each kind of server must provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import msgspec
@@ -64,6 +64,9 @@ class Reader(ABC):
         self.http = http
         self.finish: Finish | None = None
         self.usage = Usage()
+
+    async def prime(self, on_prefill: Callable[[Prefill], None], patience: float) -> None:  # noqa: B027
+        """Send whatever must go before the request for the server to keep its cache. Most need nothing."""
 
     @abstractmethod
     def read(self, line: bytes) -> Iterator[Chunk]: ...
