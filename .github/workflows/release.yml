@@ -28,7 +28,9 @@ jobs:
         with:
           python-version: "3.11"
       - name: Run the quick suite
-        run: python start.py test
+        run: python start.py test --numprocesses auto --dist worksteal -rfEs
+        env:
+          PYTHONUTF8: "1" # Tests write their small files in the default encoding.
 
   build:
     strategy:

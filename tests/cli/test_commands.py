@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 
@@ -59,8 +61,9 @@ def test_prompt_prints_what_a_run_sends(command, faulty):
 def test_prompt_renders_a_request_byte_for_byte_in_any_locale(tmp_path):
     wanted = case("prompts.jsonl", "unicode-and-line-ends")
     (tmp_path / "request.json").write_text(json.dumps(wanted["request"]))
+    ascii_only = {"LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONUTF8": "0"}
     printed = subprocess.check_output(
-        [*APP, "prompt", "--request", tmp_path / "request.json"], env={"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
+        [*APP, "prompt", "--request", tmp_path / "request.json"], env=os.environ | ascii_only
     )
     assert printed == wanted["prompt"].encode()
 
@@ -87,6 +90,7 @@ def test_conformance_runs_saved_cases_too_and_shows_the_byte_that_differs(comman
     assert r'-answer: "Yes\xc2\xa0"' in said
 
 
+@pytest.mark.skipif(not shutil.which("sh"), reason="the command is for a POSIX shell")
 def test_copy_as_curl_repeats_the_request_and_nothing_in_it_is_a_command(faulty, scenario, play, tmp_path):
     job = scenario()
     object.__setattr__(job, "system", "It's $(touch made) `touch made`\nEND_OF_BODY\ntouch made")

@@ -26,6 +26,14 @@ def stored(app, scenario, command, home, tmp_path, monkeypatch):
     return home
 
 
+@pytest.fixture
+def symlinks(tmp_path):
+    try:
+        (tmp_path / "trial").symlink_to(tmp_path / "nothing")
+    except OSError:
+        pytest.skip("on Windows, only an administrator may make a symbolic link")
+
+
 def contents_of(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -49,7 +57,7 @@ def contents_of(folder):
         "hard.yaml",
     ],
 )
-def test_no_export_replaces_our_own_files(stored, command, faulty, tmp_path, name):
+def test_no_export_replaces_our_own_files(symlinks, stored, command, faulty, tmp_path, name):
     url = faulty(answering("No.")).url
     (tmp_path / "linked-folder").symlink_to(stored)
     (tmp_path / "soft.json").symlink_to(stored / "history.sqlite")
@@ -71,7 +79,7 @@ def test_no_export_replaces_our_own_files(stored, command, faulty, tmp_path, nam
     ("moved", "name"),
     [("history.sqlite", "away"), ("history.sqlite", "away-wal"), ("workspaces", "away/Shop.sqlite")],
 )
-def test_what_the_data_folder_links_to_is_ours_too(stored, command, tmp_path, moved, name):
+def test_what_the_data_folder_links_to_is_ours_too(symlinks, stored, command, tmp_path, moved, name):
     (stored / moved).symlink_to((stored / moved).rename(tmp_path / "away"))
     assert "own data" in command("export", "--out", name).err
 
@@ -108,6 +116,7 @@ export(app := App(), runs(), pathlib.Path("out/all.json"))
     assert [path.read_bytes() for path in folder.iterdir()] == ([earlier] if earlier else [])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="on Windows every file has a name, and none has a mode")
 @pytest.mark.parametrize("unnamed_files", [True, False])
 def test_a_file_has_no_name_until_it_is_whole(tmp_path, monkeypatch, unnamed_files):
     if not unnamed_files:

@@ -16,6 +16,7 @@ from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.views import analysis
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, calling
+from tests.rig.servers import kill_with_children
 from tests.rig.standin import llama_stream, sse
 
 RELEASED = Path(__file__).parent / "format-1"
@@ -45,7 +46,7 @@ def test_a_live_run_is_running_to_others_and_after_a_kill_is_stopped_with_all_so
         while "Half a thought." not in json.dumps(exported()):
             assert time.monotonic() < deadline
         assert [run["outcome"] for run in command("history", "--json").json] == ["running"]
-        other.kill()
+        kill_with_children(other)
     assert [run["outcome"] for run in command("history", "--json").json] == ["stopped"]
     (run,) = exported()
     assert [action["status"] for action in run["actions"]] == ["done"]

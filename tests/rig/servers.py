@@ -4,10 +4,13 @@ import asyncio
 import os
 import socket
 import subprocess
+import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx2
+import psutil
 from filelock import FileLock
 
 from glimmer_desktop.runtimes.builtin import program
@@ -27,6 +30,21 @@ def free_port():
         return spare.getsockname()[1]
 
 
+def kill_with_children(process):
+    """Kill a process and all that it started, and wait until none of them holds a file or a lock.
+
+    On Windows even an environment's `python` is only the parent of the real one.
+    """
+    children = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    process.wait()
+    for child in children:
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+            while child.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.01)
+
+
 def llama_program():
     """The path of llama-server, which the product's own installer fetches the first time."""
     folder = CACHE / "llama.cpp"
@@ -44,7 +62,7 @@ def ollama_program():
         )
         await rattler.install(found, CACHE / "ollama", cache_dir=CACHE / "packages", show_progress=False)
 
-    path = CACHE / "ollama" / "bin" / "ollama"
+    path = CACHE / "ollama" / ("Library/bin/ollama.exe" if sys.platform == "win32" else "bin/ollama")
     CACHE.mkdir(exist_ok=True)
     with FileLock(CACHE / "ollama.lock"):
         if not path.exists():
@@ -114,6 +132,7 @@ class OllamaServer(RealServer):
             "OLLAMA_NO_CLOUD": "1",
             "OLLAMA_MODELS": str(folder / "models"),
             "HOME": str(folder),
+            "USERPROFILE": str(folder),
         }
         super().__init__([str(ollama_program()), "serve"], port, "/api/version", folder / "ollama.log", self._env)
 
@@ -123,5 +142,4 @@ class OllamaServer(RealServer):
         subprocess.run(command, env=os.environ | self._env, check=True, capture_output=True)
 
     def stop(self):
-        self.process.terminate()  # It has runners of its own to end.
-        self.process.wait()
+        kill_with_children(self.process)  # It has runners of its own.

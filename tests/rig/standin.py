@@ -4,7 +4,8 @@ import json
 import secrets
 import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from typing import NamedTuple
 
 from glimmer_desktop.protocol.markers import FRAMING
@@ -50,9 +51,9 @@ class StandIn:
         self.received = []
         self.closing = threading.Event()
         self.hung_up = threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.standin = self
-        self.port = self._server.server_port
+        self.port = self._server.server_address[1]
         self.url = f"http://127.0.0.1:{self.port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -63,6 +64,13 @@ class StandIn:
         self.closing.set()
         self._server.shutdown()
         self._server.server_close()
+
+
+class _Server(ThreadingTCPServer):
+    """Not `ThreadingHTTPServer`, which looks up its own name. That takes half a minute on some Macs."""
+
+    daemon_threads = True
+    request_queue_size = 64  # Windows and macOS refuse a connection that finds the queue full.
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -30,11 +30,19 @@ from glimmer_desktop.ui.widgets.text import PacedText
 from glimmer_desktop.ui.window import PAGES, MainWindow
 
 
+def off_screen():
+    """The environment for Qt's offscreen platform, which finds no fonts on Windows and warns of them on macOS."""
+    environment = {"QT_QPA_PLATFORM": "offscreen", "QT_LOGGING_RULES": "qt.qpa.fonts.warning=false"}
+    if sys.platform == "win32":
+        environment["QT_QPA_FONTDIR"] = os.path.expandvars(r"%SystemRoot%\Fonts")
+    return environment
+
+
 @contextmanager
 def virtual_display():
     """The environment for a display of our own: Xvfb where there is one, and else Qt's offscreen platform."""
     if sys.platform != "linux" or not shutil.which("Xvfb"):
-        yield {"QT_QPA_PLATFORM": "offscreen"}
+        yield off_screen()
         return
     reader, writer = os.pipe()
     command = [
@@ -151,6 +159,9 @@ class User:
             await self.key(table, Qt.Key.Key_Return)
 
     async def key(self, widget, key, modifier=Qt.KeyboardModifier.NoModifier):
+        if not QApplication.activeWindow():  # Shortcuts need one, and no window manager is here to choose it.
+            widget.activateWindow()
+            await self.until(QApplication.activeWindow)
         await self.act(lambda: QTest.keyClick(widget, key, modifier))
 
     async def type(self, name, text):

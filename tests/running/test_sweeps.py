@@ -82,7 +82,8 @@ def test_a_runtime_that_only_fails_is_not_burnt_through(faulty, command):
     assert len(server.bodies("/completion")) == 3
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs signals")
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT", "SIGTERM"])
 def test_however_a_sweep_is_ended_no_trial_is_lost_or_counted_twice(faulty, command, how):
     def hang(request):
         reached.set()
@@ -99,7 +100,7 @@ def test_however_a_sweep_is_ended_no_trial_is_lost_or_counted_twice(faulty, comm
     ) as sweep:
         assert reached.wait(30)
         assert "running in another" in command("resume").err
-        sweep.send_signal(how)
+        sweep.send_signal(signal.Signals[how])
         assert "Traceback" not in sweep.stderr.read()
     assert command("resume").status == 1
     assert decided(command).total() == 6

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import stat
+import sys
 
 import keyring
 import pytest
@@ -111,6 +112,7 @@ def test_looking_for_servers_lists_their_models_and_sends_no_key(faulty, started
     )
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
 def test_the_data_folder_is_its_owners_alone(command, home):
     home.mkdir(mode=0o755)
     command("history")

@@ -1,5 +1,6 @@
 import json
 import sqlite3
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -34,7 +35,7 @@ def test_each_migration_runs_once_and_in_order_whichever_format_a_file_has(tmp_p
     assert opened(tmp_path / "old.db", shout) == ("kept!", 2)
     assert opened(tmp_path / "old.db", shout, ask) == ("kept!?", 3)
     assert opened(tmp_path / "old.db", shout, ask) == ("kept!?", 3)
-    assert opened(tmp_path / "new #1?.db", shout, ask) == ("kept!?", 3)
+    assert opened(tmp_path / ("new #1.db" if sys.platform == "win32" else "new #1?.db"), shout, ask) == ("kept!?", 3)
 
 
 def test_a_migration_that_fails_leaves_the_file_as_it_was(tmp_path):

@@ -191,8 +191,8 @@ def test_a_file_past_the_limits_is_refused(own, text):
 
 
 def test_a_track_cannot_run_code(own, tmp_path):
-    text = EXAMPLE_TEXT.replace("Cancel an order", f'!!python/object/apply:os.mkdir "{tmp_path}/made"', 1)
-    assert Track(own(text)).scenario("one").file.title == f"{tmp_path}/made"
+    text = EXAMPLE_TEXT.replace("Cancel an order", f'!!python/object/apply:os.mkdir "{tmp_path.as_posix()}/made"', 1)
+    assert Track(own(text)).scenario("one").file.title == f"{tmp_path.as_posix()}/made"
     assert not (tmp_path / "made").exists()
 
 

@@ -15,6 +15,7 @@ from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.workspace.folder import path_of, workspace_names
 from glimmer_desktop.workspace.importing.choices import Choices
 from glimmer_desktop.workspace.saved import SavedWorkspace
+from tests.rig.servers import kill_with_children
 
 # The command, which halts the first time that it reports progress under the given label, until it is sent a line.
 HALTING = """
@@ -99,8 +100,7 @@ def test_another_command_writes_in_the_middle_of_an_import_and_sees_all_of_it_or
 def test_a_killed_import_leaves_nothing_after_the_next_command(command, halted, files, home, phase):
     command("records", "import", "W", files / "short.csv")
     importing = halted(phase, "import", "W", files / "long.csv")
-    importing.kill()
-    importing.wait()
+    kill_with_children(importing)
     assert list((home / "imports").iterdir()) != []
     assert "long" not in command("records").out
     assert list((home / "imports").iterdir()) == []
@@ -209,6 +209,7 @@ def test_the_marks_dialog_keeps_a_mark_that_a_command_set_meanwhile(window, comm
 BROWSING = """
 from PySide6.QtWidgets import QApplication
 from glimmer_desktop.ui.application import event_loop
+from tests.rig.servers import kill_with_children
 from tests.rig.window import opened_window
 
 async def browse():
