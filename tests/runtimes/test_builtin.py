@@ -78,7 +78,9 @@ def test_nothing_is_fetched_without_room_for_it(started, tmp_path, monkeypatch):
 
 
 def test_glimmer_is_fetched_from_the_hub_and_then_runs(started, command, tmp_path, monkeypatch, muse_program):
-    weights = write_muse(tmp_path / "muse.gguf", default=answering("Hello.")).read_bytes()
+    weights = write_muse(
+        tmp_path / "muse.gguf", default=" to=self<|message|>Greet.<|eom|><|start|>assistant" + answering("Hello.")
+    ).read_bytes()
     hub = started(StandIn({f"/{GLIMMER.sources[0].repository}/resolve/main/{GLIMMER.gguf}": serving(weights)}))
     monkeypatch.setenv("HF_ENDPOINT", hub.url)
     status, said, _ = command("setup", GLIMMER.id, "--llama-server", muse_program, "--context", 16384, "--slots", 2)

@@ -61,8 +61,9 @@ class _Examination:
             return None, f"{self._facts.kind} does not say which version it is.{need}"
         if not needed:
             return None, f"{self._facts.kind} {found}."
-        # The built-in server has been tried on the model itself, which says more than any number.
-        if not self._facts.url or _numbers(found) >= _numbers(needed):
+        # llama-server answers only once it has loaded its model, which says more than any number.
+        proven = self._facts.kind == "llama.cpp" and (self._facts.muse or not self._facts.url)
+        if proven or _numbers(found) >= _numbers(needed):
             return True, f"{self._facts.kind} {found}."
         if not self._facts.muse:
             return True, f"{self._facts.kind} {found} runs this model. Glimmer would need {needed}."
