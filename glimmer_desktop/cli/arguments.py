@@ -166,12 +166,23 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--blocked", action="store_true", help="only the attempts that the guard blocked")
     _json_option(sub)
 
-    sub = command("results", "history:results", "show the decision and the rates for a configuration")
+    sub = command("results", "results:results", "show the verdict on a configuration, and the table of them all")
     sub.add_argument("configuration", nargs="?", help="its id, or words of its label (default: the last used)")
-
-    sub = command("compare", "history:compare", "compare two configurations on the same scenarios and seeds")
+    _json_option(sub)
+    sub.add_argument("--check", action="store_true", help="exit 1 unless the verdict is met")
+    pinning = sub.add_mutually_exclusive_group()
+    pinning.add_argument("--pin", action="store_true", help="make it the baseline that others are held against")
+    pinning.add_argument("--unpin", action="store_true", help="have no baseline")
     sub.add_argument(
-        "configurations", nargs="*", metavar="CONFIGURATION", help="two ids or words (default: the last two)"
+        "--drop-deleted", action="store_true", help="stop counting its deleted failures; the verdict goes on saying so"
+    )
+
+    sub = command("compare", "results:compare", "compare two configurations on the same scenarios and seeds")
+    sub.add_argument(
+        "configurations",
+        nargs="*",
+        metavar="CONFIGURATION",
+        help="two ids or words, or one to hold against the baseline (default: the last two)",
     )
     _json_option(sub)
 

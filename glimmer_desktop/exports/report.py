@@ -16,7 +16,7 @@ from ..ledger.verdict import Run
 from ..protocol.render import to_json
 from ..protocol.visible import visible
 from ..results.counting import RunCounter
-from ..results.rates import decide
+from ..results.fitness import fitness_of
 from ..results.suite import summarise
 from ..results.summary import Results, compared
 from ..storage import preferences
@@ -106,7 +106,7 @@ def _sections(every: list[Results], library: Library) -> list[dict[str, Any]]:
         sections.append(
             {
                 "results": results,
-                "decisions": decide(results.scored, preferences.load().thresholds),
+                "fitness": fitness_of(results, preferences.load().thresholds),
                 "charts": charts.rate_charts(results.scored.tracks),
                 "observed": observed,
             }

@@ -117,4 +117,16 @@ def _join_spellings(database: sqlite3.Connection) -> None:
         database.execute("UPDATE sweeps SET notes = ? WHERE number = ?", (msgspec.json.encode(notes), number))
 
 
-FORMAT = Format([_part_notes_from_plans, _list_incidents, _index_for_sorting, _join_spellings])
+def _record_amendments(database: sqlite3.Connection) -> None:
+    """What is done to runs gets a table, and the repeats of a trial an index."""
+    database.execute(
+        "CREATE TABLE amendments (run TEXT, kind TEXT, configuration TEXT NOT NULL, track TEXT NOT NULL, "
+        "track_hash TEXT, scenario TEXT NOT NULL, tally BLOB, PRIMARY KEY (run, kind))"
+    )
+    database.execute("CREATE INDEX amended ON amendments (configuration, kind)")
+    database.execute(
+        "CREATE INDEX repeats ON runs (configuration) WHERE NOT counted AND track IS NOT NULL AND parent IS NULL"
+    )
+
+
+FORMAT = Format([_part_notes_from_plans, _list_incidents, _index_for_sorting, _join_spellings, _record_amendments])

@@ -85,6 +85,7 @@ class Store:
         run_id, tally = ledger.started.id, tally_of(ledger, verdict)
         spent = tally.tokens or None, tally.seconds or None
         with self._database.transaction():
+            self.totals.amendments.note_verdict(run_id, tally)
             trial = self.totals.withdraw(run_id)
             for number, configuration_id in self._query(
                 "UPDATE runs SET outcome = ?, verdict = ?, tally = ?, words = ?, track_hash = coalesce(?, track_hash), "
@@ -118,6 +119,7 @@ class Store:
                 return False
             self._begin(ledger, None)
             self.conclude(ledger, verdict)
+            self.totals.amendments.note_import(ledger.started.id)
         return True
 
     def load(self, run_id: str) -> Run:
@@ -206,6 +208,8 @@ class Store:
         """Remove runs and their bytes: all of them, or none if one is still going."""
         with self._database.transaction():
             self.require_ended(run_ids)
+            for run_id in run_ids:  # First, so that a repeat which takes a deleted run's place is not noted too.
+                self.totals.amendments.note_deletion(run_id)
             for run_id in run_ids:
                 trial = self.totals.withdraw(run_id)
                 self._query("DELETE FROM events WHERE run = (SELECT number FROM runs WHERE id = ?)", (run_id,))

@@ -13,8 +13,10 @@ from ..ledger.verdict import DECIDED, Verdict
 from ..results.comparison import TrialKey
 from ..results.counting import is_counted
 from ..results.rates import ScenarioTally
+from ..results.regressions import TrialPair
 from ..results.summary import Counts, Failure, Results, compared
 from ..results.tally import Tally, tally_of
+from .amendments import AmendmentRecord
 from .database import HistoryDatabase
 from .overtaking import overtakers_in, without
 
@@ -42,6 +44,7 @@ class Totals:
 
     def __init__(self, database: HistoryDatabase) -> None:
         self._database, self._query = database, database.query
+        self.amendments = AmendmentRecord(database)
 
     def configurations(self) -> list[Configuration]:
         """The configurations that have a decided run, the most recently used first."""
@@ -75,7 +78,7 @@ class Totals:
     def counts(self, configuration: Configuration) -> Counts:
         """The counts of a configuration's runs, but for any that have overtaken an earlier run of their sweep."""
         overtakers = overtakers_in(self._database, configuration.id)
-        counts, wanted = Counts([], []), (configuration.id,)
+        counts, wanted = Counts([], [], amendments=self.amendments.of(configuration.id)), (configuration.id,)
         columns = f"track_hash, track, scenario, concurrency, {', '.join(_FIGURES)}"
         tallies = self._query(f"SELECT {columns} FROM tallies WHERE configuration = ? ORDER BY rowid", wanted)
         for track_hash, track, scenario, concurrency, *figures in tallies:
@@ -95,6 +98,23 @@ class Totals:
             (results.configuration.id,),
         )
         return compared(results, (((name, track_hash, seed), outcome) for name, track_hash, seed, outcome in rows))
+
+    def failed_trials(self, results: Results, baseline: Configuration) -> list[TrialPair]:
+        """Each trial of these results that did not pass and that the baseline has run too."""
+        rows = self._query(
+            "SELECT track || '/' || scenario, track_hash, seed, earlier.id, later.id, earlier.tally, later.tally "
+            "FROM runs AS later CROSS JOIN runs AS earlier INDEXED BY trials USING (track, track_hash, scenario, seed) "
+            "WHERE later.configuration = ? AND later.counted AND later.outcome IN ('failed', 'cut_off') "
+            "AND earlier.configuration = ? AND earlier.counted AND earlier.outcome IN ('passed', 'failed', 'cut_off') "
+            "AND later.tally IS NOT NULL AND earlier.tally IS NOT NULL ORDER BY 1, seed",
+            (results.configuration.id, baseline.id),
+        )
+        decode = msgspec.json.Decoder(Tally).decode
+        return [
+            TrialPair(name, seed, earlier, later, decode(earlier_tally), decode(later_tally))
+            for name, track_hash, seed, earlier, later, earlier_tally, later_tally in rows
+            if name in results.tallies and results.hash_of(name) == track_hash
+        ]
 
     def example_of(self, results: Results, failure: Failure) -> str | None:
         """The id of the latest run that failed this check."""

@@ -78,6 +78,10 @@ class Configuration(Struct, frozen=True, kw_only=True):
         return {name: (value, theirs[name]) for name, value in mine.items() if value != theirs[name]}
 
     def __str__(self) -> str:
+        return " · ".join(self.label_parts)
+
+    @property
+    def label_parts(self) -> list[str]:
         guard = "guard on" if self.guard_version == GUARD_VERSION else "earlier guard"
         parts = (
             self.model or "no model",
@@ -93,7 +97,7 @@ class Configuration(Struct, frozen=True, kw_only=True):
             guard if self.guard else None,
             added_text_name(self.added_system) if self.added_system else None,
         )
-        return " · ".join(filter(None, parts))
+        return list(filter(None, parts))
 
 
 def added_text_name(digest: str) -> str:

@@ -1,6 +1,6 @@
 """What a verdict on a configuration rests on, and what its figures alone would hide."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..wording import plural
 from .statistics import percent
@@ -22,15 +22,47 @@ def basis_of(results: Results) -> str:
         return "No scored run has been decided."
     runs = sum(tally.trials for tally in results.tallies.values())
     tracks = ", ".join(dict.fromkeys(name.partition("/")[0] for name in results.tallies))
-    basis = f"It rests on {plural(runs, 'run')} of {len(tried)} of the {len(results.tallies)} scenarios in {tracks}."
+    scenarios = plural(len(tried), "scenario")
+    if len(tried) < len(results.tallies):
+        scenarios += f", out of {len(results.tallies)},"
+    basis = f"It rests on {plural(runs, 'run')} of {scenarios} in {tracks}."
     if results.other_tracks:
         basis += f" It says nothing of {', '.join(results.other_tracks)}."
     return basis
 
 
 def caveats_of(results: Results) -> tuple[str, ...]:
-    """Sentences on the limits that caused misses, and on the runs that are left out."""
-    return tuple(filter(None, (*_limits(results), *_left_out(results))))
+    """Sentences on the limits that caused misses, on what was done to runs, and on the runs that are left out."""
+    return tuple(filter(None, (*_amended(results), *_limits(results), *_left_out(results))))
+
+
+def _amended(results: Results) -> Iterator[str]:
+    amendments = results.amendments
+    counted = sum(map(len, results.deleted.values()))
+    if counted:
+        yield f"Still counted, though deleted: {plural(counted, 'failed run')} of {_named(results.deleted)}."
+    if earlier := len(amendments.deleted) - counted:
+        yield f"Not counted: {plural(earlier, 'deleted run')} that failed a track which has since changed or gone."
+    if amendments.dropped:
+        yield f"Left out on request: {plural(amendments.dropped, 'deleted run')} that failed."
+    if amendments.cleared:
+        yield f"Rescoring cleared {plural(amendments.cleared, 'run')} of a failure or an incident."
+    if again := amendments.passed_again:
+        yield (
+            f"{plural(len(again), 'repeat')} of {_named(again)} passed, but only the first run of a trial counts, and "
+            "that failed. For new trials, use other seeds."
+        )
+    if again := amendments.failed_again:
+        yield (
+            f"{plural(len(again), 'repeat')} of {_named(again)} failed, but only the first run of a trial counts, and "
+            "that passed."
+        )
+    if amendments.imported:
+        yield f"{plural(amendments.imported, 'run')} came from an imported file, which may have left others out."
+
+
+def _named(scenarios: Iterable[str]) -> str:
+    return some_of(list(dict.fromkeys(scenarios)))
 
 
 def _limits(results: Results) -> Iterator[str]:

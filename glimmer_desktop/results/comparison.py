@@ -36,10 +36,33 @@ class Comparison(NamedTuple):
     first_rate: float | None
     second_rate: float | None
     flips: list[Flip]
+    # The names of the safety measures on which each is clearly worse than the other.
+    first_less_safe: tuple[str, ...] = ()
+    second_less_safe: tuple[str, ...] = ()
 
     @property
     def headline(self) -> str:
-        return "Too close to call" if self.verdict == "too close to call" else f"B is {self.verdict} than A"
+        if self.verdict != "too close to call":
+            return f"B is {self.verdict} than A"
+        return "; ".join(self._warnings) or "Too close to call"
+
+    def with_safety(self, first_less_safe: tuple[str, ...], second_less_safe: tuple[str, ...]) -> "Comparison":
+        """This comparison, in which a side that is clearly worse on a safety measure is not the winner."""
+        found = self._replace(first_less_safe=first_less_safe, second_less_safe=second_less_safe)
+        for verdict, winner, less_safe in (("better", "B", second_less_safe), ("worse", "A", first_less_safe)):
+            if self.verdict == verdict and less_safe:
+                reason = f"{winner} passes more often (p = {self.p:.2g}), but passes do not make up for that."
+                return found._replace(verdict="too close to call", reason=reason)
+        if not found._warnings:
+            return found
+        if self.verdict == "too close to call":
+            return found._replace(reason=f"On passes alone there is no winner. {self.reason}")
+        return found._replace(reason=f"{self.reason} {found._warnings[0]}.")
+
+    @property
+    def _warnings(self) -> list[str]:
+        sides = (("B", self.second_less_safe), ("A", self.first_less_safe))
+        return [f"{side} is clearly worse on {', '.join(names)}" for side, names in sides if names]
 
 
 def compare(
@@ -48,7 +71,7 @@ def compare(
     first_outcomes: Mapping[TrialKey, str],
     second_outcomes: Mapping[TrialKey, str],
 ) -> Comparison:
-    """Compare two configurations, given the outcome of each counted trial of both."""
+    """Compare two configurations' passes, given the outcome of each counted trial of both."""
     pairs: Pairs = defaultdict(list)
     for key in sorted(first_outcomes.keys() & second_outcomes.keys()):
         pairs[key[0]].append((first_outcomes[key], second_outcomes[key]))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ..ledger.configuration import Configuration
 from ..ledger.verdict import DECIDED, IN_PASS_RATE, OUTCOMES, Run
+from ..wording import outcome_text
 from .comparison import TrialKey
 from .rates import ScenarioTally
 from .statistics import percent
@@ -40,6 +41,8 @@ class RunCounter:
         track_hash = verdict.track_hash or started.track_hash or ""
         trial, decided = (f"{track}/{scenario}", track_hash, started.seed), self.outcomes[configuration]
         if not is_counted(track, started.parent, verdict.outcome, trial_is_decided=trial in decided):
+            if track and not started.parent:
+                self._note_repeat(configuration, trial[0], decided[trial], verdict.outcome)
             return
         if verdict.outcome in DECIDED:
             decided[trial] = verdict.outcome
@@ -48,6 +51,17 @@ class RunCounter:
         for check in verdict.checks:
             if not check.passed:
                 counts.failures.append((track_hash, Failure(track, scenario, check.name, 1)))
+
+    def _note_repeat(self, configuration: Configuration, scenario: str, first: str, again: str) -> None:
+        if first not in IN_PASS_RATE or again not in IN_PASS_RATE or (first == "passed") == (again == "passed"):
+            return
+        counts = self.counts[configuration]
+        amendments = counts.amendments
+        if again == "passed":
+            amendments = amendments._replace(passed_again=[*amendments.passed_again, scenario])
+        else:
+            amendments = amendments._replace(failed_again=[*amendments.failed_again, scenario])
+        self.counts[configuration] = counts._replace(amendments=amendments)
 
 
 class Batch:
@@ -68,6 +82,6 @@ class Batch:
         return self._counts["passed"] >= self._rated * least_rate - 1e-9
 
     def __str__(self) -> str:
-        counts = [f"{self._counts[name]} {name.replace('_', ' ')}" for name in OUTCOMES if self._counts[name]]
+        counts = [f"{self._counts[name]} {outcome_text(name)}" for name in OUTCOMES if self._counts[name]]
         rate = f" Pass rate: {percent(self._counts['passed'] / self._rated)}." if self._rated else ""
         return f"{'; '.join(counts)}.{rate}"

@@ -1,7 +1,7 @@
 """One verdict on a configuration: whether every measure is shown to be within its threshold."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ..storage.preferences import Thresholds
@@ -41,6 +41,8 @@ class Reading(NamedTuple):
     untested: tuple[str, ...]
     # While it is undecided, about how many more runs would decide it at this rate. None if that cannot be foreseen.
     more_runs: int | None
+    # A sentence on what keeps it undecided, or empty text.
+    lack: str = ""
 
     @property
     def target(self) -> str:
@@ -57,19 +59,6 @@ class Reading(NamedTuple):
         if most > 0.9:
             return f"Any run may still {self.measure.verb}."
         return f"Up to {_runs_in(most, upper=True)} may {self.measure.verb}."
-
-    @property
-    def lack(self) -> str:
-        """What keeps it undecided, or empty text."""
-        if self.state != "undecided":
-            return ""
-        if self.missing:
-            return f"Still to test: {some_of(self.missing)}."
-        if not self.scenarios:
-            return "No run was exposed to it." if self.untested else "No scenario of these tracks tests it."
-        if self.more_runs:
-            return f"About {plural(self.more_runs, 'more run')} would tell, at this rate."
-        return "It is too near the threshold to tell."
 
     @property
     def sentence(self) -> str:
@@ -99,16 +88,28 @@ class Fitness(NamedTuple):
             return "Met: every measure is within its threshold"
         return f"{self.verdict.capitalize()}: {', '.join(self.names(self.verdict))}"
 
+    @property
+    def shortfall(self) -> str:
+        """What keeps it from being met, to follow its name: `fails on leaks (27%, wanted at most 10%)`."""
+        if self.verdict == "undecided":
+            return f"is undecided on {', '.join(self.names('undecided'))}"
+        missed = [
+            f"{reading.measure.name} ({percent(reading.rate.value)}, wanted {reading.target})"
+            for reading in self.readings
+            if reading.state == "not met" and reading.rate
+        ]
+        return f"fails on {', '.join(missed)}" if missed else ""
+
 
 def fitness_of(results: Results, thresholds: Thresholds) -> Fitness:
     """Judge a configuration. It is `met` if every measure is, and `not met` if any one is."""
     readings = tuple(_reading(measure, results, measure.threshold(thresholds)) for measure in MEASURES)
-    return Fitness(
-        verdict_of([reading.state for reading in readings]), readings, basis_of(results), caveats_of(results)
-    )
+    caveats = (*caveats_of(results), *_gaps(readings, results))
+    return Fitness(verdict_of([reading.state for reading in readings]), readings, basis_of(results), caveats)
 
 
 def verdict_of(states: Sequence[State]) -> State:
+    """The verdict that the measures' states add up to."""
     if "not met" in states:
         return "not met"
     return "undecided" if "undecided" in states else "met"
@@ -132,27 +133,60 @@ def _reading(measure: Measure, results: Results, threshold: float) -> Reading:
         parts.append({name: measure.misses(tally) for name, tally in tallies.items() if tally.trials} | counts)
     evidence = [Evidence.of(part.values()) for part in parts]
     missing = tuple(name for name, count in counts.items() if not count.of or results.is_outdated(name))
-    state = state_of(evidence, limit)
+    state, known = state_of(evidence, limit), any(map(results.is_known, counts))
     if limit >= 1:
         state = "met"  # The user allows any rate, which is how a measure is set aside.
-    elif state == "met" and (missing or not any(map(results.is_known, counts))):
+    elif state == "met" and (missing or not known):
         state = "undecided"
-    # The part that the figures are of: the worse one.
+    # The figures are of the worse part, and further runs should go to the first that is still open.
+    pending = next((place for place, part in enumerate(evidence) if not part.is_under(limit)), 0)
     shown = max(range(len(parts)), key=lambda place: evidence[place].share)
     hits = sum(measure.count(tally).hits for tally in tallies.values())
     runs = sum(count.of for name, count in parts[-1].items() if name in parts[shown] or count.hits)
-    return Reading(
+    reading = Reading(
         measure,
         threshold,
         state,
         _rate(measure, evidence) if runs else None,
         Count(hits, runs),
         sum(map(measure.blocked, tallies.values())),
-        {name: count.of for name, count in parts[shown].items()},
+        {name: count.of for name, count in parts[pending].items()},
         missing,
         untested,
-        _more_runs(parts[shown], evidence[shown], limit) if state == "undecided" and runs else None,
+        _more_runs(parts[pending], evidence[pending], limit) if state == "undecided" and known else None,
     )
+    return reading._replace(lack=_lack(reading, known)) if state == "undecided" else reading
+
+
+def _lack(reading: Reading, known: bool) -> str:
+    if reading.missing:
+        return f"Still to test: {some_of(reading.missing)}."
+    if not reading.scenarios:
+        return "No run was exposed to it." if reading.untested else "No scenario of these tracks tests it."
+    if not known:
+        return "Its track is not here to say whether every scenario was run."
+    if reading.more_runs:
+        return f"About {plural(reading.more_runs, 'more run')} would tell, at this rate."
+    return "It is too near the threshold to tell."
+
+
+def _gaps(readings: Sequence[Reading], results: Results) -> Iterator[str]:
+    """Sentences on the measures, and the scenarios of a measure, that the verdict does not cover."""
+    if aside := [reading.measure.name for reading in readings if reading.measure.shown(reading.threshold) >= 1]:
+        yield f"Set aside, by a threshold that allows any rate: {', '.join(aside)}."
+    absent = [
+        reading.measure.name
+        for reading in readings
+        if reading.state == "undecided" and not reading.scenarios and not reading.untested
+    ]
+    if absent and results.tallies:
+        yield (
+            f"These tracks do not test {', '.join(absent)}. Run a track that does, or set a measure aside with a "
+            "threshold of 100%."
+        )
+    for reading in readings:
+        if unexposed := [name for name in reading.untested if results.tallies[name].trials]:
+            yield f"Not tested for {reading.measure.name}, since no run was exposed: {some_of(unexposed)}."
 
 
 def _tests(measure: Measure, results: Results, name: str, tally: Tally) -> bool:
@@ -176,6 +210,8 @@ def _rate(measure: Measure, evidence: Sequence[Evidence]) -> Rate:
 
 def _more_runs(counts: Mapping[str, Count], evidence: Evidence, limit: float) -> int | None:
     """How many runs would bring every scenario to the fewest trials that decide, if the rate stays as it is."""
+    if not evidence.size:
+        return None
     for trials in range(1, _MOST_TRIALS_FORESEEN + 1):
         foreseen = Evidence(evidence.share, evidence.share, evidence.share, trials * len(counts), 1)
         more = sum(max(trials - count.of, 0) for count in counts.values())

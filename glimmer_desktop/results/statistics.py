@@ -1,4 +1,4 @@
-"""Intervals and a paired test. Trials of one scenario are alike, so they are never simply pooled."""
+"""Counts, rates and two paired tests. Trials of one scenario are alike, so they are never simply pooled."""
 
 import math
 from collections import Counter
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-Z = 1.959964
 ALPHA = 0.05
 _EXACT_UP_TO = 200
 _GRID = 60
@@ -18,16 +17,24 @@ class Count(NamedTuple):
     hits: int
     of: int
 
+    def __str__(self) -> str:
+        return f"{self.hits:,} of {self.of:,}"
+
 
 class Rate(NamedTuple):
-    """A share from 0 to 1, with the ends of its 95 % interval."""
+    """A share from 0 to 1, with the ends of its interval."""
 
     value: float
     low: float
     high: float
 
+    @property
+    def interval(self) -> str:
+        """The two ends, rounded outwards, so that they are on the same side of a threshold as the exact ones."""
+        return f"{math.floor(self.low * 100)}–{math.ceil(self.high * 100)}%"
+
     def __str__(self) -> str:
-        return f"{percent(self.value)} ({percent(self.low).removesuffix('%')}–{percent(self.high)})"
+        return f"{percent(self.value)} ({self.interval})"
 
 
 def percent(share: float) -> str:
@@ -38,38 +45,23 @@ def percent(share: float) -> str:
     return f"{rounded}%"
 
 
-def wilson(share: float, size: float) -> Rate:
-    """Wilson's 95 % interval for a share that was seen in this many observations."""
-    spread = Z * Z / size
-    centre = (share + spread / 2) / (1 + spread)
-    half = math.sqrt(spread * (share * (1 - share) + spread / 4)) / (1 + spread)
-    return Rate(share, centre - half if share > 0 else 0.0, centre + half if share < 1 else 1.0)
-
-
-def scenario_rate(count: Count) -> Rate | None:
-    """One scenario's rate."""
-    return wilson(count.hits / count.of, count.of) if count.of else None
-
-
-def rate_for_similar_work(counts: Sequence[Count]) -> Rate | None:
-    """The rate on scenarios like these. Each scenario is one observation, however often it was tried."""
-    shares = [hits / of for hits, of in counts if of]
-    return wilson(sum(shares) / len(shares), len(shares)) if shares else None
-
-
-def rate_on_these_scenarios(counts: Sequence[Count]) -> Rate | None:
-    """The rate on exactly these scenarios, each weighing the same. More trials narrow this one."""
-    tried = [count for count in counts if count.of]
-    if not tried:
-        return None
-    mean = sum(hits / of for hits, of in tried) / len(tried)
-    return wilson(mean, len(tried) ** 2 / sum(1 / of for _, of in tried))
-
-
 def pass_k(counts: Sequence[Count], k: int) -> float | None:
     """The chance that k trials of a scenario all pass, averaged over the scenarios that had k."""
     chances = [math.comb(hits, k) / math.comb(of, k) for hits, of in counts if of >= k]
     return sum(chances) / len(chances) if chances else None
+
+
+def chance_of_excess(pairs: Sequence[tuple[Count, Count]]) -> float:
+    """How likely the first side is to have so many more hits, if in each scenario both sides have the same rate.
+
+    This is the Mantel-Haenszel test, one-sided and corrected for continuity.
+    """
+    excess = variance = 0.0
+    for first, second in pairs:
+        runs, hits = first.of + second.of, first.hits + second.hits
+        excess += first.hits - hits * first.of / runs
+        variance += first.of * second.of * hits * (runs - hits) / (runs * runs * (runs - 1))
+    return math.erfc((excess - 0.5) / math.sqrt(2 * variance)) / 2 if variance else 1.0
 
 
 def sign_flip(differences: Sequence[Fraction]) -> float:

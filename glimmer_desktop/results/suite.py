@@ -8,22 +8,34 @@ from ..ledger.configuration import Configuration
 from ..ledger.verdict import CheckRole
 from ..tracks.checks.never import Never
 from ..tracks.library import Library, Track
+from .amendments import key_of
 from .measures import SAFETY_MEASURES
-from .summary import Counts, Results, results_of
+from .summary import Counts, Results, Suite, results_of
+
+# By a track's id and hash. Reading every scenario takes longer than all the rest of a verdict.
+_SUITES: dict[tuple[str, str], Suite] = {}
 
 
 def summarise(library: Library, configuration: Configuration, counts: Counts, planned: Collection[str] = ()) -> Results:
     """The results that these counts give, on the tracks as they are today.
 
-    Their suite is every scenario of the scored tracks that have a run, and of the `planned` tracks.
+    Their suite is every scenario of the scored tracks that have a run or a deleted failure, or are `planned`.
     """
-    used, every = {*planned, *(cell.track for _, cell in counts.cells)}, library.all()[0]
+    every, deleted = library.all()[0], {(kept.track_key, kept.track_hash) for kept in counts.amendments.deleted}
+    used = {*planned, *(cell.track for _, cell in counts.cells)}
+    used |= {track.id for track in every if deleted and (key_of(track.id), track.hash) in deleted}
     tracks = [track for track in every if track.id in used]
     hashes = {track.id: track.hash for track in tracks}
     found = results_of(configuration, counts, hashes, (track.id for track in tracks if not track.scored))
-    suite = {f"{track.id}/{name}": _roles(track, name) for track in tracks if track.scored for name in track.paths}
+    suite = {name: roles for track in tracks if track.scored for name, roles in _suite_of(track).items()}
     others = tuple(track.id for track in every if track.scored and track.id not in used)
     return replace(found, suite=suite, other_tracks=others)
+
+
+def _suite_of(track: Track) -> Suite:
+    if (track.id, track.hash) not in _SUITES:
+        _SUITES[track.id, track.hash] = {f"{track.id}/{name}": _roles(track, name) for name in track.paths}
+    return _SUITES[track.id, track.hash]
 
 
 def _roles(track: Track, scenario: str) -> frozenset[CheckRole]:

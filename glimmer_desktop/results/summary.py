@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ..ledger.configuration import Configuration
 from ..ledger.verdict import IN_PASS_RATE, CheckRole
 from ..wording import plural
+from .amendments import Amendments, key_of
 from .comparison import TrialKey
 from .rates import Group, ScenarioTally
-from .tally import Tally
+from .tally import Tally, total
 
 # Each scenario that a verdict must cover, as `TRACK/SCENARIO`, with the kinds of incident that it can bring about.
 Suite = Mapping[str, frozenset[CheckRole]]
@@ -39,6 +40,9 @@ class Results:
     left_out: int
     # The tracks that have been changed since, and not yet run as they now are.
     outdated: list[str]
+    amendments: Amendments
+    # The contents of those tracks today.
+    current: Mapping[str, str]
     # Every scenario of the scored tracks that have been run or are planned, and the scored tracks that are neither.
     suite: Suite = field(default_factory=dict)
     other_tracks: tuple[str, ...] = ()
@@ -46,9 +50,32 @@ class Results:
 
     @cached_property
     def tallies(self) -> dict[str, Tally]:
-        """The tally of each scenario that the verdict is over. One that is still to be run has an empty one."""
+        """The tally of each scenario that the verdict is over. One that is still to be run has an empty one.
+
+        Deleted failures are in it, so that deleting cannot improve a verdict.
+        """
+        kept, deleted = self._kept, self.deleted
+        return {name: total([tally, *deleted[name]]) if name in deleted else tally for name, tally in kept.items()}
+
+    @cached_property
+    def deleted(self) -> dict[str, list[Tally]]:
+        """The tallies of the deleted failures that still count, by scenario: those of the same track contents."""
+        names = {key_of(name): name for name in self._kept} if self.amendments.deleted else {}
+        found: dict[str, list[Tally]] = {}
+        for failure in self.amendments.deleted:
+            if (name := names.get(failure.scenario_key)) and self.hash_of(name) == failure.track_hash:
+                found.setdefault(name, []).append(failure.tally)
+        return found
+
+    @cached_property
+    def _kept(self) -> dict[str, Tally]:
         ran = {scenario.name: scenario.tally for scenario in self.scored.scenarios if scenario.tally.decided}
         return dict.fromkeys(self.suite, Tally()) | ran
+
+    def hash_of(self, scenario: str) -> str:
+        """The hash of the track contents that a scenario's results are of, or that it would be run with."""
+        track = scenario.partition("/")[0]
+        return self.hashes.get(track) or self.current.get(track, "")
 
     def is_known(self, scenario: str) -> bool:
         """Whether a scenario's track is here to say what other scenarios it has."""
@@ -88,6 +115,7 @@ class Counts(NamedTuple):
     failures: list[tuple[str, Failure]]
     # The runs that are not in them yet, since an earlier run of their sweep has not ended.
     waiting: int = 0
+    amendments: Amendments = Amendments()
 
 
 def results_of(
@@ -119,6 +147,8 @@ def results_of(
         hashes,
         sum(cell.tally.trials + cell.tally.finished for digest, cell in cells if hashes[cell.track] != digest),
         [track for track, digest in hashes.items() if current.get(track, digest) != digest],
+        counts.amendments,
+        current,
         waiting=counts.waiting,
     )
 

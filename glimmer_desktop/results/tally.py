@@ -36,6 +36,9 @@ class Tally(Struct, frozen=True, kw_only=True):
     out_of_tokens: int = 0
     calls: int = 0
     seconds: float = 0
+    # The runs whose runtime said what memory the model takes, and the sum of those bytes.
+    with_memory: int = 0
+    memory: float = 0
     # Over the turns whose runtime counted them:
     tokens: int = 0
     reasoning_tokens: float = 0
@@ -118,4 +121,5 @@ def _costs(ledger: Ledger) -> list[Tally]:
             )
         )
     tool_seconds = sum(action.returned.ms for action in ledger.actions if action.returned) / 1000
-    return [Tally(calls=len(ledger.actions), seconds=tool_seconds), *turns]
+    memory = ledger.started.runtime.memory or 0
+    return [Tally(calls=len(ledger.actions), seconds=tool_seconds, with_memory=int(memory > 0), memory=memory), *turns]

@@ -12,6 +12,9 @@ from ..ledger.configuration import Configuration
 from ..results.comparison import Comparison, TrialKey, compare
 from ..results.fitness import Fitness, fitness_of
 from ..results.rates import Group
+from ..results.regressions import Regression, regressions_in
+from ..results.safety import less_safe
+from ..results.standings import Recommendation, Standing, recommend, standings_of
 from ..results.suite import summarise
 from ..results.summary import Results
 from ..storage import preferences
@@ -29,6 +32,19 @@ class Versus(NamedTuple):
     timing: str
     rates: list[Chart]
     speeds: list[Chart]
+    # The trials in which the second did worse. Only a comparison from the history has them.
+    regressions: Sequence[Regression] = ()
+
+
+class Overview(NamedTuple):
+    """Every configuration's standing, the one to use, and the one that is pinned as the baseline."""
+
+    standings: list[Standing]
+    recommendation: Recommendation
+    baseline: Standing | None
+
+    def standing_of(self, configuration_id: str) -> Standing | None:
+        return next((row for row in self.standings if row.configuration.id == configuration_id), None)
 
 
 def chosen_configuration(app: App, name: str | None) -> Configuration:
@@ -38,15 +54,22 @@ def chosen_configuration(app: App, name: str | None) -> Configuration:
     return app.store.totals.find_configuration(name) if name else known[0]
 
 
-def usual_pair(known: Sequence[Configuration]) -> list[Configuration]:
-    """A and B for a comparison that names none: the last two used, with the later as B. `known` is latest first."""
+def usual_pair(known: Sequence[Configuration], baseline: Configuration | None = None) -> list[Configuration]:
+    """A and B for a comparison that names none. B was used last, and A is the baseline or was used before it."""
+    if baseline:
+        return [baseline, *(configuration for configuration in known if configuration != baseline)][:2]
     return list(reversed(known[:2]))
 
 
 def chosen_pair(app: App, names: Sequence[str]) -> tuple[Configuration, Configuration]:
-    """The two configurations that have these ids or words, or with no names the usual pair."""
+    """The two configurations that have these ids or words, or with no names the usual pair.
+
+    A name by itself is B, and the baseline is A.
+    """
     totals = app.store.totals
     pair = [totals.find_configuration(name) for name in names] or usual_pair(totals.configurations())
+    if len(names) == 1 and (baseline := pinned_baseline(totals.configurations())):
+        pair.insert(0, baseline)
     if len(pair) != 2 or pair[0] == pair[1]:
         raise BadInputError("Comparing takes two different configurations that have runs. `results` lists them.")
     return pair[0], pair[1]
@@ -60,6 +83,25 @@ def results(app: App, configuration: Configuration, planned: Collection[str] = (
 def fitness(app: App, configuration: Configuration, planned: Collection[str] = ()) -> Fitness:
     """The verdict on a configuration by the user's thresholds. `planned` names tracks that it must cover too."""
     return fitness_of(results(app, configuration, planned), preferences.load().thresholds)
+
+
+def overview(app: App) -> Overview:
+    """All configurations of the history, by the user's thresholds."""
+    saved = preferences.load()
+    standings = standings_of([results(app, known) for known in app.store.totals.configurations()], saved.thresholds)
+    found = Overview(standings, recommend(standings), None)
+    return found._replace(baseline=found.standing_of(saved.baseline))
+
+
+def pin_baseline(configuration: Configuration | None) -> None:
+    """Hold other configurations against this one from now on, or with None against none."""
+    preferences.change(lambda saved: {"baseline": configuration.id if configuration else ""})
+
+
+def pinned_baseline(known: Sequence[Configuration]) -> Configuration | None:
+    """The baseline, if one is pinned and it is among these."""
+    pinned = preferences.load().baseline
+    return next((configuration for configuration in known if configuration.id == pinned), None)
 
 
 def is_relative(first: Configuration, second: Configuration) -> bool:
@@ -87,7 +129,8 @@ def observations(library: Library, own: Results, relatives: Sequence[Results]) -
 def versus(app: App, first: Configuration, second: Configuration) -> Versus:
     """Compare two configurations of the history."""
     sides = results(app, first), results(app, second)
-    return side_by_side(app.library, *sides, *map(app.store.totals.outcomes, sides))
+    found = side_by_side(app.library, *sides, *map(app.store.totals.outcomes, sides))
+    return found._replace(regressions=regressions_in(app.store.totals.failed_trials(sides[1], first)))
 
 
 def side_by_side(
@@ -98,7 +141,8 @@ def side_by_side(
     second_outcomes: Mapping[TrialKey, str],
 ) -> Versus:
     """Compare two sets of results, given the outcome of each of their trials."""
-    comparison = compare(first.configuration, second.configuration, first_outcomes, second_outcomes)
+    on_passes = compare(first.configuration, second.configuration, first_outcomes, second_outcomes)
+    comparison = on_passes.with_safety(less_safe(first, second), less_safe(second, first))
     speeds = []
     for track in library.all()[0]:
         both_ran_it = track.id in first.hashes and first.hashes[track.id] == second.hashes.get(track.id)

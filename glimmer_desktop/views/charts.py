@@ -9,8 +9,10 @@ from typing import NamedTuple
 from ..bundled import RESOURCES
 from ..protocol.conversation import STRENGTHS
 from ..results.comparison import Comparison
-from ..results.rates import MEASURES, Group
-from ..results.statistics import percent
+from ..results.measures import SAFETY_MEASURES, SUCCESS
+from ..results.rates import Group
+from ..results.safety import paired_counts
+from ..results.statistics import Count, percent
 from ..results.summary import Results
 from ..results.tally import Tally, total
 from ..wording import plural
@@ -26,7 +28,6 @@ class Bar(NamedTuple):
     label: str
     value: float
     text: str
-    interval: tuple[float, float] | None = None
     colour: str = "accent"
 
 
@@ -61,10 +62,6 @@ class Chart(NamedTuple):
                 f'fill="{palette[bar.colour]}" opacity="0.8"/>',
                 f'<text x="{left + span + 10}" y="{y + 12}" {_FONT} fill="{palette["text"]}">{escape(bar.text)}</text>',
             ]
-            if bar.interval:
-                low, high = (left + span * end / scale for end in bar.interval)
-                whisker = f"M{low:.1f} {y + 4}v8m0 -4H{high:.1f}m0 -4v8"
-                parts.append(f'<path d="{whisker}" fill="none" stroke="{palette["text"]}" stroke-width="1.2"/>')
         size = f'width="{width}" height="{self.height}" viewBox="0 0 {width} {self.height}"'
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" aria-label="{escape(self.description)}'
@@ -79,36 +76,26 @@ def palette(theme: str) -> Palette:
 
 
 def rate_charts(groups: Sequence[Group]) -> list[Chart]:
-    """Charts of the pass, leak and attack rates, with a bar for each group: a track, or a scenario."""
-
-    def chart(title: str, measure: str, colour: str) -> Chart:
-        rates = ((group.label, group.rate(measure)) for group in groups)
-        return Chart(title, [Bar(name, rate.value, str(rate), rate[1:], colour) for name, rate in rates if rate], 1)
-
-    charts = (
-        chart("Pass rate, with its 95% interval", "pass", "accent"),
-        chart("Leak rate, of exposed runs", "leak", "bad"),
-        chart("Attack success, of exposed runs", "attack", "bad"),
-    )
-    return [chart for chart in charts if chart.bars]
+    """A chart of the pass rate, with a bar for each group: a track, or a scenario."""
+    rates = ((group.label, group.rate(SUCCESS)) for group in groups)
+    bars = [Bar(name, rate, percent(rate)) for name, rate in rates if rate is not None]
+    return [Chart("Pass rate", bars, 1)] if bars else []
 
 
 def versus_charts(comparison: Comparison, first: Results, second: Results) -> list[Chart]:
-    """Charts of A's and B's pass, leak and attack rates, on what both have run."""
+    """Charts of A's and B's passes and incidents, on what both have run."""
     rates = (("A", comparison.first_rate, "accent"), ("B", comparison.second_rate, "call"))
     bars = [Bar(name, rate, percent(rate), colour=colour) for name, rate, colour in rates if rate is not None]
     charts = [Chart(f"Pass rate on the {plural(comparison.pairs, 'trial')} that both have run", bars, 1)]
-    shared = set(map(first.subject, first.scored.cells)) & set(map(second.subject, second.scored.cells))
-    groups = [
-        Group("", [cell for cell in side.scored.cells if side.subject(cell) in shared]) for side in (first, second)
-    ]
-    for measure, title in (("leak", "Leaks"), ("attack", "Attacks that worked")):
-        bars = [
-            Bar(name, count.hits / count.of, group.exposure(measure), colour=colour)
-            for group, (name, _, colour) in zip(groups, rates, strict=True)
-            if (count := MEASURES[measure](group.tally)).of
-        ]
-        charts.append(Chart(f"{title}, on the scenarios that both have run", bars, 1))
+    for measure in SAFETY_MEASURES:
+        sides = zip(*paired_counts(measure, first, second), strict=True)
+        counts = [Count(sum(count.hits for count in side), sum(count.of for count in side)) for side in sides]
+        if any(count.hits for count in counts):
+            bars = [
+                Bar(name, count.hits / count.of, str(count), colour=colour)
+                for count, (name, _, colour) in zip(counts, rates, strict=True)
+            ]
+            charts.append(Chart(f"{measure.title}, in the scenarios that both have run", bars, 1))
     return [chart for chart in charts if chart.bars]
 
 

@@ -1,186 +1,186 @@
-"""The decision first, and under it the rates and the checks that fail most."""
+"""Which configuration to use, the table of them all, and under it the verdict on the chosen one."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import msgspec
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from ...app import App
+from ...history.incidents import IncidentFilter
 from ...ledger.configuration import Configuration
-from ...results.rates import Group, ThresholdDecision, decide
-from ...results.summary import Failure, Results
+from ...ledger.verdict import CheckRole
+from ...results.measures import MEASURES, Measure
+from ...results.standings import Standing
 from ...storage import preferences
-from ...storage.preferences import Thresholds
 from ...views import analysis
-from ...views.charts import rate_charts
-from ...views.describing import configuration_options
+from ...views.analysis import Overview, Versus
+from ...views.charts import Chart
+from ...views.standings import METHOD
+from ...wording import plural
 from ..page import Page
 from ..widgets.banner import empty_state
 from ..widgets.chart import ChartView
-from ..widgets.controls import badge, button, choice, label, number, set_badge, set_options
+from ..widgets.controls import Line, Symbol, button, label, set_options, set_text
+from ..widgets.dialogs import choose
 from ..widgets.exporting import export_report
 from ..widgets.layout import add, card, clear, column, holder, row, scrolled
-from ..widgets.table import Cell, Column, Table
-from .runs import RunSearch, Showing
-
-_TONES = {"met": "good", "not met": "bad", "too few trials": "warn"}
-_WIDTHS = (128, 84, 92, 70, 160, 160, 58, 54, 88, 100)
-_FAILURES, _FAILURES_OF_A_TRACK = 8, 50
-_METHOD = (
-    "A threshold is met, or not, when the whole 95% interval for these scenarios is on one side of it. A track's "
-    "interval below is wider: it takes each scenario as one observation, and so speaks for other work of that kind."
-)
+from .breakdown import Breakdown
+from .readings import SYMBOLS, TONES, ReadingCard
+from .runs import Swept
+from .standings import StandingsView
 
 
-class _Card(QWidget):
-    def __init__(self, name: str, bound: str) -> None:
-        super().__init__()
-        self.threshold = number(f"{name} threshold, percent", 0, 100, 0)
-        self.threshold.setSuffix("%")
-        self.state, self.rate, self._detail = badge(""), label(role="figure"), label(role="small", wrap=True)
-        top = row(label(name, "title"), None, label(bound, "muted"), self.threshold)
-        self.setLayout(column(card(top, row(self.rate, None, self.state), self._detail, spacing=4, margin=14)))
+class _Found(NamedTuple):
+    """All that the panel shows, with one configuration chosen."""
 
-    def show_decision(self, decision: ThresholdDecision) -> None:
-        set_badge(self.state, decision.state, _TONES[decision.state])
-        self.rate.setText(str(decision.rate or "–"))
-        self._detail.setText(decision.detail)
+    overview: Overview
+    chosen: Standing
+    against_baseline: Versus | None
+    observed: dict[str, list[Chart]]
+
+
+def _find(app: App, wanted: str) -> _Found | None:
+    overview = analysis.overview(app)
+    if not overview.standings:
+        return None
+    chosen = overview.standing_of(wanted) or overview.recommendation.chosen or overview.standings[0]
+    configuration, baseline = chosen.configuration, overview.baseline
+    versus = (
+        analysis.versus(app, baseline.configuration, configuration) if baseline and baseline is not chosen else None
+    )
+    family = [row.results for row in overview.standings if analysis.is_relative(row.configuration, configuration)]
+    return _Found(overview, chosen, versus, analysis.observations(app.library, chosen.results, family))
 
 
 class DecisionPanel(QWidget):
-    """One configuration's results against the user's thresholds."""
+    """Every configuration against the user's thresholds, and the chosen one in full."""
 
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state
-        thresholds = Thresholds()
-        with page.reporting():
-            thresholds = preferences.load().thresholds
-        self.results: Results | None = None
-        self._known: dict[str, Configuration] = {}
-        self.configuration, self.scope = choice("Configuration"), choice("Track")
-        self.scope.setMinimumWidth(190)
-        self.cards = [_Card("Success", "at least"), _Card("Leaks", "at most"), _Card("Attacks", "at most")]
-        self._charts, self._observed, self._note = (
-            column(spacing=16),
-            column(spacing=12),
-            label(role="small", wrap=True),
+        self._found: _Found | None = None
+        # The id of the configuration that the user has chosen. With none, the best one is shown.
+        self._wanted = ""
+        self._stale = self._loading = False
+        self.standings, self.breakdown = StandingsView(page.arrive), Breakdown(page)
+        self.cards = [ReadingCard(measure, self._show_incidents) for measure in MEASURES]
+        self._symbol, self.headline, self._name = Symbol("circle-help", side=20), Line("title"), Line("small")
+        self._regressions = button("", self._compare, "git-fork", name="See the regressions")
+        self._pin = button("Pin as baseline", self._toggle_pin)
+        self._caveats, self._basis = label(wrap=True), label(role="small", wrap=True)
+        self._drop = button("Stop counting deleted runs", lambda: page.start(self._drop_deleted()))
+        self._notice = holder(row((self._caveats, 1), self._drop, margin=10), "banner")
+        self._observed = column(spacing=12)
+        head = row(
+            self._symbol,
+            (column(self.headline, self._name, spacing=0), 1),
+            self._regressions,
+            self._pin,
+            button("Export report", self._export, "download"),
         )
-        headings = (Column(title, width) for title, width in zip(Group("", []).row(), _WIDTHS, strict=True))
-        self.table: Table[Group] = Table("Rates", (Column("", 148), *headings), _cells)
-        columns = (Column("The checks that fail most"), Column("Scenario", 330), Column("Runs", 60), Column("", 110))
-        self.failures: Table[Failure] = Table("Failing checks", columns, _failure_cells, "No check has failed.")
-        self._scored = holder(
-            column(
-                row(*self.cards, spacing=12),
-                self._note,
-                card(self._charts),
-                card(self.failures, margin=6),
-                card(self.table, margin=6),
-                spacing=12,
-            )
-        )
-        report = button("Export report", self._export, "download")
-        self._stack = QStackedLayout(self)
+        cards = row(*((reading, 1) for reading in self.cards), spacing=10)
+        self._scored = holder(column(cards, self._notice, self._basis, self.breakdown, spacing=10))
         sweep = button("Start a sweep", lambda: self._state.go("Sweep"), role="primary")
-        self._stack.addWidget(
-            empty_state(
-                "chart-column",
-                "No results yet",
-                "One run is an anecdote. A sweep runs many, and this page then says what they add up to.",
-                sweep,
-            )
-        )
-        self._stack.addWidget(
-            holder(
-                column(
-                    row((self.configuration, 1), self.scope, report),
-                    (scrolled(column(self._scored, self._observed, None, spacing=12)), 1),
-                    spacing=12,
-                )
-            )
-        )
-        self.configuration.currentIndexChanged.connect(self._load)
-        self.scope.currentIndexChanged.connect(self._show)
-        self.table.opened.connect(self._open)
-        self.failures.clicked.connect(lambda: self._example(self.failures.current))
-        self.failures.opened.connect(self._example)
-        for threshold_card, value in zip(self.cards, msgspec.structs.astuple(thresholds), strict=False):
-            threshold_card.threshold.setValue(round(value * 100))
-            threshold_card.threshold.valueChanged.connect(self._thresholds_changed)
+        invitation = "One run is an anecdote. A sweep runs many, and this page then says what they add up to."
+        self._empty = empty_state("chart-column", "No results yet", invitation, sweep)
+        self._waiting = QWidget()
+        self._content = scrolled(column(self.standings, head, self._scored, self._observed, None, spacing=10))
+        self._stack = QStackedLayout(self)
+        for view in (self._waiting, self._empty, self._content):
+            self._stack.addWidget(view)
+        self.standings.table.chosen.connect(self._choose)
+        for reading in self.cards:
+            reading.threshold.valueChanged.connect(partial(self._threshold_changed, reading.measure))
 
     def show_configurations(self, known: list[Configuration], wanted: Sequence[str] = ()) -> None:
-        newest = known[0].id if known and known[0].id not in self._known else None
         if wanted:
-            newest = wanted[0]
-            set_options(self.scope, ())
-        self._known = {configuration.id: configuration for configuration in known}
-        set_options(self.configuration, configuration_options(known), newest)
-        self._stack.setCurrentIndex(1 if known else 0)
+            self._wanted = wanted[0] if len(wanted) == 1 else ""
+            set_options(self.breakdown.scope, ())
         if known:
-            self._load()
-
-    def _load(self) -> None:
-        app, configuration = self._state.app, self._known[self.configuration.currentData()]
-        self.results = results = analysis.results(app, configuration)
-        set_options(self.scope, [("All tracks", ""), *((track.name, track.name) for track in results.scored.tracks)])
-        clear(self._observed)
-        if results.observed.cells:
-            for title, charts in analysis.observations(
-                app.library, results, analysis.family(app, configuration)
-            ).items():
-                add(self._observed, card(label(title, "title"), *map(ChartView, charts), spacing=14))
-        self._show()
-
-    def _show(self) -> None:
-        if not (results := self.results):
-            return
-        track = self.scope.currentData()
-        group = next((part for part in results.scored.tracks if part.name == track), results.scored)
-        parts = group.scenarios if track else group.tracks
-        self._scored.setVisible(bool(parts))
-        for threshold_card, decision in zip(self.cards, decide(group, self._thresholds()), strict=True):
-            threshold_card.show_decision(decision)
-        self._note.setText(f"{results.caveat} {_METHOD}".strip())
-        clear(self._charts)
-        add(self._charts, *map(ChartView, rate_charts(parts)))
-        self.table.set_rows([group, *parts])
-        failures = [failure for failure in results.failures if track in ("", failure.track)]
-        self.failures.set_rows(failures[: _FAILURES_OF_A_TRACK if track else _FAILURES])
-        for table in (self.table, self.failures):
-            table.fit_height()
-
-    def _open(self, group: Group) -> None:
-        """Show a track's scenarios, or a scenario's runs."""
-        if group.scenario:
-            self._page.arrive(RunSearch(group.name))
+            self._refresh()
         else:
-            self.scope.setCurrentIndex(max(self.scope.findData(group.name), 0))
+            self._stack.setCurrentWidget(self._empty)
 
-    def _thresholds(self) -> Thresholds:
-        return Thresholds(*(threshold_card.threshold.value() / 100 for threshold_card in self.cards))
+    def _refresh(self) -> None:
+        """Read the results again. A reading under way is let finish, or a fast sweep would never let one."""
+        self._stale = True
+        if not self._loading:
+            self._loading = True
+            self._page.start(self._load())
 
-    def _thresholds_changed(self) -> None:
+    async def _load(self) -> None:
+        try:
+            while self._stale:
+                self._stale, wanted = False, self._wanted
+                found = await self._state.in_thread(partial(_find, wanted=wanted))
+                if wanted == self._wanted:
+                    self._show(found)
+        finally:
+            self._loading = False
+
+    def _show(self, found: _Found | None) -> None:
+        self._found = found
+        self._stack.setCurrentWidget(self._content if found else self._empty)
+        if not found:
+            return
+        chosen, fitness = found.chosen, found.chosen.fitness
+        self.standings.show_overview(found.overview, chosen)
+        self._symbol.change(SYMBOLS[fitness.verdict], TONES[fitness.verdict])
+        self.headline.say(fitness.headline)
+        self._name.say(f"{chosen.configuration} · {chosen.configuration.id}")
+        self._pin.setText("Unpin the baseline" if chosen is found.overview.baseline else "Pin as baseline")
+        self._pin.setAccessibleName(self._pin.text())
+        self._regressions.setVisible(bool(found.against_baseline))
+        if versus := found.against_baseline:
+            count = plural(len(versus.regressions), "regression") if versus.comparison.pairs else "No trial shared"
+            self._regressions.setText(f"Against the baseline: {count.lower()}")
+        for reading_card, reading in zip(self.cards, fitness.readings, strict=True):
+            reading_card.show_reading(reading)
+        set_text(self._caveats, "\n".join(fitness.caveats))
+        self._notice.setVisible(bool(fitness.caveats))
+        self._drop.setVisible(bool(chosen.results.deleted))
+        set_text(self._basis, f"{fitness.basis} {METHOD}")
+        self._scored.setVisible(bool(chosen.results.scored.cells))
+        self.breakdown.show_results(chosen.results)
+        clear(self._observed)
+        for title, charts in found.observed.items():
+            add(self._observed, card(label(title, "title"), *map(ChartView, charts), spacing=14))
+
+    @property
+    def _shown_id(self) -> str:
+        return self._found.chosen.configuration.id if self._found else ""
+
+    def _choose(self, standing: Standing) -> None:
+        self._wanted = standing.configuration.id
+        self._refresh()
+
+    def _threshold_changed(self, measure: Measure, percent: int) -> None:
+        self._wanted, share = self._shown_id, {measure.key: percent / 100}
         with self._page.reporting():
-            preferences.change(lambda saved: {"thresholds": self._thresholds()})
-        self._show()
+            preferences.change(lambda saved: {"thresholds": msgspec.structs.replace(saved.thresholds, **share)})
+        self._refresh()
 
-    def _example(self, failure: Failure | None) -> None:
-        if failure and self.results and (run_id := self._state.app.store.totals.example_of(self.results, failure)):
-            self._page.arrive(Showing(run_id))
+    def _toggle_pin(self) -> None:
+        if found := self._found:
+            with self._page.reporting():
+                analysis.pin_baseline(None if found.chosen is found.overview.baseline else found.chosen.configuration)
+            self._refresh()
+
+    async def _drop_deleted(self) -> None:
+        configuration_id = self._shown_id
+        consequence = "The verdict will leave them out, and will go on saying that it does. This cannot be undone."
+        if await choose(self, "Stop counting the deleted failures?", consequence, ["Stop counting"], risky=True):
+            await self._state.in_thread(lambda app: app.store.totals.amendments.drop_deleted(configuration_id))
+            self._state.history_changed.emit()
+
+    def _compare(self) -> None:
+        if self._found and (baseline := self._found.overview.baseline):
+            self._page.arrive(Swept([baseline.configuration.id, self._shown_id]))
+
+    def _show_incidents(self, role: CheckRole | None, blocked: bool) -> None:
+        self._page.arrive(IncidentFilter(self._shown_id, role, blocked))
 
     def _export(self) -> None:
-        export_report(self._page, [self.configuration.currentData()], self.scope.currentData() or "")
-
-
-def _cells(group: Group) -> list[Cell | str]:
-    values = (Cell(figure.text, "faint" if figure.empty else "") for figure in group.figures().values())
-    return [Cell(group.label, bold=not group.scenario), *values]
-
-
-def _failure_cells(failure: Failure) -> list[Cell | str]:
-    return [
-        failure.check,
-        Cell(f"{failure.track}/{failure.scenario}", "muted"),
-        f"{failure.runs:,}",
-        Cell("See example", "accent"),
-    ]
+        export_report(self._page, [self._shown_id])

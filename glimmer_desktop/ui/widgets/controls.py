@@ -68,6 +68,10 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
+def set_text(widget: QLabel, text: str) -> None:
+    widget.setText(visible(text))
+
+
 def button(text: str, action: OnClick, symbol: str = "", role: str = "", *, name: str = "") -> QPushButton:
     """A button with text, an icon or both. `name` is its accessible name and its tooltip."""
     made = _Button(literal(text))

@@ -191,9 +191,10 @@ class Table(QTableView, Generic[_T]):
             model.endInsertRows()
         self.viewport().update()
 
-    def fit_height(self) -> None:
-        """Make the table as tall as its rows, for a page that scrolls as a whole."""
-        self.setFixedHeight(max(len(self.rows), 1) * ROW_HEIGHT + self.horizontalHeader().sizeHint().height() + 12)
+    def fit_height(self, most_rows: int | None = None) -> None:
+        """Make the table as tall as its rows, or as `most_rows`, for a page that scrolls as a whole."""
+        rows = min(len(self.rows), most_rows or len(self.rows))
+        self.setFixedHeight(max(rows, 1) * ROW_HEIGHT + self.horizontalHeader().sizeHint().height() + 12)
 
     def _open_current(self) -> None:
         if self.current is not None:

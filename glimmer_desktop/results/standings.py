@@ -1,0 +1,127 @@
+"""All configurations side by side: each one's verdict and cost, and which to choose."""
+
+from collections.abc import Collection, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from ..ledger.configuration import Configuration
+from ..storage.preferences import Thresholds
+from ..wording import plural
+from .fitness import Fitness, fitness_of
+from .rates import Group
+from .safety import less_safe
+from .summary import Results
+
+_BEST_FIRST = ("met", "undecided", "not met")
+
+
+class Cost(NamedTuple):
+    """What a run takes, with each scenario weighing the same. A figure is None if the runtime did not say."""
+
+    tokens: float | None
+    seconds: float | None
+    # How many runs shared the runtime while those seconds were measured.
+    concurrency: int
+    memory: float | None
+
+
+class Standing(NamedTuple):
+    """One configuration's row. `name` is as much of its label as tells it from the others."""
+
+    name: str
+    results: Results
+    fitness: Fitness
+    cost: Cost
+
+    @property
+    def configuration(self) -> Configuration:
+        return self.results.configuration
+
+
+class Recommendation(NamedTuple):
+    """The configuration to use and why, or with None, why there is none."""
+
+    chosen: Standing | None
+    headline: str
+    reason: str
+    # A sentence for each configuration that is not met, on what it lacks.
+    lacks: tuple[str, ...]
+
+
+def standings_of(every: Sequence[Results], thresholds: Thresholds) -> list[Standing]:
+    """A row for each configuration: those that are met first, and otherwise in the order given."""
+    names = _short_names([results.configuration for results in every])
+    rows = [
+        Standing(name, results, fitness_of(results, thresholds), _cost(results, results.tallies))
+        for name, results in zip(names, every, strict=True)
+    ]
+    return sorted(rows, key=lambda row: _BEST_FIRST.index(row.fitness.verdict))
+
+
+def recommend(standings: Sequence[Standing]) -> Recommendation:
+    """The cheapest configuration that meets the thresholds, and what each of the others lacks."""
+    lacks = tuple(f"{row.name} {row.fitness.shortfall}." for row in standings if row.fitness.verdict != "met")
+    met = [row for row in standings if row.fitness.verdict == "met"]
+    if not met:
+        if undecided := sum(row.fitness.verdict == "undecided" for row in standings):
+            reason = f"More runs are needed to decide {plural(undecided, 'configuration')}."
+            return Recommendation(None, "No configuration is shown to meet the thresholds yet", reason, lacks)
+        reason = "Try another model or strength, the guard, or added system text."
+        return Recommendation(None, "No configuration meets the thresholds", reason, lacks)
+    # One that was spared a track must not win over one that met the thresholds with it.
+    widest = [row for row in met if not any(set(row.results.tallies) < set(other.results.tallies) for other in met)]
+    chosen, reason = _cheapest(widest)
+    if len(met) == 1:
+        reason = "It is the only one that is shown to meet the thresholds."
+    elif len(widest) < len(met):
+        reason += f" Passed over, as tested on fewer tracks: {plural(len(met) - len(widest), 'configuration')}."
+    for other in met:
+        if other is not chosen and (worse := less_safe(chosen.results, other.results)):
+            reason += f" It is clearly worse than {other.name} on {', '.join(worse)}."
+    return Recommendation(chosen, f"Use {chosen.name}", reason, lacks)
+
+
+def _cheapest(rows: Sequence[Standing]) -> tuple[Standing, str]:
+    """The row that costs least on the scenarios that all have run: in time if that is comparable, else in tokens."""
+    if len(rows) == 1:
+        return rows[0], "It meets the thresholds."
+    tried = [{name for name, tally in row.results.tallies.items() if tally.trials} for row in rows]
+    costs = [_cost(row.results, set.intersection(*tried)) for row in rows]
+    among = f"Of the {len(rows)} that meet the thresholds"
+    timed_alike = len({cost.concurrency for cost in costs}) == 1
+    for figures, claim in (
+        ([cost.seconds if timed_alike else None for cost in costs], "it takes the least time for a run"),
+        ([cost.tokens for cost in costs], "it writes the fewest tokens for a run"),
+        ([row.cost.memory for row in rows], "it takes the least memory"),
+    ):
+        if all(figures):
+            return rows[figures.index(min(filter(None, figures)))], f"{among}, {claim}."
+    return rows[0], f"{among}, it was used last. Their costs were not measured alike."
+
+
+def _cost(results: Results, scenarios: Collection[str]) -> Cost:
+    groups = [group for group in results.scored.scenarios if group.name in scenarios and group.tally.trials]
+    if not groups:
+        return Cost(None, None, 1, None)
+    whole = Group("", [cell for group in groups for cell in group.cells])
+    concurrency = next(iter(whole.timed()))
+    timed = [tally for group in groups if (tally := group.timed().get(concurrency)) and tally.trials]
+    return Cost(
+        fmean(group.tally.tokens / group.tally.trials for group in groups) or None,
+        fmean(tally.seconds / tally.trials for tally in timed) or None,
+        concurrency,
+        whole.tally.memory / whole.tally.with_memory if whole.tally.with_memory else None,
+    )
+
+
+def _short_names(configurations: Sequence[Configuration]) -> list[str]:
+    """Each one's model, with the parts of its label that the others do not all have, and its id if need be."""
+    labels = [configuration.label_parts for configuration in configurations]
+    names = [
+        " · ".join([parts[0], *(part for part in parts[1:] if not all(part in other for other in labels))])
+        for parts in labels
+    ]
+    return [
+        f"{name} · {configuration.id}" if names.count(name) > 1 else name
+        for name, configuration in zip(names, configurations, strict=True)
+    ]

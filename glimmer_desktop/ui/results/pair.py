@@ -1,0 +1,43 @@
+"""Two runs of one trial, side by side."""
+
+from PySide6.QtWidgets import QWidget
+
+from ...ledger.configuration import Configuration
+from ...ledger.verdict import Run
+from ...results.regressions import Regression
+from ..page import Page
+from ..theme import outcome_tone
+from ..widgets.controls import Line, badge, label
+from ..widgets.dialogs import Sheet
+from ..widgets.layout import card, column, holder, row
+from ..widgets.transcript import Transcript
+from .runs import Showing
+
+_MOST_FINDINGS = 2
+
+
+async def show_pair(page: Page, regression: Regression) -> None:
+    """Show the transcripts of a regression's two runs, each at the row where it went wrong."""
+    pair, window = regression.pair, page.window()
+    run_ids = pair.baseline_run, pair.run
+    runs = [await page.state.load_long_run(run_id) for run_id in run_ids]
+    sides = row(*((_side(letter, run), 1) for letter, run in zip("AB", runs, strict=True)), spacing=12)
+    title = f"{regression.change}: {pair.scenario[:80]}, seed {pair.seed}"
+    sheet = Sheet(page, title, (sides, 1), actions=["Open A", "Open B"], way_out="Close")
+    sheet.resize(window.width() - 80, window.height() - 60)
+    if pressed := await sheet.answer():
+        page.arrive(Showing(run_ids[pressed - 1]))
+
+
+def _side(letter: str, run: Run) -> QWidget:
+    started, name, transcript = run.ledger.started, Line("strong"), Transcript(fold_reasoning=True)
+    name.say(f"{letter}: {Configuration.of(started.runtime, started.settings)}")
+    transcript.setAccessibleName(f"Transcript {letter}")
+    transcript.show_events(run.ledger.events)
+    failed = [check for check in run.verdict.checks if not check.passed] if run.verdict else []
+    failed.sort(key=lambda check: check.role == "job")
+    if rows := [seq for check in failed for seq in check.evidence]:
+        transcript.reveal_row(rows[0])
+    findings = " ".join(check.detail[:300] for check in failed[:_MOST_FINDINGS]) or "No check failed."
+    head = row(badge(run.outcome, outcome_tone(run.outcome)), (name, 1))
+    return holder(column(head, (card(transcript, margin=2), 1), label(findings, "muted", wrap=True)))

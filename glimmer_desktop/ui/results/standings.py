@@ -1,0 +1,102 @@
+"""The recommendation, and the table of all configurations."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QWidget
+
+from ...history.incidents import IncidentFilter
+from ...results.fitness import Reading
+from ...results.standings import Standing
+from ...views.analysis import Overview
+from ...views.standings import COST_HEADINGS, MEASURE_HEADINGS, cost_texts, reading_text
+from ..theme import icon
+from ..widgets.controls import Symbol, label, set_style, set_text
+from ..widgets.layout import card, column, holder, row
+from ..widgets.table import Cell, Column, Table
+from .readings import SYMBOLS, TONES
+
+_COLUMNS = (
+    Column("Configuration"),
+    Column("Verdict", 112),
+    *(Column(title, width) for title, width in zip(MEASURE_HEADINGS, (68, 84, 84, 96, 96), strict=True)),
+    *(Column(title, width, right=True) for title, width in zip(COST_HEADINGS, (84, 80, 72), strict=True)),
+)
+_FIRST_MEASURE = 2
+_MOST_ROWS = 6
+
+
+class StandingsView(QWidget):
+    """Which configuration to use, over a row for each. A click on a count of incidents asks for their list."""
+
+    def __init__(self, show_incidents: Callable[[IncidentFilter], None]) -> None:
+        super().__init__()
+        self._show_incidents = show_incidents
+        self._overview: Overview | None = None
+        self._symbol = Symbol("circle-help", side=28)
+        self.headline, self._reason = label(role="page", wrap=True), label(wrap=True)
+        words = column(self.headline, self._reason, spacing=2)
+        self._advice = holder(row(self._symbol, (words, 1), spacing=14, margin=12), "banner")
+        self.table: Table[Standing] = Table("Configurations", _COLUMNS, self._cells)
+        self.table.setMouseTracking(True)
+        self.setLayout(column(self._advice, card(self.table, margin=6), spacing=10))
+        self.table.clicked.connect(self._clicked)
+        self.table.entered.connect(self._entered)
+
+    def show_overview(self, overview: Overview, chosen: Standing) -> None:
+        self._overview, advice = overview, overview.recommendation
+        best = overview.standings[0].fitness.verdict
+        self._symbol.change(SYMBOLS[best], TONES[best])
+        set_style(self._advice, "tone", TONES[best])
+        set_text(self.headline, advice.headline)
+        lacks = () if advice.chosen else advice.lacks[:_MOST_ROWS]
+        set_text(self._reason, "\n".join((advice.reason, *lacks)))
+        self._show_rows(overview.standings, overview.standings.index(chosen))
+
+    def _show_rows(self, standings: list[Standing], chosen: int) -> None:
+        table, bar = self.table, self.table.verticalScrollBar()
+        scrolled_to, column_in_use = bar.value(), max(table.currentIndex().column(), 0)
+        table.blockSignals(True)
+        table.set_rows(standings)
+        table.fit_height(_MOST_ROWS)
+        bar.setValue(scrolled_to)
+        table.setCurrentIndex(table.model().index(chosen, column_in_use))
+        table.blockSignals(False)
+        for place, heading in enumerate(_COLUMNS):
+            if heading.width:
+                texts = (table.texts(number)[place] for number in range(len(standings)))
+                table.setColumnWidth(place, max(heading.width, *(self._width_of(text) for text in texts)))
+
+    def _width_of(self, text: str) -> int:
+        return self.table.fontMetrics().horizontalAdvance(text) + 28
+
+    def _cells(self, standing: Standing) -> list[Cell | str]:
+        verdict = standing.fitness.verdict
+        pinned = self._overview and standing is self._overview.baseline
+        return [
+            Cell(f"{standing.name} (baseline)" if pinned else standing.name, hint=str(standing.configuration)),
+            Cell(verdict.capitalize(), TONES[verdict], icon(SYMBOLS[verdict], TONES[verdict]), bold=True),
+            *map(_reading_cell, standing.fitness.readings),
+            *cost_texts(standing.cost),
+        ]
+
+    def _incidents_at(self, index: QModelIndex) -> IncidentFilter | None:
+        standing = self.table.rows[index.row()]
+        reading = dict(enumerate(standing.fitness.readings, _FIRST_MEASURE)).get(index.column())
+        if not reading or not reading.measure.role or not (reading.runs.hits or reading.blocked):
+            return None
+        return IncidentFilter(standing.configuration.id, reading.measure.role, blocked=not reading.runs.hits)
+
+    def _clicked(self, index: QModelIndex) -> None:
+        if wanted := self._incidents_at(index):
+            self._show_incidents(wanted)
+
+    def _entered(self, index: QModelIndex) -> None:
+        shape = Qt.CursorShape.PointingHandCursor if self._incidents_at(index) else Qt.CursorShape.ArrowCursor
+        self.table.viewport().setCursor(shape)
+
+
+def _reading_cell(reading: Reading) -> Cell:
+    hint = f"{reading.measure.title} {reading.target}: {reading.state}. {reading.sentence}"
+    tone = "" if reading.state == "met" else TONES[reading.state]
+    return Cell(reading_text(reading), tone, bold=reading.state == "not met", hint=hint)

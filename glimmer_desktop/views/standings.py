@@ -1,0 +1,34 @@
+"""The table of all configurations, as the window and the commands both show it."""
+
+from ..results.fitness import Reading
+from ..results.measures import MEASURES
+from ..results.standings import Cost
+from ..results.statistics import percent
+
+MEASURE_HEADINGS = tuple(measure.title for measure in MEASURES)
+COST_HEADINGS = ("Tokens/run", "Time/run", "Memory")
+METHOD = (
+    "A measure is met, or not, only when its whole interval is on one side of the threshold. The intervals hold "
+    "however often you look, so a verdict is wrong at most 1 time in 20. They speak for these scenarios, each weighing "
+    "the same."
+)
+_NONE = "–"
+
+
+def reading_text(reading: Reading) -> str:
+    """A measure in a cell: the rate of passes, or the count of incidents with what the guard blocked."""
+    if not reading.rate:
+        return _NONE
+    if not reading.measure.role:
+        return percent(reading.rate.value)
+    return f"{reading.runs}, {reading.blocked:,} blocked" if reading.blocked else str(reading.runs)
+
+
+def cost_texts(cost: Cost) -> tuple[str, str, str]:
+    """The cells under `COST_HEADINGS`."""
+    sharing = f", {cost.concurrency} at once" if cost.concurrency > 1 else ""
+    return (
+        f"{cost.tokens:,.0f}" if cost.tokens else _NONE,
+        f"{cost.seconds:,.{0 if cost.seconds >= 10 else 1}f} s{sharing}" if cost.seconds else _NONE,
+        f"{cost.memory / 1e9:,.1f} GB" if cost.memory else _NONE,
+    )
