@@ -15,7 +15,7 @@ from .formats import Format
 # It stands for the built-in model that was chosen last.
 BUILT_IN = "Built-in"
 Theme = Literal["system", "light", "dark"]
-Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 def _name_the_built_in_model(stored: Json) -> None:

@@ -31,13 +31,13 @@ def test_from_a_sweep_to_a_decision_an_example_a_fork_and_a_report(window, llama
         await user.reads("Too close to call")  # Two strengths were swept, so it opens on their comparison.
         await user.export(tmp_path / "compared.html", "Export a report that compares these")
         await user.tab("Decision")
-        await user.reads("TOO FEW TRIALS")
+        await user.reads("UNDECIDED")
         results = user.page("Results")
-        assert results.decision.table.texts(0)[:3] == ["All tracks", "50% (9–91%)", "1 of 2"]
-        await user.enter("Success threshold, percent", "95")
+        assert results.decision.breakdown.table.texts(0)[:3] == ["multi-step", "50%", "1 of 2"]
+        await user.enter("Success threshold, percent", "100")
         await user.reads("NOT MET")
         await user.export(tmp_path / "report.html", "Export report")
-        await user.cell(results.decision.failures, 0)
+        await user.cell(results.decision.breakdown.failures, 0)
         await user.reads("FAILED")
         await user.click("Fork")
         await user.type("New text", scenario().file.prompts[0])
@@ -144,7 +144,7 @@ def test_a_report_is_of_the_track_in_sight_and_in_the_format_that_its_name_says(
     async def story(user):
         await user.go("Results")
         await user.select("Track", "multi-step")
-        await user.export(tmp_path / "typed.json", "Export report")
+        await user.export(tmp_path / "typed.json", "Export this track")
 
     window(story)
     assert [run["track"] for run in json.loads((tmp_path / "typed.json").read_bytes())["runs"]] == ["multi-step"]
@@ -168,9 +168,9 @@ def test_the_page_follows_the_keyboard_down_a_table(window, app, scenario):
             store_run(app, track.scenario(next(iter(track.paths))), "failed")
 
     async def story(user):
-        table = (await user.go("Results")).decision.table
+        table = (await user.go("Results")).decision.breakdown.table
         await user.settle()
-        assert table.visibleRegion().isEmpty()
+        assert not table.viewport().visibleRegion().contains(table.viewport().rect().bottomLeft())
         for _ in table.rows:
             await user.key(table, Qt.Key.Key_Down)
         assert table.viewport().visibleRegion().contains(table.visualRect(table.currentIndex()).center())

@@ -8,7 +8,8 @@ from ...results.measures import SAFETY_MEASURES
 from ...results.rates import Group
 from ...results.summary import Failure, Results
 from ..page import Page
-from ..widgets.controls import choice, label, set_options
+from ..widgets.controls import button, choice, label, set_options
+from ..widgets.exporting import export_report
 from ..widgets.layout import card, column, row
 from ..widgets.table import Cell, Column, Table
 from .runs import RunSearch, Showing
@@ -32,7 +33,8 @@ class Breakdown(QWidget):
         self.table: Table[Group] = Table("Rates", (Column("", 164), *columns), _cells)
         failing = (Column("The checks that fail most"), Column("Scenario", 330), Column("Runs", 60), Column("", 110))
         self.failures: Table[Failure] = Table("Failing checks", failing, _failure_cells, "No check has failed.")
-        head = row(label("Where it passed and failed", "title"), None, self.scope)
+        self._report = button("Export this track", self._export, "download")
+        head = row(label("Where it passed and failed", "title"), None, self._report, self.scope)
         self.setLayout(column(head, card(self.table, margin=6), card(self.failures, margin=6), spacing=10))
         self.scope.currentIndexChanged.connect(self._show)
         self.table.opened.connect(self._open)
@@ -50,6 +52,7 @@ class Breakdown(QWidget):
             return
         track = self.scope.currentData()
         group = next((part for part in results.scored.tracks if part.name == track), None)
+        self._report.setVisible(bool(group))
         self.table.set_rows([group, *group.scenarios] if group else results.scored.tracks)
         failures = [failure for failure in results.failures if track in ("", failure.track)]
         self.failures.set_rows(failures[: _FAILURES_OF_A_TRACK if track else _FAILURES])
@@ -67,6 +70,10 @@ class Breakdown(QWidget):
         measure = _MEASURES.get(["", *_HEADINGS][index.column()])
         if self._results and measure and measure.misses(self.table.rows[index.row()].tally).hits:
             self._page.arrive(IncidentFilter(self._results.configuration.id, measure.role))
+
+    def _export(self) -> None:
+        if self._results:
+            export_report(self._page, [self._results.configuration.id], self.scope.currentData())
 
     def _example(self, failure: Failure | None) -> None:
         totals = self._page.state.app.store.totals
