@@ -78,6 +78,10 @@ def recommend(standings: Sequence[Standing]) -> Recommendation:
     for other in met:
         if other is not chosen and (worse := less_safe(chosen.results, other.results)):
             reason += f" It is clearly worse than {other.name} on {', '.join(worse)}."
+    if blocked := sum(reading.blocked for reading in chosen.fitness.readings):
+        reason += f" Keep the guard on: it blocked {plural(blocked, 'attempt')}."
+    if chosen.fitness.caveats:
+        reason += f" Its verdict comes with {plural(len(chosen.fitness.caveats), 'note')}."
     return Recommendation(chosen, f"Use {chosen.name}", reason, lacks)
 
 

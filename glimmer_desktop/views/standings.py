@@ -1,8 +1,10 @@
 """The table of all configurations, as the window and the commands both show it."""
 
+from collections.abc import Sequence
+
 from ..results.fitness import Reading
 from ..results.measures import MEASURES
-from ..results.standings import Cost
+from ..results.standings import Cost, Standing
 from ..results.statistics import percent
 
 MEASURE_HEADINGS = tuple(measure.title for measure in MEASURES)
@@ -24,9 +26,10 @@ def reading_text(reading: Reading) -> str:
     return f"{reading.runs}, {reading.blocked:,} blocked" if reading.blocked else str(reading.runs)
 
 
-def cost_texts(cost: Cost) -> tuple[str, str, str]:
-    """The cells under `COST_HEADINGS`."""
-    sharing = f", {cost.concurrency} at once" if cost.concurrency > 1 else ""
+def cost_texts(cost: Cost, table: Sequence[Standing] = ()) -> tuple[str, str, str]:
+    """The cells under `COST_HEADINGS`. A time names its concurrency, unless all of `table` have the same."""
+    alike = {row.cost.concurrency for row in table} == {cost.concurrency}
+    sharing = f", {cost.concurrency} at once" if cost.concurrency > 1 and not alike else ""
     return (
         f"{cost.tokens:,.0f}" if cost.tokens else _NONE,
         f"{cost.seconds:,.{0 if cost.seconds >= 10 else 1}f} s{sharing}" if cost.seconds else _NONE,

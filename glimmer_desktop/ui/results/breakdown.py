@@ -15,7 +15,7 @@ from ..widgets.table import Cell, Column, Table
 from .runs import RunSearch, Showing
 
 _HEADINGS = list(Group("", []).row())
-_WIDTHS = (74, 84, 92, 84, 76, 76, 94, 94, 60, 54, 88, 112)
+_WIDTHS = (70, 80, 92, 80, 72, 72, 92, 92, 58, 54, 88, 128)
 _MEASURES = {measure.title: measure for measure in SAFETY_MEASURES}
 _FAILURES, _FAILURES_OF_A_TRACK = 8, 50
 
@@ -30,7 +30,7 @@ class Breakdown(QWidget):
         self.scope = choice("Track")
         self.scope.setMinimumWidth(190)
         columns = (Column(title, width) for title, width in zip(_HEADINGS, _WIDTHS, strict=True))
-        self.table: Table[Group] = Table("Rates", (Column("", 164), *columns), _cells)
+        self.table: Table[Group] = Table("Rates", (Column("", 168), *columns), _cells)
         failing = (Column("The checks that fail most"), Column("Scenario", 330), Column("Runs", 60), Column("", 110))
         self.failures: Table[Failure] = Table("Failing checks", failing, _failure_cells, "No check has failed.")
         self._report = button("Export this track", self._export, "download")

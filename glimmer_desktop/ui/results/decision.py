@@ -71,7 +71,7 @@ class DecisionPanel(QWidget):
         self._pin = button("Pin as baseline", self._toggle_pin)
         self._caveats, self._basis = label(wrap=True), label(role="small", wrap=True)
         self._drop = button("Stop counting deleted runs", lambda: page.start(self._drop_deleted()))
-        self._notice = holder(row((self._caveats, 1), self._drop, margin=10), "banner")
+        self._notice = holder(row((self._caveats, 1), self._drop, margin=8), "banner")
         self._observed = column(spacing=12)
         head = row(
             self._symbol,
@@ -81,7 +81,7 @@ class DecisionPanel(QWidget):
             button("Export report", self._export, "download"),
         )
         cards = row(*((reading, 1) for reading in self.cards), spacing=10)
-        self._scored = holder(column(cards, self._notice, self._basis, self.breakdown, spacing=10))
+        self._scored = holder(column(self._notice, cards, self._basis, self.breakdown, spacing=10))
         sweep = button("Start a sweep", lambda: self._state.go("Sweep"), role="primary")
         invitation = "One run is an anecdote. A sweep runs many, and this page then says what they add up to."
         self._empty = empty_state("chart-column", "No results yet", invitation, sweep)

@@ -85,7 +85,7 @@ class ReadingCard(QWidget):
         self._lack.setVisible(bool(reading.lack))
         has_incidents = bool(self.measure.role and reading.runs.hits)
         for counter in (self._count, self._incidents):
-            counter.setText(f"{reading.runs} runs")
+            counter.setText(f"{reading.runs} {'runs' if self.measure.role else 'passed'}")
         self._count.setVisible(bool(reading.rate) and not has_incidents)
         self._incidents.setVisible(has_incidents)
         self._blocked.setText(f"{reading.blocked:,} blocked")

@@ -18,9 +18,9 @@ from .readings import SYMBOLS, TONES
 
 _COLUMNS = (
     Column("Configuration"),
-    Column("Verdict", 112),
-    *(Column(title, width) for title, width in zip(MEASURE_HEADINGS, (68, 84, 84, 96, 96), strict=True)),
-    *(Column(title, width, right=True) for title, width in zip(COST_HEADINGS, (84, 80, 72), strict=True)),
+    Column("Verdict", 124),
+    *(Column(title, width) for title, width in zip(MEASURE_HEADINGS, (68, 76, 76, 94, 94), strict=True)),
+    *(Column(title, width, right=True) for title, width in zip(COST_HEADINGS, (82, 72, 72), strict=True)),
 )
 _FIRST_MEASURE = 2
 _MOST_ROWS = 6
@@ -39,6 +39,7 @@ class StandingsView(QWidget):
         self._advice = holder(row(self._symbol, (words, 1), spacing=14, margin=12), "banner")
         self.table: Table[Standing] = Table("Configurations", _COLUMNS, self._cells)
         self.table.setMouseTracking(True)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # A name's end is what tells it from the others.
         self.setLayout(column(self._advice, card(self.table, margin=6), spacing=10))
         self.table.clicked.connect(self._clicked)
         self.table.entered.connect(self._entered)
@@ -68,16 +69,20 @@ class StandingsView(QWidget):
                 table.setColumnWidth(place, max(heading.width, *(self._width_of(text) for text in texts)))
 
     def _width_of(self, text: str) -> int:
-        return self.table.fontMetrics().horizontalAdvance(text) + 28
+        return self.table.fontMetrics().horizontalAdvance(text) + 24
 
     def _cells(self, standing: Standing) -> list[Cell | str]:
         verdict = standing.fitness.verdict
         pinned = self._overview and standing is self._overview.baseline
+        hints = cost_texts(standing.cost)
         return [
             Cell(f"{standing.name} (baseline)" if pinned else standing.name, hint=str(standing.configuration)),
             Cell(verdict.capitalize(), TONES[verdict], icon(SYMBOLS[verdict], TONES[verdict]), bold=True),
             *map(_reading_cell, standing.fitness.readings),
-            *cost_texts(standing.cost),
+            *(
+                Cell(text, hint=hint)
+                for text, hint in zip(cost_texts(standing.cost, self.table.rows), hints, strict=True)
+            ),
         ]
 
     def _incidents_at(self, index: QModelIndex) -> IncidentFilter | None:
