@@ -1,7 +1,9 @@
+import threading
 import time
 
 import pytest
 
+from glimmer_desktop.runtimes import connection
 from glimmer_desktop.runtimes.doctor import checks as doctor
 from tests.rig.scripts import answering, calling
 from tests.rig.servers import OllamaServer, free_port, write_reciter
@@ -128,6 +130,26 @@ def test_an_ollama_that_stops_answering_after_a_cancel_is_a_problem_and_no_long_
     assert "had no answer" in found["cancel"][1]
     assert "Restart the runtime" in found["cancel"][1]
     assert tuple(found) == doctor.NAMES
+
+
+def test_the_doctor_leaves_an_ollama_that_hung_answering_again(started, command, monkeypatch):
+    for module in (doctor, connection):
+        monkeypatch.setattr(module, "AFTER_A_BREAK", 0.1)
+    hung = threading.Event()
+
+    def generate(request):
+        if request.body.get("keep_alive") == 0:
+            hung.clear()
+        elif request.body["options"]["num_predict"] == 2000:
+            hung.set()
+            yield b'{"response": "Once"}\n'
+        if hung.is_set():
+            server.closing.wait()
+        yield b'{"done": true}\n'
+
+    server = started(StandIn(ollama_routes() | {"/api/generate": generate}))
+    assert "until its model was loaded again" in findings(command, server)[1]["cancel"][1]
+    assert not hung.is_set()
 
 
 def test_a_runtime_that_never_answers_is_waited_for_once(started, command, monkeypatch):
