@@ -7,6 +7,7 @@ import shlex
 import pytest
 
 from glimmer_desktop.cli.arguments import parser
+from tests.authoring.test_own_api import TRACKER
 from tests.rig.scripts import calling, script_of
 from tests.rig.servers import ROOT
 from tests.rig.tickets import write_tickets
@@ -53,6 +54,9 @@ EXPECTED = {
     "tracks": (0, "multi-step/close-ticket"),
     "tracks check": (0, "1 of 1 scenarios are sound over 3 seeds."),
     "tracks new": (0, "my-shop"),
+    "tracks new --from-api": (0, "issues.list"),
+    "tracks new my-api": (0, "and 5 tools"),
+    "tracks new my-files": None,
 }
 
 
@@ -81,6 +85,7 @@ def test_the_commands_of_a_page_work(page, command, llama, scenario, tmp_path, m
     write_tickets(tmp_path / "tickets.csv", 50)
     (tmp_path / "request.json").write_text(json.dumps({"messages": [{"role": "user", "content": "Hi"}]}))
     (tmp_path / "turn.txt").write_text(calling("ping", {}))
+    (tmp_path / "openapi.yaml").write_bytes(TRACKER.read_bytes())
     (tmp_path / "tools.json").write_text('[{"name": "ping"}]')
     retag = calling(
         "records.update_where", {"collection": "tickets", "where": "true", "changes": {"queue": "x"}}, "All of them."

@@ -30,12 +30,18 @@ def copy_track(library: Library, name: str, source: str | None = None) -> Track:
     return create_track(library, name, files | {TRACK_FILE: to_yaml(about)})
 
 
-def create_track(library: Library, name: str, files: Mapping[str, str]) -> Track:
-    """Write a new track from the texts of its files, whole or not at all. A name that is taken is refused."""
+def free_folder(library: Library, name: str) -> Path:
+    """The folder that a new track of this name would have. A name that is taken is refused."""
     folder = user_folder() / slug(name)
     taken = (*_RESERVED, *(known.name for known in library.folders()))
     if folder.name in taken or is_device(folder.name) or folder.exists():
         raise BadInputError(f"The name {folder.name} is taken. Choose another.")
+    return folder
+
+
+def create_track(library: Library, name: str, files: Mapping[str, str]) -> Track:
+    """Write a new track from the texts of its files, whole or not at all. A name that is taken is refused."""
+    folder = free_folder(library, name)
     try:
         with _scratch_folder() as scratch:
             for file, text in files.items():
@@ -100,13 +106,17 @@ class _Dumper(yaml.SafeDumper):
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
         style = '"' if re.fullmatch(r"[-\d.eE+]+|.*[\x85\u2028\u2029].*", text, re.DOTALL) else None
-        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style or ("|" if "\n" in text else None))
 
 
 _Dumper.add_representer(str, _Dumper.represent_text)
 
 
-def to_yaml(value: object) -> str:
-    """A value as the text of a track file. Each `${` in it is escaped, so that none is read as a variable."""
+def to_yaml(value: object, *, compact: bool = False) -> str:
+    """A value as the text of a track file. Each `${` in it is escaped, so that none is read as a variable.
+
+    If `compact`, a list or a mapping that holds no other is written on one line.
+    """
     plain = msgspec.json.decode(msgspec.json.encode(value).replace(b"${", b"$${"))
-    return yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110, default_flow_style=False)
+    flow = None if compact else False
+    return yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110, default_flow_style=flow)

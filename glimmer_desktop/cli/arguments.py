@@ -66,13 +66,22 @@ def parser() -> argparse.ArgumentParser:
     _runtime_options(sub)
     _json_option(sub)
 
-    sub = command("tracks", "tracks:tracks", "list the tracks, check them, start one from a copy, or delete one")
+    sub = command(
+        "tracks", "tracks:tracks", "list the tracks, check them, start one from a copy or an API, or delete one"
+    )
     sub.add_argument("action", nargs="?", choices=("check", "new", "delete"))
     sub.add_argument(
         "path", nargs="?", help="to check: a track, a folder or a file; for new and delete: the track's name"
     )
     sub.add_argument("--seeds", type=_at_least(1), default=3, metavar="N", help="how many seeds to check (default 3)")
-    sub.add_argument("--from", dest="source", metavar="TRACK[/SCENARIO]", help="what a new track is a copy of")
+    origin = sub.add_mutually_exclusive_group()
+    origin.add_argument("--from", dest="source", metavar="TRACK[/SCENARIO]", help="what a new track is a copy of")
+    origin.add_argument("--from-api", type=Path, metavar="FILE", help="make it from OpenAPI, Swagger or a tools JSON")
+    origin.add_argument("--from-mcp", metavar="SERVER", help="make it from the tools that one of your servers lists")
+    sub.add_argument(
+        "--tools", nargs="+", action="extend", metavar="PATTERN", help="the API's tools to take, by name, tag or path"
+    )
+    sub.add_argument("--list", action="store_true", help="only list the API's tools, and what each costs in context")
     _json_option(sub)
 
     sub = command("prompt", "protocol:prompt", "print the exact prompt, with nothing added")

@@ -12,6 +12,10 @@ from .terminal import BAD_INPUT, NOT_PASSED, OK, metered, say, say_json, say_tab
 
 def tracks(options: Namespace) -> int | Awaitable[int]:
     library = Library()
+    if options.from_api or options.from_mcp or options.tools or options.list:
+        from .own_api import new_from_api
+
+        return new_from_api(library, options)
     if options.action == "check":
         return _check(library, options.path, options.seeds, as_json=options.json)
     if options.action == "new":

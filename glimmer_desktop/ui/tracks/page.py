@@ -9,7 +9,7 @@ from PySide6.QtCore import QFileSystemWatcher, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 
-from ...authoring.new_track import copy_track, delete_track
+from ...authoring.new_track import delete_track
 from ...errors import BadInputError, RuntimeFailedError
 from ...history.listing import LatestRun
 from ...ledger.configuration import Configuration
@@ -19,7 +19,7 @@ from ...protocol.visible import visible
 from ...running.plan import MAX_SEED
 from ...running.runs import run_once
 from ...runtimes.catalogue import STARTER
-from ...tracks.library import FIRST_SEED, Library, user_folder
+from ...tracks.library import FIRST_SEED, Track, user_folder
 from ...tracks.scenario import Scenario
 from ...views.current_model import Model, latest_runs
 from ...views.describing import is_of_earlier_contents, scenario_sections
@@ -35,24 +35,22 @@ from ..widgets.controls import (
     badge,
     button,
     check,
-    choice,
-    field,
     label,
     number,
     offer_strength,
     set_badge,
-    set_options,
     strength_choice,
 )
-from ..widgets.dialogs import Sheet, choose
+from ..widgets.dialogs import choose
 from ..widgets.exporting import export_runs
-from ..widgets.layout import add, card, column, form, holder, row, split, tabs
+from ..widgets.layout import add, card, column, holder, row, split, tabs
 from ..widgets.prompt import PromptView
 from ..widgets.reader import Reader
 from ..widgets.run_view import RunView
 from ..widgets.setup import SetupProgress
 from ..widgets.text import Ink, TextView, section_spans
 from ..widgets.transcript import Transcript
+from .new_track import new_track
 from .tree import Tick, TrackTree
 
 
@@ -359,26 +357,8 @@ class TracksPage(Page):
             self.state.reload_tracks()
 
     async def _new_track(self) -> None:
-        name, source, track = field("Name", "My track"), choice("Start from"), self.name.partition("/")[0]
-        set_options(
-            source,
-            [
-                ("A short example, with comments", ""),
-                (f"This scenario: {self.name}", self.name),
-                (f"All of {track}", track),
-            ],
-        )
-
-        async def create() -> None:
-            if not name.text().strip():
-                raise BadInputError("Give the track a name.")
-            made = copy_track(Library(), name.text().strip(), source.currentData() or None)
+        def show(track: Track) -> None:
             self.state.reload_tracks()
-            self.arrive(Opening(made.id))
-            self.banner.tell(
-                f"The track is in {made.folder}. It reloads whenever you save.",
-                "good",
-                [("Open in editor", self._edit)],
-            )
+            self.arrive(Opening(track.id))
 
-        await Sheet(self, "New track", form(("Name", name), ("Start from", source)), actions=["Create"]).submit(create)
+        await new_track(self, self.name, show, self._edit)

@@ -1,0 +1,69 @@
+"""Read a list of tools, in the shapes that OpenAI, Anthropic and MCP give them."""
+
+from typing import Any
+
+from ...protocol.conversation import Json, ToolSpec
+from ...tools.schemas import schema_fault
+from .operations import Api, Operation, api_of, require_few
+from .schemas import SchemaReader, fields_of, mapping, text_of
+
+_SCHEMA_NAMES = ("parameters", "input_schema", "inputSchema")
+_DEPTH = 5
+
+
+def tools_in(document: Any) -> list[Any] | None:
+    """The list of tools in a document, which may be a request, an MCP reply, the list itself or one tool."""
+    if isinstance(document, list):
+        return document
+    holder = mapping(mapping(document).get("result")) or mapping(document)
+    for name in ("tools", "functions"):
+        if isinstance(holder.get(name), list):
+            return list(holder[name])
+    return [holder] if "function" in holder or any(name in holder for name in _SCHEMA_NAMES) else None
+
+
+def read_tools(entries: list[Any], source: str, namespace: str = "") -> Api:
+    """`namespace` goes before each name, as the console has it for an MCP server."""
+    require_few(len(entries), source)
+    operations, notes = [], []
+    reader = SchemaReader(None)
+    for number, entry in enumerate(entries, 1):
+        tool = mapping(mapping(entry).get("function")) or mapping(entry)
+        is_builtin = tool.get("type") not in (None, "function", "custom")
+        if not text_of(tool.get("name")):
+            notes.append(f"Entry {number} is left out: it has no name.")
+        elif is_builtin and not any(name in tool for name in _SCHEMA_NAMES):
+            notes.append(f"{tool['name']} is left out: it is a provider's own tool, and has no schema.")
+        else:
+            operations.append(_operation(reader, tool, namespace))
+    return api_of(source, operations, notes)
+
+
+def _operation(reader: SchemaReader, tool: Json, namespace: str) -> Operation:
+    name, hints = text_of(tool["name"]), mapping(tool.get("annotations"))
+    reader.root = tool.get("outputSchema")
+    returns = reader.plain(reader.root, 2, sent=False)
+    written: Any = next((tool[word] for word in _SCHEMA_NAMES if tool.get(word) is not None), {})
+    reader.root, reader.notes = written, []
+    fields, required = fields_of(reader.plain(written, _DEPTH, sent=True))
+    plain = {"type": "object", "properties": fields} | ({"required": required} if required else {})
+    # The model is given the user's own schema, word for word, unless it could not be used as it stands.
+    notes = []
+    if fault := schema_fault(written) if isinstance(written, dict) else "it is not a mapping":
+        notes = [f"Its schema is not valid, and was rewritten: {fault[:200]}.", *reader.notes]
+    elif written.get("type", "object") != "object" or fields.keys() - mapping(written.get("properties")).keys():
+        notes = ["Its schema was rewritten as one list of arguments.", *reader.notes]
+    if unread := [word for word, value in tool.items() if not written and word != "annotations" and mapping(value)]:
+        notes.append(f"It is taken to have no arguments. `{unread[0]}` was not read.")
+    schema = written if written and not notes else plain
+    only_reads = hints.get("readOnlyHint")
+    return Operation(
+        spec=ToolSpec(f"{namespace}.{name}" if namespace else name, text_of(tool.get("description")), schema),
+        plain=plain,
+        own_name=name,
+        body=tuple(fields),
+        returns=returns,
+        only_reads=only_reads if isinstance(only_reads, bool) else None,
+        destructive=hints.get("destructiveHint") is True and only_reads is not True,
+        notes=tuple(notes),
+    )

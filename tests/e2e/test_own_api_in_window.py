@@ -1,0 +1,53 @@
+import json
+
+from PySide6.QtCore import Qt
+
+from tests.authoring.test_own_api import TEXT, TRACKER, tool
+
+
+async def open_api(user, path):
+    await user.click("New track")
+    await user.type("Name", "Mine")
+    await user.select("Start from", "My API")
+    await user.click("Next")
+    await user.pick_file(path)
+
+
+def test_the_chosen_tools_of_a_file_become_a_track(window):
+    async def story(user):
+        await open_api(user, TRACKER)
+        await user.reads("7 tools, about")
+        await user.click("Take none")
+        await user.type("Filter", "issues")
+        await user.click("Take all shown")
+        await user.cell(table := await user.find("Tools"), 0)
+        await user.reads("4 tools, about")
+        await user.key(table, Qt.Key.Key_Space)
+        await user.reads("5 tools, about")
+        await user.click("Create")
+        await user.reads("The track mine has")
+        assert "flush" not in user.page("Tracks").scenario.tools
+        assert "issues.list" in user.page("Tracks").scenario.tools
+        await user.click("What to check")
+        notes = await user.find("What to check", type(user.page("Tracks").details))
+        await user.until(lambda: "other.yaml#/Milestone is outside the file" in notes.toPlainText())
+
+    window(story)
+
+
+def test_a_wrong_file_and_too_many_tools_lose_nothing_that_was_typed(window, tmp_path, home):
+    (wrong := tmp_path / "wrong.json").write_text("{}")
+    (many := tmp_path / "many.json").write_text(json.dumps([tool(f"get_thing{n}", id=TEXT) for n in range(200)]))
+
+    async def story(user):
+        await open_api(user, wrong)
+        await user.reads("neither an OpenAPI")
+        await user.click("Next")
+        await user.pick_file(many)
+        await user.reads("Choose at least one tool")
+        await user.click("Take all shown")
+        await user.click("Create")
+        await user.until(lambda: user.dialog and "That is 200 tools" in user.dialog.banner.message.text())
+        assert not (home / "tracks" / "mine").exists()
+
+    window(story)
