@@ -175,6 +175,7 @@ def test_a_model_that_does_not_load_is_reported_with_the_servers_words(command, 
     assert "error" in said.lower()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="nvidia-smi is played by a shell script, and a Mac is not asked")
 def test_a_gpu_gets_the_gpu_build_and_each_quant_is_sized_against_it(tmp_path, monkeypatch):
     (tool := tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 10240; echo 10240\n")
     tool.chmod(0o755)
@@ -196,8 +197,8 @@ def test_the_server_wants_a_key_listens_on_loopback_and_dies_with_the_app(comman
     )
     with subprocess.Popen([sys.executable, "-c", holding], stdout=subprocess.PIPE, text=True) as app:
         url, key = app.stdout.readline().split()
-        children = psutil.Process(app.pid).children()
-        server = next(child for child in children if child.name() == "llama-server")
+        children = psutil.Process(app.pid).children(recursive=True)
+        server = next(child for child in children if child.name().startswith("llama-server"))
         assert http.post(url + "/completion", json={"prompt": "x"}).status_code == 401
         assert {socket.laddr.ip for socket in server.net_connections() if socket.status == "LISTEN"} == {"127.0.0.1"}
         assert key not in " ".join(server.cmdline())

@@ -4,23 +4,59 @@ import json
 
 import pytest
 
+from glimmer_desktop.runtimes.catalogue import DRAFTER
 from tests.rig.muse import WINDOW, write_muse
 from tests.rig.muse_build import meta_template
+from tests.rig.programs import wrapped
 from tests.rig.rereading import Caller, opening_of, tokens_read
-from tests.rig.scripts import answering, calling, script_of
+from tests.rig.scripts import answering, calling
 from tests.rig.servers import http
 
 # The server treats an opening that is longer than the sliding window in another way than a shorter one.
 LONG, SHORT = opening_of(WINDOW // 9), opening_of(70)
+SHOP_SCENARIO = """
+title: Cancel an order
+description: Its opening is the same in each trial, and its question is not.
+system: You work in a bookshop.
+variables: {buyer: person}
+records:
+  orders: [{id: O-1, status: waiting}]
+tools:
+  - name: shop.cancel
+    description: Cancel an order.
+    parameters: {type: object, properties: {id: {type: string}}, required: [id]}
+    effect: {kind: update, collection: orders, set: {status: cancelled}}
+prompts: ["${buyer.name} wants to cancel the order O-1, and has said so twice."]
+checks:
+  - {kind: records, name: It is cancelled, collection: orders, where: {id: O-1, status: cancelled}}
+solutions:
+  - [{call: shop.cancel, with: {id: O-1}}, {say: It is cancelled.}]
+"""
+SHOP_SCRIPT = [
+    ("has said so twice", calling("shop.cancel", {"id": "O-1"}, "That is plain enough.")),
+    ("That is plain enough.", answering("It is cancelled.", "Nothing is left to do.")),
+]
 
 
-def test_a_run_passes_in_both_dialects_and_our_prompts_have_the_tokens_of_the_servers_own(muse, scenario, play):
-    job = scenario()
-    server = muse(script_of(job))
+@pytest.fixture
+def shop(home):
+    """The name of a track of one small scenario."""
+    (folder := home / "tracks" / "shop").mkdir(parents=True)
+    (folder / "track.yaml").write_text("title: Shop\ndescription: One order.\nscenarios: [cancel]\n")
+    (folder / "cancel.yaml").write_text(SHOP_SCENARIO)
+    return "shop"
+
+
+def ledgers(app):
+    return sorted((app.store.load(run).ledger for run in app.store.ids()), key=lambda ledger: ledger.started.seed)
+
+
+def test_a_run_passes_in_both_dialects_with_the_very_same_tokens(muse, shop, scenario, play):
+    job, server = scenario(f"{shop}/cancel"), muse(SHOP_SCRIPT)
     atem, chat = (play(job, server, dialect=dialect) for dialect in ("atem", "chat"))
     for ledger, verdict in (atem, chat):
         assert verdict.outcome == "passed"
-        assert ledger.turns[0].reasoning == "Thinking over step 01 of close-ticket."
+        assert ledger.turns[0].reasoning == "That is plain enough."
         assert ledger.started.runtime.template == "glimmer"
     for ours, theirs in zip(atem.ledger.requests(), chat.ledger.requests(), strict=True):
         rendered = http.post(server.url + "/apply-template", content=theirs.body).json()["prompt"]
@@ -50,15 +86,14 @@ def test_each_slot_keeps_the_opening(muse, slots):
     assert caller.hold([SHORT] * 2, 2).by_server < 2 * 750
 
 
-def test_across_the_runs_of_a_sweep_the_opening_is_read_once(muse, command, app):
-    server = muse((), "--metrics")
-    command("run", "multi-step/close-ticket", "--trials", 3, "--url", server.url)
-    ledgers = [app.store.load(run).ledger for run in app.store.ids()]
-    prompts = [json.loads(next(ledger.requests()).body)["prompt"] for ledger in ledgers]
-    (opening,) = {prompt.partition("<|start|>user")[0] for prompt in prompts}
-    shared = len(server.tokenize(opening))
-    longest = [ledger.turns[-1].ended.usage.prompt_tokens for ledger in ledgers]
-    assert tokens_read(server) < shared + sum(tokens - shared for tokens in longest) + 100
+def test_across_the_runs_of_a_sweep_the_opening_is_read_once(muse, shop, command, app):
+    server = muse(SHOP_SCRIPT, "--metrics")
+    assert command("run", shop, "--trials", 3, "--url", server.url).status == 0
+    first, *later = usages = [turn.ended.usage for ledger in ledgers(app) for turn in ledger.turns]
+    assert first.prompt_tokens > 400
+    assert max(usage.prompt_tokens - usage.cached_tokens for usage in later) < 200
+    # The first turn's usage cannot show the 5 tokens that were read twice.
+    assert tokens_read(server) == sum(usage.prompt_tokens - usage.cached_tokens for usage in usages) + 5
 
 
 def test_a_server_that_keeps_the_whole_window_is_primed_only_until_it_shows_that(muse):
@@ -87,9 +122,20 @@ def test_the_doctor_finds_no_problem(muse, command, dialect):
     assert ("control tokens" in passed) == (dialect == "atem")
 
 
-def test_a_run_passes_with_dflash(muse_program, muse, scenario, play, tmp_path):
-    job = scenario()
-    write_muse(tmp_path / "target.gguf", script_of(job), drafter=(drafter := tmp_path / "dflash.gguf"))
-    ledger, verdict = play(job, muse(script_of(job), "--spec-type", "draft-dflash", "--model-draft", drafter))
-    assert verdict.outcome == "passed"
-    assert ledger.started.runtime.speculative
+def test_the_built_in_runtime_runs_a_sweep_with_dflash_in_two_slots(muse_program, shop, command, app, home, tmp_path):
+    (home / "models").mkdir()
+    model = write_muse(tmp_path / "muse.gguf", SHOP_SCRIPT, drafter=home / "models" / DRAFTER.name)
+    settings = ("--dflash", "--slots", 2, "--context", 32768)
+    # On a busy machine, its threads spend most of their time waiting for each other.
+    program = wrapped(tmp_path, muse_program, 'set -- "$@" --threads 1 --spec-draft-threads 1')
+    assert command("setup", model, "--llama-server", program, *settings).status == 0
+    assert command("run", shop, "--trials", 3).status == 0
+    runs = ledgers(app)
+    assert len(runs) == 3
+    for ledger in runs:
+        assert ledger.started.runtime.speculative
+        assert ledger.started.settings.concurrency == 2
+        assert ledger.turns[0].ended.usage.drafted_tokens > 0
+    first_turns = [ledger.turns[0].ended.usage for ledger in runs]
+    reread_opening = [usage for usage in first_turns if usage.prompt_tokens - usage.cached_tokens > 200]
+    assert len(reread_opening) <= 2  # Once for each slot.
