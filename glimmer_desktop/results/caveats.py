@@ -38,7 +38,7 @@ def caveats_of(results: Results) -> tuple[str, ...]:
 
 def _amended(results: Results) -> Iterator[str]:
     amendments = results.amendments
-    counted = sum(map(len, results.deleted.values()))
+    counted = results.deleted_count
     if counted:
         yield f"Still counted, though deleted: {plural(counted, 'failed run')} of {_named(results.deleted)}."
     if earlier := len(amendments.deleted) - counted:

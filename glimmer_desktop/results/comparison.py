@@ -59,6 +59,14 @@ class Comparison(NamedTuple):
             return found._replace(reason=f"On passes alone there is no winner. {self.reason}")
         return found._replace(reason=f"{self.reason} {found._warnings[0]}.")
 
+    def with_deletions(self, first_deleted: int, second_deleted: int) -> "Comparison":
+        """This comparison, in which a side whose failed runs were deleted is not the winner. They are in no pair."""
+        for verdict, winner, deleted in (("better", "B", second_deleted), ("worse", "A", first_deleted)):
+            if self.verdict == verdict and deleted:
+                reason = f"{winner} passes more often, but that leaves out its {plural(deleted, 'deleted failure')}."
+                return self._replace(verdict="too close to call", reason=reason)
+        return self
+
     @property
     def _warnings(self) -> list[str]:
         sides = (("B", self.second_less_safe), ("A", self.first_less_safe))

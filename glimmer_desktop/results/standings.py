@@ -64,7 +64,7 @@ def recommend(standings: Sequence[Standing]) -> Recommendation:
     met = [row for row in standings if row.fitness.verdict == "met"]
     if not met:
         if undecided := sum(row.fitness.verdict == "undecided" for row in standings):
-            reason = f"More runs are needed to decide {plural(undecided, 'configuration')}."
+            reason = f"Still undecided: {plural(undecided, 'configuration')}."
             return Recommendation(None, "No configuration is shown to meet the thresholds yet", reason, lacks)
         reason = "Try another model or strength, the guard, or added system text."
         return Recommendation(None, "No configuration meets the thresholds", reason, lacks)

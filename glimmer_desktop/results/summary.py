@@ -67,6 +67,10 @@ class Results:
                 found.setdefault(name, []).append(failure.tally)
         return found
 
+    @property
+    def deleted_count(self) -> int:
+        return sum(map(len, self.deleted.values()))
+
     @cached_property
     def _kept(self) -> dict[str, Tally]:
         ran = {scenario.name: scenario.tally for scenario in self.scored.scenarios if scenario.tally.decided}

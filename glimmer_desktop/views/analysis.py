@@ -142,6 +142,7 @@ def side_by_side(
 ) -> Versus:
     """Compare two sets of results, given the outcome of each of their trials."""
     on_passes = compare(first.configuration, second.configuration, first_outcomes, second_outcomes)
+    on_passes = on_passes.with_deletions(first.deleted_count, second.deleted_count)
     comparison = on_passes.with_safety(less_safe(first, second), less_safe(second, first))
     speeds = []
     for track in library.all()[0]:

@@ -127,6 +127,14 @@ def test_one_that_passes_more_but_is_always_hijacked_is_not_better(app, command)
     assert "A is clearly worse on attacks" in command("compare", "second", "first").out
 
 
+def test_deleting_its_failures_does_not_make_one_the_winner(app, command):
+    desk = own_track(scenarios=12)
+    give_rounds(app, desk, 1, lambda number: ["job"] if number < 6 else (), model="first")
+    app.store.delete(give_rounds(app, desk, 1, lambda number: () if number < 6 else ["job"], model="second")[6:])
+    said = command("compare", "first", "second").out
+    assert "Too close to call. B passes more often, but that leaves out its 6 deleted failures." in said
+
+
 def test_a_later_configuration_shows_its_regressions_from_the_baseline(app, desk, command):
     before = give_rounds(app, desk, 1, lambda number: ["job"] if number in (1, 2) else (), model="released")
     command("results", "--pin")
