@@ -40,6 +40,7 @@ EXPECTED = {
     "records undo": (0, "Undone: Updated 50 records in tickets."),
     "rescore": (0, "Scored 37 runs again; 0 outcomes changed."),
     "results": (0, "6 runs of 6 scenarios"),
+    "results --json --check": (1, '"verdict": "'),
     "resume": (1, "Sweep 2: 0 of 36 runs are left."),
     "run multi-step/close-ticket": (0, "PASSED   multi-step/close-ticket"),
     "run my-shop": (1, "\n5 failed."),
