@@ -1,7 +1,7 @@
 """Write stored runs to a file, whole or not at all."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -79,14 +79,26 @@ def export(app: App, runs: Iterable[Run], path: Path, kind: str | None = None, *
     """Write runs to a file, in the format `kind` or by its name. Returns how many left with no text."""
     check_target(path)
     with replacing(path) as file:
-        return write(app.library, runs, file, kind or format_of(path), private=private)
+        return write(app, runs, file, kind or format_of(path), private=private)
 
 
-def write(library: Library, runs: Iterable[Run], file: IO[bytes], kind: str, *, private: bool) -> int:
+def runs_for_report(app: App, configuration_ids: Sequence[str]) -> Iterator[Run]:
+    """Every scenario's run in these configurations, and then any that have ended meanwhile.
+
+    So a report that is made during a sweep still has all the runs that its verdicts rest on.
+    """
+    taken: set[str] = set()
+    for _ in range(2):
+        ids = [run_id for run_id in app.store.scenario_run_ids(configuration_ids) if run_id not in taken]
+        taken.update(ids)
+        yield from app.store.load_remaining(ids)
+
+
+def write(app: App, runs: Iterable[Run], file: IO[bytes], kind: str, *, private: bool) -> int:
     """Write runs, but of one on own records only the shape, unless `private`. Returns how many are only shapes."""
     from .shape import Numbering, shape_of
 
-    own_records, numbering, shapes = OwnRecords(library), Numbering(), 0
+    own_records, numbering, shapes = OwnRecords(app.library), Numbering(), 0
 
     def pairs() -> Iterator[tuple[Run, RunRecord]]:
         nonlocal shapes
@@ -100,9 +112,9 @@ def write(library: Library, runs: Iterable[Run], file: IO[bytes], kind: str, *, 
     records = (record for _, record in pairs())
     match kind:
         case "html":
-            from . import report
+            from .report import page
 
-            report.write(pairs(), file, library)
+            page.write(pairs(), file, app, None if private else numbering)
         case "csv":
             from . import table
 

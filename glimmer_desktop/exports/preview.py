@@ -31,7 +31,7 @@ def selection_of(app: App, run_ids: Sequence[str]) -> Selection:
 def preview(app: App, run_id: str, kind: str, *, private: bool) -> str:
     """The file that this run alone would make, from the code that writes it. Of a report, the words on its page."""
     file = BytesIO()
-    write(app.library, app.store.load_remaining([run_id]), file, kind, private=private)
+    write(app, app.store.load_remaining([run_id]), file, kind, private=private)
     text = file.getvalue().decode("utf-8-sig")
     if kind == "html":
         text = _words_of(text)

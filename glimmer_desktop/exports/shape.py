@@ -41,6 +41,19 @@ class Numbering:
         numbers = self._numbers[noun]
         return f"{noun} {numbers.setdefault(identity, len(numbers) + 1)}"
 
+    def track(self, track: str) -> str:
+        return self.name("personal track", track)
+
+    def scenario(self, track: str | None, scenario: str) -> str:
+        return self.name("scenario", track, scenario)
+
+    def check(self, name: str) -> str:
+        return name if name in check_names.ALL else self.name("check", name)
+
+    def digest(self, digest: str | None) -> str | None:
+        """A hash stays as it is. An imported run can have any text in its place."""
+        return digest if not digest or re.fullmatch(_HASH, digest) else self.name("hash", digest)
+
 
 def is_our_id(run_id: str) -> bool:
     """Whether a run's id is one that we make. That of an imported run can be any text."""
@@ -54,9 +67,9 @@ def shape_of(record: RunRecord, ledger: Ledger, numbering: Numbering) -> RunReco
         record,
         id=_run_name(record.id, numbering),
         parent=record.parent and _run_name(record.parent, numbering),
-        track=track and numbering.name("personal track", track),
-        track_hash=_hash(record.track_hash, numbering),
-        scenario=record.scenario and numbering.name("scenario", track, record.scenario),
+        track=track and numbering.track(track),
+        track_hash=numbering.digest(record.track_hash),
+        scenario=record.scenario and numbering.scenario(track, record.scenario),
         configuration=record.configuration,  # A hash that we have just computed.
         message=_ending(ledger.ended),
         prompts=tuple(map(_left_out, record.prompts)),
@@ -79,10 +92,6 @@ def _run_name(run_id: str, numbering: Numbering) -> str:
     return run_id if is_our_id(run_id) else numbering.name("run", run_id)
 
 
-def _hash(digest: str | None, numbering: Numbering) -> str | None:
-    return digest if not digest or re.fullmatch(_HASH, digest) else numbering.name("hash", digest)
-
-
 def _ending(ended: RunEnded | None) -> str:
     if ended and ended.cause:
         return f"Cut off: {ended.cause}."
@@ -92,7 +101,7 @@ def _ending(ended: RunEnded | None) -> str:
 def _settings(settings: RunSettings, numbering: Numbering) -> RunSettings:
     if not (added := settings.added_system):
         return with_texts(settings)
-    return with_texts(settings, added_system=AddedText(_hash(added.digest, numbering) or "", LEFT_OUT))
+    return with_texts(settings, added_system=AddedText(numbering.digest(added.digest) or "", LEFT_OUT))
 
 
 def _runtime(facts: RuntimeFacts, numbering: Numbering) -> RuntimeFacts:
@@ -103,11 +112,11 @@ def _runtime(facts: RuntimeFacts, numbering: Numbering) -> RuntimeFacts:
         version=facts.version,
         model=facts.model,
         fingerprint=facts.fingerprint,
-        model_sha256=_hash(facts.model_sha256, numbering),
+        model_sha256=numbering.digest(facts.model_sha256),
         quant=facts.quant,
         kv_cache=facts.kv_cache,
         url=facts.url if re.fullmatch(_PLAIN_ADDRESS, facts.url) else numbering.name("address", facts.url),
-        template_sha256=_hash(facts.template_sha256, numbering),
+        template_sha256=numbering.digest(facts.template_sha256),
         control_tokens=(),
         doctor=tuple(_finding(finding, numbering) for finding in facts.doctor),
     )
@@ -119,7 +128,7 @@ def _finding(finding: Finding, numbering: Numbering) -> Finding:
 
 
 def _check(check: CheckResult, numbering: Numbering) -> CheckResult:
-    name = check.name if check.name in check_names.ALL else numbering.name("check", check.name)
+    name = numbering.check(check.name)
     return with_texts(check, name=name, detail=_left_out(check.detail), planted=check.planted and LEFT_OUT)
 
 

@@ -1,6 +1,6 @@
 """Every run, stored event by event as it happens. Verdicts and totals are derived, and stored apart."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from ..errors import BadInputError, StorageError
 from ..ledger.configuration import Configuration
 from ..ledger.events import Event
 from ..ledger.ledger import Ledger
-from ..ledger.verdict import Run, Verdict
+from ..ledger.verdict import DECIDED, Run, Verdict
 from ..results.tally import tally_of
 from .database import HistoryDatabase
 from .incidents import Incidents
@@ -188,10 +188,22 @@ class Store:
     def ids(self) -> list[str]:
         return [run_id for (run_id,) in self._query("SELECT id FROM runs ORDER BY number")]
 
-    def counted_ids(self, configuration_id: str, track: str = "") -> list[str]:
-        """The runs that a configuration's results are of, on one track or on all, oldest first."""
-        query = "SELECT id FROM runs WHERE configuration = ? AND counted AND ? IN ('', track) ORDER BY number"
-        return [run_id for (run_id,) in self._query(query, (configuration_id, track))]
+    def scenario_run_ids(self, configuration_ids: Collection[str], track: str = "") -> list[str]:
+        """These configurations' runs of one track or of all that have ended, counted or not, oldest first."""
+        query = (
+            "SELECT id FROM runs WHERE configuration IN (SELECT value FROM json_each(?)) AND track IS NOT NULL "
+            "AND ? IN ('', track) AND outcome IS NOT NULL ORDER BY number"
+        )
+        return [run_id for (run_id,) in self._query(query, (_ENCODE(list(configuration_ids)).decode(), track))]
+
+    def deciding_ids(self, configuration_id: str, track_hashes: Mapping[str, str]) -> set[str]:
+        """The run that decided each of a configuration's trials, on these contents of each track."""
+        query = "SELECT id, track, track_hash, outcome FROM runs WHERE configuration = ? AND counted"
+        return {
+            run_id
+            for run_id, track, track_hash, outcome in self._query(query, (configuration_id,))
+            if outcome in DECIDED and track_hashes.get(track) == track_hash
+        }
 
     def lineage(self, run_id: str) -> list[str]:
         """A run, and those that it was forked from."""

@@ -1,0 +1,1 @@
+"""The HTML report: one page to hand to a colleague."""
