@@ -28,13 +28,16 @@ def selection_of(app: App, run_ids: Sequence[str]) -> Selection:
     return Selection(len(personal), len(run_ids) - len(personal), next(iter(personal or run_ids), None))
 
 
-def preview(app: App, run_id: str, kind: str, *, private: bool) -> str:
-    """The file that this run alone would make, from the code that writes it. Of a report, the words on its page."""
+def preview(app: App, run_id: str, kind: str, *, private: bool, alone: bool = True) -> str:
+    """The file that this run alone would make, from the code that writes it. Of a report, the words on its page.
+
+    Unless the run leaves `alone`, a report's conclusion will be of other runs too, so only its own part is shown.
+    """
     file = BytesIO()
     write(app, app.store.load_remaining([run_id]), file, kind, private=private)
     text = file.getvalue().decode("utf-8-sig")
     if kind == "html":
-        text = _words_of(text)
+        text = _words_of(text.partition("<body>" if alone else "<h2>Runs</h2>")[2])
     if len(text) > _MOST_CHARACTERS:
         return f"{text[:_MOST_CHARACTERS]}\n… and {len(text) - _MOST_CHARACTERS:,} more characters"
     return text
@@ -50,6 +53,6 @@ def suggested_name(run_ids: Sequence[str], kind: ExportFormat) -> str:
 
 def _words_of(page: str) -> str:
     """The text of our own report, in which every `<` begins a tag."""
-    body = re.sub(r"</(div|h\d|p|tr|text)>", "\n", page.partition("<body>")[2])
+    body = re.sub(r"</(div|h\d|p|li|tr|text)>", "\n", page)
     lines = (re.sub(r"<[^>]*>", "", re.sub(r"</(b|td|th)>", " ", line)).strip() for line in body.splitlines())
     return html.unescape("\n".join(filter(None, lines)))

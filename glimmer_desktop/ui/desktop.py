@@ -18,6 +18,12 @@ async def open_outside(path: Path) -> None:
         raise BadInputError(f"No program could be started for it. Open {path} yourself.")
 
 
+async def open_in_browser(path: Path) -> None:
+    """Open an HTML file in the user's browser."""
+    if not await _opened(str(path.absolute()), as_text=False):
+        raise BadInputError(f"No browser could be started. Open {path} yourself.")
+
+
 async def open_message(message: str | Path) -> None:
     """Open a `mailto:` link or an `.eml` file in the user's mail program."""
     if not await _opened(str(message), as_text=False):

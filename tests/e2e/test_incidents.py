@@ -123,3 +123,20 @@ def test_the_tracks_page_has_the_ticks_and_the_transcript_of_the_chosen_model_al
         assert page.reader.about.text().startswith("beta · ")
 
     window(story)
+
+
+def test_the_report_on_every_configuration_is_one_click_from_the_results(window, app, tmp_path):
+    track = write_track()
+    store(app, track, "leak")
+    store(app, write_track("own", personal=True), model="beta")
+
+    async def story(user):
+        await user.go("Results")
+        await user.click("Save the report on every configuration")
+        await user.pick_file(tmp_path / "report.html")
+        await user.reads("It has no text of 1 run on your own records.")
+
+    window(story)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Got through: 1 leak" in page
+    assert "Still undecided: 2 configurations" in page

@@ -1,10 +1,13 @@
 """Export runs from any page."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
-from ...exports.exporting import FORMATS, export, format_of
+from ...errors import BadInputError
+from ...exports.exporting import FORMATS, export, format_of, runs_for_report
 from ...exports.preview import Selection, preview, selection_of, suggested_name
 from ...wording import plural
+from ..desktop import open_in_browser
 from ..page import Page
 from .controls import check, choice, label, set_options
 from .dialogs import Sheet, pick_target
@@ -32,7 +35,9 @@ class _Contents:
 
     async def _show(self, kind: str, whole: bool) -> None:
         if run_id := self._selection.example:
-            self.view.show_text(await self._page.state.in_thread(lambda app: preview(app, run_id, kind, private=whole)))
+            alone = self._selection.personal + self._selection.others == 1
+            work = partial(preview, run_id=run_id, kind=kind, private=whole, alone=alone)
+            self.view.show_text(await self._page.state.in_thread(work))
 
     def _promise(self) -> str:
         if not self._selection.personal:
@@ -80,7 +85,17 @@ async def export_runs(page: Page, run_ids: Sequence[str], usual: str = "json") -
 
 
 def export_report(page: Page, configurations: Iterable[str], track: str = "") -> None:
-    """Export the runs that these configurations' results are of, as a report unless the user chooses otherwise."""
-    store = page.state.app.store
-    run_ids = [run_id for configuration in configurations for run_id in store.counted_ids(configuration, track)]
-    page.start(export_runs(page, run_ids, "html"))
+    """Export these configurations' runs, as a report unless the user chooses otherwise."""
+    page.start(export_runs(page, page.state.app.store.scenario_run_ids(list(configurations), track), "html"))
+
+
+async def save_report(page: Page) -> None:
+    """Ask for a file, and write the report on every configuration to it."""
+    if not (ids := [configuration.id for configuration in page.state.app.store.totals.configurations()]):
+        raise BadInputError("There is nothing to report yet. Run a sweep first.")
+    if path := await pick_target(page, "Save the report", "report.html"):
+        page.banner.tell(f"Writing {path.name}…")
+        shapes = await page.state.in_thread(lambda app: export(app, runs_for_report(app, ids), path, "html"))
+        left_out = f" It has no text of {plural(shapes, 'run')} on your own records." if shapes else ""
+        opening = ("Open it", lambda: page.start(open_in_browser(path)))
+        page.banner.tell(f"Wrote the report to {path}.{left_out}", "good", [opening])
