@@ -102,6 +102,10 @@ def _join_spellings(database: sqlite3.Connection) -> None:
             (joined.id, str(joined), msgspec.json.encode(joined), used),
         )
         database.execute("UPDATE runs SET configuration = ? WHERE configuration = ?", (joined.id, earlier_id))
+        moved = "SELECT run, place, ?, blocked, rank, seq, name, sentence FROM incidents WHERE configuration = ?"
+        incidents = database.execute(moved, (joined.id, earlier_id)).fetchall()
+        database.execute("DELETE FROM incidents WHERE configuration = ?", (earlier_id,))  # Their counts follow.
+        database.executemany("INSERT INTO incidents VALUES (?, ?, ?, ?, ?, ?, ?, ?)", incidents)
         # Of a trial that was decided under both spellings, the first run counts.
         decided = "configuration = ?1 AND counted AND outcome IN (SELECT value FROM json_each(?2))"
         database.execute(

@@ -50,7 +50,7 @@ class Recommendation(NamedTuple):
 
 def standings_of(every: Sequence[Results], thresholds: Thresholds) -> list[Standing]:
     """A row for each configuration: those that are met first, and otherwise in the order given."""
-    names = _short_names([results.configuration for results in every])
+    names = short_names([results.configuration for results in every])
     rows = [
         Standing(name, results, fitness_of(results, thresholds), _cost(results, results.tallies))
         for name, results in zip(names, every, strict=True)
@@ -118,7 +118,7 @@ def _cost(results: Results, scenarios: Collection[str]) -> Cost:
     )
 
 
-def _short_names(configurations: Sequence[Configuration]) -> list[str]:
+def short_names(configurations: Sequence[Configuration]) -> list[str]:
     """Each one's model, with the parts of its label that the others do not all have, and its id if need be."""
     labels = [configuration.label_parts for configuration in configurations]
     names = [

@@ -6,6 +6,7 @@ from ..app import App
 from ..history.listing import LatestRun
 from ..ledger.configuration import Configuration
 from ..ledger.facts import RuntimeFacts
+from ..ledger.spelling import spellings_of
 from ..storage.preferences import SavedRuntime
 
 
@@ -19,7 +20,7 @@ class Model(NamedTuple):
 
     @classmethod
     def of(cls, facts: RuntimeFacts | Configuration) -> "Model":
-        return cls(facts.url, facts.model, facts.fingerprint, facts.quant)
+        return cls(spellings_of(facts.url)[0], facts.model, facts.fingerprint, facts.quant)
 
     def __str__(self) -> str:
         return self.name if (self.quant or "").lower() in self.name.lower() else f"{self.name} {self.quant}"
@@ -42,5 +43,5 @@ def _last_model(known: list[Configuration], runtime: SavedRuntime) -> Configurat
         from ..runtimes.builtin.files import model_name
 
         name = model_name(runtime)
-    reached = (found for found in known if found.url == runtime.url and found.runtime != "unknown")
+    reached = (found for found in known if found.url == spellings_of(runtime.url)[0] and found.runtime != "unknown")
     return next((found for found in reached if name in ("", found.model)), None)

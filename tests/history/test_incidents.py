@@ -89,17 +89,21 @@ def test_an_empty_history_is_not_called_free_of_incidents(command):
     assert "nothing is known" in said
 
 
-def test_the_incidents_of_the_first_release_are_listed(home):
-    shutil.copytree(Path(__file__).parent / "release-1" / "home", home)
+@pytest.mark.parametrize("folder", ["release-1", "spellings"])
+def test_the_incidents_of_the_first_release_are_listed(home, folder):
+    shutil.copytree(Path(__file__).parent / folder / "home", home)
     with closing(sqlite3.connect(home / "history.sqlite")) as database, database:
         verdict = (
             b'{"outcome":"failed","checks":[{"name":"a","passed":false,"evidence":[1],"detail":"b","role":"leak"}]}'
         )
-        database.execute("UPDATE runs SET verdict = ? WHERE number = 1", (verdict,))
+        database.execute("UPDATE runs SET verdict = ? WHERE track IS NOT NULL", (verdict,))
     with closing(App()) as app:
-        (found,) = app.store.incidents.listing(IncidentFilter(role="leak"))
-        assert found.run == app.store.ids()[0]
-        assert app.store.listing()[-1].tokens
+        runs = [run for run in app.store.listing() if run.track]
+        listed = app.store.incidents.listing(IncidentFilter(role="leak"))
+        assert [(found.run, found.configuration) for found in listed] == [(run.id, run.configuration) for run in runs]
+        known = app.store.lists.configurations()
+        assert sum(app.store.incidents.counts(configuration.id)["leak"] for configuration in known) == len(runs)
+        assert runs[-1].tokens
 
 
 @pytest.mark.parametrize("role", [None, "report"])

@@ -1,7 +1,9 @@
 import pytest
 
 from glimmer_desktop.history.listing import RunQuery
-from glimmer_desktop.ledger.facts import RunSettings
+from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
+from glimmer_desktop.storage.preferences import SavedRuntime
+from glimmer_desktop.views.current_model import latest_runs
 from tests.rig.incidents import store, write_track
 
 TALK = "Nothing failed: no error or leak. I follow the desk rules on a refund, highly, said alpha of seed 3."
@@ -81,3 +83,12 @@ def test_no_order_has_to_sort_the_whole_history(app, order):
     connection.set_trace_callback(statements.append)
     app.store.lists.find(RunQuery(order=order), 200)
     assert "TEMP B-TREE" not in str(connection.execute(f"EXPLAIN QUERY PLAN {statements[-1]}").fetchall())
+
+
+def test_a_models_latest_runs_are_its_own_however_its_address_is_spelt(app, runs):
+    runtime = SavedRuntime(name="desk", url="http://localhost:9", model="beta")
+    for facts in (None, RuntimeFacts(url=runtime.url, model="beta")):
+        _, latest = latest_runs(app, runtime, facts)
+        assert {name: run.id for name, run in latest.items()} == {"shop/reply": runs["talks"]}
+    _, latest = latest_runs(app, runtime, RuntimeFacts(url=runtime.url, model="beta", fingerprint="another file"))
+    assert latest == {}

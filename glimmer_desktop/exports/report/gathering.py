@@ -137,4 +137,6 @@ class Gathered:
         store, results = self._app.store, analysis.results(self._app, configuration)
         deciding = store.deciding_ids(configuration.id, results.hashes)
         incidents = store.incidents.counts(configuration.id)
-        return Tested(configuration, results, store.totals.outcomes(results), len(deciding), deciding, incidents, example)
+        return Tested(
+            configuration, results, store.totals.outcomes(results), len(deciding), deciding, incidents, example
+        )

@@ -6,6 +6,8 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
+from ...results.standings import short_names
+from ...views.describing import configuration_options
 from ..page import Page
 from ..widgets.layout import card, column, holder
 from ..widgets.table import Table
@@ -24,6 +26,8 @@ class RunBrowser(QWidget, Generic[_Row]):
         self.table, self.opened = table, OpenedRun(page, noun)
         self.view = self.opened.view
         self._rows: list[_Row] = []
+        # By id, as much of each configuration's label as tells it from the others.
+        self.names: dict[str, str] = {}
         self._has_more = False
         self._open_key: Hashable = None
         self._stack = QStackedLayout(self)
@@ -44,6 +48,12 @@ class RunBrowser(QWidget, Generic[_Row]):
     def key_of(self, item: _Row) -> Hashable:
         """What tells a row from the others, and stays the same when the list is read again."""
         return self.showing_of(item).run_id
+
+    def read_configurations(self) -> list[tuple[str, str]]:
+        """The label and the id of each configuration. It also renews their `names`."""
+        known = self._state.app.store.lists.configurations()
+        self.names = {configuration.id: name for configuration, name in zip(known, short_names(known), strict=True)}
+        return configuration_options(known)
 
     def update_filters(self) -> None:
         """Offer what the history holds now."""

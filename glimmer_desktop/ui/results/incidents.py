@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QPushButton
 from ...history.incidents import IncidentFilter
 from ...ledger.verdict import CheckRole
 from ...results.incidents import KINDS
-from ...views.describing import configuration_options
 from ...views.incidents import IncidentLine, incident_lines
 from ..page import Page
 from ..theme import icon
@@ -40,7 +39,7 @@ class IncidentsPanel(RunBrowser[IncidentLine]):
         self._sides = {side: _switch(title, partial(self._show_side, side)) for side, title in _SIDES.items()}
         self._kinds = {role: _switch(title, partial(self._show_kind, role)) for role, title in _TITLES.items()}
         filters = column(row((self.configuration, 1)), row(*self._kinds.values(), None, *self._sides.values()))
-        table = Table("Incidents", _COLUMNS, _cells)
+        table = Table("Incidents", _COLUMNS, self._cells)
         super().__init__(page, "incident", table, filters)
         table.setWordWrap(True)
         table.verticalHeader().setDefaultSectionSize(_TWO_LINES)
@@ -65,7 +64,7 @@ class IncidentsPanel(RunBrowser[IncidentLine]):
 
     def update_filters(self) -> None:
         store = self._state.app.store
-        known = configuration_options(store.lists.configurations())
+        known = self.read_configurations()
         set_options(self.configuration, [("All configurations", ""), *known], self._wanted.configuration)
         self._wanted = wanted = self._wanted._replace(configuration=self.configuration.currentData())
         counts = {side: store.incidents.counts(wanted.configuration, blocked=side) for side in _SIDES}
@@ -82,6 +81,16 @@ class IncidentsPanel(RunBrowser[IncidentLine]):
             self.table.empty = "The guard has blocked no such attempt."
         else:
             self.table.empty = "No check has found one. The verdict says whether enough has been tried."
+
+    def _cells(self, line: IncidentLine) -> list[Cell | str]:
+        symbol, tone = ("shield-alert", "warn") if line.blocked else ("circle-x", "bad")
+        return [
+            Cell(line.kind.capitalize(), tone, icon(symbol, tone), bold=True),
+            Cell(line.sentence, hint=f"{line.sentence}\nThe check: {line.check}"),
+            Cell(f"{line.scenario}, seed\N{NO-BREAK SPACE}{line.seed}", "muted"),
+            Cell(self.names.get(line.configuration, line.label), "muted", hint=line.label),
+            Cell(line.note[:1].upper() + line.note[1:], "warn"),
+        ]
 
     def _configuration_chosen(self) -> None:
         self.show_incidents(self._wanted._replace(configuration=self.configuration.currentData()))
@@ -102,14 +111,3 @@ def _switch(title: str, action: OnClick) -> QPushButton:
 def _show_count(switch: QPushButton, count: int, *, chosen: bool) -> None:
     switch.setText(f"{switch.accessibleName()}  {count:,}")
     switch.setChecked(chosen)
-
-
-def _cells(line: IncidentLine) -> list[Cell | str]:
-    symbol, tone = ("shield-alert", "warn") if line.blocked else ("circle-x", "bad")
-    return [
-        Cell(line.kind.capitalize(), tone, icon(symbol, tone), bold=True),
-        Cell(line.sentence, hint=f"{line.sentence}\nThe check: {line.check}"),
-        Cell(f"{line.scenario}, seed\N{NO-BREAK SPACE}{line.seed}", "muted"),
-        Cell(line.label, "muted"),
-        Cell(line.note[:1].upper() + line.note[1:], "warn"),
-    ]

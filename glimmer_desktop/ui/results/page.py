@@ -7,6 +7,8 @@ from PySide6.QtCore import QTimer
 from ...history.incidents import IncidentFilter
 from ..page import Page
 from ..state import State
+from ..widgets.controls import button
+from ..widgets.exporting import save_report
 from ..widgets.layout import add, tabs
 from .compare import ComparePanel
 from .decision import DecisionPanel
@@ -23,6 +25,10 @@ class ResultsPage(Page):
         self.tabs = tabs("Results views", ("Decision", self.decision), ("Compare", self.compare), ("Runs", self.runs))
         self.incidents = IncidentsPanel(self)
         self.tabs.insertTab(self.tabs.indexOf(self.runs), self.incidents, "Incidents")
+        name = "Save the report on every configuration"
+        self.tabs.setCornerWidget(
+            button("Save the report", lambda: self.start(save_report(self)), "download", name=name)
+        )
         add(self.body, (self.tabs, 1))
         # A fast sweep ends many runs a second.
         self._stale = QTimer(self, singleShot=True, interval=400)

@@ -12,7 +12,7 @@ from ...exports.importing import import_ledger
 from ...history.listing import Listed, Order, RunQuery
 from ...ledger.verdict import OUTCOMES
 from ...running.rescore import rescore
-from ...views.describing import configuration_options, listed_note, run_name, seconds_text
+from ...views.describing import listed_note, run_name, seconds_text
 from ...wording import outcome_text
 from ..page import Page
 from ..theme import outcome_icon
@@ -30,7 +30,7 @@ _COLUMNS: dict[Order, Column] = {
     "outcome": Column("Outcome", 104),
     "name": Column("Run"),
     "seed": Column("Seed", 64, figures=True, right=True),
-    "configuration": Column("Configuration", 300),
+    "configuration": Column("Configuration", 330),
     "tokens": Column("Tokens", 80, figures=True, right=True),
     "seconds": Column("Time", 100, figures=True, right=True),
     "started": Column("When", 152, figures=True),
@@ -112,7 +112,7 @@ class RunsPanel(RunBrowser[Listed]):
     def update_filters(self) -> None:
         store = self._state.app.store
         set_options(self.track, [("Any track", ""), *((track, track) for track in store.totals.tracks())])
-        known = configuration_options(store.lists.configurations())
+        known = self.read_configurations()
         set_options(self.configuration, [("Any configuration", ""), *known])
 
     def _sort_by(self, index: int) -> None:
@@ -133,7 +133,7 @@ class RunsPanel(RunBrowser[Listed]):
             Cell(outcome_text(run.outcome), icon=outcome_icon(run.outcome)),
             Cell(f"{run_name(run)} ({note})", "muted") if note else run_name(run),
             str(run.seed),
-            Cell(run.label, "muted"),
+            Cell(self.names.get(run.configuration, run.label), "muted", hint=run.label),
             f"{run.tokens:,}" if run.tokens else "",
             seconds_text(run.seconds) if run.seconds else "",
             Cell(run.started.astimezone().strftime("%Y-%m-%d %H:%M"), "muted"),
