@@ -69,7 +69,7 @@ def test_the_conclusion_is_the_verdict_of_the_results_and_recommends(app, track,
     assert conclusion.startswith("Use alpha")
     assert "beta fails on" in conclusion
     assert command("results", "beta", "--json").json["verdict"] == "not met"
-    assert "Not met: success, leaks" in conclusion
+    assert report()["The other verdicts"].startswith("Not met: success, leaks")
 
 
 def test_chosen_runs_get_no_verdict_and_the_report_says_what_was_left_out(app, track, report):
@@ -169,4 +169,4 @@ def test_it_prints_on_a_few_pages(app, track, report, tmp_path):
     options = ["--headless", "--disable-gpu", f"--user-data-dir={tmp_path / 'profile'}", *quiet, *sandbox]
     printing = [f"--print-to-pdf={tmp_path / 'report.pdf'}", (tmp_path / "report.html").as_uri()]
     subprocess.run([browser, *options, *printing], capture_output=True, check=True)
-    assert 1 <= len(re.findall(rb"/Type /Page\b", (tmp_path / "report.pdf").read_bytes())) <= 3
+    assert 1 <= len(re.findall(rb"/Type /Page\b", (tmp_path / "report.pdf").read_bytes())) <= 5

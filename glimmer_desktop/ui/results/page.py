@@ -9,7 +9,7 @@ from ..page import Page
 from ..state import State
 from ..widgets.controls import button
 from ..widgets.exporting import save_report
-from ..widgets.layout import add, tabs
+from ..widgets.layout import add, holder, row, tabs
 from .compare import ComparePanel
 from .decision import DecisionPanel
 from .incidents import IncidentsPanel
@@ -26,9 +26,9 @@ class ResultsPage(Page):
         self.incidents = IncidentsPanel(self)
         self.tabs.insertTab(self.tabs.indexOf(self.runs), self.incidents, "Incidents")
         name = "Save the report on every configuration"
-        self.tabs.setCornerWidget(
-            button("Save the report", lambda: self.start(save_report(self)), "download", name=name)
-        )
+        corner = row(button("Report on all", lambda: self.start(save_report(self)), "download", name=name))
+        corner.setContentsMargins(0, 0, 0, 8)
+        self.tabs.setCornerWidget(holder(corner))
         add(self.body, (self.tabs, 1))
         # A fast sweep ends many runs a second.
         self._stale = QTimer(self, singleShot=True, interval=400)
