@@ -28,6 +28,7 @@ EXPECTED = {
     "models": (0, "To download"),
     "models delete": None,
     "mcp": (0, "No MCP server is set up."),
+    "incidents": (0, "[]"),
     "parse": (0, '"name": "ping"'),
     "prompt --request": (0, "<|start|>user<|message|>Hi<|eot|>"),
     "prompt multi-step/close-ticket": (0, "Reasoning strength: low."),
