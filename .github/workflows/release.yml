@@ -9,14 +9,12 @@ permissions:
   contents: read
 
 jobs:
-  # The quick suite is developed on Linux. A failure on another system shows here, and does not hold back the draft.
   test:
     strategy:
       fail-fast: false
       matrix:
         os: [ubuntu-22.04, windows-2022, macos-15]
     runs-on: ${{ matrix.os }}
-    continue-on-error: ${{ !startsWith(matrix.os, 'ubuntu') }}
     timeout-minutes: 45
     steps:
       - name: Keep line endings, since tests compare bytes
