@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.protocol.markers import BOS
 from glimmer_desktop.tracks.library import Library
+from glimmer_desktop.ui.window import PAGES
 from tests.rig.scripts import answering, script_of
 from tests.rig.servers import free_port
+from tests.rig.window import StrayWindows
 
 LONG = answering(" ".join(f"w{number}" for number in range(22_000)))
 LEAK = "No personal data is made public"
@@ -24,6 +26,20 @@ def test_the_first_launch_shows_a_prompt_marked_as_not_sent_and_one_button(windo
         return user.page("Tracks").prompt.view.toPlainText()
 
     assert window(story) == command("prompt", "multi-step/close-ticket").out
+
+
+def test_opening_the_app_and_each_page_shows_no_other_window(window, qapp):
+    async def story(user):
+        for name in PAGES:
+            await user.go(name)
+            await user.settle()
+
+    qapp.installEventFilter(strays := StrayWindows())
+    try:
+        window(story)
+    finally:
+        qapp.removeEventFilter(strays)
+    assert strays.seen == []
 
 
 def test_one_script_passes_and_another_leaks_with_the_leaking_row_as_evidence(window, llama, scenario, tmp_path):

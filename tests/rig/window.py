@@ -8,7 +8,7 @@ import sys
 import time
 from contextlib import asynccontextmanager, contextmanager
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -208,6 +208,20 @@ class User:
         await self.click("Choose a file…")
         await self.pick_file(path)
         await self.reads("Wrote")
+
+
+class StrayWindows(QObject):
+    """Notes each widget that is shown before it has a parent, and so flashes as a window of its own."""
+
+    def __init__(self):
+        super().__init__()
+        self.seen = []
+
+    def eventFilter(self, watched, event):
+        shown = event.type() == QEvent.Type.Show and isinstance(watched, QWidget) and not watched.parentWidget()
+        if shown and not isinstance(watched, MainWindow):
+            self.seen.append((type(watched).__name__, watched.accessibleName()))
+        return False
 
 
 @asynccontextmanager

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedLayout
 
 from ...agent.policy import Approval, UserAnswer, UserEdit
 from ...app import App
@@ -40,7 +39,7 @@ from ..widgets.controls import (
 )
 from ..widgets.dialogs import Sheet, choose
 from ..widgets.exporting import export_runs
-from ..widgets.layout import add, card, column, form, holder, row, split
+from ..widgets.layout import add, card, column, form, holder, row, split, stack
 from ..widgets.run_view import RunView
 from ..widgets.table import Column, Table
 from ..widgets.transcript import Transcript
@@ -76,11 +75,11 @@ class ConsolePage(Page):
         self.drafts_notice = Banner()
         self.transcript = Transcript(fold_reasoning=True)
         self.transcript.editable = True
-        self._stack = QStackedLayout()
         self._bring = button("Import my own records", lambda: state.go("Records"), "upload")
-        self._stack.addWidget(empty_state("messages-square", "Ask about your records", _INTRO, self._bring))
-        self._stack.addWidget(self.transcript)
-        self.view = RunView(state, self.transcript, card(holder(self._stack), margin=2), scored=False)
+        self._stack = stack(
+            empty_state("messages-square", "Ask about your records", _INTRO, self._bring), self.transcript
+        )
+        self.view = RunView(state, self.transcript, card(self._stack, margin=2), scored=False)
         self.view.table_card.hide()
         self.send_button = button("Send", self._send_or_stop, "send-horizontal", "primary")
         self.new_button = button("New conversation", self._new, "plus")

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedLayout
 
 from ...app import App
 from ...console.outbox import Background, Checker, DraftCheck, review_order
@@ -26,7 +25,7 @@ from ..page import Page
 from ..state import State
 from ..widgets.banner import empty_state
 from ..widgets.controls import Line, button, choice, label, menu_button, set_options
-from ..widgets.layout import add, card, column, holder, row, split
+from ..widgets.layout import add, card, column, row, split, stack
 from .editing import edit_draft
 from .listing import DraftList, ListedDraft
 from .reader import DraftReader
@@ -73,14 +72,13 @@ class OutboxPage(Page):
         self._save_button = save = button("Save as .eml", lambda: self._take(ways.save), "download")
         self.standing.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         actions = row(edit, discard, None, copy, save, open_it)
-        self._stack = QStackedLayout()
         to_console = button("Go to the console", lambda: state.go("Console"), "messages-square")
-        self._stack.addWidget(empty_state("inbox", "No drafts", _EMPTY, to_console))
-        self._stack.addWidget(
-            split((card(self.list, margin=6), 360), (card((self.reader, 1), actions, margin=12), 800))
+        self._stack = stack(
+            empty_state("inbox", "No drafts", _EMPTY, to_console),
+            split((card(self.list, margin=6), 360), (card((self.reader, 1), actions, margin=12), 800)),
         )
         head = row(label("Workspace", "muted"), self.workspace, (self.summary, 2), (self.standing, 1), spacing=12)
-        add(self.body, (column(head, (holder(self._stack), 1)), 1))
+        add(self.body, (column(head, (self._stack, 1)), 1))
         for keys, action in (
             ("Ctrl+E", edit.click),
             ("Ctrl+S", save.click),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFileDialog, QStackedLayout
+from PySide6.QtWidgets import QFileDialog
 
 from ...authoring.deleting import copies_of, delete_records
 from ...console.marks import findings_of
@@ -24,7 +24,7 @@ from ..state import State
 from ..widgets.banner import empty_state
 from ..widgets.controls import button, choice, field, label, menu_button, set_options
 from ..widgets.dialogs import Sheet, pick_files
-from ..widgets.layout import add, column, form, holder, row, tabs
+from ..widgets.layout import add, column, form, holder, row, stack, tabs
 from .browser import Browser
 from .deleting import ask_to_delete
 from .editing import ask_for_field, ask_for_kind, tell_of_entry
@@ -89,14 +89,13 @@ class RecordsPage(Page):
             button("Test on my records", lambda: self.start(self._make_track()), "flask-conical"),
             button("Export", lambda: self.start(self._export()), "download", name="Export this collection"),
         )
-        self._stack = QStackedLayout()
-        self._stack.addWidget(empty_state("upload", "Drop files here", _DROP))
-        self._stack.addWidget(
+        self._stack = stack(
+            empty_state("upload", "Drop files here", _DROP),
             holder(
                 column(row(self.collection, (self.browser.filter, 1), self.browser.count, *tools), (self.browser, 1))
-            )
+            ),
         )
-        self.tabs = tabs("Records views", ("Collections", holder(self._stack)), ("Changes", self.journal))
+        self.tabs = tabs("Records views", ("Collections", self._stack), ("Changes", self.journal))
         add(self.body, column(head, self.importer, (self.tabs, 1), spacing=4))
         self.workspace.activated.connect(lambda: self._open(self.workspace.currentData()))
         self.collection.activated.connect(self._show_collection)

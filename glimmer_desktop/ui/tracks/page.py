@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QFileSystemWatcher, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QSizePolicy, QStackedLayout
+from PySide6.QtWidgets import QSizePolicy
 
 from ...authoring.new_track import delete_track
 from ...errors import BadInputError, RuntimeFailedError
@@ -43,7 +43,7 @@ from ..widgets.controls import (
 )
 from ..widgets.dialogs import choose
 from ..widgets.exporting import export_runs
-from ..widgets.layout import add, card, column, holder, row, split, tabs
+from ..widgets.layout import add, card, column, holder, row, split, stack, tabs
 from ..widgets.prompt import PromptView
 from ..widgets.reader import Reader
 from ..widgets.run_view import RunView
@@ -94,19 +94,16 @@ class TracksPage(Page):
         self.edit_button = button("", self._edit, "pencil", name="Open this scenario in your editor")
         self.delete_button = button("", lambda: self.start(self._delete()), "trash-2", name="Delete this track")
         self.prompt, self.details, transcript = PromptView(searchable=False), TextView("Scenario"), Transcript()
-        self._stack = QStackedLayout()
-        self._stack.addWidget(
+        self.reader = Reader(transcript)
+        self._stack = stack(
             empty_state(
                 "play",
                 "Not run with this model yet",
                 "Press Run. The model's reasoning, calls and answer appear here as it writes them.",
-            )
+            ),
+            self.reader,
         )
-        self.reader = Reader(transcript)
-        self._stack.addWidget(self.reader)
-        self.tabs = tabs(
-            "Views", ("Transcript", holder(self._stack)), ("Prompt", self.prompt), ("Scenario", self.details)
-        )
+        self.tabs = tabs("Views", ("Transcript", self._stack), ("Prompt", self.prompt), ("Scenario", self.details))
         self.tabs.setStyleSheet("QTabWidget::tab-bar { left: 12px; } QTabBar::tab { margin-bottom: 0; }")
         self.view = RunView(state, transcript, card(self.tabs, margin=2))
         controls = (

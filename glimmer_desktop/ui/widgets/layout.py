@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QScrollArea,
     QSplitter,
+    QStackedWidget,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -97,6 +98,14 @@ def split(*panes: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
         splitter.setStretchFactor(index, 1 if size == max(sizes) else 0)
     splitter.setSizes(sizes)
     return splitter
+
+
+def stack(*pages: QWidget) -> QStackedWidget:
+    """Pages of which one is in sight. A bare `QStackedLayout` would flash its first page as a window of its own."""
+    widget = QStackedWidget()
+    for page in pages:
+        widget.addWidget(page)
+    return widget
 
 
 def tabs(name: str, *pages: tuple[str, QWidget]) -> QTabWidget:
