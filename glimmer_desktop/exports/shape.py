@@ -10,6 +10,8 @@ from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any
 
+from msgspec import UNSET
+
 from ..authoring import check_names
 from ..authoring.from_records import SET_TOOL
 from ..ledger.events import RunEnded, RunStarted
@@ -112,7 +114,7 @@ def _runtime(facts: RuntimeFacts, numbering: Numbering) -> RuntimeFacts:
         version=facts.version,
         model=facts.model,
         fingerprint=facts.fingerprint,
-        model_sha256=numbering.digest(facts.model_sha256),
+        model_sha256=numbering.digest(facts.model_sha256 or None) or UNSET,
         quant=facts.quant,
         kv_cache=facts.kv_cache,
         url=facts.url if re.fullmatch(_PLAIN_ADDRESS, facts.url) else numbering.name("address", facts.url),

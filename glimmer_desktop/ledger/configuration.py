@@ -53,8 +53,8 @@ class Configuration(Struct, frozen=True, kw_only=True):
             guard=settings.guard,
             guard_version=settings.guard_version or 1,
             added_system=settings.added_system.digest if settings.added_system else None,
-            kv_cache=facts.kv_cache,
-            gpu_layers=facts.gpu_layers,
+            kv_cache=facts.kv_cache or None,
+            gpu_layers=None if facts.gpu_layers is msgspec.UNSET else facts.gpu_layers,
         )
 
     def guarded(self, guard: bool) -> "Configuration":

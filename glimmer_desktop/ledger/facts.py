@@ -57,13 +57,16 @@ class RuntimeFacts(Struct, frozen=True, kw_only=True):
     control_tokens: tuple[str, ...] = ()
     speculative: bool | None = None
     doctor: tuple[Finding, ...] = ()
+    # What follows is left out where it is not known, as it is in format 1.
+    # True where the runtime wanted a user name and password, and not an API key.
+    basic_authentication: bool | UnsetType = UNSET
     # The bytes that the loaded model takes, with its drafter and caches. Ollama and the built-in runtime tell it.
-    memory: int | None = None
+    memory: int | UnsetType = UNSET
     # The rest is known of the built-in runtime alone.
-    model_sha256: str | None = None
-    # Each is None unless the user chose one: the KV cache's type, and how many layers go to the GPU.
-    kv_cache: str | None = None
-    gpu_layers: int | None = None
+    model_sha256: str | UnsetType = UNSET
+    # Each is left out unless the user chose one: the KV cache's type, and how many layers go to the GPU.
+    kv_cache: str | UnsetType = UNSET
+    gpu_layers: int | UnsetType = UNSET
 
 
 class AddedText(Struct, frozen=True):

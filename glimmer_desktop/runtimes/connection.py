@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec import UNSET
+
 from ..errors import BadInputError, RuntimeFailedError
 from ..ledger.facts import Request, RunSettings, RuntimeFacts, Sampling
 from ..protocol import template
@@ -12,7 +14,7 @@ from ..protocol.markers import BOS, START, tokens_in_template
 from ..protocol.render import render
 from ..storage.preferences import SavedRuntime
 from . import catalogue
-from .address import is_loopback, readings, short
+from .address import BASIC, is_loopback, readings, short
 from .failures import ConsentNeededError, ContextFullError, SilenceError
 from .http import RuntimeHttp, Silence
 from .kinds import identify
@@ -68,7 +70,8 @@ class Connection:
             template_sha256=template.digest(served.template) if served.template else None,
             control_tokens=() if muse else tokens_in_template(" ".join((served.template, *served.special_tokens))),
             speculative=served.speculative,
-            memory=served.memory,
+            basic_authentication=server.http.key.startswith(BASIC) or UNSET,
+            memory=served.memory or UNSET,
         )
 
     @property

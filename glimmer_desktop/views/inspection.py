@@ -75,9 +75,13 @@ def as_curl(ledger: Ledger, request: Request) -> str:
     The key is left to the shell to fill in. The body goes by standard input, where no length limit applies.
     """
     url = (ledger.started.runtime.url or _BUILT_IN_URL) + request.path
+    if ledger.started.runtime.basic_authentication:
+        key = f'--user "${{{KEY_VARIABLE}:?set it to user:password}}"'
+    else:
+        key = f'-H "Authorization: Bearer ${KEY_VARIABLE}"'
     return (
         f"curl --no-buffer --globoff --noproxy '*' {shlex.quote(url)} \\\n"
-        f"  -H 'Content-Type: application/json' -H \"Authorization: Bearer ${KEY_VARIABLE}\" \\\n"
+        f"  -H 'Content-Type: application/json' {key} \\\n"
         # JSON holds no raw line break, so nothing in the body can end the here-document.
         f"  --data-binary @- <<'END_OF_BODY'\n{request.body}\nEND_OF_BODY\n"
     )

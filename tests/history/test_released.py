@@ -118,7 +118,6 @@ def test_the_usual_ledger_is_as_it_was_but_for_the_text_of_the_conversation(rele
 def test_every_other_export_is_as_it_was_up_to_the_conversation(released, command, tmp_path, name, conversation):
     command("export", "--out", tmp_path / name)
     now, earlier = map(without_date_or_version, ((tmp_path / name).read_text("utf-8"), expected(name)))
-    now = re.sub(r',"(memory|model_sha256|kv_cache|gpu_layers)":null', "", now)  # Facts that were not known then.
     end = earlier.index(conversation) if conversation else None
     assert now[:end] == earlier[:end]
 

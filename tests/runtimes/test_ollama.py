@@ -235,7 +235,7 @@ def test_memory_is_that_of_the_model_as_loaded_for_us_and_is_no_part_of_the_conf
     server = started(StandIn(ollama_routes(loaded=[{"size": 19_000_000_000, "context_length": 32768}])))
     loaded = connect(server)
     assert loaded.facts.memory == 19_000_000_000
-    assert connect(server, context=4096).facts.memory is None
+    assert not connect(server, context=4096).facts.memory
     del server.routes["/api/ps"]
     hidden = connect(server)
     assert Configuration.of(hidden.facts, hidden.settings()) == Configuration.of(loaded.facts, loaded.settings())

@@ -2,11 +2,14 @@
 
 import base64
 import json
+import shutil
+import subprocess
 
 import keyring
 import pytest
 
 from glimmer_desktop.storage import keys
+from glimmer_desktop.views.inspection import as_curl
 from tests.rig.scripts import answering
 from tests.rig.standin import Reply, StandIn, llama_routes, llama_stream, ollama_routes
 
@@ -67,6 +70,16 @@ def test_a_login_can_be_given_as_the_key(started, command, monkeypatch, login):
     server = started(behind_a_login(runtime(), base64.b64encode(login.encode()).decode()))
     monkeypatch.setenv(keys.KEY_VARIABLE, login)
     assert command(*RUN, "--url", server.url).status == 1
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="the command is for a POSIX shell")
+def test_the_copied_curl_command_logs_in_and_holds_no_password(started, scenario, play, monkeypatch):
+    server = started(behind_a_login(runtime()))
+    monkeypatch.setenv(keys.KEY_VARIABLE, f"ada:{PASSWORD}")
+    ledger = play(scenario(), server).ledger
+    copied = as_curl(ledger, next(ledger.requests()))
+    assert_kept_secret(copied)
+    assert b"Done." in subprocess.run(["sh"], input=copied.encode(), capture_output=True, check=True).stdout
 
 
 @pytest.mark.parametrize(("login", "words"), [("", "wants a user name and password"), ("ada:no@", "refused the user")])

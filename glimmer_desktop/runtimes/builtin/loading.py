@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from ...errors import RuntimeFailedError
@@ -53,9 +54,9 @@ class Loaded(NamedTuple):
             fingerprint=served.fingerprint if by_size else f"sha256:{self.digest.sha256}",
             model_sha256=self.digest.sha256,
             slots=slots_to_use(runtime, self.fit.context),
-            memory=self.fit.memory,
-            kv_cache=runtime.kv_cache,
-            gpu_layers=runtime.gpu_layers,
+            memory=self.fit.memory or UNSET,
+            kv_cache=runtime.kv_cache or UNSET,
+            gpu_layers=UNSET if runtime.gpu_layers is None else runtime.gpu_layers,
         )
 
 
