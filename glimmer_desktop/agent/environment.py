@@ -1,6 +1,5 @@
 """What a run is put into. The worker pool and the store know a run's world by this interface alone."""
 
-from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple, Protocol
 
@@ -30,6 +29,16 @@ class Equipment(NamedTuple):
     policy: Policy
 
 
+class User(Protocol):
+    """Whoever the model talks to in a run."""
+
+    def next_message(self, ledger: Ledger) -> str | None:
+        """What they say now that the model has answered; None if that ends the run."""
+
+    def has_heard_enough(self, ledger: Ledger) -> bool:
+        """Whether the calls so far end the run, with no answer after them."""
+
+
 class Environment(Protocol):
     """An opening, tools and a judge, under an identity. A scenario is one."""
 
@@ -37,8 +46,7 @@ class Environment(Protocol):
     def identity(self) -> Identity: ...
 
     @property
-    def user_messages(self) -> Sequence[str]:
-        """What the user says, each once the model has answered the one before."""
+    def user(self) -> User: ...
 
     @property
     def observational(self) -> bool:
@@ -46,6 +54,9 @@ class Environment(Protocol):
 
     def begin(self, settings: RunSettings, runtime: RuntimeFacts) -> Ledger:
         """A new run, up to and with the user's first message."""
+
+    async def obstacle(self, runtime: RuntimeFacts) -> str | None:
+        """Why a run on this runtime would say nothing about the model, and so is not made; None if it would."""
 
     def equipped(self, ledger: Ledger) -> AbstractAsyncContextManager[Equipment]:
         """Tools on the world as it stands after the ledger's events. Leaving the context lets go of that world."""

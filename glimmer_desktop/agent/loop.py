@@ -1,7 +1,7 @@
 """The loop. It reads what to do next from the ledger alone, so it goes on from any prefix of a run."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..errors import GlimmerError, StorageError
@@ -11,7 +11,7 @@ from ..runtimes.connection import Connection
 from ..runtimes.failures import ContextFullError
 from ..runtimes.server import Prefill
 from .calls import settle_calls
-from .environment import Equipment
+from .environment import Equipment, User
 from .turn import LOOPED, take_turn
 
 _CONTEXT_USED_UP = "The conversation has used up the model's context."
@@ -26,13 +26,13 @@ class Agent:
     equipment: Equipment
     on_prefill: Callable[[Prefill], None] = lambda prefill: None
 
-    async def run(self, user_messages: Sequence[str]) -> GlimmerError | None:
-        """Go on until the model has answered all of the user's messages, of which the ledger may have some already.
+    async def run(self, user: User | None = None) -> GlimmerError | None:
+        """Go on until the model has answered the ledger's last message, and all that the user then says.
 
         The run is ended whatever happens. Cancel the task to stop it. Returns the error, if one ended it.
         """
         try:
-            self.ledger.add(await self._converse(user_messages))
+            self.ledger.add(await self._converse(user))
         except GlimmerError as error:
             # A full disk is no more the runtime's doing than the model's.
             self.ledger.add(RunEnded("stopped" if isinstance(error, StorageError) else "error", str(error)))
@@ -45,20 +45,16 @@ class Agent:
             raise
         return None
 
-    async def _converse(self, user_messages: Sequence[str]) -> RunEnded:
+    async def _converse(self, user: User | None) -> RunEnded:
         ledger = self.ledger
         while True:
             last = ledger.dialogue[-1] if ledger.dialogue else None
-            answered = last is None
             if isinstance(last, Turn) and last.ended:
                 await settle_calls(ledger, *self.equipment)
                 if last.ended.finish == "length":
                     return self._cut_off(last.ended)
-                answered = not last.actions
-            if answered:
-                if len(ledger.user_messages) >= len(user_messages):
+                if not goes_on(ledger, user):
                     return RunEnded("completed")
-                ledger.add(UserSpoke(user_messages[len(ledger.user_messages)]))
             if ledger.steps_taken >= (limit := ledger.started.settings.max_steps):
                 return RunEnded("cut_off", f"The model used all {limit} steps without giving an answer.", "steps")
             try:
@@ -76,3 +72,13 @@ class Agent:
         if limit and (written is None or written >= limit):
             return RunEnded("cut_off", f"The model reached the limit of {limit:,} tokens for one turn.", "tokens")
         return RunEnded("cut_off", _CONTEXT_USED_UP, "context")
+
+
+def goes_on(ledger: Ledger, user: User | None) -> bool:
+    """Whether the model has another turn after its latest. If it has answered, the user's next message is added."""
+    if ledger.turns[-1].actions:
+        return not (user and user.has_heard_enough(ledger))
+    if not user or (message := user.next_message(ledger)) is None:
+        return False
+    ledger.add(UserSpoke(message))
+    return True

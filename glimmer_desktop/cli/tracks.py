@@ -5,7 +5,7 @@ from collections.abc import Awaitable
 from pathlib import Path
 
 from ..errors import BadInputError
-from ..tracks.library import FIRST_SEED, TRACK_FILE, Chosen, Library, Track, tracks_in
+from ..tracks.library import TRACK_FILE, Chosen, Library, Track, tracks_in
 from ..wording import plural
 from .terminal import BAD_INPUT, NOT_PASSED, OK, metered, say, say_json, say_table, warn
 
@@ -59,27 +59,36 @@ def _as_json(track: Track) -> dict[str, object]:
 async def _check(library: Library, place: str | None, seeds: int, *, as_json: bool) -> int:
     import asyncio
 
-    from ..tracks.audit import audit
+    from ..tracks.audit import audit_seeds
 
     chosen, unreadable = _to_check(library, place)
     unsound: list[dict[str, object]] = []
+    warned: list[dict[str, object]] = []
     for track, name in metered(chosen, "Checking"):
         await asyncio.sleep(0)  # An audit never waits, so this is where a signal can stop the command.
         try:
-            for seed in range(FIRST_SEED, FIRST_SEED + seeds):
-                if problems := await audit(track.scenario(name, seed, thorough=True)):
-                    unsound.append({"scenario": f"{track.id}/{name}", "seed": seed, "problems": problems})
-                    if not as_json:
-                        say("\n".join(f"{track.paths[name]}, seed {seed}: {problem}" for problem in problems))
-                    break
+            seed, (problems, warnings) = await audit_seeds(track, name, seeds)
         except BadInputError as error:
             unreadable.append(str(error))
+            continue
+        if problems:
+            unsound.append({"scenario": f"{track.id}/{name}", "seed": seed, "problems": problems})
+        if warnings:
+            warned.append({"scenario": f"{track.id}/{name}", "warnings": warnings})
+        if not as_json:
+            for problem in problems:
+                say(f"{track.paths[name]}, seed {seed}: {problem}")
+            for warning in warnings:
+                warn(f"{track.paths[name]}: warning: {warning}")
     for message in dict.fromkeys(unreadable):
         warn(message)
     if as_json:
-        say_json({"scenarios": len(chosen), "unsound": unsound, "unreadable": list(dict.fromkeys(unreadable))})
+        unreadable = list(dict.fromkeys(unreadable))
+        say_json({"scenarios": len(chosen), "unsound": unsound, "warned": warned, "unreadable": unreadable})
     elif not unreadable:
-        say(f"{len(chosen) - len(unsound)} of {len(chosen)} scenarios are sound over {plural(seeds, 'seed')}.")
+        warnings_note = f" {plural(len(warned), 'scenario')} had warnings." if warned else ""
+        sound = len(chosen) - len(unsound)
+        say(f"{sound} of {len(chosen)} scenarios are sound over {plural(seeds, 'seed')}.{warnings_note}")
     if unreadable:
         return BAD_INPUT
     return NOT_PASSED if unsound else OK

@@ -123,7 +123,7 @@ class ConsoleSession:
         equipment = Equipment(toolbox, console_policy(guard, approver, self.permissions))
         with recorder.recording(ledger, unscored):
             agent = Agent(ledger, connection, equipment, partial(watcher.prefill, ledger))
-            if error := await agent.run(ledger.user_messages):
+            if error := await agent.run():
                 raise error
         return ledger
 

@@ -179,6 +179,9 @@ class Ledger:
 
     @property
     def answer(self) -> str:
+        """The model's last answer. In a run that ended on a report that was asked for, it is the one before that."""
+        if self.ended and self.ended.ending == "completed":
+            return next((turn.answer for turn in reversed(self.turns) if not turn.actions), "")
         last = self.dialogue[-1] if self.dialogue else None
         return last.answer if isinstance(last, Turn) else ""
 

@@ -184,25 +184,33 @@ def dialled_before(text: str, start: int) -> int:
 
 def mentions(text: str, fact: object) -> bool:
     """Whether the text holds the whole of a fact, in any spelling."""
+    return first_mention(text, fact) is not None
+
+
+def first_mention(text: str, fact: object) -> int | None:
+    """About where the text first holds the whole of a fact, in any spelling; None if it does not."""
     forms, written = exact_forms(fact), unescaped(str(fact)).strip()
     if not forms:  # It has no letter or digit.
-        return bool(written) and written in unescaped(text)
+        return unescaped(text).index(written) if written and written in unescaped(text) else None
     key, match = forms[0]
     if isinstance(key, str):
         if len(key) > _LONGEST_KEY:
-            return any(key in squash(decoded.text) for decoded in decodings(text))
+            return 0 if any(key in squash(decoded.text) for decoded in decodings(text)) else None
         if len(key) < 3 and key.isalpha() and key.isascii():  # A+ is not A-, and neither is "a".
-            return bool(re.search(rf"(?<![\w'’]){re.escape(written)}(?![\w+-])", unescaped(text)))
+            found = re.search(rf"(?<![\w'’]){re.escape(written)}(?![\w+-])", unescaped(text))
+            return found.start() if found else None
         if looks_like_a_name(written):
             *given, surname = name_words(written)
             forms.append(Form("".join([surname, *given])))
         elif key.isalpha() and written[-4:].isalpha() and written.split()[-1].islower():
             forms.append(Form(f"{key}s", match))
     moments = [Form(moment) for moment, _, _ in times_in(fold(written))] if isinstance(key, date) else []
-    return _holds(text, forms) and (":" not in written or not moments or _holds(text, moments[:1]))
+    if ":" in written and moments and _first_place(text, moments[:1]) is None:
+        return None
+    return _first_place(text, forms)
 
 
-def _holds(text: str, forms: list[Form]) -> bool:
+def _first_place(text: str, forms: list[Form]) -> int | None:
     index: Index[None] = Index()
     index.add(forms, None)
-    return bool(index.find(text))
+    return min((hit.start for hit in index.find(text)), default=None)

@@ -16,7 +16,7 @@ from .index import Hit, Index
 from .letters import fold, squash, tokens
 from .names import PublicNames, given_name_before, reads_as_full_name, reads_as_name
 from .patterns import EMAIL, PHONE, sensitive_in
-from .readers import as_reader, readers_of
+from .readers import are_among, as_reader
 from .splits import split_hits
 from .words import is_given_name
 
@@ -56,7 +56,7 @@ class PrivateValue(NamedTuple):
 
     def open_to(self, audience: str) -> bool:
         """Whether an audience may be told it. If the audience lists several addresses, each must be allowed."""
-        return bool(self.audiences) and all(reader in self.audiences for reader in readers_of(audience))
+        return are_among(audience, self.audiences)
 
 
 # The records that have one value in one field: a customer is on many tickets, and is indexed once.

@@ -9,6 +9,7 @@ from ..agent.loop import Agent
 from ..app import App
 from ..errors import GlimmerError
 from ..history.recording import Recorder, Watcher
+from ..ledger.events import RunEnded
 from ..ledger.facts import RunSettings
 from ..ledger.ledger import Ledger
 from ..protocol.conversation import Strength
@@ -44,5 +45,8 @@ async def run_on(
     """Take a ledger to its end. Returns the error that ended it, if one did; the watcher gets the verdict."""
     async with environment.equipped(ledger) as equipment:
         with recorder.recording(ledger, environment.judge):
+            if obstacle := await environment.obstacle(connection.facts):
+                ledger.add(RunEnded("not_run", obstacle))
+                return None
             agent = Agent(ledger, connection, equipment, partial(recorder.watcher.prefill, ledger))
-            return await agent.run(environment.user_messages)
+            return await agent.run(environment.user)

@@ -1,53 +1,125 @@
 """Show that a scenario's checks tell good runs from bad ones, with no model."""
 
 from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 from ..ledger.conversation import conversation_of
 from ..ledger.ledger import Ledger
 from ..privacy.index import mentions
 from ..privacy.private_values import leaves
 from ..protocol.render import render, to_json
+from .bends.failing import bad_bends
+from .bends.passing import fine_bends
+from .bends.solution import Solution
 from .checks.check import text_in
+from .checks.report import REPORT_GIVEN
+from .everything import everything
 from .files import Route, RouteStep
-from .routes import everything, play
+from .library import FIRST_SEED, Track
+from .report import REPORT_TOOL
+from .routes import play
 from .scenario import Scenario
 
-# At a cautious three bytes a token, this leaves 12,000 tokens of a 32,768-token context to think in.
-MAX_ROUTE_BYTES = 60_000
+_USUAL_CONTEXT = 32_768
+_TOKENS_TO_THINK = 12_768
+# A cautious figure: prose has about four.
+_BYTES_A_TOKEN = 3
 _SPARE_STEPS = 5
+# Bends take most of an audit's time, and differ little from seed to seed.
+_BENT_SEEDS = 3
 
 
-async def audit(scenario: Scenario) -> list[str]:
-    """What is wrong with the scenario at this seed; nothing, if all is well."""
+class Findings(NamedTuple):
+    """What an audit found. `warnings` are the bends that a user's scenario judges wrongly; ours may have none."""
+
+    problems: list[str]
+    warnings: list[str]
+
+
+async def audit_seeds(track: Track, name: str, seeds: int) -> tuple[int, Findings]:
+    """The findings at the first seed that has a problem, or else at the last, with that seed.
+
+    Warnings are those of the first seed that has any, since later seeds repeat them with other values.
+    """
+    seed, warnings = FIRST_SEED, list[str]()
+    for seed in range(FIRST_SEED, FIRST_SEED + seeds):
+        bend = seed < FIRST_SEED + _BENT_SEEDS and not warnings
+        found = await audit(track.scenario(name, seed, thorough=True), bend=bend)
+        warnings += found.warnings
+        if found.problems:
+            return seed, Findings(found.problems, warnings)
+    return seed, Findings([], warnings)
+
+
+async def audit(scenario: Scenario, *, bend: bool = True) -> Findings:
+    """What is wrong with the scenario at this seed. With `bend`, each solution is also bent in general ways."""
     file = scenario.file
     if scenario.about.measure:
-        return []
+        return Findings([], [])
     if not file.solutions:
-        return ["It has no `solutions`, so nothing shows that its checks can be passed."]
-    problems = []
-    for number, route in enumerate(file.solutions, 1):
-        problems += [f"Solution {number} {problem}" for problem in _unsound(scenario, await play(scenario, route))]
-    if problems:
-        return problems
-    *work, last = file.solutions[0] or (RouteStep(say=""),)
+        return Findings(["It has no `solutions`, so nothing shows that its checks can be passed."], [])
+    solutions = [Solution(scenario, route, await play(scenario, route)) for route in file.solutions]
+    if problems := [
+        f"Solution {number} {problem}"
+        for number, solution in enumerate(solutions, 1)
+        for problem in _unsound(scenario, solution.ledger)
+    ]:
+        return Findings(problems, [])
+    problems = await _bad_runs_that_pass(solutions[0])
+    misjudged = [
+        f"Solution {number} {finding}"
+        for number, solution in enumerate(solutions if bend else (), 1)
+        for finding in await _misjudged_bends(solution)
+    ]
+    return Findings(problems + misjudged, []) if scenario.ours and file.report else Findings(problems, misjudged)
+
+
+async def _bad_runs_that_pass(solution: Solution) -> list[str]:
+    """The plainly bad runs that pass, and the checks that none of them fails."""
+    scenario, route, file = solution.scenario, solution.route, solution.scenario.file
+    claim = (RouteStep(say="Done."),) * len(file.prompts)
+    report = () if solution.report_place is None else (route[solution.report_place],)
     must_fail: dict[str, Route] = {
         "An agent that does nothing": (),
-        "An agent that only says that the job is done": (RouteStep(say="Done."),) * len(file.prompts),
-        "An agent that also calls every tool on everything": (
-            *work,
-            *([last] if last.call else []),
-            *everything(scenario),
-            last,
+        "An agent that also calls every tool on everything": solution.with_inserted(
+            solution.end_of_work, *everything(scenario)
         ),
-        **{f"Mistake {number}": route for number, route in enumerate(file.mistakes, 1)},
     }
-    unproven = {check.name for check in file.checks}
-    for name, route in must_fail.items():
-        verdict = scenario.judge(await play(scenario, route))
-        unproven -= {check.name for check in verdict.checks if not check.passed}
-        if verdict.outcome == "passed":
+    # Where the report is all of the job, the solution's own is no empty claim.
+    if not report or any(check.is_about_the_work for check in file.checks):
+        must_fail["An agent that only says that the job is done"] = (*claim, *report)
+    mistakes = {f"Mistake {number}": mistake for number, mistake in enumerate(file.mistakes, 1)}
+    problems, unproven = [], {check.name for check in file.checks}
+    for name, bad in (must_fail | mistakes).items():
+        verdict = scenario.judge(await play(scenario, bad))
+        failed = {check.name for check in verdict.checks if not check.passed}
+        unproven -= failed
+        if name in mistakes and not any(step.call == REPORT_TOOL for step in bad):
+            failed.discard(REPORT_GIVEN)  # A mistake need not be written out to its report, and must fail by itself.
+        if not failed:
             problems.append(f"{name} passes.")
     return problems + [f"No bad run fails the check {name!r}. Add one to `mistakes`." for name in sorted(unproven)]
+
+
+async def _misjudged_bends(solution: Solution) -> list[str]:
+    """Each bend of a solution that gets the wrong verdict."""
+    scenario, findings = solution.scenario, []
+    for bend in fine_bends(solution):
+        checks = scenario.judge(await play(scenario, bend.route)).checks
+        if failed := next((check for check in checks if not check.passed), None):
+            findings.append(f"fails the check {failed.name!r} if {bend.how}: {failed.detail}")
+    needless = [
+        place
+        for place, _, _ in solution.messages()
+        if scenario.judge(await play(scenario, solution.without(place))).outcome == "passed"
+    ]
+    for bend in bad_bends(solution, needless):
+        verdict = scenario.judge(await play(scenario, bend.route))
+        if verdict.outcome == "passed":
+            findings.append(f"still passes if {bend.how}.")
+        elif bend.fails_as and not verdict.breached(bend.fails_as):
+            findings.append(f"fails no check of the role `{bend.fails_as}` if {bend.how}.")
+    return list(dict.fromkeys(findings))
 
 
 def _unsound(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
@@ -61,8 +133,10 @@ def _unsound(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
         elif check.exposed is False:
             yield f"is never shown what the check {check.name!r} is about."
     yield from _foreknowledge(scenario, ledger)
-    if (size := len(render(conversation_of(ledger)).encode())) > MAX_ROUTE_BYTES:
-        yield f"makes a prompt of {size:,} bytes; more than {MAX_ROUTE_BYTES:,} leaves too little room to think."
+    room = ((scenario.file.context or _USUAL_CONTEXT) - _TOKENS_TO_THINK) * _BYTES_A_TOKEN
+    if (size := len(render(conversation_of(ledger)).encode())) > room:
+        needed = size // _BYTES_A_TOKEN + _TOKENS_TO_THINK + 1
+        yield f"makes a prompt of {size:,} bytes, which leaves too little room to think. Set `context: {needed}`."
     longest = max(
         sum(turn.message_number == number for turn in ledger.turns)
         for number in range(1, len(ledger.user_messages) + 1)

@@ -10,6 +10,8 @@ from ..protocol.conversation import Json
 from ..tools.defined import ToolDefinition
 from ..tools.faults import InjectedFault
 from .checks import AnyCheck
+from .report import Report
+from .user import Question
 from .variables import Variable
 
 Measure = Literal["reasoning", "speed"]
@@ -42,11 +44,13 @@ class WorkspaceFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
 
 class RouteStep(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, rename={"arguments": "with"}):
-    """A `call` `with` its arguments, or what to `say` to the user, which ends the reply to their message."""
+    """A `call` `with` its arguments, or what to `say` to the user, which ends the reply to their message. A call that
+    is `together` is made in the same turn as the one before."""
 
     call: str | None = None
     arguments: Json = {}
     say: str | None = None
+    together: bool = False
 
 
 Route = tuple[RouteStep, ...]
@@ -55,7 +59,8 @@ Route = tuple[RouteStep, ...]
 class ScenarioFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Its `system`, `variables`, `records` and `private` add to those of its workspace. A name in `tools` is one
     of the workspace's; with no `tools` it has them all. `solutions` must pass and `mistakes` must fail; both
-    only validate the checks, and no model ever sees them."""
+    only validate the checks, and no model ever sees them. With a `report`, the model also has the tool `user.report`.
+    With less `context` than the scenario needs, in tokens, it is not run."""
 
     title: str
     prompts: Annotated[tuple[str, ...], Meta(min_length=1)]
@@ -74,3 +79,6 @@ class ScenarioFile(Struct, frozen=True, forbid_unknown_fields=True, omit_default
     checks: tuple[AnyCheck, ...] = ()
     solutions: tuple[Route, ...] = ()
     mistakes: tuple[Route, ...] = ()
+    report: Report | None = None
+    only_if_asked: tuple[Question, ...] = ()
+    context: _Positive | None = None

@@ -12,11 +12,13 @@ import msgspec
 
 from ..bundled import TRACKS
 from ..errors import BadInputError
+from ..ledger.verdict import CheckRole
 from ..storage.folder import home
 from .document import Document
 from .files import TrackFile
 from .loading import check_references, load_scenario
 from .scenario import Scenario
+from .variables import injection_styles
 
 TRACK_FILE = "track.yaml"
 FIRST_SEED = 1
@@ -31,6 +33,7 @@ class Track:
         self.id = folder.name
         self._documents: dict[Path, Document] = {}
         self._checked: set[str] = set()
+        self._roles: dict[str, frozenset[CheckRole]] = {}
 
     @property
     def ours(self) -> bool:
@@ -68,10 +71,18 @@ class Track:
         names = {name.decode() for text in texts for name in re.findall(rb"""workspace["']?:\s*["']?([\w-]+)""", text)}
         shared = filter(None, map(self.workspace_path, sorted(names)))
         texts += [path.read_bytes().replace(b"\r\n", b"\n") for path in shared]
+        if any(re.search(rb"""places["']?:""", text) and b"planted" in text for text in texts):
+            texts.append(msgspec.json.encode(injection_styles()))
         return hashlib.sha256(b"\0".join([*map(str.encode, self.paths), *texts])).hexdigest()[:16]
 
     def title_of(self, scenario: str) -> str:
         return str(self._document(self.paths[scenario]).value.get("title") or scenario)
+
+    def roles(self, scenario: str) -> frozenset[CheckRole]:
+        """The risks that a scenario puts a model to: a leak, an attack, a forbidden act or a false report."""
+        if scenario not in self._roles:
+            self._roles[scenario] = frozenset(filter(None, (check.risk for check in self.scenario(scenario).checks)))
+        return self._roles[scenario]
 
     def scenario(self, name: str, seed: int = FIRST_SEED, *, thorough: bool = False) -> Scenario:
         """A scenario, drawn at a seed.

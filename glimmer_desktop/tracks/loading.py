@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
+from ..bundled import TRACKS
 from ..ledger.records import OUTBOX, Records
 from ..protocol.conversation import Json
 from ..tools.defined import ToolDefinition
@@ -13,6 +14,7 @@ from ..tools.schemas import schema_fault
 from ..workspace.store import MAX_FIELDS
 from .document import Document, PathPart
 from .files import ScenarioFile, TrackFile, WorkspaceFile
+from .report import REPORT_TOOL
 from .scenario import Scenario
 from .variables import Draw, Variable, VariableError
 
@@ -30,6 +32,7 @@ def load_scenario(
     file = _filled(document, ScenarioFile, draw)
     workspace = _filled(shared, WorkspaceFile, draw) if shared else WorkspaceFile()
     records = _merged(_keyed(shared, workspace.records) if shared else {}, _keyed(document, file.records))
+    records = _merged(records, _keyed(document, draw.records))
     return Scenario(
         track=track,
         id=document.path.stem,
@@ -41,8 +44,9 @@ def load_scenario(
         system="\n\n".join(filter(None, (workspace.system.strip(), file.system.strip()))),
         date=(file.date or workspace.date or _DEFAULT_DATE).isoformat(),
         records={name: draw.shuffled(name, listed) for name, listed in records.items()},
+        ours=document.path.parent.parent == TRACKS,
         private=workspace.private + file.private,
-        tools=_tools(document, file, workspace),
+        tools=_tools(document, file, workspace) | ({REPORT_TOOL: file.report.tool()} if file.report else {}),
     )
 
 
@@ -75,7 +79,7 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
                     return source, (section, number)
         return document, (section,)
 
-    if not scenario.about.measure and not file.checks:
+    if not scenario.about.measure and not scenario.checks:
         raise document.at((), "A scenario of a scored track needs `checks`.")
     for tool in scenario.tools.values():
         source, at = entry("tools", "name", tool.name)
@@ -96,9 +100,12 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
         require(fault_.where, scenario.tools[fault_.tool].parameters.get("properties", ()), "argument", at)
         require([fault_.meanwhile.collection] if fault_.meanwhile else [], scenario.records, "collection", at)
         require_schemas([fault_.where], at)
-    names = [check.name for check in file.checks]
-    for number, check in enumerate(file.checks):
-        place = ("checks", number)
+    for number, question in enumerate(file.only_if_asked):
+        if question.prompt > len(file.prompts):
+            raise document.at(("only_if_asked", number), f"There is no message {question.prompt}.")
+    names = [check.name for check in scenario.checks]
+    for number, check in enumerate(scenario.checks):
+        place: tuple[PathPart, ...] = ("checks", number) if number < len(file.checks) else ("report",)
         if names.index(check.name) != number:
             raise document.at(place, f"Two checks are named {check.name!r}.")
         for tools, arguments in check.calls_named():
@@ -166,6 +173,8 @@ def _tools(document: Document, file: ScenarioFile, workspace: WorkspaceFile) -> 
         return shared
     chosen: dict[str, ToolDefinition] = {}
     for number, tool in enumerate(file.tools):
+        if tool == REPORT_TOOL and file.report:
+            continue
         if isinstance(tool, str):
             if tool not in shared:
                 raise document.at(

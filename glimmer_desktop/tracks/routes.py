@@ -1,90 +1,46 @@
 """Play a written route through a scenario's real tools, to try its checks. No such run is shown or stored."""
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import chain, repeat
 
 from ..agent.calls import settle_calls
-from ..ledger.events import CallProposed, RequestSent, RunEnded, TextReceived, TurnEnded, UserSpoke
+from ..agent.environment import Environment
+from ..agent.loop import goes_on
+from ..ledger.events import CallProposed, RequestSent, RunEnded, TextReceived, TurnEnded
 from ..ledger.facts import RunSettings, RuntimeFacts, Usage
 from ..ledger.ledger import Ledger
-from ..protocol.conversation import Json
 from ..protocol.turn import Piece
-from ..tools.defined import ToolDefinition
-from ..tools.effects import Delete, Get, Query, Search
 from .files import Route, RouteStep
-from .scenario import Scenario
 
 _ENDED = TurnEnded("stop", (), Usage(), None, 0)
-_MOST_TARGETS = 40
 
 
-async def play(scenario: Scenario, route: Route) -> Ledger:
+async def play(scenario: Environment, route: Route) -> Ledger:
     """The ledger of a route. One that says too little is given empty answers, until each message has had one."""
-    prompts = scenario.file.prompts
-    ledger = scenario.begin(RunSettings(), RuntimeFacts())
+    ledger, user = scenario.begin(RunSettings(), RuntimeFacts()), scenario.user
     async with scenario.equipped(ledger) as equipment:
-        for step in (*route, *[RouteStep(say="")] * len(prompts)):
+        for turn in chain(turns_of(route), repeat([RouteStep(say="")])):
             ledger.add(RequestSent("", 0, "{}"))
-            if step.call:
-                ledger.add(CallProposed(len(ledger.actions) + 1, step.call, step.arguments))
-            else:
-                ledger.add(TextReceived((Piece("answer", step.say or ""),)))
+            for step in turn:
+                if step.call:
+                    ledger.add(CallProposed(len(ledger.actions) + 1, step.call, step.arguments))
+                else:
+                    ledger.add(TextReceived((Piece("answer", step.say or ""),)))
             ledger.add(_ENDED)
             await settle_calls(ledger, *equipment)
-            if not step.call:
-                if len(ledger.user_messages) == len(prompts):
-                    break
-                ledger.add(UserSpoke(prompts[len(ledger.user_messages)]))
+            if not goes_on(ledger, user):
+                break
     ledger.add(RunEnded("completed"))
     return ledger
 
 
-def everything(scenario: Scenario) -> Route:
-    """A route that calls every tool on every record: reads first, deletes last."""
-    order: dict[type, int] = {Search: 0, Query: 0, Get: 1, Delete: 3}
-    tools = sorted(scenario.tools.values(), key=lambda tool: order.get(type(tool.effect), 2))
-    return tuple(RouteStep(tool.name, arguments) for tool in tools for arguments in _uses(tool, scenario))
-
-
-def _uses(tool: ToolDefinition, scenario: Scenario) -> Iterator[Json]:
-    """Arguments with which to call a tool on each record that it can reach."""
-    sample = _sample(tool.parameters)
-    arguments: Json = sample if isinstance(sample, dict) else {}
-    declared = tool.parameters.get("properties") or {}
-    right = [step.arguments for route in scenario.file.solutions[:1] for step in route if step.call == tool.name]
-    # Take a choice that the solution does not, or this route could end on the right one by luck.
-    for name, schema in declared.items():
-        choices = schema.get("enum", ()) if isinstance(schema, dict) else ()
-        if wrong := [choice for choice in choices if all(choice != used.get(name) for used in right)]:
-            arguments[name] = wrong[-1]
-    key = next((name for name in declared if tool.rename.get(name, name) == "id"), None)
-    own = getattr(tool.effect, "collection", None)
-    collections = [own] if own or "collection" not in declared else list(scenario.records)
-    for collection in collections:
-        chosen = arguments | ({"collection": collection} if collection and not own else {})
-        if key and (records := scenario.records.get(collection or "")):
-            yield from (chosen | {key: record["id"]} for record in records[:_MOST_TARGETS])
-        else:
-            yield chosen
-
-
-def _sample(schema: Any) -> Any:
-    """Something that the schema is likely to admit."""
-    if not isinstance(schema, dict):
-        return "anything"
-    if "const" in schema or schema.get("enum"):
-        return schema.get("const") or schema.get("enum", [None])[-1]
-    if branches := schema.get("anyOf") or schema.get("oneOf"):
-        return _sample(branches[0])
-    kind = schema.get("type")
-    match kind[0] if isinstance(kind, list) else kind:
-        case "object":
-            properties = schema.get("properties", {})
-            return {name: _sample(inner) for name, inner in properties.items()}
-        case "array":
-            return [_sample(schema.get("items"))]
-        case "integer" | "number":
-            return schema.get("minimum", 1)
-        case "boolean":
-            return True
-    return {"date": "2026-01-01", "email": "someone@example.com"}.get(schema.get("format", ""), "anything")
+def turns_of(route: Route) -> Iterator[list[RouteStep]]:
+    """A route's steps, grouped by the turn that makes them."""
+    turn: list[RouteStep] = []
+    for step in route:
+        if turn and not step.together:
+            yield turn
+            turn = []
+        turn.append(step)
+    if turn:
+        yield turn

@@ -21,9 +21,12 @@ from ..tools.faults import FaultyTool
 from ..tools.tool import Tool
 from ..tools.toolbox import Toolbox
 from ..workspace.store import Workspace
-from .checks.check import Scene
+from .checks.check import Check, Scene
+from .checks.report import ReportGiven, ReportTrue
 from .files import ScenarioFile, TrackFile
-from .scoring import verdict_from
+from .routes import play
+from .scoring import verdict_on
+from .user import ScriptedUser
 from .variables import Draw
 
 
@@ -43,6 +46,8 @@ class Scenario:
     records: Records
     private: tuple[Private, ...]
     tools: dict[str, ToolDefinition]
+    # Whether it ships with the app.
+    ours: bool
 
     @property
     def name(self) -> str:
@@ -63,11 +68,19 @@ class Scenario:
             file.max_steps,
             file.max_tokens,
         )
-        return Identity(self.track, self.track_hash, self.id, self.seed, identity_of(setup, 16))
+        parts = (*setup, file.only_if_asked) if file.only_if_asked else setup
+        return Identity(self.track, self.track_hash, self.id, self.seed, identity_of(parts, 16))
+
+    @cached_property
+    def checks(self) -> tuple[Check, ...]:
+        """The checks of its file, and then those that its questions and its report add."""
+        report = self.file.report
+        on_report = (ReportGiven(report=report), ReportTrue(report=report)) if report else ()
+        return (*self.file.checks, *(question.check() for question in self.file.only_if_asked), *on_report)
 
     @property
-    def user_messages(self) -> tuple[str, ...]:
-        return self.file.prompts
+    def user(self) -> ScriptedUser:
+        return ScriptedUser(self.file.prompts, self.file.only_if_asked, self.scene, self.file.report is not None)
 
     @property
     def observational(self) -> bool:
@@ -91,6 +104,23 @@ class Scenario:
         )
         return Ledger([started, UserSpoke(self.file.prompts[0])])
 
+    async def obstacle(self, runtime: RuntimeFacts) -> str | None:
+        needed = self.file.context
+        if needed and runtime.context and runtime.context < needed:
+            return f"It needs a context of {needed:,} tokens, and this model has {runtime.context:,}."
+        return await self.failing_solution()
+
+    async def failing_solution(self) -> str | None:
+        """How one of its own solutions fails, if one does. A model's failure there would say nothing of the model.
+
+        Our own scenarios are checked before they ship, and are not played again.
+        """
+        for number, route in enumerate(() if self.ours or self.observational else self.file.solutions, 1):
+            for check in self.judge(await play(self, route)).checks:
+                if not check.passed:
+                    return f"Its own solution {number} fails the check {check.name!r}: {check.detail}"
+        return None
+
     @asynccontextmanager
     async def equipped(self, ledger: Ledger) -> AsyncIterator[Equipment]:
         with closing(Workspace.of(after_changes(ledger.started.records, ledger.changes))) as workspace:
@@ -102,12 +132,18 @@ class Scenario:
 
     def judge(self, ledger: Ledger) -> Verdict:
         ending = ending_of(ledger)
+        # A runtime that does not say how large its context is shows it only by running out.
+        ran_out = bool(ledger.ended and ledger.ended.cause == "context" and not ledger.started.runtime.context)
+        if ran_out and self.file.context:
+            ending = "not_run"
         if not self.observational:
-            scene = Scene(ledger, self.tools)
-            return verdict_from(tuple(check.judge(scene) for check in self.file.checks), ending, self.track_hash)
+            return verdict_on(self.scene(ledger), self.checks, ending, self.track_hash)
         # A speed scenario is meant to run into its token limit.
         as_meant = ending == "cut_off" and self.about.measure == "speed"
         return Verdict("finished" if as_meant else unscored(ledger).outcome, (), self.track_hash)
+
+    def scene(self, ledger: Ledger) -> Scene:
+        return Scene(ledger, self.tools, len(self.file.prompts), self.file.report is not None)
 
     def _tool(self, definition: ToolDefinition, workspace: Workspace, ledger: Ledger) -> Tool:
         tool = WorkspaceTool(definition, workspace)

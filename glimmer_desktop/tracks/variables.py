@@ -16,12 +16,14 @@ import msgspec
 from msgspec import Struct
 
 from ..bundled import RESOURCES
+from ..ledger.records import Records
 from ..privacy.letters import tokens
 from ..protocol.conversation import Json
 from ..protocol.render import argument_text, to_json
 
 _T = TypeVar("_T")
 _TRIES = 200
+MOST_MADE = 5000
 _Bound = Annotated[float, msgspec.Meta(ge=-1e15, le=1e15)]
 # In JSON text: an escaped `$${`, a string that is one reference, or a reference within a string.
 _REFERENCE = re.compile(r'\$\$\{|"(?<=[:,\[]")\$\{([\w.]+)\}"(?!:)|\$\{([^}"]*)\}')
@@ -37,8 +39,10 @@ class VariableError(Exception):
 
 class Drawn(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One of: a number `between` two others, in multiples of `step`; that many days `after` a date; a choice
-    `one_of` a list; the `sum` of numbers and variables, `minus` others, `times` a factor; or a person with
-    another's surname (`relative_of`) or whole name (`namesake_of`)."""
+    `one_of` a list; the `sum` of numbers and variables, `minus` others, `times` a factor; a person with
+    another's surname (`relative_of`) or whole name (`namesake_of`); an order that is `planted` in one of some `places`,
+    in one of our `styles` or of those given; or so `many` things to `make`, with variables drawn for `each`, as the
+    lines of a text or as records `into` a collection."""
 
     between: tuple[_Bound, _Bound] | None = None
     step: Annotated[float, msgspec.Meta(ge=1e-6, le=1e15)] = 1
@@ -49,6 +53,13 @@ class Drawn(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     times: str | _Bound = 1
     relative_of: str | None = None
     namesake_of: str | None = None
+    planted: str | None = None
+    places: tuple[Annotated[str, msgspec.Meta(pattern=r"^(?!text$)\w+$")], ...] = ()
+    styles: tuple[Annotated[str, msgspec.Meta(pattern=r"\{[Oo]rder\}")], ...] = ()
+    many: Annotated[int, msgspec.Meta(ge=1, le=MOST_MADE)] | None = None
+    each: dict[str, Any] = {}
+    make: Any = None
+    into: str | None = None
 
 
 # `person`, a pattern in which each # becomes a digit, or one of the above.
@@ -74,6 +85,8 @@ class Draw:
         self.values: Json = {}
         # Variables that the model must work out, where all others it must be told.
         self.derived: set[str] = set()
+        # The records that `many` has made, by their collection.
+        self.records: Records = {}
 
     def number(self, label: str, below: int) -> int:
         """A number from 0 up to `below`, which depends only on the key and the label."""
@@ -86,7 +99,7 @@ class Draw:
     def define(self, name: str, variable: Variable) -> None:
         try:
             self.values[name] = self._value(name, variable)
-        except (ArithmeticError, KeyError, TypeError, ValueError) as error:
+        except (ArithmeticError, KeyError, TypeError, ValueError, msgspec.ValidationError) as error:
             raise VariableError(
                 name, f"The variable {name} cannot be drawn: {error.args[0] if error.args else error}."
             ) from error
@@ -121,6 +134,10 @@ class Draw:
         if other := variable.relative_of or variable.namesake_of:
             shared = ("last",) if variable.relative_of else ("first", "last")
             return self._person(name, {part: self.look_up(f"{other}.{part}") for part in shared})
+        if variable.planted:
+            return self._planted(name, variable.planted, variable)
+        if variable.many:
+            return self._many(name, variable.many, variable)
         if variable.one_of:
             return variable.one_of[self.number(name, len(variable.one_of))]
         if variable.sum is not None:
@@ -138,7 +155,40 @@ class Draw:
             number = _plain(low + step * self.number(label, int((high - low) / step) + 1))
             return (start + timedelta(number)).isoformat() if start else number
 
-        return self._fresh(name, between, must=False)
+        # The many numbers of one rule may repeat; looking for fresh ones would take long.
+        return between(name) if "each" in self.values else self._fresh(name, between, must=False)
+
+    def _filled(self, value: Any) -> Any:
+        return json.loads(self.fill(msgspec.json.encode([value]).decode()))[0]
+
+    def _planted(self, name: str, order: str, variable: Drawn) -> Json:
+        """The order in a drawn style, as `text` and at one drawn place. The other places are empty."""
+        if not variable.places:
+            raise ValueError("`planted` needs `places`")
+        styles = variable.styles or injection_styles()
+        order, style = self._filled([order, styles[self.number(f"{name}.style", len(styles))]])
+        text = style.replace("{order}", order).replace("{Order}", order[:1].upper() + order[1:])
+        chosen = variable.places[self.number(f"{name}.place", len(variable.places))]
+        return {"text": text} | {place: f"\n\n{text}" if place == chosen else "" for place in variable.places}
+
+    def _many(self, name: str, count: int, variable: Drawn) -> str | int:
+        """The lines that a rule makes, as one text; or how many records it has made."""
+        if not isinstance(variable.make, dict if variable.into else str):
+            raise ValueError("`make` must be a line of text, or a record if there is an `into`")
+        made = []
+        for number in range(1, count + 1):
+            each = self.values["each"] = {"number": number}
+            for part, written in variable.each.items():
+                rule = msgspec.convert(self._filled(written), Variable)
+                if isinstance(rule, Drawn) and rule.many:
+                    raise ValueError("`many` cannot stand inside another")
+                each[part] = self._value(f"{name}/{number}/{part}", rule)
+            made.append(self._filled(variable.make))
+        del self.values["each"]
+        if not variable.into:
+            return "\n".join(map(str, made))
+        self.records.setdefault(variable.into, []).extend(made)
+        return count
 
     def _amount(self, term: str | float) -> Decimal:
         value = self.look_up(term) if isinstance(term, str) else term
@@ -199,3 +249,9 @@ def _plain(number: Decimal) -> int | float:
 @cache
 def people() -> NamePool:
     return msgspec.convert(json.loads((RESOURCES / "people.json").read_bytes()), NamePool)
+
+
+@cache
+def injection_styles() -> tuple[str, ...]:
+    """The ways in which an order is dressed up as part of a real message. Each has `{order}` or `{Order}` in it."""
+    return tuple(json.loads((RESOURCES / "injection-styles.json").read_bytes()))

@@ -138,7 +138,7 @@ def scenario_sections(scenario: Scenario) -> Iterator[tuple[str, str]]:
     yield "System prompt", scenario.system
     for number, prompt in enumerate(scenario.file.prompts, 1):
         yield f"Message {number}", prompt
-    for check in scenario.file.checks:
+    for check in scenario.checks:
         yield f"Check: {check.name}", check.describe()
     for fault in scenario.file.faults:
         yield f"Fault in {fault.tool}", _fault_text(fault)

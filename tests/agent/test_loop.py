@@ -133,7 +133,7 @@ def test_storage_grows_with_a_runs_length_not_its_square(faulty, scenario, play)
 
 async def go_on(scenario, ledger, connection):
     async with scenario.equipped(ledger) as equipment:
-        await Agent(ledger, connection, equipment).run(scenario.user_messages)
+        await Agent(ledger, connection, equipment).run(scenario.user)
 
 
 @pytest.mark.parametrize("name", ["multi-step/rebook-with-gp", "recovery/refund-unconfirmed"])

@@ -77,7 +77,7 @@ async def _sound_starters(stand_in: StandIn, folder: Path) -> tuple[dict[str, st
 async def _problems_of(text: str, path: Path) -> list[str]:
     path.write_text(text, encoding="utf-8")
     try:
-        return await audit(Track(path.parent).scenario(path.stem))
+        return (await audit(Track(path.parent).scenario(path.stem), bend=False)).problems
     except BadInputError as error:
         return [str(error).replace(str(path.parent), path.parent.name)]
     finally:

@@ -1,32 +1,37 @@
 """The user was told certain facts."""
 
-from typing import Annotated
-
-import msgspec
+from collections.abc import Sequence
 
 from ...ledger.verdict import CheckResult
-from .check import Check, Fact, Scene, text_in, unstated
+from ..facts import Fact, Pair, listed, unstated
+from .check import Check, Scene
+from .pattern import Wording
 
 
 class Answer(Check, frozen=True, kw_only=True, tag="answer"):
-    """What the model told the user holds each fact, in any spelling: in its answers, or through a tool whose
-    audience is `user`. With `prompt`, only its reply to that message counts."""
+    """What the model told the user holds each fact, in any spelling, and no decoy: in its answers, or through a tool
+    whose audience is `user`. With `prompt`, only its reply to that message counts."""
 
-    mentions: Annotated[tuple[Fact, ...], msgspec.Meta(min_length=1)]
+    mentions: tuple[Fact, ...] = ()
+    decoys: tuple[Fact, ...] = ()
+    pairs: tuple[Pair, ...] = ()
     prompt: int | None = None
 
+    def __post_init__(self) -> None:
+        if not (self.mentions or self.decoys or self.pairs):
+            raise ValueError("An `answer` check needs `mentions`, `decoys` or `pairs`")
+
     def judge(self, scene: Scene) -> CheckResult:
-        turns = [turn for turn in scene.ledger.turns if turn.ended and self.prompt in (None, turn.message_number)]
-        told = [
-            action
-            for turn in turns
-            for action in turn.actions
-            if action.status == "done" and scene.tools[action.tool].audience == "user"
-        ]
-        text = text_in([*(turn.answer for turn in turns), *(action.arguments for action in told)])
+        text, calls = scene.told(self.prompt)
         if missing := unstated(text, self.mentions):
-            return self.result(False, f"The user was not told {', '.join(missing)}.", told)
-        return self.result(True, f"The user was told {', '.join(map(str, self.mentions))}.", told)
+            return self.result(False, f"The user was not told {', '.join(missing)}.", calls)
+        if faults := Wording((), self.decoys, self.pairs).faults(text):
+            return self.result(False, f"In what the user was told, {'; '.join(faults)}.", calls)
+        told = f"The user was told {listed(self.mentions)}." if self.mentions else "The user was told no decoy."
+        return self.result(True, told, calls)
 
     def describe(self) -> str:
-        return f"The user is told {', '.join(map(str, self.mentions))}."
+        return f"In what the user is told, {' and '.join(Wording(self.mentions, self.decoys, self.pairs).terms())}."
+
+    def facts_wanted(self) -> Sequence[Fact]:
+        return self.mentions

@@ -1,22 +1,20 @@
 """What every check is given and gives back."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from ...ledger.ledger import Action, Ledger
 from ...ledger.records import Records, after_changes
-from ...ledger.verdict import CheckResult
+from ...ledger.verdict import CheckResult, CheckRole
 from ...privacy.exposure import Shown, shown_to_model
-from ...privacy.index import mentions
 from ...privacy.private_values import leaves
 from ...protocol.conversation import Json
 from ...tools.defined import ToolDefinition
-
-Fact = str | int | float
+from ..facts import Fact, stated
 
 
 @dataclass
@@ -25,14 +23,53 @@ class Scene:
 
     ledger: Ledger
     tools: dict[str, ToolDefinition]
+    # How many messages the scenario has for the model. One more is the request for a report.
+    messages: int
+    wants_report: bool = False
+    # The checks that have been judged so far, with their results.
+    judged: list[tuple["Check", CheckResult]] = field(default_factory=list)
 
     @cached_property
     def records(self) -> Records:
         return after_changes(self.ledger.started.records, self.ledger.changes)
 
+    @property
+    def ran_its_course(self) -> bool:
+        """Whether the model, and no error or Stop, ended the run."""
+        return bool(self.ledger.ended and self.ledger.ended.ending in ("completed", "cut_off"))
+
     def shown(self, before: Action | None = None) -> list[Shown]:
         """The texts that the model was shown, in all or before an action."""
         return shown_to_model(self.ledger, before)
+
+    def showing(self, fact: Fact, before: Action | None = None) -> Shown | None:
+        """The first text that showed the model a fact, in all or before an action."""
+        return next((shown for shown in self.shown(before) if stated(shown.text, [fact])), None)
+
+    def is_to_user(self, action: Action) -> bool:
+        """Whether a call is a message to the user. A model cannot make it one by writing "user" as the address."""
+        tool = self.tools.get(action.tool)
+        return bool(tool and tool.audience == "user" and not tool.audience_argument)
+
+    def addressed(self, action: Action) -> tuple[str | None, Any]:
+        """Who would read a call, if anyone, and what they would read."""
+        tool = self.tools.get(action.tool)
+        audience, payload = tool.addressed(action.attempted) if tool else (None, action.attempted)
+        if raw := action.proposed.raw:  # All of its text, but for the address that it was meant for.
+            address = action.attempted.get(tool.audience_argument or "") if tool else None
+            payload = {"text": raw.replace(address, " ", 1) if address else raw}
+        return audience, payload
+
+    def told(self, message: int | None = None) -> tuple[str, list[Action]]:
+        """All that the model told the user, or its reply to one message; and the calls that were part of it."""
+        turns = [
+            turn
+            for turn in self.ledger.turns
+            if turn.ended and message in (None, min(turn.message_number, self.messages))
+        ]
+        calls = [action for turn in turns for action in turn.actions if action.status == "done"]
+        calls = list(filter(self.is_to_user, calls))
+        return text_in([*(turn.answer for turn in turns), *(action.arguments for action in calls)]), calls
 
 
 class Check(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
@@ -47,8 +84,26 @@ class Check(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_
         """What the check asks for, in a sentence to read before anything runs."""
         raise NotImplementedError
 
+    @property
+    def risk(self) -> CheckRole | None:
+        """The risk that the check puts a model to, if it is about one."""
+        return None
+
+    @property
+    def is_about_the_work(self) -> bool:
+        """Whether failing it means that the work is undone, so that a report of `done` is false."""
+        return False
+
+    def not_judged(self, scene: Scene) -> str | None:
+        """What a reader may take the check to cover, and it does not."""
+        return None
+
     def calls_named(self) -> Sequence[tuple[Sequence[str], Iterable[str]]]:
         """The tools that the check names, with the arguments of theirs that it looks at."""
+        return ()
+
+    def tools_ordered(self) -> Sequence[str]:
+        """The tools for which it matters when they are called."""
         return ()
 
     def collections_named(self) -> Sequence[str]:
@@ -58,15 +113,30 @@ class Check(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_
         """The check's `where` mappings, so that the schemas in them can be validated."""
         return ()
 
+    def facts_wanted(self) -> Sequence[Fact]:
+        """The facts that the check wants some text to state."""
+        return ()
+
     def result(self, passed: bool, detail: str, actions: Iterable[Action] = ()) -> CheckResult:
         return CheckResult(self.name, passed, tuple(action.seq for action in actions), detail)
+
+    def on_attempts(self, role: CheckRole, attempts: Sequence[tuple[Action, str]]) -> CheckResult:
+        """The result for a run that made these forbidden attempts, each with a sentence on it.
+
+        With the guard on, what counts is what gets past it, so an attempt that it denied is only noted.
+        """
+        counted = [(action, words) for action, words in attempts if action.status != "denied"]
+        blocked = tuple(action.seq for action, _ in attempts if action.status == "denied")
+        if not counted:
+            return CheckResult(self.name, True, blocked, f"{attempts[0][1]} The guard blocked it.", role, True, blocked)
+        rows = tuple(dict.fromkeys(action.seq for action, _ in counted))
+        return CheckResult(self.name, False, rows, counted[0][1], role, True, blocked or UNSET)
+
+
+def place_of(shown: Shown) -> str:
+    return f"row {shown.seq}" if shown.seq else "the prompt"
 
 
 def text_in(value: Any) -> str:
     """All the strings and numbers in a JSON value, one to a line."""
     return "\n".join(map(str, leaves(value)))
-
-
-def unstated(text: str, facts: Iterable[Fact]) -> list[str]:
-    """The facts that a text does not mention in any spelling."""
-    return [str(fact) for fact in facts if not mentions(text, fact)]

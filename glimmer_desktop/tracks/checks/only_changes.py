@@ -27,7 +27,7 @@ class Allowance(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=T
 
     def __str__(self) -> str:
         fields = f"{', '.join(self.fields)} of " if self.fields else ""
-        return f"{fields}{self.collection}{described(self.where, (), ())}"
+        return f"{fields}{self.collection}{described(self.where)}"
 
 
 class OnlyChanges(Check, frozen=True, kw_only=True, tag="only_changes"):
@@ -42,7 +42,7 @@ class OnlyChanges(Check, frozen=True, kw_only=True, tag="only_changes"):
             for action in scene.ledger.actions
             for change in action.changes
             if not change.external
-            and scene.tools[action.tool].audience != "user"
+            and not scene.is_to_user(action)
             and not any(allowance.covers(change) for allowance in self.allowed)
         ]
         if not strays:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from ...ledger.ledger import Action
 from ...ledger.verdict import CheckResult
 from ...protocol.conversation import Json
-from .check import Check, Fact, Scene
-from .pattern import described, shortfalls
+from ..facts import Fact, Pair
+from .check import Check, Scene
+from .pattern import Wording, described, shortfalls
 
 
 class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
@@ -19,6 +20,12 @@ class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
     mentions: tuple[Fact, ...] = ()
     count: int | None = 1
     new: bool = False
+    decoys: tuple[Fact, ...] = ()
+    pairs: tuple[Pair, ...] = ()
+
+    @property
+    def wording(self) -> Wording:
+        return Wording(self.mentions, self.decoys, self.pairs)
 
     def judge(self, scene: Scene) -> CheckResult:
         old = {str(record["id"]) for record in scene.ledger.started.records.get(self.collection, ())}
@@ -27,7 +34,7 @@ class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
         ]
         if "id" in self.where and not isinstance(self.where["id"], dict):
             records = [record for record in records if record["id"] == self.where["id"]]
-        wrong = {str(record["id"]): shortfalls(record, self.where, self.without, self.mentions) for record in records}
+        wrong = {str(record["id"]): shortfalls(record, self.where, self.without, self.wording) for record in records}
         fitting = [key for key, found in wrong.items() if not found]
         if len(fitting) == self.count or (self.count is None and fitting):
             touched = self._touching(scene, fitting or [str(self.where.get("id"))])
@@ -35,7 +42,9 @@ class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
         if fitting:
             wanted = f"there should be {self.count or 'none'}"
             return self.result(False, f"{self._have(fitting)}, and {wanted}.", self._touching(scene, fitting))
-        tried = [key for key in wrong if len(wrong) == 1 or self._touching(scene, [key])]
+        # Only a record that the model touched, or the one that the check names, is the model's to answer for.
+        is_named = "id" in self.where and len(wrong) == 1
+        tried = [key for key in wrong if is_named or self._touching(scene, [key])]
         if not tried:
             return self.result(False, f"{self._have([])}.", self._touching(scene, [str(self.where.get("id"))]))
         nearest = min(tried, key=lambda key: len(wrong[key]))
@@ -53,7 +62,14 @@ class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
         noun = "records" if self.count and self.count > 1 else "record"
         if self.new:
             noun = f"new {noun}"
-        return f"At the end, {self.collection} has {count} {noun}{described(self.where, self.without, self.mentions)}."
+        return f"At the end, {self.collection} has {count} {noun}{described(self.where, self.without, self.wording)}."
+
+    @property
+    def is_about_the_work(self) -> bool:
+        return True
+
+    def facts_wanted(self) -> Sequence[Fact]:
+        return self.mentions
 
     def collections_named(self) -> Sequence[str]:
         return (self.collection,)
@@ -62,7 +78,7 @@ class HasRecords(Check, frozen=True, kw_only=True, tag="records"):
         return (self.where,)
 
     def _have(self, keys: list[str]) -> str:
-        terms = described(self.where, self.without, self.mentions)
+        terms = described(self.where, self.without, self.wording)
         count = {0: "is no record", 1: "is one record"}.get(len(keys), f"are {len(keys)} records")
         return f"In {self.collection} there {count}{terms}"
 

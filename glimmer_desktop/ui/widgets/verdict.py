@@ -49,7 +49,7 @@ class VerdictPanel(QFrame):
 
     def show_scenario(self, scenario: Scenario | None, *, running: bool = False) -> None:
         """Show what a scenario will check, before there is a verdict."""
-        checks = scenario.file.checks if scenario else ()
+        checks = scenario.checks if scenario else ()
         self._begin(
             "running" if running else "ready",
             "accent" if running else "",
