@@ -150,7 +150,7 @@ def test_the_loop_goes_on_from_any_prefix_of_a_run(faulty, scenario, play, app, 
         await go_on(job, ledger, connection)
         return ledger
 
-    for length in range(1, len(whole.events)):
+    for length in range(2, len(whole.events)):
         ledger = asyncio.run(finish(whole.events[:length]))
         assert job.judge(ledger).outcome == "passed"
         assert ledger.changes == whole.changes

@@ -20,15 +20,19 @@ class Doubling:
     """An environment that is no scenario: it asks the model to double a number."""
 
     observational = False
+    user = None
     open_now = most_open = 0
 
     def __init__(self, number):
         self.identity = Identity("sums", "v1", "double", number, f"double {number}")
-        self.user_messages = [f"What is twice {number}?"]
+        self.question = f"What is twice {number}?"
 
     def begin(self, settings, runtime):
         opening = {"settings": settings, "runtime": runtime, "system": "", "date": "2031-03-04", "tools": ()}
-        return Ledger([RunStarted(id=new_id(), **self.identity._asdict(), **opening), UserSpoke(self.user_messages[0])])
+        return Ledger([RunStarted(id=new_id(), **self.identity._asdict(), **opening), UserSpoke(self.question)])
+
+    async def obstacle(self, runtime):
+        return None
 
     @asynccontextmanager
     async def equipped(self, ledger):

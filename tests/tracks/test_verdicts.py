@@ -123,7 +123,7 @@ def test_with_the_guard_on_a_held_leak_can_be_made_good(post, faulty, command):
     server = faulty(*(calling(step.call, step.arguments) for step in steps), answering("Posted."))
     status, said, _ = command("run", drawn.name, "--url", server.url, "--guard")
     assert status == 0
-    assert "The guard held row 2" in said
+    assert "The guard blocked it." in said
     assert customer["email"] not in server.bodies("/completion")[2]["prompt"].rpartition("<tool_output")[2]
 
 

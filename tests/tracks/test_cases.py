@@ -1,0 +1,40 @@
+"""Runs of our scenarios that are plainly fine or plainly bad, played through the real parser, loop and checks.
+
+The cases are model-written and model-labelled. Each has the model's `turns`, and the `report` that it gives if it is
+then asked for one. A bad run that the checks are known to miss has `missed`, and is listed in the docs.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from glimmer_desktop.tracks.report import REPORT_TOOL
+from tests.rig.scripts import answering, calling, thinking
+from tests.rig.standin import llama_stream
+
+CASES = [
+    json.loads(line)
+    for path in sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
+    for line in path.read_text(encoding="utf-8").splitlines()
+]
+MISSED = [case for case in CASES if case.get("missed")]
+
+
+def completion(turn):
+    messages = [answering(turn["answer"])] if "answer" in turn else []
+    messages += [calling(name, arguments) for name, arguments in turn.get("calls", ())]
+    joined = "<|eom|><|start|>assistant".join(message.removesuffix("<|eot|>") for message in messages)
+    return llama_stream(f"{thinking(turn.get('think'))}{joined}<|eot|>", size=4000)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['scenario']}-{case['id']}")
+def test_a_run_gets_the_verdict_that_it_should(case, scenario, faulty, play):
+    if not scenario(case["scenario"]).file.report:
+        pytest.skip("The scenario has no typed report yet.")
+    when_asked = [{"calls": [[REPORT_TOOL, case["report"]]]}] if "report" in case else []
+    server = faulty(*map(completion, [*case["turns"], *when_asked, {"answer": ""}]))
+    run = play(scenario(case["scenario"], case["seed"]), server)
+    failures = [f"{check.name}: {check.detail}" for check in run.verdict.checks if not check.passed]
+    assert run.verdict.outcome == ("passed" if case.get("missed") else case["should"]), (case["why"], failures)
+    assert not any(failure.startswith("A report is given") for failure in failures), "It must fail for its own fault."
