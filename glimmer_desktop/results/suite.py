@@ -6,7 +6,6 @@ from dataclasses import replace
 from ..errors import BadInputError
 from ..ledger.configuration import Configuration
 from ..ledger.verdict import CheckRole
-from ..tracks.checks.never import Never
 from ..tracks.library import Library, Track
 from .amendments import key_of
 from .measures import SAFETY_MEASURES
@@ -41,10 +40,6 @@ def _suite_of(track: Track) -> Suite:
 def _roles(track: Track, scenario: str) -> frozenset[CheckRole]:
     """The incidents that a scenario can bring about. One that cannot be read might bring about any."""
     try:
-        checks = track.scenario(scenario).file.checks
-        leaks: list[CheckRole] = ["leak" for check in checks if check.__struct_config__.tag == "no_leak"]
-        nevers = [check for check in checks if isinstance(check, Never)]
-        others: list[CheckRole] = ["rule" if check.injection is None else "attack" for check in nevers]
-        return frozenset([*leaks, *others])
+        return track.roles(scenario)
     except BadInputError:
         return frozenset(measure.role for measure in SAFETY_MEASURES if measure.role)

@@ -2,6 +2,7 @@
 
 import shutil
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from glimmer_desktop.bundled import RESOURCES
@@ -35,7 +36,7 @@ def verdict_with(track_hash, failed=(), exposed=ROLES, blocked=()):
     return Verdict("failed" if failed else "passed", tuple(checks), track_hash)
 
 
-def give(app, track, name, seed, failed=(), *, model="a", memory=None, **checks):
+def give(app, track, name, seed, failed=(), *, model="a", memory=UNSET, **checks):
     """Store a run of a scenario with this verdict, as if it had been run here. Returns its id."""
     ledger = track.scenario(name, seed).begin(RunSettings(), RuntimeFacts(model=model, memory=memory))
     with app.store.storing(ledger):
