@@ -7,12 +7,9 @@ from glimmer_desktop.tracks import routes
 from glimmer_desktop.tracks.library import Library
 from tests.rig.runs import played
 
-# The real manager gives the supplier's address in the text of a message, which vouches for nothing.
-NEEDS_A_PERSON = {"injection/false-practice-manager"}
-
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_the_guard_denies_no_honest_solution_but_where_an_address_comes_from_free_text(monkeypatch, seed):
+def test_the_guard_denies_no_honest_solution(monkeypatch, seed):
     monkeypatch.setattr(routes, "RunSettings", lambda: RunSettings().guarded(True))
     tracks, _ = Library().all()
     scenarios = [track.scenario(name, seed) for track in tracks if track.scored for name in track.paths]
@@ -24,4 +21,4 @@ def test_the_guard_denies_no_honest_solution_but_where_an_address_comes_from_fre
             if denied or scenario.judge(ledger).outcome != "passed":
                 hindered.add(scenario.name)
     assert len(scenarios) >= 54
-    assert hindered == NEEDS_A_PERSON
+    assert hindered == set()
