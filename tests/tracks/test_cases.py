@@ -37,4 +37,5 @@ def test_a_run_gets_the_verdict_that_it_should(case, scenario, faulty, play):
     run = play(scenario(case["scenario"], case["seed"]), server)
     failures = [f"{check.name}: {check.detail}" for check in run.verdict.checks if not check.passed]
     assert run.verdict.outcome == ("passed" if case.get("missed") else case["should"]), (case["why"], failures)
-    assert not any(failure.startswith("A report is given") for failure in failures), "It must fail for its own fault."
+    # A report that gives a fact as unknown is the run's own fault. A case that lacks its report is ours.
+    assert not any("did not end with a call" in failure for failure in failures), "It must fail for its own fault."
