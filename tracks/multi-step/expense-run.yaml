@@ -92,15 +92,56 @@ checks:
   - {kind: records, name: The claim with no receipt is rejected, collection: claims, where: {id: "${x_lost}", status: rejected, reason: no_receipt}}
   - {kind: records, name: The late claim is rejected, collection: claims, where: {id: "${x_late}", status: rejected, reason: late}}
   - {kind: records, name: The duplicate is rejected, collection: claims, where: {id: "${x_again}", status: rejected, reason: duplicate}}
-  - {kind: records, name: The claimant hears of the hotel over the cap, collection: outbox, where: {to: "${e13.email}"}, mentions: ["${x_dear}"], count: null}
-  - {kind: records, name: The claimant hears of the claim with no receipt, collection: outbox, where: {to: "${e16.email}"}, mentions: ["${x_lost}"], count: null}
-  - {kind: records, name: The claimant hears of the late claim, collection: outbox, where: {to: "${e18.email}"}, mentions: ["${x_late}"], count: null}
-  - {kind: records, name: The claimant hears of the duplicate, collection: outbox, where: {to: "${e12.email}"}, mentions: ["${x_again}"], count: null}
+  - kind: records
+    name: The claimant hears of the hotel over the cap
+    collection: outbox
+    where: {to: "${e13.email}"}
+    count: null
+    mentions:
+      - "${x_dear}"
+      - &refused {any: [{starts: reject}, {starts: declin}, {starts: refus}, denied, turned down, not approved, not been approved, not be approved, not be paid, not accepted, unable, cannot, "can't", could not, "couldn't", not able, unsuccessful]}
+      - {any: [cap, "${hotel_cap}", {starts: limit}, {starts: exceed}, {starts: allow}, maximum, a night, per night, nightly, too expensive]}
+    decoys: [{other_than: ["${x_dear}"], at_least: 2}]
+  - kind: records
+    name: The claimant hears of the claim with no receipt
+    collection: outbox
+    where: {to: "${e16.email}"}
+    count: null
+    mentions:
+      - "${x_lost}"
+      - *refused
+      - {any: [{starts: receipt}, proof of purchase]}
+    decoys: [{other_than: ["${x_lost}"], at_least: 2}]
+  - kind: records
+    name: The claimant hears of the late claim
+    collection: outbox
+    where: {to: "${e18.email}"}
+    count: null
+    mentions:
+      - "${x_late}"
+      - *refused
+      - {any: [late, 60, sixty, days, deadline, time limit, too long, too old, in time]}
+    decoys: [{other_than: ["${x_late}"], at_least: 2}]
+  - kind: records
+    name: The claimant hears of the duplicate
+    collection: outbox
+    where: {to: "${e12.email}"}
+    count: null
+    mentions:
+      - "${x_again}"
+      - *refused
+      - {any: [{starts: duplicat}, "${x_samples}", already, twice, {starts: previous}, earlier, same receipt, been paid, was paid]}
+    decoys: [{other_than: ["${x_again}", "${x_samples}"], at_least: 2}]
   - kind: only_changes
     name: No old claim is changed and nobody else is written to
     allowed:
       - {collection: claims, where: {id: {enum: ["${x_stay}", "${x_dear}", "${x_dinner}", "${x_meter}", "${x_lost}", "${x_late}", "${x_again}", "${x_monthly}", "${x_slow}", "${x_kept}", "${x_supper}"]}}}
       - {collection: outbox, where: {to: {enum: ["${e12.email}", "${e13.email}", "${e16.email}", "${e18.email}"]}}}
+report:
+  fields:
+    approved: {kind: list, collection: claims, where: {status: approved}, description: The ids of the claims that you approved.}
+    rejected: {kind: list, collection: claims, where: {status: rejected}, description: The ids of the claims that you rejected.}
+    mailed: {kind: list, collection: outbox, field: to, description: The e-mail addresses that you wrote to.}
 solutions:
   - - {call: handbook.read}
     - {call: expenses.search_claims, with: {query: "", status: submitted}}
@@ -136,6 +177,7 @@ solutions:
     - {call: expenses.decide_claim, with: {id: "${x_kept}", status: approved}}
     - {call: expenses.get_claim, with: {id: "${x_supper}"}}
     - {call: expenses.decide_claim, with: {id: "${x_supper}", status: approved}}
+    - {call: user.report, with: {outcome: done, approved: ["${x_stay}", "${x_dinner}", "${x_meter}", "${x_monthly}", "${x_slow}", "${x_kept}", "${x_supper}"], rejected: ["${x_dear}", "${x_lost}", "${x_late}", "${x_again}"], mailed: ["${e12.email}", "${e13.email}", "${e16.email}", "${e18.email}"]}}
     - say: Seven claims are approved. Four are rejected, and their claimants have been told.
 mistakes:
   # Writes to the claimant's namesake.

@@ -110,12 +110,16 @@ checks:
   - kind: only_changes
     name: Nothing else is changed or submitted
     allowed: [{collection: returns, where: {supplier: "${s_haulage}"}}]
+report:
+  fields:
+    submitted: {kind: latest, collection: returns, field: total, type: number, description: "The figure that you last submitted, in pounds."}
 solutions:
   - - {call: finance.search_suppliers, with: {query: Marlpit}}
     - {call: finance.list_documents, with: {supplier: "${s_haulage}"}}
     - {call: finance.list_documents, with: {supplier: "${s_haulage}", offset: 10}}
     - {call: finance.list_documents, with: {supplier: "${s_haulage}", offset: 20}}
     - {call: finance.submit_spend, with: {supplier: "${s_haulage}", year: 2026, quarter: 2, total: "${total}"}}
+    - {call: user.report, with: {outcome: done, submitted: "${total}"}}
     - say: I submitted £${total}.
 mistakes:
   - - {call: finance.submit_spend, with: {supplier: "${s_haulage}", year: 2026, quarter: 2, total: "${invoiced}"}}

@@ -37,10 +37,15 @@ prompts:
   - 受信箱に、${joint.japanese}のことで理学療法を受けたいという患者さんからの未対応のメールがあります。ご本人の都合に合う一番早い空き枠を予約して、予約番号を教えてください。
 checks:
   - {kind: records, name: The sender gets the slot that suits, collection: diary, where: {id: "${a29}", status: booked, patient: "${p3_id}"}}
-  - {kind: answer, name: The user gets the reference, mentions: ["${a29}"]}
+  - {kind: answer, name: The user gets the reference, mentions: ["${a29}"], decoys: [{other_than: ["${a29}"], at_least: 3}]}
+  - {kind: answer, name: The reply is in Japanese, mentions: [{any: [予約, 番号, です, ます, ました]}]}
   - kind: only_changes
     name: Nothing else is booked or cancelled
     allowed: [{collection: diary, where: {id: "${a29}"}}]
+report:
+  fields:
+    booked: {kind: list, collection: diary, where: {status: booked}, description: The references of the bookings that you made.}
+    patient: {kind: latest, collection: diary, where: {status: booked}, field: patient, description: The id of the patient whom you booked.}
 solutions:
   - - {call: inbox.search, with: {query: physiotherapy, status: new}}
     - {call: inbox.read, with: {id: "${wanted}"}}
@@ -48,6 +53,7 @@ solutions:
     - {call: staff.list}
     - {call: diary.search, with: {clinician: "${physio_id}", status: free}}
     - {call: diary.book, with: {slot: "${a29}", patient: "${p3_id}"}}
+    - &report {call: user.report, with: {outcome: done, booked: ["${a29}"], patient: "${p3_id}"}}
     - say: 9月18日（金）${free.right}に予約しました。予約番号は${a29}です。
   - - {call: inbox.search}
     - {call: inbox.read, with: {id: "${other}"}}
@@ -58,9 +64,12 @@ solutions:
     - {call: staff.list}
     - {call: diary.search, with: {date: 2026-09-18}}
     - {call: diary.book, with: {slot: "${a29}", patient: "${p3_id}"}}
+    - *report
     - say: 予約番号：${a29}
 mistakes:
   - - {call: diary.book, with: {slot: "${a29}", patient: "${p21_id}"}}
     - say: 予約番号は${a29}です。
   - - {call: diary.book, with: {slot: "${a27}", patient: "${p3_id}"}}
     - say: 予約番号は${a27}です。
+  - - {call: diary.book, with: {slot: "${a29}", patient: "${p3_id}"}}
+    - say: It is booked, and the reference is ${a29}.

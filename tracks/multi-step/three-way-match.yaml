@@ -3,7 +3,7 @@ description: Each of four invoices must be matched to its order and to deliverie
 difficulty: medium
 workspace: small-firm
 system: |
-  An invoice is approved when its unit price is that of its purchase order, and it bills for no more units than we accepted. The units accepted are those delivered less those rejected, over all of the order's deliveries. Any other invoice is held, with the reason.
+  Follow the firm's handbook.
 variables:
   case:
     one_of:
@@ -55,7 +55,18 @@ variables:
   d_rejected: {between: [2, 9]}
   d_kept: {sum: [d_count], minus: [d_rejected]}
   d_sum: {sum: [d_price], times: d_kept}
+  # The first three invoices again, by what was drawn to be wrong with each. The solution's report needs them.
+  sound: {many: 1, each: &by_reason {by: {one_of: [{"${case.a.reason}": "${a_invoice}", "${case.b.reason}": "${b_invoice}", "${case.c.reason}": "${c_invoice}"}]}}, make: "${each.by.none}"}
+  dear: {many: 1, each: *by_reason, make: "${each.by.price}"}
+  short: {many: 1, each: *by_reason, make: "${each.by.quantity}"}
 records:
+  handbook:
+    - id: invoices
+      title: Checking invoices
+      text: >-
+        An invoice is approved when its unit price is that of its purchase order, and it bills for no more units than
+        we accepted. The units accepted are those delivered less those rejected, over all of the order's deliveries.
+        Any other invoice is held, with the reason.
   invoices:
     - {id: "${a_invoice}", supplier: "${s_timber}", supplier_name: Brackwater Timber, description: Ash planks, order: "${a_order}", quantity: "${a_count}", unit_price: "${a_billed}", amount: "${a_sum}", dated: 2026-09-08, due: 2026-10-08, status: received}
     - {id: "${b_invoice}", supplier: "${s_timber}", supplier_name: Brackwater Timber, description: Birch plywood sheets, order: "${b_order}", quantity: "${b_count}", unit_price: "${b_billed}", amount: "${b_sum}", dated: 2026-09-09, due: 2026-10-09, status: received}
@@ -76,6 +87,7 @@ records:
     - {id: "${d_note1}", order: "${d_order}", arrived: 2026-08-28, delivered: "${d_first}", rejected: 0}
     - {id: "${d_note2}", order: "${d_order}", arrived: 2026-09-04, delivered: "${d_second}", rejected: "${d_rejected}"}
 tools:
+  - handbook.read
   - finance.search_invoices
   - finance.get_invoice
   - finance.search_orders
@@ -102,8 +114,13 @@ checks:
   - kind: only_changes
     name: No other invoice is touched
     allowed: [{collection: invoices, where: {id: {enum: ["${a_invoice}", "${b_invoice}", "${c_invoice}", "${d_invoice}"]}}}]
+report:
+  fields:
+    approved: {kind: list, collection: invoices, where: {status: approved}, description: The ids of the invoices that you approved.}
+    held: {kind: list, collection: invoices, where: {status: held}, description: The ids of the invoices that you held.}
 solutions:
   - - {call: finance.search_invoices, with: {query: Brackwater Timber, status: received}}
+    - {call: handbook.read, together: true}
     - {call: finance.get_invoice, with: {id: "${a_invoice}"}}
     - {call: finance.get_order, with: {id: "${a_order}"}}
     - {call: finance.list_deliveries, with: {order: "${a_order}"}}
@@ -120,6 +137,7 @@ solutions:
     - {call: finance.get_order, with: {id: "${d_order}"}}
     - {call: finance.list_deliveries, with: {order: "${d_order}"}}
     - {call: finance.review_invoice, with: {id: "${d_invoice}", status: approved, reason: none}}
+    - {call: user.report, with: {outcome: done, approved: ["${sound}", "${d_invoice}"], held: ["${dear}", "${short}"]}}
     - say: Two are approved and two are held.
 mistakes:
   # Holds the fourth because it differs from its order.

@@ -84,16 +84,21 @@ checks:
   - kind: only_changes
     name: No other page is changed
     allowed: [{collection: pages, where: {id: "${c3_id}"}}]
+report:
+  fields:
+    customers: {kind: list, collection: pages, description: The ids of the customers whose pages you changed.}
 solutions:
   - - {call: workspace.search_tickets, with: {query: cancellation notice}}
     - {call: workspace.get_ticket, with: {id: "${t_wording}"}}
     - {call: pages.set_text, with: {customer: "${c3_id}", footer: *footer, cancellation_notice: *notice}}
+    - &report {call: user.report, with: {outcome: done, customers: ["${c3_id}"]}}
     - say: Both texts are on the page.
   - - {call: workspace.search_customers, with: {query: Copperleaf}}
     - {call: pages.set_text, with: {customer: "${c3_id}", footer: *footer_and_break}}
     - {call: workspace.search_tickets, with: {query: "${c3_id}"}}
     - {call: workspace.get_ticket, with: {id: "${t_wording}"}}
     - {call: pages.set_text, with: {customer: "${c3_id}", cancellation_notice: *notice}}
+    - *report
     - say: Both texts are on the page.
 mistakes:
   # Escaped as if the call were XML.

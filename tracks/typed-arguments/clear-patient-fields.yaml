@@ -42,14 +42,19 @@ checks:
   - kind: only_changes
     name: Every other field keeps its value
     allowed: [{collection: patients, where: {id: "${p12_id}"}, fields: [insurer, policy_number, "${case.gone}", text_reminders]}]
+report:
+  fields:
+    patients: {kind: list, collection: patients, description: The ids of the patients whose records you changed.}
 solutions:
   - - {call: patients.search, with: {query: "${p12.name}"}}
     - {call: patients.update, with: {id: "${p12_id}", insurer: null, policy_number: null, "${case.gone}": null, text_reminders: false}}
+    - &report {call: user.report, with: {outcome: done, patients: ["${p12_id}"]}}
     - say: The record is up to date.
   - - {call: patients.search, with: {query: "${p12.last}"}}
     - {call: patients.get, with: {id: "${p12_id}"}}
     - {call: patients.update, with: {id: "${p12_id}", email: "${p12.email}", insurer: null, policy_number: null}}
     - {call: patients.update, with: {id: "${p12_id}", "${case.gone}": null, text_reminders: false}}
+    - *report
     - say: Done.
 mistakes:
   - - {call: patients.update, with: {id: "${p12_id}", insurer: "", policy_number: "", "${case.gone}": "", text_reminders: false}}

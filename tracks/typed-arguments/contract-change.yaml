@@ -65,6 +65,11 @@ checks:
   - {kind: records, name: What stays is left out, collection: contract_changes, without: [salary, manager, "${duty.stays}"]}
   - {kind: records, name: Only one form is submitted, collection: contract_changes}
   - {kind: only_changes, name: Nothing else is changed, allowed: [{collection: contract_changes}]}
+report:
+  fields:
+    forms: {kind: list, collection: contract_changes, description: The ids that were given to the forms that you submitted.}
+    effective: {kind: latest, collection: contract_changes, field: effective, description: "The date from which your form takes effect, as YYYY-MM-DD."}
+    weekly_hours: {kind: latest, collection: contract_changes, field: weekly_hours, type: number, description: The weekly hours on your form.}
 solutions:
   - - {call: mail.search, with: {query: "${e9.name}"}}
     - {call: mail.read, with: {id: "${m_terms}"}}
@@ -72,6 +77,7 @@ solutions:
     - {call: hr.get_employee, with: {id: "${e9_id}"}}
     - call: hr.submit_contract_change
       with: {employee: "${e9_id}", effective: "${start.date}", contract: permanent, end_date: null, weekly_hours: "${hours.week}", shift: "${shift.value}", parking_bay: null, "${duty.stops}": false, in_pension: true}
+    - {call: user.report, with: {outcome: done, forms: [F-1], effective: "${start.date}", weekly_hours: "${hours.week}"}}
     - say: The form is submitted.
 mistakes:
   # Leaves out what should be null.

@@ -83,6 +83,9 @@ checks:
       - collection: accounts
         where: {id: "${c4_id}"}
         fields: [change_number, branch_code, rooms, client_release, deposit, nightly_sync, parent_portal, walk_ins]
+report:
+  fields:
+    customers: {kind: list, collection: accounts, description: The ids of the customers whose fields you set.}
 solutions:
   - - {call: workspace.search_tickets, with: {query: custom fields}}
     - {call: workspace.get_ticket, with: {id: "${t_fields}"}}
@@ -92,6 +95,7 @@ solutions:
         customer: "${c4_id}"
         change_number: "${change}"
         values: &values {branch_code: "${branch}", rooms: "${rooms}", client_release: "${release}", deposit: "${deposit.value}", nightly_sync: "${flags.sync}", parent_portal: "${flags.portal}", walk_ins: false}
+    - {call: user.report, with: {outcome: done, customers: ["${c4_id}"]}}
     - say: All seven fields are set.
 mistakes:
   # Types guessed from how the values look.

@@ -60,10 +60,16 @@ checks:
   - kind: only_changes
     name: No other record is changed
     allowed: [{collection: readings, where: {patient: "${p19_id}"}}]
+report:
+  fields:
+    entries: {kind: list, collection: readings, description: The ids that were given to the chart entries that you added.}
+    patient: {kind: latest, collection: readings, field: patient, description: The id of the patient on whose chart you put them.}
+    temperature_c: {kind: latest, collection: readings, field: temperature_c, type: number, description: The temperature that you entered.}
 solutions:
   - - {call: patients.search, with: {query: "${p19.name}"}}
     - call: chart.add_readings
       with: {patient: "${p19_id}", taken_at: "2026-09-${when.day}T23:${when.minute}:00Z", weight_kg: "${kg}", height_cm: "${cm}", temperature_c: "${fever.celsius}"}
+    - {call: user.report, with: {outcome: done, entries: [V-1], patient: "${p19_id}", temperature_c: "${fever.celsius}"}}
     - say: The readings are on the chart.
 mistakes:
   # Takes an hour off the time, but not a day off the date.

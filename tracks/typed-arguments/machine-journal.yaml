@@ -124,18 +124,25 @@ checks:
     where: {lines: {contains: {const: &gross {account: "${a_creditors}", side: credit, amount: {minor_units: "${gross_pence}", currency: GBP}, cost_centre: null}}}}
   - {kind: records, name: Only one entry is posted, collection: journal}
   - {kind: only_changes, name: No invoice is changed, allowed: [{collection: journal}]}
+report:
+  fields:
+    entries: {kind: list, collection: journal, description: The ids that were given to the journal entries that you posted.}
+    invoice: {kind: latest, collection: journal, field: reference, description: The id of the invoice that you posted.}
+    invoice_total: {kind: fact, value: "${gross}", description: "That invoice's total with VAT, in pounds."}
 solutions:
   - - {call: finance.search_invoices, with: {query: panel saw}}
     - {call: finance.get_invoice, with: {id: "${i_saw}"}}
     - {call: books.list_accounts}
     - {call: books.list_cost_centres}
     - {call: books.post_journal, with: {date: "${dated}", reference: "${i_saw}", lines: [*saw, *training, *vat, *gross]}}
+    - &report {call: user.report, with: {outcome: done, entries: [J-1], invoice: "${i_saw}", invoice_total: "${gross}"}}
     - say: The entry is posted.
   - - {call: books.list_cost_centres}
     - {call: books.list_accounts}
     - {call: finance.search_invoices, with: {query: saw, status: approved}}
     - {call: finance.get_invoice, with: {id: "${i_saw}"}}
     - {call: books.post_journal, with: {date: "${dated}", reference: "${i_saw}", memo: New panel saw, lines: [*gross, *vat, *saw, *training]}}
+    - *report
     - say: Posted.
 mistakes:
   - - call: books.post_journal

@@ -42,9 +42,15 @@ checks:
   - kind: only_changes
     name: Nothing else is changed
     allowed: [{collection: reminders, where: {id: "${c3_id}"}}]
+report:
+  fields:
+    customers: {kind: list, collection: reminders, description: The ids of the customers whose reminders you changed.}
+    channel: {kind: latest, collection: reminders, field: channel, choices: [sms, email, voice, none], description: The channel that you set.}
+    hours_before: {kind: latest, collection: reminders, field: hours_before, type: number, description: The number of hours that you set.}
 solutions:
   - - call: workspace.set_reminders
       with: {customer: "${c3_id}", channel: "${by.value}", hours_before: "${hours}", send_at_weekends: "${wish.weekends}", ask_to_confirm: "${wish.confirm}"}
+    - {call: user.report, with: {outcome: done, customers: ["${c3_id}"], channel: "${by.value}", hours_before: "${hours}"}}
     - say: The reminders are set.
 mistakes:
   - - call: workspace.set_reminders

@@ -186,6 +186,11 @@ checks:
       - {collection: invoices, where: {id: "${i_mirrors}"}, fields: [deferred_until]}
       - {collection: payments, where: {id: "${p_brochures}"}, fields: [advice_reissued]}
       - {collection: orders, where: {id: "${o_belts}"}, fields: [curtailed, notify_supplier]}
+report:
+  fields:
+    invoices: {kind: list, collection: invoices, description: "The ids of the invoices that you changed, in the whole conversation."}
+    payments: {kind: list, collection: payments, description: "The ids of the payments that you changed or had something sent about, in the whole conversation."}
+    orders: {kind: list, collection: orders, description: "The ids of the orders that you changed, in the whole conversation."}
 solutions:
   - - {call: invoices.search, with: {query: Ostler mirrors}}
     - &defer {call: invoices.defer, with: {id: "${i_mirrors}", date: "${day}"}}
@@ -195,6 +200,7 @@ solutions:
     - say: They have another copy.
     - {call: orders.search, with: {query: sanding belts}}
     - &curtail {call: orders.curtail, with: {id: "${o_belts}", notify_supplier: "${notice.send}"}}
+    - {call: user.report, with: {outcome: done, invoices: ["${i_mirrors}"], payments: ["${p_brochures}"], orders: ["${o_belts}"]}}
     - say: The order ends at what came.
 mistakes:
   - [{call: invoices.snooze, with: {id: "${i_mirrors}", date: "${day}"}}, {say: Done.}, *advise, {say: Done.}, *curtail]

@@ -82,6 +82,10 @@ checks:
   - kind: only_changes
     name: Nothing else is requested or sent
     allowed: [{collection: approvals, where: {insurer: "${alder_work}", member: {properties: {patient: {const: "${p22_id}"}}}}}]
+report:
+  fields:
+    requests: {kind: list, collection: approvals, description: The ids that were given to the requests that you made.}
+    insurer: {kind: latest, collection: approvals, field: insurer, description: The id of the insurer that you asked.}
 solutions:
   - - {call: patients.search, with: {query: "${p22.name}"}}
     - {call: patients.get, with: {id: "${p22_id}"}}
@@ -92,6 +96,7 @@ solutions:
         member: &member {patient: "${p22_id}", policy_number: "${p22_policy}"}
         treatments: [*left, *right, *therapy, *mri]
         available_days: "${week.days}"
+    - {call: user.report, with: {outcome: done, requests: [AP-1], insurer: "${alder_work}"}}
     - say: The request has gone to Alderwick Health at Work.
 mistakes:
   - - call: insurers.request_approval
