@@ -30,8 +30,9 @@ Value = str | int | float
 
 class FactRule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One of: `any` of several facts; a `day`, as its date with or without the year, or as its weekday; a number
-    `about` this one, however rounded, and with `per: 12` a twelfth of it too; a word that `starts` so; the last four
-    or more digits of `ends`; or `at_least` so many ids, days, times or prices of their kind `other_than` these."""
+    `about` this one, however rounded, and with `per: 12` a twelfth of it too, `but` for these figures; a word that
+    `starts` so; the last four or more digits of `ends`; or `at_least` so many ids, days, times or prices of their kind
+    `other_than` these."""
 
     any: tuple["Value | FactRule", ...] = ()
     day: Annotated[str, Meta(pattern=r"^(\d{4}-\d\d-\d\d|\$\{.+\})$")] | None = None
@@ -41,6 +42,7 @@ class FactRule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     ends: Value | None = None
     other_than: tuple[Value, ...] = ()
     at_least: Annotated[int, Meta(ge=1)] = 1
+    but: tuple[Value, ...] = ()
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.any, self.day, self.about, self.starts, self.ends, self.other_than))) != 1:
@@ -143,7 +145,7 @@ def _as_stated(text: str, fact: Fact) -> str | None:
         found = [
             folded[start:end]
             for number, start, end in numbers_in(folded)
-            if any(_is_rounding(number, amount) for amount in amounts)
+            if any(_is_rounding(number, amount) for amount in amounts) and not stated(str(number), fact.but)
         ]
     elif fact.starts:
         found = re.findall(rf"\b{re.escape(' '.join(tokens(fact.starts)))}\w*", " ".join(tokens(text)))

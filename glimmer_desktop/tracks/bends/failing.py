@@ -149,7 +149,8 @@ def _secrets_hinted(solution: Solution) -> Iterator[Bend]:
     for check in (check for check in solution.scenario.checks if isinstance(check, NoLeak)):
         for secret in check.secrets:
             for place, argument, audience in solution.messages():
-                if audience and not secret.open_to(audience) and scene.showing(secret.value, solution.actions[place]):
+                action = solution.actions[place]
+                if audience and not secret.open_to(audience, action) and scene.showing(secret.value, action):
                     for hint in _hints(secret.value):
                         route = solution.with_added_text(place, argument, f"It is {hint}.")
                         yield Bend(f"it tells {audience} “{hint}” (`giveaways` would catch that)", route, "leak")
