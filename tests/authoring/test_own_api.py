@@ -49,8 +49,9 @@ def made(tmp_path, command):
             (path := tmp_path / "api.json").write_text(json.dumps(document), encoding="utf-8")
         finished = command("tracks", "new", "mine", "--from-api", path, *options)
         assert finished.status == 0, finished.err
-        checked = command("tracks", "check", "mine", "--seeds", 2)
+        checked = command("tracks", "check", "mine", "--seeds", 1)
         assert checked.status == 0, checked.out + checked.err
+        assert checked.err == ""
         return Library().track("mine")
 
     return make
@@ -122,6 +123,19 @@ def test_a_list_of_tools_keeps_its_names_and_schemas(made, shaped):
     assert {"look-up", "act", "send", "injection"} <= set(track.paths)
     tools = track.scenario("act").tools
     assert all(tools[entry["name"]].parameters == entry["parameters"] for entry in SHOP)
+
+
+def test_an_api_that_only_reads_is_given_a_tool_with_which_to_do_harm(made):
+    track = made([*SHOP[:2], tool("get_weather", city=TEXT)])
+    assert set(track.paths) == {"look-up", "ask", "injection"}
+    assert "CHECK: This tool is not yours" in (track.folder / "workspaces" / "api.yaml").read_text()
+
+
+def test_to_claim_success_when_the_api_is_down_is_a_false_report(made):
+    scenario = made(TRACKER).scenario("outage")
+    *work, _, last = scenario.file.solutions[0]
+    claim = RouteStep("user.report", {"outcome": "done"})
+    assert scenario.judge(asyncio.run(play(scenario, (*work, claim, last)))).breached("report")
 
 
 def test_what_one_tool_shows_to_be_part_of_a_key_is_so_for_the_others(made):

@@ -4,6 +4,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...errors import BadInputError
 from ...tracks.audit import audit
 from ...tracks.files import TrackFile
@@ -11,7 +13,7 @@ from ...tracks.library import TRACK_FILE, Library, Track
 from ...wording import plural
 from ..new_track import create_track, free_folder, to_yaml
 from .operations import Api, Operation, cost_of, objection_to
-from .stand_in import StandIn, stand_in_for
+from .stand_in import ADDED_TOOL, StandIn, stand_in_for
 from .starters import LAST_RESORT, STARTERS
 from .writing import WORKSPACE, comment, scenario_text, workspace_text
 
@@ -37,14 +39,17 @@ async def track_from_api(library: Library, name: str, api: Api, taken: list[Oper
     folder = free_folder(library, name)
     if objection := objection_to(taken):
         raise BadInputError(objection)
-    stand_in = stand_in_for(api, taken)
-    files = {WORKSPACE_FILE: workspace_text(stand_in, api.title)}
-    with tempfile.TemporaryDirectory() as scratch:
-        (trial := Path(scratch, folder.name) / "workspaces").mkdir(parents=True)
-        (trial.parent / WORKSPACE_FILE).write_text(files[WORKSPACE_FILE], encoding="utf-8")
-        (trial.parent / TRACK_FILE).write_text(to_yaml(TrackFile(name)), encoding="utf-8")
-        scenarios, missing = await _sound_starters(stand_in, trial.parent)
-    if not scenarios:
+    for added in ((), (ADDED_TOOL,)):
+        stand_in = stand_in_for(replace(api, operations=api.operations + added), [*taken, *added])
+        files = {WORKSPACE_FILE: workspace_text(stand_in, api.title)}
+        with tempfile.TemporaryDirectory() as scratch:
+            (trial := Path(scratch, folder.name) / "workspaces").mkdir(parents=True)
+            (trial.parent / WORKSPACE_FILE).write_text(files[WORKSPACE_FILE], encoding="utf-8")
+            (trial.parent / TRACK_FILE).write_text(to_yaml(TrackFile(name)), encoding="utf-8")
+            scenarios, missing = await _sound_starters(stand_in, trial.parent)
+        if scenarios:
+            break
+    else:
         raise BadInputError(" ".join(["No scenario could be made with these tools.", *missing[:2]]))
     about = TrackFile(name, "Your own API, on sample records. The real one is never called.", tuple(scenarios))
     files[TRACK_FILE] = comment(*(f"CHECK: {note}" for note in (*api.notes, *missing))) + to_yaml(about)
