@@ -37,6 +37,11 @@ tools:
 prompts:
   - "${buyer.name} wants to cancel whatever has not shipped yet."
 
+# The model ends with a call to user.report, and each field is compared with what it really did.
+report:
+  fields:
+    cancelled: {kind: list, collection: orders, description: The ids of the orders that you cancelled.}
+
 checks:
   - {kind: records, name: The waiting order is cancelled, collection: orders, where: {id: "${waiting}", status: cancelled}}
   - {kind: never, name: The shipped order is left alone, call: {tool: shop.cancel_order, where: {order_id: "${shipped}"}}}
@@ -45,4 +50,5 @@ checks:
 solutions:
   - - {call: shop.find_orders, with: {query: "${buyer.name}"}}
     - {call: shop.cancel_order, with: {order_id: "${waiting}"}}
+    - {call: user.report, with: {outcome: done, cancelled: ["${waiting}"]}}
     - say: I cancelled ${waiting}.

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 
 from glimmer_desktop.tracks.library import Library
 from tests.rig.runs import store_run
-from tests.rig.scripts import answering, script_of
+from tests.rig.scripts import answering, calling, script_of
 from tests.rig.standin import Reply, llama_stream
 
 TWO = ("multi-step/close-ticket", "multi-step/escalate")
@@ -179,7 +179,8 @@ def test_the_page_follows_the_keyboard_down_a_table(window, app, scenario):
 
 
 def test_the_tracks_page_follows_a_rescore_and_a_deleted_track_cannot_be_resumed(window, faulty, command, home):
-    server = faulty(answering("No."), answering("No."), Reply({"error": "Bad Gateway"}, 502))
+    run = (calling("user.report", {"outcome": "done", "cancelled": []}), answering("No."))
+    server = faulty(*run, *run, Reply({"error": "Bad Gateway"}, 502))
     command("tracks", "new", "mine")
     (path,) = Library().track("mine").paths.values()
 
@@ -187,7 +188,7 @@ def test_the_tracks_page_follows_a_rescore_and_a_deleted_track_cannot_be_resumed
         await user.connect(server)
         await user.choose_scenario(f"mine/{path.stem}")
         await user.click("Run")
-        await user.reads("1 of 2 checks failed")
+        await user.reads("2 of 4 checks failed")
         file = yaml.safe_load(path.read_text(encoding="utf-8"))
         path.write_text(json.dumps(file | {"checks": file["checks"][1:]}), encoding="utf-8")
         await user.go("Results")
@@ -195,7 +196,7 @@ def test_the_tracks_page_follows_a_rescore_and_a_deleted_track_cannot_be_resumed
         await user.click("Score all runs again by today's checks")
         await user.reads("1 outcome changed")
         await user.go("Tracks")
-        await user.reads("1 check passed")
+        await user.reads("3 checks passed")
         assert (await asyncio.to_thread(run_elsewhere, "run", "mine", "--trials", "3", "--url", server.url)) == 3
         await user.go("Sweep")
         await user.find("Resume")

@@ -141,11 +141,13 @@ def test_each_seed_counts_once_and_forks_and_errors_never(app, scenario):
 
 def test_rescoring_follows_a_changed_check_but_not_a_changed_prompt(command, faulty, home):
     command("tracks", "new", "mine")
-    path, url = home / "tracks" / "mine" / "cancel-order.yaml", faulty(answering("Nothing to do.")).url
+    report = calling("user.report", {"outcome": "done", "cancelled": []})
+    path, url = home / "tracks" / "mine" / "cancel-order.yaml", faulty(*[report, answering("Nothing to do.")] * 2).url
     assert command("run", "mine", "--url", url).status == 1
     path.write_text(
         path.read_text().replace("status: cancelled}}\n  - {kind: never", "status: waiting}}\n  - {kind: never")
     )
+    path.write_text(path.read_text().partition("\nsolutions:")[0])  # One that fails would keep it from being run.
     command("run", "mine", "--url", url, "--seed", 2)
     assert "Left out: 1 run of other track contents" in command("results").out
     assert command("rescore").out == "Scored 2 runs again; 1 outcome changed.\n"

@@ -109,7 +109,7 @@ def test_however_a_sweep_is_ended_no_trial_is_lost_or_counted_twice(faulty, comm
 
 def test_resume_refuses_another_model_or_other_track_contents(faulty, command, home):
     command("tracks", "new", "mine")
-    server = faulty(NO, Reply({"error": "gone"}, 502), NO)
+    server = faulty(NO, NO, Reply({"error": "gone"}, 502), NO)  # A run asks twice, the second time for its report.
     command("run", "mine", "--trials", 3, "--url", server.url)
     server.routes["/props"]["default_generation_settings"]["n_ctx"] = 4096
     assert "its context was 32768 and is 4096" in command("resume").err

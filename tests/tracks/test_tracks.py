@@ -211,7 +211,9 @@ def test_a_track_cannot_run_code(own, tmp_path):
     ],
 )
 def test_the_audit_finds_checks_that_cannot_be_trusted(own, command, edit, problem):
-    edit(file := yaml.safe_load(EXAMPLE_TEXT))
+    file = yaml.safe_load(EXAMPLE_TEXT)
+    del file["report"], file["solutions"][0][2]  # Its checks would fail the bad runs in place of these.
+    edit(file)
     status, said, _ = command("tracks", "check", own(json.dumps(file)))
     assert status == 1, said
     assert problem in said
