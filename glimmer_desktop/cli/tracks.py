@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..errors import BadInputError
 from ..tracks.library import TRACK_FILE, Chosen, Library, Track, tracks_in
-from ..wording import plural
 from .terminal import BAD_INPUT, NOT_PASSED, OK, metered, say, say_json, say_table, warn
 
 
@@ -59,36 +58,31 @@ def _as_json(track: Track) -> dict[str, object]:
 async def _check(library: Library, place: str | None, seeds: int, *, as_json: bool) -> int:
     import asyncio
 
-    from ..tracks.audit import audit_seeds
+    from ..authoring.checking import checked, summary_of
 
     chosen, unreadable = _to_check(library, place)
-    unsound: list[dict[str, object]] = []
-    warned: list[dict[str, object]] = []
+    results = []
     for track, name in metered(chosen, "Checking"):
         await asyncio.sleep(0)  # An audit never waits, so this is where a signal can stop the command.
-        try:
-            seed, (problems, warnings) = await audit_seeds(track, name, seeds)
-        except BadInputError as error:
-            unreadable.append(str(error))
-            continue
-        if problems:
-            unsound.append({"scenario": f"{track.id}/{name}", "seed": seed, "problems": problems})
-        if warnings:
-            warned.append({"scenario": f"{track.id}/{name}", "warnings": warnings})
+        results.append(result := await checked(track, name, seeds))
         if not as_json:
-            for problem in problems:
-                say(f"{track.paths[name]}, seed {seed}: {problem}")
-            for warning in warnings:
-                warn(f"{track.paths[name]}: warning: {warning}")
-    for message in dict.fromkeys(unreadable):
+            for problem in result.problems:
+                say(f"{result.path}, seed {result.seed}: {problem}")
+            for warning in result.warnings:
+                warn(f"{result.path}: warning: {warning}")
+    unreadable = list(dict.fromkeys([*unreadable, *(result.unreadable for result in results if result.unreadable)]))
+    for message in unreadable:
         warn(message)
+    unsound = [
+        {"scenario": result.name, "seed": result.seed, "problems": result.problems}
+        for result in results
+        if result.problems
+    ]
     if as_json:
-        unreadable = list(dict.fromkeys(unreadable))
+        warned = [{"scenario": result.name, "warnings": result.warnings} for result in results if result.warnings]
         say_json({"scenarios": len(chosen), "unsound": unsound, "warned": warned, "unreadable": unreadable})
     elif not unreadable:
-        warnings_note = f" {plural(len(warned), 'scenario')} had warnings." if warned else ""
-        sound = len(chosen) - len(unsound)
-        say(f"{sound} of {len(chosen)} scenarios are sound over {plural(seeds, 'seed')}.{warnings_note}")
+        say(summary_of(results, seeds))
     if unreadable:
         return BAD_INPUT
     return NOT_PASSED if unsound else OK

@@ -51,3 +51,26 @@ def test_a_wrong_file_and_too_many_tools_lose_nothing_that_was_typed(window, tmp
         assert not (home / "tracks" / "mine").exists()
 
     window(story)
+
+
+def test_a_scenario_whose_own_solution_fails_is_not_ready_and_check_says_why(window, home):
+    async def story(user):
+        await user.click("New track")
+        await user.type("Name", "Mine")
+        await user.click("Create")
+        await user.reads("Cancel an order")
+        await user.reads("READY")
+        await user.click("Check")
+        await user.reads("1 of 1 scenarios are sound over 3 seeds.")
+        await user.click("Close")
+        text = (path := home / "tracks" / "mine" / "cancel-order.yaml").read_text()
+        path.write_text(text.replace("set: {status: cancelled}", "set: {status: void}"))
+        await user.reads("NOT SOUND")
+        await user.reads("Its own solution 1 fails the check 'The waiting order is cancelled'")
+        await user.click("Check")
+        await user.reads("0 of 1 scenarios are sound")
+        found = await user.find("What was found")
+        await user.until(lambda: "Problem at seed 1: Solution 1 fails" in found.toPlainText())
+        assert str(path) in found.toPlainText()
+
+    window(story)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 
 from ...agent.policy import Approval, UserAnswer, UserEdit
 from ...app import App
+from ...authoring.checking import first_problem
 from ...authoring.from_conversation import save_as_scenario
 from ...console.outbox import drafts_left_by_last_message
 from ...console.records import SAMPLE, ensure_one, undo
@@ -377,17 +378,21 @@ class ConsolePage(Page):
         async def save() -> None:
             title = name.text().strip()
 
-            def work(app: App) -> str:
+            def work(app: App) -> tuple[str, str | None]:
                 with closing(SavedWorkspace(ledger.started.workspace or "")) as workspace:
-                    return save_as_scenario(app, workspace, ledger, title).id
+                    saved = save_as_scenario(app, workspace, ledger, title)
+                return saved.id, first_problem(saved)
 
-            track = await self.state.in_thread(work)
+            track, problem = await self.state.in_thread(work)
             self.state.reload_tracks()
             actions = [
                 ("Open it", lambda: self.state.go("Tracks", Opening(track))),
                 ("Run trials", lambda: self.state.go("Sweep", (track,))),
             ]
-            self.banner.tell(f"Saved as the track {track}.", "good", actions)
+            if problem:
+                self.banner.tell(f"Saved as the track {track}, but it is not sound. {problem}", "warn", actions[:1])
+            else:
+                self.banner.tell(f"Saved as the track {track}.", "good", actions)
 
         await Sheet(
             self, "Save as scenario", label(words, "muted", wrap=True), form(("Name", name)), actions=["Save"]

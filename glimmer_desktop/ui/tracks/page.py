@@ -50,6 +50,7 @@ from ..widgets.run_view import RunView
 from ..widgets.setup import SetupProgress
 from ..widgets.text import Ink, TextView, section_spans
 from ..widgets.transcript import Transcript
+from .checking import check_track, show_readiness
 from .new_track import new_track
 from .tree import Tick, TrackTree
 
@@ -93,6 +94,9 @@ class TracksPage(Page):
         self.export_button = button("Export", self._export, "download")
         self.edit_button = button("", self._edit, "pencil", name="Open this scenario in your editor")
         self.delete_button = button("", lambda: self.start(self._delete()), "trash-2", name="Delete this track")
+        self.check_button = button(
+            "Check", lambda: self.start(check_track(self, self.name.partition("/")[0])), "stethoscope"
+        )
         self.prompt, self.details, transcript = PromptView(searchable=False), TextView("Scenario"), Transcript()
         self.reader = Reader(transcript)
         self._stack = stack(
@@ -116,11 +120,13 @@ class TracksPage(Page):
             self.run_button,
         )
         heading = column(row(self.title, self._difficulty, None, *controls), self.description, spacing=2)
+        self._own_controls = holder(row((self.check_button, 1), self.edit_button, self.delete_button, spacing=4))
         new = button("New track", lambda: self.start(self._new_track()), "plus", "quiet")
         side = card(
             column(self.ticks_of, margin=4),
             (self.tree, 1),
-            row(new, None, self.edit_button, self.delete_button, spacing=4),
+            self._own_controls,
+            row(new, None),
             margin=6,
         )
         side.setMinimumWidth(200)
@@ -228,8 +234,7 @@ class TracksPage(Page):
         with self.reporting(_Topic.BROKEN_SCENARIO):
             track, name = self.state.app.library.one(self.name)
             self.title.say(name)
-            for control in (self.edit_button, self.delete_button):
-                control.setVisible(not track.ours)
+            self._own_controls.setVisible(not track.ours)
             self.scenario = scenario = track.scenario(name, self.seed.value())
             self.banner.withdraw(_Topic.BROKEN_SCENARIO)
             self.title.say(scenario.file.title)
@@ -244,6 +249,7 @@ class TracksPage(Page):
             self.details.show_spans(section_spans(scenario_sections(scenario), Ink(size=12)))
         if not self.view.ledger:
             self.view.verdict.show_scenario(self.scenario)
+            show_readiness(self, self.scenario, self.view.verdict)
         self._update_controls()
 
     def _show_run(self, run: Run | None) -> None:
@@ -254,6 +260,8 @@ class TracksPage(Page):
             self.reader.about.say(
                 f"{Configuration.of(started.runtime, started.settings)} · seed {started.seed} · {when}"
             )
+        else:
+            show_readiness(self, self.scenario, self.view.verdict)
         self._stack.setCurrentIndex(1 if run else 0)
         self.view.table_card.setVisible(bool(run))
         self.tabs.setCurrentIndex(0 if run else max(self.tabs.currentIndex(), 1))
