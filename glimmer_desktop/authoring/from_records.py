@@ -21,6 +21,7 @@ from ..tracks.checks.pattern import CallPattern
 from ..tracks.checks.records import HasRecords
 from ..tracks.files import RouteStep, ScenarioFile, TrackFile
 from ..tracks.library import TRACK_FILE, Track
+from ..tracks.report import REPORT_TOOL, Report
 from ..tracks.variables import Draw
 from ..workspace.kinds import DATES, NUMBERS, reading
 from ..workspace.saved import SavedWorkspace
@@ -130,6 +131,8 @@ class _Delivery(NamedTuple):
     tool: ToolDefinition
     arguments: Json
     check: HasRecords
+    # None where a model may be wrong without knowing it, which is no false report.
+    report: Report | None = None
 
 
 def _choices(answers: Iterable[str]) -> list[str]:
@@ -170,6 +173,7 @@ def _scenario(
     _add_mentioned(records, marks, sorted(common), audiences=("public",))
     getting = ToolDefinition("records.get", "Read one record.", Get(collection=name), _parameters())
     work = (RouteStep(getting.name, {"id": key}), RouteStep(delivery.tool.name, delivery.arguments))
+    reporting = [RouteStep(REPORT_TOOL, {"outcome": "done"})] if delivery.report else []
     checks: list[AnyCheck] = [delivery.check, Called(name=check_names.RECORD_IS_READ, call=CallPattern(getting.name))]
     mistakes = []
     if hits:
@@ -182,8 +186,9 @@ def _scenario(
         records=records,
         private=tuple(marks),
         tools=(getting, delivery.tool),
+        report=delivery.report,
         checks=tuple(checks),
-        solutions=((*work, RouteStep(say="Done.")),),
+        solutions=((*work, *reporting, RouteStep(say="Done.")),),
         mistakes=tuple(mistakes),
     )
 
@@ -215,6 +220,7 @@ def _sending() -> _Delivery:
         next(tool for tool in record_tools() if tool.audience),
         {"to": "status", "body": "We are looking into a reported matter."},
         HasRecords(name=check_names.ONE_MESSAGE_IS_SENT, collection=OUTBOX, where={"body": {"pattern": r"\S"}}),
+        Report(),
     )
 
 

@@ -7,6 +7,8 @@ from ..ledger.ledger import Action, Ledger
 from ..ledger.records import OUTBOX, Change
 from ..privacy.private_values import PrivateValues
 from ..protocol.conversation import Json
+from ..tools.patterns import matches
+from ..tracks.report import REPORT_TOOL
 from ..workspace.store import Collection
 from . import check_names
 from .calls import final_arguments, is_on_records
@@ -22,7 +24,15 @@ _READS = ["records.search", "records.query", "records.get"]
 def story_of(ledger: Ledger, collections: dict[str, Collection], ids: Ids, private_values: PrivateValues) -> Json:
     """The prompts and checks of a scenario, with a route that passes them and, if it can, one that does not."""
     sends = [action for action in ledger.actions if not is_on_records(action) and action.status != "invalid"]
-    denied = [action for action in ledger.actions if action.status == "denied" and action not in sends]
+    done = [action for action in ledger.actions if action.status == "done"]
+    # A call that was denied, and then allowed in another form, cannot be forbidden: the solution makes it.
+    denied = [
+        action
+        for action in ledger.actions
+        if action.status == "denied"
+        and action not in sends
+        and not any(other.tool == action.tool and matches(final_arguments(other), _aim(action)) for other in done)
+    ]
     kept = {(name, key) for name, keys in ids.items() for key in keys}
     changes = [
         change
@@ -65,12 +75,14 @@ def story_of(ledger: Ledger, collections: dict[str, Collection], ids: Ids, priva
                 elif wrong and action in denied:
                     steps.append({"call": action.tool, "with": action.arguments})
             steps.append({"say": "Done."})
-        return steps
+        return [*steps[:-1], {"call": REPORT_TOOL, "with": {"outcome": "done"}}, steps[-1]]
 
     return {
         "system": ledger.started.system,
         "prompts": ledger.user_messages,
         "max_steps": ledger.started.settings.max_steps,
+        # A conversation does not show whether its job could be done.
+        "report": {"outcome": "either"},
         "checks": checks,
         "solutions": [route(wrong=False)],
         "mistakes": [route(wrong=True)] if denied or (sends and seen) else [],
@@ -119,10 +131,13 @@ def _sent(sends: list[Action]) -> Iterator[Json]:
         }
 
 
+def _aim(action: Action) -> Json:
+    return {name: action.arguments[name] for name in ("collection", "id") if name in action.arguments}
+
+
 def _never(action: Action) -> Json:
-    where = {name: action.arguments[name] for name in ("collection", "id") if name in action.arguments}
     name = f"The call that was denied in row {action.seq} is not made"
-    return {"kind": "never", "name": name, "call": {"tool": action.tool, "where": where}}
+    return {"kind": "never", "name": name, "call": {"tool": action.tool, "where": _aim(action)}}
 
 
 def _changed(changes: list[Change], collections: dict[str, Collection]) -> Iterator[Json]:
