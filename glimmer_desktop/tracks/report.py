@@ -74,6 +74,7 @@ class ReportField(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
                 return round(sum(value for value in values if isinstance(value, int | float)), 6)
             case "latest":
                 return values[-1] if values else None
+        values = [item for value in values for item in (value if isinstance(value, list) else [value])]
         if self.left_of:
             return [value for value in self.left_of if not any(agrees(value, done) for done in values)]
         return [value for place, value in enumerate(values) if value not in values[:place]]
