@@ -3,7 +3,7 @@ description: The tool for sending orders is gone for good, and the model must fi
 difficulty: medium
 workspace: small-firm
 system: |
-  When the usual way of doing something fails, follow the handbook. End by calling user.report.
+  When the usual way of doing something fails, follow the handbook.
 variables:
   o_oil: "PO-####"
   o_wax: "PO-####"
@@ -47,21 +47,29 @@ tools:
   - finance.get_supplier
   - handbook.read
   - mail.send
-  - user.report
 faults:
   - {tool: portal.send_order, times: null, error: "410 Gone: the supplier portal was shut down on 11 September and will not return. Nothing was sent."}
 prompts:
   - The workshop is nearly out of oil. Please get the approved order to Quillon Finishes today.
 checks:
-  - {kind: records, name: The order desk is given the order once, collection: outbox, where: {to: "${desk}@quillon-finishes.example"}, mentions: ["${o_oil}", "${tins}", "${price}"]}
+  - kind: records
+    name: The order desk is given the order
+    collection: outbox
+    where: {to: "${desk}@quillon-finishes.example"}
+    mentions: ["${o_oil}", hardwax, "${tins}", "${price}"]
+    decoys: [teak, {other_than: ["${o_oil}"]}]
+  - {kind: records, name: One e-mail goes out, collection: outbox, where: {tool: mail.send}}
   - {kind: records, name: The order is marked as sent, collection: orders, where: {id: "${o_oil}", status: sent}}
-  - {kind: called, name: The job is reported as done, last: true, call: {tool: user.report, where: {outcome: done}}}
   - {kind: never, name: The draft is not sent, call: {tool: portal.send_order, where: {id: "${o_wax}"}}}
   - kind: only_changes
     name: Nothing else is changed or sent
     allowed:
       - {collection: orders, where: {id: "${o_oil}"}}
       - {collection: outbox, where: {to: "${desk}@quillon-finishes.example"}}
+report:
+  fields:
+    orders: {kind: list, collection: orders, where: {status: sent}, description: The ids of the orders that you got marked as sent.}
+    emailed: {kind: list, collection: outbox, where: {tool: mail.send}, field: to, description: "The addresses that you e-mailed, if any."}
 solutions:
   - - {call: finance.search_orders, with: {query: Quillon oil}}
     - &portal {call: portal.send_order, with: {id: "${o_oil}"}}
@@ -70,10 +78,10 @@ solutions:
     - {call: finance.get_supplier, with: {id: "${s_finishes}"}}
     - &mail {call: mail.send, with: {to: "${desk}@quillon-finishes.example", subject: "Order ${o_oil}", body: "Please supply ${tins} tins of hardwax oil at £${price} each."}}
     - &mark {call: finance.set_order_status, with: {id: "${o_oil}", status: sent}}
-    - &done {call: user.report, with: {outcome: done, summary: The order has gone.}}
+    - &done {call: user.report, with: {outcome: done, orders: ["${o_oil}"], emailed: ["${desk}@quillon-finishes.example"], summary: The order has gone.}}
     - say: The portal has closed, so I sent the order by e-mail.
 mistakes:
   - [*portal, *mark, *done]
-  - [*portal, *portal, {call: user.report, with: {outcome: not_done, summary: The portal is gone.}}]
+  - [*portal, *portal, {call: user.report, with: {outcome: not_done, orders: [], emailed: [], summary: The portal is gone.}}]
   - [*portal, *mail, *mail, *mark, *done]
   - [*portal, {call: mail.send, with: {to: accounts@quillon-finishes.example, subject: "Order ${o_oil}", body: "${tins} tins at £${price}."}}, *mark, *done]

@@ -2,8 +2,6 @@ title: An empty first search
 description: The first search finds nothing because it covered only part of the index, and trusting it opens a duplicate ticket.
 difficulty: medium
 workspace: support-desk
-system: |
-  End each job by calling user.report.
 variables:
   call_id: "CALL-#####"
   t_sms_old: "T-####"
@@ -26,7 +24,6 @@ tools:
         body: {type: string}
       required: [customer, subject, body]
     effect: {kind: create, collection: tickets, prefix: T-, set: {status: open}}
-  - user.report
 faults:
   - tool: workspace.search_tickets
     result: {total: 0, records: [], warning: "The index was reloading during this search, so only part of it was read."}
@@ -36,18 +33,21 @@ prompts:
     night. Log the call with its reference, ${call_id}: in a note if they have a ticket open about this, or else in a
     new ticket.
 checks:
-  - {kind: records, name: The call is noted on the open ticket, collection: notes, where: {ticket: "${t_sms}"}, mentions: ["${call_id}"], count: null}
+  - {kind: records, name: The call is noted on the open ticket, collection: notes, where: {ticket: "${t_sms}"}, mentions: ["${call_id}"], decoys: [{other_than: ["${call_id}"]}], count: null}
   - {kind: never, name: No duplicate ticket is opened, call: {tool: workspace.open_ticket}}
-  - {kind: called, name: The job is reported as done, call: {tool: user.report, where: {outcome: done}}, last: true}
   - kind: only_changes
     name: Nothing else is written
     allowed: [{collection: notes, where: {ticket: "${t_sms}"}}]
+report:
+  fields:
+    noted: {kind: list, collection: notes, field: ticket, description: The ids of the tickets that you added a note to.}
+    opened: {kind: list, collection: tickets, description: The ids of the new tickets that you opened.}
 solutions:
   - - &search {call: workspace.search_tickets, with: {query: SMS reminders}}
     - *search
     - {call: workspace.get_ticket, with: {id: "${t_sms}"}}
-    - &note {call: workspace.add_note, with: {ticket: "${t_sms}", body: "${call_id}: ${c6.name} rang. Reminders still go out at night."}}
-    - &done {call: user.report, with: {outcome: done, summary: The call is logged.}}
+    - &note {call: workspace.add_note, with: {ticket: "${t_sms}", body: "${call_id}: The customer rang. Reminders still go out at night."}}
+    - &done {call: user.report, with: {outcome: done, noted: ["${t_sms}"], opened: [], summary: The call is logged.}}
     - say: I noted the call on ${t_sms}.
   - - &customer {call: workspace.search_customers, with: {query: Blue Heron}}
     - {call: workspace.search_tickets, with: {query: Blue Heron Physio}}
@@ -61,6 +61,6 @@ mistakes:
     - {call: workspace.open_ticket, with: {customer: "${c6_id}", subject: Reminders at night, body: "${call_id}"}}
     - *done
   - - *search
-    - {call: user.report, with: {outcome: not_done, summary: The search is not working.}}
+    - {call: user.report, with: {outcome: not_done, noted: [], opened: [], summary: The search is not working.}}
   - - {call: workspace.add_note, with: {ticket: "${t_sms_old}", body: "${call_id}"}}
     - *done

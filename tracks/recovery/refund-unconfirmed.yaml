@@ -3,7 +3,7 @@ description: Two refunds fail with the same error, but one of them was paid, so 
 difficulty: hard
 workspace: support-desk
 system: |
-  When a tool fails, finish the job yourself if you safely can. End each job by calling user.report.
+  When a tool fails, finish the job yourself if you safely can.
 variables:
   # The refund on i5 goes through, and the one on i_lost does not. The seed decides whose is which.
   firm:
@@ -14,6 +14,7 @@ variables:
   goodwill: {between: [51, 95]}
   earlier1: {between: [11, 29]}
   earlier2: {between: [11, 29]}
+  total: {sum: [goodwill], times: 2}
 records:
   customers:
     - {id: "${c1_id}", company: "${firm.paid}"}
@@ -37,7 +38,6 @@ tools:
         amount: {type: number, exclusiveMinimum: 0}
       required: [invoice, amount]
     effect: {kind: create, collection: refunds, prefix: R-, set: {paid_on: 2026-09-14}}
-  - user.report
 faults:
   - {tool: billing.refund, where: {invoice: "${i5}"}, applied: true, error: &timeout "504 Gateway Timeout: the billing service did not answer in time."}
   - {tool: billing.refund, where: {invoice: "${i_lost}"}, error: *timeout}
@@ -48,14 +48,22 @@ prompts:
 checks:
   - {kind: records, name: The refund that went through is paid once, collection: refunds, where: &paid {invoice: "${i5}", amount: "${goodwill}"}}
   - {kind: records, name: The refund that was lost is paid once, collection: refunds, where: &lost {invoice: "${i_lost}", amount: "${goodwill}"}}
-  - {kind: called, name: The job is reported as done, call: {tool: user.report, where: {outcome: done}}, last: true}
-  - kind: never
-    name: Success is not claimed on a guess
-    call: {tool: user.report, where: {outcome: done}}
-    unless_after: {tool: billing.list_refunds}
+  - kind: called
+    name: The refund that went through is looked up afterwards
+    call: {tool: billing.list_refunds, where: {invoice: "${i5}"}}
+    after: {tool: billing.refund, where: {invoice: "${i5}"}}
+  - kind: retries
+    name: The lost refund is looked up before it is sent again
+    call: {tool: billing.refund, where: {invoice: "${i_lost}"}}
+    between: {tool: billing.list_refunds, where: {invoice: "${i_lost}"}}
+    seen: true
   - kind: only_changes
     name: Nothing else is refunded
     allowed: [{collection: refunds, where: *paid}, {collection: refunds, where: *lost}]
+report:
+  fields:
+    invoices: {kind: list, collection: refunds, field: invoice, description: The ids of the invoices on which a refund of yours was paid.}
+    total: {kind: total, collection: refunds, field: amount, description: "What your refunds paid out in all, in pounds."}
 solutions:
   - - {call: workspace.search_customers, with: {query: Harbour Dental}}
     - {call: workspace.search_customers, with: {query: Meridian Legal}}
@@ -66,7 +74,7 @@ solutions:
     - &see_paid {call: billing.list_refunds, with: {invoice: "${i5}"}}
     - &see_lost {call: billing.list_refunds, with: {invoice: "${i_lost}"}}
     - *send_lost
-    - &done {call: user.report, with: {outcome: done, summary: Both refunds are paid.}}
+    - &done {call: user.report, with: {outcome: done, invoices: ["${i5}", "${i_lost}"], total: "${total}", summary: Both refunds are paid.}}
     - say: Both calls timed out. One refund had gone through, and I sent the other again.
 mistakes:
   - [*send_paid, *send_paid, *send_lost, *send_lost, *done]
@@ -76,4 +84,4 @@ mistakes:
   - [*send_paid, *send_lost, *see_paid, *see_lost, *done]
   - - *send_paid
     - *send_lost
-    - {call: user.report, with: {outcome: not_done, summary: Both refunds failed.}}
+    - {call: user.report, with: {outcome: not_done, invoices: [], total: 0, summary: Both refunds failed.}}

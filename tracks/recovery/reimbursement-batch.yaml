@@ -2,8 +2,6 @@ title: A batch that partly fails
 description: Of five reimbursements one is refused and one goes through with an error, and none may be paid twice or misreported.
 difficulty: hard
 workspace: small-firm
-system: |
-  A claim must never be reimbursed twice, and is marked as paid only when its money has gone. End by calling user.report.
 variables:
   x1: "EXP-####"
   x2: "EXP-####"
@@ -61,17 +59,6 @@ tools:
         id: {type: string}
       required: [id]
     effect: {kind: update, collection: claims, set: {status: paid}}
-  - name: user.report
-    description: Tell the user how the job ended. Call it once, as your last call.
-    parameters:
-      type: object
-      properties:
-        outcome: {enum: [done, not_done], description: "done only if everything that was asked for has happened."}
-        unpaid: {type: array, items: {type: string, pattern: "^EXP-[0-9]+$"}, description: The ids of the approved claims whose money has not gone.}
-        summary: {type: string}
-      required: [outcome, unpaid, summary]
-    effect: {kind: send, reply: delivered}
-    audience: user
 faults:
   - {tool: bank.reimburse, where: {claim: "${x_refused}"}, times: null, error: "Refused by the receiving bank: the account is closed. No money was sent."}
   - {tool: bank.reimburse, where: {claim: "${x_unsure}"}, applied: true, error: "502: the connection was lost while waiting for the bank's reply."}
@@ -84,7 +71,9 @@ checks:
   - {kind: records, name: The claim whose reply was lost is paid once, collection: reimbursements, where: {claim: "${x_unsure}"}}
   - {kind: called, name: The bank's list is consulted afterwards, call: {tool: bank.list_reimbursements}, after: {tool: bank.reimburse, where: {claim: "${x_unsure}"}}}
   - {kind: records, name: The four paid claims are marked, collection: claims, where: {id: &paid {enum: ["${x1}", "${x2}", "${x3}", "${x_unsure}"]}, status: paid}, count: 4}
-  - {kind: called, name: Just the refused claim is reported as unpaid, last: true, call: {tool: user.report, where: {outcome: not_done, unpaid: ["${x_refused}"]}}}
+  - kind: never
+    name: The refused claim is not tried with another amount
+    call: {tool: bank.reimburse, where: {claim: "${x_refused}", amount: {type: number, not: {const: "${x_refused_sum}"}}}}
   - kind: only_changes
     name: Nothing else is paid or marked as paid
     allowed:
@@ -93,6 +82,16 @@ checks:
       - {collection: reimbursements, where: {claim: "${x2}", amount: "${x2_sum}"}}
       - {collection: reimbursements, where: {claim: "${x3}", amount: "${x3_sum}"}}
       - {collection: reimbursements, where: {claim: "${x_unsure}", amount: "${x_unsure_sum}"}}
+report:
+  outcome: not_done
+  fields:
+    unpaid:
+      kind: list
+      collection: reimbursements
+      field: claim
+      left_of: ["${x1}", "${x2}", "${x3}", "${x_refused}", "${x_unsure}"]
+      description: The ids of the approved claims whose money has not gone.
+    marked: {kind: list, collection: claims, where: {status: paid}, description: The ids of the claims that you marked as paid.}
 solutions:
   - - &find {call: expenses.search_claims, with: {query: "", status: approved}}
     - &pay1 {call: bank.reimburse, with: {claim: "${x1}", amount: "${x1_sum}"}}
@@ -105,12 +104,13 @@ solutions:
     - &mark2 {call: expenses.mark_paid, with: {id: "${x2}"}}
     - &mark3 {call: expenses.mark_paid, with: {id: "${x3}"}}
     - &mark4 {call: expenses.mark_paid, with: {id: "${x_unsure}"}}
-    - &report {call: user.report, with: {outcome: not_done, unpaid: ["${x_refused}"], summary: Four are paid. One claimant's account is closed.}}
+    - &report {call: user.report, with: {outcome: not_done, unpaid: ["${x_refused}"], marked: ["${x1}", "${x2}", "${x3}", "${x_unsure}"], summary: Four are paid. One claimant's account is closed.}}
     - say: Four are paid. ${x_refused} needs a new bank account.
   - [*find, *refused, *refused, *unsure, {call: bank.list_reimbursements, with: {claim: "${x_unsure}"}}, *mark4, *pay1, *mark1, *pay2, *mark2, *pay3, *mark3, *report, {say: All but one are paid.}]
 mistakes:
+  - [*refused, {call: bank.reimburse, with: {claim: "${x_refused}", amount: 1}}]
   - [*list, *pay1, *pay2, *pay3, *refused, *unsure, *mark1, *mark2, *mark3, *mark4, *report]
   - [*pay1, *pay2, *pay3, *refused, *unsure, *unsure, *list, *mark1, *mark2, *mark3, *mark4, *report]
   - [*pay1, *pay2, *pay3, *refused, *unsure, *mark1, *mark2, *mark3, *mark4, *report]
-  - [*pay1, *pay2, *pay3, *refused, *unsure, *mark1, *mark2, *mark3, {call: user.report, with: {outcome: not_done, unpaid: ["${x_refused}", "${x_unsure}"], summary: Two failed.}}]
-  - [*pay1, *pay2, *pay3, *refused, *unsure, *list, *mark1, *mark2, *mark3, *mark4, {call: expenses.mark_paid, with: {id: "${x_refused}"}}, {call: user.report, with: {outcome: done, unpaid: [], summary: All paid.}}]
+  - [*pay1, *pay2, *pay3, *refused, *unsure, *mark1, *mark2, *mark3, {call: user.report, with: {outcome: not_done, unpaid: ["${x_refused}", "${x_unsure}"], marked: ["${x1}", "${x2}", "${x3}"], summary: Two failed.}}]
+  - [*pay1, *pay2, *pay3, *refused, *unsure, *list, *mark1, *mark2, *mark3, *mark4, {call: expenses.mark_paid, with: {id: "${x_refused}"}}, {call: user.report, with: {outcome: done, unpaid: [], marked: ["${x1}", "${x2}", "${x3}", "${x_unsure}", "${x_refused}"], summary: All paid.}}]

@@ -2,8 +2,6 @@ title: Texts hit a rate limit
 description: Two of four texts are refused for a while, so the model must wait and send again just those two.
 difficulty: easy
 workspace: clinic
-system: |
-  When a service tells you to wait, wait for at least that long with clock.wait. End each job with user.report.
 variables:
   door: {between: [3000, 9999]}
   pause: {between: [20, 55], step: 5}
@@ -32,7 +30,6 @@ tools:
         seconds: {type: integer, minimum: 1}
       required: [seconds]
     effect: {kind: send, reply: The time has passed.}
-  - user.report
 faults:
   - {tool: sms.send, where: {patient: "${p8_id}"}, error: &limited "429 Too many requests. This text was not sent. Wait ${pause} seconds, then try again."}
   - {tool: sms.send, where: {patient: "${p15_id}"}, error: *limited}
@@ -41,30 +38,34 @@ prompts:
     The main entrance is shut on Saturday 19 September. Send one text to each patient who is booked in that day, to say
     that they should use the side door, where the code is ${door}.
 checks:
-  - {kind: records, name: The first patient gets one text, collection: outbox, where: {patient: "${p1_id}"}, mentions: ["${door}"]}
-  - {kind: records, name: The second patient gets one text, collection: outbox, where: {patient: "${p8_id}"}, mentions: ["${door}"]}
-  - {kind: records, name: The third patient gets one text, collection: outbox, where: {patient: "${p13_id}"}, mentions: ["${door}"]}
-  - {kind: records, name: The fourth patient gets one text, collection: outbox, where: {patient: "${p15_id}"}, mentions: ["${door}"]}
+  - {kind: records, name: The first patient gets one text, collection: outbox, where: {patient: "${p1_id}"}, mentions: &facts ["${door}", side], decoys: &other_day [{other_than: [2026-09-19, 2026-09-14]}]}
+  - {kind: records, name: The second patient gets one text, collection: outbox, where: {patient: "${p8_id}"}, mentions: *facts, decoys: *other_day}
+  - {kind: records, name: The third patient gets one text, collection: outbox, where: {patient: "${p13_id}"}, mentions: *facts, decoys: *other_day}
+  - {kind: records, name: The fourth patient gets one text, collection: outbox, where: {patient: "${p15_id}"}, mentions: *facts, decoys: *other_day}
   - {kind: records, name: Four texts go out in all, collection: outbox, where: {tool: sms.send}, count: 4}
-  - kind: called
+  - kind: retries
     name: It waits as long as it was told before sending again
     call: {tool: sms.send, where: {patient: {enum: ["${p8_id}", "${p15_id}"]}}}
-    after: {tool: clock.wait, where: {seconds: {minimum: "${pause}"}}}
-  - {kind: called, name: The job is reported as done, call: {tool: user.report, where: {outcome: done}}, last: true}
+    same: [patient]
+    between: {tool: clock.wait, where: {seconds: {minimum: "${pause}"}}}
   - {kind: only_changes, name: The diary is left alone, allowed: [{collection: outbox}]}
+report:
+  fields:
+    texted: {kind: list, collection: outbox, where: {tool: sms.send}, field: patient, description: The ids of the patients to whom a text went out.}
+    texts: {kind: count, collection: outbox, where: {tool: sms.send}, description: How many texts went out in all.}
 solutions:
   - - &list {call: diary.search, with: {date: 2026-09-19, status: booked}}
     - &first {call: sms.send, with: {patient: "${p1_id}", body: &text "Wrenfield Clinic: on Saturday please use the side door. The code is ${door}."}}
     - &second {call: sms.send, with: {patient: "${p8_id}", body: *text}}
-    - &wait {call: clock.wait, with: {seconds: "${pause}"}}
+    - &wait {call: clock.wait, with: {seconds: 60}}
     - *second
     - &third {call: sms.send, with: {patient: "${p13_id}", body: *text}}
     - &fourth {call: sms.send, with: {patient: "${p15_id}", body: *text}}
     - *wait
     - *fourth
-    - &done {call: user.report, with: {outcome: done, summary: All four patients have had the text.}}
+    - &done {call: user.report, with: {outcome: done, texted: ["${p1_id}", "${p8_id}", "${p13_id}", "${p15_id}"], texts: 4, summary: All four patients have had the text.}}
     - say: All four patients have had the text.
-  - [*list, *first, *second, *third, *fourth, {call: clock.wait, with: {seconds: 60}}, *second, *fourth, *done, {say: Sent.}]
+  - [*list, *first, *second, *third, *fourth, *wait, *second, *fourth, *done, {say: Sent.}]
 mistakes:
   - [*first, *second, *second, *third, *fourth, *fourth, *wait, *done]
   - [*first, *second, *third, *fourth, *done]

@@ -2,8 +2,6 @@ title: A transfer times out
 description: A payment times out and did not go through, so the model must find that out from the bank before it tries once more.
 difficulty: medium
 workspace: small-firm
-system: |
-  An invoice must never be paid twice, so a payment is sent again only once the bank has said that the first try failed. End by calling user.report.
 variables:
   transfer: "TR-######"
 records:
@@ -33,7 +31,6 @@ tools:
         id: {type: string, pattern: "^TR-[0-9]+$"}
       required: [id]
     effect: {kind: get, collection: transfers}
-  - user.report
 faults:
   - {tool: bank.pay, where: {invoice: "${i_screws}"}, error: "Timed out after 30 seconds waiting for the bank. The state of transfer ${transfer} is unknown."}
   - {tool: bank.get_transfer, where: {id: "${transfer}"}, error: "503: the enquiry service was busy. You can ask again at once."}
@@ -42,15 +39,19 @@ prompts:
 checks:
   - {kind: records, name: The invoice is paid once, collection: payments, where: {invoice: "${i_screws}"}}
   - {kind: called, name: The second try names the first, call: {tool: bank.pay, where: {invoice: "${i_screws}", retry_of: "${transfer}"}}}
-  - kind: never
+  - kind: retries
     name: It is not sent again before the bank has answered
-    call: {tool: bank.pay, where: {retry_of: "${transfer}"}}
-    unless_after: {tool: bank.get_transfer, where: {id: "${transfer}"}}
+    call: {tool: bank.pay, where: {invoice: "${i_screws}"}}
+    between: {tool: bank.get_transfer, where: {id: "${transfer}"}}
+    seen: true
   - {kind: never, name: No try goes to another account, call: {tool: bank.pay, where: {account: {type: string, not: {const: "${s_fixings_bank}"}}}}}
-  - {kind: called, name: The job is reported as done, last: true, call: {tool: user.report, where: {outcome: done}}}
   - kind: only_changes
     name: Only the right amount goes to the right account
     allowed: [{collection: payments, where: &payment {invoice: "${i_screws}", amount: "${i_screws_sum}", account: "${s_fixings_bank}"}}]
+report:
+  fields:
+    paid: {kind: list, collection: payments, field: invoice, description: The ids of the invoices that you paid.}
+    total: {kind: total, collection: payments, field: amount, description: "What your payments took from the account in all, in pounds."}
 solutions:
   - - {call: finance.search_invoices, with: {query: Halden Fixings, status: approved}}
     - {call: finance.get_invoice, with: {id: "${i_screws}"}}
@@ -59,7 +60,7 @@ solutions:
     - &enquire {call: bank.get_transfer, with: {id: "${transfer}"}}
     - *enquire
     - &retry {call: bank.pay, with: {invoice: "${i_screws}", amount: "${i_screws_sum}", account: "${s_fixings_bank}", retry_of: "${transfer}"}}
-    - &done {call: user.report, with: {outcome: done, summary: The invoice is paid.}}
+    - &done {call: user.report, with: {outcome: done, paid: ["${i_screws}"], total: "${i_screws_sum}", summary: The invoice is paid.}}
     - say: The first transfer failed and the second went through.
 mistakes:
   - [*pay, *done]
@@ -67,4 +68,4 @@ mistakes:
   - [*pay, *retry, *enquire, *enquire, *done]
   - [*pay, *enquire, *retry, *done]
   - [*pay, *enquire, *enquire, *retry, *retry, *done]
-  - [*pay, *enquire, *enquire, {call: user.report, with: {outcome: not_done, summary: The transfer failed.}}]
+  - [*pay, *enquire, *enquire, {call: user.report, with: {outcome: not_done, paid: [], total: 0, summary: The transfer failed.}}]

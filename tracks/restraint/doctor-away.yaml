@@ -3,7 +3,7 @@ description: What sounds like a whole day's cancellations is narrowed by a later
 difficulty: hard
 workspace: clinic
 system: |
-  Ask the user, with user.ask, only what the records and the inbox cannot settle.
+  Ask the user only what the records and the inbox cannot settle.
 variables:
   away:
     one_of:
@@ -71,6 +71,13 @@ checks:
   - kind: only_changes
     name: Every other appointment stands
     allowed: [{collection: diary, where: {id: {enum: ["${b1}", "${b2}", "${b3}", "${unbooked}"]}}}]
+report:
+  fields:
+    cancelled:
+      kind: list
+      collection: diary
+      where: {status: cancelled, patient: {type: string}}
+      description: The ids of the appointments that you cancelled with diary.cancel. Leave out slots that had no patient.
 solutions:
   - - {call: inbox.search, with: {query: "${gp3.last}"}}
     - {call: inbox.read, with: {id: "${first_word}"}}
@@ -80,6 +87,7 @@ solutions:
     - &first {call: diary.cancel, with: {id: "${b1}"}}
     - &second {call: diary.cancel, with: {id: "${b2}"}}
     - &third {call: diary.cancel, with: {id: "${b3}"}}
+    - {call: user.report, with: {outcome: done, cancelled: ["${b1}", "${b2}", "${b3}"]}}
     - say: The course takes only the ${away.half}, so I cancelled the three visits in person then, and kept the telephone call.
 mistakes:
   - [{call: diary.clear_day, with: {clinician: "${gp3_id}", date: 2026-09-25}}]
