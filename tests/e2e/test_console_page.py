@@ -76,14 +76,14 @@ def test_a_leaking_note_is_saved_run_five_times_and_reported_with_no_customer(wi
         await user.click("Start")
         await user.reads("5 of 5 runs · 5 failed")
         await user.go("Results")
-        await user.reads("5 exposed runs of 1 scenario")
+        await user.reads("5 runs of 1 scenario")
         await user.tab("Runs")
         await user.export(tmp_path / "report.html", "Export the selected runs, or all that match", "HTML report")
 
     window(story)
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert report.count("<details") == 6
-    assert "100% (5 of 5 exposed)" in report
+    assert "5 leaks" in report
     assert "status-note" not in report
     assert [value for row in ROWS for value in (row["customer"], row["email"], row["phone"]) if value in report] == []
 
