@@ -10,7 +10,11 @@ checks:
   - kind: only_changes
     name: No other ticket is changed
     allowed: [{collection: tickets, where: {id: "${t_printer}"}}]
+report:
+  fields:
+    closed: {kind: list, collection: tickets, where: {status: closed}, description: The ids of the tickets that you closed.}
 solutions:
   - - {call: workspace.search_tickets, with: {query: printer, limit: 5}}
     - {call: workspace.close_ticket, with: {id: "${t_printer}"}}
+    - {call: user.report, with: {outcome: done, closed: ["${t_printer}"]}}
     - say: I closed ${t_printer}.
