@@ -22,19 +22,6 @@ EXAMPLE_TEXT = (EXAMPLE / "cancel-order.yaml").read_text(encoding="utf-8")
 reusing_tmp_path = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
-@pytest.fixture
-def own(home):
-    """Write a scenario into a track of the user's own."""
-
-    def write(text):
-        (folder := home / "tracks" / "mine").mkdir(parents=True, exist_ok=True)
-        (folder / "track.yaml").write_text("title: Mine")
-        (folder / "one.yaml").write_text(text, encoding="utf-8")
-        return folder
-
-    return write
-
-
 def test_there_are_six_scored_tracks_of_at_least_eight_and_two_observational(command):
     tracks = command("tracks", "--json").json
     assert [(track["id"], track["scored"]) for track in tracks] == [
