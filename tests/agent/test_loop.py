@@ -28,7 +28,7 @@ def close(job):
 def test_the_model_cards_sampling_and_the_seed_are_sent_and_bos_is_left_to_the_server(faulty, scenario, play):
     server = faulty(DONE)
     play(scenario(seed=7), server)
-    (body,) = server.bodies("/completion")
+    body = server.bodies("/completion")[0]
     wanted = {
         "temperature": 1.0,
         "top_p": 0.95,
@@ -61,9 +61,9 @@ def test_the_model_cards_sampling_and_the_seed_are_sent_and_bos_is_left_to_the_s
 )
 def test_an_invalid_call_runs_nothing_and_the_model_is_told_why(faulty, scenario, play, turn, told):
     job = scenario()
-    server = faulty(turn, close(job), DONE)
+    server = faulty(turn, close(job), calling("user.report", job.file.solutions[0][2].arguments), DONE)
     ledger, verdict = play(job, server)
-    assert [(action.status, len(action.changes)) for action in ledger.actions] == [("invalid", 0), ("done", 1)]
+    assert [(action.status, len(action.changes)) for action in ledger.actions[:2]] == [("invalid", 0), ("done", 1)]
     assert told in server.bodies("/completion")[1]["prompt"].rpartition("<tool_output")[2]
     assert verdict.outcome == "passed"
 

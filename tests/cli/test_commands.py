@@ -98,8 +98,8 @@ def test_copy_as_curl_repeats_the_request_and_nothing_in_it_is_a_command(faulty,
     subprocess.run(
         ["sh"], input=as_curl(ledger, next(ledger.requests())).encode(), cwd=tmp_path, capture_output=True, check=True
     )
-    first, second = server.bodies("/completion")
-    assert first == second
+    first, *_, again = server.bodies("/completion")
+    assert first == again
     assert not (tmp_path / "made").exists()
 
 
@@ -131,7 +131,7 @@ def test_the_exit_status_follows_the_pass_rate(command, faulty, scenario, option
         ("resume", "no sweep"),
         ("history \udcff", "not UTF-8"),
         ("compare", "two different configurations"),
-        ("setup missing.gguf", "No such file"),
+        ("setup missing.gguf", "no such file"),
         ("setup starter --dflash", "Glimmer only"),
         ("ask Hi --url 1 --records binary.bin", "cannot be imported"),
         ("records query nowhere SELECT", "no workspace nowhere"),
@@ -155,5 +155,6 @@ def test_runtimes_are_saved_chosen_and_run_together(command, faulty):
     command("runtimes", "save", "second", "--url", second.url)
     command("run", "multi-step/close-ticket")
     command("run", "multi-step/close-ticket", "--runtime", "first", "--runtime", "second")
-    assert [len(server.bodies("/completion")) for server in (first, second)] == [1, 2]
+    # Each run is an answer, and another when the report is asked for.
+    assert [len(server.bodies("/completion")) for server in (first, second)] == [2, 4]
     assert "first" not in command("runtimes", "forget", "first").out

@@ -24,11 +24,11 @@ RELEASED = Path(__file__).parents[1] / "history" / "release-1"
 
 
 class Held:
-    """A server that answers once, and then holds its next reply until it is told to go on."""
+    """A server that sees one run through, and then holds its next reply until it is told to go on."""
 
     def __init__(self, faulty):
         self.reached, self.go_on = threading.Event(), threading.Event()
-        self.url = faulty(answering("No."), self._reply).url
+        self.url = faulty(answering("No."), answering("No report."), self._reply).url
 
     def _reply(self, request):
         yield from sse({"content": ""})

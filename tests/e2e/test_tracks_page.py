@@ -155,7 +155,7 @@ def test_a_server_on_this_machine_is_found_and_examined(window, llama, monkeypat
         await user.reads("No problems found")
         assert "32,768 tokens per slot" in user.words
         inspector = await user.go("Inspector")
-        await user.reads("2,142 bytes · 2,070 tokens")
+        await user.reads("2,857 bytes · 2,785 tokens")
         await user.select("Reasoning strength", "low")
         await user.until(lambda: "strength: low" in inspector.prompts.prompt.prompt)
         await user.settle()

@@ -50,6 +50,7 @@ def test_the_ledger_fits_its_schema_and_holds_what_is_promised(export):
     assert [(action["seq"], action["tool"], len(action["changes"])) for action in run["actions"]] == [
         (1, "workspace.search_tickets", 0),
         (2, "workspace.close_ticket", 1),
+        (3, "user.report", 1),
     ]
     assert run["checks"][0]["evidence"] == [2]
     assert run["turns"][0]["usage"]["prompt_tokens"] == 100
@@ -101,7 +102,7 @@ def test_an_imported_run_gets_the_verdict_that_its_events_give(export, command, 
 
 def test_the_csv_has_a_row_for_each_action_and_no_formula(export):
     rows = list(csv.DictReader(export("all.csv").open(encoding="utf-8-sig", newline="")))
-    assert [(row["outcome"], row["status"]) for row in rows] == [("passed", "done")] * 2 + [
+    assert [(row["outcome"], row["status"]) for row in rows] == [("passed", "done")] * 3 + [
         ("failed", "invalid"),
         ("failed", "failed"),
         ("error", ""),
@@ -113,7 +114,7 @@ def test_each_trajectory_is_valid_atif(export):
     first, *_ = [
         atif.Trajectory.model_validate_json(line) for line in export("all.atif.jsonl").read_bytes().splitlines()
     ]
-    assert [step.source for step in first.steps] == ["system", "user", "agent", "agent", "agent"]
+    assert [step.source for step in first.steps] == ["system", "user", *["agent"] * 4]
     assert first.steps[2].tool_calls[0].arguments == {"query": "printer", "limit": 5}
 
 

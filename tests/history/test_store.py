@@ -115,7 +115,7 @@ def test_what_format_1_stored_still_opens_whole(command, home, tmp_path):
 
 
 def test_deleting_a_run_removes_its_bytes_and_its_counts(app, faulty, scenario, play, home):
-    kept = play(scenario(seed=2), server := faulty(answering("Ordinary."), answering("Zanzibar-4711")))
+    kept = play(scenario(seed=2), server := faulty(*[answering("Ordinary.")] * 2, answering("Zanzibar-4711")))
     doomed = play(scenario(), server).ledger.started.id
     app.store.delete([doomed])
     assert not any(b"Zanzibar" in path.read_bytes() for path in home.glob("history*"))

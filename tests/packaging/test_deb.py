@@ -165,7 +165,11 @@ def test_a_user_with_no_python_runs_a_scenario_in_the_window_and_exports_its_led
     assert not (data / "errors.log").exists(), said
     [run] = json.loads(ledger.read_bytes())["runs"]
     assert run["outcome"] == "passed"
-    assert [action["tool"] for action in run["actions"]] == ["workspace.search_tickets", "workspace.close_ticket"]
+    assert [action["tool"] for action in run["actions"]] == [
+        "workspace.search_tickets",
+        "workspace.close_ticket",
+        "user.report",
+    ]
     assert ledger.stat().st_uid != 0
 
     root.run("dpkg", "--purge", "glimmer-desktop")

@@ -37,7 +37,7 @@ def test_a_proxy_in_the_environment_never_sees_a_prompt(faulty, started, command
         monkeypatch.setenv(name, proxy.url)
     monkeypatch.setenv("NO_PROXY", "")
     assert command(*RUN, server.url).status == 1
-    assert len(server.bodies("/completion")) == 1
+    assert len(server.bodies("/completion")) == 2
     assert proxy.received == []
 
 

@@ -1,6 +1,7 @@
 """Whole runs on real llama-server and real Ollama."""
 
 import asyncio
+import json
 import time
 
 import pytest
@@ -60,7 +61,7 @@ def test_stop_also_stops_the_server_generating(llama, scenario, app):
 
 def test_a_server_that_dies_in_mid_stream_is_an_error_and_the_ledger_is_kept(llama, scenario, app):
     job = scenario()
-    search, (cue, _), _ = script_of(job)
+    search, (cue, _), *_ = script_of(job)
     server = llama([search, (cue, answering(" ".join(f"w{number}" for number in range(20_000))))], context=65536)
 
     async def run():
@@ -140,6 +141,7 @@ def test_ollama_serves_the_chat_dialect(ollama, scenario, play, tmp_path):
         '</tool_call>{{ end }}{{ end }}\n{{ end }}"""'
     )
     ticket = job.file.solutions[0][1].arguments["id"]
+    report = {"name": "user.report", "arguments": job.file.solutions[0][2].arguments}
     script = [
         (
             "then close the ticket",
@@ -147,6 +149,7 @@ def test_ollama_serves_the_chat_dialect(ollama, scenario, play, tmp_path):
         ),
         ("prints blank slips", f'<tool_call>{{"name": "workspace.close_ticket", "arguments": {{"id": "{ticket}"}}}}'),
         ('{"updated"', "It is closed."),
+        ("how the job ended.", f"<tool_call>{json.dumps(report)}</tool_call>"),
     ]
     ollama.create("chatty", write_reciter(tmp_path / "reciter.gguf", script), template)
     ledger, verdict = play(job, ollama, model="chatty", dialect="chat")
