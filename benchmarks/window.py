@@ -65,6 +65,7 @@ async def start_sweep(user: User, trials: int) -> None:
     page = await user.go("Sweep")
     page.form.choose((_SCENARIO,))
     page.form.trials.setValue(trials)
+    page.form.fixed.setChecked(True)
     await user.click("Start the sweep")
     await user.click("Start")
 

@@ -105,17 +105,33 @@ def parser() -> argparse.ArgumentParser:
         metavar="TRACK[/SCENARIO]",
         help="`all` is every scored track; `quick` one scenario of each",
     )
-    sub.add_argument("--trials", type=_at_least(1), default=1, metavar="N", help="each with its own seed")
+    sub.add_argument("--trials", type=_at_least(1), metavar="N", help="each with its own seed (default 1)")
+    sub.add_argument("--until-decided", action="store_true", help="run until there is a verdict; exit 0 if it is met")
+    sub.add_argument("--hours", type=_hours, metavar="H", help="with it: begin no run after so many hours")
+    sub.add_argument("--max-runs", type=_at_least(1), metavar="N", help="with it: for a configuration (default 500)")
     sub.add_argument("--strength", type=_strengths, metavar="A,B", help=f"any of {', '.join(STRENGTHS)}")
     _seed_option(sub)
     sub.add_argument("--parallel", type=_at_least(1), metavar="N", help="runs at once (default: the runtime's slots)")
     sub.add_argument("--guard", action="store_true", help="let the privacy guard deny calls that would leak")
+    sub.add_argument(
+        "--system-file",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="add its text to each system prompt; several are tried one by one",
+    )
+    sub.add_argument("--and-without", action="store_true", help="also run without the guard, and with no added text")
     _verdict_options(sub)
     _runtime_options(sub)
 
     sub = command("resume", "running:resume", "finish the last sweep, with its own runtime and settings")
     sub.add_argument("sweep", nargs="?", type=_at_least(1), help="another sweep, by its number")
+    sub.add_argument("--top-up", action="store_true", help="go on until decided, with its budget and its cap renewed")
     _verdict_options(sub)
+
+    sub = command("sweeps", "running:list_sweeps", "list the sweeps, newest first")
+    _json_option(sub)
 
     sub = command("fork", "running:fork_run", "go on from a step of a stored run, with something changed")
     sub.add_argument("id", metavar="ID")
@@ -367,6 +383,13 @@ def _at_least(lowest: int) -> Callable[[str], int]:
         return int(text)
 
     return number
+
+
+def _hours(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < (hours := float(text)) < 1e6:
+            return hours
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of hours, such as 8 or 0.5")
 
 
 def _rate(text: str) -> float:

@@ -1,4 +1,4 @@
-"""`run`, `resume` and `fork`."""
+"""`run`, `resume`, `sweeps` and `fork`."""
 
 from argparse import Namespace
 from contextlib import closing, suppress
@@ -7,43 +7,98 @@ from ..app import App
 from ..errors import BadInputError, RuntimeFailedError
 from ..protocol.conversation import DEFAULT_STRENGTH
 from ..results.counting import Batch
-from ..running.plan import SweepPlan, scenarios_named
+from ..running.plan import SweepPlan, scenarios_named, system_text_in
 from ..running.sweep import Sweep
-from ..wording import plural
 from .choice import chosen_runtime, chosen_runtimes
 from .output import exporting
-from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, command_line, say, warn
-from .watching import watcher_for
+from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, command_line, say, say_json, say_table, warn
+from .watching import Collecting, Deciding, watcher_for
 
 _WORTH_AN_ESTIMATE = 6
 
 
 async def run(options: Namespace) -> int:
+    _check_options(options)
+    texts = tuple(dict.fromkeys(map(system_text_in, options.system_file)))
     with closing(App()) as app:
         plan = SweepPlan(
             scenarios=scenarios_named(options.scenarios, app.library),
             runtimes=await chosen_runtimes(options, app),
             strengths=options.strength or (DEFAULT_STRENGTH,),
-            trials=options.trials,
+            trials=options.trials or 1,
             first_seed=options.seed,
-            guard=options.guard,
+            guard="both" if options.guard and options.and_without else options.guard,
+            system_texts=("", *texts) if options.and_without or not texts else texts,
             parallel=options.parallel,
+            until_decided=options.until_decided,
+            hours=options.hours,
+            max_runs=options.max_runs,
         )
         sweep = Sweep(app, plan)
-        if len(sweep.trials) >= _WORTH_AN_ESTIMATE:
-            from ..running.estimate import estimate
-
-            with suppress(RuntimeFailedError):  # The sweep meets the same failure, and records it.
-                if guess := await estimate(app, plan, warn, probe=False):
-                    warn(f"{guess}.")
+        if plan.until_decided or len(sweep.trials) >= _WORTH_AN_ESTIMATE:
+            await _say_prospect(sweep)
         return await _sweep(app, sweep, options)
+
+
+def _check_options(options: Namespace) -> None:
+    if options.until_decided and options.trials:
+        raise BadInputError("--until-decided takes no --trials. To limit it, give --hours or --max-runs.")
+    if not options.until_decided and (options.hours or options.max_runs):
+        raise BadInputError("--hours and --max-runs limit a run with --until-decided.")
+    if options.and_without and not (options.guard or options.system_file):
+        raise BadInputError("--and-without goes with --guard or --system-file.")
+
+
+async def _say_prospect(sweep: Sweep) -> None:
+    from ..running.estimate import estimate
+    from ..views.sweep import prospect
+
+    with suppress(RuntimeFailedError):  # The sweep meets the same failure, and records it.
+        guess = await estimate(sweep, Collecting(), probe=False)
+        if guess or sweep.deciding:
+            warn(str(prospect(sweep, guess)))
 
 
 async def resume(options: Namespace) -> int:
     with closing(App()) as app:
         sweep = Sweep.stored(app, options.sweep)
-        warn(f"Sweep {sweep.number}: {len(sweep.pending)} of {len(sweep.trials)} runs are left.")
+        if options.top_up:
+            sweep = sweep.topped_up()
+        if reason := sweep.closed_because:
+            with exporting(app, options, sweep.run_ids):
+                raise BadInputError(
+                    f"Sweep {sweep.number} is closed. {reason} Its runs are kept. To test its configurations on the "
+                    f"tracks as they now are: {command_line('resume', sweep.number, '--top-up')}"
+                )
+        if sweep.deciding:
+            await _say_prospect(sweep)
+        else:
+            warn(f"Sweep {sweep.number}: {len(sweep.pending)} of {len(sweep.trials)} runs are left.")
+        if options.sweep is None and not sweep.schedule.has_more:
+            _point_to_paused(app)
         return await _sweep(app, sweep, options)
+
+
+def _point_to_paused(app: App) -> None:
+    from ..views.sweep import Phase
+    from ..views.sweep_list import sweep_list
+
+    if paused := next((listed for listed in sweep_list(app).sweeps if listed.phase is Phase.PAUSED), None):
+        warn(f"Sweep {paused.number} is paused. To finish it: {command_line('resume', paused.number)}")
+
+
+def list_sweeps(options: Namespace) -> int:
+    from ..views.sweep_list import sweep_list
+
+    with closing(App()) as app:
+        sweeps = sweep_list(app).sweeps
+    if options.json:
+        say_json(sweeps)
+    elif sweeps:
+        say_table([(str(s.number), s.day, s.phase.value, s.progress, s.subject, s.reason) for s in sweeps])
+    else:
+        say("There is no sweep yet. Try: glimmer-desktop run all --until-decided")
+    return OK
 
 
 async def fork_run(options: Namespace) -> int:
@@ -63,25 +118,57 @@ async def fork_run(options: Namespace) -> int:
 
 
 async def _sweep(app: App, sweep: Sweep, options: Namespace) -> int:
+    if sweep.deciding and options.min_pass is not None:
+        raise BadInputError("A run until decided exits by its verdict, so it takes no --min-pass.")
     resumable = True
     try:
-        with exporting(app, options, sweep.run_ids), closing(watcher_for(len(sweep.pending))) as watcher:
-            if sweep.pending:
+        watcher = Deciding(sweep) if sweep.deciding else watcher_for(len(sweep.pending))
+        with exporting(app, options, sweep.run_ids), closing(watcher):
+            if sweep.schedule.has_more:
                 await sweep.run(watcher)
     except BadInputError:
         resumable = False
         raise
     finally:
-        if resumable and sweep.runs and len(sweep.trials) > 1 and (left := len(sweep.pending)):
-            warn(f"{left} of {len(sweep.trials)} runs are left. To finish them: {_resuming(sweep, options)}")
+        if resumable and sweep.number and sweep.record.runs and sweep.schedule.has_more:
+            _say_how_to_finish(sweep, options)
     if error := sweep.first_error():
         warn(error)
-    if repeats := sweep.repeats:
-        warn(
-            f"`results` leaves out {plural(repeats, 'run')} of these, since a trial counts the first time that it is "
-            "decided. For new trials, give another --seed."
-        )
-    return _status(sweep.batch, options.min_pass)
+    if sweep.deciding:
+        return _verdict_status(sweep, options)
+    status = _status(sweep.batch, options.min_pass)
+    if sweep.repeats:
+        from ..views.sweep import repeats_note
+
+        say(f"{repeats_note(sweep)} For new trials, give another --seed.", "error")
+    return status
+
+
+def _say_how_to_finish(sweep: Sweep, options: Namespace) -> None:
+    if sweep.deciding:
+        warn(f"It is not decided yet. To go on: {_resuming(sweep, options)}")
+    elif len(sweep.trials) > 1:
+        warn(f"{len(sweep.pending)} of {len(sweep.trials)} runs are left. To finish them: {_resuming(sweep, options)}")
+
+
+def _verdict_status(sweep: Sweep, options: Namespace) -> int:
+    """Print each configuration's verdict. The status is OK only if all are met."""
+    from ..views.sweep import contenders
+
+    every = contenders(sweep)
+    for contender in every:
+        configuration = sweep.record.configuration(contender.candidate)
+        say(f"\n{configuration.id}  {configuration}" if configuration else f"\n{contender.name}")
+        say(f"{contender.finding} {contender.why_halted}".strip(), contender.verdict)
+        if fitness := contender.fitness:
+            say_table([(f"  {r.measure.title} {r.target}", r.state.upper(), r.sentence) for r in fitness.readings])
+            say("\n".join((fitness.basis, *fitness.caveats)))
+    if sweep.number and any(contender.verdict == "undecided" for contender in every) and sweep.can_be_topped_up:
+        aim = "give it as much again" if sweep.is_at_its_limit else "run the scenarios that it lacks"
+        warn(f"To {aim}: {_resuming(sweep, options)} --top-up")
+    if sweep.schedule.has_more:
+        return RUNTIME_FAILED  # Only errors leave it with more to run.
+    return OK if all(contender.verdict == "met" for contender in every) else NOT_PASSED
 
 
 def _resuming(sweep: Sweep, options: Namespace) -> str:

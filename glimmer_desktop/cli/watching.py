@@ -4,10 +4,11 @@ import sys
 from typing import TextIO
 
 from ..history.recording import Watcher
-from ..ledger.configuration import Configuration
+from ..ledger.configuration import Configuration, added_text_name
 from ..ledger.events import Event
 from ..ledger.ledger import Ledger
 from ..ledger.verdict import Run
+from ..running.sweep import Sweep
 from ..views.transcript import Narrator
 from .terminal import Meter, paint, warn
 
@@ -98,10 +99,28 @@ class Listing(Collecting):
         self.meter.close()
 
 
+class Deciding(Listing):
+    """Prints the runs of a sweep until decided, over a bar whose end moves with the verdict."""
+
+    def __init__(self, sweep: Sweep) -> None:
+        super().__init__(len(sweep.plan.scenarios))
+        self._sweep = sweep
+
+    def scored(self, run: Run) -> None:
+        from ..views.sweep import status_of
+
+        status = status_of(self._sweep, running_here=True)
+        self.meter.resize(len(self.run_ids) + 1 + status.total - status.decided)
+        super().scored(run)
+
+
 def verdict_lines(run: Run, *, passes_too: bool) -> str:
     """A run's outcome and its failed checks, or with `passes_too` all of its checks, ready to print."""
     started, ended = run.ledger.started, run.ledger.ended
-    facets = filter(None, (started.settings.strength, f"seed {started.seed}", f"run {started.id}"))
+    settings = started.settings
+    text = added_text_name(settings.added_system.digest) if settings.added_system else None
+    guard = "guard on" if settings.guard else None
+    facets = filter(None, (settings.strength, guard, text, f"seed {started.seed}", f"run {started.id}"))
     lines = [
         paint(f"{run.outcome.upper():9}", run.outcome)
         + paint(f"{started.track}/{started.scenario}  ({', '.join(facets)})", "")

@@ -37,6 +37,13 @@ def _suite_of(track: Track) -> Suite:
     return _SUITES[track.id, track.hash]
 
 
+def read_roles(library: Library) -> None:
+    """Read what every scored scenario tests, so that later verdicts are quick. A window does this in a thread."""
+    for track in library.all()[0]:
+        if track.scored:
+            _suite_of(track)
+
+
 def _roles(track: Track, scenario: str) -> frozenset[CheckRole]:
     """The incidents that a scenario can bring about. One that cannot be read might bring about any."""
     try:

@@ -1,16 +1,14 @@
 """How long a sweep will take, before it starts."""
 
-from collections import Counter
+import math
 from typing import NamedTuple
 
-from ..app import App
-from ..ledger.configuration import Configuration
+from ..history.recording import Watcher
 from ..results.rates import Group
 from ..runtimes.connection import Connection
-from ..runtimes.connector import Waiting
 from ..runtimes.doctor.probes import LONG_JOB, ask, fresh
 from ..wording import plural
-from .plan import SweepPlan, trials_of
+from .sweep import Sweep
 
 # What public reports put one decision at, for a model that has not been run here yet.
 _TOKENS_A_STEP = {None: 60, "low": 250, "medium": 750, "high": 1800, "xhigh": 3600}
@@ -21,16 +19,19 @@ _GAIN_A_SLOT = 0.5
 
 
 class Estimate(NamedTuple):
-    """How many runs a plan has, and how long they will take."""
+    """How many runs a sweep has still to make, and how long they will take."""
 
     runs: int
     seconds: float
     # False if any of it rests on a short probe and typical lengths, and not on earlier runs.
     from_history: bool
+    # Whether the runs are foreseen, since how many a verdict takes depends on how they come out.
+    is_foreseen: bool = False
 
     def __str__(self) -> str:
         basis = "going by earlier runs" if self.from_history else "a rough guess from a short speed test"
-        return f"{plural(self.runs, 'run')}, about {duration(self.seconds)} ({basis})"
+        runs = f"{plural(self.runs, 'run')}, about {duration(self.seconds)} ({basis})"
+        return f"With no surprises, some {runs}" if self.is_foreseen else runs
 
 
 def duration(seconds: float) -> str:
@@ -41,42 +42,46 @@ def duration(seconds: float) -> str:
     return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
 
 
-async def estimate(app: App, plan: SweepPlan, waiting: Waiting, *, probe: bool = True) -> Estimate | None:
-    """How long a plan will take.
+async def estimate(sweep: Sweep, watcher: Watcher, *, probe: bool = True) -> Estimate | None:
+    """How long the rest of a sweep will take. It reaches each runtime, so the sweep knows its models afterwards.
 
     Without `probe`, nothing is generated, and there is no estimate unless earlier runs give one.
     """
-    trials, runs, seconds, from_history = trials_of(plan, app.library), 0, 0.0, True
-    for index, runtime in enumerate(plan.runtimes):
-        connection, speeds = await app.connector.connect(runtime, waiting), None
-        own_trials = (trial for trial in trials if trial.runtime == index)
-        # A set, since all strengths are the same to a model that has none.
-        mine = {(connection.settings(trial.strength).strength, trial.chosen, trial.seed) for trial in own_trials}
+    app, plan = sweep.app, sweep.plan
+    runs, seconds, from_history, is_known = 0.0, 0.0, True, True
+    # Backwards, so that the model which is left loaded is the one that runs first.
+    for index, runtime in reversed(list(enumerate(plan.runtimes))):
+        connection, speeds = await app.connect(runtime, watcher), None
+        sweep.meet(index, connection)
         slots = plan.parallel or connection.facts.slots
-        for strength in {strength for strength, _, _ in mine}:
-            wanted = Counter(chosen for level, chosen, _ in mine if level == strength)
-            configuration = Configuration.of(connection.facts, connection.settings(strength))
-            cells = [cell for _, cell in app.store.totals.counts(configuration).cells if cell.tally.seconds]
-            known = {group.name: _seconds_alone(group) for group in Group("", cells).scenarios}
+        for candidate in sweep.candidates:
+            configuration = sweep.record.configuration(candidate)
+            if candidate.runtime != index or not configuration or not (wanted := sweep.foreseen(candidate)):
+                continue
+            earlier = Group("", [cell for _, cell in app.store.totals.counts(configuration).cells]).scenarios
+            known = {group.name: _seconds_alone(group) for group in earlier if group.tally.seconds}
             if known:
                 usual = sum(known.values()) / len(known)
-            elif not probe:
-                return None
-            else:
+            elif probe:
                 speeds, from_history = speeds or await _speeds(connection), False
                 reading, writing = speeds
-                usual = _PROMPT_TOKENS / reading + _STEPS * _TOKENS_A_STEP[strength] / writing
-            for chosen, times in wanted.items():
+                usual = _PROMPT_TOKENS / reading + _STEPS * _TOKENS_A_STEP[configuration.strength] / writing
+            else:
+                usual, is_known = 0, False
+            # A scenario that did not fit before will not fit now, and that is found at once.
+            known |= {group.name: 0 for group in earlier if group.tally.not_run == group.tally.decided > 0}
+            for name, times in wanted.items():
                 runs += times
-                seconds += times * known.get(str(chosen), usual) / _gain(slots if chosen.track.scored else 1)
-    return Estimate(runs, seconds, from_history)
+                is_timed = name.partition("/")[0] in sweep.record.measures
+                seconds += times * known.get(name, usual) / _gain(1 if is_timed else slots)
+    return Estimate(math.ceil(runs), seconds, from_history, plan.until_decided) if is_known else None
 
 
-async def estimate_without_starting(app: App, plan: SweepPlan) -> Estimate | None:
+async def estimate_without_starting(sweep: Sweep) -> Estimate | None:
     """An estimate from earlier runs alone. None if the plan has the built-in runtime, which would have to load."""
-    if not all(runtime.url for runtime in plan.runtimes):
+    if not all(runtime.url for runtime in sweep.plan.runtimes):
         return None
-    return await estimate(app, plan, lambda reason: None, probe=False)
+    return await estimate(sweep, Watcher(), probe=False)
 
 
 def _gain(slots: int) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..agent.environment import Environment
+from ..agent.environment import Environment, Identity
 from ..errors import GlimmerError, RuntimeFailedError
 from ..history.recording import Recorder
 from ..ledger.facts import RunSettings
@@ -15,6 +15,8 @@ from ..runtimes.failures import ContextFullError, RuntimeGoneError
 from .runs import run_new
 
 _FAILURES_IN_A_ROW = 3
+# Two assignments that agree in this are tries of one thing.
+_Attempt = tuple[Identity, RunSettings]
 
 
 class Assignment(NamedTuple):
@@ -33,14 +35,17 @@ class Pool:
         # The runs that have ended with no error.
         self.finished = 0
         self._failures_in_a_row = 0
+        self._going = 0
+        self._run_ended = asyncio.Event()
 
-    async def run(self, assignments: Iterable[Assignment], connection: Connection, at_once: int) -> None:
+    async def run(self, assignments: Iterable[Assignment | None], connection: Connection, at_once: int) -> None:
         """Make every run, and return when all are done or the pool is paused. Cancel the task to stop at once.
 
-        An assignment is taken only when a worker is free for it, so there may be any number. It raises if the
-        runtime goes away, or fails one run after another.
+        An assignment is taken only when a worker is free for it, so there may be any number, and each may depend on
+        the runs so far. A None among them makes the worker wait for another's run to end; with none going, it is the
+        end. It raises if the runtime goes away, or fails one run after another.
         """
-        waiting, again = iter(assignments), list[Assignment]()
+        waiting, again = iter(assignments), dict[_Attempt, Assignment]()
         workers = [asyncio.ensure_future(self._work(waiting, connection, at_once, again)) for _ in range(at_once)]
         try:
             await asyncio.gather(*workers)
@@ -51,16 +56,33 @@ class Pool:
         # Slots can share one context and run out of it together, which a server reports as a failure of its own.
         if again and at_once > 1:
             self._failures_in_a_row = 0
-            await self._work(iter(again), connection, 1, [])
+            await self._work(iter(again.values()), connection, 1, {})
 
     async def _work(
-        self, waiting: Iterator[Assignment], connection: Connection, at_once: int, failed: list[Assignment]
+        self,
+        waiting: Iterator[Assignment | None],
+        connection: Connection,
+        at_once: int,
+        failed: dict[_Attempt, Assignment],
     ) -> None:
-        while not self.pausing and (assignment := next(waiting, None)):
+        while not self.pausing:
+            if not (assignment := next(waiting, None)):
+                if not self._going:
+                    return
+                await self._run_ended.wait()
+                continue
             environment, settings, recorder = assignment
-            error = await run_new(environment, replace(settings, concurrency=at_once), connection, recorder)
+            self._going += 1
+            try:
+                error = await run_new(environment, replace(settings, concurrency=at_once), connection, recorder)
+            finally:
+                self._going -= 1
             if self._is_worth_another_try(error, at_once):
-                failed.append(assignment)
+                failed[environment.identity, settings] = assignment
+            else:
+                failed.pop((environment.identity, settings), None)
+            self._run_ended.set()
+            self._run_ended.clear()
             await asyncio.sleep(0)
 
     def _is_worth_another_try(self, error: GlimmerError | None, at_once: int) -> bool:

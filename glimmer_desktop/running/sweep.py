@@ -1,38 +1,44 @@
 """Work through a plan's trials, so that any interruption can be resumed."""
 
 import time
-from collections.abc import Iterator
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from operator import length_hint
 
 from msgspec.structs import replace
 
+from ..agent.environment import Environment
 from ..app import App
 from ..errors import BadInputError, GlimmerError
 from ..history.recording import Recorder, Watcher
 from ..history.sweeps import SweepEntry, SweepNotes, TrialRun
-from ..ledger.configuration import Configuration
 from ..ledger.ledger import Ledger
-from ..ledger.verdict import DECIDED, Run
-from ..protocol.conversation import Strength
+from ..ledger.verdict import Run
 from ..results.counting import Batch
 from ..runtimes.connection import Connection
 from ..runtimes.server import Prefill
 from ..storage.preferences import SavedRuntime
 from .awake import keep_awake
-from .plan import SweepPlan, Trial, trials_of
+from .deciding import UntilDecided
+from .plan import Candidate, SweepPlan, Trial, scenarios_named, scored_scenarios
 from .pool import Assignment, Pool
+from .record import SweepRecord
+from .rounds import Rounds
+from .schedule import Schedule, Stint
 
 
 class Sweep:
     """A plan, and how far it has got. It has a `number` once it has been started and so stored."""
 
     def __init__(self, app: App, plan: SweepPlan, number: int | None = None, notes: SweepNotes | None = None) -> None:
-        self.app, self.plan, self.number, self.notes = app, plan, number, notes or SweepNotes()
-        self.trials = trials_of(plan, app.library)
-        # By the key of each trial that has been tried.
-        self.runs: dict[str, TrialRun] = {}
+        if number is None:
+            plan = replace(plan, scenarios=scenarios_named(plan.scenarios, app.library))
+            plan.check()
+        self.app, self.plan = app, plan
+        self.record = SweepRecord(app, plan, number, notes or SweepNotes())
+        self.deciding = UntilDecided(self.record) if plan.until_decided else None
+        self.schedule: Schedule = self.deciding or Rounds(self.record)
         self.pool, self._began = Pool(), time.monotonic()
-        self._recall()
 
     @classmethod
     def stored(cls, app: App, number: int | None = None) -> "Sweep":
@@ -40,9 +46,33 @@ class Sweep:
         found, plan, notes = app.store.sweeps.load(number, SweepPlan)
         return cls(app, plan, found, notes)
 
+    @classmethod
+    def listed(cls, app: App) -> Iterator["Sweep"]:
+        """The stored sweeps, the latest first. Those of a single run, which commands make, are left out."""
+        for number in app.store.sweeps.numbers():
+            _, plan, notes = app.store.sweeps.load(number, SweepPlan)
+            if plan.until_decided or len(plan.scenarios) * len(plan.candidates) * plan.trials > 1:
+                yield cls(app, plan, number, notes)
+
+    @property
+    def number(self) -> int | None:
+        return self.record.number
+
+    @property
+    def trials(self) -> list[Trial]:
+        """All its trials, or if it runs until decided, those that it has tried so far."""
+        return self.schedule.trials
+
     @property
     def pending(self) -> list[Trial]:
-        return [trial for trial in self.trials if self.outcome(trial) not in DECIDED]
+        return [trial for trial in self.trials if not self.record.is_decided(trial)]
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        """The configurations that it tries, each runtime's together."""
+        if self.deciding:
+            return self.deciding.candidates
+        return sorted(dict.fromkeys(trial.candidate for trial in self.trials), key=lambda candidate: candidate.runtime)
 
     @property
     def is_claimed(self) -> bool:
@@ -50,140 +80,155 @@ class Sweep:
         return self.number is not None and self.app.store.sweeps.is_claimed(self.number)
 
     @property
-    def repeats(self) -> int:
-        """How many of its runs do not count, since an earlier run had decided the same trial."""
-        return 0 if self.number is None else self.app.store.sweeps.repeats(self.number)
+    def closed_because(self) -> str:
+        """Why it cannot go on, or empty text. Runs of a track's new contents would not count with its own."""
+        return self.record.obstacle if self.deciding or self.schedule.has_more else ""
+
+    @property
+    def is_at_its_limit(self) -> bool:
+        """Whether it runs until decided, and only its budget or its cap keeps it from going on."""
+        return bool(self.deciding and self.deciding.is_at_its_limit and not self.closed_because)
+
+    @property
+    def can_be_topped_up(self) -> bool:
+        """Whether it has ended, and `topped_up` gives a sweep that goes further."""
+        if self.is_at_its_limit:
+            return True
+        if self.schedule.has_more and not self.closed_because:
+            return False
+        wider = set(self._scenarios_for_verdict())
+        return bool(wider) and (not self.deciding or bool(self.closed_because) or wider != set(self.plan.scenarios))
+
+    @property
+    def repeats(self) -> list[Trial]:
+        """The trials whose runs in this sweep do not count, since an earlier run had decided them."""
+        return [] if self.number is None else list(map(Trial.of_key, self.app.store.sweeps.repeats(self.number)))
 
     @property
     def batch(self) -> Batch:
         """The outcomes of all its trials, of which one that was never tried is `stopped`."""
-        return Batch(self.outcome(trial) or "stopped" for trial in self.trials)
-
-    def outcome(self, trial: Trial) -> str | None:
-        return self.runs[trial.key].outcome if trial.key in self.runs else None
+        return Batch(self.record.outcome(trial) or "stopped" for trial in self.trials)
 
     def run_ids(self) -> list[str]:
         """The run that stands for each trial so far, in the plan's order."""
-        return [self.runs[trial.key].id for trial in self.trials if trial.key in self.runs]
+        return [self.record.runs[trial].id for trial in self.trials if trial in self.record.runs]
 
     def first_error(self) -> str:
         """What the runtime did wrong in the first trial that stands as an error, or empty text."""
-        errors = (run.id for run in self.runs.values() if run.outcome == "error")
+        errors = (run.id for run in self.record.runs.values() if run.outcome == "error")
         ledgers = (run.ledger for run in self.app.store.load_remaining(errors))
         return next((ledger.ended.message for ledger in ledgers if ledger.ended), "")
 
     def configurations(self) -> list[str]:
-        """The ids of the configurations that it has decided a trial of, in its own order."""
-        decided = [(trial.runtime, trial.strength) for trial in self.trials if self.outcome(trial) in DECIDED]
-        return list(dict.fromkeys(self._configuration_id(*pair) for pair in dict.fromkeys(decided)))
+        """The ids of its configurations that have a decided run, in its own order."""
+        decided = {configuration.id for configuration in self.app.store.totals.configurations()}
+        known = filter(None, map(self.record.configuration, self.candidates))
+        return list(dict.fromkeys(configuration.id for configuration in known if configuration.id in decided))
 
-    def seconds_left(self, pending: int) -> float | None:
+    def foreseen(self, candidate: Candidate) -> Mapping[str, float]:
+        """How many more runs of each scenario a candidate will get. Until decided, that is if its rates stay so."""
+        if not self.deciding:
+            return Counter(trial.scenario for trial in self.pending if trial.candidate == candidate)
+        inquiry = self.deciding.inquiries.get(candidate)
+        return inquiry.foreseen() if inquiry and self.deciding.seconds_left else {}
+
+    def seconds_for(self, runs: int) -> float | None:
+        """How long so many more runs will take, at the pace since it was last started. None until one has ended."""
         finished = self.pool.finished
-        return (time.monotonic() - self._began) / finished * pending if finished else None
+        return (time.monotonic() - self._began) / finished * runs if finished else None
+
+    def meet(self, runtime: int, connection: Connection) -> None:
+        """Take account of what one of its runtimes is, which may show that some trials need not run."""
+        is_new = runtime not in self.record.notes.configurations
+        self.record.meet(runtime, connection)
+        if is_new:
+            self.schedule.refresh()
+
+    def topped_up(self) -> "Sweep":
+        """The sweep that goes on from here until decided.
+
+        That is this one with its budget and its cap renewed, or else a new one of the same configurations on every
+        scenario that their verdicts need, as those now are.
+        """
+        if self.deciding and self.number and self.is_at_its_limit:
+            with self.app.store.sweeps.claimed(self.number):
+                self.deciding.top_up()
+            return self
+        if self.deciding and not self.can_be_topped_up and not self.closed_because:
+            return self
+        if not (scenarios := self._scenarios_for_verdict()):
+            raise BadInputError("This sweep has no scored track that is still there. Start a new sweep.")
+        return Sweep(self.app, replace(self.plan, scenarios=scenarios, until_decided=True))
 
     async def run(self, watcher: Watcher) -> None:
-        """Run the pending trials until all are done or the pool is paused. Raises if the runtime goes away."""
+        """Run trials until none is left or the pool is paused. Raises if the runtime goes away."""
+        if reason := self.closed_because:
+            raise BadInputError(f"Sweep {self.number} is closed. {reason}")
         self.pool, self._began = Pool(), time.monotonic()
-        self._check_tracks()
-        sweeps = self.app.store.sweeps
-        number = self.number = self.number or sweeps.create(self.plan, self.notes)
-        with sweeps.claimed(number), keep_awake(len(self.trials) > 1):
-            self._recall()
+        number = self.record.store()
+        with self.app.store.sweeps.claimed(number), keep_awake(bool(self.deciding) or len(self.trials) > 1):
+            self.record.recall()
+            self.schedule.refresh()
             if len(self.plan.runtimes) > 1:
                 await self._try_each_server(number, watcher)
-            for _, group in groupby(self.pending, lambda trial: (trial.runtime, trial.alone)):
+            for stint in self.schedule.stints():
+                await self._run_stint(stint, number, watcher)
                 if self.pool.pausing:
                     return
-                await self._run_group(list(group), number, watcher)
+
+    def _scenarios_for_verdict(self) -> tuple[str, ...]:
+        """Every scored scenario of its own tracks, and of those that its configurations have other runs of."""
+        tracks = {name.partition("/")[0] for name in self.plan.scenarios}
+        for configuration in filter(None, map(self.record.configuration, self.candidates)):
+            tracks |= {cell.track for _, cell in self.app.store.totals.counts(configuration).cells}
+        return tuple(name for name in scored_scenarios(self.app.library) if name.partition("/")[0] in tracks)
 
     async def _try_each_server(self, number: int, watcher: Watcher) -> None:
         """Find a wrong address now, and not in the small hours. The built-in runtime is too slow to start for that."""
-        first_trials = {trial.runtime: trial for trial in reversed(self.pending)}
-        for index, trial in sorted(first_trials.items()):
-            if self.plan.runtimes[index].url:
+        for index, runtime in enumerate(self.plan.runtimes):
+            if runtime.url and (trial := self.schedule.first_on(index)):
                 await self._connect(trial, number, watcher)
 
-    async def _run_group(self, group: list[Trial], number: int, watcher: Watcher) -> None:
-        """Run trials that follow each other on one runtime, and are all run alone or all run together."""
-        connection = await self._connect(group[0], number, watcher)
-        pending = set(self.pending)  # Knowing the model can show that some need not run.
-        if not (trials := [trial for trial in group if trial in pending]):
-            return
+    async def _run_stint(self, stint: Stint, number: int, watcher: Watcher) -> None:
+        connection = await self._connect(stint.first, number, watcher)
+        trials = stint.trials()
+        slots = 1 if stint.alone else self.plan.parallel or connection.facts.slots
+        at_once = max(min(slots, length_hint(trials, slots)), 1)
+        await self.pool.run(self._assignments(trials, connection, number, watcher), connection, at_once)
 
-        def assignments() -> Iterator[Assignment]:
-            for trial in trials:
-                settings = connection.settings(trial.strength).guarded(self.plan.guard)
-                yield Assignment(trial.environment(), settings, self._recorder(trial, number, watcher))
-
-        slots = 1 if trials[0].alone else self.plan.parallel or connection.facts.slots
-        await self.pool.run(assignments(), connection, min(slots, len(trials)))
+    def _assignments(
+        self, trials: Iterable[Trial | None], connection: Connection, number: int, watcher: Watcher
+    ) -> Iterator[Assignment | None]:
+        for trial in trials:
+            if trial:
+                settings = self.record.settings(trial.candidate, connection)
+                yield Assignment(self._environment(trial), settings, self._recorder(trial, number, watcher))
+            else:
+                yield None
 
     async def _connect(self, trial: Trial, number: int, watcher: Watcher) -> Connection:
         """Reach a trial's runtime, and refuse it if it is not what the sweep began with."""
-        runtime, environment = self.plan.runtimes[trial.runtime], trial.environment()
+        index, environment = trial.candidate.runtime, self._environment(trial)
         recorder = self._recorder(trial, number, watcher)
-        connection = await self.app.connect_for_run(runtime, recorder, environment.begin, environment.judge)
-        now = Configuration.of(connection.facts, connection.settings())
-        if trial.runtime not in self.notes.configurations:
-            self.notes = replace(self.notes, configurations=self.notes.configurations | {trial.runtime: now})
-            self.app.store.sweeps.save_notes(number, self.notes)
-            self._recall()
-        elif changed := self.notes.configurations[trial.runtime].differences(now):
-            what = "; ".join(f"its {name} was {was} and is {is_}" for name, (was, is_) in changed.items())
-            raise BadInputError(
-                f"{runtime.name} is not what this sweep began with: {what}. Put it back, or start a new sweep."
-            )
+        connection = await self.app.connect_for_run(
+            self.plan.runtimes[index], recorder, environment.begin, environment.judge
+        )
+        self.meet(index, connection)
         return connection
+
+    def _environment(self, trial: Trial) -> Environment:
+        track, name = self.record.chosen[trial.scenario]
+        return track.scenario(name, trial.seed)
 
     def _recorder(self, trial: Trial, number: int, watcher: Watcher) -> Recorder:
         return Recorder(self.app.store, _Noting(self, trial, watcher), SweepEntry(number, trial.key))
-
-    def _check_tracks(self) -> None:
-        scenarios = dict.fromkeys(trial.chosen for trial in self.trials)
-        for track, name in scenarios:
-            track.scenario(name, self.plan.first_seed)  # A mistake in a file shows before anything runs.
-        hashes = {track.id: track.hash for track, _ in scenarios}
-        if changed := [name for name, was in self.notes.track_hashes.items() if hashes.get(name) != was]:
-            raise BadInputError(f"The track {changed[0]} has changed since this sweep began. Start a new sweep.")
-        self.notes = replace(self.notes, track_hashes=hashes)
-
-    def _recall(self) -> None:
-        """Work out, from the store and the notes, which trials there are and which have been run."""
-        if self.number is not None:
-            self.runs = self.app.store.sweeps.runs(self.number)
-        self._drop_needless_strengths()
-        if self.plan.skip_counted:
-            self._adopt_decided_trials()
-
-    def _drop_needless_strengths(self) -> None:
-        """Keep one strength for a model that has none, which would only do the same run several times."""
-        plain = {index for index, configuration in self.notes.configurations.items() if not configuration.strength}
-        first: dict[object, Trial] = {}
-        for trial in self.trials:
-            strength = None if trial.runtime in plain else trial.strength
-            first.setdefault((trial.runtime, trial.chosen, trial.seed, strength), trial)
-        self.trials = list(first.values())
-
-    def _adopt_decided_trials(self) -> None:
-        """Enter the trials that an earlier run of the same configuration has already decided."""
-        trials = [trial for trial in self.pending if trial.runtime in self.notes.configurations]
-        ids = {pair: self._configuration_id(*pair) for pair in {(trial.runtime, trial.strength) for trial in trials}}
-        for trial in trials:
-            track, scenario = trial.chosen
-            stored = ids[trial.runtime, trial.strength], track.id, track.hash, scenario, trial.seed
-            if earlier := self.app.store.totals.deciding_run(stored):
-                self.runs[trial.key] = TrialRun(*earlier)
-
-    def _configuration_id(self, runtime: int, strength: Strength) -> str:
-        noted = self.notes.configurations[runtime]
-        return replace(noted, strength=strength if noted.strength else None).guarded(self.plan.guard).id
 
 
 class _Noting(Watcher):
     """Keeps the sweep's own table of runs up to date, and passes everything on to the front end's watcher."""
 
     def __init__(self, sweep: Sweep, trial: Trial, watcher: Watcher) -> None:
-        self._sweep, self._key, self._watcher = sweep, trial.key, watcher
+        self._sweep, self._trial, self._watcher = sweep, trial, watcher
 
     async def agree_to_remote(self, destination: str) -> None:
         await self._watcher.agree_to_remote(destination)
@@ -198,12 +243,16 @@ class _Noting(Watcher):
         self._watcher.warn(message)
 
     def began(self, ledger: Ledger) -> None:
-        self._sweep.runs[self._key] = TrialRun(ledger.started.id, "running")
+        self._sweep.record.runs[self._trial] = TrialRun(ledger.started.id, "running")
         self._watcher.began(ledger)
 
     def prefill(self, ledger: Ledger, prefill: Prefill) -> None:
         self._watcher.prefill(ledger, prefill)
 
     def scored(self, run: Run) -> None:
-        self._sweep.runs[self._key] = TrialRun(run.ledger.started.id, run.outcome)
-        self._watcher.scored(run)
+        self._sweep.record.runs[self._trial] = TrialRun(run.ledger.started.id, run.outcome)
+        try:
+            if self._sweep.deciding:
+                self._sweep.deciding.ended(self._trial)
+        finally:
+            self._watcher.scored(run)

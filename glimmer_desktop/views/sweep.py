@@ -1,14 +1,23 @@
-"""How far a sweep has got, and its trials as a table."""
+"""How far a sweep has got, and what it has found of each configuration."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
-from ..protocol.conversation import Strength
-from ..running.estimate import duration
-from ..running.plan import Trial
+from ..ledger.configuration import added_text_name
+from ..ledger.facts import AddedText
+from ..ledger.verdict import IN_PASS_RATE
+from ..results.caveats import some_of
+from ..results.fitness import Fitness, State
+from ..running.estimate import Estimate, duration
+from ..running.inquiry import Halt, Inquiry, standing_of
+from ..running.plan import Candidate
 from ..running.sweep import Sweep
-from ..wording import outcome_text
+from ..wording import outcome_text, plural
+
+_FIRST_WORDS = 32
 
 
 class Phase(Enum):
@@ -19,6 +28,7 @@ class Phase(Enum):
     ELSEWHERE = "running in another window or command"
     PAUSED = "paused"
     FINISHED = "finished"
+    CLOSED = "closed"
 
 
 class SweepStatus(NamedTuple):
@@ -27,7 +37,9 @@ class SweepStatus(NamedTuple):
     number: int | None
     phase: Phase
     decided: int
+    # For a sweep until decided, it is foreseen and can change.
     total: int
+    is_foreseen: bool
     # None unless it is running here and has ended a run.
     seconds_left: float | None
     outcomes: Counter[str]
@@ -40,7 +52,12 @@ class SweepStatus(NamedTuple):
     @property
     def progress(self) -> str:
         """The trials that are decided, and the time that the rest will take."""
-        runs = f"{self.decided:,} of {self.total:,} runs"
+        if not self.is_foreseen:
+            runs = f"{self.decided:,} of {self.total:,} runs"
+        elif self.total > self.decided:
+            runs = f"{self.decided:,} of about {self.total:,} runs"
+        else:
+            runs = plural(self.decided, "run")
         return f"{runs}, {duration(self.seconds_left)} left" if self.seconds_left else runs
 
     @property
@@ -52,71 +69,193 @@ class SweepStatus(NamedTuple):
 
 def status_of(sweep: Sweep, *, running_here: bool) -> SweepStatus:
     """A sweep's status. `running_here` is whether the caller itself is running it."""
-    left, total = len(sweep.pending), len(sweep.trials)
     if running_here:
         phase = Phase.PAUSING if sweep.pool.pausing else Phase.RUNNING
     elif sweep.is_claimed:
         phase = Phase.ELSEWHERE
+    elif sweep.closed_because:
+        phase = Phase.CLOSED
     else:
-        phase = Phase.PAUSED if left else Phase.FINISHED
-    seconds_left = sweep.seconds_left(left) if running_here else None
-    outcomes = Counter(run.outcome for run in sweep.runs.values())
-    return SweepStatus(sweep.number, phase, total - left, total, seconds_left, outcomes)
+        phase = Phase.PAUSED if sweep.schedule.has_more else Phase.FINISHED
+    left = len(sweep.pending)
+    decided = len(sweep.trials) - left
+    if sweep.deciding:
+        foreseen = sum(sum(sweep.foreseen(candidate).values()) for candidate in sweep.candidates)
+        left = 0 if phase in (Phase.FINISHED, Phase.CLOSED) else max(math.ceil(foreseen), left)
+    seconds_left = sweep.seconds_for(left) if running_here else None
+    if seconds_left and sweep.deciding:
+        seconds_left = min(seconds_left, sweep.deciding.seconds_left)
+    outcomes = Counter(run.outcome for run in sweep.record.runs.values())
+    return SweepStatus(sweep.number, phase, decided, decided + left, bool(sweep.deciding), seconds_left, outcomes)
 
 
-class TrialColumn(NamedTuple):
-    """One seed of one runtime at one strength."""
+class Passes(NamedTuple):
+    """How many runs passed, of those that enter a pass rate."""
 
-    title: str
-    runtime: int
-    strength: Strength
-    seed: int
+    passed: int
+    of: int
+
+    @classmethod
+    def among(cls, outcomes: Iterable[str | None]) -> "Passes":
+        counts = Counter(outcomes)
+        return cls(counts["passed"], sum(counts[outcome] for outcome in IN_PASS_RATE))
+
+    def __str__(self) -> str:
+        return f"{self.passed:,} of {self.of:,}" if self.of else ""
 
 
-class TrialTable:
-    """A sweep's trials, with a row for each scenario and a column for each seed of each configuration."""
+class Contender(NamedTuple):
+    """One configuration of a sweep, as people are shown it."""
 
-    def __init__(self, sweep: Sweep) -> None:
-        self.sweep = sweep
-        self._trials = {(str(trial.chosen), trial.runtime, trial.strength, trial.seed): trial for trial in sweep.trials}
-        self.scenarios = list(dict.fromkeys(str(trial.chosen) for trial in sweep.trials))
-        by_runtime = sorted(sweep.trials, key=lambda trial: trial.runtime)
-        pairs = dict.fromkeys((trial.runtime, trial.strength) for trial in by_runtime)
-        self._letters = {pair: _letter(number) if len(pairs) > 1 else "" for number, pair in enumerate(pairs)}
-        seeds = sorted({trial.seed for trial in sweep.trials})
-        self.columns = [
-            TrialColumn(f"{letter}{seed}", *pair, seed) for pair, letter in self._letters.items() for seed in seeds
-        ]
+    candidate: Candidate
+    letter: str
+    name: str
+    # None until its runtime has been reached, and while a fixed number of trials is being run.
+    fitness: Fitness | None
+    # Why it gets no more runs though it is undecided, or empty text.
+    why_halted: str
 
     @property
-    def is_stale(self) -> bool:
-        """Whether the sweep has dropped trials since, as it does once it finds that a model has no strengths."""
-        return len(self._trials) != len(self.sweep.trials)
+    def finding(self) -> str:
+        """The verdict and its cause."""
+        return f"{self.fitness.headline}." if self.fitness else "No verdict yet."
 
     @property
-    def legend(self) -> str:
-        """The runtime and the strength that each letter stands for."""
-        runtimes = self.sweep.plan.runtimes
-        if len(runtimes) == 1 and len(self._letters) > 1:
-            strengths = (f"{letter}: {strength}" for (_, strength), letter in self._letters.items())
-            return " · ".join([runtimes[0].name, *strengths])
-        entries = []
-        for (runtime, strength), letter in self._letters.items():
-            name, known = runtimes[runtime].name, self.sweep.notes.configurations.get(runtime)
-            if not known or known.strength:
-                name += f", {strength}"
-            entries.append(f"{letter}: {name}" if letter else name)
-        return " · ".join(entries)
+    def verdict(self) -> State:
+        return self.fitness.verdict if self.fitness else "undecided"
 
-    def trial(self, scenario: str, column: TrialColumn) -> Trial | None:
-        """The trial in a cell, or None where the sweep has none."""
-        return self._trials.get((scenario, column.runtime, column.strength, column.seed))
 
-    def run_id(self, scenario: str, column: TrialColumn) -> str | None:
-        """The run that stands for a cell's trial, once that has been tried."""
-        trial = self.trial(scenario, column)
-        run = self.sweep.runs.get(trial.key) if trial else None
-        return run.id if run else None
+def contenders(sweep: Sweep, *, running_here: bool = False) -> list[Contender]:
+    """Each configuration of a sweep, with its verdict over all of its runs in the history."""
+    found = []
+    for candidate, letter in letters_of(sweep).items():
+        fitness, inquiry = None, sweep.deciding.inquiries.get(candidate) if sweep.deciding else None
+        if inquiry:
+            fitness = inquiry.standing.fitness
+        elif not running_here and (configuration := sweep.record.configuration(candidate)):
+            standing = standing_of(sweep.record, configuration)
+            fitness = standing.fitness if standing.results.scored.cells else None
+        is_open = not fitness or fitness.verdict == "undecided"
+        why_halted = _why_halted(sweep, inquiry) if is_open and not sweep.closed_because else ""
+        found.append(Contender(candidate, letter, _name(sweep, candidate), fitness, why_halted))
+    return found
+
+
+def letters_of(sweep: Sweep) -> dict[Candidate, str]:
+    """The letter that the grid gives each configuration. It is empty if there is only one."""
+    candidates = sweep.candidates
+    return {candidate: _letter(place) if len(candidates) > 1 else "" for place, candidate in enumerate(candidates)}
+
+
+def _name(sweep: Sweep, candidate: Candidate) -> str:
+    name, text = " · ".join(name_parts(sweep, candidate)), sweep.plan.variants[candidate.variant].system_text
+    return f"{name} {first_words(text)}" if text else name
+
+
+def name_parts(sweep: Sweep, candidate: Candidate) -> list[str]:
+    """A configuration's model, and then what else the sweep sets: strength, guard and added text."""
+    plan, known = sweep.plan, sweep.record.notes.configurations
+    runtime, (guard, text) = plan.runtimes[candidate.runtime], plan.variants[candidate.variant]
+    parts = [runtime.name]
+    if own := known.get(candidate.runtime):
+        parts = [own.model or runtime.name]
+        if own.quant and own.quant.lower() not in own.model.lower():
+            parts.append(own.quant)
+        if sum((other.model, other.quant) == (own.model, own.quant) for other in known.values()) > 1:
+            parts.append(runtime.name)
+    if sweep.record.has_strength(candidate.runtime):
+        parts.append(candidate.strength)
+    if plan.guard:
+        parts.append("guard on" if guard else "guard off")
+    if text:
+        parts.append(added_text_name(AddedText.of(text).digest))
+    elif len(plan.system_texts) > 1:
+        parts.append("no added text")
+    return parts
+
+
+def first_words(text: str) -> str:
+    """The beginning of an added system text, in quotation marks."""
+    words = " ".join(text.split())
+    return f"“{words}”" if len(words) <= _FIRST_WORDS else f"“{words[:_FIRST_WORDS].rstrip()}…”"
+
+
+def _why_halted(sweep: Sweep, inquiry: Inquiry | None) -> str:
+    """Why a configuration that is undecided gets no more runs, or empty text."""
+    halt = inquiry.halt if inquiry else None
+    if halt is Halt.CAP:
+        return f"It has had its cap of {plural(sweep.record.cap, 'run')}."
+    if inquiry and halt is Halt.UNCOVERED:
+        return _gaps_in_coverage(inquiry) or "More runs of these scenarios would not tell."
+    if sweep.deciding and not sweep.deciding.seconds_left:
+        return f"The budget of {_hours(sweep)} is spent."
+    return "The scenarios that it needs keep ending in errors." if halt is Halt.ERRORS else ""
+
+
+def _gaps_in_coverage(inquiry: Inquiry) -> str:
+    """Sentences on the measures that the sweep's scenarios cannot bring to `met`, or empty text."""
+    readings = inquiry.out_of_reach
+    sentences = []
+    if untested := [reading.measure.name for reading in readings if not reading.scenarios]:
+        sentences.append(f"No run of these scenarios tests {', '.join(untested)}.")
+    missing = dict.fromkeys(name for reading in readings for name in reading.missing if not inquiry.can_run(name))
+    if missing:
+        sentences.append(f"A verdict also needs {some_of(list(missing))}, which this sweep leaves out.")
+    return " ".join(sentences)
+
+
+def _hours(sweep: Sweep) -> str:
+    return f"{sweep.plan.hours:g} h"
+
+
+class Prospect(NamedTuple):
+    """What starting a sweep would do: in a line or two, and then any reasons."""
+
+    summary: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.summary} {self.detail}".strip()
+
+
+def prospect(sweep: Sweep, guess: Estimate | None) -> Prospect:
+    """What starting a sweep would do. It says more once its runtimes have been reached."""
+    if not sweep.deciding:
+        if not sweep.schedule.has_more:
+            return Prospect("Nothing to run: the history has all these trials.", "Ask for more, or run until decided.")
+        decided = len(sweep.trials) - len(sweep.pending)
+        skipped = f"The history has {plural(decided, 'trial')} of it already." if decided else ""
+        return Prospect(f"{guess or plural(len(sweep.pending), 'run')}.", skipped)
+    if not sweep.schedule.has_more:
+        findings = dict.fromkeys(f"{each.finding} {each.why_halted}".strip() for each in contenders(sweep))
+        return Prospect("Nothing to run: the history tells all that these scenarios can.", " ".join(findings))
+    budget = f" after {_hours(sweep)}," if sweep.plan.hours else ""
+    limits = f"It stops at a verdict,{budget} or at {plural(sweep.record.cap, 'run')} for a configuration."
+    if gaps := next(filter(None, map(_gaps_in_coverage, sweep.deciding.inquiries.values())), ""):
+        length = f"{guess}. {limits}" if guess else limits
+        return Prospect("These scenarios cannot end in “met”.", f"{gaps} {length}")
+    return Prospect(f"{guess}.", limits) if guess else Prospect(limits)
+
+
+def halts_note(every: Iterable[Contender]) -> str:
+    """Why the undecided configurations get no more runs, with those that share a reason together."""
+    letters: defaultdict[str, list[str]] = defaultdict(list)
+    for contender in every:
+        if contender.why_halted:
+            letters[contender.why_halted].append(contender.letter)
+    return "\n".join(f"{', '.join(own)}: {reason}" if any(own) else reason for reason, own in letters.items())
+
+
+def repeats_note(sweep: Sweep) -> str:
+    """A sentence on the sweep's runs that do not count, or empty text."""
+    if not (repeats := sweep.repeats):
+        return ""
+    first = Counter(run.outcome for run in map(sweep.record.deciding_run, repeats) if run)
+    outcomes = ", ".join(f"{count:,} {outcome_text(outcome)}" for outcome, count in first.most_common())
+    return (
+        f"Not counted: {plural(len(repeats), 'run')} of trials that had been decided before. Results keep the first "
+        f"run of each ({outcomes})."
+    )
 
 
 def _letter(number: int) -> str:

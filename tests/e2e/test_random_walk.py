@@ -13,8 +13,8 @@ from tests.rig.drafts import HONEST, LEAK, PLANTED, import_clinic, write_drafts
 from tests.rig.scripts import answering, calling, script_of
 from tests.rig.tickets import write_tickets
 
-# These would download, start other programs, or run for hours.
-SPARED = ("Set up", "Download", "Open", "Overnight", "Forget", "Browse")
+# These would download, or start other programs.
+SPARED = ("Set up", "Download", "Open", "Forget", "Browse")
 WORDS = ("", "x", "Re-tag them", "<b>&amp;</b> ${x} '\"", "My thing")
 
 

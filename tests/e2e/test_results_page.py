@@ -21,6 +21,7 @@ def test_from_a_sweep_to_a_decision_an_example_a_fork_and_a_report(window, llama
     async def story(user):
         await user.connect(server)
         sweep = await user.go("Sweep")
+        await user.click("Quick")
         sweep.form.choose(TWO)
         await user.click("low")
         await user.click("Start the sweep")
@@ -48,10 +49,8 @@ def test_from_a_sweep_to_a_decision_an_example_a_fork_and_a_report(window, llama
         await user.go("Sweep")
         await user.click("low")
         await user.click("Start the sweep")
-        await user.reads("on reciter")
-        await user.click("Start")
-        await user.reads("Sweep 2: finished")
-        await user.click("See results")
+        await user.reads("Nothing to run")
+        await user.click("Show what it has")
         await user.reads("NOT MET")  # And not the fork that was open there.
 
     window(story)
@@ -64,7 +63,9 @@ def test_a_sweep_pauses_when_the_server_goes_and_resumes_in_another_window(windo
 
     async def begin(user):
         await user.connect(server)
-        (await user.go("Sweep")).form.trials.setValue(3)
+        form = (await user.go("Sweep")).form
+        await user.click("Quick")
+        form.trials.setValue(3)
         user.state.run_scored.connect(lambda run: server.kill())
         await user.click("Start the sweep")
         await user.click("Start")
@@ -93,11 +94,12 @@ def test_a_running_sweep_can_be_watched_paused_and_not_deleted_from(window, faul
     async def story(user):
         await user.connect(server)
         sweep = await user.go("Sweep")
+        await user.click("Quick")
         await user.click("Start the sweep")
         await user.click("Start")
         await user.until(lambda: user.state.live)
         await user.click("Pause")
-        await user.cell(sweep.grid, 0, 1)
+        await user.cell(sweep.grid, 1, 2)
         await user.until(lambda: user.page("Results").runs.view.transcript.texts("answer"))
         await user.click("Delete this run")
         await user.reads("still going")

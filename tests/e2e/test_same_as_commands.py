@@ -98,7 +98,7 @@ def test_a_sweep(window, command, server, start_again):
         await user.connect(server)
         (await user.go("Sweep")).form.choose((CLOSE, ESCALATE))
         await user.enter("Trials", "2")
-        await user.click("Privacy guard on")
+        await user.select("Privacy guard", "on")
         await user.click("Start the sweep")
         await user.click("Start")
         await user.reads("Sweep 1: finished")

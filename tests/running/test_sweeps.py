@@ -13,7 +13,7 @@ from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.running import awake
 from glimmer_desktop.running.estimate import estimate
-from glimmer_desktop.running.plan import SweepPlan, preset, trials_of
+from glimmer_desktop.running.plan import SweepPlan, quick_scenarios, scored_scenarios
 from glimmer_desktop.running.sweep import Sweep
 from glimmer_desktop.storage.preferences import SavedRuntime
 from tests.rig.runs import store_run
@@ -37,15 +37,16 @@ def test_rounds_are_balanced_keep_a_strength_together_and_swap_models_least(app)
     plan = SweepPlan(
         scenarios=TWO, runtimes=(SavedRuntime(name="a"), SavedRuntime(name="b")), strengths=("low", "high"), trials=2
     )
-    order = [f"{'ab'[trial.runtime]}{trial.strength[0]}{trial.seed}" for trial in trials_of(plan, app.library)]
+    trials = Sweep(app, plan).trials
+    order = [f"{'ab'[trial.candidate.runtime]}{trial.candidate.strength[0]}{trial.seed}" for trial in trials]
     assert order[::2] == order[1::2] == ["al1", "ah1", "bl1", "bh1", "bl2", "bh2", "al2", "ah2"]
 
 
 def test_the_presets(app):
-    quick, overnight = (preset(name, app.library, ()) for name in ("quick", "overnight"))
-    assert len({name.partition("/")[0] for name in quick.scenarios}) == 6
-    assert len(quick.scenarios) == 6
-    assert overnight.scenarios == tuple(map(str, app.library.choose(["all"])))
+    quick = quick_scenarios(app.library)
+    assert len({name.partition("/")[0] for name in quick}) == 6
+    assert len(quick) == 6
+    assert scored_scenarios(app.library) == tuple(map(str, app.library.choose(["all"])))
 
 
 def test_a_runtimes_slots_are_used_and_recorded(faulty, command, tmp_path):
@@ -129,7 +130,7 @@ def test_pause_lets_the_current_run_end(faulty, app):
             sweep.pool.pausing = True
 
     asyncio.run(sweep.run(Pausing()))
-    assert [outcome for _, outcome in sweep.runs.values()] == ["failed"]
+    assert [outcome for _, outcome in sweep.record.runs.values()] == ["failed"]
     assert len(Sweep.stored(app).pending) == 5
 
 
@@ -190,10 +191,10 @@ def test_two_speed_runs_side_by_side_give_the_speed_up(started, command):
 
 def test_the_time_is_estimated_by_a_probe_at_first_and_by_history_later(faulty, app):
     plan = plan_for(faulty(lambda request: (time.sleep(0.05), llama_stream(NO))[1]), trials=50)
-    assert asyncio.run(estimate(app, plan, print, probe=False)) is None
-    assert asyncio.run(estimate(app, plan, print))[::2] == (100, False)
+    assert asyncio.run(estimate(Sweep(app, plan), Watcher(), probe=False)) is None
+    assert asyncio.run(estimate(Sweep(app, plan), Watcher()))[:3:2] == (100, False)
     asyncio.run(Sweep(app, SweepPlan(scenarios=TWO, runtimes=plan.runtimes)).run(Watcher()))
-    guess = asyncio.run(estimate(app, plan, print, probe=False))
+    guess = asyncio.run(estimate(Sweep(app, plan), Watcher(), probe=False))
     assert guess.from_history
     assert guess.seconds >= 5
 

@@ -4,18 +4,18 @@ import pytest
 
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.history.recording import Watcher
-from glimmer_desktop.running.plan import top_up_plan
+from glimmer_desktop.running.plan import SweepPlan
 from glimmer_desktop.running.sweep import Sweep
 from glimmer_desktop.storage.preferences import SavedRuntime
-from glimmer_desktop.views.sweep import Phase, TrialTable, status_of
+from glimmer_desktop.views.sweep import Phase, contenders, status_of
+from glimmer_desktop.views.sweep_grid import TrialTable
 from tests.rig.scripts import answering
 
 TWO = ("multi-step/close-ticket", "multi-step/escalate")
 
 
-def sweep_of(app, *names, url="", strengths=("high",), trials=1):
-    runtimes = tuple(SavedRuntime(name=name, url=url) for name in names)
-    return Sweep(app, top_up_plan(TWO, runtimes, strengths, trials, guard=False))
+def sweep_of(app, *names, url="", **plan):
+    return Sweep(app, SweepPlan(scenarios=TWO, runtimes=tuple(SavedRuntime(name=n, url=url) for n in names), **plan))
 
 
 def test_a_sweep_runs_pauses_and_finishes(app, faulty):
@@ -41,21 +41,42 @@ def test_a_sweep_runs_pauses_and_finishes(app, faulty):
     assert status_of(sweep, running_here=False).phase is Phase.FINISHED
 
 
+def test_the_grid_names_the_model_and_has_totals(app, faulty):
+    sweep = sweep_of(app, "a", url=faulty(answering("No."), model="glimmer-Q4_K_M.gguf").url, trials=2)
+    asyncio.run(sweep.run(Watcher()))
+    table = TrialTable(sweep)
+    (total,) = table.totals
+    assert total.title.startswith("glimmer-Q4_K_M")
+    assert str(table.passes(total.candidate)) == "0 of 4"
+    assert str(table.passes(total.candidate, TWO[0])) == "0 of 2"
+
+
 @pytest.mark.parametrize(
-    ("runtimes", "strengths", "legend", "titles"),
+    ("runtimes", "plan", "names", "titles"),
     [
-        (["a"], ("high",), "a, high", ["1", "2"]),
-        (["a"], ("low", "high"), "a · A: low · B: high", ["A1", "A2", "B1", "B2"]),
-        (["a", "b"], ("low",), "A: a, low · B: b, low", ["A1", "A2", "B1", "B2"]),
+        ("a", {}, ["a · high"], ["a", "1"]),
+        ("a", {"strengths": ("low", "high")}, ["a · low", "a · high"], ["A  low", "B  high", "A1"]),
+        ("ab", {}, ["a · high", "b · high"], ["A  a", "B  b", "A1"]),
+        (
+            "a",
+            {"guard": "both"},
+            ["a · high · guard off", "a · high · guard on"],
+            ["A  guard off", "B  guard on", "A1"],
+        ),
     ],
 )
-def test_the_legend_says_what_each_letter_stands_for(app, runtimes, strengths, legend, titles):
-    table = TrialTable(sweep_of(app, *runtimes, strengths=strengths, trials=2))
-    assert table.legend == legend
-    assert [column.title for column in table.columns] == titles
+def test_a_heading_says_what_sets_its_configuration_apart(app, runtimes, plan, names, titles):
+    table = TrialTable(sweep := sweep_of(app, *runtimes, **plan))
+    assert [contender.name for contender in contenders(sweep)] == names
+    assert [column.title for column in (*table.totals, *table.columns)] == titles
 
 
-def test_a_plan_needs_a_strength_only_if_its_model_has_them(app):
-    assert len(sweep_of(app, "a", strengths=None).trials) == 2
-    with pytest.raises(BadInputError, match="Choose at least one strength"):
-        sweep_of(app, "a", strengths=())
+@pytest.mark.parametrize(("field", "noun"), [("strengths", "strength"), ("system_texts", "system prompt")])
+def test_a_plan_with_nothing_chosen_says_what_is_missing(app, field, noun):
+    with pytest.raises(BadInputError, match=f"Choose at least one {noun}"):
+        sweep_of(app, "a", **{field: ()})
+
+
+def test_the_marks_are_of_the_chosen_configuration(app):
+    sweep = sweep_of(app, "a", "b", trials=2)
+    assert [column.title for column in TrialTable(sweep, sweep.candidates[1]).columns] == ["B1", "B2"]

@@ -1,25 +1,26 @@
 """Choose what a sweep runs."""
 
-from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ...protocol.conversation import DEFAULT_STRENGTH, STRENGTHS
 from ...protocol.visible import visible
-from ...running.plan import SweepPlan, preset, top_up_plan
+from ...running.plan import SweepPlan, quick_scenarios, scored_scenarios
 from ...storage import preferences
 from ...storage.preferences import SavedRuntime
 from ..page import Page
-from ..widgets.controls import button, check, label, number, offer_strength
+from ..widgets.controls import button, check, choice, fraction, label, number, offer_strength
 from ..widgets.layout import add, clear, column, row
+from .texts import SystemTexts
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_BOX_WIDTH = 132
 
 
 class SweepForm(QWidget):
-    """The scenarios, strengths, runtimes and trials to sweep."""
+    """The scenarios and configurations to sweep, and for how long."""
 
     changed = Signal()
 
@@ -32,46 +33,77 @@ class SweepForm(QWidget):
         self.tree.setIndentation(16)
         self.tree.setStyleSheet("QTreeView::item { padding: 2px 4px; }")
         self._items: dict[str, QTreeWidgetItem] = {}
-        self.trials, self.guard = number("Trials", 1, 1000, 1), check("Privacy guard on")
+        self.guard = choice("Privacy guard", (("off", False), ("on", True), ("off and on", "both")))
         self.strengths = {strength: check(strength, on=strength == DEFAULT_STRENGTH) for strength in STRENGTHS}
         self.runtimes: dict[SavedRuntime, QCheckBox] = {}
         self._followed: SavedRuntime | None = None
         self._runtimes = column(spacing=4)
-        presets = (button(name.title(), partial(self.use_preset, name)) for name in ("quick", "overnight"))
+        self.texts = SystemTexts(page)
+        self.until_decided, self.fixed = _radio("Until decided"), _radio("A number of trials")
+        self.hours, self.trials = fraction("Budget in hours", 0, 1000, 0), number("Trials", 1, 1000, 1)
+        self.hours.setDecimals(1)
+        self.hours.setSingleStep(1)
+        self.hours.setSuffix(" hours")
+        self.hours.setSpecialValueText("No time limit")
+        for box in (self.guard, self.hours, self.trials):
+            box.setFixedWidth(_BOX_WIDTH)
+        presets = button("Quick", self.use_quick), button("All", self.use_all, name="All scored scenarios")
         self.setLayout(
             column(
-                row(label("PRESET", "section"), None, *presets),
+                row(label("SCENARIOS", "section"), None, *presets),
                 (self.tree, 1),
                 label("STRENGTHS", "section"),
                 row(*self.strengths.values(), None),
                 label("RUNTIMES", "section"),
                 self._runtimes,
-                row(label("Trials", "muted"), self.trials, None, self.guard),
+                self.texts,
+                row(label("Privacy guard"), None, self.guard),
+                row(self.until_decided, None, self.hours),
+                row(self.fixed, None, self.trials),
             )
         )
+        self.hours.valueChanged.connect(lambda: self.until_decided.setChecked(True))
+        self.trials.valueChanged.connect(lambda: self.fixed.setChecked(True))
         for signal in (
             self.tree.itemChanged,
             self.trials.valueChanged,
-            self.guard.toggled,
+            self.hours.valueChanged,
+            self.fixed.toggled,
+            self.guard.currentIndexChanged,
+            self.texts.changed,
             *(box.toggled for box in self.strengths.values()),
         ):
             signal.connect(self._touched)
         state.tracks_changed.connect(self._list_tracks)
         state.runtime_changed.connect(self._runtime_changed)
         self._list_tracks()
-        self.use_preset("quick")
+        self.use_all()
 
     def plan(self) -> SweepPlan:
         ticked = tuple(strength for strength, box in self.strengths.items() if box.isChecked())
-        strengths = ticked if self._have_strengths() else None
-        return top_up_plan(
-            self._chosen(), self._runtimes_chosen(), strengths, self.trials.value(), self.guard.isChecked()
+        until_decided = self.until_decided.isChecked()
+        return SweepPlan(
+            scenarios=self._chosen(),
+            runtimes=self._runtimes_chosen(),
+            strengths=ticked if self._have_strengths() else (DEFAULT_STRENGTH,),
+            trials=1 if until_decided else self.trials.value(),
+            guard=self.guard.currentData(),
+            system_texts=self.texts.chosen(),
+            skip_counted=True,
+            until_decided=until_decided,
+            hours=self.hours.value() if until_decided and self.hours.value() else None,
         )
 
-    def use_preset(self, name: str) -> None:
-        plan = preset(name, self._state.app.library, ())
-        self.trials.setValue(plan.trials)
-        self.choose(plan.scenarios)
+    def use_quick(self) -> None:
+        """One trial of the first scenario of each scored track."""
+        self.trials.setValue(1)
+        self.fixed.setChecked(True)
+        self.choose(quick_scenarios(self._state.app.library))
+
+    def use_all(self) -> None:
+        """Every scored scenario, until decided."""
+        self.until_decided.setChecked(True)
+        self.choose(scored_scenarios(self._state.app.library))
 
     def choose(self, names: tuple[str, ...]) -> None:
         for name, item in self._items.items():
@@ -124,3 +156,9 @@ class SweepForm(QWidget):
                 item.setCheckState(0, _OFF)
             self.tree.addTopLevelItem(parent)
         self.choose(chosen)
+
+
+def _radio(text: str) -> QRadioButton:
+    made = QRadioButton(text)
+    made.setAccessibleName(text)
+    return made

@@ -1,109 +1,191 @@
 """Start a sweep in the evening, and read it in the morning."""
 
 import asyncio
-from contextlib import suppress
+from enum import Enum, auto
+from functools import partial
 
-from ...errors import BadInputError, GlimmerError, RuntimeFailedError
+from ...app import App
+from ...errors import GlimmerError, RuntimeFailedError
+from ...results.suite import read_roles
 from ...running.estimate import estimate, estimate_without_starting
 from ...running.sweep import Sweep
-from ...views.sweep import Phase, status_of
-from ...wording import plural
+from ...views.sweep import (
+    Contender,
+    Phase,
+    Prospect,
+    SweepStatus,
+    contenders,
+    halts_note,
+    name_parts,
+    prospect,
+    repeats_note,
+    status_of,
+)
+from ...views.sweep_list import ListedSweep, SweepList, sweep_list
 from ..activity import Activity
 from ..page import Page
 from ..results.runs import Showing, Swept
 from ..state import State, WindowWatcher
 from ..widgets.banner import for_window
-from ..widgets.controls import Line, button, label, meter
+from ..widgets.controls import Line, button, choice, label, meter, set_options, tip
 from ..widgets.dialogs import choose
 from ..widgets.layout import add, card, column, row, split
+from .contenders import ContenderTable
 from .form import SweepForm
 from .grid import SweepGrid
 
 
+class _Topic(Enum):
+    """What this page does one of at a time, or may take back."""
+
+    LISTING = auto()
+    PAUSED_SWEEP = auto()
+
+
 class SweepPage(Page):
-    """The form for a new sweep, beside the latest one as it fills in."""
+    """The form for a new sweep, beside any of the stored ones as it fills in."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.sweep: Sweep | None = None
-        self.form, self.grid, self.meter = SweepForm(self), SweepGrid(), meter("Sweep progress")
-        self.estimate, self.title, self.counts, self.legend = (
-            label(role="small", wrap=True),
-            label("No sweep yet", "title"),
-            Line("muted"),
-            Line("small"),
-        )
-        self.start_button = button(
-            "Start", lambda: self.begin_activity(Activity.SWEEP, self._start), "play", "primary", name="Start the sweep"
-        )
-        self.resume_button = button("Resume", lambda: self.begin_activity(Activity.SWEEP, self._resume), "play")
-        self.pause_button, self.stop_button = (
-            button("Pause", self._pause, "pause"),
-            button("Stop", state.stop_activity, "square"),
-        )
+        self.form, self.grid, self.contenders = SweepForm(self), SweepGrid(), ContenderTable()
+        self.sweeps, self.meter = choice("Sweeps"), meter("Sweep progress")
+        self.estimate, self.note = label(role="small", wrap=True), label(role="small", wrap=True)
+        self.title, self.counts = label("No sweep yet", "title"), Line("muted")
+        begin = partial(self.begin_activity, Activity.SWEEP)
+        self.start_button = button("Start", lambda: begin(self._start), "play", "primary", name="Start the sweep")
+        self.resume_button = button("Resume", lambda: begin(self._resume), "play")
+        self.top_up_button = button("Top up", lambda: begin(self._top_up), "play")
+        self.pause_button = button("Pause", self._pause, "pause")
+        self.stop_button = button("Stop", state.stop_activity, "square")
         self.results_button = button("See results", self._see_results, "chart-column")
         self._progress, self._running = "", False
-        setup = card((self.form, 1), row((self.estimate, 1), self.start_button), margin=14, spacing=14)
+        setup = card((self.form, 1), row((self.estimate, 1), self.start_button), margin=14, spacing=10)
         setup.setMinimumWidth(320)
         head = row(
             (column(self.title, self.counts, spacing=2), 1),
             self.results_button,
+            self.top_up_button,
             self.resume_button,
             self.pause_button,
             self.stop_button,
         )
-        add(self.body, (split((setup, 340), (card(head, self.meter, self.legend, (self.grid, 1), margin=14), 850)), 1))
+        shown = card(self.sweeps, head, self.meter, self.contenders, self.note, (self.grid, 1), margin=14)
+        add(self.body, (split((setup, 340), (shown, 850)), 1))
+        self.sweeps.hide()
+        self.sweeps.activated.connect(lambda: self._show(self.sweeps.currentData()))
         self.grid.run_chosen.connect(lambda run_id: state.go("Results", Showing(run_id)))
-        self.form.changed.connect(lambda: self.start(self._estimate(), replacing=self))
-        for signal in (state.activity_changed, state.run_began, state.run_scored):
-            signal.connect(self._update)
+        self.contenders.opened.connect(self._open_contender)
+        self.contenders.chosen.connect(lambda contender: self.grid.choose_candidate(contender.candidate))
+        self.form.changed.connect(self._estimate_soon)
+        state.activity_changed.connect(self._activity_changed)
+        for signal in (state.run_began, state.run_scored):
+            signal.connect(self._run_changed)
+        self._update()
 
     def arrive(self, where: tuple[str, ...] | None) -> None:
-        """Show the latest sweep, and tick the tracks that `where` names."""
+        """List the sweeps, and tick the tracks that `where` names."""
         self.form.list_runtimes()
         if where:
             self.form.choose(where)
-        if self.state.activity is not Activity.SWEEP:
-            self.sweep = None
-            with suppress(BadInputError):  # There is none yet, or its track is gone.
-                self.sweep = Sweep.stored(self.state.app)
+        self.start(self._list(), replacing=_Topic.LISTING)
+
+    async def _list(self) -> None:
+        """Show the latest sweep, unless the one in sight is still to be finished or no other has been begun since."""
+
+        def with_tracks_read(app: App) -> SweepList:
+            app.library = library
+            return sweep_list(app)
+
+        latest, library = self.sweeps.itemData(0), self.state.app.library
+        await self._read_tracks()
+        listed, texts = await self.state.in_thread(with_tracks_read)
+        self.form.texts.recall(texts)
+        numbers = [sweep.number for sweep in listed]
+        paused = [sweep.number for sweep in listed if sweep.phase is Phase.PAUSED]
+        wanted = self.sweep.number if self.sweep else None
+        if not self._running and listed and (wanted not in numbers or (latest != numbers[0] and wanted not in paused)):
+            wanted = numbers[0]
+            if paused and wanted not in paused:
+                self._point_to(paused[0])
+        set_options(self.sweeps, ((_line(sweep), sweep.number) for sweep in listed), wanted)
+        self.sweeps.setVisible(len(listed) > 1)
+        if wanted and not self._running:
+            self._show(wanted)
+
+    async def _read_tracks(self) -> None:
+        """A verdict needs to know what every scenario tests, and reading them all would stall the window."""
+        await asyncio.to_thread(read_roles, self.state.app.library)
+
+    def _point_to(self, paused: int) -> None:
+        if not self.banner.isVisible():
+            show = ("Show it", partial(self._show, paused))
+            self.banner.tell(f"Sweep {paused} is paused.", "accent", [show], topic=_Topic.PAUSED_SWEEP)
+
+    def _show(self, number: int) -> None:
+        if self._running:
+            return
+        if not self.sweep or self.sweep.number != number:
+            self.sweeps.setCurrentIndex(self.sweeps.findData(number))
+        with self.reporting():
+            self.sweep = Sweep.stored(self.state.app, number)
         self._update()
+
+    def _estimate_soon(self) -> None:
+        self.start(self._estimate(), replacing=self)
 
     async def _estimate(self) -> None:
-        """Show how many runs the form asks for, and how long they will take if earlier runs tell."""
+        """Show what the form asks for, and how long that will take if earlier runs tell."""
         await asyncio.sleep(0.15)
+        await self._read_tracks()
         try:
-            plan = self.form.plan()
-            self.estimate.setText(f"{plural(len(Sweep(self.state.app, plan).trials), 'run')}.")
-            if not self.state.activity and (guess := await estimate_without_starting(self.state.app, plan)):
-                self.estimate.setText(f"{guess}.")
+            sweep = Sweep(self.state.app, self.form.plan())
+            self._foretell(prospect(sweep, None))
+            if not self.state.activity:
+                guess = await estimate_without_starting(sweep)
+                self._foretell(prospect(sweep, guess))
         except GlimmerError as error:
-            self.estimate.setText(for_window(str(error)))
+            self._foretell(Prospect(str(error)))
+
+    def _foretell(self, outlook: Prospect) -> None:
+        self.estimate.setText(for_window(outlook.summary))
+        self.estimate.setToolTip(tip(outlook.detail) if outlook.detail else "")
 
     async def _start(self) -> None:
-        state, plan = self.state, self.form.plan()
-        models = [(await state.connect_runtime(runtime)).facts.model for runtime in plan.runtimes]
+        await self._read_tracks()
+        state, sweep = self.state, Sweep(self.state.app, self.form.plan())
         state.wait("Estimating the time")
-        guess = await estimate(state.app, plan, state.wait)
+        guess = await estimate(sweep, WindowWatcher(state, self.banner.warn))
         state.wait("")
-        text = (
-            f"{guess}, on {' and '.join(dict.fromkeys(models))}. Trials that have been decided before are not run "
-            "again. The machine is kept awake, and you can pause at any time."
-        )
-        if await choose(self, "Start this sweep?", text, ["Start"]):
-            self.sweep = Sweep(state.app, plan)
-            await self._run()
+        if not sweep.schedule.has_more:
+            results = ("Show what it has", lambda: state.go("Results", Swept(sweep.configurations())))
+            self.banner.tell(str(prospect(sweep, guess)), "accent", [results])
+            return
+        models = " and ".join(dict.fromkeys(name_parts(sweep, candidate)[0] for candidate in sweep.candidates))
+        how = f"It runs on {models}. The machine is kept awake, and you can pause at any time."
+        if await choose(self, "Start this sweep?", f"{prospect(sweep, guess)}\n\n{how}", ["Start"]):
+            await self._run(sweep)
 
     async def _resume(self) -> None:
-        self.state.reload_tracks()  # One may have been changed or deleted since the pause.
-        self.sweep = Sweep.stored(self.state.app, self.sweep.number if self.sweep else None)
-        await self._run()
+        sweep = await self._read_again()
+        if not sweep.closed_because:
+            await self._run(sweep)
 
-    async def _run(self) -> None:
-        if not (sweep := self.sweep):
-            return
-        self.state.activity_note, self._running = lambda: self._progress, True
+    async def _top_up(self) -> None:
+        await self._run((await self._read_again()).topped_up())
+
+    async def _read_again(self) -> Sweep:
+        """The sweep in sight, as it now is. A track may have been changed or deleted since the pause."""
+        self.state.reload_tracks()
+        await self._read_tracks()
+        self.sweep = Sweep.stored(self.state.app, self.sweep.number if self.sweep else None)
+        return self.sweep
+
+    async def _run(self, sweep: Sweep) -> None:
+        sweep.record.store()
+        self.sweep, self.state.activity_note, self._running = sweep, lambda: self._progress, True
         self._update()
+        self.start(self._list(), replacing=_Topic.LISTING)
         try:
             await sweep.run(WindowWatcher(self.state, self.banner.warn))
         except RuntimeFailedError as error:
@@ -114,27 +196,67 @@ class SweepPage(Page):
     def _see_results(self) -> None:
         self.state.go("Results", Swept(self.sweep.configurations() if self.sweep else []))
 
+    def _open_contender(self, contender: Contender) -> None:
+        if self.sweep and (configuration := self.sweep.record.configuration(contender.candidate)):
+            self.state.go("Results", Swept([configuration.id]))
+
     def _pause(self) -> None:
         if self.sweep:
             self.sweep.pool.pausing = True
             self._update()
 
+    def _activity_changed(self) -> None:
+        self._update()
+        if self.isVisible() and not self.state.activity:
+            self.start(self._list(), replacing=_Topic.LISTING)
+            self._estimate_soon()
+
+    def _run_changed(self) -> None:
+        if self._running:
+            self._update()
+
     def _update(self) -> None:
-        sweep, idle = self.sweep, not self.state.activity
+        sweep = self.sweep
         status = status_of(sweep, running_here=self._running) if sweep else None
-        phase = status.phase if status else None
-        self.start_button.setEnabled(idle)
+        every = contenders(sweep, running_here=self._running) if sweep else []
+        self._offer_actions(status, every)
+        self.title.setText(status.title if status else "No sweep yet")
+        self.counts.say(status.counts if status else "")
+        self.contenders.show_contenders(every)
+        self.note.setText(for_window(note := self._note(every)))
+        self.note.setVisible(bool(note))
+        self.grid.show_sweep(sweep)
+        self.meter.setVisible(bool(status))
+        if status:
+            self._progress = status.progress
+            self.meter.setValue(1000 * status.decided // max(status.total, 1))
+
+    def _note(self, every: list[Contender]) -> str:
+        if not self.sweep or self._running:
+            return ""
+        if reason := self.sweep.closed_because:
+            return f"{reason} Its runs are kept. Run afresh tests its configurations on the tracks as they now are."
+        return halts_note(every) or repeats_note(self.sweep)
+
+    def _offer_actions(self, status: SweepStatus | None, every: list[Contender]) -> None:
+        sweep, idle, phase = self.sweep, not self.state.activity, status.phase if status else None
+        is_open = phase is Phase.FINISHED and any(contender.verdict == "undecided" for contender in every)
+        self.top_up_button.setVisible(bool(sweep and (is_open or phase is Phase.CLOSED) and sweep.can_be_topped_up))
+        text = "Top up" if sweep and sweep.is_at_its_limit else "Run until decided"
+        if phase is Phase.CLOSED:
+            text = "Run afresh"
+        self.top_up_button.setText(text)
+        self.top_up_button.setAccessibleName(text)
         self.resume_button.setVisible(phase is Phase.PAUSED)
-        self.resume_button.setEnabled(idle)
+        for control in (self.start_button, self.resume_button, self.top_up_button):
+            control.setEnabled(idle)
+        self.sweeps.setEnabled(not self._running)
         self.pause_button.setVisible(self._running)
         self.pause_button.setEnabled(phase is Phase.RUNNING)
         self.stop_button.setVisible(self._running)
         self.results_button.setVisible(bool(status and status.outcomes))
-        self.meter.setVisible(bool(status))
-        self.title.setText(status.title if status else "No sweep yet")
-        self.counts.say(status.counts if status else "")
-        self.grid.show_sweep(sweep)
-        self.legend.say(f"{self.grid.trials.legend} · Click a mark to open its run." if self.grid.trials else "")
-        if status:
-            self._progress = status.progress
-            self.meter.setValue(1000 * status.decided // max(status.total, 1))
+
+
+def _line(sweep: ListedSweep) -> str:
+    phase = Phase.RUNNING if sweep.phase is Phase.ELSEWHERE else sweep.phase
+    return " · ".join(filter(None, (f"Sweep {sweep.number}", sweep.day, phase.value, sweep.subject)))

@@ -1,0 +1,77 @@
+"""The Sweep page, on a real server with the reciter."""
+
+import asyncio
+import shutil
+
+import pytest
+
+from glimmer_desktop.storage import preferences
+from glimmer_desktop.tracks.library import Library
+from tests.e2e.test_results_page import run_elsewhere
+from tests.rig.scripts import script_of
+from tests.running.conftest import DESK
+
+
+@pytest.fixture
+def server(llama, home):
+    shutil.copytree(DESK, home / "tracks" / "desk")
+    preferences.change(lambda saved: {"thresholds": preferences.Thresholds(0.3, 0.7, 0.7, 0.7, 1)})
+    desk = Library().track("desk")
+    return llama([turn for name in desk.paths for turn in script_of(desk.scenario(name))], slots=2)
+
+
+@pytest.mark.slow
+def test_a_mitigation_is_swept_until_decided_through_a_pause_and_a_command(window, server, command):
+    async def story(user):
+        await user.connect(server)
+        page = await user.go("Sweep")
+        page.form.choose(("desk",))
+        await user.click("Add text to the system prompt")
+        await user.click("Add")
+        await user.reads("The text is empty")
+        await user.type("Text to add", "<b>Be careful.</b>")
+        await user.click("Add")
+        await user.click("Start the sweep")
+        await user.reads("It stops at a verdict")
+        user.state.run_began.connect(pause := lambda ledger: page.pause_button.click())
+        await user.click("Start")
+        await user.reads("Sweep 1: paused")
+        user.state.run_began.disconnect(pause)
+        await user.go("Tracks")
+        await asyncio.to_thread(run_elsewhere, "run", "desk/plain", "--seed", "9", "--url", server.url)
+        await user.go("Sweep")
+        await user.click("Resume")
+        await user.reads("Sweep 1: finished")
+        await user.settle()
+        assert [page.contenders.texts(row)[1][:4] for row in (0, 1)] == ["Met:", "Met:"]
+        assert page.contenders.texts(1)[0].endswith("“<b>Be careful.</b>”")
+        await user.cell(page.grid, 0, 2)
+        assert page.grid.trials.columns[0].title == "B1"
+        await user.click("Start the sweep")
+        await user.reads("Nothing to run")
+
+    window(story)
+    assert len({run["configuration"] for run in command("history", "--json").json}) == 2
+
+
+def test_one_click_tops_up_a_sweep_and_a_closed_one_says_why(window, server, command, home):
+    command("run", "desk", "--until-decided", "--max-runs", 2, "--url", server.url)
+
+    async def story(user):
+        await user.connect(server)
+        page = await user.go("Sweep")
+        await user.reads("It has had its cap of 2 runs.")
+        await user.click("Top up")
+        await user.reads("It has had its cap of 4 runs.")
+        await user.settle()
+        with (home / "tracks" / "desk" / "plain.yaml").open("a") as file:
+            file.write("max_steps: 9\n")
+        await user.click("Top up")
+        await user.reads("Sweep 2: finished")
+        await user.settle()
+        await user.select("Sweeps", "Sweep 1")
+        await user.reads("The track desk has changed since this sweep began.")
+        assert page.title.text() == "Sweep 1: closed"
+        assert user.in_sight("Run afresh")
+
+    window(story)
