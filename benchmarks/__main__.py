@@ -11,7 +11,7 @@ import time
 
 from .timing import ROOT
 
-NAMES = ("parser", "harness", "cache", "commands", "window", "records", "privacy", "questions", "packaged")
+NAMES = ("parser", "harness", "cache", "commands", "window", "records", "privacy", "questions", "deciding", "packaged")
 
 
 def main(names: list[str]) -> int:
