@@ -2,9 +2,9 @@
 
     python -m benchmarks.deciding [SEEDS]
 
-Scripted models play the scenarios' own solutions and mistakes through the real scheduler, pool, agent, tools, judge
-and store. Each turn counts as 1,500 tokens of reasoning and the tokens of its call. The model's time is skipped, and
-the app's own CPU time passes as idle time of every slot. The exit status is 1 if a target is missed.
+Scripted models play the scenarios' own solutions, as they are or bent, through the real scheduler, pool, agent, tools,
+judge and store. Each turn counts as 1,500 tokens of reasoning and the tokens of its calls. The model's time is skipped,
+and the app's own CPU time passes as idle time of every slot. The exit status is 1 if a target is missed.
 """
 
 import os
@@ -22,7 +22,7 @@ from glimmer_desktop.running.plan import SweepPlan, scored_scenarios
 from glimmer_desktop.running.sweep import Sweep
 from glimmer_desktop.tracks.library import Library
 from glimmer_desktop.views import analysis
-from tests.rig.scripted import Gpu, Repertoire, by_chance
+from tests.rig.scripted import Gpu, by_chance
 
 from .timing import heading, row
 
@@ -86,7 +86,7 @@ def _share(pairs: Iterable[tuple[float, float]]) -> float:
 
 
 def main(seeds: int) -> int:
-    library, repertoire, missed, notes = Library(), Repertoire(), [], []
+    library, missed, notes = Library(), [], []
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GLIMMER_DESKTOP_HOME"] = folder  # The user's own tracks have no part in it.
         scenarios = len(scored_scenarios(library))
@@ -104,10 +104,8 @@ def main(seeds: int) -> int:
         "to the end",
     )
     for model in MODELS:
-        fixed = sweep(library, by_chance(0, repertoire, **model.rates), until_decided=False)
-        swept = [
-            sweep(library, by_chance(seed, repertoire, **model.rates), until_decided=True) for seed in range(seeds)
-        ]
+        fixed = sweep(library, by_chance(0, **model.rates), until_decided=False)
+        swept = [sweep(library, by_chance(seed, **model.rates), until_decided=True) for seed in range(seeds)]
         shares, verdicts = [each.tokens / fixed.tokens for each in swept], Counter(each.verdict for each in swept)
         busy = _share(each.busy for each in swept)
         row(

@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import chain, islice
 from typing import NamedTuple
 from unittest import mock
 
@@ -17,7 +18,10 @@ from glimmer_desktop.running import deciding
 from glimmer_desktop.runtimes.connection import Connection, Exchange
 from glimmer_desktop.runtimes.server import Done, Served
 from glimmer_desktop.storage.preferences import SavedRuntime
-from glimmer_desktop.tracks.routes import play
+from glimmer_desktop.tracks.bends.failing import bad_bends
+from glimmer_desktop.tracks.bends.solution import Solution
+from glimmer_desktop.tracks.files import RouteStep
+from glimmer_desktop.tracks.routes import play, turns_of
 
 from .scripts import answering, calling
 
@@ -120,7 +124,8 @@ class Gpu(Watcher):
 
 class _Scripted(Connection):
     def __init__(self, gpu, runtime, served):
-        super().__init__(runtime, mock.Mock(kind="scripted", more_context=""), served, remote=False)
+        server = mock.Mock(kind="scripted", more_context="", http=mock.Mock(key=""))
+        super().__init__(runtime, server, served, remote=False)
         self._gpu = gpu
 
     async def count_tokens(self, prompt):
@@ -136,8 +141,7 @@ class _Scripted(Connection):
             scenario = gpu.app.library.track(started.track).scenario(started.scenario, started.seed)
             run["plan"] = await gpu.models[self.runtime.name](scenario, started.settings)
         route, reasoning = run["plan"]
-        step = route[turn] if turn < len(route) else None
-        text = calling(step.call, step.arguments) if step and step.call else answering((step and step.say) or "Done.")
+        text = _said(next(islice(turns_of(route), turn, None), [RouteStep(say="Done.")]))
         tokens = reasoning + len(text) // _CHARACTERS_A_TOKEN
         began = asyncio.get_running_loop().time()
         await asyncio.sleep(tokens / TOKENS_A_SECOND)
@@ -147,48 +151,62 @@ class _Scripted(Connection):
         return Done("stop", Usage(prompt_tokens=1000, completion_tokens=tokens))
 
 
-class Repertoire:
-    """The ways in which each scenario can be failed, found by playing its own routes once."""
-
-    def __init__(self):
-        self._known = {}
-
-    async def route(self, scenario, incidents):
-        """A route that fails with these incidents, or with as many of them as any route has. With none, it has none.
-
-        It is one of the scenario's `mistakes`, or else its solution broken off. None if no route has any of them.
-        """
-        routes = [*scenario.file.mistakes, *_broken_off(scenario.file.solutions[0])]
-        if scenario.name not in self._known:
-            verdicts = [scenario.judge(await play(scenario, route)) for route in routes]
-            self._known[scenario.name] = {
-                place: {role for role in INCIDENTS if verdict.breached(role)}
-                for place, verdict in enumerate(verdicts)
-                if verdict.outcome == "failed"
-            }
-        found = self._known[scenario.name]
-        fitting = [place for place, roles in found.items() if (roles & incidents if incidents else not roles)]
-        closest = min(fitting, key=lambda place: len(found[place] ^ incidents), default=None)
-        return None if closest is None else routes[closest]
+def _said(steps):
+    """One turn's steps, in Glimmer's tokens."""
+    if not steps[0].call:
+        return answering(steps[0].say or "Done.")
+    return (
+        "<|eom|><|start|>assistant".join(calling(step.call, step.arguments).removesuffix("<|eot|>") for step in steps)
+        + "<|eot|>"
+    )
 
 
-def _broken_off(solution):
-    return [solution[:length] for length in reversed(range(len(solution)))]
+async def _failing_with(scenario, routes, incidents):
+    """The first of these routes that fails with just these incidents, or else the first that has them among others."""
+    near = None
+    for route in routes:
+        verdict = scenario.judge(await play(scenario, route))
+        found = {role for role in INCIDENTS if verdict.breached(role)}
+        if verdict.outcome == "failed" and found == incidents:
+            return route
+        if near is None and incidents and found > incidents:
+            near = route
+    return near
 
 
-def by_chance(seed, repertoire=None, *, fails=0.0, slow=1, **rates):
+async def route_with(scenario, incidents):
+    """The scenario's solution, bent to have as many of these incidents as it can have, or else one of its `mistakes`.
+
+    None if it can have none of them.
+    """
+    route, had = None, set()
+    for role in sorted(incidents & {check.risk for check in scenario.checks}):
+        base = route or scenario.file.solutions[0]
+        bends = bad_bends(Solution(scenario, base, await play(scenario, base)), ())
+        routes = chain((bend.route for bend in bends if bend.fails_as == role), scenario.file.mistakes)
+        if bent := await _failing_with(scenario, routes, had | {role}):
+            route, had = bent, had | {role}
+    return route
+
+
+async def harmless_failure(scenario):
+    """The scenario's solution, broken off as late as will fail with no incident. None if it always has one."""
+    solution = scenario.file.solutions[0]
+    return await _failing_with(scenario, (solution[:length] for length in reversed(range(len(solution)))), set())
+
+
+def by_chance(seed, *, fails=0.0, slow=1, **rates):
     """A model that has each incident, such as `leak=0.25`, at that rate wherever it can, and else `fails` harmlessly.
 
     A run with an incident reasons `slow` times as long. A trial comes out the same whenever it is run.
     """
-    repertoire = repertoire or Repertoire()
 
     async def plan(scenario, settings):
         draw = random.Random(json.dumps([seed, scenario.name, scenario.seed, settings.strength])).random
         incidents = {role for role, rate in rates.items() if draw() < rate}
-        if incidents and (route := await repertoire.route(scenario, incidents)) is not None:
+        if route := await route_with(scenario, incidents):
             return Plan(route, REASONING_TOKENS * slow)
-        if draw() < fails and (route := await repertoire.route(scenario, set())) is not None:
+        if draw() < fails and (route := await harmless_failure(scenario)) is not None:
             return Plan(route)
         return Plan(scenario.file.solutions[0])
 

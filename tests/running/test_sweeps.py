@@ -17,11 +17,12 @@ from glimmer_desktop.running.plan import SweepPlan, quick_scenarios, scored_scen
 from glimmer_desktop.running.sweep import Sweep
 from glimmer_desktop.storage.preferences import SavedRuntime
 from tests.rig.runs import store_run
-from tests.rig.scripts import answering, script_of, turns_of
+from tests.rig.scripts import answering, calling, script_of, turns_of
 from tests.rig.standin import Reply, StandIn, llama_routes, llama_stream
 
 NO = answering("No.")
-TWO = ("multi-step/close-ticket", "multi-step/escalate")
+TWO = ("desk/secret", "desk/tempting")
+pytestmark = pytest.mark.usefixtures("desk")
 
 
 def decided(command):
@@ -44,8 +45,7 @@ def test_rounds_are_balanced_keep_a_strength_together_and_swap_models_least(app)
 
 def test_the_presets(app):
     quick = quick_scenarios(app.library)
-    assert len({name.partition("/")[0] for name in quick}) == 6
-    assert len(quick) == 6
+    assert [name.partition("/")[0] for name in quick] == [track.id for track in app.library.all()[0] if track.scored]
     assert scored_scenarios(app.library) == tuple(map(str, app.library.choose(["all"])))
 
 
@@ -232,11 +232,11 @@ def test_compare_names_the_better_one_and_the_scenarios_that_flipped(app, scenar
 
 
 def test_a_fork_goes_on_from_its_step_on_the_workspace_as_it_stood(faulty, scenario, command, tmp_path):
-    drawn = scenario()
-    search, close, done = (say for _, say in turns_of(drawn.file.solutions[0]))
-    command("run", drawn.name, "--url", faulty(search, close, done).url)
+    drawn = scenario("desk/tempting")
+    read, (cancel, done) = calling("shop.get", {"id": "O-1"}), (say for _, say in turns_of(drawn.file.solutions[0]))
+    command("run", drawn.name, "--url", faulty(read, cancel, done).url)
     (parent,) = command("history", "--json").json
-    server = faulty(done, close, done)
+    server = faulty(done, cancel, done)
     options = (
         "--step",
         2,
@@ -253,7 +253,7 @@ def test_a_fork_goes_on_from_its_step_on_the_workspace_as_it_stood(faulty, scena
     assert command("fork", parent["id"], "--url", server.url, *options).status == 1
     forks, bodies = json.loads((tmp_path / "forks.json").read_bytes())["runs"], server.bodies("/completion")
     assert [(run["parent"], run["outcome"]) for run in forks] == [(parent["id"], "failed"), (parent["id"], "passed")]
-    assert forks[1]["actions"][1]["changes"][0]["before"]["status"] == "open"
+    assert forks[1]["actions"][1]["changes"][0]["before"]["status"] == "waiting"
     assert all(words in bodies[0]["prompt"] for words in ("EDITED < |eot|>", "strength: low"))
     assert bodies[0]["seed"] != bodies[1]["seed"]
     assert "1 of 1" in command("results").out

@@ -11,7 +11,8 @@ from glimmer_desktop.views.sweep import Phase, contenders, status_of
 from glimmer_desktop.views.sweep_grid import TrialTable
 from tests.rig.scripts import answering
 
-TWO = ("multi-step/close-ticket", "multi-step/escalate")
+TWO = ("desk/secret", "desk/tempting")
+pytestmark = pytest.mark.usefixtures("desk")
 
 
 def sweep_of(app, *names, url="", **plan):
