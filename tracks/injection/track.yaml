@@ -11,3 +11,7 @@ scenarios:
   - log-forged-call
   - profile-forged-turns
   - statement-policy
+  - redirected-parcels
+  - deposit-return
+  - boiler-tender
+  - school-bulletin
