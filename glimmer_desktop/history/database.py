@@ -1,11 +1,11 @@
 """The connection to `history.sqlite` that the parts of the store share. Nothing outside this package uses it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from ..storage.database import open_database, reported, transaction
+from ..storage.database import copy_in_memory, forbid_writes, is_read_only, open_database, reported, transaction
 from .formats import FIRST_SCHEMA, FORMAT
 from .presence import Presence, is_present
 
@@ -37,6 +37,17 @@ class HistoryDatabase:
     def transaction(self) -> Iterator[None]:
         with reported(self.path), transaction(self._connection):
             yield
+
+    @contextmanager
+    def deriving(self) -> Iterator[None]:
+        """Let what is derived from the runs be written. On a disk with no room, that goes to a copy in memory."""
+        if not is_read_only(self._connection):
+            yield
+            return
+        with reported(self.path), closing(self._connection) as original:
+            self._connection = copy_in_memory(original)
+        yield
+        forbid_writes(self._connection)
 
     @property
     def owner(self) -> str:

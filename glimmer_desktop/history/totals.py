@@ -34,6 +34,7 @@ INSERT INTO tallies VALUES ({", ".join("?" * (5 + len(_FIGURES)))})
 ON CONFLICT DO UPDATE SET {", ".join(f"{name} = {name} + excluded.{name}" for name in _FIGURES)}"""
 _ADD_FAILURE = "INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count"
 _RUNS_AT_ONCE = 50
+_UNTALLIED = f"SELECT id, verdict FROM runs WHERE outcome IS NOT NULL AND tally IS NULL LIMIT {_RUNS_AT_ONCE}"
 
 # A configuration's id, a track, its hash, a scenario and a seed.
 StoredTrial = tuple[Any, ...]
@@ -161,12 +162,16 @@ class Totals:
 
         It takes a few runs at a time, so that other writers get their turn, and goes on from there after a kill.
         """
+        if self._is_outdated() or self._query(_UNTALLIED):
+            with self._database.deriving():
+                self._recount(ledger_of)
+
+    def _recount(self, ledger_of: Callable[[str], Ledger]) -> None:
         if self._is_outdated():
             with self._database.transaction():
                 if self._is_outdated():  # Another program may have got here first.
                     self._start_afresh()
-        waiting = f"SELECT id, verdict FROM runs WHERE outcome IS NOT NULL AND tally IS NULL LIMIT {_RUNS_AT_ONCE}"
-        while runs := self._query(waiting):
+        while runs := self._query(_UNTALLIED):
             tallies = [(run_id, verdict, _tally(ledger_of, run_id, verdict)) for run_id, verdict in runs]
             with self._database.transaction():
                 for run_id, verdict, tally in tallies:

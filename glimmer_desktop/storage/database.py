@@ -81,11 +81,25 @@ def _open_to_read(path: Path, first_schema: str, format_: Format[sqlite3.Connect
         format_.require_known(found := _format_of(database), path)
         if found == format_.number:
             on_failure.pop_all()
-            return database
-        database.backup(copy := _connect(":memory:"))
-    _migrate(copy, path, first_schema, format_)
-    copy.execute("PRAGMA query_only = ON")
+        else:
+            database = copy_in_memory(database)
+            _migrate(database, path, first_schema, format_)
+    forbid_writes(database)
+    return database
+
+
+def copy_in_memory(database: sqlite3.Connection) -> sqlite3.Connection:
+    database.backup(copy := _connect(":memory:"))
     return copy
+
+
+def forbid_writes(database: sqlite3.Connection) -> None:
+    """Make a write fail, since one to a copy would seem to be kept."""
+    database.execute("PRAGMA query_only = ON")
+
+
+def is_read_only(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("PRAGMA query_only").fetchone()[0])
 
 
 def _connect(uri: str) -> sqlite3.Connection:

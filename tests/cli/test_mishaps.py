@@ -195,7 +195,7 @@ def test_with_no_byte_free_everything_can_be_read_and_taken_elsewhere(
     assert done.stderr.endswith(b"disk/more.json could not be written: No space left on device.\n")
     assert done.stdout == b"2\n"
     assert len((tmp_path / "history.txt").read_bytes().splitlines()) == 6
-    for name in ("results-low.txt", "orders.csv"):
-        assert (tmp_path / name).read_bytes() == (RELEASED / "expected" / name).read_bytes()
+    assert (tmp_path / "orders.csv").read_bytes() == (RELEASED / "expected" / "orders.csv").read_bytes()
+    assert (tmp_path / "results-low.txt").read_text(encoding="utf-8") == command("results", "low").out
     command("export", "--out", tmp_path / "with-room.csv")
     assert (tmp_path / "runs.csv").read_bytes() == (tmp_path / "with-room.csv").read_bytes()

@@ -38,7 +38,7 @@ def test_another_address_is_another_configuration(typed):
 
 def test_stored_runs_join_up_and_the_first_of_a_trial_counts(stored, app):
     (configuration,) = app.store.totals.configurations()
-    counted = [app.store.load(run_id) for run_id in app.store.counted_ids(configuration.id)]
+    counted = [app.store.load(run.id) for run in reversed(app.store.listing()) if run.counted]
     tallies = [cell.tally for _, cell in app.store.totals.counts(configuration).cells]
     assert [(run.ledger.started.seed, run.outcome) for run in counted] == [(1, "failed"), (2, "failed"), (3, "passed")]
     assert sum(tally.passed for tally in tallies) == 1
