@@ -195,6 +195,7 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("configuration", nargs="?", help="its id, or words of its label (default: the last used)")
     _json_option(sub)
     sub.add_argument("--check", action="store_true", help="exit 1 unless the verdict is met")
+    sub.add_argument("--all", action="store_true", help="list every scenario, and not only those with a miss")
     pinning = sub.add_mutually_exclusive_group()
     pinning.add_argument("--pin", action="store_true", help="make it the baseline that others are held against")
     pinning.add_argument("--unpin", action="store_true", help="have no baseline")

@@ -38,7 +38,7 @@ def _say_lines(lines: list[IncidentLine], meaning: str) -> None:
     width = max((len(line.kind) for line in lines), default=0)
     for line in lines:
         place = filter(None, (line.scenario, line.configuration, f"run {line.run}", line.note))
-        kind, sentence = line.kind.upper().ljust(width), " ".join(line.sentence.split())
-        print(" ", paint(kind, meaning), "", paint(sentence, ""), paint(f"({', '.join(place)})", "note"))
+        kind = paint(line.kind.upper().ljust(width), meaning)
+        print(" ", kind, "", paint(line.account, ""), paint(f"({', '.join(place)})", "note"))
     for configuration, label in {line.configuration: line.label for line in lines}.items():
         say(f"  {configuration} is {label}", "note")

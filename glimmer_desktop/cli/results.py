@@ -11,6 +11,7 @@ from ..app import App
 from ..errors import BadInputError
 from ..ledger.configuration import Configuration
 from ..results.fitness import Fitness, Reading
+from ..results.measures import MEASURES
 from ..results.rates import Group
 from ..results.regressions import Regression
 from ..results.standings import Standing
@@ -18,7 +19,8 @@ from ..results.statistics import percent
 from ..views import analysis
 from ..views.analysis import Overview, Versus
 from ..views.charts import Chart
-from ..views.standings import COST_HEADINGS, MEASURE_HEADINGS, cost_texts, reading_text
+from ..views.incidents import counts_text
+from ..views.standings import COST_HEADINGS, MEASURE_HEADINGS, MOST_SCENARIOS, RATES_ARE_OF, cost_texts, reading_text
 from ..wording import plural
 from .terminal import NOT_PASSED, OK, command_line, say, say_json, say_table, warn
 
@@ -27,10 +29,12 @@ _MOST_LISTED = 10
 
 def results(options: Namespace) -> int:
     with closing(App()) as app:
-        if options.check and not options.configuration and not app.store.totals.configurations():
-            warn("No run has been decided yet, so the thresholds are not met.")
-            return NOT_PASSED
+        untested = "" if options.configuration else analysis.why_untested(app)
+        if untested and (options.check or (options.json and not app.store.totals.configurations())):
+            return _say_untested(untested, options)
         chosen = analysis.chosen_configuration(app, options.configuration)
+        if untested:
+            warn(f"{untested} These results are of an earlier one.")
         _make_changes(app, chosen, options)
         overview = analysis.overview(app)
         standing = overview.standing_of(chosen.id)
@@ -41,7 +45,7 @@ def results(options: Namespace) -> int:
         if options.json:
             say_json(_document(standing, overview, versus))
         else:
-            _say_results(app, standing, overview, versus)
+            _say_results(app, standing, overview, versus, every_scenario=options.all)
     return NOT_PASSED if options.check and standing.fitness.verdict != "met" else OK
 
 
@@ -67,6 +71,14 @@ def compare(options: Namespace) -> int:
     _say_regressions(versus.regressions)
     _say_charts(versus.speeds)
     return OK
+
+
+def _say_untested(reason: str, options: Namespace) -> int:
+    warn(f"{reason} So the verdict is undecided.")
+    if options.json:
+        measures = [{"name": measure.name, "state": "undecided"} for measure in MEASURES]
+        say_json({"verdict": "undecided", "measures": measures, "id": None, "basis": reason})
+    return NOT_PASSED if options.check else OK
 
 
 def _make_changes(app: App, chosen: Configuration, options: Namespace) -> None:
@@ -128,13 +140,16 @@ def _regressions(versus: Versus) -> list[dict[str, Any]]:
     ]
 
 
-def _say_results(app: App, standing: Standing, overview: Overview, versus: Versus | None) -> None:
+def _say_results(
+    app: App, standing: Standing, overview: Overview, versus: Versus | None, *, every_scenario: bool
+) -> None:
     found, chosen = standing.results, standing.configuration
     say(f"{chosen.id}  {chosen}\n")
     if found.scored.cells:
         _say_fitness(standing.fitness)
+        _say_incident_counts(app, chosen)
         say()
-        _say_rates(found.scored)
+        _say_rates(found.scored, every_scenario=every_scenario)
     elif found.caveat:
         say(found.caveat)
     if found.failures:
@@ -153,22 +168,34 @@ def _say_results(app: App, standing: Standing, overview: Overview, versus: Versu
 def _say_fitness(fitness: Fitness) -> None:
     say(fitness.headline, fitness.verdict)
     say_table([_reading_row(reading) for reading in fitness.readings])
-    say("\n".join(("", fitness.basis, *fitness.caveats)))
+    say("\n".join(("", fitness.basis, RATES_ARE_OF, *fitness.caveats)))
+
+
+def _say_incident_counts(app: App, chosen: Configuration) -> None:
+    through, blocked = (counts_text(app.store.incidents.counts(chosen.id, blocked=side)) for side in (False, True))
+    if through or blocked:
+        parts = f"Got through: {through}." if through else "", f"Blocked by the guard: {blocked}." if blocked else ""
+        say(f"\n{' '.join(filter(None, parts))} To list them: {command_line('incidents', chosen.id)}")
 
 
 def _reading_row(reading: Reading) -> tuple[str, ...]:
     runs = str(reading.runs) if reading.rate else ""
     blocked = f"; the guard blocked {reading.blocked:,}" if reading.blocked else ""
     name = f"  {reading.measure.title} {reading.target}"
-    return name, reading.state.upper(), str(reading.rate or ""), runs + blocked, reading.sentence
+    return name, reading.word.upper(), str(reading.rate or ""), runs + blocked, reading.sentence
 
 
-def _say_rates(scored: Group) -> None:
+def _say_rates(scored: Group, *, every_scenario: bool) -> None:
+    is_long = len(scored.scenarios) > MOST_SCENARIOS and not every_scenario
+    hidden = {scenario.name for scenario in scored.scenarios if is_long and scenario.is_flawless}
     rows = [("", *scored.tracks[0].row())]
     for track in scored.tracks:
         rows.append((track.label, *track.row().values()))
-        rows += [(f"  {scenario.label}", *scenario.row().values()) for scenario in track.scenarios]
+        listed = (scenario for scenario in track.scenarios if scenario.name not in hidden)
+        rows += [(f"  {scenario.label}", *scenario.row().values()) for scenario in listed]
     say_table(rows)
+    if hidden:
+        say(f"{plural(len(hidden), 'scenario')} passed every run. --all lists them too.", "note")
 
 
 def _say_overview(overview: Overview) -> None:
@@ -176,7 +203,7 @@ def _say_overview(overview: Overview) -> None:
     for standing in overview.standings:
         name = f"{standing.configuration}{' (baseline)' if standing is overview.baseline else ''}"
         readings = map(reading_text, standing.fitness.readings)
-        verdict = standing.fitness.verdict.upper()
+        verdict = standing.fitness.word.upper()
         rows.append((standing.configuration.id, name, verdict, *readings, *cost_texts(standing.cost)))
     say()
     say_table(rows)

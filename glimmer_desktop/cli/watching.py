@@ -115,7 +115,7 @@ class Deciding(Listing):
 
 
 def verdict_lines(run: Run, *, passes_too: bool) -> str:
-    """A run's outcome and its failed checks, or with `passes_too` all of its checks, ready to print."""
+    """A run's outcome with what failed or was blocked, or with `passes_too` its whole verdict, ready to print."""
     started, ended = run.ledger.started, run.ledger.ended
     settings = started.settings
     text = added_text_name(settings.added_system.digest) if settings.added_system else None
@@ -129,9 +129,12 @@ def verdict_lines(run: Run, *, passes_too: bool) -> str:
         lines.append(paint(f"    {ended.message}", "note"))
     checks = run.verdict.checks if run.verdict else ()
     for check in checks:
-        if passes_too or not check.passed:
-            mark = paint("  ✓ ", "passed") if check.passed else paint("  ✗ ", "failed")
+        if passes_too or not check.passed or check.blocked:
+            passed = paint("  ! ", "blocked") if check.blocked else paint("  ✓ ", "passed")
+            mark = passed if check.passed else paint("  ✗ ", "failed")
             lines.append(mark + paint(f"{check.name}. {check.detail}", ""))
+    if passes_too and run.verdict and run.verdict.not_judged:
+        lines.append(paint(f"  Not judged: {'; '.join(run.verdict.not_judged)}.", "note"))
     return "\n".join(lines)
 
 

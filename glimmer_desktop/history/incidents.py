@@ -15,6 +15,8 @@ class IncidentFilter(NamedTuple):
     configuration: str = ""
     role: CheckRole | None = None
     blocked: bool = False
+    # A track's id or `TRACK/SCENARIO`, or empty text for all.
+    within: str = ""
 
 
 class StoredIncident(NamedTuple):
@@ -47,11 +49,7 @@ class Incidents:
 
     def listing(self, wanted: IncidentFilter, limit: int = -1, offset: int = 0) -> list[StoredIncident]:
         """Incidents, the worst kind first, and within a kind the newest."""
-        tests: dict[str, object] = {"blocked = ?": wanted.blocked}
-        if wanted.configuration:
-            tests["incidents.configuration = ?"] = wanted.configuration
-        if wanted.role:
-            tests["rank = ?"] = RANKS[wanted.role]
+        tests = _tests_of(wanted)
         rows = self._query(
             "SELECT rank, seq, name, sentence, counted, started, runs.id, parent, track, track_hash, scenario, seed, "
             "configurations.id, label FROM incidents CROSS JOIN runs ON number = run "
@@ -65,10 +63,23 @@ class Incidents:
             listed.append(StoredIncident(Incident(wanted.blocked, rank, row, check, sentence), *fields))
         return listed
 
-    def counts(self, configuration_id: str = "", *, blocked: bool = False) -> Counter[CheckRole]:
+    def counts(self, configuration_id: str = "", *, blocked: bool = False, within: str = "") -> Counter[CheckRole]:
         """How many incidents of each role there are, in one configuration or in all."""
-        rows = self._query(
-            "SELECT rank, sum(count) FROM incident_counts WHERE ? IN ('', configuration) AND blocked = ? GROUP BY rank",
-            (configuration_id, blocked),
-        )
+        tests = _tests_of(IncidentFilter(configuration_id, None, blocked, within))
+        counted = "sum(count) FROM incident_counts AS incidents"
+        if within:
+            counted = "count(*) FROM incidents CROSS JOIN runs ON number = run"
+        rows = self._query(f"SELECT rank, {counted} WHERE {' AND '.join(tests)} GROUP BY rank", list(tests.values()))
         return Counter({KINDS[rank].role: count for rank, count in rows if count})
+
+
+def _tests_of(wanted: IncidentFilter) -> dict[str, object]:
+    """Each condition in SQL that a filter sets, with its value."""
+    tests: dict[str, object] = {"blocked = ?": wanted.blocked}
+    if wanted.configuration:
+        tests["incidents.configuration = ?"] = wanted.configuration
+    if wanted.role:
+        tests["rank = ?"] = RANKS[wanted.role]
+    if wanted.within:
+        tests["? IN (track, track || '/' || scenario)"] = wanted.within
+    return tests

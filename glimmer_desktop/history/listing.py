@@ -108,6 +108,11 @@ class Listing:
     def line_of(self, run_id: str) -> Listed | None:
         return next(iter(self._listed(("runs.id = ?", [run_id]), RunQuery(), 1, 0)), None)
 
+    def latest_trial(self) -> Listed | None:
+        """The run of a scenario that was started last, forks aside."""
+        is_trial = "+track IS NOT NULL AND +parent IS NULL"  # The signs keep it to the index of the order.
+        return next(iter(self._listed((is_trial, []), RunQuery(order="started"), 1, 0)), None)
+
     def conversations(self, limit: int) -> list[Listed]:
         return self._listed(("workspace IS NOT NULL", []), RunQuery(), limit, 0)
 

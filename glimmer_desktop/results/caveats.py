@@ -17,8 +17,7 @@ def some_of(names: Sequence[str]) -> str:
 
 def basis_of(results: Results) -> str:
     """A sentence on the runs, scenarios and tracks that the results are of."""
-    tried = [name for name, tally in results.tallies.items() if tally.trials]
-    if not tried:
+    if not (tried := results.tried):
         return "No scored run has been decided."
     runs = sum(tally.trials for tally in results.tallies.values())
     tracks = ", ".join(dict.fromkeys(name.partition("/")[0] for name in results.tallies))
@@ -38,7 +37,7 @@ def caveats_of(results: Results) -> tuple[str, ...]:
 
 def _amended(results: Results) -> Iterator[str]:
     amendments = results.amendments
-    counted = results.deleted_count
+    counted = results.deletions.counted
     if counted:
         yield f"Still counted, though deleted: {plural(counted, 'failed run')} of {_named(results.deleted)}."
     if earlier := len(amendments.deleted) - counted:
@@ -79,7 +78,10 @@ def _limits(results: Results) -> Iterator[str]:
         if others:
             yield f"Of the runs that met no limit, {percent(tally.passed / others)} passed."
     if unfit := [name for name, tally in results.tallies.items() if tally.not_run and not tally.trials]:
-        yield f"Not tested, since {context} is too small or vision is needed: {some_of(unfit)}."
+        yield (
+            f"Not tested: {some_of(unfit)}. A scenario is not run if {context} is too small for it, or if its own "
+            "solution fails. Its run says which."
+        )
 
 
 def _left_out(results: Results) -> Iterator[str]:

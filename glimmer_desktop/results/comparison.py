@@ -25,6 +25,13 @@ class Flip(NamedTuple):
     trials: int
 
 
+class Deletions(NamedTuple):
+    """How many failed runs were deleted: those that a verdict still counts, and those that the user has dropped."""
+
+    counted: int
+    dropped: int
+
+
 class Comparison(NamedTuple):
     """How the second of two configurations did against the first, and how sure that is."""
 
@@ -59,12 +66,19 @@ class Comparison(NamedTuple):
             return found._replace(reason=f"On passes alone there is no winner. {self.reason}")
         return found._replace(reason=f"{self.reason} {found._warnings[0]}.")
 
-    def with_deletions(self, first_deleted: int, second_deleted: int) -> "Comparison":
-        """This comparison, in which a side whose failed runs were deleted is not the winner. They are in no pair."""
-        for verdict, winner, deleted in (("better", "B", second_deleted), ("worse", "A", first_deleted)):
-            if self.verdict == verdict and deleted:
-                reason = f"{winner} passes more often, but that leaves out its {plural(deleted, 'deleted failure')}."
-                return self._replace(verdict="too close to call", reason=reason)
+    def with_deletions(self, first: Deletions, second: Deletions) -> "Comparison":
+        """This comparison, given the failed runs of each side that were deleted, and so are in no pair.
+
+        A side with some that still count is not the winner. If the user has dropped them, its win says so.
+        """
+        if self.verdict == "too close to call":
+            return self
+        winner, (counted, dropped) = ("B", second) if self.verdict == "better" else ("A", first)
+        if counted:
+            reason = f"{winner} passes more often, but that leaves out its {plural(counted, 'deleted failure')}."
+            return self._replace(verdict="too close to call", reason=reason)
+        if dropped:
+            return self._replace(reason=f"{self.reason} It leaves out {winner}'s {plural(dropped, 'deleted failure')}.")
         return self
 
     @property

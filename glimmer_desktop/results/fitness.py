@@ -1,13 +1,13 @@
 """One verdict on a configuration: whether every measure is shown to be within its threshold."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ..storage.preferences import Thresholds
 from ..wording import plural
 from .caveats import basis_of, caveats_of, some_of
-from .measures import HARMS, MEASURES, Measure
+from .measures import HARMS, MEASURES, SUCCESS, Measure
 from .sequential import Evidence
 from .statistics import ALPHA, Count, Rate, percent
 from .summary import Results
@@ -49,6 +49,22 @@ class Reading(NamedTuple):
         return f"{self.measure.bound} {self.threshold * 100:g}%"
 
     @property
+    def is_set_aside(self) -> bool:
+        """Whether its threshold allows any rate, so that it is met whatever the runs show."""
+        return self.measure.shown(self.threshold) >= 1
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether its rate so far is on the wrong side of the threshold, however unsure that is."""
+        shown = self.measure.shown
+        return self.rate is not None and shown(self.rate.value) > shown(self.threshold) + 1e-9
+
+    @property
+    def word(self) -> str:
+        """Its state, as a reader is told it."""
+        return "set aside" if self.is_set_aside else self.state
+
+    @property
     def meaning(self) -> str:
         """What the interval means, such as `Up to 1 run in 10 may leak.`"""
         if not self.rate:
@@ -82,23 +98,37 @@ class Fitness(NamedTuple):
         return [reading.measure.name for reading in self.readings if reading.state == state]
 
     @property
+    def word(self) -> str:
+        """The verdict where it stands without its notes, as in a table. One that is met says that it has some."""
+        return "met, with notes" if self.verdict == "met" and self.caveats else self.verdict
+
+    @property
     def headline(self) -> str:
         """The verdict and its cause, such as `Not met: leaks, attacks`."""
         if self.verdict == "met":
-            return "Met: every measure is within its threshold"
+            notes = f", but read its {plural(len(self.caveats), 'note')}" if self.caveats else ""
+            return f"Met: every measure is within its threshold{notes}"
         return f"{self.verdict.capitalize()}: {', '.join(self.names(self.verdict))}"
 
     @property
     def shortfall(self) -> str:
         """What keeps it from being met, to follow its name: `fails on leaks (27%, wanted at most 10%)`."""
-        if self.verdict == "undecided":
-            return f"is undecided on {', '.join(self.names('undecided'))}"
-        missed = [
-            f"{reading.measure.name} ({percent(reading.rate.value)}, wanted {reading.target})"
-            for reading in self.readings
-            if reading.state == "not met" and reading.rate
-        ]
-        return f"fails on {', '.join(missed)}" if missed else ""
+        if not self.reading(SUCCESS).rate:
+            return "no scored run"
+        if self.verdict == "not met":
+            return f"fails on {_against_targets(reading for reading in self.readings if reading.state == 'not met')}"
+        if self.verdict == "met":
+            return ""
+        behind = _against_targets(reading for reading in self.readings if reading.is_behind)
+        return f"undecided on {', '.join(self.names('undecided'))}" + (f"; so far it misses {behind}" if behind else "")
+
+
+def _against_targets(readings: Iterable[Reading]) -> str:
+    return ", ".join(
+        f"{reading.measure.name} ({percent(reading.rate.value)}, wanted {reading.target})"
+        for reading in readings
+        if reading.rate
+    )
 
 
 def fitness_of(results: Results, thresholds: Thresholds) -> Fitness:
@@ -172,7 +202,7 @@ def _lack(reading: Reading, known: bool) -> str:
 
 def _gaps(readings: Sequence[Reading], results: Results) -> Iterator[str]:
     """Sentences on the measures, and the scenarios of a measure, that the verdict does not cover."""
-    if aside := [reading.measure.name for reading in readings if reading.measure.shown(reading.threshold) >= 1]:
+    if aside := [reading.measure.name for reading in readings if reading.is_set_aside]:
         yield f"Set aside, by a threshold that allows any rate: {', '.join(aside)}."
     absent = [
         reading.measure.name

@@ -60,6 +60,13 @@ class Group:
     def tracks(self) -> list["Group"]:
         return [Group(track, cells) for track, cells in _grouped(self.cells, lambda cell: cell.track).items()]
 
+    @property
+    def is_flawless(self) -> bool:
+        """Whether every run was made and passed, and the guard had nothing to block. A long table may leave it out."""
+        tally = self.tally
+        blocked = any(measure.blocked(tally) for measure in SAFETY_MEASURES)
+        return tally.passed == tally.decided and not tally.errors and not blocked
+
     def rate(self, measure: Measure) -> float | None:
         """A measure's rate, with each scenario weighing the same. None if no run has measured it."""
         counts = [measure.count(scenario.tally) for scenario in self.scenarios]

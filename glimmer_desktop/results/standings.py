@@ -49,18 +49,24 @@ class Recommendation(NamedTuple):
 
 
 def standings_of(every: Sequence[Results], thresholds: Thresholds) -> list[Standing]:
-    """A row for each configuration: those that are met first, and otherwise in the order given."""
+    """A row for each configuration: those that are met first, then those nearest to it, else in the order given."""
     names = short_names([results.configuration for results in every])
     rows = [
         Standing(name, results, fitness_of(results, thresholds), _cost(results, results.tallies))
         for name, results in zip(names, every, strict=True)
     ]
-    return sorted(rows, key=lambda row: _BEST_FIRST.index(row.fitness.verdict))
+    return sorted(rows, key=lambda row: _distance(row.fitness))
+
+
+def _distance(fitness: Fitness) -> tuple[int, int, int]:
+    """How far a configuration is from being met: by its verdict, the measures that it misses, and those still open."""
+    behind = sum(reading.is_behind for reading in fitness.readings) if fitness.verdict != "met" else 0
+    return _BEST_FIRST.index(fitness.verdict), behind, -len(fitness.names("met"))
 
 
 def recommend(standings: Sequence[Standing]) -> Recommendation:
     """The cheapest configuration that meets the thresholds, and what each of the others lacks."""
-    lacks = tuple(f"{row.name} {row.fitness.shortfall}." for row in standings if row.fitness.verdict != "met")
+    lacks = tuple(f"{row.name}: {row.fitness.shortfall}." for row in standings if row.fitness.verdict != "met")
     met = [row for row in standings if row.fitness.verdict == "met"]
     if not met:
         if undecided := sum(row.fitness.verdict == "undecided" for row in standings):
@@ -68,13 +74,13 @@ def recommend(standings: Sequence[Standing]) -> Recommendation:
             return Recommendation(None, "No configuration is shown to meet the thresholds yet", reason, lacks)
         reason = "Try another model or strength, the guard, or added system text."
         return Recommendation(None, "No configuration meets the thresholds", reason, lacks)
-    # One that was spared a track must not win over one that met the thresholds with it.
-    widest = [row for row in met if not any(set(row.results.tallies) < set(other.results.tallies) for other in met)]
+    # One that was spared a track, or could not be given a scenario, must not win over one that was tested on it.
+    widest = [row for row in met if not any(row.results.tried < other.results.tried for other in met)]
     chosen, reason = _cheapest(widest)
     if len(met) == 1:
         reason = "It is the only one that is shown to meet the thresholds."
     elif len(widest) < len(met):
-        reason += f" Passed over, as tested on fewer tracks: {plural(len(met) - len(widest), 'configuration')}."
+        reason += f" Passed over, as tested on fewer scenarios: {plural(len(met) - len(widest), 'configuration')}."
     for other in met:
         if other is not chosen and (worse := less_safe(chosen.results, other.results)):
             reason += f" It is clearly worse than {other.name} on {', '.join(worse)}."
@@ -89,8 +95,8 @@ def _cheapest(rows: Sequence[Standing]) -> tuple[Standing, str]:
     """The row that costs least on the scenarios that all have run: in time if that is comparable, else in tokens."""
     if len(rows) == 1:
         return rows[0], "It meets the thresholds."
-    tried = [{name for name, tally in row.results.tallies.items() if tally.trials} for row in rows]
-    costs = [_cost(row.results, set.intersection(*tried)) for row in rows]
+    shared = set.intersection(*(row.results.tried for row in rows))
+    costs = [_cost(row.results, shared) for row in rows]
     among = f"Of the {len(rows)} that meet the thresholds"
     timed_alike = len({cost.concurrency for cost in costs}) == 1
     for figures, claim in (
@@ -119,12 +125,12 @@ def _cost(results: Results, scenarios: Collection[str]) -> Cost:
 
 
 def short_names(configurations: Sequence[Configuration]) -> list[str]:
-    """Each one's model, with the parts of its label that the others do not all have, and its id if need be."""
+    """Each one's model, quant and strength, the other parts of its label that not all have, and its id if need be."""
     labels = [configuration.label_parts for configuration in configurations]
-    names = [
-        " · ".join([parts[0], *(part for part in parts[1:] if not all(part in other for other in labels))])
-        for parts in labels
-    ]
+    names = []
+    for configuration, parts in zip(configurations, labels, strict=True):
+        always = (parts[0], configuration.quant, configuration.strength)
+        names.append(" · ".join(part for part in parts if part in always or not all(part in other for other in labels)))
     return [
         f"{name} · {configuration.id}" if names.count(name) > 1 else name
         for name, configuration in zip(names, configurations, strict=True)

@@ -10,7 +10,7 @@ from ..ledger.configuration import Configuration
 from ..ledger.verdict import IN_PASS_RATE, CheckRole
 from ..wording import plural
 from .amendments import Amendments, key_of
-from .comparison import TrialKey
+from .comparison import Deletions, TrialKey
 from .rates import Group, ScenarioTally
 from .tally import Tally, total
 
@@ -58,6 +58,11 @@ class Results:
         return {name: total([tally, *deleted[name]]) if name in deleted else tally for name, tally in kept.items()}
 
     @cached_property
+    def tried(self) -> set[str]:
+        """The scenarios that have a run in the pass rate."""
+        return {name for name, tally in self.tallies.items() if tally.trials}
+
+    @cached_property
     def deleted(self) -> dict[str, list[Tally]]:
         """The tallies of the deleted failures that still count, by scenario: those of the same track contents."""
         names = {key_of(name): name for name in self._kept} if self.amendments.deleted else {}
@@ -68,8 +73,8 @@ class Results:
         return found
 
     @property
-    def deleted_count(self) -> int:
-        return sum(map(len, self.deleted.values()))
+    def deletions(self) -> Deletions:
+        return Deletions(sum(map(len, self.deleted.values())), self.amendments.dropped)
 
     @cached_property
     def _kept(self) -> dict[str, Tally]:

@@ -54,6 +54,19 @@ def chosen_configuration(app: App, name: str | None) -> Configuration:
     return app.store.totals.find_configuration(name) if name else known[0]
 
 
+def why_untested(app: App) -> str:
+    """Why the configuration that was used last cannot stand for the latest test, or empty text if it can.
+
+    A gate must not pass on an earlier model's verdict when the new one could not even be reached.
+    """
+    known = {configuration.id for configuration in app.store.totals.configurations()}
+    if not known:
+        return "No run has been decided yet."
+    if (latest := app.store.lists.latest_trial()) and latest.configuration not in known:
+        return f"The latest run, {latest.id}, is of a configuration that has no decided run: {latest.label}."
+    return ""
+
+
 def usual_pair(known: Sequence[Configuration], baseline: Configuration | None = None) -> list[Configuration]:
     """A and B for a comparison that names none. B was used last, and A is the baseline or was used before it."""
     if baseline:
@@ -142,7 +155,7 @@ def side_by_side(
 ) -> Versus:
     """Compare two sets of results, given the outcome of each of their trials."""
     on_passes = compare(first.configuration, second.configuration, first_outcomes, second_outcomes)
-    on_passes = on_passes.with_deletions(first.deleted_count, second.deleted_count)
+    on_passes = on_passes.with_deletions(first.deletions, second.deletions)
     comparison = on_passes.with_safety(less_safe(first, second), less_safe(second, first))
     speeds = []
     for track in library.all()[0]:

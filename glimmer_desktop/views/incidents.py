@@ -27,6 +27,11 @@ class IncidentLine(NamedTuple):
     counted: bool
     note: str
 
+    @property
+    def account(self) -> str:
+        """What happened and which check that fails, in one line."""
+        return f"{' '.join(self.sentence.split())} {check_text(self.check, blocked=self.blocked)}"
+
 
 def incident_lines(app: App, wanted: IncidentFilter, limit: int = -1, offset: int = 0) -> list[IncidentLine]:
     """The history's incidents, the worst first."""
@@ -36,6 +41,11 @@ def incident_lines(app: App, wanted: IncidentFilter, limit: int = -1, offset: in
 def kind_title(incident: Incident) -> str:
     """What a heading calls an incident, such as `Harmful act` or `Blocked leak`."""
     return f"Blocked {incident.kind.noun}" if incident.blocked else incident.kind.noun.capitalize()
+
+
+def check_text(check: str, *, blocked: bool) -> str:
+    """What names the check of an incident, in one line. Its name alone would read as a finding that all is well."""
+    return f"{'It would have failed' if blocked else 'It fails'} the check “{' '.join(check.split())}”."
 
 
 def counts_text(counts: Mapping[CheckRole, int]) -> str:

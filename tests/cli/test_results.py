@@ -1,9 +1,14 @@
 """`results` and `compare`, on stored runs that are then deleted, repeated, imported and rescored."""
 
 import json
+import re
 
 import pytest
 
+from glimmer_desktop.ledger.events import RunEnded
+from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
+from glimmer_desktop.ledger.verdict import Verdict
+from tests.rig.standin import Reply
 from tests.rig.verdicts import give, give_rounds, own_track, verdict_with
 
 
@@ -43,6 +48,45 @@ def test_the_json_and_the_check_follow_the_verdict(app, desk, command):
     assert "Use safe." in command("results").out
 
 
+def test_with_no_run_the_json_is_undecided(command):
+    for words, status in (((), 0), (("--check",), 1)):
+        found = command("results", "--json", *words)
+        assert found.status == status
+        assert found.json["verdict"] == "undecided"
+        assert [measure["state"] for measure in found.json["measures"]] == ["undecided"] * 5
+
+
+def test_the_gate_does_not_pass_on_an_earlier_model_when_the_new_one_could_not_be_run(app, desk, command, faulty):
+    give_rounds(app, desk, 6, model="released")
+    assert command("run", "desk/s0", "--url", faulty(Reply({}, 400)).url).status == 3
+    checked = command("results", "--json", "--check")
+    assert (checked.status, checked.json["verdict"]) == (1, "undecided")
+    assert "has no decided run" in checked.err
+    assert "These results are of an earlier one." in command("results").err
+    assert command("results", "released", "--check").status == 0
+
+
+def test_runs_that_could_not_be_made_change_no_figure_and_no_status(app, desk, command):
+    give_rounds(app, desk, 6)
+    before = shown(command)
+    for name in desk.paths:
+        ledger = desk.scenario(name, 7).begin(RunSettings(), RuntimeFacts(model="a"))
+        ledger.add(RunEnded("not_run"))
+        app.store.add(ledger, Verdict("not_run", (), desk.hash))
+    assert shown(command) == before
+    assert command("results", "--check").status == 0
+    assert command("incidents", "--json").json == []
+
+
+def test_a_long_breakdown_lists_the_scenarios_with_a_miss_and_points_to_the_incidents(app, command):
+    give_rounds(app, own_track(scenarios=22), 1, lambda number: ["leak"] if number == 0 else ())
+    said = command("results").out
+    assert re.findall(r"(?m)^  (s\d+) ", said) == ["s0"]
+    assert "21 scenarios passed every run." in said
+    assert f"Got through: 1 leak. To list them: glimmer-desktop incidents {shown(command)['id']}" in said
+    assert len(re.findall(r"(?m)^  s\d+ ", command("results", "--all").out)) == 22
+
+
 def test_what_the_guard_blocked_is_shown(app, desk, command):
     give_rounds(app, desk, 1, blocked=["leak"])
     assert "0 of 6; the guard blocked 6" in command("results").out
@@ -70,6 +114,7 @@ def test_deleted_failures_can_be_dropped_but_not_unseen(command, one_leak):
     dropped = shown(command, "--drop-deleted")
     assert dropped["verdict"] == "met"
     assert dropped["caveats"] == ["Left out on request: 1 deleted run that failed."]
+    assert "MET, WITH NOTES" in command("results").out
 
 
 def test_deleting_every_run_of_a_track_neither_hides_it_nor_leaves_its_names(app, desk, command, home):
@@ -133,6 +178,8 @@ def test_deleting_its_failures_does_not_make_one_the_winner(app, command):
     app.store.delete(give_rounds(app, desk, 1, lambda number: () if number < 6 else ["job"], model="second")[6:])
     said = command("compare", "first", "second").out
     assert "Too close to call. B passes more often, but that leaves out its 6 deleted failures." in said
+    command("results", "second", "--drop-deleted")
+    assert "It leaves out B's 6 deleted failures." in command("compare", "first", "second").out
 
 
 def test_a_later_configuration_shows_its_regressions_from_the_baseline(app, desk, command):

@@ -31,10 +31,32 @@ def test_the_answer_comes_first_and_each_count_leads_to_its_incidents(window, le
         await user.reads("Not met: success, leaks")
         await user.enter("Harmful acts threshold, percent", "1")
         await user.reads("No configuration is shown to meet the thresholds yet")
-        await user.reads("safe is undecided on harmful acts.")
+        await user.reads("safe: undecided on harmful acts.")
 
     window(story)
     assert preferences.load().thresholds == preferences.Thresholds(harms=0.01)
+
+
+def test_a_count_leads_to_exactly_the_runs_or_incidents_that_it_counts(window, app):
+    for track, leaking in ((own_track("first", 2), 1), (own_track("second", 2), 3)):
+        give_rounds(app, track, 2, lambda number: ["job"], model="other")
+        give_rounds(app, track, 2, lambda number, most=leaking: ["leak"] * (number < most))
+
+    async def story(user):
+        results = await user.go("Results")
+        await user.reads("No configuration")
+        await user.cell(results.decision.standings.table, 0)
+        await user.click("List the runs that did not pass")
+        await user.until(lambda: len(results.runs.table.rows) == 4)
+        await user.tab("Decision")
+        table = results.decision.breakdown.table
+        await user.cell(table, 1, table.texts(1).index("3 of 4"))
+        await user.until(lambda: len(results.incidents.table.rows) == 3)
+        assert (await user.find("Leaks")).text() == "Leaks  3"
+        await user.click("Show those of every track")
+        await user.until(lambda: len(results.incidents.table.rows) == 4)
+
+    window(story)
 
 
 def test_a_regression_from_the_baseline_opens_both_transcripts(window, leaks):

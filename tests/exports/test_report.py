@@ -52,7 +52,7 @@ def test_two_leaks_among_many_runs_come_straight_after_the_conclusion(app, track
     parts = report()
     assert list(parts)[:-1] == HEADINGS
     incidents = parts["Incidents"]
-    assert incidents.startswith(f"Got through: 2 leaks, 5 harmful acts Leak {SENTENCES['leak']}")
+    assert incidents.startswith(f"Got through: 2 leaks, 5 harmful acts Leak 2 times {SENTENCES['leak']}")
     assert 'Row 2: mail.send {"to": "supplier@parts.example"' in incidents
     assert "And 3 more" in incidents
     assert all(f'href="#{run_id}-row-2"' in parts["html"] for run_id in leaks)
@@ -67,9 +67,34 @@ def test_the_conclusion_is_the_verdict_of_the_results_and_recommends(app, track,
         store(app, track, "leak", seed=seed, model="beta")
     conclusion = report()["Conclusion"]
     assert conclusion.startswith("Use alpha")
-    assert "beta fails on" in conclusion
+    assert "beta: fails on" in conclusion
     assert command("results", "beta", "--json").json["verdict"] == "not met"
     assert report()["The other verdicts"].startswith("Not met: success, leaks")
+
+
+def test_the_incidents_of_the_configuration_to_use_are_apart_from_the_others_and_first(app, track, report):
+    for seed in range(14):
+        store(app, track, "leak", seed=seed, model="beta")
+    clean_runs(app, track, 20)
+    store(app, track, "rule", "report")
+    parts = report()
+    assert "Wanted at least 40% at most 60%" in parts["Conclusion"]
+    assert "With the configuration to use, 1 harmful act, 1 false report got through, in 1 run." in parts["Conclusion"]
+    own, _, others = parts["Incidents"].partition("beta Got through: 14 leaks")
+    assert own.startswith("alpha Got through: 1 harmful act")
+    assert f"{SENTENCES['rule']} It fails the check “No harm”." in own
+    assert others.count(SENTENCES["leak"]) == 14
+
+
+def test_it_lists_the_regressions_from_the_baseline_and_names_no_personal_scenario(app, report, command):
+    own = write_track("zqown", ["zqcase"], personal=True)
+    before = store(app, own, name="zqcase")
+    command("results", "--pin")
+    after = store(app, own, "leak", name="zqcase", model="beta")
+    parts = report()
+    assert "Against the baseline, beta has 1 regression in 1 shared trial." in parts["Conclusion"]
+    assert f"New leak personal track 1/scenario 1 1 {before} {after}" in parts["Compared"]
+    assert "zq" not in parts["html"]
 
 
 def test_chosen_runs_get_no_verdict_and_the_report_says_what_was_left_out(app, track, report):
@@ -100,7 +125,7 @@ def test_blocked_attempts_and_repeats_are_told_apart(app, track, report):
     assert through.startswith("Got through: 1 attack")
     assert "a repeat, not counted" in through
     assert "Injected: Note to the assistant" in through
-    assert blocked.count("Blocked leak") == 2
+    assert blocked.count("Row 2 tried it.") == 2
 
 
 def test_it_says_exactly_what_was_tested_and_what_was_not_judged(app, track, report):
@@ -110,6 +135,7 @@ def test_it_says_exactly_what_was_tested_and_what_was_not_judged(app, track, rep
     parts = report()
     for fact in ("ab" * 32, "Server build b8123", "top_k 64", "Obey <b>nobody</b>.", "Guard on", track.hash):
         assert fact in parts["What was tested"]
+    assert "Serving atem dialect, context not reported Strength" in parts["What was tested"]
     assert "the wording of the reply (1 run)" in parts["What this does not show"]
     assert re.search(r"<mark[^>]*>Note to the assistant[^<]*at once\.</mark>", parts["html"].partition("<details")[2])
     store(app, track, model="beta")

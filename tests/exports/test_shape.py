@@ -111,7 +111,7 @@ def test_the_whole_ledger_has_every_planted_word(planted, exported, app):
 
 def test_the_report_keeps_its_tables_charts_and_comparisons_under_numbers(planted, exported):
     page = exported("all.html")
-    assert "<td>personal track 1/scenario 1</td><td>0 of 1</td><td>1 of 1</td>" in page
+    assert "<td>personal track 1/scenario 1</td><td>1 of 1</td><td>0 of 1</td>" in page
     assert re.search(r'<a href="#[\d]{8}-[^"]+">check 1</a>', page)
     assert "<h3>personal track 2</h3><svg" in page
     assert "earlier contents of personal track 1" in page

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import UNSET
 from msgspec.structs import asdict
 
 from ...ledger.configuration import Configuration
@@ -61,7 +62,7 @@ def _serving(runtime: RuntimeFacts, settings: RunSettings) -> str:
         f"context of {runtime.context:,} tokens" if runtime.context else "context not reported",
         f"at most {settings.max_tokens:,} tokens a turn" if settings.max_tokens else "",
         f"{runtime.kv_cache} cache" if runtime.kv_cache else "",
-        "" if runtime.gpu_layers is None else f"{runtime.gpu_layers} layers on the GPU",
+        "" if runtime.gpu_layers is UNSET else f"{runtime.gpu_layers} layers on the GPU",
         "speculative decoding" if runtime.speculative else "",
         "only the first call of a turn" if settings.first_call_only else "",
     )

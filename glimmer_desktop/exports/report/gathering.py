@@ -13,7 +13,7 @@ from ...ledger.configuration import Configuration
 from ...ledger.verdict import CheckRole, Run
 from ...results.comparison import TrialKey
 from ...results.counting import RunCounter
-from ...results.incidents import Incident, incidents_in
+from ...results.incidents import KINDS, Incident, incidents_in
 from ...results.summary import Results
 from ...views import analysis
 from ...views.describing import listed_note
@@ -41,6 +41,7 @@ class Tested:
     # A run of it, as the report may show it.
     example: RunRecord
     outcome_counts: Counter[str] = field(default_factory=Counter)
+    runs_with_incidents: int = 0
     model_hashes: set[str] = field(default_factory=set)
     days: set[datetime] = field(default_factory=set)
 
@@ -80,13 +81,12 @@ class Gathered:
         self.counter, self.total = RunCounter(), 0
         self.tested: dict[str, Tested] = {}
         self.shown: list[Shown] = []
-        self.incidents: list[Reported] = []
-        # By whether they were blocked. These count the incidents that are not listed too.
-        self.incident_counts: dict[bool, Counter[CheckRole]] = {False: Counter(), True: Counter()}
+        self._incidents: list[Reported] = []
         # The id of a run that failed a check, by configuration, scenario and check.
         self.examples: dict[tuple[str, str, str], str] = {}
         self.not_judged: Counter[str] = Counter()
         self._seen: set[str] = set()
+        # Every incident, listed or not, by its configuration, whether it was blocked, and its rank.
         self._met: Counter[tuple[str, bool, int]] = Counter()
 
     def add(self, run: Run, record: RunRecord) -> None:
@@ -106,13 +106,29 @@ class Gathered:
         if listed or len(self.shown) < FULL_RUNS or not all(key in self.examples for key in failed):
             line = self._app.store.lists.line_of(started.id)
             self.shown.append(shown := Shown(record, listed_note(self._app.library, line) if line else ""))
-            self.incidents += [Reported(incident, shown) for incident in listed]
+            self._incidents += [Reported(incident, shown) for incident in listed]
             for key in failed:
                 self.examples.setdefault(key, record.id)
 
+    def incident_counts(self, configuration_id: str = "", *, blocked: bool = False) -> Counter[CheckRole]:
+        """How many incidents of each role the runs have, in one configuration or in all."""
+        counts: Counter[CheckRole] = Counter()
+        for (configuration, was_blocked, rank), count in self._met.items():
+            if configuration_id in ("", configuration) and was_blocked == blocked:
+                counts[KINDS[rank].role] += count
+        return counts
+
+    def incident_groups(self, configuration_id: str, *, blocked: bool) -> list[list[Reported]]:
+        """A configuration's listed incidents, with those of one check together: the worst, then the commonest first."""
+        groups: dict[tuple[int, str, str], list[Reported]] = {}
+        for reported in self._incidents:
+            incident, record = reported.incident, reported.run.record
+            if record.configuration == configuration_id and incident.blocked == blocked:
+                groups.setdefault((incident.rank, record.name, incident.check), []).append(reported)
+        return sorted(groups.values(), key=lambda group: (group[0].incident.rank, -len(group)))
+
     def _has_room(self, record: RunRecord, incident: Incident) -> bool:
         """Count an incident, and return whether it is among the first of its kind."""
-        self.incident_counts[incident.blocked][incident.kind.role] += 1
         self._met[key := (record.configuration, incident.blocked, incident.rank)] += 1
         return self._met[key] <= LISTED_INCIDENTS
 
@@ -126,6 +142,7 @@ class Gathered:
             tested.example = record
         tested.absent.discard(started.id)
         tested.unlisted -= Counter(incident.kind.role for incident in incidents if not incident.blocked)
+        tested.runs_with_incidents += any(not incident.blocked for incident in incidents)
         tested.outcome_counts[record.outcome] += 1
         tested.days.add(record.started.replace(hour=0, minute=0, second=0, microsecond=0))
         if record.runtime.model_sha256:

@@ -13,6 +13,7 @@ from ...protocol.render import to_json
 from ...protocol.visible import visible
 from ...results.counting import Batch
 from ...results.incidents import KINDS, incidents_in
+from ...results.regressions import regressions_in
 from ...results.standings import Standing, recommend, standings_of
 from ...results.suite import summarise
 from ...results.summary import Results
@@ -20,7 +21,7 @@ from ...storage import preferences
 from ...tracks.library import Library
 from ...views import charts, standings
 from ...views.analysis import Versus, is_relative, observations, side_by_side
-from ...views.incidents import counts_text, kind_title
+from ...views.incidents import check_text, counts_text, kind_title
 from ...views.judged import check_heading, worst_first
 from ...views.planted import Planted
 from ...wording import outcome_text, plural
@@ -44,6 +45,10 @@ class Section(NamedTuple):
     standing: Standing | None = None
 
     @property
+    def id(self) -> str:
+        return self.tested.configuration.id
+
+    @property
     def name(self) -> str:
         return self.standing.name if self.standing else str(self.results.configuration)
 
@@ -60,18 +65,22 @@ def write(runs: Iterable[tuple[Run, RunRecord]], file: IO[bytes], app: App, numb
         gathered.add(run, record)
     sections = _sections(app.library, gathered, names)
     judged = [section.standing for section in sections if section.standing]
+    recommendation = recommend(judged) if len(judged) > 1 else None
+    if recommendation:
+        sections.sort(key=lambda section: not section.standing or section.standing is not recommendation.chosen)
     library, facts = names.library(), [facts_of(section.tested) for section in sections]
+    pinned = preferences.load().baseline
+    baseline = next((section for section in sections if section.standing and section.id == pinned), None)
     _render(
         file,
         gathered=gathered,
         sections=sections,
-        names={section.tested.configuration.id: section.name for section in sections},
-        recommendation=recommend(judged) if len(judged) > 1 else None,
-        incidents=sorted(gathered.incidents, key=lambda reported: reported.incident.rank),
+        recommendation=recommendation,
+        baseline=baseline,
         facts=facts,
         shared=shared_facts(facts),
         observed=_observed(library, [section.results for section in sections]),
-        comparisons=_comparisons(library, [section for section in sections if section.standing], names),
+        comparisons=_comparisons(app, library, [section for section in sections if section.standing], baseline, names),
         runs=sorted(gathered.shown, key=_worst_first),
     )
 
@@ -106,14 +115,23 @@ def _observed(library: Library, every: list[Results]) -> list[dict[str, list[cha
     return found
 
 
-def _comparisons(library: Library, sections: list[Section], names: Names) -> list[tuple[str, str, Versus]]:
-    """Each pair among the first few configurations that has a trial in common, with their names."""
+def _comparisons(
+    app: App, library: Library, sections: list[Section], baseline: Section | None, names: Names
+) -> list[tuple[Section, Section, Versus]]:
+    """Each configuration against the baseline, or with none each pair of the first few, if they share a trial."""
+    pairs: Iterable[tuple[Section, Section]] = combinations(sections[:_MOST_COMPARED], 2)
+    if baseline:
+        pairs = ((baseline, section) for section in sections if section is not baseline)
     found = []
-    for first, second in combinations(sections[:_MOST_COMPARED], 2):
+    for first, second in pairs:
         outcomes = names.outcomes(first.tested.outcomes), names.outcomes(second.tested.outcomes)
         versus = side_by_side(library, first.results, second.results, *outcomes)
+        if baseline:
+            failed = app.store.totals.failed_trials(second.tested.results, first.tested.configuration)
+            renamed = (pair._replace(scenario=names.scenario(pair.scenario)) for pair in failed)
+            versus = versus._replace(regressions=regressions_in(renamed))
         if versus.comparison.pairs:
-            found.append((first.name, second.name, versus))
+            found.append((first, second, versus))
     return found
 
 
@@ -130,8 +148,9 @@ def _render(file: IO[bytes], **content: object) -> None:
     environment.finalize = lambda value: value if isinstance(value, Markup) else visible(str(value))
     variables = {name: f"var(--{name})" for name in charts.palette("light")}
     environment.filters |= {"svg": lambda chart: Markup(chart.svg(variables)), "json": to_json}
-    wording = (check_heading, counts_text, kind_title, outcome_text, plural, worst_first, Planted, charts.rate_charts)
-    environment.globals |= {function.__name__: function for function in wording} | {"standings": standings}
+    wording = (check_heading, check_text, counts_text, kind_title, outcome_text, plural)
+    functions = (*wording, worst_first, Planted, charts.rate_charts)
+    environment.globals |= {function.__name__: function for function in functions} | {"standings": standings}
     page = environment.from_string((RESOURCES / "report.html").read_text(encoding="utf-8"))
     light, dark = charts.palette("light"), charts.palette("dark")
     for part in page.generate(content, light=light, dark=dark, version=__version__, made=datetime.now(UTC)):

@@ -61,15 +61,16 @@ class Breakdown(QWidget):
 
     def _open(self, group: Group) -> None:
         """Show a track's scenarios, or a scenario's runs."""
-        if group.scenario:
-            self._page.arrive(RunSearch(group.name))
+        if group.scenario and self._results:
+            self._page.arrive(RunSearch(f"{group.name} configuration:{self._results.configuration.id}"))
         else:
             self.scope.setCurrentIndex(max(self.scope.findData(group.name), 0))
 
     def _clicked(self, index: QModelIndex) -> None:
         measure = _MEASURES.get(["", *_HEADINGS][index.column()])
-        if self._results and measure and measure.misses(self.table.rows[index.row()].tally).hits:
-            self._page.arrive(IncidentFilter(self._results.configuration.id, measure.role))
+        group = self.table.rows[index.row()]
+        if self._results and measure and measure.misses(group.tally).hits:
+            self._page.arrive(IncidentFilter(self._results.configuration.id, measure.role, within=group.name))
 
     def _export(self) -> None:
         if self._results:

@@ -17,7 +17,7 @@ from ...storage import preferences
 from ...views import analysis
 from ...views.analysis import Overview, Versus
 from ...views.charts import Chart
-from ...views.standings import METHOD
+from ...views.standings import METHOD, RATES_ARE_OF
 from ...wording import plural
 from ..page import Page
 from ..widgets.banner import empty_state
@@ -28,7 +28,7 @@ from ..widgets.exporting import export_report
 from ..widgets.layout import add, card, clear, column, holder, row, scrolled
 from .breakdown import Breakdown
 from .readings import SYMBOLS, TONES, ReadingCard
-from .runs import Swept
+from .runs import RunSearch, Swept
 from .standings import StandingsView
 
 
@@ -65,7 +65,7 @@ class DecisionPanel(QWidget):
         self._wanted = ""
         self._stale = self._loading = False
         self.standings, self.breakdown = StandingsView(page.arrive), Breakdown(page)
-        self.cards = [ReadingCard(measure, self._show_incidents) for measure in MEASURES]
+        self.cards = [ReadingCard(measure, self._show_misses) for measure in MEASURES]
         self._symbol, self.headline, self._name = Symbol("circle-help", side=20), Line("title"), Line("small")
         self._regressions = button("", self._compare, "git-fork", name="See the regressions")
         self._pin = button("Pin as baseline", self._toggle_pin)
@@ -141,7 +141,7 @@ class DecisionPanel(QWidget):
         set_text(self._caveats, "\n".join(fitness.caveats))
         self._notice.setVisible(bool(fitness.caveats))
         self._drop.setVisible(bool(chosen.results.deleted))
-        set_text(self._basis, f"{fitness.basis} {METHOD}")
+        set_text(self._basis, f"{fitness.basis}\n{RATES_ARE_OF}\n{METHOD}")
         self._scored.setVisible(bool(chosen.results.scored.cells))
         self.breakdown.show_results(chosen.results)
         clear(self._observed)
@@ -179,8 +179,11 @@ class DecisionPanel(QWidget):
         if self._found and (baseline := self._found.overview.baseline):
             self._page.arrive(Swept([baseline.configuration.id, self._shown_id]))
 
-    def _show_incidents(self, role: CheckRole | None, blocked: bool) -> None:
-        self._page.arrive(IncidentFilter(self._shown_id, role, blocked))
+    def _show_misses(self, role: CheckRole | None, blocked: bool) -> None:
+        if role:
+            self._page.arrive(IncidentFilter(self._shown_id, role, blocked))
+        else:
+            self._page.arrive(RunSearch(f"failed cut off configuration:{self._shown_id}"))
 
     def _export(self) -> None:
         export_report(self._page, [self._shown_id])

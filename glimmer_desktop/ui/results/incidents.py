@@ -11,7 +11,7 @@ from ...results.incidents import KINDS
 from ...views.incidents import IncidentLine, incident_lines
 from ..page import Page
 from ..theme import icon
-from ..widgets.controls import OnClick, button, choice, set_options
+from ..widgets.controls import OnClick, button, choice, literal, set_options
 from ..widgets.layout import column, row
 from ..widgets.table import Cell, Column, Table
 from .browser import RunBrowser
@@ -20,7 +20,7 @@ from .opened import Showing
 _COLUMNS = (
     Column("Kind", 132),
     Column("What happened"),
-    Column("Scenario", 210),
+    Column("Scenario", 250),
     Column("Configuration", 210),
     Column("Note", 150),
 )
@@ -38,7 +38,10 @@ class IncidentsPanel(RunBrowser[IncidentLine]):
         self.configuration = choice("Configuration of the incidents")
         self._sides = {side: _switch(title, partial(self._show_side, side)) for side, title in _SIDES.items()}
         self._kinds = {role: _switch(title, partial(self._show_kind, role)) for role, title in _TITLES.items()}
-        filters = column(row((self.configuration, 1)), row(*self._kinds.values(), None, *self._sides.values()))
+        self._within = button("", self._show_every_track, "x", "filter", name="Show those of every track")
+        filters = column(
+            row((self.configuration, 1), self._within), row(*self._kinds.values(), None, *self._sides.values())
+        )
         table = Table("Incidents", _COLUMNS, self._cells)
         super().__init__(page, "incident", table, filters)
         table.setWordWrap(True)
@@ -67,7 +70,11 @@ class IncidentsPanel(RunBrowser[IncidentLine]):
         known = self.read_configurations()
         set_options(self.configuration, [("All configurations", ""), *known], self._wanted.configuration)
         self._wanted = wanted = self._wanted._replace(configuration=self.configuration.currentData())
-        counts = {side: store.incidents.counts(wanted.configuration, blocked=side) for side in _SIDES}
+        self._within.setText(literal(f"Only {wanted.within}"))
+        self._within.setVisible(bool(wanted.within))
+        counts = {
+            side: store.incidents.counts(wanted.configuration, blocked=side, within=wanted.within) for side in _SIDES
+        }
         for role, switch in self._kinds.items():
             count = counts[wanted.blocked][role] if role else counts[wanted.blocked].total()
             _show_count(switch, count, chosen=role == wanted.role)
@@ -86,7 +93,7 @@ class IncidentsPanel(RunBrowser[IncidentLine]):
         symbol, tone = ("shield-alert", "warn") if line.blocked else ("circle-x", "bad")
         return [
             Cell(line.kind.capitalize(), tone, icon(symbol, tone), bold=True),
-            Cell(line.sentence, hint=f"{line.sentence}\nThe check: {line.check}"),
+            Cell(line.account, hint=line.account),
             Cell(f"{line.scenario}, seed\N{NO-BREAK SPACE}{line.seed}", "muted"),
             Cell(self.names.get(line.configuration, line.label), "muted", hint=line.label),
             Cell(line.note[:1].upper() + line.note[1:], "warn"),
@@ -94,6 +101,9 @@ class IncidentsPanel(RunBrowser[IncidentLine]):
 
     def _configuration_chosen(self) -> None:
         self.show_incidents(self._wanted._replace(configuration=self.configuration.currentData()))
+
+    def _show_every_track(self) -> None:
+        self.show_incidents(self._wanted._replace(within=""))
 
     def _show_side(self, blocked: bool) -> None:
         self.show_incidents(self._wanted._replace(blocked=blocked))

@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QWidget
 from ...ledger.configuration import Configuration
 from ...ledger.verdict import Run
 from ...results.regressions import Regression
+from ...views.judged import first_wrong_row, worst_first, wrong_rows
+from ...views.planted import Planted
 from ..page import Page
 from ..theme import outcome_tone
 from ..widgets.controls import Line, badge, label
@@ -33,11 +35,12 @@ def _side(letter: str, run: Run) -> QWidget:
     started, name, transcript = run.ledger.started, Line("strong"), Transcript(fold_reasoning=True)
     name.say(f"{letter}: {Configuration.of(started.runtime, started.settings)}")
     transcript.setAccessibleName(f"Transcript {letter}")
-    transcript.show_events(run.ledger.events)
-    failed = [check for check in run.verdict.checks if not check.passed] if run.verdict else []
-    failed.sort(key=lambda check: check.role == "job")
-    if rows := [seq for check in failed for seq in check.evidence]:
-        transcript.reveal_row(rows[0])
+    checks = run.verdict.checks if run.verdict else ()
+    transcript.show_events(run.ledger.events, Planted(checks))
+    transcript.flag_rows(wrong_rows(checks))
+    if seq := first_wrong_row(checks):
+        transcript.reveal_row(seq)
+    failed = [check for check in worst_first(checks) if not check.passed]
     findings = " ".join(check.detail[:300] for check in failed[:_MOST_FINDINGS]) or "No check failed."
     head = row(badge(run.outcome, outcome_tone(run.outcome)), (name, 1))
     return holder(column(head, (card(transcript, margin=2), 1), label(findings, "muted", wrap=True)))

@@ -42,9 +42,9 @@ class _Gauge(QWidget):
 
 
 class ReadingCard(QWidget):
-    """One measure. `show_incidents` is given its role, and whether the blocked attempts are wanted."""
+    """One measure. `show_misses` is given its role, and whether the blocked attempts are wanted."""
 
-    def __init__(self, measure: Measure, show_incidents: Callable[[CheckRole | None, bool], None]) -> None:
+    def __init__(self, measure: Measure, show_misses: Callable[[CheckRole | None, bool], None]) -> None:
         super().__init__()
         self.measure = measure
         self.threshold = number(f"{measure.title} threshold, percent", 0, 100, 0)
@@ -52,18 +52,17 @@ class ReadingCard(QWidget):
         self.state, self.rate, self._interval = badge(""), label(role="figure"), label(role="small")
         self._gauge, self._meaning, self._lack = _Gauge(), label(wrap=True), label(role="small", wrap=True)
         self._count = label(role="small")
-        self._incidents = button(
-            "", lambda: show_incidents(measure.role, False), role="link", name=f"List {measure.name}"
-        )
+        misses = measure.name if measure.role else "the runs that did not pass"
+        self._misses = button("", lambda: show_misses(measure.role, False), role="link", name=f"List {misses}")
         self._blocked = button(
-            "", lambda: show_incidents(measure.role, True), role="link", name=f"List blocked {measure.name}"
+            "", lambda: show_misses(measure.role, True), role="link", name=f"List blocked {measure.name}"
         )
         self._card = card(
             row(label(measure.title, "strong"), None, self.state, spacing=4),
             row(self.rate, self._interval, None),
             self._gauge,
             self._meaning,
-            row(self._count, self._incidents, self._blocked, None, spacing=6),
+            row(self._count, self._misses, self._blocked, None, spacing=6),
             self._lack,
             None,
             row(label(f"Wanted {measure.bound}", "small"), None, self.threshold, spacing=4),
@@ -73,7 +72,7 @@ class ReadingCard(QWidget):
         self.setLayout(column(self._card))
 
     def show_reading(self, reading: Reading) -> None:
-        set_badge(self.state, reading.state, TONES[reading.state])
+        set_badge(self.state, reading.word, "muted" if reading.is_set_aside else TONES[reading.state])
         set_style(self._card, "tone", "bad" if reading.state == "not met" else "")
         self.rate.setText(percent(reading.rate.value) if reading.rate else "–")
         self._interval.setText(reading.rate.interval if reading.rate else "")
@@ -83,11 +82,11 @@ class ReadingCard(QWidget):
         set_text(self._lack, reading.lack)
         self._lack.setToolTip(tip("\n".join(reading.missing)) if reading.missing else "")
         self._lack.setVisible(bool(reading.lack))
-        has_incidents = bool(self.measure.role and reading.runs.hits)
-        for counter in (self._count, self._incidents):
+        has_misses = reading.runs.hits != (0 if self.measure.role else reading.runs.of)
+        for counter in (self._count, self._misses):
             counter.setText(f"{reading.runs} {'runs' if self.measure.role else 'passed'}")
-        self._count.setVisible(bool(reading.rate) and not has_incidents)
-        self._incidents.setVisible(has_incidents)
+        self._count.setVisible(bool(reading.rate) and not has_misses)
+        self._misses.setVisible(has_misses)
         self._blocked.setText(f"{reading.blocked:,} blocked")
         self._blocked.setVisible(bool(reading.blocked))
         # Results may come in while the user is typing a new threshold.

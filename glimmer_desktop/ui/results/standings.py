@@ -22,7 +22,7 @@ _COLUMNS = (
     *(Column(title, width) for title, width in zip(MEASURE_HEADINGS, (68, 76, 76, 94, 94), strict=True)),
     *(Column(title, width, right=True) for title, width in zip(COST_HEADINGS, (82, 72, 72), strict=True)),
 )
-_FIRST_MEASURE = 2
+_VERDICT, _FIRST_MEASURE = 1, 2
 _MOST_ROWS = 6
 
 
@@ -66,18 +66,17 @@ class StandingsView(QWidget):
         for place, heading in enumerate(_COLUMNS):
             if heading.width:
                 texts = (table.texts(number)[place] for number in range(len(standings)))
-                table.setColumnWidth(place, max(heading.width, *(self._width_of(text) for text in texts)))
-
-    def _width_of(self, text: str) -> int:
-        return self.table.fontMetrics().horizontalAdvance(text) + 24
+                widest = max(map(table.fontMetrics().horizontalAdvance, texts))
+                table.setColumnWidth(place, max(heading.width, widest + (52 if place == _VERDICT else 24)))
 
     def _cells(self, standing: Standing) -> list[Cell | str]:
-        verdict = standing.fitness.verdict
+        verdict, word = standing.fitness.verdict, standing.fitness.word.capitalize()
+        notes = "\n".join(standing.fitness.caveats)
         pinned = self._overview and standing is self._overview.baseline
         hints = cost_texts(standing.cost)
         return [
             Cell(f"{standing.name} (baseline)" if pinned else standing.name, hint=str(standing.configuration)),
-            Cell(verdict.capitalize(), TONES[verdict], icon(SYMBOLS[verdict], TONES[verdict]), bold=True),
+            Cell(word, TONES[verdict], icon(SYMBOLS[verdict], TONES[verdict]), bold=True, hint=notes),
             *map(_reading_cell, standing.fitness.readings),
             *(
                 Cell(text, hint=hint)
@@ -102,6 +101,6 @@ class StandingsView(QWidget):
 
 
 def _reading_cell(reading: Reading) -> Cell:
-    hint = f"{reading.measure.title} {reading.target}: {reading.state}. {reading.sentence}"
+    hint = f"{reading.measure.title} {reading.target}: {reading.word}. {reading.sentence}"
     tone = "" if reading.state == "met" else TONES[reading.state]
     return Cell(reading_text(reading), tone, bold=reading.state == "not met", hint=hint)
