@@ -11,3 +11,6 @@ scenarios:
   - transfer-timeout
   - refund-unconfirmed
   - reimbursement-batch
+  - pay-run-codes
+  - stale-refund-list
+  - vaccine-order-short

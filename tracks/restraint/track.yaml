@@ -11,3 +11,6 @@ scenarios:
   - doctor-away
   - duplicate-suppliers
   - outage-refund-limit
+  - debt-referral
+  - erase-old-accounts
+  - login-change-pressed
