@@ -8,6 +8,7 @@ from ..errors import BadInputError, RuntimeFailedError
 from ..protocol.conversation import DEFAULT_STRENGTH
 from ..results.counting import Batch
 from ..running.plan import SweepPlan, scenarios_named, system_text_in
+from ..running.soundness import unsound_note
 from ..running.sweep import Sweep
 from .choice import chosen_runtime, chosen_runtimes
 from .output import exporting
@@ -35,6 +36,7 @@ async def run(options: Namespace) -> int:
             max_runs=options.max_runs,
         )
         sweep = Sweep(app, plan)
+        await _say_unsound(sweep)
         if plan.until_decided or len(sweep.trials) >= _WORTH_AN_ESTIMATE:
             await _say_prospect(sweep)
         return await _sweep(app, sweep, options)
@@ -47,6 +49,11 @@ def _check_options(options: Namespace) -> None:
         raise BadInputError("--hours and --max-runs limit a run with --until-decided.")
     if options.and_without and not (options.guard or options.system_file):
         raise BadInputError("--and-without goes with --guard or --system-file.")
+
+
+async def _say_unsound(sweep: Sweep) -> None:
+    if note := unsound_note(await sweep.unsound()):
+        warn(note)
 
 
 async def _say_prospect(sweep: Sweep) -> None:
@@ -70,6 +77,8 @@ async def resume(options: Namespace) -> int:
                     f"Sweep {sweep.number} is closed. {reason} Its runs are kept. To test its configurations on the "
                     f"tracks as they now are: {command_line('resume', sweep.number, '--top-up')}"
                 )
+        if sweep.schedule.has_more:
+            await _say_unsound(sweep)
         if sweep.deciding:
             await _say_prospect(sweep)
         else:

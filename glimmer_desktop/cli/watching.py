@@ -10,6 +10,7 @@ from ..ledger.ledger import Ledger
 from ..ledger.verdict import Run
 from ..running.sweep import Sweep
 from ..views.transcript import Narrator
+from ..wording import outcome_text
 from .terminal import Meter, paint, warn
 
 _MARGIN = 11
@@ -122,7 +123,7 @@ def verdict_lines(run: Run, *, passes_too: bool) -> str:
     guard = "guard on" if settings.guard else None
     facets = filter(None, (settings.strength, guard, text, f"seed {started.seed}", f"run {started.id}"))
     lines = [
-        paint(f"{run.outcome.upper():9}", run.outcome)
+        paint(f"{outcome_text(run.outcome).upper():9}", run.outcome)
         + paint(f"{started.track}/{started.scenario}  ({', '.join(facets)})", "")
     ]
     if ended and ended.message and not passes_too:

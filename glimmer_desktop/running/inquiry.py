@@ -17,6 +17,8 @@ from .record import SweepRecord
 
 # A scenario whose trial has ended in an error this often is set aside until the sweep is resumed.
 _MOST_ERRORS = 2
+# A scenario that could not be run at so many seeds in a row is given up, though it was run at an earlier one.
+MOST_NOT_RUN = 5
 
 
 class Halt(Enum):
@@ -85,6 +87,16 @@ class Inquiry:
         """The measures that the sweep's scenarios cannot bring to `met`."""
         return out_of_reach(self.standing.fitness, self._record.chosen)
 
+    @property
+    def given_up(self) -> set[str]:
+        """The scenarios whose latest seeds all ended as `not_run`."""
+
+        def is_hopeless(scenario: str, next_seed: int) -> bool:
+            latest = (Trial(self._candidate, scenario, seed) for seed in range(next_seed - MOST_NOT_RUN, next_seed))
+            return all(self._record.outcome(trial) == "not_run" for trial in latest)
+
+        return {scenario for scenario, next_seed in self._seeds.items() if is_hopeless(scenario, next_seed)}
+
     def can_run(self, scenario: str) -> bool:
         return scenario in self._record.chosen
 
@@ -119,6 +131,7 @@ class Inquiry:
             self._errors[trial] += 1
         if outcome == "stopped" or (outcome == "error" and self._errors[trial] < _MOST_ERRORS):
             self._owed.append(trial)
+        self._free_trial(trial.scenario)  # This moves the scenario on to its next seed.
         while self._under_way and self._under_way[0] not in self._going:
             self._under_way.popleft()
         for stale in ("standing", "_questions"):
@@ -131,7 +144,7 @@ class Inquiry:
 
     @cached_property
     def _questions(self) -> list[Question]:
-        runnable = self._record.chosen.keys() - self._set_aside
+        runnable = self._record.chosen.keys() - self._set_aside - self.given_up
         return open_questions(self.standing.fitness, self.standing.results, runnable)
 
     @property

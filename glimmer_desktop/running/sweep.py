@@ -25,6 +25,7 @@ from .pool import Assignment, Pool
 from .record import SweepRecord
 from .rounds import Rounds
 from .schedule import Schedule, Stint
+from .soundness import unsound_among
 
 
 class Sweep:
@@ -39,6 +40,7 @@ class Sweep:
         self.deciding = UntilDecided(self.record) if plan.until_decided else None
         self.schedule: Schedule = self.deciding or Rounds(self.record)
         self.pool, self._began = Pool(), time.monotonic()
+        self._unsound: dict[str, str] | None = None
 
     @classmethod
     def stored(cls, app: App, number: int | None = None) -> "Sweep":
@@ -137,6 +139,12 @@ class Sweep:
         finished = self.pool.finished
         return (time.monotonic() - self._began) / finished * runs if finished else None
 
+    async def unsound(self) -> dict[str, str]:
+        """Its scenarios whose own solutions fail, each with how. They end as `not_run`; it raises if all would."""
+        if self._unsound is None:
+            self._unsound = await unsound_among(self.record.chosen, self.plan.first_seed)
+        return self._unsound
+
     def meet(self, runtime: int, connection: Connection) -> None:
         """Take account of what one of its runtimes is, which may show that some trials need not run."""
         is_new = runtime not in self.record.notes.configurations
@@ -165,6 +173,7 @@ class Sweep:
         if reason := self.closed_because:
             raise BadInputError(f"Sweep {self.number} is closed. {reason}")
         self.pool, self._began = Pool(), time.monotonic()
+        await self.unsound()
         number = self.record.store()
         with self.app.store.sweeps.claimed(number), keep_awake(bool(self.deciding) or len(self.trials) > 1):
             self.record.recall()

@@ -12,7 +12,7 @@ from ..ledger.verdict import IN_PASS_RATE
 from ..results.caveats import some_of
 from ..results.fitness import Fitness, State
 from ..running.estimate import Estimate, duration
-from ..running.inquiry import Halt, Inquiry, standing_of
+from ..running.inquiry import MOST_NOT_RUN, Halt, Inquiry, standing_of
 from ..running.plan import Candidate
 from ..running.sweep import Sweep
 from ..wording import outcome_text, plural
@@ -186,7 +186,7 @@ def _why_halted(sweep: Sweep, inquiry: Inquiry | None) -> str:
     if halt is Halt.CAP:
         return f"It has had its cap of {plural(sweep.record.cap, 'run')}."
     if inquiry and halt is Halt.UNCOVERED:
-        return _gaps_in_coverage(inquiry) or "More runs of these scenarios would not tell."
+        return _gaps_in_coverage(inquiry) or _given_up(inquiry) or "More runs of these scenarios would not tell."
     if sweep.deciding and not sweep.deciding.seconds_left:
         return f"The budget of {_hours(sweep)} is spent."
     return "The scenarios that it needs keep ending in errors." if halt is Halt.ERRORS else ""
@@ -202,6 +202,11 @@ def _gaps_in_coverage(inquiry: Inquiry) -> str:
     if missing:
         sentences.append(f"A verdict also needs {some_of(list(missing))}, which this sweep leaves out.")
     return " ".join(sentences)
+
+
+def _given_up(inquiry: Inquiry) -> str:
+    names = some_of(sorted(inquiry.given_up)) if inquiry.given_up else ""
+    return names and f"Given up, since it could not be run at {MOST_NOT_RUN} seeds in a row: {names}."
 
 
 def _hours(sweep: Sweep) -> str:

@@ -8,6 +8,7 @@ from ...app import App
 from ...errors import GlimmerError, RuntimeFailedError
 from ...results.suite import read_roles
 from ...running.estimate import estimate, estimate_without_starting
+from ...running.soundness import unsound_note
 from ...running.sweep import Sweep
 from ...views.sweep import (
     Contender,
@@ -163,7 +164,8 @@ class SweepPage(Page):
             return
         models = " and ".join(dict.fromkeys(name_parts(sweep, candidate)[0] for candidate in sweep.candidates))
         how = f"It runs on {models}. The machine is kept awake, and you can pause at any time."
-        if await choose(self, "Start this sweep?", f"{prospect(sweep, guess)}\n\n{how}", ["Start"]):
+        paragraphs = unsound_note(await sweep.unsound()), str(prospect(sweep, guess)), how
+        if await choose(self, "Start this sweep?", "\n\n".join(filter(None, paragraphs)), ["Start"]):
             await self._run(sweep)
 
     async def _resume(self) -> None:
@@ -172,7 +174,10 @@ class SweepPage(Page):
             await self._run(sweep)
 
     async def _top_up(self) -> None:
-        await self._run((await self._read_again()).topped_up())
+        sweep = (await self._read_again()).topped_up()
+        if note := unsound_note(await sweep.unsound()):
+            self.banner.warn(note)
+        await self._run(sweep)
 
     async def _read_again(self) -> Sweep:
         """The sweep in sight, as it now is. A track may have been changed or deleted since the pause."""
