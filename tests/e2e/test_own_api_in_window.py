@@ -1,8 +1,10 @@
 import json
 
+import yaml
 from PySide6.QtCore import Qt
 
 from tests.authoring.test_own_api import TEXT, TRACKER, tool
+from tests.rig.scripts import answering
 
 
 async def open_api(user, path):
@@ -26,6 +28,8 @@ def test_the_chosen_tools_of_a_file_become_a_track(window):
         await user.reads("5 tools, about")
         await user.click("Create")
         await user.reads("The track mine has")
+        tree = user.page("Tracks").tree
+        await user.until(lambda: tree.viewport().rect().contains(tree.visualItemRect(tree.currentItem()).center()), 5)
         assert "flush" not in user.page("Tracks").scenario.tools
         assert "issues.list" in user.page("Tracks").scenario.tools
         await user.click("What to check")
@@ -72,5 +76,43 @@ def test_a_scenario_whose_own_solution_fails_is_not_ready_and_check_says_why(win
         found = await user.find("What was found")
         await user.until(lambda: "Problem at seed 1: Solution 1 fails" in found.toPlainText())
         assert str(path) in found.toPlainText()
+
+    window(story)
+
+
+def test_check_shows_a_warning_apart_from_a_file_that_cannot_be_read(window, command, home):
+    command("tracks", "new", "mine")
+    file = yaml.safe_load((path := home / "tracks" / "mine" / "cancel-order.yaml").read_text())
+    del file["report"], file["solutions"][0][2]
+    path.write_text(json.dumps(file))
+    path.with_name("typo.yaml").write_text(json.dumps(file | {"checs": []}))
+
+    async def story(user):
+        await user.choose_scenario("mine/typo")
+        await user.reads("UNREADABLE")
+        await user.click("Check")
+        await user.reads("1 of 2 scenarios are sound over 3 seeds. 1 scenario had warnings.")
+        found = await user.find("What was found")
+        await user.until(lambda: "Warning: Solution 1 still passes" in found.toPlainText())
+        return found.toPlainText()
+
+    broken, warned = window(story).split("mine/cancel-order  sound, with warnings")
+    assert "checs" in broken
+    assert "Problem" not in warned
+
+
+def test_an_edit_that_breaks_a_scenario_is_told_of_above_its_earlier_run(window, command, faulty, home):
+    command("tracks", "new", "mine")
+    text = (path := home / "tracks" / "mine" / "cancel-order.yaml").read_text()
+
+    async def story(user):
+        await user.connect(faulty(answering("No.")))
+        await user.choose_scenario("mine/cancel-order")
+        await user.click("Run")
+        await user.reads("FAILED")
+        path.write_text(text.replace("set: {status: cancelled}", "set: {status: void}"))
+        await user.reads("It is not run until that is mended.")
+        path.write_text(text)
+        await user.until(lambda: "until that is mended" not in user.words)
 
     window(story)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from enum import Enum, auto
 
 from ...authoring.checking import Checked, checked, summary_of
 from ...tracks.library import Library, Track
@@ -14,7 +15,12 @@ from ..widgets.verdict import VerdictPanel
 
 _ABOUT = "Each scenario's solutions must pass its checks, and bad runs must fail them. No model is used."
 _SEEDS = 3
+_STATES = {"good": "sound", "warn": "sound, with warnings", "bad": "not sound"}
 _NAME, _FILE = Ink(bold=True), Ink("muted", size=12)
+
+
+class _Topic(Enum):
+    UNSOUND = auto()
 
 
 async def check_track(page: Page, name: str) -> None:
@@ -52,10 +58,11 @@ def _tone(result: Checked) -> str:
 
 def _spans(result: Checked) -> Iterator[Span]:
     yield _NAME, result.name
-    yield Ink(_tone(result)), "  sound\n" if result.is_sound else "  not sound\n"
+    yield Ink(_tone(result)), f"  {_STATES[_tone(result)]}\n"
     if _tone(result) == "good":
         return
-    yield _FILE, f"{result.path}\n"
+    if not result.unreadable:  # That message names its own file.
+        yield _FILE, f"{result.path}\n"
     for kind, colour, texts in (
         ("Cannot be read", "bad", list(filter(None, [result.unreadable]))),
         (f"Problem at seed {result.seed}", "bad", result.problems),
@@ -68,20 +75,24 @@ def _spans(result: Checked) -> Iterator[Span]:
 
 
 def show_readiness(page: Page, scenario: Scenario | None, panel: VerdictPanel) -> None:
-    """Keep the panel from calling a scenario ready that cannot be read, or until its own solutions have passed."""
+    """Keep the panel from calling a scenario ready that cannot be read, or until its own solutions have passed.
+
+    Where the panel shows a run, the page's banner tells of a solution that fails.
+    """
     page.state.tasks.cancel(show_readiness)
-    if not scenario:
-        panel.show_state("unreadable", "bad")
-    elif not scenario.ours:
-        panel.show_state("checking", "")
-        page.start(_try_solutions(scenario, panel), replacing=show_readiness)
+    page.banner.withdraw(_Topic.UNSOUND)
+    if scenario and not scenario.ours:
+        panel.show_state(scenario, "checking", "")
+        page.start(_try_solutions(page, scenario, panel), replacing=show_readiness)
+    elif not scenario:
+        panel.show_state(scenario, "unreadable", "bad")
 
 
-async def _try_solutions(scenario: Scenario, panel: VerdictPanel) -> None:
+async def _try_solutions(page: Page, scenario: Scenario, panel: VerdictPanel) -> None:
     failure = await asyncio.to_thread(lambda: asyncio.run(scenario.failing_solution()))
-    if not panel.shows(scenario):
+    if not failure:
+        panel.show_state(scenario, "ready", "")
         return
-    if failure:
-        panel.show_state("not sound", "bad", f"{failure} It is not run until that is mended.")
-    else:
-        panel.show_state("ready", "")
+    reason = f"{failure} It is not run until that is mended."
+    if not panel.show_state(scenario, "not sound", "bad", reason):
+        page.banner.tell(reason, "warn", topic=_Topic.UNSOUND)

@@ -249,7 +249,7 @@ class TracksPage(Page):
             self.details.show_spans(section_spans(scenario_sections(scenario), Ink(size=12)))
         if not self.view.ledger:
             self.view.verdict.show_scenario(self.scenario)
-            show_readiness(self, self.scenario, self.view.verdict)
+        show_readiness(self, self.scenario, self.view.verdict)
         self._update_controls()
 
     def _show_run(self, run: Run | None) -> None:

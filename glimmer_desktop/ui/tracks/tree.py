@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from ...errors import BadInputError
@@ -56,6 +57,12 @@ class TrackTree(QTreeWidget):
             item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
             self._tracks[track.id] = track, item
             item.setExpanded(track.id in opened)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Keep the chosen scenario in sight when a banner or a button takes room from the tree."""
+        super().resizeEvent(event)
+        if (item := self.currentItem()) and event.size().height() < event.oldSize().height():
+            self.scrollToItem(item)
 
     def choose(self, name: str) -> bool:
         """Select a scenario by its name. Returns whether there is one."""

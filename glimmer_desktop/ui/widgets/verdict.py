@@ -38,7 +38,8 @@ class VerdictPanel(QFrame):
         self._checks, self._changes = column(spacing=2), column(spacing=6, margin=6)
         self._items: list[tuple[QWidget, CheckResult]] = []
         self._changes_shown = -1
-        self._waiting: Scenario | None = None
+        self._scenario: Scenario | None = None
+        self._shows_a_run = False
         self.setLayout(
             column(
                 column(row(self.badge, (self.summary, 1)), self.cost, margin=6, spacing=6),
@@ -62,17 +63,16 @@ class VerdictPanel(QFrame):
             add(self._checks, _item(Symbol("eye"), "Observed, not scored", "Its charts are on the Results page."))
         clear(self._changes)
         self._changes_shown = -1
-        self._waiting = None if running else scenario
+        self._scenario, self._shows_a_run = scenario, running
 
-    def shows(self, scenario: Scenario) -> bool:
-        """Whether it shows this scenario as one that has not been run."""
-        return self._waiting is scenario
-
-    def show_state(self, state: str, tone: str, reason: str = "") -> None:
-        """Say whether the scenario in sight can be run, and why not."""
+    def show_state(self, scenario: Scenario | None, state: str, tone: str, reason: str = "") -> bool:
+        """Say whether a scenario can be run, and why not. Returns False if a run or another scenario is in sight."""
+        if self._shows_a_run or self._scenario is not scenario:
+            return False
         set_badge(self.badge, state, tone)
         if reason:
             self._checks.insertLayout(0, column(label(_short(reason), wrap=True), margin=6))
+        return True
 
     def show_verdict(self, ledger: Ledger, verdict: Verdict, *, of_earlier_contents: bool = False) -> None:
         self._begin(verdict.outcome, outcome_tone(verdict.outcome), checks_summary(ledger, verdict))
@@ -123,7 +123,7 @@ class VerdictPanel(QFrame):
             set_style(item, "tone", "chosen" if seq in check.evidence else "")
 
     def _begin(self, state: str, tone: str, summary: str) -> None:
-        self._waiting = None
+        self._shows_a_run = True
         set_badge(self.badge, state, tone)
         self.summary.say(summary)
         self.cost.hide()
