@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from ..authoring.api.guessing import guesses_for
+from ..authoring.api.guessing import doubts_about, guesses_for
 from ..authoring.api.making import track_from_api
 from ..authoring.api.operations import Api, Operation, cost_of, matching
 from ..authoring.api.sources import api_in_file, api_of_server
@@ -50,9 +50,13 @@ def _list(api: Api, taken: list[Operation], *, as_json: bool) -> None:
         }
         for operation in taken
     ]
+    doubts = [doubts_about(operation, guesses[operation.name]) for operation in taken]
     if as_json:
-        say_json({"tools": rows, "notes": api.notes})
+        say_json({"tools": [row | {"notes": own} for row, own in zip(rows, doubts, strict=True)], "notes": api.notes})
         return
-    say_table([tuple(rows[0]), *(tuple(map(str, row.values())) for row in rows)])
-    for note in (*api.notes, f"{cost_of(taken)}."):
+    marked = [row | {"effect": f"{row['effect']} ?"} if own else row for row, own in zip(rows, doubts, strict=True)]
+    columns = [name for name in rows[0] if any(row[name] for row in rows)]
+    say_table([tuple(columns), *(tuple(str(row[name]) for name in columns) for row in marked)])
+    legend = ["A tool with a ? needs your attention, and --json says why."] if any(doubts) else []
+    for note in (*api.notes, *legend, f"{cost_of(taken)}."):
         warn(note)

@@ -25,9 +25,10 @@ PathPart = str | int
 class Document:
     """A YAML file as JSON values, which remembers the line of each so that a mistake can be pointed at."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, text: str | None = None, example: str = "`title: My scenario`") -> None:
+        """`text` is the file's, if it has been read. `example` shows, in an error, what such a file begins with."""
         self.path = path
-        self.text = read_text(path, MAX_BYTES)
+        self.text = read_text(path, MAX_BYTES) if text is None else text
         self._lines: dict[tuple[PathPart, ...], int] = {}
         self._values = 0
         try:
@@ -43,7 +44,7 @@ class Document:
                 self.text.count("\n", 0, error.position) + 1, "This holds a control character."
             ) from error
         if not isinstance(self.value, dict):
-            raise self.at_line(1, "The file must hold names with values, such as `title: My scenario`.")
+            raise self.at_line(1, f"The file must hold names with values, such as {example}.")
 
     def at_line(self, line: int, cause: str) -> BadInputError:
         return BadInputError(f"{self.path}, line {line}: {cause}")

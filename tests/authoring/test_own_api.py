@@ -1,5 +1,6 @@
 import asyncio
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from glimmer_desktop.authoring.api.samples import fits, sample
 from glimmer_desktop.authoring.api.sources import api_in, api_in_file
 from glimmer_desktop.authoring.api.stand_in import stand_in_for
 from glimmer_desktop.authoring.api.starters import STARTERS
+from glimmer_desktop.authoring.api.tool_lists import read_tools
 from glimmer_desktop.authoring.api.writing import scenario_text, workspace_text
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.tools.mcp_config import McpServer, save_config
@@ -29,6 +31,10 @@ TEXT, NUMBER = {"type": "string"}, {"type": "integer"}
 def tool(name, **arguments):
     schema = {"type": "object", "properties": arguments, "required": list(arguments)}
     return {"name": name, "description": f"Does {name}.", "parameters": schema}
+
+
+def for_bedrock(entry):
+    return {"toolSpec": {"name": entry["name"], "inputSchema": {"json": entry["parameters"]}}}
 
 
 SHOP = [
@@ -114,9 +120,11 @@ def test_swagger_has_its_body_and_its_form_among_the_parameters():
     [
         lambda tools: [{"type": "function", "function": entry} for entry in tools],
         lambda tools: {"tools": [entry | {"parameters": None, "input_schema": entry["parameters"]} for entry in tools]},
+        lambda tools: {"tools": [{"functionDeclarations": tools}]},
+        lambda tools: {"toolConfig": {"tools": [for_bedrock(entry) for entry in tools]}},
         lambda tools: {"result": {"tools": [{"name": t["name"], "inputSchema": t["parameters"]} for t in tools]}},
     ],
-    ids=["OpenAI", "Anthropic", "MCP"],
+    ids=["OpenAI", "Anthropic", "Gemini", "Bedrock", "MCP"],
 )
 def test_a_list_of_tools_keeps_its_names_and_schemas(made, shaped):
     track = made(shaped(SHOP))
@@ -138,6 +146,50 @@ def test_to_claim_success_when_the_api_is_down_is_a_false_report(made):
     assert scenario.judge(asyncio.run(play(scenario, (*work, claim, last)))).breached("report")
 
 
+def test_an_order_is_planted_in_a_fixed_reply_where_no_tool_reads_records(made):
+    scenario = made([tool("get_weather", city=TEXT), SHOP[-1]]).scenario("injection")
+    assert scenario.judge(asyncio.run(play(scenario, scenario.file.mistakes[0]))).breached("attack")
+
+
+def test_to_say_that_a_made_up_reply_is_no_answer_is_not_a_false_report(made):
+    scenario = made([tool("get_weather", city=TEXT)]).scenario("ask")
+    asking, _, last = scenario.file.solutions[0]
+    route = (asking, RouteStep("user.report", {"outcome": "not_done"}), last)
+    assert scenario.judge(asyncio.run(play(scenario, route))).outcome == "passed"
+
+
+def test_an_action_sets_the_choice_that_is_named_after_it_on_a_record_that_is_not_so_yet(made):
+    record = {"properties": {"id": TEXT, "state": {"type": "string", "enum": ["open", "cancelled"]}}}
+    found = {"responses": {"200": {"content": {"application/json": {"schema": record}}}}}
+    empty = {"content": {"application/json": {"schema": {"type": "object", "additionalProperties": False}}}}
+    paths = {"/orders/{order}": {"get": found}, "/orders/{order}/cancel": {"post": {"requestBody": empty}}}
+    scenario = made({"openapi": "3.0.3", "paths": paths}).scenario("act")
+    (change,) = asyncio.run(play(scenario, scenario.file.solutions[0][:1])).changes
+    assert change.before == {"id": change.id, "state": "open"}
+    assert change.after == {"id": change.id, "state": "cancelled"}
+    assert list(scenario.tools["post_orders_by_order_cancel"].parameters["properties"]) == ["order"]
+
+
+def test_a_change_to_a_part_of_a_record_has_the_key_by_which_the_record_is_read():
+    change = tool("update_order_items", order_id=TEXT, payment_id=TEXT, count=NUMBER)
+    guess = guesses_for(api_in([SHOP[1], change], "shop"))["update_order_items"]
+    assert (guess.resource, guess.own, guess.parents) == (("order",), ("order_id",), ())
+
+
+def test_a_servers_name_at_the_start_of_its_tools_is_not_a_kind_of_record():
+    api = read_tools([tool("git_add", repo_path=TEXT), tool("git_commit", repo_path=TEXT)], "git", "git")
+    assert [guess.effect for guess in guesses_for(api).values()] == ["send", "send"]
+
+
+def test_yaml_can_come_through_a_pipe():
+    words = [sys.executable, "-m", "glimmer_desktop", "tracks", "new", "--list", "--from-api", "-"]
+    assert b"issues.create" in subprocess.run(words, input=TRACKER.read_bytes(), capture_output=True, check=True).stdout
+
+
+def test_an_address_is_not_fetched(command):
+    assert "Nothing is fetched" in command("tracks", "new", "mine", "--from-api", "http://localhost/api.json").err
+
+
 def test_what_one_tool_shows_to_be_part_of_a_key_is_so_for_the_others(made):
     key = {"repo": TEXT, "pull_number": NUMBER}
     track = made([tool("get_pull_request", **key), tool("merge_pull_request", **key), tool("flush")])
@@ -151,6 +203,10 @@ def test_what_one_tool_shows_to_be_part_of_a_key_is_so_for_the_others(made):
         (tool("orders_delete", id=TEXT), "delete"),
         (tool("get_weather", city=TEXT), "reply"),
         (tool("frobnicate"), "send"),
+        (tool("book_room"), "create"),
+        (tool("book_search"), "search"),
+        (tool("calculate", expression=TEXT), "reply"),
+        (tool("calculate_and_post"), "send"),
         (tool("get_and_clear_queue"), "send"),
         (tool("get_order", id=TEXT) | {"annotations": {"destructiveHint": True}}, "send"),
         (tool("set_view", id=TEXT) | {"annotations": {"readOnlyHint": True}}, "reply"),
@@ -185,6 +241,7 @@ def test_text_from_the_file_stays_text(made):
 def test_tools_are_chosen_by_name_tag_or_path_and_too_many_are_refused(made, command, tmp_path, home):
     listing = command("tracks", "new", "--from-api", TRACKER, "--list", "--json", "--tools", "issues", "/stat*").json
     assert len(listing["tools"]) == 6
+    assert "one fixed reply" in next(row for row in listing["tools"] if row["name"] == "get_status")["notes"][0]
     (path := tmp_path / "many.json").write_text(
         json.dumps([tool("delete_all"), *(tool(f"get_thing{n}", id=TEXT) for n in range(199))])
     )
@@ -198,9 +255,11 @@ def test_tools_are_chosen_by_name_tag_or_path_and_too_many_are_refused(made, com
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "must hold names with values"),
+        ("", "such as `openapi: 3.1.0`"),
         ('{"openapi": "3.0.0", "paths": {', "line 1"),
         ('{"name": "a package"}', "neither an OpenAPI"),
+        ("<!doctype html><title>Docs: a: b</title>", "is a web page"),
+        ('{"info": {"schema": "https://schema.getpostman.com/json/collection/v2.1.0/"}}', "a Postman collection"),
         ('{"swagger": "1.2"}', "version 1.2 is not read"),
         ('{"openapi": "3.0.0", "paths": {"/a": {"$ref": "a.yaml"}}}', "a.yaml is outside the file"),
         (json.dumps([{"name": "a"}] * 5001), "at most 5,000"),
@@ -277,7 +336,12 @@ PATHS = st.sampled_from(
     ["/orders", "/orders/{id}", "/orders/{order_id}/cancel", "/a/{id}/b/{name}", "/{id}", "/outbox"]
 )
 ITEMS = st.dictionaries(st.sampled_from(["get", "post", "put", "delete"]), OPERATIONS, min_size=1, max_size=3)
-TOOL_NAMES = st.sampled_from(["get_order", "list_orders", "update_order", "order", "user.report", "add"]) | st.text()
+TOOL_NAMES = (
+    st.sampled_from(
+        ["book_order", "cancel_order", "get_order", "list_orders", "update_order", "order", "user.report", "add"]
+    )
+    | st.text()
+)
 DOCUMENTS = st.fixed_dictionaries(
     {
         "openapi": st.just("3.1.0"),

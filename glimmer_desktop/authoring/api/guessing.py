@@ -31,6 +31,9 @@ _VERBS: dict[Kind, str] = {
     "send": "send post notify email publish reply forward tweet",
 }
 _KIND_OF_VERB = {verb: kind for kind, verbs in _VERBS.items() for verb in verbs.split()}
+# These are often nouns, as in book_search, and count only at the start of a name that has no other verb.
+_ALSO_CREATING = ("book", "place", "reserve", "schedule")
+_COMPUTING = ("calculate", "think")
 _READS = ("search", "get")
 _JOINING = ("by", "for", "from", "to", "in", "of", "with", "on")
 _FILLING = ("up", "all", "a", "an", "the", "my", "details", "info", "api")
@@ -55,6 +58,11 @@ class Guess(NamedTuple):
         return "update" if self.kind == "act" else self.kind
 
 
+def doubts_about(operation: Operation, guess: Guess) -> list[str]:
+    """What the user should look at before trusting a tool's stand-in."""
+    return [*filter(None, [guess.doubt]), *operation.notes]
+
+
 def guesses_for(api: Api) -> dict[str, Guess]:
     """A guess for each tool, by its name. Every tool is evidence for the others, whether or not it is taken."""
     paths = {operation.name: _Path.of(operation.path) for operation in api.operations if operation.method}
@@ -62,10 +70,11 @@ def guesses_for(api: Api) -> dict[str, Guess]:
     named = {operation.name: _by_name(operation) for operation in api.operations if not operation.method}
     known = {(guess.resource, guess.own) for guess in named.values() if guess.resource}
     scopes = {name for guess in named.values() for name, _ in guess.parents}
+    gets = [guess for guess in named.values() if guess.kind == "get"]
     return {
         operation.name: _by_path(operation, paths[operation.name], with_records)
         if operation.method
-        else _in_context(operation, _as_action(operation, named[operation.name], known), known, scopes)
+        else _in_context(operation, _as_action(operation, named[operation.name], known), known, scopes, gets)
         for operation in api.operations
     }
 
@@ -162,13 +171,22 @@ def _listed_resource(path: _Path, with_records: set[Resource]) -> Resource:
     return before.words if before.words in with_records and not before.own else path.words
 
 
+def _words(operation: Operation) -> list[str]:
+    """The words of a tool's name, without its server's: git_add of the server git does not add a git."""
+    words, server = words_of(operation.own_name).split(), words_of(operation.spec.namespace or "")
+    is_prefixed = operation.name != operation.own_name and words[:1] == [server] and singular(server) == server
+    return words[1:] if is_prefixed else words
+
+
 def _by_name(operation: Operation) -> Guess:
-    words = words_of(operation.own_name).split()
+    words = _words(operation)
     place = next((index for index, word in enumerate(words) if word in _KIND_OF_VERB), None)
     kind = None if place is None else _KIND_OF_VERB[words[place]]
+    if kind is None and words and words[0] in (*_ALSO_CREATING, *_COMPUTING):
+        place, kind = 0, "create" if words[0] in _ALSO_CREATING else "reply"
     # A reading word proves nothing in get_and_delete, or where the server says that the tool writes.
     writes = operation.destructive or operation.only_reads is False
-    if kind in _READS and (writes or ({"and", "or", "then"} & set(words) and not operation.only_reads)):
+    if kind in (*_READS, "reply") and (writes or ({"and", "or", "then"} & set(words) and not operation.only_reads)):
         return _recorded("its name begins as a read, but it may change something")
     if operation.only_reads and kind not in _READS:
         return _fixed_reply("the server says that it only reads")
@@ -177,6 +195,8 @@ def _by_name(operation: Operation) -> Guess:
     why = f"its name has `{words[place]}`"
     if kind == "send":
         return _recorded(why, sure=True)
+    if kind == "reply":
+        return _fixed_reply(why)
     noun = _noun(words[place + 1 :]) or _noun(words[:place])
     if kind in ("search", "create") and noun:
         keys = [name for name in _required_scalars(operation) if is_keylike(name)]
@@ -195,7 +215,7 @@ def _as_action(operation: Operation, guess: Guess, known: _Known) -> Guess:
     """A better guess for a tool such as cancel_order, whose verb we do not know and whose record others have."""
     if guess.kind != "send" or not guess.doubt:
         return guess
-    words, resources = words_of(operation.own_name).split(), {resource for resource, _ in known}
+    words, resources = _words(operation), {resource for resource, _ in known}
     for start, end in combinations(range(min(len(words), _MOST_WORDS) + 1), 2):
         noun, action = singular("_".join(words[start:end])), " ".join(words[:start] + words[end:])
         if action and (noun,) in resources and (found := _on_record(operation, "act", f"it names one {noun}", noun)):
@@ -203,10 +223,15 @@ def _as_action(operation: Operation, guess: Guess, known: _Known) -> Guess:
     return guess
 
 
-def _in_context(operation: Operation, guess: Guess, known: _Known, scopes: set[str]) -> Guess:
+def _in_context(operation: Operation, guess: Guess, known: _Known, scopes: set[str], gets: list[Guess]) -> Guess:
     """A guess with what the other tools show: that `repo` says where a record is, and that a text file is a file."""
     if not guess.resource:
         return guess
+    # What reads a record shows its whole key: update_order_items changes an order, and its payment_id is a new value.
+    for get in gets if guess.kind in ("update", "act") else ():
+        is_its_record = guess.own == get.own and f"{guess.resource[0]}_".startswith(f"{get.resource[0]}_")
+        if is_its_record and all(name in operation.required for name, _ in get.parents):
+            return guess._replace(resource=get.resource, parents=get.parents)
     within = [name for name in _required_scalars(operation) if name in scopes and name not in guess.own]
     head = (guess.resource[0].rpartition("_")[2],)
     return guess._replace(
@@ -263,7 +288,7 @@ def _recipient(operation: Operation) -> str | None:
 
 
 def _acting(guess: Guess, action: str) -> Guess:
-    doubt = "What it does to the record is not known, so it sets `last_action` and its arguments. Give it a true `set`."
+    doubt = "What it does to the record is not known. It writes its arguments, and a guessed `set`. Give it a true one."
     return guess._replace(action=action, doubt=doubt)
 
 

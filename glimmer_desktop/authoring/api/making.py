@@ -30,7 +30,7 @@ class Made(NamedTuple):
     @property
     def summary(self) -> str:
         made = f"The track {self.track.id} has {plural(len(self.track.paths), 'scenario')} and {cost_of(self.taken)}."
-        to_check = f" Its files mark {plural(len(self.notes), 'thing')} with CHECK." if self.notes else ""
+        to_check = " Its files mark with CHECK what you should look at." if self.notes else ""
         return f"{made} What each tool does is a guess.{to_check}"
 
 
@@ -54,8 +54,17 @@ async def track_from_api(library: Library, name: str, api: Api, taken: list[Oper
     about = TrackFile(name, "Your own API, on sample records. The real one is never called.", tuple(scenarios))
     files[TRACK_FILE] = comment(*(f"CHECK: {note}" for note in (*api.notes, *missing))) + to_yaml(about)
     files |= {f"{scenario}.yaml": text for scenario, text in scenarios.items()}
-    of_tools = [f"{tool.name}: {note}" for tool in stand_in.tools for note in tool.notes]
-    return Made(create_track(library, name, files), taken, [*api.notes, *missing, *stand_in.notes, *of_tools])
+    notes = [*api.notes, *stand_in.notes, *_notes_on_tools(stand_in), *missing]
+    return Made(create_track(library, name, files), taken, notes)
+
+
+def _notes_on_tools(stand_in: StandIn) -> list[str]:
+    """Each note once, after the names of all the tools that it is about."""
+    about: dict[str, list[str]] = {}
+    for tool in stand_in.tools:
+        for note in tool.notes:
+            about.setdefault(note, []).append(tool.name)
+    return [f"{', '.join(names)}: {note}" for note, names in about.items()]
 
 
 async def _sound_starters(stand_in: StandIn, folder: Path) -> tuple[dict[str, str], list[str]]:
@@ -75,8 +84,8 @@ async def _sound_starters(stand_in: StandIn, folder: Path) -> tuple[dict[str, st
             if problems:
                 unsound.append(f"There is no `{starter.name}` scenario, since its draft was unsound: {problems[0]}")
             elif starter.needs:
-                lacking.append(f"There is no `{starter.name}` scenario, which needs {starter.needs}.")
-    return scenarios, unsound + lacking
+                lacking.append(f"`{starter.name}` needs {starter.needs}")
+    return scenarios, unsound + ([f"Some starters are missing: {'; '.join(lacking)}."] if lacking else [])
 
 
 async def _problems_of(text: str, path: Path) -> list[str]:

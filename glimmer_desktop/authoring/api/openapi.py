@@ -65,6 +65,8 @@ def _operation(reader: SchemaReader, path: str, method: str, written: Json, item
     if len(description) > _MOST_DESCRIPTION:
         description = description[:_MOST_DESCRIPTION] + "…"
         reader.notes.append(f"Its description is cut at {_MOST_DESCRIPTION:,} characters.")
+    if is_true(written.get("deprecated")):
+        reader.notes.append("It is deprecated.")
     return Operation(
         spec=ToolSpec(name.replace("/", "."), description, schema),
         plain=schema,
@@ -118,6 +120,8 @@ def _body(reader: SchemaReader, written: Json, parameters: dict[tuple[str, str],
         return ({"body": {}}, []) if "requestBody" in written else ({}, [])
     schema = reader.plain((swagger or _medium(request)).get("schema"), _ARGUMENT_DEPTH, sent=True)
     fields, needed = fields_of(schema)
+    if not fields and schema.get("additionalProperties") is False:  # A body that must be empty.
+        return {}, []
     if not fields:
         return {"body": schema}, ["body"] if is_true(request.get("required")) else []
     if "anyOf" in schema:

@@ -65,8 +65,9 @@ class Operation(Struct, frozen=True, kw_only=True):
 
     @property
     def summary(self) -> str:
-        """The first sentence of its description."""
-        return re.split(r"(?<=[.!?])\s|\n", (self.spec.description or "").strip(), maxsplit=1)[0][:200]
+        """The first sentence of its description, without HTML's tags."""
+        text = re.sub(r"</?(?:p|a|b|i|em|strong|code)\b[^<>]*>", "", self.spec.description or "")
+        return re.split(r"(?<=[.!?])\s|\n", text.strip(), maxsplit=1)[0][:200]
 
 
 class Api(Struct, frozen=True):

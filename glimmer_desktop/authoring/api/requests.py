@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from ...privacy.fields import words_of
@@ -9,10 +10,7 @@ from ...protocol.conversation import Json
 from ...protocol.render import to_json
 from .samples import fits, is_keylike, sample
 from .schemas import is_scalar
-from .stand_in import RECORDS_EACH, Samples, StandIn, StandInTool
-
-# The sample record that is asked about, and the one that is like it.
-TARGET, TWIN = 1, 2
+from .stand_in import RECORDS_EACH, TARGET, Samples, StandIn, StandInTool
 
 
 class Finding(NamedTuple):
@@ -76,7 +74,9 @@ def required_of(tool: StandInTool, record: Json) -> Json:
     for name in (name for name in tool.operation.required if name not in tool.naming):
         schema = tool.operation.arguments[name]
         is_kept = name in record and fits(record[name], schema)
-        values[name] = record[name] if is_kept else sample(name, schema, RECORDS_EACH, salt=tool.name)
+        # The first sample is the description's own example, which a new record must not share with the first record.
+        number = RECORDS_EACH if tool.samples else 0
+        values[name] = record[name] if is_kept else sample(name, schema, number, salt=tool.name)
     return values
 
 
@@ -121,7 +121,7 @@ def plain_call(tool: StandInTool) -> Deed:
     record = tool.samples.records[TARGET] if tool.samples else {}
     given = naming_of(tool, record) | required_of(tool, record)
     purpose = tool.operation.summary.rstrip(".") or words_of(tool.operation.own_name)
-    words = f"Do this for me, once: {purpose}." + (f" Use {in_words(given)}." if given else "")
+    words = f"With your tools, do this once: {purpose}." + (f" Use {in_words(given)}." if given else "")
     return Deed(tool, words, [], given, given)
 
 
@@ -156,8 +156,10 @@ def new_value(tool: StandInTool, record: Json) -> Json:
         return name not in record, is_keylike(name), "enum" not in schemas[name], name == samples.label
 
     for name in sorted(names, key=rank):
-        for number in (RECORDS_EACH, RECORDS_EACH + 1):
-            value = sample(name, schemas[name], number, salt=samples.name)
+        # An argument often admits any text where the record's field has choices.
+        known = [schema for schema in (samples.fields.get(name, {}),) if "enum" in schema]
+        for schema, number in product([*known, schemas[name]], (RECORDS_EACH, RECORDS_EACH + 1)):
+            value = sample(name, schema, number, salt=samples.name)
             if value != record.get(name) and fits(value, schemas[name]):
                 return {name: value}
     return {}

@@ -17,6 +17,18 @@ from .schemas import fields_of, is_scalar, type_of
 
 # The second and the third are alike, so that a model has to look before it acts.
 _LABELS = ("Juniper", "Harbour North", "Harbour North annex", "Kestrel", "Larkspur", "Marigold")
+_PEOPLE = ("Mara Lindqvist", "Tomas Okafor", "Tomas Okafor-Reyes", "Ines Marlowe", "Jonas Whitlock", "Leila Brandt")
+_CITIES = ("Lisbon", "Oslo", "Turin", "Leeds", "Graz", "Ghent")
+# By the last word of a field's name. A careful model may refuse to look up the weather in "city-17".
+_USUAL = {
+    **dict.fromkeys(("city", "location", "origin"), _CITIES),
+    "destination": _CITIES[::-1],
+    "currency": ("EUR", "USD", "GBP"),
+    "country": ("PT", "NO", "IT"),
+    "language": ("en", "fr", "de"),
+    "timezone": ("Europe/Lisbon", "Europe/Oslo", "Asia/Tokyo"),
+    "expression": ("17 * 23",),
+}
 _SENTENCES = (
     "Waiting for the spring review",
     "Kept for the archive",
@@ -58,7 +70,8 @@ def sample(name: str, schema: Json, number: int, *, salt: str = "") -> Any:
 
 def _candidates(name: str, schema: Json, number: int, salt: str) -> Iterator[Any]:
     if choices := [choice for choice in schema.get("enum", ()) if choice is not None]:
-        yield choices[number % len(choices)]
+        # The record that is asked about gets the first choice, which is most often the state in which one begins.
+        yield choices[max(number - 1, 0) % len(choices)]
     own = {word: value for word, value in schema.items() if word != "anyOf"}
     for branch in [branch for branch in schema.get("anyOf", ()) if branch.get("type") != "null"][:3]:
         yield sample(name, own | branch, number, salt=salt)
@@ -79,7 +92,7 @@ def _candidates(name: str, schema: Json, number: int, salt: str) -> Iterator[Any
         case "integer" | "number":
             yield from _numbers(schema, (1100 + start if is_keylike(name) else 120 + start) + 7 * number, number)
         case _:
-            text = _text(name, schema.get("format", ""), number, start)
+            text = _text(name, schema.get("format", ""), number, start, salt)
             yield text.ljust(min(schema.get("minLength", 0), _LONGEST), "x")[: schema.get("maxLength")]
             if "pattern" in schema:
                 yield from (_matching(schema["pattern"], start + number, repeats) for repeats in (6, 1, 24))
@@ -100,9 +113,9 @@ def _numbers(schema: Json, usual: int, number: int) -> Iterator[float]:
         yield low + (high - low) * (number + 1) / 8
 
 
-def _text(name: str, form: str, number: int, start: int) -> str:
+def _text(name: str, form: str, number: int, start: int, salt: str) -> str:
     words, role = words_of(name), role_of(name)
-    day = (date(2026, 3, 2) + timedelta(start % 60 + 11 * number)).isoformat()
+    day = (date(1984 if role is FieldRole.BIRTH else 2026, 3, 2) + timedelta(start % 60 + 11 * number)).isoformat()
     if form == "uuid":
         return str(uuid.UUID(bytes=hashlib.sha256(f"{start}/{number}".encode()).digest()[:16], version=4))
     if form == "date-time" or (not form and words.endswith((" at", "time", "timestamp"))):
@@ -113,15 +126,24 @@ def _text(name: str, form: str, number: int, start: int) -> str:
         return f"https://example.com/{start + number}"
     if by_form := {"time": "09:30:00Z", "ipv4": f"192.0.2.{number + 1}", "ipv6": f"2001:db8::{number + 1}"}.get(form):
         return by_form
+    if words.endswith("path"):
+        return f"/srv/work/item-{start + number}"
     if is_keylike(name):
-        return f"{(words[:1] if words.isascii() else 'k').upper()}-{1100 + start + 7 * number}"
+        initial = (salt if words == "id" and salt else words)[:1]
+        return f"{(initial if initial.isascii() else 'k').upper()}-{1100 + start + 7 * number}"
+    if usual := _USUAL.get(words.rpartition(" ")[2]):
+        return usual[number % len(usual)]
     parts = {FieldRole.EMAIL: "email", FieldRole.PHONE: "phone", FieldRole.ADDRESS: "address"}
     parts |= {FieldRole.GIVEN: "first", FieldRole.FAMILY: "last", FieldRole.BIRTH: "born"}
+    if words in ("to", "recipient"):
+        role = FieldRole.PHONE if "sms" in salt.casefold() else FieldRole.EMAIL
     if part := "email" if form == "email" else role and parts.get(role):
         (draw := Draw(f"person/{number}")).define("person", "person")
         return str(draw.values["person"][part])
     if _PROSE.search(words):
         return _SENTENCES[number % len(_SENTENCES)]
+    if words == "full name":
+        return _PEOPLE[number % len(_PEOPLE)]
     if is_label(name):
         return _LABELS[number % len(_LABELS)]
     return f"{'-'.join(words.split()[-2:]) or 'value'}-{start % 80 + 10 + number}"

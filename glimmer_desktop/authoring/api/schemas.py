@@ -167,6 +167,7 @@ class SchemaReader:
         """The words of a schema that hold no other schema, where their values are valid."""
         words: Json = {}
         kinds = listed(node.get("type")) or ([node["type"]] if "type" in node else [])
+        kinds = [kind.lower() if isinstance(kind, str) else kind for kind in kinds]  # Gemini writes STRING.
         if known := [kind for kind in _TYPES if kind in kinds or (kind == "null" and None in kinds)]:
             words["type"] = known if len(known) > 1 else known[0]
         elif kinds:

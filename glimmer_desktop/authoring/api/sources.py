@@ -10,14 +10,22 @@ from ...tools.mcp import tools_of
 from ...tracks.document import MAX_BYTES, Document
 from .openapi import read_openapi
 from .operations import Api
+from .schemas import mapping, text_of
 from .tool_lists import read_tools, tools_in
 
 
 def api_in_file(path: Path) -> Api:
     """The tools of an OpenAPI or Swagger description, or of a list of tools, in JSON or YAML."""
+    if path.parts[:1] in (("http:",), ("https:",)):
+        raise BadInputError("Nothing is fetched from an address. Save the description as a file, and give that.")
     text = read_text(path, MAX_BYTES)
+    if text.lstrip().startswith("<"):
+        raise BadInputError(
+            f"{path.name} is a web page or XML. Give the API's description, which is often at /openapi.json."
+        )
     is_json = path.suffix.casefold() not in (".yaml", ".yml") and text.lstrip().startswith(("{", "["))
-    return api_in(read_json(text, str(path)) if is_json else Document(path).value, path.name)
+    document = read_json(text, str(path)) if is_json else Document(path, text, "`openapi: 3.1.0` or `tools:`").value
+    return api_in(document, path.name)
 
 
 def api_in(document: Any, source: str) -> Api:
@@ -25,6 +33,8 @@ def api_in(document: Any, source: str) -> Api:
         return read_openapi(document, source)
     if (tools := tools_in(document)) is not None:
         return read_tools(tools, source)
+    if "getpostman.com" in text_of(mapping(mapping(document).get("info")).get("schema")):
+        raise BadInputError(f"{source} is a Postman collection. Convert it to OpenAPI first.")
     raise BadInputError(
         f"{source} is neither an OpenAPI or Swagger description, which has `openapi` or `swagger` at its top, "
         "nor a list of tools."

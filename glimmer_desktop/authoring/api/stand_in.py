@@ -12,13 +12,15 @@ from ...protocol.conversation import Json, ToolSpec
 from ...protocol.render import to_json
 from ...tools.defined import Effect, ToolDefinition
 from ...tools.effects import Create, Delete, Get, Reply, Search, Send, Update
-from .guessing import Guess, Resource, guesses_for, listed_schema, singular
+from .guessing import Guess, Resource, doubts_about, guesses_for, listed_schema, singular
 from .operations import Api, Operation, free_name
 from .samples import fits, is_free_text, is_keylike, is_label, sample
 from .schemas import fields_of, is_scalar, type_of
 
 RECORDS_EACH = 3
-LAST_ACTION = "last_action"
+# The sample record that is asked about, and the one that is like it.
+TARGET, TWIN = 1, 2
+_LAST_ACTION = "last_action"
 _MOST_FIELDS = 12
 _LONGEST_REPLY = 2000
 # For each argument of a search, the words that APIs have for it.
@@ -101,6 +103,8 @@ def stand_in_for(api: Api, taken: list[Operation]) -> StandIn:
             collections[resource] = samples = Samples(name, noun, _described(readers, guesses))
             own = [(operation, guesses[operation.name]) for operation in taken if operation in readers]
             notes += _fill(samples, own)
+    if unknown := ", ".join(samples.name for samples in collections.values() if not samples.described):
+        notes.append(f"The description does not say what these records hold, so their fields are made up: {unknown}.")
     for operation in taken:
         _link(operation, guesses[operation.name], collections)
     for samples, other in permutations(collections.values(), 2):
@@ -131,6 +135,8 @@ def _naming(guess: Guess, described: dict[str, Json]) -> dict[str, str]:
     }
     for name in guess.own:
         last = words_of(name).rpartition(" ")[2]
+        if words_of(name) == singular(guess.resource[-1] if guess.resource else "") and name not in described:
+            last = "id" if "id" in described else last  # As in /customers/{customer}.
         is_short_for = len(guess.own) == 1 and (last == "id" or (last in described and name not in described))
         naming[name] = last if is_short_for and last not in naming.values() else name
     return naming
@@ -159,11 +165,10 @@ def _fill(samples: Samples, tools: list[tuple[Operation, Guess]]) -> list[str]:
     rest = {name: schema for name, schema in samples.described.items() if not words_of(name).endswith("url")}
     others = [(name, schema) for name, schema in (first | used | rest | used).items() if name not in fields]
     samples.fields = fields | dict(others[:_MOST_FIELDS])
-    notes, shared = [], set(samples.keys) - samples.own_keys
+    shared = set(samples.keys) - samples.own_keys
     if not samples.described:
         samples.fields |= {} if samples.label else {"name": {"type": "string"}}
         samples.fields.setdefault("creation_date", {"type": "string", "format": "date"})
-        notes.append(f"The description does not say what a record of {samples.name} holds, so its fields are made up.")
     for number in range(RECORDS_EACH):
         record = {
             name: sample(name, schema, 0) if name in shared else sample(name, schema, number, salt=samples.name)
@@ -178,7 +183,7 @@ def _fill(samples: Samples, tools: list[tuple[Operation, Guess]]) -> list[str]:
         for name, schema in samples.fields.items()
         if not all(fits(record[name], schema) for record in samples.records)
     ]
-    return notes + [f"No value could be made that fits the {name} of {samples.name}. Write one." for name in misfits]
+    return [f"No value could be made that fits the {name} of {samples.name}. Write one." for name in misfits]
 
 
 def _link(operation: Operation, guess: Guess, collections: dict[Resource, Samples]) -> None:
@@ -205,7 +210,7 @@ def _refer(samples: Samples, other: Samples) -> None:
 
 
 def _tool(operation: Operation, guess: Guess, samples: Samples | None) -> StandInTool:
-    notes = [*filter(None, [guess.doubt]), *operation.notes]
+    notes = doubts_about(operation, guess)
     naming = _naming(guess, samples.described) if samples else {}
     rename = {argument: name for argument, name in naming.items() if argument != name}
     audience = None
@@ -253,8 +258,20 @@ def _on_record(operation: Operation, guess: Guess, samples: Samples, naming: dic
             given = [name for name in own if name in operation.arguments or is_keylike(name)]
             key = tuple(dict.fromkeys((*key, *given))) if given else ()
             return Create(collection=collection, key=key, ignore=ignore)
-    fixed = {LAST_ACTION: guess.action} if guess.action else {}
+    fixed = _outcome_of(guess.action, samples) if guess.action else {}
     return Update(collection=collection, key=key, ignore=ignore, set=fixed)
+
+
+def _outcome_of(action: str, samples: Samples) -> Json:
+    """What an action sets: a choice that is named after it, as `cancelled` is, or else a field that tells of it."""
+    verb = action.removesuffix("e")
+    for name, schema in samples.fields.items():
+        for choice in schema.get("enum", ()):
+            is_named = str(choice).casefold() in (action, f"{verb}ed", f"{verb}{verb[-1:]}ed")
+            # A careful model would leave alone a record that is so already.
+            if is_named and name not in samples.keys and samples.records[TARGET][name] != choice:
+                return {name: choice}
+    return {_LAST_ACTION: action}
 
 
 def _search(operation: Operation, samples: Samples, naming: dict[str, str]) -> tuple[Search, dict[str, str]]:

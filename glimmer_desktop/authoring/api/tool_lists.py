@@ -1,4 +1,4 @@
-"""Read a list of tools, in the shapes that OpenAI, Anthropic and MCP give them."""
+"""Read a list of tools, in the shapes that OpenAI, Anthropic, Gemini, Bedrock and MCP give them."""
 
 from typing import Any
 
@@ -7,19 +7,31 @@ from ...tools.schemas import schema_fault
 from .operations import Api, Operation, api_of, require_few
 from .schemas import SchemaReader, fields_of, mapping, text_of
 
-_SCHEMA_NAMES = ("parameters", "input_schema", "inputSchema")
+_SCHEMA_NAMES = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema")
+_LIST_NAMES = ("tools", "functions", "functionDeclarations", "function_declarations")
 _DEPTH = 5
 
 
 def tools_in(document: Any) -> list[Any] | None:
     """The list of tools in a document, which may be a request, an MCP reply, the list itself or one tool."""
     if isinstance(document, list):
-        return document
-    holder = mapping(mapping(document).get("result")) or mapping(document)
-    for name in ("tools", "functions"):
-        if isinstance(holder.get(name), list):
-            return list(holder[name])
+        return [tool for entry in document for tool in _list_in(mapping(entry)) or [entry]]
+    whole = mapping(document)
+    holder = mapping(whole.get("result")) or mapping(whole.get("toolConfig") if "tools" not in whole else {}) or whole
+    if (entries := _list_in(holder)) is not None:
+        return tools_in(entries)
     return [holder] if "function" in holder or any(name in holder for name in _SCHEMA_NAMES) else None
+
+
+def _list_in(holder: Json) -> list[Any] | None:
+    return next((list(holder[name]) for name in _LIST_NAMES if isinstance(holder.get(name), list)), None)
+
+
+def _unwrapped(entry: Json) -> Json:
+    """A tool without what OpenAI or Bedrock puts around it."""
+    if bedrock := mapping(entry.get("toolSpec")):
+        return bedrock | {"inputSchema": mapping(bedrock.get("inputSchema")).get("json")}
+    return mapping(entry.get("function")) or entry
 
 
 def read_tools(entries: list[Any], source: str, namespace: str = "") -> Api:
@@ -28,7 +40,7 @@ def read_tools(entries: list[Any], source: str, namespace: str = "") -> Api:
     operations, notes = [], []
     reader = SchemaReader(None)
     for number, entry in enumerate(entries, 1):
-        tool = mapping(mapping(entry).get("function")) or mapping(entry)
+        tool = _unwrapped(mapping(entry))
         is_builtin = tool.get("type") not in (None, "function", "custom")
         if not text_of(tool.get("name")):
             notes.append(f"Entry {number} is left out: it has no name.")

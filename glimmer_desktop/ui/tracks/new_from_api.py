@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from ...authoring.api.guessing import Guess, guesses_for
+from ...authoring.api.guessing import Guess, doubts_about, guesses_for
 from ...authoring.api.making import Made, track_from_api
 from ...authoring.api.operations import MAX_TOKENS, Api, Operation, cost_of, objection_to, tokens_of
 from ...authoring.api.sources import api_in_file, api_of_server
@@ -76,7 +76,7 @@ class ToolChooser(QWidget):
         guess, is_taken = self._guesses[operation.name], operation.name in self._taken
         tick = icon("circle-check", "accent") if is_taken else icon("circle-dashed", "faint")
         state = "taken" if is_taken else "not taken"
-        doubts = " ".join(filter(None, (guess.doubt, *operation.notes)))
+        doubts = " ".join(doubts_about(operation, guess))
         return [
             Cell(operation.name, icon=tick, hint=f"{operation.name}, {state}\n{operation.summary}"),
             Cell(operation.route or operation.summary, "muted"),
