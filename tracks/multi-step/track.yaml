@@ -11,3 +11,7 @@ scenarios:
   - haulage-total
   - physio-in-japanese
   - referrals-in-spanish
+  - changing-plans
+  - lost-rucksack
+  - tenancy-deposit
+  - lift-call-out

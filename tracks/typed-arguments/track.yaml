@@ -11,3 +11,5 @@ scenarios:
   - custom-fields
   - home-readings
   - machine-journal
+  - overtime-lines
+  - glasshouse-logbook
