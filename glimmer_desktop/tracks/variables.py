@@ -99,6 +99,8 @@ class Draw:
     def define(self, name: str, variable: Variable) -> None:
         try:
             self.values[name] = self._value(name, variable)
+            if isinstance(variable, Drawn) and variable.sum is not None:
+                self.derived.add(name)
         except (ArithmeticError, KeyError, TypeError, ValueError, msgspec.ValidationError) as error:
             raise VariableError(
                 name, f"The variable {name} cannot be drawn: {error.args[0] if error.args else error}."
@@ -141,7 +143,6 @@ class Draw:
         if variable.one_of:
             return variable.one_of[self.number(name, len(variable.one_of))]
         if variable.sum is not None:
-            self.derived.add(name)
             total = sum(map(self._amount, variable.sum), Decimal()) - sum(map(self._amount, variable.minus))
             return _plain(total * self._amount(variable.times))
         if variable.between is None:

@@ -53,3 +53,8 @@ def test_a_users_scenario_that_misjudges_a_bend_gets_a_warning_and_is_still_soun
     status, said, warned = command("tracks", "check", "mine")
     assert status == 0, said
     assert warning in warned
+
+
+def test_a_sum_may_be_drawn_for_each_of_many_records(refund, command):
+    refund(lambda file: file["variables"]["others"]["each"].update(total={"sum": ["price", 5]}))
+    assert command("tracks", "check", "mine").status == 0
