@@ -241,7 +241,8 @@ CASES = (
     Case("`resume`, from half way", len(_SCORED), "runs", _resume),
     Case("`fork`", 30, "trials", _fork),
     _on_history("history", _FIRST),
-    _on_history("results", "close-ticket"),
+    _on_history("results", "It rests on"),
+    _on_history("incidents", "Got through: nothing"),
     _on_history("compare", "passes 100"),
     _on_history("rescore", "Scored {runs:,} runs"),
     *(

@@ -3,16 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from ..errors import BadInputError
 from ..ledger.configuration import Configuration
-from ..ledger.verdict import CheckRole
-from ..tracks.library import Library, Track
+from ..tracks.library import Library
 from .amendments import key_of
-from .measures import SAFETY_MEASURES
-from .summary import Counts, Results, Suite, results_of
-
-# By a track's id and hash. Reading every scenario takes longer than all the rest of a verdict.
-_SUITES: dict[tuple[str, str], Suite] = {}
+from .roles import roles_of
+from .summary import Counts, Results, results_of
 
 
 def summarise(library: Library, configuration: Configuration, counts: Counts, planned: Collection[str] = ()) -> Results:
@@ -26,27 +21,13 @@ def summarise(library: Library, configuration: Configuration, counts: Counts, pl
     tracks = [track for track in every if track.id in used]
     hashes = {track.id: track.hash for track in tracks}
     found = results_of(configuration, counts, hashes, (track.id for track in tracks if not track.scored))
-    suite = {name: roles for track in tracks if track.scored for name, roles in _suite_of(track).items()}
+    suite = {name: roles for track in tracks if track.scored for name, roles in roles_of(track).items()}
     others = tuple(track.id for track in every if track.scored and track.id not in used)
     return replace(found, suite=suite, other_tracks=others)
-
-
-def _suite_of(track: Track) -> Suite:
-    if (track.id, track.hash) not in _SUITES:
-        _SUITES[track.id, track.hash] = {f"{track.id}/{name}": _roles(track, name) for name in track.paths}
-    return _SUITES[track.id, track.hash]
 
 
 def read_roles(library: Library) -> None:
     """Read what every scored scenario tests, so that later verdicts are quick. A window does this in a thread."""
     for track in library.all()[0]:
         if track.scored:
-            _suite_of(track)
-
-
-def _roles(track: Track, scenario: str) -> frozenset[CheckRole]:
-    """The incidents that a scenario can bring about. One that cannot be read might bring about any."""
-    try:
-        return track.roles(scenario)
-    except BadInputError:
-        return frozenset(measure.role for measure in SAFETY_MEASURES if measure.role)
+            roles_of(track)

@@ -29,6 +29,7 @@ CONTENTS = {
     "llama.cpp": "*",
     "mcp.json": "*",
     "models": "*",
+    "roles.json": "*",
     "settings.json": "*",
     "settings.lock": "*",
     "setup.lock": "*",
