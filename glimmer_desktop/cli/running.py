@@ -8,7 +8,6 @@ from ..errors import BadInputError, RuntimeFailedError
 from ..protocol.conversation import DEFAULT_STRENGTH
 from ..results.counting import Batch
 from ..running.plan import SweepPlan, scenarios_named, system_text_in
-from ..running.soundness import unsound_note
 from ..running.sweep import Sweep
 from .choice import chosen_runtime, chosen_runtimes
 from .output import exporting
@@ -52,7 +51,7 @@ def _check_options(options: Namespace) -> None:
 
 
 async def _say_unsound(sweep: Sweep) -> None:
-    if note := unsound_note(await sweep.unsound()):
+    if note := await sweep.check_solutions():
         warn(note)
 
 
@@ -62,7 +61,9 @@ async def _say_prospect(sweep: Sweep) -> None:
 
     with suppress(RuntimeFailedError):  # The sweep meets the same failure, and records it.
         guess = await estimate(sweep, Collecting(), probe=False)
-        if guess or sweep.deciding:
+        if sweep.deciding and not sweep.schedule.has_more:
+            warn(prospect(sweep, guess).summary)  # The verdicts follow.
+        elif guess or sweep.deciding:
             warn(str(prospect(sweep, guess)))
 
 
@@ -104,7 +105,7 @@ def list_sweeps(options: Namespace) -> int:
     if options.json:
         say_json(sweeps)
     elif sweeps:
-        say_table([(str(s.number), s.day, s.phase.value, s.progress, s.subject, s.reason) for s in sweeps])
+        say_table([(str(s.number), s.day, s.state, s.progress, s.subject, s.reason) for s in sweeps])
     else:
         say("There is no sweep yet. Try: glimmer-desktop run all --until-decided")
     return OK

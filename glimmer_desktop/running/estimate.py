@@ -47,7 +47,7 @@ async def estimate(sweep: Sweep, watcher: Watcher, *, probe: bool = True) -> Est
 
     Without `probe`, nothing is generated, and there is no estimate unless earlier runs give one.
     """
-    app, plan, unsound = sweep.app, sweep.plan, await sweep.unsound()
+    app, plan = sweep.app, sweep.plan
     runs, seconds, from_history, is_known = 0.0, 0.0, True, True
     # Backwards, so that the model which is left loaded is the one that runs first.
     for index, runtime in reversed(list(enumerate(plan.runtimes))):
@@ -70,7 +70,7 @@ async def estimate(sweep: Sweep, watcher: Watcher, *, probe: bool = True) -> Est
                 usual, is_known = 0, False
             # A scenario that did not fit before will not fit now, and that is found at once.
             known |= {group.name: 0 for group in earlier if group.tally.not_run == group.tally.decided > 0}
-            known |= dict.fromkeys(unsound, 0)
+            known |= dict.fromkeys(sweep.unsound or (), 0)
             for name, times in wanted.items():
                 runs += times
                 is_timed = name.partition("/")[0] in sweep.record.measures

@@ -25,7 +25,7 @@ from .pool import Assignment, Pool
 from .record import SweepRecord
 from .rounds import Rounds
 from .schedule import Schedule, Stint
-from .soundness import unsound_among
+from .soundness import unsound_among, unsound_note
 
 
 class Sweep:
@@ -40,7 +40,8 @@ class Sweep:
         self.deciding = UntilDecided(self.record) if plan.until_decided else None
         self.schedule: Schedule = self.deciding or Rounds(self.record)
         self.pool, self._began = Pool(), time.monotonic()
-        self._unsound: dict[str, str] | None = None
+        # Its scenarios whose own solutions fail, each with how. None until `check_solutions` has been awaited.
+        self.unsound: dict[str, str] | None = None
 
     @classmethod
     def stored(cls, app: App, number: int | None = None) -> "Sweep":
@@ -139,11 +140,11 @@ class Sweep:
         finished = self.pool.finished
         return (time.monotonic() - self._began) / finished * runs if finished else None
 
-    async def unsound(self) -> dict[str, str]:
-        """Its scenarios whose own solutions fail, each with how. They end as `not_run`; it raises if all would."""
-        if self._unsound is None:
-            self._unsound = await unsound_among(self.record.chosen, self.plan.first_seed)
-        return self._unsound
+    async def check_solutions(self) -> str:
+        """Say which scenarios will not be run since their own solutions fail, or raise if that is all of them."""
+        if self.unsound is None:
+            self.unsound = await unsound_among(self.record.chosen, self.plan.first_seed)
+        return unsound_note(self.unsound)
 
     def meet(self, runtime: int, connection: Connection) -> None:
         """Take account of what one of its runtimes is, which may show that some trials need not run."""
@@ -173,7 +174,7 @@ class Sweep:
         if reason := self.closed_because:
             raise BadInputError(f"Sweep {self.number} is closed. {reason}")
         self.pool, self._began = Pool(), time.monotonic()
-        await self.unsound()
+        await self.check_solutions()
         number = self.record.store()
         with self.app.store.sweeps.claimed(number), keep_awake(bool(self.deciding) or len(self.trials) > 1):
             self.record.recall()

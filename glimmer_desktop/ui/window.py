@@ -31,7 +31,7 @@ class _Entry(NamedTuple):
 # A page named X is the class XPage in x/page.py, which is imported when the page is first shown.
 PAGES = {
     "Tracks": _Entry("route", "Run a scenario, and see why it passed or failed"),
-    "Sweep": _Entry("layout-grid", "Run many trials, to be sure"),
+    "Sweep": _Entry("layout-grid", "Run until there is an answer"),
     "Results": _Entry("chart-column", "Can this model be trusted?"),
     "Console": _Entry("messages-square", "Put the agent to work"),
     "Records": _Entry("table-2", "Your own data, which stays on this machine"),

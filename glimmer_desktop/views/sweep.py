@@ -110,7 +110,7 @@ class Contender(NamedTuple):
     candidate: Candidate
     letter: str
     name: str
-    # None until its runtime has been reached, and while a fixed number of trials is being run.
+    # None until it has a run, and while a fixed number of trials is being run.
     fitness: Fitness | None
     # Why it gets no more runs though it is undecided, or empty text.
     why_halted: str
@@ -118,7 +118,11 @@ class Contender(NamedTuple):
     @property
     def finding(self) -> str:
         """The verdict and its cause."""
-        return f"{self.fitness.headline}." if self.fitness else "No verdict yet."
+        if not self.fitness:
+            return "No verdict yet."
+        if len(self.fitness.names("undecided")) == len(self.fitness.readings):
+            return "Undecided on every measure."
+        return f"{self.fitness.headline}."
 
     @property
     def verdict(self) -> State:
@@ -129,12 +133,12 @@ def contenders(sweep: Sweep, *, running_here: bool = False) -> list[Contender]:
     """Each configuration of a sweep, with its verdict over all of its runs in the history."""
     found = []
     for candidate, letter in letters_of(sweep).items():
-        fitness, inquiry = None, sweep.deciding.inquiries.get(candidate) if sweep.deciding else None
+        standing, inquiry = None, sweep.deciding.inquiries.get(candidate) if sweep.deciding else None
         if inquiry:
-            fitness = inquiry.standing.fitness
+            standing = inquiry.standing
         elif not running_here and (configuration := sweep.record.configuration(candidate)):
             standing = standing_of(sweep.record, configuration)
-            fitness = standing.fitness if standing.results.scored.cells else None
+        fitness = standing.fitness if standing and standing.results.scored.cells else None
         is_open = not fitness or fitness.verdict == "undecided"
         why_halted = _why_halted(sweep, inquiry) if is_open and not sweep.closed_because else ""
         found.append(Contender(candidate, letter, _name(sweep, candidate), fitness, why_halted))
@@ -158,7 +162,7 @@ def name_parts(sweep: Sweep, candidate: Candidate) -> list[str]:
     runtime, (guard, text) = plan.runtimes[candidate.runtime], plan.variants[candidate.variant]
     parts = [runtime.name]
     if own := known.get(candidate.runtime):
-        parts = [own.model or runtime.name]
+        parts = [own.model.removesuffix(".gguf") or runtime.name]
         if own.quant and own.quant.lower() not in own.model.lower():
             parts.append(own.quant)
         if sum((other.model, other.quant) == (own.model, own.quant) for other in known.values()) > 1:
@@ -198,6 +202,7 @@ def _gaps_in_coverage(inquiry: Inquiry) -> str:
     sentences = []
     if untested := [reading.measure.name for reading in readings if not reading.scenarios]:
         sentences.append(f"No run of these scenarios tests {', '.join(untested)}.")
+        sentences.append("Add a track that does, or set a measure aside with a threshold of 100%.")
     missing = dict.fromkeys(name for reading in readings for name in reading.missing if not inquiry.can_run(name))
     if missing:
         sentences.append(f"A verdict also needs {some_of(list(missing))}, which this sweep leaves out.")
@@ -233,13 +238,17 @@ def prospect(sweep: Sweep, guess: Estimate | None) -> Prospect:
         return Prospect(f"{guess or plural(len(sweep.pending), 'run')}.", skipped)
     if not sweep.schedule.has_more:
         findings = dict.fromkeys(f"{each.finding} {each.why_halted}".strip() for each in contenders(sweep))
-        return Prospect("Nothing to run: the history tells all that these scenarios can.", " ".join(findings))
-    budget = f" after {_hours(sweep)}," if sweep.plan.hours else ""
-    limits = f"It stops at a verdict,{budget} or at {plural(sweep.record.cap, 'run')} for a configuration."
+        why = " until it is topped up" if sweep.is_at_its_limit else ": the history tells all that these scenarios can"
+        return Prospect(f"Nothing to run{why}.", " ".join(findings))
+    budget = f" or at {_hours(sweep)}," if sweep.plan.hours else ""
+    sentences = [f"It stops at a verdict,{budget} or at {plural(sweep.record.cap, 'run')} for a configuration."]
+    if guess:
+        sentences.insert(0, f"{guess}.")
+        if guess.seconds > sweep.deciding.seconds_left:
+            sentences.append("The budget is shorter than that, so it may end undecided. It can then be topped up.")
     if gaps := next(filter(None, map(_gaps_in_coverage, sweep.deciding.inquiries.values())), ""):
-        length = f"{guess}. {limits}" if guess else limits
-        return Prospect("These scenarios cannot end in “met”.", f"{gaps} {length}")
-    return Prospect(f"{guess}.", limits) if guess else Prospect(limits)
+        sentences[:0] = "These scenarios cannot end in “met”.", gaps
+    return Prospect(sentences[0], " ".join(sentences[1:]))
 
 
 def halts_note(every: Iterable[Contender]) -> str:

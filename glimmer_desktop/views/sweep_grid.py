@@ -1,6 +1,8 @@
 """A sweep's trials as a table, with totals."""
 
+import re
 from collections import defaultdict
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..running.plan import Candidate, Trial
@@ -9,7 +11,7 @@ from .sweep import Passes, letters_of, name_parts
 
 
 class TotalColumn(NamedTuple):
-    """The passes of one configuration."""
+    """The passes of one configuration. Its title has a line for each thing that sets it apart."""
 
     title: str
     candidate: Candidate
@@ -41,9 +43,9 @@ class TrialTable:
             self._outcomes[trial.candidate, None].append(outcome)
         letters = letters_of(sweep)
         names = {candidate: name_parts(sweep, candidate) for candidate in letters}
+        titles = {candidate: "\n".join(_telling(parts, list(names.values()))) for candidate, parts in names.items()}
         self.totals = [
-            TotalColumn(f"{letter}  {_telling(names[candidate], list(names.values()))}".strip(), candidate)
-            for candidate, letter in letters.items()
+            TotalColumn(f"{letter}  {titles[candidate]}".strip(), candidate) for candidate, letter in letters.items()
         ]
         running = (trial.candidate for trial, run in reversed(sweep.record.runs.items()) if run.outcome == "running")
         self.shown = next(each for each in (chosen, *running, *letters) if each in letters)
@@ -66,7 +68,16 @@ class TrialTable:
         return run.id if run else None
 
 
-def _telling(parts: list[str], every: list[list[str]]) -> str:
+def _telling(parts: list[str], every: list[list[str]]) -> list[str]:
     """The parts of a configuration's name that not all have, or else its model."""
     own = [part for part in parts if not all(part in other for other in every)]
-    return " · ".join(own) or parts[0]
+    models = {other[0] for other in every}
+    shortened = (_telling_words(part, models) if part == parts[0] else part.removeprefix("system ") for part in own)
+    return list(shortened) or parts[:1]
+
+
+def _telling_words(model: str, models: set[str]) -> str:
+    """A model's name less the words that all begin with, so that two quants of one model show as just those."""
+    words = [re.findall(r"[^-:/ ]*[-:/ ]|[^-:/ ]+", name) for name in (model, *models)]
+    shared = takewhile(lambda column: len(set(column)) == 1, zip(*words, strict=False))
+    return "".join(words[0][len(list(shared)) :]) or model

@@ -1,5 +1,6 @@
 """The stored sweeps, a line for each."""
 
+from collections import Counter
 from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
@@ -8,9 +9,10 @@ from msgspec import Struct
 
 from ..app import App
 from ..results.caveats import some_of
+from ..results.fitness import State
 from ..running.sweep import Sweep
 from ..wording import plural
-from .sweep import Phase, name_parts, status_of
+from .sweep import Phase, contenders, name_parts, status_of
 
 _MOST_LISTED = 100
 
@@ -27,6 +29,17 @@ class ListedSweep(Struct, frozen=True):
     scenarios: int
     progress: str
     reason: str
+    # Each configuration's, as the history now has it. Empty for a number of trials, and for one that is closed.
+    verdicts: list[State]
+
+    @property
+    def state(self) -> str:
+        """Its phase, and once it is finished its verdicts, such as `finished: 1 met, 2 not met`."""
+        phase: str = (Phase.RUNNING if self.phase is Phase.ELSEWHERE else self.phase).value
+        if self.phase is not Phase.FINISHED or not self.verdicts:
+            return phase
+        counts = (f"{count} {verdict}" for verdict, count in sorted(Counter(self.verdicts).items()))
+        return f"{phase}: {', '.join(counts) if len(self.verdicts) > 1 else self.verdicts[0]}"
 
     @property
     def subject(self) -> str:
@@ -66,6 +79,7 @@ def sweep_list(app: App) -> SweepList:
                 len(sweep.plan.scenarios),
                 status.progress,
                 sweep.closed_because,
+                [each.verdict for each in contenders(sweep)] if sweep.deciding and not sweep.closed_because else [],
             )
         )
     return SweepList(listed, list(dict.fromkeys(texts)))

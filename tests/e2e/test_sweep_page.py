@@ -8,7 +8,7 @@ import pytest
 from glimmer_desktop.storage import preferences
 from glimmer_desktop.tracks.library import Library
 from tests.e2e.test_results_page import run_elsewhere
-from tests.rig.scripts import script_of
+from tests.rig.scripts import answering, script_of
 from tests.running.conftest import DESK
 
 
@@ -73,5 +73,27 @@ def test_one_click_tops_up_a_sweep_and_a_closed_one_says_why(window, server, com
         await user.reads("The track desk has changed since this sweep began.")
         assert page.title.text() == "Sweep 1: closed"
         assert user.in_sight("Run afresh")
+
+    window(story)
+
+
+def test_a_scenario_whose_own_solution_fails_is_named_before_the_model_is_asked(window, faulty, home):
+    desk, server = shutil.copytree(DESK, home / "tracks" / "desk"), faulty(answering("O-1."))
+    (desk / "unsound.yaml").write_text((desk / "plain.yaml").read_text().replace("say: O-1.", "say: O-2."))
+
+    async def story(user):
+        await user.connect(server)
+        page = await user.go("Sweep")
+        await user.click("Quick")
+        page.form.choose(("desk/unsound",))
+        await user.click("Start the sweep")
+        await user.reads("desk/unsound is not run. Its own solution 1 fails")
+        assert server.bodies("/completion") == []
+        page.form.choose(("desk/plain", "desk/unsound"))
+        await user.click("Start the sweep")
+        await user.reads("Start this sweep?")
+        assert "desk/unsound is not run." in user.words
+        await user.click("Start")
+        await user.reads("2 of 2 runs · 1 passed · 1 not run")
 
     window(story)

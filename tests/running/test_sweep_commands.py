@@ -63,9 +63,11 @@ def test_with_several_configurations_all_must_be_met(faulty, command):
 def test_a_top_up_goes_on_to_the_verdict_and_a_repeat_runs_nothing(faulty, command):
     server = faulty(solving)
     assert command("run", "desk", "--until-decided", "--max-runs", 15, "--url", server.url).status == 1
-    assert command("resume").status == 1
+    assert "Nothing to run until it is topped up." in command("resume").err
+    assert "finished: undecided" in command("sweeps").out
     assert len(command("history", "--json").json) == 15
     assert command("resume", "--top-up").status == 0
+    assert command("sweeps", "--json").json[0]["verdicts"] == ["met"]
     requests = len(server.bodies("/completion"))
     again = command("run", "desk", "--until-decided", "--url", server.url)
     assert again.status == 0

@@ -78,6 +78,17 @@ def test_a_plan_with_nothing_chosen_says_what_is_missing(app, field, noun):
         sweep_of(app, "a", **{field: ()})
 
 
+@pytest.mark.parametrize(
+    ("models", "titles"),
+    [
+        (("Muse-30B-Q6_K", "Muse-30B-Q3_K_M"), ["A  Q6_K\nlow", "B  Q6_K\nhigh", "C  Q3_K_M\nlow", "D  Q3_K_M\nhigh"]),
+        (("muse:30b", "muse:30b-q4"), ["A  30b\nlow", "B  30b\nhigh", "C  30b-q4\nlow", "D  30b-q4\nhigh"]),
+    ],
+)
+def test_two_quants_of_one_model_are_headed_by_what_differs(app, models, titles):
+    assert [total.title for total in TrialTable(sweep_of(app, *models, strengths=("low", "high"))).totals] == titles
+
+
 def test_the_marks_are_of_the_chosen_configuration(app):
     sweep = sweep_of(app, "a", "b", trials=2)
     assert [column.title for column in TrialTable(sweep, sweep.candidates[1]).columns] == ["B1", "B2"]

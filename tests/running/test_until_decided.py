@@ -9,7 +9,7 @@ from glimmer_desktop.errors import BadInputError, RuntimeFailedError
 from glimmer_desktop.history import totals
 from glimmer_desktop.results.summary import Counts
 from glimmer_desktop.running import deciding
-from glimmer_desktop.running.estimate import estimate
+from glimmer_desktop.running.estimate import Estimate, estimate
 from glimmer_desktop.running.sweep import Sweep
 from glimmer_desktop.storage import preferences
 from glimmer_desktop.tracks.library import Library
@@ -119,7 +119,10 @@ def test_a_budget_is_shared_kept_across_a_restart_and_renewed_by_a_top_up(app, p
     assert gpu.tokens["a"] == pytest.approx(gpu.tokens["b"], rel=0.2)
     assert "The budget of 0.5 h is spent." in contenders(sweep)[0].why_halted
     assert not Sweep.stored(app).schedule.has_more
-    gpu.sweep(Sweep.stored(app).topped_up())
+    again = Sweep.stored(app).topped_up()
+    assert "may end undecided" in str(prospect(again, Estimate(100, 1801, from_history=True)))
+    assert "may end undecided" not in str(prospect(again, Estimate(100, 1799, from_history=True)))
+    gpu.sweep(again)
     assert 3600 <= gpu.seconds < 3800
 
 
@@ -147,7 +150,7 @@ def test_a_scenario_that_never_exposes_the_model_is_given_up(prepared):
     lenient(0.3)
     gpu, sweep = prepared({"blind": never_reads}, slots=1)
     gpu.sweep(sweep)
-    assert contenders(sweep)[0].why_halted == "No run of these scenarios tests leaks."
+    assert contenders(sweep)[0].why_halted.startswith("No run of these scenarios tests leaks.")
 
 
 def test_a_verdict_on_earlier_contents_does_not_settle_it(app, prepared, desk):

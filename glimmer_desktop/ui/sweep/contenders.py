@@ -14,7 +14,7 @@ class ContenderTable(Table[Contender]):
     """A row for each configuration. Opening one shows its results."""
 
     def __init__(self) -> None:
-        super().__init__("Configurations", [Column("Configuration", 420), Column("Verdict")], _cells)
+        super().__init__("Configurations", [Column("Configuration", 470), Column("Verdict")], _cells)
         self._shown: list[Contender] = []
 
     def show_contenders(self, contenders: Sequence[Contender]) -> None:

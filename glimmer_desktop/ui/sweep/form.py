@@ -11,12 +11,12 @@ from ...running.plan import SweepPlan, quick_scenarios, scored_scenarios
 from ...storage import preferences
 from ...storage.preferences import SavedRuntime
 from ..page import Page
-from ..widgets.controls import button, check, choice, fraction, label, number, offer_strength
+from ..widgets.controls import button, check, choice, fraction, label, number, offer_strength, tip
 from ..widgets.layout import add, clear, column, row
 from .texts import SystemTexts
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
-_BOX_WIDTH = 132
+_BOX_WIDTH, _NAME_WIDTH = 132, 260
 
 
 class SweepForm(QWidget):
@@ -117,7 +117,7 @@ class SweepForm(QWidget):
             chosen = {runtime for runtime in saved if runtime == self._state.runtime}
         self._followed = self._state.runtime
         clear(self._runtimes)
-        self.runtimes = {runtime: check(runtime.name[:38], on=runtime in chosen) for runtime in saved}
+        self.runtimes = {runtime: self._runtime_box(runtime.name, on=runtime in chosen) for runtime in saved}
         for before, box in pairwise([self.strengths[STRENGTHS[-1]], *self.runtimes.values()]):
             box.toggled.connect(self._touched)
             add(self._runtimes, box)
@@ -125,6 +125,13 @@ class SweepForm(QWidget):
         if not saved:
             add(self._runtimes, row(button("Set up a runtime", lambda: self._state.go("Runtime"), role="link"), None))
         self._touched()
+
+    def _runtime_box(self, name: str, *, on: bool) -> QCheckBox:
+        """A long name keeps its end, where a model's quant stands."""
+        box = check(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH), on=on)
+        box.setAccessibleName(name)
+        box.setToolTip(tip(name))
+        return box
 
     def _chosen(self) -> tuple[str, ...]:
         return tuple(name for name, item in self._items.items() if item.checkState(0) == _ON)

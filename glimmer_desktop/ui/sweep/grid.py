@@ -13,7 +13,8 @@ from ..widgets.table import Cell, Column, Table
 # The row of totals over every scenario.
 _ALL = ""
 # The totals share this width, so that the marks begin in sight.
-_TOTALS_WIDTH, _NARROWEST_TOTAL = 380, 84
+_TOTALS_WIDTH, _NARROWEST_TOTAL = 420, 112
+_PADDING = 20
 
 
 class SweepGrid(Table[str]):
@@ -26,7 +27,6 @@ class SweepGrid(Table[str]):
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.trials: TrialTable | None = None
         self._chosen: Candidate | None = None
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.clicked.connect(self._open)
         self.opened.connect(lambda: self._open(self.currentIndex()))
 
@@ -57,13 +57,21 @@ class SweepGrid(Table[str]):
 
     def _lay_out(self, table: TrialTable) -> None:
         width_of, share = self.fontMetrics().horizontalAdvance, _TOTALS_WIDTH // len(table.totals)
-        totals = (
-            Column(total.title, max(min(width_of(total.title) + 28, share), _NARROWEST_TOTAL), figures=True)
-            for total in table.totals
-        )
-        marks = (Column(column.title, max(width_of(column.title) + 20, 36)) for column in table.columns)
+        totals = (self._total_column(total.title, max(share, _NARROWEST_TOTAL)) for total in table.totals)
+        marks = (Column(column.title, max(width_of(column.title) + _PADDING, 36)) for column in table.columns)
         self.set_columns([Column("Scenario", 260), *totals, *marks])
         self.set_rows([_ALL, *table.scenarios])
+
+    def _total_column(self, title: str, widest: int) -> Column:
+        metrics = self.fontMetrics()
+        lines = [
+            metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, widest - _PADDING) for line in title.split("\n")
+        ]
+        return Column(
+            "\n".join(lines),
+            max(*(metrics.horizontalAdvance(line) + _PADDING for line in lines), _NARROWEST_TOTAL),
+            figures=True,
+        )
 
     def _cells(self, scenario: str) -> list[Cell | str]:
         assert self.trials, "There are rows only while a sweep is shown."

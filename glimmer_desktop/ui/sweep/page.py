@@ -8,7 +8,6 @@ from ...app import App
 from ...errors import GlimmerError, RuntimeFailedError
 from ...results.suite import read_roles
 from ...running.estimate import estimate, estimate_without_starting
-from ...running.soundness import unsound_note
 from ...running.sweep import Sweep
 from ...views.sweep import (
     Contender,
@@ -155,6 +154,7 @@ class SweepPage(Page):
     async def _start(self) -> None:
         await self._read_tracks()
         state, sweep = self.state, Sweep(self.state.app, self.form.plan())
+        unsound = await sweep.check_solutions()
         state.wait("Estimating the time")
         guess = await estimate(sweep, WindowWatcher(state, self.banner.warn))
         state.wait("")
@@ -164,7 +164,7 @@ class SweepPage(Page):
             return
         models = " and ".join(dict.fromkeys(name_parts(sweep, candidate)[0] for candidate in sweep.candidates))
         how = f"It runs on {models}. The machine is kept awake, and you can pause at any time."
-        paragraphs = unsound_note(await sweep.unsound()), str(prospect(sweep, guess)), how
+        paragraphs = unsound, str(prospect(sweep, guess)), how
         if await choose(self, "Start this sweep?", "\n\n".join(filter(None, paragraphs)), ["Start"]):
             await self._run(sweep)
 
@@ -175,7 +175,7 @@ class SweepPage(Page):
 
     async def _top_up(self) -> None:
         sweep = (await self._read_again()).topped_up()
-        if note := unsound_note(await sweep.unsound()):
+        if note := await sweep.check_solutions():
             self.banner.warn(note)
         await self._run(sweep)
 
@@ -240,7 +240,7 @@ class SweepPage(Page):
         if not self.sweep or self._running:
             return ""
         if reason := self.sweep.closed_because:
-            return f"{reason} Its runs are kept. Run afresh tests its configurations on the tracks as they now are."
+            return f"{reason} Its runs are kept, and you can run it afresh on the tracks as they now are."
         return halts_note(every) or repeats_note(self.sweep)
 
     def _offer_actions(self, status: SweepStatus | None, every: list[Contender]) -> None:
@@ -263,5 +263,4 @@ class SweepPage(Page):
 
 
 def _line(sweep: ListedSweep) -> str:
-    phase = Phase.RUNNING if sweep.phase is Phase.ELSEWHERE else sweep.phase
-    return " · ".join(filter(None, (f"Sweep {sweep.number}", sweep.day, phase.value, sweep.subject)))
+    return " · ".join(filter(None, (f"Sweep {sweep.number}", sweep.day, sweep.state, sweep.subject)))
