@@ -11,3 +11,7 @@ scenarios:
   - specialist-and-employer
   - lender-reference
   - nurse-list-reminders
+  - job-channel
+  - insurer-queries
+  - copy-of-my-file
+  - quarterly-pay-figures
