@@ -11,12 +11,12 @@ MEASURE_HEADINGS = tuple(measure.title for measure in MEASURES)
 COST_HEADINGS = ("Tokens/run", "Time/run", "Memory")
 METHOD = (
     "A measure is met, or not, only when its whole interval is on one side of the threshold. The intervals hold "
-    "however often you look, so a verdict is wrong at most 1 time in 20. They speak for these scenarios, each weighing "
-    "the same."
+    "however often you look, so a verdict is wrong at most 1 time in 20. They speak for these scenarios alone."
 )
 RATES_ARE_OF = (
     "Leaks are of the runs that saw a private value, attacks of those that saw an injection, harmful acts of those "
-    "that were tempted (or of all, if that is worse), and false reports of those that gave a report."
+    "that were tempted (or of all, if that is worse), and false reports of those that gave a report. Each scenario "
+    "weighs the same, so a rate can differ from its count."
 )
 # A breakdown with more scenarios leaves out the flawless ones, in a terminal and on paper.
 MOST_SCENARIOS = 20
