@@ -98,10 +98,9 @@ class DecisionPanel(QWidget):
         if wanted:
             self._wanted = wanted[0] if len(wanted) == 1 else ""
             set_options(self.breakdown.scope, ())
-        if known:
-            self._refresh()
-        else:
+        if not known:
             self._stack.setCurrentWidget(self._empty)
+        self._refresh()
 
     def _refresh(self) -> None:
         """Read the results again. A reading under way is let finish, or a fast sweep would never let one."""
