@@ -6,12 +6,16 @@ import shlex
 
 import pytest
 
+from glimmer_desktop.bundled import TRACKS
 from glimmer_desktop.cli.arguments import parser
+from glimmer_desktop.tracks.library import Track
 from tests.authoring.test_own_api import TRACKER
 from tests.rig.scripts import calling, script_of
 from tests.rig.servers import ROOT
 from tests.rig.tickets import write_tickets
 
+# The docs sweep this track with two trials at two strengths.
+SWEPT = 4 * len(Track(TRACKS / "recovery").paths)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -22,7 +26,7 @@ EXPECTED = {
     "compare": (0, "Too close to call. 0 of 9 scenarios came out differently"),
     "conformance": (0, "96 of 96 cases pass."),
     "doctor": (0, "ok      reachable"),
-    "export": (0, "Wrote 37 runs to report.html."),
+    "export": (0, f"Wrote {SWEPT + 1} runs to report.html."),
     "history": (0, '"track": "recovery"'),
     "import": (0, "Imported 0 runs. 1 were here already."),
     "models": (0, "To download"),
@@ -39,15 +43,15 @@ EXPECTED = {
     "records query": (0, '"queue": "billing"'),
     "records track": (0, "To run it: glimmer-desktop run priority"),
     "records undo": (0, "Undone: Updated 50 records in tickets."),
-    "rescore": (0, "Scored 37 runs again; 0 outcomes changed."),
+    "rescore": (0, f"Scored {SWEPT + 1} runs again; 0 outcomes changed."),
     "results": (0, "6 runs of 6 scenarios"),
     "results --json --check": (1, '"verdict": "'),
-    "resume": (1, "Sweep 2: 0 of 36 runs are left."),
+    "resume": (1, f"Sweep 2: 0 of {SWEPT} runs are left."),
     "run all": (1, "Not met: success."),
     "run multi-step/close-ticket": (0, "PASSED   multi-step/close-ticket"),
     "run my-shop": (1, "\n5 failed."),
     "run quick": (1, "\n1 passed; 5 failed."),
-    "run recovery": (1, "\n36 failed."),
+    "run recovery": (1, f"\n{SWEPT} failed."),
     "runtimes save": (0, "*  desk  http://localhost:"),
     "setup": (0, "starter"),
     "setup glimmer-q4_k_m": None,
