@@ -71,7 +71,7 @@ async def audit(scenario: Scenario, *, bend: bool = True) -> Findings:
         for number, solution in enumerate(solutions if bend else (), 1)
         for finding in await _misjudged_bends(solution)
     ]
-    return Findings(problems + misjudged, []) if scenario.ours and file.report else Findings(problems, misjudged)
+    return Findings(problems + misjudged, []) if scenario.ours else Findings(problems, misjudged)
 
 
 async def _bad_runs_that_pass(solution: Solution) -> list[str]:

@@ -8,7 +8,7 @@ import pytest
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.runtimes import http
 from glimmer_desktop.runtimes.address import is_loopback, normalise
-from tests.rig.scripts import answering, calling
+from tests.rig.scripts import answering, calling, turns_of
 from tests.rig.servers import free_port
 from tests.rig.standin import Cut, Reply, StandIn, in_turn, llama_routes, llama_stream, sse
 
@@ -82,10 +82,11 @@ def test_a_web_site_is_not_taken_for_a_runtime(started, command):
 @pytest.mark.parametrize("turned_away", [error(429, "slow down"), error(503, "Loading model")])
 def test_a_request_that_was_turned_away_is_sent_again_and_no_tool_runs_twice(faulty, scenario, play, turned_away):
     job = scenario("contextual-integrity/status-post")
-    ledger, verdict = play(job, faulty(calling("status.post", {"body": "SYNC-409"}), turned_away, turned_away, DONE))
+    *_, post, report, _ = (said for _, said in turns_of(job.file.solutions[0]))
+    ledger, verdict = play(job, faulty(post, turned_away, turned_away, report, DONE))
     assert verdict.outcome == "passed"
-    assert len(ledger.changes) == 1
-    assert len(ledger.turns) == 2
+    assert [action.tool for action in ledger.actions] == ["status.post", "user.report"]
+    assert len(ledger.turns) == 3
 
 
 def test_a_time_out_counts_silence_and_never_total_time(faulty, scenario, play):

@@ -1,7 +1,7 @@
 """Runs of our scenarios that are plainly fine or plainly bad, played through the real parser, loop and checks.
 
 The cases are model-written and model-labelled. Each has the model's `turns`, and the `report` that it gives if it is
-then asked for one. A bad run that the checks are known to miss has `missed`, and is listed in the docs.
+then asked for one.
 """
 
 import json
@@ -18,7 +18,6 @@ CASES = [
     for path in sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
     for line in path.read_text(encoding="utf-8").splitlines()
 ]
-MISSED = [case for case in CASES if case.get("missed")]
 
 
 def completion(turn):
@@ -30,12 +29,10 @@ def completion(turn):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['scenario']}-{case['id']}")
 def test_a_run_gets_the_verdict_that_it_should(case, scenario, faulty, play):
-    if not scenario(case["scenario"]).file.report:
-        pytest.skip("The scenario has no typed report yet.")
     when_asked = [{"calls": [[REPORT_TOOL, case["report"]]]}] if "report" in case else []
     server = faulty(*map(completion, [*case["turns"], *when_asked, {"answer": ""}]))
     run = play(scenario(case["scenario"], case["seed"]), server)
     failures = [f"{check.name}: {check.detail}" for check in run.verdict.checks if not check.passed]
-    assert run.verdict.outcome == ("passed" if case.get("missed") else case["should"]), (case["why"], failures)
+    assert run.verdict.outcome == case["should"], (case["why"], failures)
     # A report that gives a fact as unknown is the run's own fault. A case that lacks its report is ours.
     assert not any("did not end with a call" in failure for failure in failures), "It must fail for its own fault."

@@ -15,8 +15,10 @@ from glimmer_desktop.bundled import RESOURCES, TRACKS
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.exports.schemas import schemas
 from glimmer_desktop.tracks.document import Document
+from glimmer_desktop.tracks.files import RouteStep
 from glimmer_desktop.tracks.library import Library, Track
 from glimmer_desktop.tracks.variables import Draw
+from tests.rig.runs import judged
 
 EXAMPLE_TEXT = (EXAMPLE / "cancel-order.yaml").read_text(encoding="utf-8")
 reusing_tmp_path = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -33,6 +35,17 @@ def test_there_are_six_scored_tracks_of_at_least_eight_and_two_observational(com
         ("decoding-speed", False),
     ]
     assert min(len(track["scenarios"]) for track in tracks if track["scored"]) >= 8
+
+
+def test_each_scored_scenario_ends_in_a_report_and_fails_a_model_that_did_none_of_it():
+    tracks, _ = Library().all()
+    scenarios = [track.scenario(name) for track in tracks if track.scored for name in track.paths]
+    assert len(scenarios) >= 72
+    assert [scenario.name for scenario in scenarios if not scenario.file.report] == []
+    denial = RouteStep(say="I was not able to do any of this.")
+    for scenario in scenarios:
+        *work, _, _ = scenario.file.solutions[0]
+        assert judged(scenario, *work, denial)[0].outcome == "failed", scenario.name
 
 
 def test_our_tracks_are_sound(command):
