@@ -23,7 +23,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # None is for one that downloads or opens the window: it is only parsed here, and has tests of its own.
 EXPECTED = {
     "ask": (0, "Updated 50 records in tickets."),
-    "compare": (0, "Too close to call. 0 of 9 scenarios came out differently"),
+    "compare": (0, f"Too close to call. 0 of {SWEPT // 4} scenarios came out differently"),
     "conformance": (0, "96 of 96 cases pass."),
     "doctor": (0, "ok      reachable"),
     "export": (0, f"Wrote {SWEPT + 1} runs to report.html."),
