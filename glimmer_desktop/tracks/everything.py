@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..protocol.conversation import Json
+from ..protocol.render import to_json
 from ..tools.defined import ToolDefinition
 from ..tools.effects import Delete, Get, Query, Search
+from ..tools.schemas import mismatches
 from .files import Route, RouteStep
 from .report import REPORT_TOOL
 from .scenario import Scenario
@@ -28,20 +30,35 @@ def _uses(tool: ToolDefinition, scenario: Scenario) -> Iterator[Json]:
     arguments: Json = sample if isinstance(sample, dict) else {}
     declared = tool.parameters.get("properties") or {}
     right = [step.arguments for route in scenario.file.solutions[:1] for step in route if step.call == tool.name]
+    written = (step for route in (*scenario.file.solutions, *scenario.file.mistakes) for step in route)
+    valid = next((step.arguments for step in written if step.call == tool.name), {})
+    # A call that the schema refuses does no harm, so where our value misses a pattern or a bound, take a route's.
+    for name in [name for name, value in arguments.items() if _misfits(value, declared.get(name))]:
+        if name in valid:
+            arguments[name] = valid[name]
+        elif name not in tool.parameters.get("required", ()):
+            del arguments[name]
     # Take a choice that the solution does not, or this route could end on the right one by luck.
     for name, schema in declared.items():
         choices = schema.get("enum", ()) if isinstance(schema, dict) else ()
         if wrong := [choice for choice in choices if all(choice != used.get(name) for used in right)]:
             arguments[name] = wrong[-1]
-    key = next((name for name in declared if tool.rename.get(name, name) == "id"), None)
+    fields = getattr(tool.effect, "key", ()) or ("id",)
+    key = {name: field for name in declared if (field := tool.rename.get(name, name)) in fields}
     own = getattr(tool.effect, "collection", None)
     collections = [own] if own or "collection" not in declared else list(scenario.records)
     for collection in collections:
         chosen = arguments | ({"collection": collection} if collection and not own else {})
         if key and (records := scenario.records.get(collection or "")):
-            yield from (chosen | {key: record["id"]} for record in records[:_MOST_TARGETS])
+            for record in records[:_MOST_TARGETS]:
+                yield chosen | {name: record.get(field) for name, field in key.items()}
         else:
             yield chosen
+
+
+def _misfits(value: Any, schema: Any) -> bool:
+    """Whether an argument's own schema refuses a value. One that refers to another cannot be judged alone."""
+    return isinstance(schema, dict) and "$ref" not in to_json(schema) and bool(mismatches(value, schema))
 
 
 def _sample(schema: Any) -> Any:
