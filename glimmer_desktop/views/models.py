@@ -59,14 +59,14 @@ def settings(model: Model) -> list[str]:
         said = ["as much context as fits"]
     if fit.dflash if fit else runtime.dflash:
         said.append("DFlash")
-    elif fit and fit.why_not:
-        said.append(f"no DFlash ({fit.why_not})")
     if runtime.kv_cache:
         said.append(f"{runtime.kv_cache} cache")
     if runtime.gpu_layers is not None:
         said.append(f"{plural(runtime.gpu_layers, 'layer')} on the GPU")
     if runtime.sampling:
         said.append(choice_text(runtime.sampling))
+    if fit and fit.why_not and not fit.dflash:  # Last, since it is long and the window cuts the line short.
+        said.append(f"no DFlash ({fit.why_not})")
     return said
 
 

@@ -251,6 +251,7 @@ def test_retry_after_may_be_a_date_or_nonsense():
     [
         (Reply(b"", 503, AT_ONCE), download.TRIES, "503 Service Unavailable. Wait a while"),
         (Reply(b"", 429, (("Retry-After", "3600"),)), 1, "Wait 60 minutes"),
+        (Reply(b"", 404), 1, "404 Not Found. The file is not there"),
         (Reply(b"", 403), 1, "403 Forbidden. Check that this network may reach it"),
     ],
 )

@@ -103,6 +103,8 @@ class _Retries:
 
     async def after_refusal(self, response: "httpx2.Response") -> None:
         cause = f"it answered {response.status_code} {response.reason_phrase}"
+        if response.status_code == 404:
+            raise self._giving_up(cause, "The file is not there. If you use a mirror, check its address")
         if not (response.is_server_error or response.status_code in (408, 429)):
             raise self._giving_up(cause, "Check that this network may reach it")
         pause = pause_after(response, self.failures)
