@@ -132,6 +132,8 @@ def verdict_lines(run: Run, *, passes_too: bool) -> str:
     for check in checks:
         if passes_too or not check.passed or check.blocked:
             passed = paint("  ! ", "blocked") if check.blocked else paint("  ✓ ", "passed")
+            if check.exposed is False and not check.blocked:  # It could not have failed, so it earns no tick.
+                passed = paint("  ? ", "note")
             mark = passed if check.passed else paint("  ✗ ", "failed")
             lines.append(mark + paint(f"{check.name}. {check.detail}", ""))
     if passes_too and run.verdict and run.verdict.not_judged:
