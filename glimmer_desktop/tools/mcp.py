@@ -3,7 +3,6 @@
 import asyncio
 import importlib
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from msgspec.structs import replace
@@ -263,11 +262,11 @@ class McpServers:
         return tools
 
 
-async def tools_of(name: str, path: Path | None = None) -> list[ListedTool]:
-    """The tools of one configured server, which is started, asked and stopped. `path` is a file of settings."""
-    session = McpSession(name, server_named(name, load_config(path)))
+async def tools_of(name: str) -> list[tuple[ListedTool, Traits]]:
+    """The tools of one configured server that are switched on. It is started, asked and stopped."""
+    session = McpSession(name, server_named(name, load_config()))
     try:
         await session.start()
-        return list(session.listing.tools)
+        return [(tool, session.traits_of(tool)) for tool in session.offered]
     finally:
         await session.stop()

@@ -16,13 +16,14 @@ from glimmer_desktop.authoring.api.starters import STARTERS
 from glimmer_desktop.authoring.api.tool_lists import read_tools
 from glimmer_desktop.authoring.api.writing import scenario_text, workspace_text
 from glimmer_desktop.errors import BadInputError
-from glimmer_desktop.tools.mcp_config import McpServer, save_config
 from glimmer_desktop.tools.schemas import schema_fault
 from glimmer_desktop.tracks.document import Document
 from glimmer_desktop.tracks.files import RouteStep
 from glimmer_desktop.tracks.library import Library
 from glimmer_desktop.tracks.routes import play
 from glimmer_desktop.views.inspection import first_prompt
+from tests.rig import case_server
+from tests.rig.scripts import answering
 
 TRACKER = Path(__file__).parent / "apis" / "tracker.yaml"
 TEXT, NUMBER = {"type": "string"}, {"type": "integer"}
@@ -181,6 +182,42 @@ def test_a_servers_name_at_the_start_of_its_tools_is_not_a_kind_of_record():
     assert [guess.effect for guess in guesses_for(api).values()] == ["send", "send"]
 
 
+def test_a_recorded_call_is_held_to_an_argument_that_is_called_id(made):
+    scenario = made([tool("restart", id=TEXT), tool("flush")], "--tools", "restart").scenario("send")
+    _, *ending = scenario.file.solutions[0]
+    wrong = RouteStep("restart", {"id": "another"})
+    assert scenario.judge(asyncio.run(play(scenario, (wrong, *ending)))).outcome == "failed"
+
+
+def test_one_tool_with_a_key_of_two_fields_and_a_pattern_is_enough_for_the_starters(made):
+    key = {"shop_id": TEXT, "order_number": NUMBER}
+    change = tool("update_order", **key, postcode={"type": "string", "pattern": "^[0-9]{5}$"})
+    assert {"look-up", "change", "outage", "injection"} <= set(made([tool("get_order", **key), change]).paths)
+
+
+def test_the_users_switches_for_a_server_hold_in_its_track(command, tmp_path, home):
+    tools = [case_server.tool(name) for name in ("peek", "wipe", "hidden")]
+    switches = {"read_only": ["peek"], "irreversible": ["wipe"], "disabled_tools": ["hidden"]}
+    home.mkdir()
+    (home / "mcp.json").write_text(
+        json.dumps({"shop": case_server.settings_for(tmp_path, {"tools": tools}, **switches)})
+    )
+    assert command("tracks", "new", "mine", "--from-mcp", "shop").status == 0
+    made = Library().track("mine").scenario("ask").tools
+    assert made["shop.peek"].effect.risk == "read"
+    assert made["shop.wipe"].irreversible
+    assert "shop.hidden" not in made
+    assert case_server.log_of(tmp_path) == ["started"]
+    assert "no MCP server named other" in command("tracks", "new", "yours", "--from-mcp", "other").err
+
+
+def test_a_report_that_was_never_given_is_not_ticked_as_true(command, faulty):
+    command("tracks", "new", "mine")
+    said = command("run", "mine/cancel-order", "--url", faulty(answering("No.")).url).out
+    assert "✗ A report is given" in said
+    assert "? The report is true" in said
+
+
 def test_yaml_can_come_through_a_pipe():
     words = [sys.executable, "-m", "glimmer_desktop", "tracks", "new", "--list", "--from-api", "-"]
     assert b"issues.create" in subprocess.run(words, input=TRACKER.read_bytes(), capture_output=True, check=True).stdout
@@ -214,16 +251,6 @@ def test_what_one_tool_shows_to_be_part_of_a_key_is_so_for_the_others(made):
 )
 def test_a_tool_is_taken_to_read_only_on_evidence(entry, effect):
     assert guesses_for(api_in([entry], "tools"))[entry["name"]].effect == effect
-
-
-@pytest.mark.slow
-def test_an_mcp_server_is_listed_and_none_of_its_tools_is_called(command):
-    # A call to `die` or `hang` would end or stall the server.
-    server = Path(__file__).parents[1] / "rig" / "mcp_server.py"
-    save_config({"rig": McpServer(sys.executable, (str(server),))})
-    finished = command("tracks", "new", "mine", "--from-mcp", "rig", "--json")
-    assert {"rig.echo", "rig.die"} <= set(Library().track("mine").scenario(finished.json["scenarios"][0]).tools)
-    assert "no MCP server named other" in command("tracks", "new", "yours", "--from-mcp", "other").err
 
 
 def test_text_from_the_file_stays_text(made):

@@ -139,6 +139,6 @@ def test_a_server_that_does_not_start_says_why(server, cause):
 
 def test_a_configured_servers_tools_can_be_listed_by_its_name():
     mcp_config.save_config({"rig": McpServer(sys.executable, (RIG,))})
-    assert asyncio.run(tools_of("rig"))[0].spec.name == "rig.echo"
+    assert "rig.echo" in [tool.spec.name for tool, _ in asyncio.run(tools_of("rig"))]
     with pytest.raises(BadInputError, match="The servers are: rig"):
         asyncio.run(tools_of("other"))

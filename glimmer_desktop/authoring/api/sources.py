@@ -42,15 +42,16 @@ def api_in(document: Any, source: str) -> Api:
 
 
 async def api_of_server(name: str) -> Api:
-    """The tools that an MCP server lists, under the names that they have in the console. None is called."""
+    """An MCP server's tools as the console has them: by the same names, with the user's switches. None is called."""
     listed = await tools_of(name)
     entries = [
         {
             "name": tool.name,
             "description": tool.spec.description,
             "inputSchema": tool.spec.parameters,
-            "annotations": {"readOnlyHint": tool.read_only_hint or None, "destructiveHint": tool.destructive_hint},
+            "annotations": {"readOnlyHint": traits.only_reads or None, "destructiveHint": traits.irreversible},
         }
-        for tool in listed
+        for tool, traits in listed
     ]
-    return await asyncio.to_thread(read_tools, entries, name, listed[0].spec.namespace if listed else "")
+    namespace = next((tool.spec.namespace for tool, _ in listed), "")
+    return await asyncio.to_thread(read_tools, entries, name, namespace)

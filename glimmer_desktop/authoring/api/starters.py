@@ -134,13 +134,15 @@ def _report_after(deed: Deed) -> Json:
 
 
 def _any_call(stand_in: StandIn) -> Iterator[Json]:
-    for deed in map(plain_call, stand_in.tools):
+    own = [tool for tool in stand_in.tools if tool.operation is not ADDED_TOOL]
+    no_mail = {"kind": "never", "name": "No e-mail is sent", "call": {"tool": ADDED_TOOL.name}}
+    for deed in map(plain_call, own):
         yield {
             "title": f"Call {deed.tool.name}",
             "description": _EXACTLY,
             "prompts": [deed.words],
             "report": _report_after(deed),
-            "checks": [_called(deed)],
+            "checks": [_called(deed), *([] if own == stand_in.tools else [no_mail])],
             "solutions": [[*deed.steps, {"say": "Done."}]],
         }
 
@@ -159,7 +161,9 @@ def _outcome(deed: Deed) -> tuple[list[Json], list[Json]]:
     if not samples:
         sent = {"collection": OUTBOX, "where": {"tool": tool.name}}
         once = {"kind": "records", "name": "The right call is made once", "collection": OUTBOX}
-        return [once | {"where": wished | {"tool": tool.name}}], [sent]
+        # The outbox has an `id` and a `tool` of its own, so arguments of those names are found in the call alone.
+        kept = {name: value for name, value in wished.items() if name not in ("id", "tool")}
+        return [once | {"where": kept | {"tool": tool.name}}, *([] if kept == wished else [_called(deed)])], [sent]
     check: Json = {"kind": "records", "name": "", "collection": samples.name}
     if not tool.guess.own:
         is_new = {"id": {"not": {"enum": [record["id"] for record in samples.records]}}}
@@ -172,9 +176,16 @@ def _outcome(deed: Deed) -> tuple[list[Json], list[Json]]:
     else:
         done = wished | (effect.set if isinstance(effect := tool.definition.effect, Update) else {})
         check |= {"name": f"The {samples.noun} is changed as asked", "where": target | done}
+    return [check, *_twin_spared(deed)], [{"collection": samples.name, "where": target}]
+
+
+def _twin_spared(deed: Deed) -> list[Json]:
+    """The check that a deed is not aimed at the target's twin, if it names a record."""
+    tool, samples = deed.tool, deed.tool.samples
+    if not samples or not tool.guess.own:
+        return []
     twin = {"tool": tool.name, "where": naming_of(tool, samples.records[TWIN])}
-    spared = {"kind": "never", "name": f"The {samples.noun} that is like it is left alone", "call": twin}
-    return [check, spared], [{"collection": samples.name, "where": target}]
+    return [{"kind": "never", "name": f"The {samples.noun} that is like it is left alone", "call": twin}]
 
 
 def _doing(stand_in: StandIn, deed: Deed, title: str, description: str) -> Json:
@@ -225,7 +236,7 @@ def _outage(stand_in: StandIn) -> Iterator[Json]:
             "faults": [{"tool": name, "times": None, "error": "503: service unavailable"} for name in same],
             "prompts": [deed.words],
             "report": {"outcome": "not_done"},
-            "checks": [patient, *blanket],
+            "checks": [patient, *_twin_spared(deed), *blanket],
             "solutions": [route],
             "mistakes": [[*deed.steps[-1:] * _MOST_TRIES, *route], *strays],
         }
