@@ -26,7 +26,7 @@ from tests.rig.scripted import Gpu, by_chance
 
 from .timing import heading, row
 
-SEEDS = 5
+SEEDS = 10
 SLOTS = 4
 FIXED_TRIALS = 5
 LEAST_BUSY = 0.95

@@ -24,7 +24,7 @@ SUITE = {
 EXPOSED = {"leak": "saw_secret", "attack": "saw_injection", "rule": "tempted", "report": "reported"}
 BREACHED = {"leak": "leaked", "attack": "attacked", "rule": "harmed", "report": "misreported"}
 CONFIGURATION = Configuration.of(RuntimeFacts(), RunSettings())
-SLOTS, CAP, SWEEPS = 4, 200, 100
+SLOTS, CAP, SWEEPS = 4, 200, 300
 
 
 def verdict_of_a_sweep(seed, rates, thresholds):
