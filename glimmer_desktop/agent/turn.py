@@ -6,12 +6,15 @@ from collections.abc import Callable
 from itertools import groupby
 from operator import attrgetter
 
+from msgspec import UNSET
+
 from ..ledger.conversation import conversation_of
 from ..ledger.events import CallProposed, Event, TextReceived, TurnEnded
 from ..ledger.facts import Usage
 from ..ledger.ledger import Ledger
 from ..protocol.chat import ChatDelta, ChatParser
 from ..protocol.conversation import Call
+from ..protocol.forms import Form, FormParser
 from ..protocol.parser import AtemParser, lost_its_headers
 from ..protocol.turn import CUT_SHORT, NOTHING_SAID, Piece, Refusal, text_of
 from ..runtimes.connection import Connection, Exchange
@@ -25,10 +28,11 @@ _FRAME = 0.04
 
 
 class _Stream:
-    def __init__(self, ledger: Ledger, on_prefill: Callable[[Prefill], None]) -> None:
+    def __init__(self, ledger: Ledger, on_prefill: Callable[[Prefill], None], form: Form | None) -> None:
         self._ledger = ledger
         self._on_prefill = on_prefill
-        self.atem, self.chat = AtemParser(ledger.started.tools), ChatParser()
+        filling = FormParser(form) if form else None
+        self.atem, self.chat = filling or AtemParser(ledger.started.tools), filling or ChatParser()
         self.first_token: float | None = None
         self.pieces: list[Piece] = []
         self._raw: list[str] = []
@@ -89,7 +93,7 @@ async def take_turn(ledger: Ledger, connection: Connection, on_prefill: Callable
         conversation_of(ledger), started.settings, started.sampling_seed or started.seed
     )
     ledger.add_request(exchange.request)
-    stream = _Stream(ledger, on_prefill)
+    stream = _Stream(ledger, on_prefill, exchange.form)
     closing: list[Event] = []
     try:
         closing = await _receive(stream, connection, exchange, len(ledger.actions) + 1)
@@ -109,7 +113,7 @@ async def _receive(stream: _Stream, connection: Connection, exchange: Exchange, 
     total = milliseconds(time.perf_counter() - began)
     pieces, turn = (stream.atem if exchange.dialect == "atem" else stream.chat).end(done.finish)
     stream.pieces += pieces
-    if exchange.dialect == "atem" and lost_its_headers(stream.raw):
+    if exchange.dialect == "atem" and not exchange.form and lost_its_headers(stream.raw):
         raise HeadersLostError
     # A call that streamed in before the runtime refused the turn may lack its end.
     calls = [
@@ -122,7 +126,9 @@ async def _receive(stream: _Stream, connection: Connection, exchange: Exchange, 
     if refused:
         problems = [refused[0].cause, *(problem for problem in problems if problem != NOTHING_SAID)]
     first_token = None if stream.first_token is None else milliseconds(stream.first_token - began)
-    return [*calls, TurnEnded(done.finish, tuple(problems), done.usage, first_token, total, looped)]
+    chance = exchange.form.probability(exchange.reader.tokens) if exchange.form else None
+    probability = UNSET if chance is None else chance
+    return [*calls, TurnEnded(done.finish, tuple(problems), done.usage, first_token, total, looped, probability)]
 
 
 def milliseconds(seconds: float) -> float:

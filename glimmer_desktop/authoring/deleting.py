@@ -10,6 +10,7 @@ from ..history.store import NoSuchRunError, Provenance, Store
 from ..tracks.library import Track
 from ..workspace.folder import delete_workspace, path_of
 from ..workspace.importing.staging import clear_abandoned
+from ..workspace.job_rows import delete_jobs_on
 from ..workspace.saved import SavedWorkspace
 from .calls import may_have_read
 from .new_track import delete_track, tracks_drawn_from
@@ -45,7 +46,8 @@ def copies_of(app: App, name: str, collections: Sequence[str]) -> Copies:
         if _is_from(run, doomed) and _may_hold(store, run, doomed):
             holding.update([run.id] if run.track else store.lineage(run.id))
     tracks = tracks_drawn_from(app.library, doomed.workspace_id) if doomed.workspace_id else []
-    return Copies(tracks, [run_id for run_id in stored if run_id in holding])
+    of_jobs = store.job_runs.ids(doomed.workspace, doomed.workspace_id, collections=doomed.names)
+    return Copies(tracks, [*(run_id for run_id in stored if run_id in holding), *of_jobs])
 
 
 def delete_records(app: App, name: str, collections: Sequence[str], copies: Copies) -> None:
@@ -57,7 +59,9 @@ def delete_records(app: App, name: str, collections: Sequence[str], copies: Copi
     clear_abandoned()  # A killed import may have left copies too.
     if collections:
         with closing(SavedWorkspace(name)) as workspace, workspace.reporting():
+            names = [workspace.collection(collection).name for collection in collections]
             workspace.drop(*collections)
+            delete_jobs_on(workspace, names)
     else:
         delete_workspace(name.strip())
     if copies.runs:

@@ -13,6 +13,19 @@ from ..runtimes.cache_types import KV_CACHE_TYPES
 from ..workspace.kinds import BY_WORD
 
 _FORMATS = ("json", "html", "csv", "junit", "atif")
+_JOB_MODES = ("quick", "reasoning", "mixed")
+_JOB_ROWS = (
+    "all",
+    "answered",
+    "waiting",
+    "doubtful",
+    "failed",
+    "corrected",
+    "applied",
+    "kept",
+    "sampled",
+    "unanswered",
+)
 _EPILOG = (
     "Exit status: 0 all well; 1 a scenario or check did not pass; 2 wrong usage or bad input; 3 the runtime failed."
 )
@@ -172,6 +185,9 @@ def parser() -> argparse.ArgumentParser:
     sub = command("records", "records:list_workspaces", "list workspaces, or import, query, export, undo or delete")
     _records_actions(sub)
 
+    sub = command("job", "jobs:list_jobs", "have the model fill fields in every row, then review and apply its answers")
+    _job_actions(sub)
+
     sub = command(
         "outbox", "outbox:outbox", "list a workspace's drafts with their marks, or show, save or discard some"
     )
@@ -281,6 +297,77 @@ def _records_actions(records: _Parser) -> None:
     sub.add_argument("--rows", type=_at_least(1), default=20, metavar="N", help="how many to sample (default 20)")
     _seed_option(sub)
     _mark_options(sub)
+
+
+def _job_actions(job: _Parser) -> None:
+    job.set_defaults(workspace=None, json=False)
+    actions = job.add_subparsers(metavar="ACTION")
+
+    def action(name: str, summary: str) -> _Parser:
+        command = _add_command(actions, name, f"jobs:{name}", summary)
+        command.add_argument("name", metavar="NAME")
+        command.add_argument("--workspace", required=True, metavar="NAME")
+        return command
+
+    sub = action("run", "save the job as given, and answer the rows that have no current answer")
+    _job_options(sub)
+    sampling = sub.add_mutually_exclusive_group()
+    sampling.add_argument("--sample", type=_at_least(1), metavar="N", help="only so many rows, and score them")
+    sampling.add_argument("--resample", action="store_true", help="only the rows of the last sample, again")
+    sub.add_argument("--compare", action="store_true", help="try the sample in every mode")
+    sub.add_argument("--afresh", action="store_true", help="forget the model's answers first; corrections stay")
+    sub.add_argument("--apply", action="store_true", help="write the answers into the records, with no review")
+    sub.add_argument("--strength", choices=STRENGTHS)
+    sub.add_argument("--parallel", type=_at_least(1), metavar="N", help="rows at once (default: the runtime's slots)")
+    _json_option(sub)
+    _runtime_options(sub)
+
+    sub = _add_command(actions, "list", "jobs:list_jobs", "list the saved jobs, and how each stands")
+    sub.add_argument("--workspace", metavar="NAME", help="(default: all)")
+    _json_option(sub)
+
+    sub = action("show", "show a job and its answers, the failed and doubtful ones first")
+    sub.add_argument("--only", choices=_JOB_ROWS, default="answered", help="(default: answered)")
+    sub.add_argument("--limit", type=_at_least(0), default=50, metavar="N", help="rows to show (default 50)")
+    sub.add_argument("--offset", type=_at_least(0), default=0, metavar="N", help="rows to skip")
+    _json_option(sub)
+
+    sub = action("correct", "give a row the right values, which then serve the model as an example")
+    sub.add_argument("key", metavar="KEY", help="of the record")
+    sub.add_argument("values", nargs="*", default=[], metavar="FIELD=VALUE", help="with no VALUE: cannot tell")
+    sub.add_argument("--withdraw", action="store_true", help="take the row's correction back")
+
+    action("apply", "write the answers into the records, as one change with one undo")
+
+    sub = action("drafts", "make a draft in the outbox from each answer")
+    sub.add_argument("--body", required=True, metavar="FIELD", help="a text field that the job fills")
+    sub.add_argument("--to", required=True, metavar="COLUMN", help="the column that holds each address")
+    sub.add_argument("--subject", default="", metavar="TEXT", help="a field, a column, or the subject itself")
+
+    sub = action("export", "write the answers to a new file")
+    sub.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new .csv, .tsv, .xlsx, .json or .jsonl")
+    sub.add_argument("--only", choices=_JOB_ROWS, default="all", help="(default: all)")
+
+    action("delete", "delete a job with its answers, corrections and runs")
+
+
+def _job_options(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("the job (a saved one needs none of these)")
+    group.add_argument("--collection", metavar="NAME", help="(default: the workspace's only one)")
+    group.add_argument("--instruction", metavar="TEXT", help="what to do with each record")
+    listed: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+    group.add_argument(
+        "--field",
+        metavar="NAME=KIND",
+        help="to fill: text, number, date, yes-no, or choices such as high,low",
+        **listed,
+    )
+    group.add_argument(
+        "--read", metavar="FIELD", help="(default: all but the key and those that hold answers)", **listed
+    )
+    group.add_argument("--where", metavar="SQL", help="a condition on the rows to cover")
+    group.add_argument("--truth", metavar="[FIELD=]COLUMN", help="the column that holds the right answers", **listed)
+    group.add_argument("--mode", choices=_JOB_MODES, help="(default: reasoning, but quick for the starter model)")
 
 
 def _setup_options(command: argparse.ArgumentParser) -> None:

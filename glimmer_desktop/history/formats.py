@@ -133,4 +133,16 @@ def _record_amendments(database: sqlite3.Connection) -> None:
     )
 
 
-FORMAT = Format([_part_notes_from_plans, _list_incidents, _index_for_sorting, _join_spellings, _record_amendments])
+def _keep_job_runs(database: sqlite3.Connection) -> None:
+    """The runs of jobs get tables of their own, in which what they share stands once."""
+    database.execute(
+        "CREATE TABLE job_openings (number INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, workspace TEXT, "
+        "workspace_id TEXT, job TEXT NOT NULL, collection TEXT NOT NULL, body BLOB NOT NULL)"
+    )
+    database.execute("CREATE TABLE job_runs (id TEXT NOT NULL UNIQUE, opening INTEGER NOT NULL, body BLOB NOT NULL)")
+    database.execute("CREATE INDEX by_opening ON job_runs (opening)")
+
+
+FORMAT = Format(
+    [_part_notes_from_plans, _list_incidents, _index_for_sorting, _join_spellings, _record_amendments, _keep_job_runs]
+)

@@ -16,6 +16,7 @@ from ..ledger.verdict import DECIDED, Run, Verdict
 from ..results.tally import tally_of
 from .database import HistoryDatabase
 from .incidents import Incidents
+from .job_runs import JobRuns
 from .listing import Listed, Listing, RunQuery
 from .recovery import add_lost_result
 from .sweeps import SweepEntry, Sweeps
@@ -51,6 +52,7 @@ class Store:
         self._query = database.query
         self.totals, self.sweeps = Totals(database), Sweeps(database)
         self.lists, self.incidents = Listing(database), Incidents(database)
+        self.job_runs = JobRuns(database)
         try:
             self.totals.bring_up_to_date(lambda run_id: self.load(run_id).ledger)
         except BaseException:
@@ -63,6 +65,9 @@ class Store:
     @contextmanager
     def storing(self, ledger: Ledger, entry: SweepEntry | None = None) -> Iterator[None]:
         """Store the run's events so far, and each new one before anything else hears of it."""
+        if ledger.started.job:  # It is short, and is stored whole once it has ended.
+            yield
+            return
         number = self._begin(ledger, entry)
         stored = len(ledger.events)
 
@@ -80,6 +85,9 @@ class Store:
 
     def conclude(self, ledger: Ledger, verdict: Verdict) -> None:
         """Give a run its verdict, or a new one. Any of its events that are not stored yet go with it."""
+        if ledger.started.job:
+            self.job_runs.add(ledger, verdict)
+            return
         failed = (check.name for check in verdict.checks if not check.passed)
         words = " ".join((*ledger.user_messages, ledger.answer, *failed))[:4000]
         run_id, tally = ledger.started.id, tally_of(ledger, verdict)
@@ -117,13 +125,17 @@ class Store:
         with self._database.transaction():
             if self.outcome_of(ledger.started.id):
                 return False
+            if ledger.started.job:
+                return self.job_runs.add(ledger, verdict)
             self._begin(ledger, None)
             self.conclude(ledger, verdict)
             self.totals.amendments.note_import(ledger.started.id)
         return True
 
     def load(self, run_id: str) -> Run:
-        """A stored run. `run_id` may be shortened to any part that only one run has."""
+        """A stored run. `run_id` may be shortened to any part that only one run has, but not for a job's run."""
+        if of_a_job := self.job_runs.load(run_id):
+            return of_a_job
         number, verdict, owner = self._find(run_id, "number, verdict, owner")
         # Asked before the events are read, so that a process which has just died has stored all that it ever will.
         running = self._database.is_alive(owner)
@@ -151,7 +163,7 @@ class Store:
 
     def full_id(self, part: str) -> str:
         """The id of the one run that has this in its id."""
-        return str(self._find(part, "id")[0])
+        return part if self.job_runs.has(part) else str(self._find(part, "id")[0])
 
     def provenances(self, run_ids: Iterable[str]) -> Iterator[Provenance]:
         """That of each of these runs which is still here. A run whose first event is damaged counts as personal."""
@@ -159,6 +171,8 @@ class Store:
             "SELECT track, workspace, event FROM runs LEFT JOIN events ON run = number AND position = 0 WHERE id = ?"
         )
         for run_id in run_ids:
+            if self.job_runs.has(run_id):
+                yield Provenance(run_id, personal=True)
             for track, workspace, event in self._query(query, (run_id,)):
                 try:
                     yield msgspec.json.decode(event or b"", type=Provenance)
@@ -220,6 +234,7 @@ class Store:
         """Remove runs and their bytes: all of them, or none if one is still going."""
         with self._database.transaction():
             self.require_ended(run_ids)
+            run_ids = self.job_runs.delete_among(run_ids)
             for run_id in run_ids:  # First, so that a repeat which takes a deleted run's place is not noted too.
                 self.totals.amendments.note_deletion(run_id)
             for run_id in run_ids:

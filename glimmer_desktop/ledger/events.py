@@ -27,6 +27,13 @@ class _Event(Struct, frozen=True, kw_only=True, tag_field="type"):
     at: Annotated[float, msgspec.Meta(ge=0, le=2**35)] = msgspec.field(default_factory=lambda: round(time.time(), 4))
 
 
+class JobName(Struct, frozen=True):
+    """The job that a run is a row of, and the collection that it works on."""
+
+    name: str
+    collection: str
+
+
 class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
     """A run's first event, with all that the model is given before the user speaks."""
 
@@ -56,6 +63,7 @@ class RunStarted(_Event, frozen=True, kw_only=True, tag="run_started"):
     workspace_id: str | None = None
     # The part of a conversation's system prompt that the user can edit.
     instructions: str | UnsetType = UNSET
+    job: JobName | UnsetType = UNSET
 
 
 class Reconfigured(_Event, frozen=True, kw_only=True, tag="reconfigured"):
@@ -115,6 +123,8 @@ class TurnEnded(_Event, frozen=True, tag="turn_ended"):
     first_token_ms: float | None
     total_ms: float
     looped: bool = False
+    # Of a call that was begun for the model: how likely it found its least likely value, if the runtime says.
+    probability: float | UnsetType = UNSET
 
 
 class CallDecided(_Event, frozen=True, tag="call_decided"):

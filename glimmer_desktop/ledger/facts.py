@@ -98,6 +98,8 @@ class RunSettings(Struct, frozen=True, kw_only=True):
     # Which rules the guard had, if it was on. Format 1 does not say, and had the first.
     guard_version: int | UnsetType = UNSET
     added_system: AddedText | UnsetType = UNSET
+    # True where the call of the run's one tool is begun for the model, which writes only its values.
+    values_only: bool | UnsetType = UNSET
 
     def guarded(self, guard: bool) -> "RunSettings":
         """These settings with today's guard, or with none."""

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 ALPHA = 0.05
+_Z = 1.959964
 _EXACT_UP_TO = 200
 _GRID = 60
 
@@ -35,6 +36,14 @@ class Rate(NamedTuple):
 
     def __str__(self) -> str:
         return f"{percent(self.value)} ({self.interval})"
+
+
+def rate_of(count: Count) -> Rate:
+    """The share of independent draws that are hits, with Wilson's 95 % interval. There must be a draw."""
+    share, spread = count.hits / count.of, _Z * _Z / count.of
+    middle = (share + spread / 2) / (1 + spread)
+    reach = math.sqrt(spread * (share * (1 - share) + spread / 4)) / (1 + spread)
+    return Rate(share, middle - reach if count.hits else 0.0, middle + reach if count.hits < count.of else 1.0)
 
 
 def percent(share: float) -> str:

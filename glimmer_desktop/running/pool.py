@@ -1,7 +1,7 @@
 """Keep a runtime's slots busy with runs, in any kind of environment."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -25,6 +25,8 @@ class Assignment(NamedTuple):
     environment: Environment
     settings: RunSettings
     recorder: Recorder
+    # Told of the error that ended its run, or of None. Returns whether the pool may try it again after a failure.
+    on_end: Callable[[GlimmerError | None], bool] = lambda error: True
 
 
 class Pool:
@@ -71,13 +73,14 @@ class Pool:
                     return
                 await self._run_ended.wait()
                 continue
-            environment, settings, recorder = assignment
+            environment, settings, recorder, on_end = assignment
             self._going += 1
             try:
                 error = await run_new(environment, replace(settings, concurrency=at_once), connection, recorder)
             finally:
                 self._going -= 1
-            if self._is_worth_another_try(error, at_once):
+            may_try_again = on_end(error)
+            if self._is_worth_another_try(error, at_once) and may_try_again:
                 failed[environment.identity, settings] = assignment
             else:
                 failed.pop((environment.identity, settings), None)

@@ -10,12 +10,13 @@ from msgspec import Struct
 from ..ledger.facts import Request, RunSettings, Usage
 from ..protocol.chat import CallDelta, ChatDelta
 from ..protocol.conversation import Conversation, Json, Message, Tools
+from ..protocol.forms import Form
 from ..protocol.markers import FRAMING
 from ..protocol.render import to_json
 from ..protocol.template import digest
 from .failures import ContextFullError, LoopingError
 from .http import RuntimeHttp
-from .server import Chunk, Done, Prefill, Reader, Served, Server, has, request
+from .server import Chunk, Done, Logprob, Prefill, Reader, Served, Server, has, request, tokens_of
 
 # Room for the longest turns on record, which is all that is asked of a server whose context nobody states.
 _LONG_TURN = 32768
@@ -42,7 +43,15 @@ class _Delta(Struct, gc=False):
     tool_calls: list[_Call] | None = None
 
 
+class _Logprobs(Struct, gc=False):
+    # The chat endpoint sends the first, and the completion endpoint the other two.
+    content: list[Logprob] | None = None
+    tokens: list[str] | None = None
+    token_logprobs: list[float | None] | None = None
+
+
 class _Choice(Struct, gc=False):
+    logprobs: _Logprobs | None = None
     text: str | None = None
     delta: _Delta | None = None
     finish_reason: str | None = None
@@ -126,6 +135,8 @@ class CompatibleReader(Reader):
         if progress := event.prompt_progress:
             yield Prefill(progress.processed, progress.total)
         for choice in event.choices or ():
+            if told := choice.logprobs:
+                self.tokens += tokens_of(told.content or map(Logprob, told.tokens or (), told.token_logprobs or ()))
             if choice.text:
                 self._writing = True
                 yield choice.text
@@ -185,8 +196,17 @@ class Compatible(Server):
             body |= self.strength_options(settings.strength)
         if conversation.tools:
             body |= {"parallel_tool_calls": True, "tools": declared(conversation.tools, self.fit_schema)}
-        body["messages"] = [_message(message, self.reasoning_field) for message in conversation.messages]
+        body["messages"] = self.messages(conversation)
         return request("/v1/chat/completions", body), self.reader(served, settings)
+
+    def fill_in(self, body: Json, form: Form) -> Json:
+        if form.style != "schema":
+            return {"logprobs": 1, "stop": form.stops} | body
+        schema = {"name": "answer", "schema": form.tool.parameters}
+        return {"logprobs": True, "response_format": {"type": "json_schema", "json_schema": schema}} | body
+
+    def messages(self, conversation: Conversation) -> list[Json]:
+        return [_message(message, self.reasoning_field) for message in conversation.messages]
 
     @staticmethod
     def fit_schema(schema: Any) -> Any:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple
 
+import msgspec
 from msgspec import UNSET
 
 from ..errors import BadInputError, RuntimeFailedError
 from ..ledger.facts import Request, RunSettings, RuntimeFacts, Sampling
 from ..protocol import template
 from ..protocol.conversation import DEFAULT_STRENGTH, Conversation, Dialect, Strength
+from ..protocol.forms import Form
 from ..protocol.markers import BOS, START, tokens_in_template
 from ..protocol.render import render
 from ..storage.preferences import SavedRuntime
@@ -19,7 +21,7 @@ from .failures import ConsentNeededError, ContextFullError, SilenceError
 from .http import RuntimeHttp, Silence
 from .kinds import identify
 from .sampling import with_choice
-from .server import Chunk, Done, Prefill, Reader, Served, Server
+from .server import Chunk, Done, Prefill, Reader, Served, Server, request
 
 # A cold load and a long prompt on a CPU are silent, and so is a chat endpoint while it holds back a call.
 PATIENT = 1800.0
@@ -42,6 +44,8 @@ class Exchange(NamedTuple):
     request: Request
     reader: Reader
     dialect: Dialect
+    # The call that the reply fills in, if we began one.
+    form: Form | None = None
 
 
 class Connection:
@@ -118,6 +122,8 @@ class Connection:
         return None if tokens is None else len(tokens)
 
     async def prepare(self, conversation: Conversation, settings: RunSettings, seed: int) -> Exchange:
+        if settings.values_only:
+            return await self._prepare_form(conversation, settings, seed)
         if settings.dialect == "chat":
             return Exchange(*self.server.chat(self.served, conversation, settings, seed), "chat")
         return await self.prepare_raw(self.prompt(conversation), settings, seed)
@@ -125,6 +131,21 @@ class Connection:
     async def prepare_raw(self, prompt: str, settings: RunSettings, seed: int) -> Exchange:
         sent = prompt.removeprefix(BOS) if await self._adds_bos() else prompt
         return Exchange(*await self.server.completion(self.served, sent, settings, seed), "atem")
+
+    async def _prepare_form(self, conversation: Conversation, settings: RunSettings, seed: int) -> Exchange:
+        """Ask for the values of the conversation's one tool, with as much of the call begun as the server allows."""
+        server, tool, is_atem = self.server, conversation.tools[0], settings.dialect == "atem"
+        if is_atem:
+            form = Form(tool, "atem", has_grammar=server.takes_grammar)
+            sent, reader, *_ = await self.prepare_raw(self.prompt(conversation) + form.opening, settings, seed)
+        elif prompt := await server.chat_prompt(self.served, conversation):
+            form = Form(tool, "json", has_grammar=server.takes_grammar)
+            sent, reader = await server.completion(self.served, prompt + form.opening, settings, seed)
+        else:
+            form = Form(tool, "schema")
+            sent, reader = server.chat(self.served, form.without_tools(conversation), settings, seed)
+        body = server.fill_in(msgspec.json.decode(sent.body), form)
+        return Exchange(request(sent.path, body), reader, settings.dialect, form)
 
     async def generate(self, exchange: Exchange, on_chunk: Callable[[Chunk], None]) -> Done:
         """Send a request and hand over each chunk of the reply as it arrives."""

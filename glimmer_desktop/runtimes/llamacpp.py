@@ -1,6 +1,7 @@
 """llama.cpp's llama-server."""
 
 import re
+import secrets
 from collections.abc import Callable, Iterator
 from pathlib import PureWindowsPath
 from typing import Any
@@ -12,15 +13,18 @@ from msgspec import Struct
 from ..errors import RuntimeFailedError
 from ..ledger.facts import Request, RunSettings, Sampling, Usage
 from ..protocol import template
-from ..protocol.conversation import Json
+from ..protocol.conversation import Conversation, Json, Message
+from ..protocol.forms import Form
 from ..protocol.markers import FRAMING, START
 from .catalogue import quant_in
-from .compatible import Compatible, PromptProgress, Timings
+from .compatible import Compatible, PromptProgress, Timings, declared
 from .failures import ContextFullError, RuntimeGoneError
 from .http import RuntimeHttp, Silence
 from .priming import CHECKPOINT_MARGIN, Priming
-from .server import Chunk, Done, Prefill, Reader, Served, has, request
+from .server import Chunk, Done, Logprob, Prefill, Reader, Served, has, request, tokens_of
 
+# Where the user's last message and the answer go in a chat prompt. No template or other text has these.
+_QUESTION, _ANSWER = secrets.token_hex(16), secrets.token_hex(16)
 _VALUES = ("const", "default", "enum", "examples")
 # A server started with other values would otherwise change the result unseen.
 _OTHER_SAMPLERS_OFF = {
@@ -37,6 +41,8 @@ class _Event(Struct):
     content: str = ""
     stop: bool = False
     stop_type: str = ""
+    stopping_word: str = ""
+    completion_probabilities: list[Logprob] | None = None
     truncated: bool = False
     timings: Timings | None = None
     prompt_progress: PromptProgress | None = None
@@ -71,8 +77,10 @@ class _CompletionReader(Reader):
             raise self.http.fault(event.error)
         if progress := event.prompt_progress:
             yield Prefill(progress.processed, progress.total)
-        if event.content:
-            yield event.content
+        self.tokens += tokens_of(event.completion_probabilities)
+        # The server leaves a stop text out of the content, though the model wrote it.
+        if written := event.content + event.stopping_word:
+            yield written
         if event.stop:
             self.finish = "length" if event.stop_type == "limit" or event.truncated else "stop"
             if event.timings:
@@ -138,12 +146,15 @@ class LlamaCpp(Compatible):
     glimmer_since = "b10353"
     more_context = "Start llama-server with a larger -c, or with fewer slots (-np), which divide it"
     more_cache = "Start llama-server with --swa-full, which costs some memory."
+    takes_grammar = True
 
     def __init__(self, http: RuntimeHttp) -> None:
         super().__init__(http)
         self._router = False
         # For each model that has been described, if it is Glimmer.
         self._priming: dict[str, Priming] = {}
+        # The last request to render a chat prompt, and the prompt.
+        self._rendered: tuple[Json, str] = {}, ""
 
     async def recognise(self) -> bool:
         props = await self.http.probe("/props")
@@ -200,6 +211,28 @@ class LlamaCpp(Compatible):
         if settings.reuse_cache and (priming := self._priming.get(served.model)):
             return request("/completion", body), _PrimingReader(self, priming, body, settings.concurrency)
         return request("/completion", body), _CompletionReader(self.http)
+
+    def fill_in(self, body: Json, form: Form) -> Json:
+        if form.style == "schema":
+            return super().fill_in(body, form)
+        return {"n_probs": 1, "grammar": form.grammar, "stop": form.stops} | body
+
+    async def chat_prompt(self, served: Served, conversation: Conversation) -> str | None:
+        """The server renders it once for all conversations that differ only in the text of their last message."""
+        *earlier, last = conversation.messages
+        messages = (*earlier, Message(last.role, _QUESTION), Message("assistant", _ANSWER))
+        body = {
+            "model": served.model,
+            "messages": self.messages(msgspec.structs.replace(conversation, messages=messages)),
+            "tools": declared(conversation.tools, self.fit_schema),
+            # Some builds refuse to go on with an answer while the model may think.
+            "chat_template_kwargs": {"enable_thinking": False},
+        }
+        if self._rendered[0] != body:
+            reply = await self.http.probe("/apply-template", body)
+            self._rendered = body, str(reply["prompt"]) if has(reply, "prompt") else ""
+        prompt, answer, _ = self._rendered[1].partition(_ANSWER)
+        return prompt.replace(_QUESTION, str(last.content)) if answer and _QUESTION in prompt else None
 
     @staticmethod
     def fit_schema(schema: Any) -> Any:

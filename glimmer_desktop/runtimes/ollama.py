@@ -13,13 +13,14 @@ from ..errors import RuntimeFailedError
 from ..ledger.facts import Request, RunSettings, Sampling, Usage
 from ..protocol.chat import CallDelta, ChatDelta
 from ..protocol.conversation import Conversation, Json, Message
+from ..protocol.forms import Form
 from ..protocol.markers import FRAMING
 from ..protocol.render import default_system, states_strength, strength_line, to_json
 from .compatible import declared
 from .failures import LoopingError
 from .http import RuntimeHttp
 from .ollama_schemas import fit_schema
-from .server import Chunk, Done, Reader, Served, Server, has, request
+from .server import Chunk, Done, Logprob, Reader, Served, Server, has, request, tokens_of
 
 DEFAULT_CONTEXT = 32768
 # Ollama hangs up, with no last line, on about thirty tokens in a row that are the same once trimmed.
@@ -48,6 +49,7 @@ class _Said(Struct):
 class _Line(Struct):
     response: str = ""
     message: _Said | None = None
+    logprobs: list[Logprob] | None = None
     done: bool = False
     done_reason: str = ""
     prompt_eval_count: int | None = None
@@ -96,6 +98,7 @@ class _Reader(Reader):
         event = self.decode(line, _LINES)
         if event.error:
             raise self.http.fault(event.error)
+        self.tokens += tokens_of(event.logprobs)
         if said := event.message:
             calls = tuple(
                 CallDelta(None, call.function.name, to_json(call.function.arguments or {}))
@@ -202,6 +205,12 @@ class Ollama(Server):
         body["tools"] = declared(conversation.tools, fit_schema)
         body["messages"] = messages
         return request("/api/chat", body), _Reader(self.http)
+
+    def fill_in(self, body: Json, form: Form) -> Json:
+        # Its only grammar is that of a JSON Schema, for a whole reply.
+        if form.style == "schema":
+            return {"logprobs": True, "format": form.tool.parameters} | body | {"think": False}
+        return {"logprobs": True} | body | {"options": body["options"] | {"stop": form.stops}}
 
     async def gpu_share(self, model: str) -> float | None:
         loaded = await self._listed("/api/ps", model)

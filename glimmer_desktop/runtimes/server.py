@@ -1,7 +1,8 @@
 """What each kind of server must provide."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import msgspec
@@ -10,6 +11,7 @@ from msgspec import Struct
 from ..ledger.facts import Request, RunSettings, Sampling, Usage
 from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Conversation, Json
+from ..protocol.forms import Form, Token
 from ..protocol.turn import Finish
 from .http import RuntimeHttp
 
@@ -32,6 +34,18 @@ class Done(NamedTuple):
 
     finish: Finish
     usage: Usage
+
+
+class Logprob(Struct, gc=False):
+    """A token and its probability, as llama-server, Ollama and the OpenAI-style chat API all write it."""
+
+    token: str = ""
+    logprob: float | None = None
+
+
+def tokens_of(logprobs: Iterable[Logprob] | None) -> list[Token]:
+    """JSON has no infinity, so a token with no chance at all comes with null."""
+    return [Token(found.token, -math.inf if found.logprob is None else found.logprob) for found in logprobs or ()]
 
 
 class Served(Struct, frozen=True, kw_only=True):
@@ -64,6 +78,8 @@ class Reader(ABC):
         self.http = http
         self.finish: Finish | None = None
         self.usage = Usage()
+        # What the model wrote, token by token, if the server was asked for probabilities and gives them.
+        self.tokens: list[Token] = []
 
     async def prime(self, on_prefill: Callable[[Prefill], None], patience: float) -> None:  # noqa: B027
         """Send whatever must go before the request for the server to keep its cache. Most need nothing."""
@@ -110,6 +126,8 @@ class Server(ABC):
     more_cache: ClassVar[str] = "Switch on the server's prefix cache."
     # Whether a turn that is broken off can leave it answering nothing until the model is unloaded.
     hangs_after_a_break: ClassVar[bool] = False
+    # Whether a raw completion can be held to a grammar.
+    takes_grammar: ClassVar[bool] = False
 
     def __init__(self, http: RuntimeHttp) -> None:
         self.http = http
@@ -133,6 +151,14 @@ class Server(ABC):
     def chat(
         self, served: Served, conversation: Conversation, settings: RunSettings, seed: int
     ) -> tuple[Request, Reader]: ...
+
+    @abstractmethod
+    def fill_in(self, body: Json, form: Form) -> Json:
+        """The body of a completion or chat request, with what holds the model to a form and asks for probabilities."""
+
+    async def chat_prompt(self, served: Served, conversation: Conversation) -> str | None:
+        """The prompt that its chat endpoint would make, up to the first word of an answer. Few servers tell."""
+        return None
 
     async def cloud_host(self, model: str) -> str | None:
         """The host that the server would pass this model's prompts on to, or None if it runs the model itself."""

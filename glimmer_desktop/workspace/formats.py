@@ -56,4 +56,25 @@ def _read_columns_anew(database: sqlite3.Connection) -> None:
             workspace.describe(collection, kinds=kinds)
 
 
-FORMAT = Format([_name_each_entrys_action, _keep_collection_numbers, _journal_reshapings, _read_columns_anew])
+def _keep_jobs(database: sqlite3.Connection) -> None:
+    """To format 6: saved jobs, the rows that each covers, and their answers. `job_rows.py` explains the columns."""
+    for statement in (
+        "CREATE TABLE jobs (number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, "
+        "collection TEXT NOT NULL, about BLOB NOT NULL, sample BLOB, surveys INTEGER NOT NULL DEFAULT 0, "
+        "surveyed_table INTEGER)",
+        "CREATE TABLE job_rows (number INTEGER PRIMARY KEY, job INTEGER NOT NULL, key TEXT NOT NULL, "
+        "place INTEGER NOT NULL, digest BLOB NOT NULL, survey INTEGER NOT NULL, covered INTEGER NOT NULL DEFAULT 1, "
+        "sampled INTEGER NOT NULL DEFAULT 0, found TEXT NOT NULL, written TEXT, written_by INTEGER, "
+        "settled_by INTEGER, is_kept INTEGER NOT NULL DEFAULT 0, correction BLOB, corrected_at REAL, "
+        "is_decided INTEGER NOT NULL DEFAULT 0, drafted BLOB, drafted_by INTEGER, UNIQUE (job, key))",
+        "CREATE INDEX alike ON job_rows (job, digest)",
+        "CREATE INDEX corrected ON job_rows (job, corrected_at) WHERE correction IS NOT NULL",
+        "CREATE TABLE job_answers (job INTEGER NOT NULL, digest BLOB NOT NULL, failed INTEGER NOT NULL, "
+        "doubt REAL NOT NULL, body BLOB NOT NULL, PRIMARY KEY (job, digest))",
+    ):
+        database.execute(statement)
+
+
+FORMAT = Format(
+    [_name_each_entrys_action, _keep_collection_numbers, _journal_reshapings, _read_columns_anew, _keep_jobs]
+)

@@ -1,8 +1,11 @@
 """The journal of a saved workspace: every change that was made to its records, and how to undo it."""
 
 import sqlite3
+import tempfile
 import time
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -15,6 +18,7 @@ from .reshaping import Reshaping, drop_if_unused
 from .store import Collection, Workspace, WorkspaceError
 
 _Change = TypeVar("_Change", bound=Change)
+_TOO_LARGE = "The change is too large to be undone. Make it in smaller groups."
 _ENTRY = "SELECT number, at, message_at, summary, undone_at FROM journal"
 
 
@@ -62,6 +66,36 @@ class Journal:
             self._workspace.write(changes)
             self._enter(summary_of(changes), journalled, origin)
 
+    def apply_in_parts(
+        self, parts: Iterable[Sequence[Change]], summary: Callable[[int], str], origin: Origin, folder: Path
+    ) -> int | None:
+        """Make any number of changes as one entry, and return its number, or None if there are none.
+
+        Only one part is in memory at a time: the others wait in a nameless file in `folder`. `summary` is given the
+        number of changes.
+        """
+        with self._workspace.transaction(), tempfile.TemporaryFile(dir=folder) as spool:
+            count = 0
+            for changes in filter(None, parts):
+                spool.write((b"," if count else b"[") + msgspec.json.encode(self._journalled(changes))[1:-1])
+                self._workspace.write(changes)
+                count += len(changes)
+            if not count:
+                return None
+            spool.write(b"]")
+            number = self._enter(summary(count), [], origin)
+            try:
+                self._database.execute(
+                    "UPDATE journal SET changes = zeroblob(?) WHERE number = ?", (spool.tell(), number)
+                )
+            except sqlite3.DataError as error:
+                raise WorkspaceError(_TOO_LARGE) from error
+            spool.seek(0)
+            with self._database.blobopen("journal", "changes", number) as blob:
+                for block in iter(partial(spool.read, 2**20), b""):
+                    blob.write(block)
+        return number
+
     def reshape(
         self, summary: str, reshaping: Reshaping, changes: msgspec.Raw | None = None, baseline: bytes | None = None
     ) -> int:
@@ -90,6 +124,11 @@ class Journal:
         )
         row = self._database.execute(query, (collection.name,)).fetchone()
         return (row[0], row[1]) if row else None
+
+    def next_number(self) -> int:
+        """The number that the next entry will have. Call it inside the transaction that makes that entry."""
+        query = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'journal'"
+        return int(self._database.execute(query).fetchone()[0])
 
     def standing(self) -> list[int]:
         """The numbers of the entries that have not been undone, oldest first."""
@@ -180,7 +219,7 @@ class Journal:
                 (time.time(), summary, *source, msgspec.json.encode(changes)),
             )
         except (sqlite3.DataError, MemoryError, OverflowError) as error:
-            raise WorkspaceError("The change is too large to be undone. Make it in smaller groups.") from error
+            raise WorkspaceError(_TOO_LARGE) from error
         return written.lastrowid or 0
 
     def _journalled(self, changes: Sequence[Change]) -> list[_Journalled]:

@@ -118,6 +118,15 @@ def evaluated(
     return Evaluated(numbers, records, results, sources, list(notes))
 
 
+def rows_meeting(workspace: Workspace, collection: Collection, condition: str) -> tuple[str, list[str]]:
+    """The numbers of the rows for which the user's SQL condition holds, as a JSON list, and the notes on it."""
+    test = _statement(condition).without_first("where").text
+    statement = Statement(f"SELECT json_group_array({ROW_NUMBER}) FROM {quoted(collection.name)} WHERE ({test})")
+    plan = plan_of(workspace, statement, discreet=False, numbered=collection.name)
+    _, rows, _, is_exact = _run(workspace, plan, _up_to(1, "That is not one condition."), _TIME_FOR_ALL)
+    return rows[0][0], plan.notes if is_exact else [*plan.notes, _REMAINDER]
+
+
 def _statement(sql: str) -> Statement:
     if len(sql) > MAX_SQL or "\0" in sql:
         raise WorkspaceError(f"SQL can have at most {MAX_SQL:,} characters, and no NUL among them.")

@@ -1,0 +1,1 @@
+"""Jobs: a run for each row of a collection, whose answers wait for review."""

@@ -1,0 +1,45 @@
+"""What a sample showed: for each mode, how much it got right and what it cost."""
+
+from msgspec import Struct
+
+from ..results.statistics import Count, Rate, rate_of
+from .job import Mode
+
+
+class ModeResult(Struct, frozen=True):
+    """How one mode did on a sample. Tokens are None where the runtime does not count them."""
+
+    mode: Mode
+    rows: int
+    failed: int
+    cannot_tell: int
+    requests: int
+    # For each field that has right answers: in how many of the rows that have one the model gave it.
+    right: dict[str, Count]
+    # For one row: the tokens that the runtime had to read anew, those that it wrote, and the time on all its slots.
+    tokens_read: float | None
+    tokens_written: float | None
+    seconds: float
+
+    @property
+    def accuracy(self) -> dict[str, Rate]:
+        """For each such field, the share that was right, with its 95 % interval."""
+        return {name: rate_of(count) for name, count in self.right.items() if count.of}
+
+
+class SampleReport(Struct, frozen=True):
+    """A job's latest sample, as it was when it was made. It is stored as JSON."""
+
+    at: float
+    configuration: str
+    # The mode whose answers were kept.
+    mode: Mode
+    results: tuple[ModeResult, ...]
+    # The sample's rows that were neither asked nor scored, since a person had corrected them.
+    corrected: int
+    # How many different rows were then still to be asked.
+    left: int
+
+    def seconds_left(self, result: ModeResult) -> float:
+        """How long the rest of the job would take in that mode."""
+        return result.seconds * self.left

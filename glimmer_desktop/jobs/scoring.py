@@ -1,0 +1,74 @@
+"""Score the rows of a sample, and count what they cost."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+from ..protocol.conversation import Json
+from ..results.statistics import Count
+from ..workspace.job_rows import StoredRow
+from ..workspace.store import Collection, cell_text
+from .asking import Asked, following
+from .job import Job, Mode
+from .report import ModeResult
+
+
+def right_answers(job: Job, collection: Collection, record: Json, stored: StoredRow) -> Json:
+    """The right value of each field that has one: in its `truth` column, or else what the job found in its own."""
+    right: Json = {}
+    for field in job.fields:
+        column = field.truth or field.name
+        cell: Any = record.get(column)
+        if column in stored.written and stored.written[column] == cell_text(cell):
+            continue  # A model wrote it.
+        value = field.value_in(cell, collection.kinds.get(column, ""))
+        if value is not None:
+            right[field.name] = value
+        elif field.truth and cell_text(cell).strip():
+            right[field.name] = cell_text(cell)  # The model cannot give it, and so is wrong.
+    return right
+
+
+def mixed_from(quick: Asked, reasoned: Asked) -> Asked:
+    """What the mixed mode would have made of a row that was asked in both of the others."""
+    assert quick.answer
+    assert reasoned.answer
+    if quick.answer.is_sure or quick.answer.mode != "quick":
+        return quick
+    return Asked(quick.digest, quick.record, quick.turns + reasoned.turns, following(quick.answer, reasoned.answer))
+
+
+def result_of(job: Job, mode: Mode, rows: Sequence[Asked], right: Mapping[bytes, Json], at_once: int) -> ModeResult:
+    """`rows` are in the order in which they were asked. A failure, and "cannot tell", count as wrong."""
+    given = {row.digest: row.answer.values if row.answer else None for row in rows}
+    scores = {}
+    for field in job.fields:
+        pairs = [
+            ((given[key] or {}).get(field.name), right[key][field.name]) for key in given if field.name in right[key]
+        ]
+        if pairs:
+            scores[field.name] = Count(sum(field.agrees(*pair) for pair in pairs), len(pairs))
+    # The first row in each slot has the shared prompt read too, which the rest of the job will not.
+    usual = rows[at_once:] if len(rows) > 2 * at_once else rows
+    usages = [turn.usage for row in usual for turn in row.turns]
+    read = [
+        None
+        if usage.prompt_tokens is None or usage.cached_tokens is None
+        else usage.prompt_tokens - usage.cached_tokens
+        for usage in usages
+    ]
+    return ModeResult(
+        mode,
+        rows=len(rows),
+        failed=sum(values is None for values in given.values()),
+        cannot_tell=sum(None in values.values() for values in given.values() if values),
+        requests=sum(len(row.turns) for row in rows),
+        right=scores,
+        tokens_read=_a_row(read, len(usual)),
+        tokens_written=_a_row([usage.completion_tokens for usage in usages], len(usual)),
+        seconds=fmean(sum(turn.total_ms for turn in row.turns) for row in usual) / 1000 / min(at_once, len(rows)),
+    )
+
+
+def _a_row(counts: Sequence[int | None], rows: int) -> float | None:
+    return None if None in counts or not counts else sum(count or 0 for count in counts) / rows

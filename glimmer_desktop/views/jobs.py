@@ -1,0 +1,154 @@
+"""What the window and the commands say of jobs."""
+
+from ..jobs.answers import Row
+from ..jobs.applying import Applied
+from ..jobs.drafts import Drafted
+from ..jobs.fields import value_text
+from ..jobs.job import Job, Mode
+from ..jobs.report import ModeResult, SampleReport
+from ..jobs.work import Progress
+from ..results.statistics import percent
+from ..wording import plural
+from ..workspace.job_rows import Counts, State
+from .describing import seconds_text
+
+MODE_TITLES: dict[Mode, str] = {"quick": "Quick", "reasoning": "Reasoning", "mixed": "Mixed"}
+MODE_HINTS: dict[Mode, str] = {
+    "quick": "The model writes only the values, with no reasoning.",
+    "reasoning": "The model may reason about each row, and then answers.",
+    "mixed": "Each row gets a quick answer. Those that the model is unsure of go on to reasoning.",
+}
+STATE_TITLES: dict[State, str] = {
+    "unanswered": "not asked yet",
+    "failed": "failed",
+    "waiting": "waits for review",
+    "applied": "applied",
+    "kept": "your edit was kept",
+}
+_HOUR = 3600
+
+
+def definition_lines(job: Job) -> list[tuple[str, str]]:
+    """What a job is, as labels and their texts."""
+    fills = (
+        f"{field.name} ({field.kind_text})" + (f", scored against {field.truth}" if field.truth else "")
+        for field in job.fields
+    )
+    return [
+        ("Instruction", job.instruction),
+        ("Covers", f"{job.collection}, where {job.where}" if job.where else f"all of {job.collection}"),
+        ("Reads", ", ".join(job.reads)),
+        ("Fills", "; ".join(fills)),
+        *([("Mode", job.mode)] if job.mode else []),
+    ]
+
+
+def counts_text(counts: Counts) -> str:
+    """How a job stands, such as `50 rows: 48 to review (3 doubtful), 2 failed.`"""
+    parts = {
+        "to review": counts.waiting,
+        "applied": counts.applied,
+        "left as you edited them": counts.kept,
+        "failed": counts.failed,
+        "not asked yet": counts.unanswered,
+    }
+    listed = ", ".join(f"{count:,} {what}" for what, count in parts.items() if count)
+    if not listed:
+        return "It covers no row."
+    more = {"doubtful": counts.doubtful, "corrected": counts.corrected}
+    marked = ", ".join(f"{count:,} {what}" for what, count in more.items() if count)
+    return f"{plural(counts.rows, 'row')}: {listed}." + (f" Among them: {marked}." if marked else "")
+
+
+def progress_text(progress: Progress) -> str:
+    parts = [f"{progress.done:,} of {plural(progress.total, 'row')}"]
+    if progress.failed:
+        parts.append(f"{progress.failed:,} failed")
+    if progress.seconds_left:
+        parts.append(f"about {duration_text(progress.seconds_left)} left")
+    return " · ".join(parts)
+
+
+def duration_text(seconds: float) -> str:
+    hours, rest = divmod(round(seconds), _HOUR)
+    return f"{hours:,} h {rest // 60} min" if hours else seconds_text(seconds)
+
+
+def note_on(row: Row) -> str:
+    """Why a row has failed or is doubtful, or that a person has corrected it. Empty for any other."""
+    answer = row.answer
+    if row.state == "failed" and answer:
+        return answer.cause
+    if row.corrected and not row.is_doubtful:
+        return "Corrected; the record has changed since." if row.changed_since else "Corrected."
+    if not answer or not row.is_doubtful:
+        return ""
+    if None in row.values.values():
+        return "The model could not tell."
+    if answer.is_overturned:
+        return "Reasoning changed its quick answer."
+    if answer.is_second_try:
+        return "Its first answer was invalid."
+    return f"The model was {percent(answer.probability or 0)} sure."
+
+
+def value_texts(job: Job, row: Row) -> list[str]:
+    """A row's value for each of the job's fields. It is empty where there is none yet."""
+    return [value_text(row.values[field.name]) if field.name in row.values else "" for field in job.fields]
+
+
+def sample_table(report: SampleReport) -> list[list[str]]:
+    """A heading, and a line for each mode that was tried."""
+    scored = list(dict.fromkeys(name for result in report.results for name in result.right))
+    heading = ["Mode", *(f"{name} right" for name in scored), "Cannot tell", "Failed"]
+    heading += ["Tokens read", "Tokens written", "Time a row", "Time for the rest"]
+    return [heading, *(_sample_line(report, result, scored) for result in report.results)]
+
+
+def sample_notes(report: SampleReport) -> list[str]:
+    """What a reader of `sample_table` must know."""
+    notes = [f"A sample of {plural(report.results[0].rows, 'row')} on {report.configuration}. Tokens are for one row."]
+    if any(result.right for result in report.results):
+        notes.append("The range is a 95% interval. A failure and “cannot tell” count as wrong.")
+    else:
+        notes.append("No column holds the right answers for these rows, so nothing was scored.")
+    if report.corrected:
+        notes.append(f"Corrected rows left out: {report.corrected:,}. That flatters the score; a new sample does not.")
+    if len(report.results) > 1:
+        notes.append(f"The answers that were kept are those of the mode {report.mode}.")
+    return notes
+
+
+def applied_text(applied: Applied) -> str:
+    parts = [f"Applied to {plural(applied.written, 'record')}." if applied.written else "No record was changed."]
+    if applied.unchanged:
+        parts.append(f"{applied.unchanged:,} needed no change, or had no value to write.")
+    if applied.kept:
+        parts.append(f"In {applied.kept:,}, a cell had been edited since, and that edit was kept.")
+    if applied.outdated:
+        parts.append(
+            f"Left out, as changed or gone since the answer: {applied.outdated:,}. Run the job again for those."
+        )
+    return " ".join(parts)
+
+
+def drafted_text(drafted: Drafted) -> str:
+    parts = [f"{plural(drafted.made, 'draft')} went to the outbox."]
+    if drafted.earlier:
+        parts.append(f"{drafted.earlier:,} had been made before.")
+    if drafted.incomplete:
+        parts.append(f"{drafted.incomplete:,} had no text or no address.")
+    return " ".join(parts)
+
+
+def _sample_line(report: SampleReport, result: ModeResult, scored: list[str]) -> list[str]:
+    accuracy = result.accuracy
+    return [
+        MODE_TITLES[result.mode],
+        *(f"{result.right[name]}, {accuracy[name]}" if name in accuracy else "" for name in scored),
+        f"{result.cannot_tell:,}",
+        f"{result.failed:,}",
+        *("not told" if tokens is None else f"{tokens:,.0f}" for tokens in (result.tokens_read, result.tokens_written)),
+        f"{result.seconds:.2f} s",
+        duration_text(report.seconds_left(result)),
+    ]
