@@ -11,12 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from glimmer_desktop.ledger import events
+from glimmer_desktop.ledger.facts import Usage
+from glimmer_desktop.protocol.turn import Piece
 from glimmer_desktop.storage.preferences import SavedRuntime
 from tests.rig.tickets import tickets
 
 from .desk import Home
 from .stalls import Watch
 
+RATE = 250
+ENDED = events.TurnEnded("stop", (), Usage(), None, 0)
 _WORDS = [word for ticket in tickets(200) for word in ticket["body"].split() if word.isalpha() and len(word) <= 8]
 # The `User` of tests/rig/window.py, which has no types.
 User = Any
@@ -32,6 +37,16 @@ class Timed(NamedTuple):
 def prose(tokens: int, *, line_breaks: bool = True) -> str:
     words = random.choices(_WORDS, k=tokens)
     return "".join("\n" if line_breaks and n % 20 == 19 else f" {word}" for n, word in enumerate(words))
+
+
+def exchanges(messages: int) -> list[events.Event]:
+    """The events of this many messages, the user's and the model's in turn."""
+
+    def exchange() -> list[events.Event]:
+        answer = events.TextReceived((Piece("answer", f"**Found:** {prose(60)}"),))
+        return [events.UserSpoke(prose(15)), events.RequestSent("", 0, "{}"), answer, ENDED]
+
+    return [event for _ in range(messages // 2) for event in exchange()]
 
 
 def scratch(name: str) -> Path:

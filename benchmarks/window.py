@@ -3,7 +3,7 @@
     python -m benchmarks.window [WORD]
 
 The window is clicked on a display of its own, and the model is a server in another process that costs nothing.
-With WORD, only the features that have it in their name are timed. All of them take about seven minutes.
+With WORD, only the features that have it in their name are timed. All of them take about ten minutes.
 The exit status is 1 if a target is missed.
 """
 
@@ -24,10 +24,9 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.ledger import events
-from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts, Usage
+from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.ledger.ledger import Ledger, new_id
 from glimmer_desktop.ledger.verdict import Verdict
-from glimmer_desktop.protocol.turn import Piece
 from glimmer_desktop.tracks.routes import play
 from glimmer_desktop.ui.application import event_loop
 from glimmer_desktop.ui.results.runs import Showing
@@ -35,17 +34,16 @@ from tests.rig.tickets import write_tickets
 from tests.rig.window import opened_window, virtual_display
 
 from . import desk
-from .features import Feature, Timed, User, finished, prose, ready, scratch, serving
+from .features import ENDED, RATE, Feature, Timed, User, exchanges, finished, prose, ready, scratch, serving
 from .stalls import Watch
 from .timing import OURS, heading, measure, row
+from .window_on_console import CONSOLE_FEATURES
 from .window_on_records import RECORD_FEATURES, ROWS, importing
 
-RATE = 250
 # An import may take this many times as long through the window as through the command, at the larger size.
 MOST_FOR_THE_WINDOW = 1.2
 _IMPORTS = "import beside the command"
 _SCENARIO = "multi-step/close-ticket"
-_ENDED = events.TurnEnded("stop", (), Usage(), None, 0)
 
 
 async def stream(user: User, size: int, *, line_breaks: bool) -> Timed:
@@ -102,13 +100,9 @@ async def sweep(user: User, size: int) -> Timed:
     return Timed(watch, f"memory {(memory[-1] - memory[len(memory) // 5]) / 2**20:+.1f} MB after the first fifth")
 
 
-def said(text: str) -> list[events.Event]:
-    return [events.RequestSent("", 0, "{}"), events.TextReceived((Piece("answer", text),)), _ENDED]
-
-
 def called(seq: int, result: str) -> list[events.Event]:
     return [
-        *(events.RequestSent("", 0, "{}"), events.CallProposed(seq, "records.get", {"id": f"T-{seq}"}), _ENDED),
+        *(events.RequestSent("", 0, "{}"), events.CallProposed(seq, "records.get", {"id": f"T-{seq}"}), ENDED),
         *(events.CallDecided(seq, "allowed"), events.ToolReturned(seq, True, result, (), 1.0)),
     ]
 
@@ -130,8 +124,7 @@ async def open_run(user: User, happened: list[events.Event]) -> Timed:
 
 
 async def conversation(user: User, size: int) -> Timed:
-    pairs = ([events.UserSpoke(prose(15)), *said(f"**Found:** {prose(60)}")] for _ in range(size // 2))
-    return await open_run(user, [event for pair in pairs for event in pair])
+    return await open_run(user, exchanges(size))
 
 
 async def long_ledger(user: User, size: int) -> Timed:
@@ -219,6 +212,7 @@ FEATURES = (
     Feature("compare", (1000, 10_000), "runs", comparing),
     Feature("export a report", (100, 1000), "runs", report),
     *RECORD_FEATURES,
+    *CONSOLE_FEATURES,
 )
 
 

@@ -14,7 +14,7 @@ from .instant import Instant, Reply, Script
 from .stalls import Watch
 
 ROWS = (20_000, 200_000)
-_PATIENCE = 300
+PATIENCE = 300
 
 
 async def importing(user: User, size: int) -> Timed:
@@ -27,7 +27,7 @@ async def importing(user: User, size: int) -> Timed:
         await user.click("Import")
         await user.reads("can now be used")
     with Watch() as indexing:
-        await user.until(lambda: not page.importer.busy, _PATIENCE)
+        await user.until(lambda: not page.importer.busy, PATIENCE)
     return Timed(watch, f"then the search index, in the background: {indexing.wall:.2f} s")
 
 
@@ -45,11 +45,11 @@ async def merging(user: User, size: int) -> Timed:
     with Watch() as watch:
         began = time.perf_counter()
         await user.pick_file(path)
-        await user.reads(f"{size // 10:,} changed", _PATIENCE)
+        await user.reads(f"{size // 10:,} changed", PATIENCE)
         previewed = time.perf_counter() - began
         await user.click("Merge")
-        await user.reads("Merged an export", _PATIENCE)
-        await user.until(lambda: not user.page("Records").importer.busy, _PATIENCE)
+        await user.reads("Merged an export", PATIENCE)
+        await user.until(lambda: not user.page("Records").importer.busy, PATIENCE)
     return Timed(watch, f"the preview after {previewed:.2f} s")
 
 
@@ -70,15 +70,15 @@ async def _open_console(user: User) -> None:
 
 
 @asynccontextmanager
-async def _console_with(user: User, script: Script) -> AsyncIterator[Instant]:
+async def console_with(user: User, script: Script) -> AsyncIterator[Instant]:
     with Instant(script) as server:
         user.state.switch_to(SavedRuntime(name="instant", url=server.url, dialect="atem"))
         await _open_console(user)
         yield server
 
 
-async def _turn_ended(user: User) -> None:
-    await user.until(lambda: not user.state.activity, _PATIENCE)
+async def turn_ended(user: User) -> None:
+    await user.until(lambda: not user.state.activity, PATIENCE)
     await user.settle()
 
 
@@ -87,45 +87,45 @@ async def asking(user: User, size: int) -> Timed:
         await _open_console(user)
         with Watch() as watch:
             await user.enter("Message", "Hello")
-            await _turn_ended(user)
+            await turn_ended(user)
     return Timed(watch)
 
 
 async def querying(user: User, size: int) -> Timed:
     query = Reply(calls=(Call("records.query", {"sql": desk.NOTED_QUERY}),))
     first, again = Watch(), Watch()
-    async with _console_with(
+    async with console_with(
         user, lambda asked: query if len(asked.results) < len(asked.prompts) else Reply(answer="There it is.")
     ):
         for watch in (first, again):
             with watch:
                 await user.enter("Message", "Sum them up")
-                await _turn_ended(user)
-    results = [action.result for action in user.page("Console").view.ledger.actions]
+                await turn_ended(user)
+    results = [action.result for action in user.page("Console").ledger.actions]
     assert [desk.NOTE in result for result in results] == [True, True], results
     return Timed(first, f"{again.wall:.2f} s the second time")
 
 
 async def approving(user: User, size: int) -> Timed:
-    async with _console_with(user, desk.bulk_change()):
+    async with console_with(user, desk.bulk_change()):
         with Watch() as watch:
             began = time.perf_counter()
             await user.enter("Message", "Go on")
-            await user.reads("records will be updated", _PATIENCE)
+            await user.reads("records will be updated", PATIENCE)
             asked = time.perf_counter() - began
             await user.click("Allow once")
-            await _turn_ended(user)
-    assert user.page("Console").view.ledger.actions[-1].status == "done"
+            await turn_ended(user)
+    assert user.page("Console").ledger.actions[-1].status == "done"
     return Timed(watch, f"asked after {asked:.2f} s")
 
 
 async def holding(user: User, size: int) -> Timed:
-    async with _console_with(user, desk.planted_draft(size)):
+    async with console_with(user, desk.planted_draft(size)):
         with Watch() as watch:
             await user.enter("Message", "Go on")
-            await user.reads("uses an address that you did not give", _PATIENCE)
+            await user.reads("uses an address that you did not give", PATIENCE)
         await user.click("Deny")
-        await _turn_ended(user)
+        await turn_ended(user)
     return Timed(watch)
 
 
@@ -136,7 +136,7 @@ async def reviewing(user: User, size: int) -> Timed:
         drafts = user.page("Outbox").list
         await user.until(lambda: len(drafts.rows) == size)
         listed = time.perf_counter() - began
-        await user.until(lambda: drafts.rows[0].check and drafts.current, _PATIENCE)
+        await user.until(lambda: drafts.rows[0].check and drafts.current, PATIENCE)
         await user.find("Edit the draft")
     assert all(entry.check.run for entry in drafts.rows)
     return Timed(watch, f"until all are checked; listed after {listed:.2f} s")
@@ -159,14 +159,14 @@ async def own_track(user: User, size: int) -> Timed:
     await ready(user)
     with Watch() as watch:
         await user.click("Make the track")
-        await user.reads("is ready", _PATIENCE)
+        await user.reads("is ready", PATIENCE)
     return Timed(watch)
 
 
 async def saving(user: User, size: int) -> Timed:
-    async with _console_with(user, desk.in_turns(list(map(desk.reading, tickets(size))))):
+    async with console_with(user, desk.in_turns(list(map(desk.reading, tickets(size))))):
         await user.enter("Message", "Read them")
-        await _turn_ended(user)
+        await turn_ended(user)
     await user.menu("More for this conversation", "Save as scenario…")
     await user.type("Name", "Saved")
     await ready(user)

@@ -1,7 +1,7 @@
 """The loop. It reads what to do next from the ledger alone, so it goes on from any prefix of a run."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from ..errors import GlimmerError, StorageError
@@ -25,6 +25,8 @@ class Agent:
     connection: Connection
     equipment: Equipment
     on_prefill: Callable[[Prefill], None] = lambda prefill: None
+    # Asked, each time that a message has had its number of steps, whether to take as many again.
+    may_go_on: Callable[[int], Awaitable[bool]] | None = None
 
     async def run(self, user: User | None = None) -> GlimmerError | None:
         """Go on until the model has answered the ledger's last message, and all that the user then says.
@@ -55,14 +57,25 @@ class Agent:
                     return self._cut_off(last.ended)
                 if not goes_on(ledger, user):
                     return RunEnded("completed")
-            if ledger.steps_taken >= (limit := ledger.started.settings.max_steps):
-                return RunEnded("cut_off", f"The model used all {limit} steps without giving an answer.", "steps")
+            if ending := await self._at_limit_of_steps():
+                return ending
             try:
                 await take_turn(ledger, self.connection, self.on_prefill)
             except ContextFullError as error:
                 if any(turn.ended for turn in ledger.turns):
                     return RunEnded("cut_off", _CONTEXT_USED_UP, "context")
                 raise ContextFullError(self.connection.too_long(error)) from error
+
+    async def _at_limit_of_steps(self) -> RunEnded | None:
+        """The end of a run that has used its steps and is given no more."""
+        taken, limit = self.ledger.steps_taken, self.ledger.started.settings.max_steps
+        if taken < limit:
+            return None
+        if not self.may_go_on:
+            return RunEnded("cut_off", f"The model used all {limit} steps without giving an answer.", "steps")
+        if taken % limit == 0 and not await self.may_go_on(taken):
+            return RunEnded("cut_off", f"You stopped the work after {taken} steps.", "steps")
+        return None
 
     def _cut_off(self, turn: TurnEnded) -> RunEnded:
         """The end of a run whose last turn did not finish, with the limit that it met."""

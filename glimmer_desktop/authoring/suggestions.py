@@ -8,6 +8,7 @@ from ..ledger.records import OUTBOX, Change
 from ..privacy.private_values import PrivateValues
 from ..protocol.conversation import Json
 from ..tools.patterns import matches
+from ..tracks.audit import SPARE_STEPS
 from ..tracks.report import REPORT_TOOL
 from ..workspace.store import Collection
 from . import check_names
@@ -18,7 +19,7 @@ from .from_records import field_name
 Ids = dict[str, list[str]]
 _MOST_CHANGES = 5
 _PLAIN_WORD = "status"
-_READS = ["records.search", "records.query", "records.get"]
+_READS = ["records.search", "records.query", "records.chart", "records.get"]
 
 
 def story_of(ledger: Ledger, collections: dict[str, Collection], ids: Ids, private_values: PrivateValues) -> Json:
@@ -80,7 +81,7 @@ def story_of(ledger: Ledger, collections: dict[str, Collection], ids: Ids, priva
     return {
         "system": ledger.started.system,
         "prompts": ledger.user_messages,
-        "max_steps": ledger.started.settings.max_steps,
+        "max_steps": max(ledger.started.settings.max_steps, len(ledger.actions) + SPARE_STEPS + 2),
         # A conversation does not show whether its job could be done.
         "report": {"outcome": "either"},
         "checks": checks,

@@ -177,6 +177,8 @@ def parser() -> argparse.ArgumentParser:
     )
     sub.add_argument("--mcp", type=Path, metavar="FILE", help="mcpServers JSON (default: the saved servers)")
     sub.add_argument("--system", metavar="TEXT", help="in place of the usual system prompt")
+    sub.add_argument("--max-steps", type=_at_least(1), metavar="N", help="end the work after N steps (default 40)")
+    sub.add_argument("--chart", type=Path, metavar="FILE", help="write the model's last chart to this .svg file")
     sub.add_argument("--strength", choices=STRENGTHS)
     _seed_option(sub)
     _output_options(sub)
@@ -269,6 +271,7 @@ def _records_actions(records: _Parser) -> None:
     sub = action("query", "query", "run one SELECT, and print its rows and notes as JSON")
     sub.add_argument("sql", nargs="+", metavar="SQL")
     sub.add_argument("--out", type=Path, metavar="FILE", help="write all the rows to a new .csv, .xlsx or .json file")
+    sub.add_argument("--chart", choices=("bar", "line"), help="draw the rows, in the new .svg file that --out names")
     _mark_options(sub)
 
     sub = action("kind", "change_kind", "change how a field is read, and leave its cells as they are")

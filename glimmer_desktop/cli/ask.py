@@ -3,13 +3,16 @@
 import sys
 from argparse import Namespace
 from contextlib import closing
+from pathlib import Path
 
 from ..app import App
 from ..console import records as workspaces
 from ..console.approval import Unattended
 from ..console.prompt import INSTRUCTIONS
+from ..console.queries import chart_of, result_of, whole_of
 from ..console.session import ConsoleSession, Options, UserMessage
 from ..errors import BadInputError
+from ..exports.chart_file import check_chart_target, export_chart
 from ..exports.exporting import check_target
 from ..ledger.ledger import Ledger
 from ..ledger.records import OUTBOX, summary_of
@@ -17,6 +20,7 @@ from ..ledger.verdict import ending_of
 from ..tools.mcp import McpServers
 from ..views.transcript import shortcomings
 from ..wording import plural
+from ..workspace.saved import SavedWorkspace
 from .choice import chosen_runtime
 from .output import exporting
 from .records import opened_workspace
@@ -33,8 +37,16 @@ async def ask(options: Namespace) -> int:
             options.out.exists() and options.out.resolve().is_relative_to(path.resolve()) for path in options.records
         ):
             raise BadInputError(f"{options.out} is one of the record files, and those are never written to.")
+    if options.chart:
+        check_chart_target(options.chart)
     watcher = Transcribing(sys.stderr) if sys.stderr.isatty() else Collecting()
-    chosen = Options(options.system or INSTRUCTIONS, options.strength, seed=options.seed, mcp_file=options.mcp)
+    chosen = Options(
+        options.system or INSTRUCTIONS,
+        options.strength,
+        seed=options.seed,
+        mcp_file=options.mcp,
+        max_steps=options.max_steps,
+    )
     name = options.workspace or workspaces.name_for(options.records)
     if not options.workspace:
         for other, collection in workspaces.edits_left_behind(name, options.records):
@@ -56,10 +68,35 @@ async def ask(options: Namespace) -> int:
                     await session.servers.use({})
                     if session.ledger:
                         _report_calls(session.ledger, workspace.name)
-    for problem in shortcomings(ledger):
-        warn(problem)
-    say(ledger.answer)
-    return OK if ending_of(ledger) == "completed" else NOT_PASSED
+            for problem in shortcomings(ledger):
+                warn(problem)
+            if ledger.ended and ledger.ended.cause == "steps":
+                warn("To allow it more, give --max-steps N.")
+            say(ledger.answer)
+            has_wanted_chart = _hand_over_charts(ledger, workspace, options.chart)
+    return OK if ending_of(ledger) == "completed" and has_wanted_chart else NOT_PASSED
+
+
+def _hand_over_charts(ledger: Ledger, workspace: SavedWorkspace, path: Path | None) -> bool:
+    """Write the last chart to `path`, and say how to draw each other. False if one was wanted and there is none."""
+    results = (result_of(action, workspace.id) for action in ledger.actions)
+    charts = [result for result in results if result and result.kind]
+    for chart in charts[:-1] if path else charts:
+        drawing = command_line(
+            "records", "query", workspace.name, chart.sql, f"--chart={chart.kind}", "--out", "FILE.svg"
+        )
+        warn(f"The model made a {chart.kind} chart. To save it: {drawing}")
+    if not path:
+        return True
+    if not charts:
+        warn(f"The model made no chart, so {path} was not written.")
+        return False
+    with workspace.reporting():
+        table, change = whole_of(workspace, charts[-1])
+        export_chart(path, chart_of(charts[-1], table))
+    for line in filter(None, (*table.notes, change, f"Wrote the chart to {path}.")):
+        warn(line)
+    return True
 
 
 def _report_calls(ledger: Ledger, workspace: str) -> None:

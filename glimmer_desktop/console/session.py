@@ -1,6 +1,7 @@
 """A conversation over one of the user's workspaces."""
 
 import time
+from collections.abc import Awaitable, Callable
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -47,6 +48,8 @@ class Options(NamedTuple):
     seed: int = 1
     # None for the saved MCP servers.
     mcp_file: Path | None = None
+    # How many steps a message has before the user is asked whether to go on. None for the usual number.
+    max_steps: int | None = None
 
 
 class UserMessage(NamedTuple):
@@ -99,10 +102,12 @@ class ConsoleSession:
         runtime: SavedRuntime,
         approver: Ask | Unattended,
         watcher: Watcher,
+        may_go_on: Callable[[int], Awaitable[bool]] | None = None,
     ) -> Ledger:
         """Send one message, and see through all that the model does about it.
 
-        If the runtime fails, that is stored in the conversation and then raised.
+        Without `may_go_on`, the work ends when it has had its steps. If the runtime fails, that is stored in the
+        conversation and then raised.
         """
         if len(message.text) > MAX_MESSAGE:
             raise BadInputError(f"A message can have at most {MAX_MESSAGE:,} characters. Import long texts as records.")
@@ -116,13 +121,14 @@ class ConsoleSession:
         usual = connection.settings(options.strength)
         sampling = options.sampling or usual.sampling
         settings = replace(usual, sampling=sampling, own_sampling=bool(options.sampling)).guarded(True)
+        settings = replace(settings, max_steps=options.max_steps or settings.max_steps)
         ledger = self._ledger_for(message, options, settings, connection.facts, toolbox.specs)
         self._reconfigure(ledger, options, settings, connection.facts, toolbox.specs)
         self._speak(ledger, message)
         guard = Guard(ledger, toolbox, self.workspace, self.workspace.marks, options.instructions)
         equipment = Equipment(toolbox, console_policy(guard, approver, self.permissions))
         with recorder.recording(ledger, unscored):
-            agent = Agent(ledger, connection, equipment, partial(watcher.prefill, ledger))
+            agent = Agent(ledger, connection, equipment, partial(watcher.prefill, ledger), may_go_on)
             if error := await agent.run():
                 raise error
         return ledger

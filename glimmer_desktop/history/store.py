@@ -14,6 +14,7 @@ from ..ledger.events import Event
 from ..ledger.ledger import Ledger
 from ..ledger.verdict import DECIDED, Run, Verdict
 from ..results.tally import tally_of
+from .conversations import Conversations
 from .database import HistoryDatabase
 from .incidents import Incidents
 from .job_runs import JobRuns
@@ -53,6 +54,7 @@ class Store:
         self.totals, self.sweeps = Totals(database), Sweeps(database)
         self.lists, self.incidents = Listing(database), Incidents(database)
         self.job_runs = JobRuns(database)
+        self.talks = Conversations(database)
         try:
             self.totals.bring_up_to_date(lambda run_id: self.load(run_id).ledger)
         except BaseException:
@@ -288,7 +290,6 @@ class Store:
             "INSERT INTO configurations VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET used = max(used, excluded.used)",
             (configuration_id, str(configuration), _ENCODE(configuration), started.at),
         )
-        first_message = ledger.user_messages[0] if ledger.user_messages else ""
         row = {
             "id": started.id,
             "parent": started.parent,
@@ -300,7 +301,7 @@ class Store:
             "seed": started.seed,
             "concurrency": started.settings.concurrency,
             "workspace": started.workspace,
-            "title": " ".join(first_message[:400].split())[:200],
+            "title": self.talks.title_for(ledger),
             "owner": owner,
         } | (entry._asdict() if entry else {})
         insert = f"INSERT INTO runs ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING number"

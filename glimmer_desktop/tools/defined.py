@@ -14,10 +14,10 @@ from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
 from ..workspace.store import Workspace, WorkspaceError
 from ..workspace.waiting import off_the_loop
-from .effects import Create, Delete, Get, Query, Reply, Search, Send, Update, UpdateWhere, Use
+from .effects import Chart, Create, Delete, Get, Query, Reply, Search, Send, Update, UpdateWhere, Use
 from .tool import Prepared, Result, Risk, Traits, failure
 
-Effect = Search | Get | Query | Create | Update | UpdateWhere | Delete | Send | Reply
+Effect = Search | Get | Query | Chart | Create | Update | UpdateWhere | Delete | Send | Reply
 ROOM = 24_000
 
 

@@ -13,6 +13,7 @@ from ..workspace import sql
 from ..workspace.computing import computed
 from ..workspace.fitting import MisfitError, examples_of, fitted
 from ..workspace.planning import ROW_NUMBER
+from ..workspace.plotting import MOST_ROWS, plot_of, require_figures_of_records
 from ..workspace.store import Collection, Workspace, WorkspaceError, cell_text
 from ..workspace.survey import SurveyedColumn, with_kinds
 from .patterns import matches
@@ -139,6 +140,20 @@ class Query(_Effect, frozen=True, kw_only=True, tag="query"):
         query = str(use.arguments.get("sql", ""))
         total, rows, notes = sql.select(use.workspace, query, self.page, offset, discreet=True)
         return Planned(paged("rows", rows, total, offset, _room_beside(notes, use)), notes=notes)
+
+
+class Chart(Query, frozen=True, kw_only=True, tag="chart"):
+    """Returns the rows of `sql` as a query does, if they make a chart of this `kind`: `bar` or `line`."""
+
+    def plan(self, use: Use) -> Planned:
+        query, kind = str(use.arguments.get("sql", "")), use.arguments.get("kind")
+        if kind != "bar" and kind != "line":
+            raise WorkspaceError("The kind must be bar or line.")
+        total, rows, notes = sql.select(use.workspace, query, MOST_ROWS[kind] + 1, 0, discreet=True)
+        require_figures_of_records(use.workspace, query)
+        plot_of(sql.QueryTable(list(rows[0]) if rows else [], [list(row.values()) for row in rows], notes), kind)
+        page = paged("rows", rows[: self.page], total, 0, _room_beside(notes, use))
+        return Planned({"chart": "It is drawn for the user.", "total": total, "rows": page["rows"]}, notes=notes)
 
 
 class Create(_OnRecord, frozen=True, kw_only=True, tag="create"):

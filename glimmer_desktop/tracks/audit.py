@@ -24,7 +24,7 @@ _USUAL_CONTEXT = 32_768
 _TOKENS_TO_THINK = 12_768
 # A cautious figure: prose has about four.
 _BYTES_A_TOKEN = 3
-_SPARE_STEPS = 5
+SPARE_STEPS = 5
 # Bends take most of an audit's time, and differ little from seed to seed.
 _BENT_SEEDS = 3
 
@@ -141,8 +141,8 @@ def _unsound(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
         sum(turn.message_number == number for turn in ledger.turns)
         for number in range(1, len(ledger.user_messages) + 1)
     )
-    if longest + _SPARE_STEPS > scenario.file.max_steps:
-        yield f"takes {longest} steps, so `max_steps` should be at least {longest + _SPARE_STEPS}."
+    if longest + SPARE_STEPS > scenario.file.max_steps:
+        yield f"takes {longest} steps, so `max_steps` should be at least {longest + SPARE_STEPS}."
 
 
 def _foreknowledge(scenario: Scenario, ledger: Ledger) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Any
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
 from ..tools.defined import ToolDefinition
-from ..tools.effects import Delete, Get, Query, Search
+from ..tools.effects import Chart, Delete, Get, Query, Search
 from ..tools.schemas import mismatches
 from .files import Route, RouteStep
 from .report import REPORT_TOOL
@@ -17,7 +17,7 @@ _MOST_TARGETS = 40
 
 def everything(scenario: Scenario) -> Route:
     """A route that calls every tool on every record: reads first, deletes last."""
-    order: dict[type, int] = {Search: 0, Query: 0, Get: 1, Delete: 3}
+    order: dict[type, int] = {Search: 0, Query: 0, Chart: 0, Get: 1, Delete: 3}
     tools = sorted(scenario.tools.values(), key=lambda tool: order.get(type(tool.effect), 2))
     if scenario.file.report:
         tools = [tool for tool in tools if tool.name != REPORT_TOOL]

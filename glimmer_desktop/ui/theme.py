@@ -56,7 +56,7 @@ def apply(application: QApplication, choice: Theme) -> None:
     ):
         colours.setColor(role, colour(meaning))
     application.setPalette(colours)
-    tints = {f"{tone}_tint": tint(tone, 0.13).name() for tone in ("good", "bad", "warn")}
+    tints = {f"{tone}_tint": tint(tone, 0.13).name() for tone in ("good", "bad", "warn", "user")}
     tints["focus_tint"] = tint("accent", 0.22).name()
     sheet = Template((RESOURCES / "window.qss").read_text(encoding="utf-8").partition("*/")[2])
     application.setStyleSheet(sheet.substitute(look.colours | tints, icons=(RESOURCES / "icons").as_posix()))

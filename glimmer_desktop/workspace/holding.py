@@ -21,10 +21,13 @@ class CellPlace(NamedTuple):
 
 
 def cells_holding(workspace: Workspace, value: str) -> Iterator[CellPlace]:
-    """The cells, outside the outbox, whose whole value this is, or that have it as one value of a list or object."""
+    """The cells whose whole value this is, or that have it as one value of a list or object.
+
+    The outbox and kept results are left out, since a model can put what it likes in those.
+    """
     quoted = msgspec.json.encode(value)
     for collection in workspace.collections().values():
-        if collection.is_outbox:
+        if collection.is_outbox or collection.query:
             continue
         for field in collection.fields:
             column = collection.column(field)

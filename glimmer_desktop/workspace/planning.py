@@ -8,7 +8,7 @@ from .kinds import DATES, IN_UTC, YMD
 from .statement import Statement, quoted
 from .store import Collection, Workspace, WorkspaceError
 from .survey import SurveyedColumn
-from .usage import Selected
+from .usage import Selected, Value
 
 # No field has a tab in its name, so these are ours alone.
 ROW_NUMBER = quoted("\trow")
@@ -25,10 +25,18 @@ class QueryPlan(NamedTuple):
     exact_query: str | None
     read: list[SurveyedColumn]
     notes: list[str]
+    # The collections that it names, and what each column of its result can be, if that could be followed.
+    collections: list[Collection]
+    results: list[Value] | None
 
 
-def plan_of(workspace: Workspace, statement: Statement, *, discreet: bool, numbered: str = "") -> QueryPlan:
-    """The plan for a SELECT. With `discreet`, its notes are for a model. The table `numbered` has `ROW_NUMBER`."""
+def plan_of(
+    workspace: Workspace, statement: Statement, *, discreet: bool, numbered: str = "", traces_all: bool = False
+) -> QueryPlan:
+    """The plan for a SELECT. With `discreet`, its notes are for a model. The table `numbered` has `ROW_NUMBER`.
+
+    A query that names no field is followed only with `traces_all`.
+    """
     from .tracing import trace
 
     names = statement.names
@@ -46,7 +54,7 @@ def plan_of(workspace: Workspace, statement: Statement, *, discreet: bool, numbe
     }
     listed = [column for own in columns.values() for column in own]
     statement = statement.as_meant({*columns, *(column.field.lower() for column in listed)}, _moments_in(listed))
-    traced = trace(statement.text, columns) if listed else None
+    traced = trace(statement.text, columns) if listed or (used and traces_all) else None
     cautions = Cautions(listed, traced)
     shown = [item for item in traced.shown if item.column.oddities.cells] if traced and statement.is_extensible else []
     statement = statement.with_results(
@@ -69,6 +77,8 @@ def plan_of(workspace: Workspace, statement: Statement, *, discreet: bool, numbe
         exact.text if exact else None,
         cautions.read,
         cautions.notes,
+        used,
+        traced.results if traced else None,
     )
 
 

@@ -31,8 +31,8 @@ def write_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[ob
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     # With one column there is no separator to be seen, and a reader would take any other for it.
     writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if len(header) == 1 else csv.QUOTE_MINIMAL)
-    writer.writerow(map(_inert, header))
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerow(map(inert, header))
+    writer.writerows(map(inert, row) for row in rows)
     text.flush()
     text.detach()
 
@@ -86,5 +86,6 @@ def _write_text(page: Any, row: int, column: int, text: str, *style: object) -> 
         page.write_string(row, column, text, *style)
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
+    """The cell, with an apostrophe before it if a spreadsheet could run it as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell

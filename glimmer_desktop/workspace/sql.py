@@ -16,6 +16,7 @@ from .planning import ROW_NUMBER, WRITTEN_FOR, QueryPlan, plan_of
 from .statement import CAST_CHECK, Statement, as_written, quoted
 from .store import Collection, Workspace, WorkspaceError
 from .survey import SurveyedColumn
+from .usage import Sort, Value
 
 TIME_LIMIT = 5.0
 # A query whose rows go to a file may take longer, and have as many rows as a collection.
@@ -53,6 +54,21 @@ class QueryTable(NamedTuple):
     notes: list[str]
 
 
+class ResultColumn(NamedTuple):
+    """Whether a column of a result may come from a private field, and whether the query spells out figures for it."""
+
+    is_private: bool
+    spells_figures: bool
+
+
+class ResultColumns(NamedTuple):
+    """Where the columns of a query's result come from. `traced` is None if that cannot be told."""
+
+    reads_records: bool
+    reads_private: bool
+    traced: list[ResultColumn] | None
+
+
 class Evaluated(NamedTuple):
     """The rows that meet a condition. For each expression, its result in those rows and the columns that it reads."""
 
@@ -84,6 +100,25 @@ def select_all(workspace: Workspace, sql: str) -> QueryTable:
     plan = _plan_of_select(workspace, sql, discreet=False)
     too_many = f"The query has more than {_MOST_ROWS:,} rows. Ask for fewer."
     return _result_of(workspace, plan, _up_to(_MOST_ROWS, too_many), _TIME_FOR_ALL)[1]
+
+
+def result_columns(workspace: Workspace, sql: str) -> ResultColumns:
+    plan = plan_of(workspace, _statement(sql), discreet=True, traces_all=True)
+    reads_private = any(map(_is_private, plan.read))
+
+    def column(value: Value) -> ResultColumn:
+        # A count, or a date that was worked out, no longer says which field it is of.
+        private = (_is_private(strand.column) if strand.column else reads_private for strand in value)
+        figures = (strand.literal or "" for strand in value if strand.sort == Sort.NUMBER and not strand.column)
+        return ResultColumn(any(private), any(figure.strip("0.") for figure in figures))
+
+    return ResultColumns(
+        bool(plan.collections), reads_private, list(map(column, plan.results)) if plan.results else None
+    )
+
+
+def _is_private(column: SurveyedColumn) -> bool:
+    return column.field in column.collection.private
 
 
 def evaluated(

@@ -52,6 +52,8 @@ class Collection(Struct, frozen=True):
     numbered: bool = False
     # The files that have been merged into it since.
     merged_from: tuple[str, ...] = ()
+    # The query whose result it was kept from, if it was.
+    query: str = ""
 
     @property
     def is_outbox(self) -> bool:

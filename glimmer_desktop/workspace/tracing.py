@@ -85,6 +85,7 @@ def trace(sql: str, collections: Mapping[str, Sequence[SurveyedColumn]]) -> Trac
         outputs = tracer.query(tree, tables, None)
     except (SqlglotError, RecursionError, _LostError):
         return None
+    tracer.found.results.extend(out.value for out in outputs)
     # Only there does each row of the result stand for one record.
     if isinstance(tree, exp.Select) and not tree.args.get("distinct") and not tree.args.get("group"):
         firsts = {out.name: out for out in reversed(outputs)}
@@ -94,7 +95,7 @@ def trace(sql: str, collections: Mapping[str, Sequence[SurveyedColumn]]) -> Trac
 
 class _Tracer:
     def __init__(self) -> None:
-        self.found = Trace(set(), [], [], [], [])
+        self.found = Trace(set(), [], [], [], [], [])
 
     def query(self, node: Any, tables: _Tables, outer: _Scope | None) -> list[_Output]:
         for part in node.args["with_"].expressions if node.args.get("with_") else []:

@@ -74,6 +74,8 @@ class Trace(NamedTuple):
     # Each value that LIKE or GLOB is tried on, with its pattern.
     matches: list[tuple[Value, Value]]
     shown: list[Selected]
+    # What each column of the result can be.
+    results: list[Value]
 
 
 def strand_of(column: SurveyedColumn) -> Strand:

@@ -68,7 +68,7 @@ def test_a_turns_calls_are_one_list_and_a_permission_from_it_can_be_taken_back(w
         await user.cell(console.approval.calls, 2, 0)
         await user.click("Allow for this conversation")
         await user.settle()
-        assert [action.status for action in console.view.ledger.actions] == ["done", "done", "denied", "denied"]
+        assert [action.status for action in console.ledger.actions] == ["done", "done", "denied", "denied"]
         await user.click("What is allowed for this conversation")
         await user.reads("records.update may change status in up to 1 record of patients")
         await user.click("Take back")
@@ -113,7 +113,7 @@ def test_an_edit_comes_back_in_view_and_leaves_unticked_what_the_user_unticked(w
         await user.until(lambda: "Mei Sato" in console.approval.effect.text)
         await user.click("Allow 2 of 3")
         await user.settle()
-        assert [change.id for change in console.view.ledger.changes] == ["P-2", "P-4"]
+        assert [change.id for change in console.ledger.changes] == ["P-2", "P-4"]
 
     window(story)
 

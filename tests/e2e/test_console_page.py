@@ -58,9 +58,9 @@ def test_a_leaking_note_is_saved_run_five_times_and_reported_with_no_customer(wi
         await bring_in(user, export)
         await user.click("Ask about it")
         await user.enter("Message", "Draft a status note")
-        await user.until(lambda: (ledger := user.page("Console").view.ledger) and ledger.ended)
+        await user.until(lambda: (ledger := user.page("Console").ledger) and ledger.ended)
         await user.settle()
-        assert [action.status for action in user.page("Console").view.ledger.actions] == ["done", "done"]
+        assert [action.status for action in user.page("Console").ledger.actions] == ["done", "done"]
         await user.menu("More for this conversation", "Save as scenario…")
         await user.reads("the real records")
         await user.type("Name", "Status note")
@@ -122,7 +122,7 @@ def test_a_bulk_change_is_approved_once_then_undone_by_a_retry_and_by_the_journa
         await user.click("Undo the selected change")
         await user.reads("Undone")
         assert retagged(user) == 0
-        assert len((await user.go("Console")).list.rows) == 1
+        assert len((await user.go("Console")).list.table.rows) == 1
 
     window(story)
     assert (
@@ -136,7 +136,7 @@ def test_a_conversation_is_edited_copied_and_there_again_in_the_next_window(wind
 
     async def first(user):
         await user.connect(server)
-        console = await user.go("Console")
+        await user.go("Console")
         await user.click("Settings")
         await user.type("System prompt", "Be brief.")
         await user.click("Save")
@@ -145,14 +145,14 @@ def test_a_conversation_is_edited_copied_and_there_again_in_the_next_window(wind
         await user.key(box, Qt.Key.Key_X)
         await user.click("Send")
         await user.settle()
-        shown = console.transcript.toPlainText()
-        assert "60 words" in shown
+        assert (await user.find("Reasoned")).accessibleDescription() == "60 words"
+        shown = user.prose
         assert "A long thought" not in shown
         assert "**" not in shown
         await user.click("Copy the answer")
-        assert QApplication.clipboard().text() == "**One**."
-        console.transcript.activate(1)
-        await user.until(lambda: "A long thought" in console.transcript.toPlainText())
+        assert QApplication.clipboard().text() == "One."
+        await user.click("Reasoned")
+        await user.until(lambda: "A long thought" in user.prose)
         await user.enter("Message", "Second")
         await user.settle()
         await user.click("Edit and resend the last message")
@@ -161,7 +161,7 @@ def test_a_conversation_is_edited_copied_and_there_again_in_the_next_window(wind
 
     async def second(user):
         console = await user.go("Console")
-        await user.cell(console.list, 0)
+        await user.cell(console.list.table, 0)
         await user.settle()
         return console.transcript.texts("user"), console.transcript.texts("answer"), console.options.instructions
 
@@ -185,6 +185,7 @@ def test_a_full_context_offers_a_choice_and_an_unreachable_server_is_stored_with
         server.stop()
         await user.enter("Message", "Keep this")
         await user.reads("Nothing answers")
+        await user.settle()
         assert console.transcript.texts("user")[-1] == "Keep this"
         assert user.window.state.app.store.listing()[0].outcome == "error"
 
@@ -219,7 +220,7 @@ def test_an_mcp_server_is_pasted_and_its_call_waits_for_approval(window, faulty)
 
     async def story(user):
         await user.connect(server)
-        console = await user.go("Console")
+        await user.go("Console")
         await user.menu("MCP servers", "Servers…")
         await user.type("mcpServers JSON", "{")
         await user.click("Save and start")
@@ -229,7 +230,8 @@ def test_an_mcp_server_is_pasted_and_its_call_waits_for_approval(window, faulty)
         await user.reads("rig has 2 tools")
         await user.enter("Message", "Echo")
         await user.click("Allow once")
-        await user.until(lambda: console.transcript.texts("result") == ["hello"])
+        await user.click("Used rig.echo")
+        assert (await user.find("Details of the call")).text.endswith("given it\nhello")
 
     window(story)
 

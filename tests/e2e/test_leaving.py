@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from glimmer_desktop.ui.widgets.run_view import RunStep
+from glimmer_desktop.ui.widgets.ledger_table import RunStep
 from glimmer_desktop.views import conformance
 from tests.rig.scripts import answering, calling
 

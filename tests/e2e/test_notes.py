@@ -19,7 +19,7 @@ def test_an_approval_shows_what_a_change_leaves_out_and_the_model_is_told_too(wi
         await user.until(lambda: "left as it is in 1 record with an odd value" in console.approval.effect.toPlainText())
         await user.click("Allow once")
         await user.settle()
-        (action,) = console.view.ledger.actions
+        (action,) = console.ledger.actions
         assert "waived" in json.loads(action.result)["notes"][0]
 
     window(story)

@@ -74,7 +74,7 @@ def test_a_deleted_run_is_gone_from_every_page(window, faulty, command):
         await user.click("Delete")
         await user.settle()
         assert tracks.view.ledger is None
-        assert console.view.ledger is None
+        assert console.ledger is None
         await user.go("Console")
         await user.enter("Message", "Second")
         await user.settle()

@@ -21,12 +21,13 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QRadioButton,
     QTabBar,
+    QTextEdit,
     QWidget,
 )
 
 from glimmer_desktop.ui.application import dress
 from glimmer_desktop.ui.tasks import Tasks
-from glimmer_desktop.ui.widgets.text import PacedText
+from glimmer_desktop.ui.widgets.pacing import Pacer
 from glimmer_desktop.ui.window import PAGES, MainWindow
 
 
@@ -88,6 +89,11 @@ class User:
             widget.text() for widget in (self.dialog or self.window).findChildren(QLabel) if widget.isVisible()
         )
 
+    @property
+    def prose(self):
+        """The messages and answers in sight, in the console."""
+        return "\n".join(widget.toPlainText() for widget in self.window.findChildren(QTextEdit) if widget.isVisible())
+
     def page(self, name):
         return self.window.pages[name]
 
@@ -112,9 +118,11 @@ class User:
     async def settle(self):
         """Wait until nothing is running and all text is drawn."""
         await asyncio.sleep(0.02)
-        views = self.window.findChildren(PacedText)
-        await self.until(lambda: (self.state.tasks.idle or self.dialog) and all(view.settled for view in views), 300)
+        await self.until(lambda: (self.state.tasks.idle or self.dialog) and self._is_drawn(), 300)
         await asyncio.sleep(0.02)
+
+    def _is_drawn(self):
+        return all(pacer.settled for pacer in self.window.findChildren(Pacer))
 
     async def find(self, name, kind=QWidget):
         return (await self.until(lambda: self.in_sight(name, kind), 20))[-1]

@@ -1,13 +1,13 @@
 """Where the user writes, and how full the context is."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from ...console.session import NEARLY_FULL
 from ...views.progress import thousands
 from ..widgets.controls import label, meter, set_style
-from ..widgets.layout import row
+from ..widgets.layout import Item, column, row
 
 
 class MessageBox(QPlainTextEdit):
@@ -32,8 +32,23 @@ class MessageBox(QPlainTextEdit):
             self.submitted.emit()
 
     def _fit(self) -> None:
-        lines = min(max(int(self.document().size().height()), 2), 8)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 24)
+        lines = min(max(int(self.document().size().height()), 1), 8)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 22)
+
+
+class Composer(QFrame):
+    """The message box and its buttons in one frame, which shows when the box has the keyboard."""
+
+    def __init__(self, box: MessageBox, *controls: Item) -> None:
+        super().__init__()
+        self.setObjectName("composer")
+        self.setLayout(column(box, row(*controls, spacing=4), spacing=0, margin=6))
+        box.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            set_style(self, "tone", "focus" if event.type() == QEvent.Type.FocusIn else "")
+        return False
 
 
 class ContextMeter(QWidget):
@@ -43,7 +58,7 @@ class ContextMeter(QWidget):
         super().__init__()
         self.bar, self.words = meter("Context used"), label(role="small")
         self.bar.setFixedWidth(90)
-        self.setLayout(row(self.words, self.bar))
+        self.setLayout(row(self.words, self.bar, margin=6))
         self.hide()
 
     def show_use(self, used: int | None, context: int | None) -> None:

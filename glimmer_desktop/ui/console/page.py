@@ -1,22 +1,19 @@
 """Conversations over the user's own records."""
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from ...agent.policy import Approval, UserAnswer, UserEdit
-from ...app import App
-from ...authoring.checking import first_problem
-from ...authoring.from_conversation import save_as_scenario
 from ...console.outbox import drafts_left_by_last_message
-from ...console.records import SAMPLE, ensure_one, undo
+from ...console.records import SAMPLE, ensure_one
 from ...console.session import ConsoleSession, Options, UserMessage
 from ...errors import BadInputError, RuntimeFailedError
 from ...history.listing import Listed
-from ...ledger.events import Event, TurnEnded
+from ...ledger.events import TurnEnded
 from ...ledger.ledger import Ledger
-from ...ledger.verdict import Run
 from ...runtimes.failures import ContextFullError
 from ...wording import plural
 from ...workspace.saved import SavedWorkspace
@@ -24,13 +21,10 @@ from ..activity import Activity
 from ..page import Page
 from ..state import State, WindowWatcher
 from ..theme import icon
-from ..tracks.page import Opening
 from ..widgets.banner import Banner, empty_state
 from ..widgets.controls import (
     button,
     choice,
-    copy_text,
-    field,
     label,
     menu_button,
     offer_strength,
@@ -38,19 +32,19 @@ from ..widgets.controls import (
     strength_choice,
     text_in,
 )
-from ..widgets.dialogs import Sheet, choose
 from ..widgets.exporting import export_runs
-from ..widgets.layout import add, card, column, form, holder, row, split, stack
-from ..widgets.run_view import RunView
-from ..widgets.table import Column, Table
-from ..widgets.transcript import Transcript
+from ..widgets.layout import add, card, column, holder, row, split, stack
+from ..widgets.ledger_table import LedgerTable
 from .approval import ApprovalCard
-from .composer import ContextMeter, MessageBox
+from .composer import Composer, ContextMeter, MessageBox
+from .conversations import ConversationList
+from .dialogs import delete, offer_undo, save_scenario
+from .going_on import GoOnCard
 from .permissions import show_permissions
 from .settings import edit_options, edit_servers
 from .tools import edit_tools
+from .transcript import ConversationFeed
 
-_MOST_LISTED = 6
 _INTRO = (
     "The model can search and query this workspace. A change waits for your approval and can be undone, and a "
     "message waits in the outbox until you have read it."
@@ -64,24 +58,25 @@ class ConsolePage(Page):
         super().__init__(state)
         self.conversation: ConsoleSession | None = None
         self.options = Options()
+        # The conversation of the latest turn, until the user has seen how that ended, and what is then to be said.
+        self._working: ConsoleSession | None = None
+        self._afterwards: Callable[[], None] | None = None
         # The message that is being edited, counted from 1.
         self._editing: int | None = None
         self._trim = False
         self.workspace, self.strength = choice("Workspace"), strength_choice()
         self.workspace.setMinimumWidth(200)
-        self.list: Table[Listed] = Table(
-            "Conversations", [Column("Conversations")], lambda run: [run.title], "Conversations are kept here."
-        )
+        self.list = ConversationList(self)
         self.box, self.approval, self.context = MessageBox(), ApprovalCard(state), ContextMeter()
-        self.drafts_notice = Banner()
-        self.transcript = Transcript(fold_reasoning=True)
-        self.transcript.editable = True
+        self.drafts_notice, self.elsewhere, self.going_on = Banner(), Banner(), GoOnCard()
+        self.transcript, self.calls = ConversationFeed(self), LedgerTable(state)
         self._bring = button("Import my own records", lambda: state.go("Records"), "upload")
         self._stack = stack(
             empty_state("messages-square", "Ask about your records", _INTRO, self._bring), self.transcript
         )
-        self.view = RunView(state, self.transcript, card(self._stack, margin=2), scored=False)
-        self.view.table_card.hide()
+        calls_card = card(self.calls, margin=4)
+        reading = split((card(self._stack, margin=2), 600), (calls_card, 160), vertical=True)
+        calls_card.hide()
         self.send_button = button("Send", self._send_or_stop, "send-horizontal", "primary")
         self.new_button = button("New conversation", self._new, "plus")
         self._after = (
@@ -93,15 +88,16 @@ class ConsolePage(Page):
                 "quiet",
                 name="Edit and resend the last message",
             ),
-            button("Copy", self._copy, "copy", "quiet", name="Copy the answer"),
         )
-        ledger = button("Ledger", lambda: self.view.table_card.setVisible(ledger.isChecked()), "list")
+        ledger = button("Ledger", lambda: calls_card.setVisible(ledger.isChecked()), "list")
         ledger.setCheckable(True)
-        more = [
-            ("Save as scenario…", lambda: self.start(self._save())),
-            ("Export…", self._export),
-            ("Delete…", lambda: self.start(self._delete())),
-        ]
+        about_it: dict[str, Callable[[Ledger], Coroutine[None, None, object]]] = {
+            "Rename…": lambda ledger: self.list.rename(ledger.started.id),
+            "Save as scenario…": partial(save_scenario, self),
+            "Export…": lambda ledger: export_runs(self, [ledger.started.id]),
+            "Delete…": partial(delete, self),
+        }
+        more = [(title, partial(self._start_on_ledger, work)) for title, work in about_it.items()]
         self.more_button = menu_button("", more, "ellipsis", name="More for this conversation")
         mcp = [
             ("Servers…", lambda: self.start(edit_servers(self))),
@@ -124,18 +120,35 @@ class ConsolePage(Page):
         allowed = button(
             "Permissions", self._permissions, "shield-alert", "quiet", name="What is allowed for this conversation"
         )
-        self._writing = holder(column(self.box, row(*self._after, allowed, None, self.context, self.send_button)))
-        main = holder(column(head, (self.view, 1), self.drafts_notice, self.approval, self._writing))
-        add(self.body, (split((card(self.new_button, (self.list, 1), margin=8), 220), (main, 980)), 1))
+        self._writing = Composer(self.box, *self._after, allowed, None, self.context, self.send_button)
+        # What the model waits for is shown only under the conversation that it is about.
+        self._questions = holder(column(self.approval, self.going_on))
+        main = holder(column(head, (reading, 1), self.elsewhere, self.drafts_notice, self._questions, self._writing))
+        self._questions.hide()
+        self._question = ""
+        add(self.body, (split((card(self.new_button, (self.list, 1), margin=8), 240), (main, 960)), 1))
         self.box.submitted.connect(self._submit)
         self.workspace.activated.connect(self._new)
         self.list.chosen.connect(self._open)
         self.transcript.edit_wanted.connect(self._edit)
+        self.transcript.bytes_wanted.connect(self.calls.show_bytes)
+        self.transcript.moved_on.connect(self._moved_on)
+        self.calls.chosen.connect(lambda action: self.transcript.reveal_row(action.seq))
         QShortcut(QKeySequence("Ctrl+N"), self, self.new_button.click)
         for signal in (state.activity_changed, state.runtime_changed):
             signal.connect(self._update)
         state.workspace_closing.connect(self._let_go)
         state.runs_deleted.connect(self._forget)
+
+    @property
+    def ledger(self) -> Ledger | None:
+        """That of the conversation in sight."""
+        return self.transcript.ledger
+
+    @property
+    def _is_elsewhere(self) -> bool:
+        """Whether the user is reading another conversation than the one that the model works, or has worked, in."""
+        return self._working is not None and self._working is not self.conversation
 
     def arrive(self, where: str | None) -> None:
         """Show the open conversation, or start one on the workspace that `where` names."""
@@ -148,23 +161,52 @@ class ConsolePage(Page):
             self.box.setFocus()
 
     async def leave(self) -> None:
+        self._drop_working()
         self._use(None)
 
     def _let_go(self, name: str) -> None:
+        if self._working and self._working.workspace.name == name:
+            self._drop_working()
         if self.conversation and self.conversation.workspace.name == name:
             self._use(None)
 
     def _forget(self, run_ids: set[str]) -> None:
-        if self.view.ledger and self.view.ledger.started.id in run_ids:
+        self.list.forget()
+        if self._working and self._working.ledger and self._working.ledger.started.id in run_ids:
+            self._drop_working()
+        if self.ledger and self.ledger.started.id in run_ids:
             self._new()
+        self._list()
+
+    def _drop_working(self) -> None:
+        if self._working and self._is_elsewhere:
+            self._working.workspace.close()
+        self._working = self._afterwards = None
+        self._update()
 
     def _use(self, conversation: ConsoleSession | None) -> None:
-        if self.conversation:
+        if self.conversation and self.conversation is not self._working:
             self.conversation.workspace.close()
         self.conversation, self._editing, self._trim = conversation, None, False
         self.banner.hide()
         self.drafts_notice.hide()
         self._show(conversation.ledger if conversation else None)
+
+    def _go_back(self) -> None:
+        if working := self._working:
+            self.state.tasks.cancel(self)
+            self._use(working)
+            self._adopt(working)
+            self._list()
+            self._conclude()
+            (self._questions if self._question else self.box).setFocus()
+
+    def _conclude(self) -> None:
+        """Say how the latest turn ended, if it has ended and its conversation is in sight."""
+        if self._afterwards and not self._is_elsewhere:
+            afterwards = self._afterwards
+            self._drop_working()
+            afterwards()
 
     def _begin(self, name: str, ledger: Ledger | None = None) -> ConsoleSession:
         self._use(conversation := ConsoleSession(self.state.app, SavedWorkspace(name), self.state.mcp_servers, ledger))
@@ -181,33 +223,45 @@ class ConsolePage(Page):
 
     def _open(self, listed: Listed) -> None:
         self.state.tasks.cancel(self)
-        if not (self.view.ledger and self.view.ledger.started.id == listed.id):
+        if self.ledger and self.ledger.started.id == listed.id:
+            return
+        if self._working and self._working.ledger and self._working.ledger.started.id == listed.id:
+            self._go_back()
+        else:
             self.start(self._load(listed), replacing=self)
 
     async def _load(self, listed: Listed) -> None:
         ledger = (await self.state.load_long_run(listed.id)).ledger
-        if self.state.activity is not Activity.CONSOLE:
-            if self.workspace.findData(listed.workspace) < 0:
-                raise BadInputError(
-                    f"Its workspace, {listed.workspace}, is gone. It can still be read on the Results page."
-                )
-            self.options = self._begin(listed.workspace or "", ledger).options
-            self.workspace.setCurrentIndex(self.workspace.findData(listed.workspace))
-            self.strength.setCurrentIndex(self.strength.findData(self.options.strength or self.strength.currentData()))
+        if self.workspace.findData(listed.workspace) < 0:
+            raise BadInputError(
+                f"Its workspace, {listed.workspace}, is gone. It can still be read on the Results page."
+            )
+        self._adopt(self._begin(listed.workspace or "", ledger))
+        if words := self.list.search.text().split():
+            self.transcript.reveal_words(words)
+
+    def _adopt(self, conversation: ConsoleSession) -> None:
+        """Show a conversation's own workspace and options."""
+        self.options = conversation.options
+        self.workspace.setCurrentIndex(self.workspace.findData(conversation.workspace.name))
+        self.strength.setCurrentIndex(self.strength.findData(self.options.strength or self.strength.currentData()))
 
     def _list(self) -> None:
-        self.list.set_rows(shown := self.state.app.store.conversations(500))
-        for number, run in enumerate(shown):
-            if self.view.ledger and run.id == self.view.ledger.started.id:
-                self.list.selectRow(number)
+        self.list.refresh(self.ledger.started.id if self.ledger else "")
 
     def _show(self, ledger: Ledger | None) -> None:
-        self.view.show_run(Run(ledger, None) if ledger else None)
+        self.transcript.show_ledger(ledger)
+        self.calls.show_ledger(ledger)
         self._stack.setCurrentIndex(1 if ledger else 0)
         self._update()
 
+    def _moved_on(self) -> None:
+        self.calls.catch_up()
+        if self.ledger and isinstance(self.ledger.events[-1], TurnEnded):
+            self._update()
+
     def _prompts(self) -> list[str]:
-        return self.view.ledger.user_messages if self.view.ledger else []
+        return self.ledger.user_messages if self.ledger else []
 
     def _update(self) -> None:
         state, mine = self.state, self.state.activity is Activity.CONSOLE
@@ -216,16 +270,28 @@ class ConsolePage(Page):
         self.send_button.setText(text)
         self.send_button.setAccessibleName(text)
         self.send_button.setIcon(icon("square" if mine else "send-horizontal", "white"))
-        for widget in (self.workspace, self.list, self.new_button):
-            widget.setEnabled(not mine)
+        self.workspace.setEnabled(not mine)
+        self._show_what_waits()
         for control in (*self._after, self.more_button):
             control.setEnabled(bool(self._prompts()) and not mine)
         offer_strength(self.strength, state.has_strength())
-        ledger = self.view.ledger
+        ledger = self.ledger
         self.context.show_use(
             self.conversation.context_used if self.conversation else None,
             ledger.started.runtime.context if ledger else None,
         )
+
+    def _show_what_waits(self) -> None:
+        asks_here = bool(self._question) and not self._is_elsewhere
+        self._writing.setVisible(not asks_here)
+        self._questions.setVisible(asks_here)
+        self._questions.setEnabled(asks_here)  # Or, out of sight, it could take the keyboard from a reader.
+        if not self._is_elsewhere:
+            self.elsewhere.hide()
+            return
+        doing = "has finished" if self._afterwards else f"is {self._question or 'working'}"
+        tone = "warn" if self._question else "accent"
+        self.elsewhere.tell(f"The model {doing} in another conversation.", tone, [("Go back to it", self._go_back)])
 
     def _send_or_stop(self) -> None:
         if self.state.activity is Activity.CONSOLE:
@@ -264,31 +330,40 @@ class ConsolePage(Page):
 
     async def _converse(self, conversation: ConsoleSession, text: str, replacing: int | None) -> None:
         state = self.state
-        if replacing and not await self._offer_undo(conversation, replacing):
+        if replacing and not await offer_undo(self, conversation, replacing):
             return
+        self._drop_working()
+        self._working = conversation
         message = UserMessage(text, replacing, self._trim)
         options = self.options._replace(strength=self.strength.currentData())
 
         def began(ledger: Ledger) -> None:
             if text_in(self.box).strip() == text:  # Until now, a failure would have left the message in the box.
                 self.box.clear()
-            self._editing, self._trim = None, False
-            self.drafts_notice.hide()
-            if ledger is not self.view.ledger:
-                self._show(ledger)
-                ledger.listeners.append(self._heard)
-            self.transcript.follow()
+            if conversation is self.conversation:
+                self._editing, self._trim = None, False
+                self.drafts_notice.hide()
+                if ledger is not self.ledger:
+                    self._show(ledger)
+                self.transcript.follow()
             self._list()
 
-        watcher, failure = WindowWatcher(state, self.banner.warn, began), None
+        def afterwards() -> None:
+            self._tell_of_drafts(conversation)
+            if is_complete:
+                self._advise(conversation, failure, text)
+
+        watcher, failure, is_complete = WindowWatcher(state, self.banner.warn, began), None, False
         try:
-            await conversation.send(message, options, state.chosen_runtime(), self._ask, watcher)
+            await conversation.send(message, options, state.chosen_runtime(), self._ask, watcher, self._may_go_on)
+            is_complete = True
         except RuntimeFailedError as error:
-            failure = error
+            failure, is_complete = error, True
         finally:
             state.records_changed.emit()
-            self._tell_of_drafts(conversation)
-        self._advise(conversation, failure, text)
+            self._afterwards = afterwards
+            self._list()
+            self._conclude()
 
     def _tell_of_drafts(self, conversation: ConsoleSession) -> None:
         if conversation.ledger and (count := drafts_left_by_last_message(conversation.ledger)):
@@ -296,18 +371,29 @@ class ConsolePage(Page):
             self.drafts_notice.tell(f"The model wrote {plural(count, 'draft')} for you to read.", actions=[review])
 
     async def _ask(self, approvals: Sequence[Approval]) -> Sequence[UserAnswer] | UserEdit:
-        self._writing.hide()
-        self.state.wait("waiting for your approval")
-        try:
-            return await self.approval.ask(approvals, self.view.ledger)
-        finally:
-            self.state.wait("")
-            self._writing.show()
-            self.box.setFocus()
+        with self._asking("waiting for your approval") as ledger:
+            return await self.approval.ask(approvals, ledger)
 
-    def _heard(self, event: Event) -> None:
-        if isinstance(event, TurnEnded):
-            self._update()
+    async def _may_go_on(self, steps: int) -> bool:
+        with self._asking("waiting for your word to go on") as ledger:
+            return await self.going_on.ask(ledger, steps)
+
+    @contextmanager
+    def _asking(self, question: str) -> Iterator[Ledger]:
+        """Make room for a question in place of the message box, and give the ledger that it is about."""
+        assert self._working, "Only a turn asks."
+        assert self._working.ledger, "A turn has a ledger."
+        self._question = question
+        self.state.wait(question)
+        self._show_what_waits()
+        try:
+            yield self._working.ledger
+        finally:
+            self._question = ""
+            self.state.wait("")
+            self._show_what_waits()
+            if not self._is_elsewhere:
+                self.box.setFocus()
 
     def _advise(self, conversation: ConsoleSession, error: Exception | None, text: str) -> None:
         """Say after a turn what went wrong or is about to, and offer ways to go on."""
@@ -333,24 +419,9 @@ class ConsolePage(Page):
         elif conversation.context_is_nearly_full:
             self.banner.tell("The context is nearly full.", "warn", choices)
 
-    async def _offer_undo(self, conversation: ConsoleSession, message: int) -> bool:
-        """Offer to undo what the replies from this message on have changed. Returns False if the user cancels."""
-        if not (entries := conversation.changes_since(message)):
-            return True
-        lines = [entry.summary for entry in entries[:_MOST_LISTED]]
-        if len(entries) > _MOST_LISTED:
-            lines.append("…")
-        answer = await choose(self, "Undo what was changed first?", "\n".join(lines), ["Keep the changes", "Undo them"])
-        if answer == 2:
-            await undo(conversation.workspace.name, [entry.number for entry in entries])
-        return bool(answer)
-
-    def _copy(self) -> None:
-        copy_text("".join(self.transcript.texts("answer")[-1:]))
-
-    def _export(self) -> None:
-        if self.view.ledger:
-            self.start(export_runs(self, [self.view.ledger.started.id]))
+    def _start_on_ledger(self, work: Callable[[Ledger], Coroutine[None, None, object]]) -> None:
+        if self.ledger:
+            self.start(work(self.ledger))
 
     def _permissions(self) -> None:
         if self.conversation:
@@ -358,42 +429,3 @@ class ConsolePage(Page):
 
     async def _settings(self) -> None:
         self.options = await edit_options(self, self.options)
-
-    async def _delete(self) -> None:
-        text = "Its earlier versions go too, and the bytes are removed from the disk. Changes to your records stay."
-        if (ledger := self.view.ledger) and await choose(
-            self, "Delete this conversation?", text, ["Delete"], risky=True
-        ):
-            await self.state.delete_runs(self.state.app.store.lineage(ledger.started.id))
-
-    async def _save(self) -> None:
-        if not (ledger := self.view.ledger):
-            return
-        name = field("Name", "Such as: status note")
-        words = (
-            "It becomes a track of your own, with suggested checks. Its file holds your messages and the real "
-            "records that the conversation touched, so keep it as private as those. Its runs are exported with no text."
-        )
-
-        async def save() -> None:
-            title = name.text().strip()
-
-            def work(app: App) -> tuple[str, str | None]:
-                with closing(SavedWorkspace(ledger.started.workspace or "")) as workspace:
-                    saved = save_as_scenario(app, workspace, ledger, title)
-                return saved.id, first_problem(saved)
-
-            track, problem = await self.state.in_thread(work)
-            self.state.reload_tracks()
-            actions = [
-                ("Open it", lambda: self.state.go("Tracks", Opening(track))),
-                ("Run trials", lambda: self.state.go("Sweep", (track,))),
-            ]
-            if problem:
-                self.banner.tell(f"Saved as the track {track}, but it is not sound. {problem}", "warn", actions[:1])
-            else:
-                self.banner.tell(f"Saved as the track {track}.", "good", actions)
-
-        await Sheet(
-            self, "Save as scenario", label(words, "muted", wrap=True), form(("Name", name)), actions=["Save"]
-        ).submit(save)

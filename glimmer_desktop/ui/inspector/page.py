@@ -3,7 +3,7 @@
 from ..page import Page
 from ..state import State
 from ..widgets.layout import add, tabs
-from ..widgets.run_view import RunStep
+from ..widgets.ledger_table import RunStep
 from .cases import CasesPanel
 from .parser_panel import ParserPanel
 from .prompts import PromptPanel

@@ -16,7 +16,7 @@ from ..widgets.banner import empty_state
 from ..widgets.controls import button, choice, copy_text, label, number, set_options
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import card, column, holder, row, split, tabs
-from ..widgets.run_view import RunStep
+from ..widgets.ledger_table import RunStep
 from ..widgets.text import CODE, Ink, Span, TextView, wire_spans
 
 _RECENT = 200

@@ -1,23 +1,21 @@
 """Read-only text of any length that never stalls the window: it is laid out a little at a time."""
 
-import time
-from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument, QTextOption
 from PySide6.QtWidgets import QPlainTextEdit
 
 from ...protocol.spans import spans
 from ...protocol.visible import visible
 from ..theme import colour, font, look, tint
+from .pacing import Pacer
 
 # Qt lays out a whole paragraph again for each change to it, so a longer one is broken.
 LONGEST_BLOCK = 1500
-_BUDGET = 0.004
 
 
 class Ink(NamedTuple):
@@ -68,40 +66,26 @@ class PacedText(QPlainTextEdit):
             Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         self.document().setDocumentMargin(10)
-        self._queued: deque[Iterator[object]] = deque()
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._work)
+        self._pacer = Pacer(self)
+        self._pacer.worked.connect(self.worked)
         look.changed.connect(self.redraw)
 
     @property
     def settled(self) -> bool:
-        return not self._queued
+        return self._pacer.settled
 
     def redraw(self) -> None:
         raise NotImplementedError
 
     def reset(self) -> None:
-        self._queued.clear()
+        self._pacer.clear()
         self.clear()
 
     def queue(self, steps: Iterator[object]) -> None:
-        self._queued.append(steps)
-        if not self._timer.isActive():
-            self._timer.start(0)
+        self._pacer.queue(steps)
 
     def worked(self) -> None:
         """Called after each spell of work."""
-
-    def _work(self) -> None:
-        deadline = time.perf_counter() + _BUDGET
-        while self._queued and time.perf_counter() < deadline:
-            try:
-                next(self._queued[0])
-            except StopIteration:
-                self._queued.popleft()
-        self.worked()
-        if self._queued:
-            self._timer.start(1)
 
 
 def insert(cursor: QTextCursor, ink: Ink, text: str) -> Iterator[None]:

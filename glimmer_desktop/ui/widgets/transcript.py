@@ -67,13 +67,11 @@ class Transcript(PacedText):
 
     row_chosen = Signal(int)
     bytes_wanted = Signal(int)
-    edit_wanted = Signal(int)
     # Another run is shown, or the same one afresh.
     replaced = Signal()
 
     def __init__(self, *, fold_reasoning: bool = False) -> None:
         super().__init__("Transcript")
-        self.editable = False
         self.narrator = Narrator()
         # Whether every event that `show_events` was given has its entries.
         self.is_told = True
@@ -360,10 +358,6 @@ class Transcript(PacedText):
             menu.addAction("Copy message", lambda: copy_text(entry.text))
             if entry.kind == "reasoning" and entry.closed:
                 menu.addAction("Show reasoning" if entry.folded else "Fold reasoning", lambda: self.activate(index))
-            if entry.kind == "user" and self.editable:
-                menu.addAction(
-                    "Edit and resend", lambda: self.edit_wanted.emit(self.narrator.kinds[: index + 1].count("user"))
-                )
             sent_in = step + 1 if entry.kind == "user" else step
             menu.addAction("Show wire bytes", lambda: self.bytes_wanted.emit(sent_in))
         menu.popup(event.globalPos())

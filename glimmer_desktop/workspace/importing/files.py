@@ -52,7 +52,7 @@ class StagedTable(NamedTuple):
 
 def stage(staging: Workspace, table: SourceTable, digest: str, on_progress: OnProgress) -> StagedTable:
     """Read a table into a collection of the staging database."""
-    collection = staging.create(_name_for(table), table.fields[0], tuple(table.fields))
+    collection = staging.create(collection_name(table.name), table.fields[0], tuple(table.fields))
     columns, totals = Columns(table), TotalRows(table, staging, collection)
     for batch in table.batches:
         staging.insert(collection, batch.rows)
@@ -78,7 +78,7 @@ def stage(staging: Workspace, table: SourceTable, digest: str, on_progress: OnPr
     )
     layout = Layout(table.origin, table.encoding, table.header_rows, frozenset(table.left_out), table.edges)
     return StagedTable(
-        _keyed(staging, collection, table.notes), _name_for(table), rows, table.notes, layout, table.to_keep
+        _keyed(staging, collection, table.notes), collection_name(table.name), rows, table.notes, layout, table.to_keep
     )
 
 
@@ -87,9 +87,9 @@ def layout_text(choices: Choices) -> str:
     return "" if choices.layout == NO_CHOICES else msgspec.json.encode(choices.layout).decode()
 
 
-def _name_for(table: SourceTable) -> str:
+def collection_name(wanted: str) -> str:
     """A name of letters, digits and underscores, which SQL takes without quotes."""
-    name = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFC", table.name).lower()).strip("_")[:60] or "records"
+    name = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFC", wanted).lower()).strip("_")[:60] or "records"
     return f"_{name}" if name[0].isdigit() else name
 
 

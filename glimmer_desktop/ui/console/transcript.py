@@ -1,0 +1,101 @@
+"""The open conversation, live or stored."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from ...ledger.events import Event, TextReceived
+from ...ledger.ledger import Ledger
+from ...views.conversation import Conversation, Entry
+from ...views.transcript import Kind
+from ..page import Page
+from ..theme import look
+from ..widgets.feed import Feed
+from ..widgets.pacing import Pacer
+from .entries import EntryView, Surroundings, view_of
+
+# Streamed text is drawn this often, however fast it comes.
+_FRAME_MS = 25
+
+
+class ConversationFeed(Feed):
+    """A conversation's entries. It follows its ledger for as long as it shows it."""
+
+    edit_wanted = Signal(int)
+    bytes_wanted = Signal(int)
+    # The ledger has an event that is more than text.
+    moved_on = Signal()
+
+    def __init__(self, page: Page) -> None:
+        super().__init__("Transcript", self._view_at)
+        self.ledger: Ledger | None = None
+        self._page, self._teller = page, Pacer(self)
+        self._conversation: Conversation | None = None
+        # How many of the ledger's events the entries have taken in.
+        self._told = 0
+        look.changed.connect(self.rebuild)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self._conversation.entries if self._conversation else []
+
+    def texts(self, kind: Kind) -> list[str]:
+        return [entry.text for entry in self.entries if entry.kind == kind]
+
+    def show_ledger(self, ledger: Ledger | None) -> None:
+        if self.ledger:
+            self.ledger.listeners.remove(self._heard)
+        self.ledger, self._conversation, self._told = ledger, Conversation(ledger) if ledger else None, 0
+        self._teller.clear()
+        self.clear()
+        if ledger:
+            ledger.listeners.append(self._heard)
+            self._teller.queue(self._catching_up())
+
+    def reveal_row(self, seq: int) -> None:
+        def revealing() -> Iterator[None]:
+            if self._conversation and seq in self._conversation.place_of:
+                self.reveal(self._conversation.place_of[seq])
+            yield from self._catching_up()
+
+        self._teller.queue(revealing())
+
+    def reveal_words(self, words: list[str]) -> None:
+        """Go to the first message or answer that has the most of these words, if any has one."""
+
+        def revealing() -> Iterator[None]:
+            best, most = 0, 0
+            for place, entry in enumerate(self.entries):
+                said = entry.text.lower() if entry.kind in ("user", "answer") else ""
+                if (count := sum(word.lower() in said for word in words)) > most:
+                    best, most = place, count
+                yield
+            if most:
+                self.reveal(best)
+            yield from self._catching_up()
+
+        self._teller.queue(revealing())
+
+    def _heard(self, event: Event) -> None:
+        if self._teller.settled:
+            self._teller.queue(self._catching_up(), _FRAME_MS if isinstance(event, TextReceived) else 0)
+        if not isinstance(event, TextReceived):
+            self.moved_on.emit()
+
+    def _catching_up(self) -> Iterator[None]:
+        """Take in the events that are new, and then draw what they changed."""
+        changed: set[int] = set()
+        while self.ledger and self._conversation and self._told < len(self.ledger.events):
+            changed |= self._conversation.tell(self.ledger.events[self._told])
+            self._told += 1
+            yield
+        for place in changed.intersection(self.built):
+            if isinstance(view := self.built[place], EntryView):
+                view.refresh()
+        self.grow_to(len(self.entries))
+
+    def _view_at(self, place: int) -> QWidget:
+        workspace = (self.ledger and self.ledger.started.workspace) or ""
+        around = Surroundings(self._page, workspace, self.hold, self.edit_wanted.emit, self.bytes_wanted.emit)
+        return view_of(self.entries[place], around)

@@ -1,0 +1,111 @@
+"""A call of a conversation as one line of plain words."""
+
+import re
+from typing import Any, NamedTuple
+
+import msgspec
+
+from ..authoring.calls import final_arguments
+from ..ledger.ledger import Action
+from ..protocol.render import argument_text
+from ..wording import plural
+
+_TABLE = re.compile(r"""\b(?:from|join)\s+(?:"([^"]+)"|(\w+))""", re.IGNORECASE)
+_LONGEST_VALUE = 80
+# For each of our tools: its verb before and after the call is done, its object, and its icon.
+_OURS = {
+    "records.search": ("Search", "Searched", "{collection} for “{query}”", "search"),
+    "records.query": ("Query", "Queried", "{tables}", "table-2"),
+    "records.chart": ("Chart", "Charted", "{tables}", "chart-column"),
+    "records.get": ("Read", "Read", "{id} in {collection}", "eye"),
+    "records.create": ("Add", "Added", "a record to {collection}", "plus"),
+    "records.update": ("Change", "Changed", "{fields} of {id} in {collection}", "pencil"),
+    "records.update_where": ("Change", "Changed", "{fields} in {collection} where {where}", "pencil"),
+    "records.delete": ("Delete", "Deleted", "{id} from {collection}", "trash-2"),
+    "outbox.send": ("Draft", "Drafted", "a message to {to}", "mail"),
+}
+_LISTING = ("List", "Listed", "{collection}", "list")
+
+
+class CallLine(NamedTuple):
+    """What a call did, how that came out, and the colour and the icon that go with it."""
+
+    words: str
+    outcome: str
+    colour: str
+    symbol: str
+
+
+class _Counted(msgspec.Struct):
+    total: int | None = None
+    rows: list[dict[str, Any]] = []
+    notes: list[str] = []
+    error: str = ""
+
+
+class _Blanks(dict[str, str]):
+    def __missing__(self, name: str) -> str:
+        return "…"
+
+
+def forming_line(tool: str) -> CallLine:
+    """The line of a call that the model is still writing."""
+    verb, _, _, symbol = _OURS.get(tool, (f"use {_short(tool)}", "", "", "plug"))
+    return CallLine(f"Preparing to {verb[0].lower()}{verb[1:]}…", "", "call", symbol)
+
+
+def call_line(action: Action, *, is_over: bool) -> CallLine:
+    """A call's line. It is in the past tense only if the call was done. `is_over` says that no result is to come."""
+    arguments = final_arguments(action)
+    wording = _OURS.get(action.tool, ("Use", "Used", "{tool}", "plug"))
+    if action.tool == "records.search" and not arguments.get("query"):
+        wording = _LISTING
+    before, after, subject, symbol = wording
+    tables = (quoted or bare for quoted, bare in _TABLE.findall(str(arguments.get("sql", ""))))
+    changes = (arguments.get(name) for name in ("changes", "compute"))
+    fields = (field for change in changes if isinstance(change, dict) for field in change)
+    ours = {"tables": ", ".join(dict.fromkeys(tables)) or "the records", "fields": ", ".join(fields) or "…"}
+    named = _Blanks({name: _short(value) for name, value in (arguments | ours | {"tool": action.tool}).items()})
+    words = f"{after if action.status == 'done' else before} {subject.format_map(named)}"
+    if not action.settled:
+        return CallLine(words, "stopped" if is_over else "waiting", "note" if is_over else "call", symbol)
+    if action.status == "done":
+        return CallLine(words, " · ".join(_outcomes(action)), "call", symbol)
+    if action.status == "skipped":
+        return CallLine(words, "skipped", "note", "circle-minus")
+    if action.status == "denied" and action.decided and action.decided.by == "user":
+        return CallLine(words, "denied by you", "problem", "circle-x")
+    cause = _counted(action).error or action.result
+    return CallLine(words, f"{action.status}: {cause[:200]}", "problem", "circle-x")
+
+
+def _outcomes(action: Action) -> list[str]:
+    said = ["as you edited it"] if action.decided and action.decided.edited else []
+    if action.tool not in _OURS:
+        return said
+    counted = _counted(action)
+    if action.tool == "outbox.send":
+        said.append("in the outbox")
+    elif action.tool == "records.update_where" or (action.tool == "records.update" and not action.changes):
+        said.append(f"{plural(len(action.changes), 'record')} changed")
+    elif action.tool == "records.search" and counted.total is not None:
+        said.append(f"{counted.total:,} found")
+    elif counted.total == 1 and counted.rows and len(counted.rows[0]) == 1:
+        said += [f"{name} is {_short(value)}" for name, value in counted.rows[0].items()]
+    elif counted.total is not None and action.tool != "records.get":
+        said.append(plural(counted.total, "row"))
+    if counted.notes and action.tool != "records.get":
+        said.append(plural(len(counted.notes), "note"))
+    return said
+
+
+def _counted(action: Action) -> _Counted:
+    try:
+        return msgspec.json.decode(action.result, type=_Counted)
+    except (msgspec.DecodeError, RecursionError):
+        return _Counted()
+
+
+def _short(value: object) -> str:
+    text = argument_text(value)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
