@@ -43,9 +43,11 @@ async def run_on(
     environment: Environment, ledger: Ledger, connection: Connection, recorder: Recorder
 ) -> GlimmerError | None:
     """Take a ledger to its end. Returns the error that ended it, if one did; the watcher gets the verdict."""
+    # Asked before anything is stored, or a Stop meanwhile would leave a run with no end.
+    obstacle = await environment.obstacle(connection.facts)
     async with environment.equipped(ledger) as equipment:
         with recorder.recording(ledger, environment.judge):
-            if obstacle := await environment.obstacle(connection.facts):
+            if obstacle:
                 ledger.add(RunEnded("not_run", obstacle))
                 return None
             agent = Agent(ledger, connection, equipment, partial(recorder.watcher.prefill, ledger))

@@ -1,5 +1,7 @@
 """Scenarios that are not run: one whose own solution fails, and one that needs more context than there is."""
 
+import asyncio
+
 import pytest
 
 from glimmer_desktop.running.sweep import Sweep
@@ -55,3 +57,16 @@ def test_a_scenario_that_can_be_run_at_its_first_seed_alone_is_given_up(app, pre
     assert [started.seed for started in gpu.begun if started.scenario == "secret"] == [1, 2, 3, 4, 5, 6]
     assert contenders(sweep)[0].why_halted == "Given up, since it could not be run at 5 seeds in a row: desk/secret."
     assert status_of(Sweep.stored(app), running_here=False).phase is Phase.FINISHED
+
+
+def test_a_stop_while_a_solution_is_played_leaves_no_run_without_an_end(app, prepared, monkeypatch):
+    async def stopped_meanwhile(scenario, runtime):
+        asyncio.current_task().cancel()
+        await asyncio.sleep(1)
+
+    monkeypatch.setattr(Scenario, "obstacle", stopped_meanwhile)
+    gpu, sweep = prepared({"safe": by_chance(1)})
+    with pytest.raises(asyncio.CancelledError):
+        gpu.sweep(sweep)
+    assert app.store.ids() == []
+    assert status_of(Sweep.stored(app), running_here=False).phase is Phase.PAUSED
