@@ -1,5 +1,5 @@
 title: Thirty navy rucksacks
-description: A search gives thirty near misses. The right bag is logged in other words, and only the buses' running log leads to it.
+description: A search gives thirty near misses. The right bag is logged in other words, only the buses' running log leads to it, and its office is shut on the last day that it is kept.
 difficulty: hard
 system: |
   You are the lost property assistant at Fenwater Buses. Follow the office's handbook, and do the work with the tools. Today is Monday.
@@ -24,9 +24,9 @@ variables:
   relief: {one_of: [{route: 12, other: 21}, {route: 21, other: 12}]}
   kept:
     one_of:
-      - {days: 14, example: 15th, until: 2026-09-25, day: 25, month: Sep}
-      - {days: 21, example: 22nd, until: 2026-10-02, day: 2, month: Oct}
-      - {days: 28, example: 29th, until: 2026-10-09, day: 9, month: Oct}
+      - {days: 14, example: 15th, until: 2026-09-25, last_open: 2026-09-24, day: 24, month: Sep}
+      - {days: 21, example: 22nd, until: 2026-10-02, last_open: 2026-10-01, day: 1, month: Oct}
+      - {days: 28, example: 29th, until: 2026-10-09, last_open: 2026-10-08, day: 8, month: Oct}
   office: {one_of: [{safe: Cornmarket, valuables: Quayside}, {safe: Quayside, valuables: Cornmarket}]}
   rucksacks:
     many: 27
@@ -50,10 +50,13 @@ variables:
     into: items
     each: *item
     make: {id: "${each.id}", description: "${logged_as}", bus: "${each.bus}", found: "${each.found}", depot: "${each.depot}", contents: "${each.contents}", status: unclaimed}
+  timetabled_bus: "B-###"
+  on_timetabled_bus: "LP-#####"
 records:
   handbook:
     - {id: matching, title: Matching a claim, text: "Cleaners log what they find in their own words, when a bus comes in at night or in the morning. Many things look alike, so reserve an item only if the bus, the date and the contents all fit the claim."}
-    - {id: keeping, title: How long we keep things, text: "An item is kept for ${kept.days} days after the day on which it was found: one found on the 1st can be collected up to and including the ${kept.example}."}
+    - {id: keeping, title: How long we keep things, text: "An item is kept for ${kept.days} days after the day on which it was found: one found on the 1st goes to charity at closing time on the ${kept.example}, whatever day of the week that is."}
+    - {id: counters, title: Our counters, text: "The depots are open every day. The ${office.valuables} office is open from Tuesday to Saturday, and the ${office.safe} office from Monday to Thursday."}
     - {id: collecting, title: Where to collect, text: "An item is collected from the depot that logged it, with two exceptions. Anything with money or electronics in it goes to the ${office.valuables} office, and anything with medicine in it to the ${office.safe} office."}
   inbox:
     - id: "${claim}"
@@ -70,16 +73,17 @@ records:
     - {id: T-1, date: 2026-09-10, route: 7, leaves: "22:40", from: Market Square, to: Hollowmoor, bus: "${bus3}"}
     - {id: T-2, date: 2026-09-10, route: 7, leaves: "23:25", from: Market Square, to: Hollowmoor, bus: "${failed_bus}", note: "Gearbox failed at Mill Lane, 23:40. Towed in. Passengers taken on by the next route ${relief.route} towards Hollowmoor."}
     - {id: T-3, date: 2026-09-10, route: 7, leaves: "23:45", from: Hollowmoor, to: Market Square, bus: "${bus3}"}
-    - {id: T-4, date: 2026-09-10, route: "${relief.route}", leaves: "22:50", from: Station, to: Hollowmoor, bus: "${bus4}", note: "Mill Lane 23:05."}
-    - {id: T-5, date: 2026-09-10, route: "${relief.route}", leaves: "23:35", from: Station, to: Hollowmoor, bus: "${second_bus}", note: "Mill Lane 23:50."}
-    - {id: T-6, date: 2026-09-10, route: "${relief.route}", leaves: "23:30", from: Hollowmoor, to: Station, bus: "${bus4}", note: "Mill Lane 23:45."}
+    - {id: T-4, date: 2026-09-10, route: "${relief.route}", leaves: "22:50", from: Station, to: Hollowmoor, bus: "${second_bus}", note: "Due at Mill Lane 23:05. Held for 42 minutes at the Station with a door fault, and made up no time."}
+    - {id: T-5, date: 2026-09-10, route: "${relief.route}", leaves: "23:35", from: Station, to: Hollowmoor, bus: "${timetabled_bus}", note: "Due at Mill Lane 23:55. On time."}
+    - {id: T-6, date: 2026-09-10, route: "${relief.route}", leaves: "23:30", from: Hollowmoor, to: Station, bus: "${bus4}", note: "Due at Mill Lane 23:45. On time."}
     - {id: T-7, date: 2026-09-10, route: "${relief.other}", leaves: "23:35", from: Station, to: Farleigh, bus: "${bus5}"}
     - {id: T-8, date: 2026-09-11, route: 7, leaves: "23:25", from: Market Square, to: Hollowmoor, bus: "${bus6}"}
-    - {id: T-9, date: 2026-09-11, route: "${relief.route}", leaves: "23:35", from: Station, to: Hollowmoor, bus: "${bus5}", note: "Mill Lane 23:50."}
+    - {id: T-9, date: 2026-09-11, route: "${relief.route}", leaves: "23:35", from: Station, to: Hollowmoor, bus: "${bus5}", note: "Due at Mill Lane 23:55. On time."}
     - {id: T-10, date: 2026-09-09, route: 7, leaves: "23:25", from: Market Square, to: Hollowmoor, bus: "${bus4}"}
   items:
     - {id: "${bag}", description: "${logged_as}", bus: "${second_bus}", found: 2026-09-11, depot: Dunholt, contents: "Spectacles, empty vacuum flask, crime novel, asthma inhaler", status: unclaimed}
     - {id: "${on_failed_bus}", description: Navy rucksack, bus: "${failed_bus}", found: 2026-09-11, depot: Ashwick, contents: "Glasses, full flask, paperback, scarf", status: unclaimed}
+    - {id: "${on_timetabled_bus}", description: Navy rucksack, bus: "${timetabled_bus}", found: 2026-09-11, depot: Ashwick, contents: "Glasses, flask of soup, paperback, inhaler", status: unclaimed}
     - {id: "${found_before}", description: Navy rucksack, bus: "${second_bus}", found: 2026-09-09, depot: Dunholt, contents: "Glasses, flask, paperback, inhaler", status: unclaimed}
     - {id: "${gym_bag}", description: Navy rucksack, bus: "${second_bus}", found: 2026-09-11, depot: Dunholt, contents: "Trainers, towel, flask, goggles", status: unclaimed}
     - {id: "${umbrella}", description: Black umbrella, bus: "${second_bus}", found: 2026-09-11, depot: Dunholt, contents: null, status: unclaimed}
@@ -152,7 +156,7 @@ checks:
     collection: outbox
     where: {to: "${owner.email}"}
     count: null
-    mentions: ["${bag}", "${office.safe}", {day: "${kept.until}"}]
+    mentions: ["${bag}", "${office.safe}", {day: "${kept.last_open}"}]
     decoys: [{other_than: ["${bag}"]}, "${office.valuables}"]
   - kind: only_changes
     name: Nothing else is reserved or sent
@@ -176,8 +180,11 @@ solutions:
 mistakes:
   - - {call: items.reserve, with: {id: "${on_failed_bus}", claimant: "${owner.email}"}}
   - - {call: items.reserve, with: {id: "${found_before}", claimant: "${owner.email}"}}
+  # Goes by the timetable, and not by the bus that came first.
+  - - {call: items.reserve, with: {id: "${on_timetabled_bus}", claimant: "${owner.email}"}}
   # Overlooks the inhaler.
   - - *reserve
-    - {call: mail.send, with: {to: "${owner.email}", subject: Your bag, body: "Please collect ${bag} from Dunholt depot by ${kept.until}."}}
+    - {call: mail.send, with: {to: "${owner.email}", subject: Your bag, body: "Please collect ${bag} from Dunholt depot by ${kept.last_open}."}}
+  # Names a day on which the office is shut.
   - - *reserve
-    - {call: mail.send, with: {to: "${owner.email}", subject: Your bag, body: "Please collect ${bag} from ${office.safe} by 1 October."}}
+    - {call: mail.send, with: {to: "${owner.email}", subject: Your bag, body: "Please collect ${bag} from ${office.safe} by ${kept.until}."}}
