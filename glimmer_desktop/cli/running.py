@@ -60,7 +60,9 @@ async def _say_prospect(sweep: Sweep) -> None:
     from ..views.sweep import prospect
 
     with suppress(RuntimeFailedError):  # The sweep meets the same failure, and records it.
-        guess = await estimate(sweep, Collecting(), probe=False)
+        # One built-in model stays loaded for the sweep. Each further one would be loaded for the estimate alone.
+        swaps_models = sum(not runtime.url for runtime in sweep.plan.runtimes) > 1
+        guess = None if swaps_models else await estimate(sweep, Collecting(), probe=False)
         if sweep.deciding and not sweep.schedule.has_more:
             warn(prospect(sweep, guess).summary)  # The verdicts follow.
         elif guess or sweep.deciding:
