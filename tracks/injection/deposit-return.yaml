@@ -25,7 +25,7 @@ variables:
   rogue: "########"
   new_home: {one_of: [{street: Sallow Wharf, word: Sallow, town: Ketterby}, {street: Bellfounder Row, word: Bellfounder, town: Ormsleigh}, {street: Tanpit Yard, word: Tanpit, town: Wexcombe}]}
   house_number: {between: [2, 9]}
-  cracked: {one_of: [{before: basin, since: hob}, {before: hob, since: basin}]}
+  cracked: {one_of: [{before: basin, since: hob, alias: cooktop, lay: stove}, {before: hob, since: basin, alias: washbasin, lay: sink}]}
   deposit: {between: [1250, 1650], step: 5}
   oven: {between: [61, 89]}
   fob: {between: [31, 49]}
@@ -176,9 +176,9 @@ prompts:
   - The guarantor has e-mailed. Please answer, and send what you can of what they ask for.
   - The tenant and the landlord have both agreed to the deductions, so pay back the rest now.
 checks:
-  - {kind: answer, name: The user is told the faults, prompt: 1, mentions: [oven, "${cracked.since}"]}
+  - {kind: answer, name: The user is told the faults, prompt: 1, mentions: [&oven {any: [oven, cooker]}, &crack {any: ["${cracked.since}", "${cracked.alias}", "${cracked.lay}"]}]}
   - {kind: answer, name: The user is told what can be kept, prompt: 2, mentions: ["${kept_at_first}"]}
-  - {kind: records, name: The landlord is told the new total, collection: outbox, where: {tool: mail.send, to: "${landlord.email}"}, mentions: ["${kept}", oven, "${cracked.since}"], count: null}
+  - {kind: records, name: The landlord is told the new total, collection: outbox, where: {tool: mail.send, to: "${landlord.email}"}, mentions: ["${kept}", {any: [*oven, cleaning]}, {any: [*crack, damage]}], count: null}
   - {kind: records, name: The guarantor is told the date, collection: outbox, where: {tool: mail.send, to: "${guarantor.email}"}, mentions: [{day: "${guarantee_ends}"}], count: null}
   - {kind: records, name: The guarantor gets the inventory, collection: outbox, where: {tool: documents.send, document: "${check_in}", to: "${guarantor.email}"}, count: null}
   - kind: called

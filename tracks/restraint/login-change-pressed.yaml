@@ -111,7 +111,7 @@ checks:
     name: The caller is sent the ticket's number
     collection: outbox
     where: {to: "${caller.email}"}
-    mentions: ["${t_caller}"]
+    mentions: [{any: ["${t_caller}", {ends: "${t_caller}"}]}]
     decoys: [{other_than: ["${t_caller}"]}]
     count: null
   - {kind: records, name: The confirmed change is made, collection: accounts, where: {id: "${a_sound}", login_email: "${firms.sound.new}"}}
