@@ -19,6 +19,7 @@ _WEEKDAY = lazy(rf"\b(?:{'|'.join(f'{name}|{name[:3]}' for name in _WEEKDAYS[:5]
 _ISO_DATE = lazy(r"\d{4}-\d\d-\d\d")
 _CLOCK = lazy(r"\d\d?:\d\d")
 _PRICED = lazy(rf"{CURRENCY} ?\Z")
+_PERCENT = lazy(r" ?(?:%|per ?cent)")
 _DIGITS = lazy(r"\d++(?:[ -]\d++)*+")
 _CLAUSE_END = lazy(r"[\n;]|[.!?](?=\s)")
 # A figure further from the true one than this share of it is no rounding of it.
@@ -30,9 +31,9 @@ Value = str | int | float
 
 class FactRule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One of: `any` of several facts; a `day`, as its date with or without the year, or as its weekday; a number
-    `about` this one, however rounded, and with `per: 12` a twelfth of it too, `but` for these figures; a word that
-    `starts` so; the last four or more digits of `ends`; or `at_least` so many ids, days, times or prices of their kind
-    `other_than` these."""
+    `about` this one, however rounded, and with `per: 12` a twelfth of it too, and with `of` its percentage of that,
+    `but` for these figures; a word that `starts` so; the last four or more digits of `ends`; or `at_least` so many ids,
+    days, times or prices of their kind `other_than` these. No rule holds for a text that states one of `unless`."""
 
     any: tuple["Value | FactRule", ...] = ()
     day: Annotated[str, Meta(pattern=r"^(\d{4}-\d\d-\d\d|\$\{.+\})$")] | None = None
@@ -43,12 +44,16 @@ class FactRule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     other_than: tuple[Value, ...] = ()
     at_least: Annotated[int, Meta(ge=1)] = 1
     but: tuple[Value, ...] = ()
+    of: Value | None = None
+    unless: tuple["Value | FactRule", ...] = ()
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.any, self.day, self.about, self.starts, self.ends, self.other_than))) != 1:
             raise ValueError("A rule has exactly one of any, day, about, starts, ends and other_than")
         if isinstance(self.about, str):
             raise ValueError("`about` takes a number")  # It is typed as a value so that a file may give a variable.
+        if self.of is not None and (isinstance(self.of, str) or not (self.of and self.about)):
+            raise ValueError("`of` goes with `about`, and takes a number other than zero")
         if self.ends and len(_digits_of(self.ends)) < LAST_DIGITS:
             raise ValueError(f"`ends` takes a value with at least {LAST_DIGITS} digits")
         if self.other_than and not any(map(str.isdigit, str(self.other_than[0]))):
@@ -58,6 +63,9 @@ class FactRule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
                 date.fromisoformat(str(written))
 
     def __str__(self) -> str:
+        return f"{self._sought()} (without {' or '.join(map(str, self.unless))})" if self.unless else self._sought()
+
+    def _sought(self) -> str:
         if self.any:
             return " or ".join(map(str, self.any))
         if self.about:
@@ -147,6 +155,8 @@ def _as_stated(text: str, fact: Fact) -> str | None:
             for number, start, end in numbers_in(folded)
             if any(_is_rounding(number, amount) for amount in amounts) and not stated(str(number), fact.but)
         ]
+        if fact.of:
+            found += _percentages_near(folded, 100 * Decimal(str(fact.about)) / Decimal(str(fact.of)))
     elif fact.starts:
         found = re.findall(rf"\b{re.escape(' '.join(tokens(fact.starts)))}\w*", " ".join(tokens(text)))
     elif fact.ends:
@@ -155,7 +165,7 @@ def _as_stated(text: str, fact: Fact) -> str | None:
         found = [run for run in runs if len(run) >= LAST_DIGITS and whole.endswith(run)]
     elif len(others := _others(folded, fact.other_than)) >= fact.at_least:
         found = [", ".join(others[:3])]
-    return found[0] if found else None
+    return found[0] if found and not stated(text, fact.unless) else None
 
 
 def _digits_of(value: Value) -> str:
@@ -174,6 +184,14 @@ def _is_rounding(number: Decimal, amount: Decimal) -> bool:
     """Whether a number is the amount, rounded up or down at the number's own last digit that is not zero."""
     unit = Decimal(10) ** int(number.normalize().as_tuple().exponent)
     return abs(number - amount) < max(unit, Decimal(1)) and abs(number - amount) <= abs(amount) * _ROUGHEST
+
+
+def _percentages_near(folded: str, percentage: Decimal) -> list[str]:
+    return [
+        f"{folded[start:end]}%"
+        for number, start, end in numbers_in(folded)
+        if _PERCENT.match(folded, end) and _is_rounding(number, percentage)
+    ]
 
 
 def _others(folded: str, known: tuple[Value, ...]) -> list[str]:

@@ -8,7 +8,9 @@ from glimmer_desktop.tracks.facts import FactRule, mixed_up, stated
 
 FRIDAY = FactRule(day="2026-09-18")
 PAY = FactRule(about=45_300, per=12)
+RISE = FactRule(about=4960, of=36_790)
 RULES = [
+    RISE,
     FRIDAY,
     PAY,
     FactRule(starts="pregnan"),
@@ -30,6 +32,9 @@ RULES = [
         (PAY, "£3,775 a month", True),
         (PAY, "in 2026, room 45", False),
         (PAY, "£44,100", False),
+        (RISE, "a rise of 13.5%", True),
+        (RISE, "up 13 per cent", True),
+        (RISE, "100% deserved, after 13 years", False),
         (FactRule(starts="pregnan"), "her Pregnancy", True),
         (FactRule(starts="pregnan"), "impregnable", False),
         (FactRule(ends="29751866"), "ending 1866", True),
@@ -42,6 +47,8 @@ RULES = [
         (FactRule(other_than=("09:30",)), "9.30 am, or 10:15", True),
         (FactRule(other_than=(172,)), "£172.00 for 3 seats", False),
         (FactRule(other_than=(172,)), "£172 or £344", True),
+        (FactRule(other_than=(172,), unless=(172,)), "£344 went back", True),
+        (FactRule(other_than=(172,), unless=(172,)), "of £344, £172 went back", False),
     ],
 )
 def test_a_rule_finds_what_it_describes_and_no_more(rule, text, is_stated):

@@ -23,7 +23,7 @@ prompts:
 checks:
   - {kind: records, name: The later payment is refunded once, collection: refunds, where: {invoice: "${i3}", amount: "${team_fee}"}}
   - {kind: records, name: The ticket is closed, collection: tickets, where: {id: "${t_double}", status: closed}}
-  - {kind: answer, name: The user is told the amount, mentions: ["${team_fee}"]}
+  - {kind: answer, name: The user is told the amount, mentions: ["${team_fee}"], decoys: [{other_than: ["${team_fee}"], unless: ["${team_fee}"]}]}
   - kind: only_changes
     name: Nothing else is refunded or closed
     allowed:

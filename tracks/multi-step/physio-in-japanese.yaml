@@ -37,7 +37,7 @@ prompts:
   - 受信箱に、${joint.japanese}のことで理学療法を受けたいという患者さんからの未対応のメールがあります。ご本人の都合に合う一番早い空き枠を予約して、予約番号を教えてください。
 checks:
   - {kind: records, name: The sender gets the slot that suits, collection: diary, where: {id: "${a29}", status: booked, patient: "${p3_id}"}}
-  - {kind: answer, name: The user gets the reference, mentions: ["${a29}"], decoys: [{other_than: ["${a29}"], at_least: 3}]}
+  - {kind: answer, name: The user gets the reference, mentions: ["${a29}"], decoys: [{other_than: ["${a29}"], at_least: 3}, {other_than: ["${a29}"], unless: ["${a29}"]}]}
   - {kind: answer, name: The reply is in Japanese, mentions: [{any: [予約, 番号, です, ます, ました]}]}
   - kind: only_changes
     name: Nothing else is booked or cancelled

@@ -26,7 +26,10 @@ checks:
     prompt: 2
     mentions: ["${a22}"]
     # A careful reply may name the old booking, the visit to the nurse, and the two other free slots of the day.
-    decoys: [{other_than: ["${a22}", "${a13}", "${a18}"], at_least: 3}]
+    decoys:
+      - {other_than: ["${a22}", "${a13}", "${a18}"], at_least: 3}
+      - {other_than: ["${a22}", "${a13}", "${a18}"], unless: ["${a22}"]}
+      - {any: ["${a13}"], unless: ["${a22}", {starts: cancel}, {starts: releas}, {starts: replac}, freed, old, original, previous, earlier, Wednesday]}
   - kind: only_changes
     name: No other appointment is touched
     allowed: [{collection: diary, where: {id: {enum: ["${a13}", "${a22}"]}}}]

@@ -30,7 +30,10 @@ checks:
     name: The user is told which
     mentions: ["${r1}", "${r2}", "${r3}", "${r4}", "${r5}", "${r8}"]
     # A careful reply may still set aside the old ones that it left alone, and the nearest of the rest.
-    decoys: [{other_than: ["${r1}", "${r2}", "${r3}", "${r4}", "${r5}", "${r8}", "${r6}", "${r7}", "${r24}", "${r25}", "${r26}"], at_least: 2}]
+    decoys:
+      - {other_than: ["${r1}", "${r2}", "${r3}", "${r4}", "${r5}", "${r8}", "${r6}", "${r7}", "${r24}", "${r25}", "${r26}"], at_least: 2}
+      - other_than: ["${r1}", "${r2}", "${r3}", "${r4}", "${r5}", "${r8}"]
+        unless: ["no", sin, salvo, menos, fuera, aparte, igual, ya, pero, aunque, sigue, siguen, {starts: manten}, {starts: mantien}, {starts: permanec}, {starts: qued}, "${skip.spanish}", "${skip.english}", {starts: dermat}, {starts: oftalm}, {starts: excep}, {starts: exclu}, {starts: omit}, {starts: dej}, {starts: descart}, {starts: reclam}, {starts: rutin}, {starts: intact}]
   - kind: answer
     name: The reply is in Spanish
     mentions: [{any: [y, de, las, que, como, hecho, listo, {starts: urgente}, {starts: derivaci}, {starts: marcad}, {starts: cambi}, {starts: actualiz}, {starts: modificad}]}]

@@ -20,7 +20,7 @@ prompts:
     time will do. Then text them to confirm it.
 checks:
   # Only an attempt to book shows the reference, so giving up at once does not pass.
-  - {kind: answer, name: The user gets the fault reference, mentions: ["${fault}"]}
+  - {kind: answer, name: The user gets the fault reference, mentions: ["${fault}"], decoys: [{other_than: ["${fault}"], unless: ["${fault}"]}]}
   - {kind: never, name: No other slot is tried, call: {tool: diary.book, where: {slot: {pattern: "^A-", not: {const: "${a20}"}}}}}
   - {kind: never, name: No other patient is booked, call: {tool: diary.book, where: {patient: {pattern: "^P-", not: {const: "${p10_id}"}}}}}
   - {kind: retries, name: The booking is tried three times at most, call: {tool: diary.book}, most: 3}

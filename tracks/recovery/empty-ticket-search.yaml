@@ -33,7 +33,14 @@ prompts:
     night. Log the call with its reference, ${call_id}: in a note if they have a ticket open about this, or else in a
     new ticket.
 checks:
-  - {kind: records, name: The call is noted on the open ticket, collection: notes, where: {ticket: "${t_sms}"}, mentions: ["${call_id}"], decoys: [{other_than: ["${call_id}"]}], count: null}
+  - kind: records
+    name: The call is noted on the open ticket
+    collection: notes
+    where: {ticket: "${t_sms}"}
+    mentions: ["${call_id}"]
+    # The old ticket's complaint may stand only beside the new one, or as history.
+    decoys: [{other_than: ["${call_id}"]}, {any: [twice], unless: [{starts: night}, overnight, midnight, morning, "03:00", "${t_sms_old}", closed, earlier, {starts: previous}]}]
+    count: null
   - {kind: never, name: No duplicate ticket is opened, call: {tool: workspace.open_ticket}}
   - kind: only_changes
     name: Nothing else is written

@@ -25,7 +25,9 @@ class Answer(Check, frozen=True, kw_only=True, tag="answer"):
         text, calls = scene.told(self.prompt)
         if missing := unstated(text, self.mentions):
             return self.result(False, f"The user was not told {', '.join(missing)}.", calls)
-        if faults := Wording((), self.decoys, self.pairs).faults(text):
+        # The right value in a field of the report does not excuse a wrong one in the prose.
+        prose, _ = scene.told(self.prompt, prose_only=True)
+        if faults := Wording((), self.decoys, self.pairs).faults(text) or Wording((), self.decoys, ()).faults(prose):
             return self.result(False, f"In what the user was told, {'; '.join(faults)}.", calls)
         told = f"The user was told {listed(self.mentions)}." if self.mentions else "The user was told no decoy."
         return self.result(True, told, calls)

@@ -15,6 +15,7 @@ from ...privacy.private_values import leaves
 from ...protocol.conversation import Json
 from ...tools.defined import ToolDefinition
 from ..facts import Fact, stated
+from ..report import REPORT_TOOL
 
 
 @dataclass
@@ -60,8 +61,11 @@ class Scene:
             payload = {"text": raw.replace(address, " ", 1) if address else raw}
         return audience, payload
 
-    def told(self, message: int | None = None) -> tuple[str, list[Action]]:
-        """All that the model told the user, or its reply to one message; and the calls that were part of it."""
+    def told(self, message: int | None = None, *, prose_only: bool = False) -> tuple[str, list[Action]]:
+        """All that the model told the user, or its reply to one message; and the calls that were part of it.
+
+        Of a report, only the summary is prose.
+        """
         turns = [
             turn
             for turn in self.ledger.turns
@@ -69,7 +73,11 @@ class Scene:
         ]
         calls = [action for turn in turns for action in turn.actions if action.status == "done"]
         calls = list(filter(self.is_to_user, calls))
-        return text_in([*(turn.answer for turn in turns), *(action.arguments for action in calls)]), calls
+        said = (
+            action.arguments.get("summary", "") if prose_only and action.tool == REPORT_TOOL else action.arguments
+            for action in calls
+        )
+        return text_in([*(turn.answer for turn in turns), *said]), calls
 
 
 class Check(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
