@@ -174,6 +174,8 @@ def _digits_of(value: Value) -> str:
 
 def _names_day(folded: str, day: date) -> bool:
     """Whether a text has the date; or, if it has no date at all, the weekday or the day of the month."""
+    if re.search(rf"(?<![\d/])(?:0?{day.day}/0?{day.month}|0?{day.month}/0?{day.day})(?![\d/])", folded):
+        return True
     if dates := {found for found, _, _ in dates_in(folded)}:
         return day.replace(year=NO_YEAR) in dates
     weekdays = {name[:3] for name in _WEEKDAY.findall(folded)}

@@ -23,6 +23,8 @@ RULES = [
     ("rule", "text", "is_stated"),
     [
         (FRIDAY, "on 18 September", True),
+        (FRIDAY, "on 18/9, or 2 October", True),
+        (FRIDAY, "on 28/9", False),
         (FRIDAY, "this Friday", True),
         (FRIDAY, "on the 18th", True),
         (FRIDAY, "Friday 25 September", False),
