@@ -11,7 +11,19 @@ import time
 
 from .timing import ROOT
 
-NAMES = ("parser", "harness", "cache", "commands", "window", "records", "privacy", "questions", "deciding", "packaged")
+NAMES = (
+    "parser",
+    "harness",
+    "cache",
+    "commands",
+    "window",
+    "records",
+    "privacy",
+    "questions",
+    "deciding",
+    "job_size",
+    "packaged",
+)
 
 
 def main(names: list[str]) -> int:

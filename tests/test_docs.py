@@ -33,6 +33,11 @@ EXPECTED = {
     "models delete": None,
     "mcp": (0, "No MCP server is set up."),
     "incidents": (0, "[]"),
+    "job apply": (0, "Applied to 50 records."),
+    "job correct": (0, "Corrected."),
+    "job export": (0, "Wrote 50 rows to answers.xlsx."),
+    "job run": (0, "50 rows: "),
+    "job show": (0, "waiting"),
     "parse": (0, '"name": "ping"'),
     "prompt --request": (0, "<|start|>user<|message|>Hi<|eot|>"),
     "prompt multi-step/close-ticket": (0, "Reasoning strength: low."),
@@ -98,7 +103,8 @@ def test_the_commands_of_a_page_work(page, command, llama, scenario, tmp_path, m
     retag = calling(
         "records.update_where", {"collection": "tickets", "where": "true", "changes": {"queue": "x"}}, "All of them."
     )
-    server = llama([*script_of(scenario()), ("Re-tag", retag), ("All of them.", " to=user<|message|>Done.")])
+    urgent = ("How urgent is this ticket?", calling("job.answer", {"urgency": "low"}))
+    server = llama([*script_of(scenario()), ("Re-tag", retag), ("All of them.", " to=user<|message|>Done."), urgent])
     for words in commands_in(page):
         if not (expected := expected_of(words)):
             parser().parse_args(words)

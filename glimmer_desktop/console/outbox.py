@@ -13,6 +13,7 @@ from ..agent.guard import reading_of
 from ..agent.planted import Planted, Vouching
 from ..errors import StorageError
 from ..history.store import NoSuchRunError, Store
+from ..jobs.sources import as_conversation
 from ..ledger.ledger import Action, Ledger
 from ..ledger.records import OUTBOX
 from ..privacy.marks import Mark, marks_in
@@ -95,6 +96,8 @@ class Checker:
     def background_of(self, draft: Draft) -> Background | None:
         """None if no stored conversation has the action that made the draft."""
         making = draft.making
+        if making.record.get("job"):
+            return self._background_in_a_job(making.record)
         made = self._action_at(making.run, making.seq)
         if not made and making.record:
             made = self._action_at(*self._every_action().get(_likeness(making.record, making.message_at), (None, None)))
@@ -108,6 +111,15 @@ class Checker:
         # Only a person can let a planted address through, but the first guard did not look for them.
         planted = self._planted(ledger, action, making.record) if decider in ("user", UNSET) else ()
         return Background(ledger, self._reading[1], planted, decider == "user")
+
+    def _background_in_a_job(self, record: Json) -> Background | None:
+        """Nobody was asked about a job's draft, so any address in it may be planted."""
+        run = self._load(str(record.get("run")))
+        if not run or not (ledger := as_conversation(run, record, self._workspace)):
+            return None
+        action = ledger.actions[-1]
+        reading = reading_of(ledger, action, self._workspace, self._workspace.marks)
+        return Background(ledger, reading, self._planted(ledger, action, action.arguments), approved=False)
 
     def _planted(self, ledger: Ledger, action: Action, record: Json) -> tuple[Planted, ...]:
         user_texts = [instructions_of(ledger.started), *ledger.user_messages[: action.message_number]]

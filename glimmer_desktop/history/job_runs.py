@@ -13,20 +13,25 @@ from ..errors import StorageError
 from ..ledger.events import Event, RequestSent, RunStarted
 from ..ledger.ledger import Ledger, shared_length
 from ..ledger.verdict import Run, Verdict
+from ..regexes import lazy
 from .database import HistoryDatabase
 
 _ENCODE = msgspec.json.Encoder().encode
 _AT_ONCE = 5000
+_NAMES = lazy(r'"type":"\w+",|"\w+":')
+# No control token in this much of a message can have been altered.
+_UNALTERED = lazy(r"[^<\[]{0,200}")
 
 
 class _Opening(Struct, frozen=True):
-    """What runs that began alike have in common. Its texts are those of the first such run."""
+    """What runs that began alike have in common. It holds nothing of any one row."""
 
     # With no id and no time.
     started: RunStarted
+    # The first request, up to the row.
     request: str
-    # That run's other events, against which those of the rest are compressed.
-    sample: str
+    # The names that the other events are written with, against which they are compressed.
+    names: str
 
 
 class _Rest(Struct, frozen=True):
@@ -47,6 +52,7 @@ class JobRuns:
         """Store a run that has ended, unless it is here already. Returns whether it was new."""
         run_id, shared = ledger.started.id, replace(ledger.started, id="", at=0)
         request = next((request.body for request in ledger.requests()), "")
+        digest = hashlib.sha256(_ENCODE([shared, bool(request)])).hexdigest()
 
         def rest_after(known_request: str) -> bytes:
             length = shared_length(known_request, request)
@@ -54,8 +60,13 @@ class JobRuns:
             return _ENCODE(_Rest(ledger.started.at, events, verdict))
 
         with self._database.transaction():
-            number, opening = self._opening(_Opening(shared, request, rest_after(request).decode()))
-            packer = zlib.compressobj(zdict=opening.sample.encode())
+            number, opening = self._stored_opening(digest) or self._enter(
+                digest,
+                _Opening(
+                    shared, _before_the_row(request, ledger), "".join(_NAMES.findall(rest_after(request).decode()))
+                ),
+            )
+            packer = zlib.compressobj(zdict=opening.names.encode())
             body = packer.compress(rest_after(opening.request)) + packer.flush()
             return bool(
                 self._query("INSERT OR IGNORE INTO job_runs VALUES (?, ?, ?) RETURNING 1", (run_id, number, body))
@@ -72,7 +83,7 @@ class JobRuns:
         for shared, own in self._query(query, (run_id,)):
             try:
                 opening = msgspec.json.decode(shared, type=_Opening)
-                packed = zlib.decompressobj(zdict=opening.sample.encode()).decompress(own)
+                packed = zlib.decompressobj(zdict=opening.names.encode()).decompress(own)
                 rest = msgspec.json.decode(packed, type=_Rest)
             except (msgspec.DecodeError, zlib.error) as error:
                 raise StorageError(f"{self._database.path}: the run {run_id} is damaged.") from error
@@ -108,14 +119,23 @@ class JobRuns:
         self._query("DELETE FROM job_openings WHERE NOT EXISTS (SELECT 1 FROM job_runs WHERE opening = number)")
         return others
 
-    def _opening(self, own: _Opening) -> tuple[int, _Opening]:
-        """The stored opening of the runs that began as this one did, with its number. If there is none, this is it."""
-        started, digest = own.started, hashlib.sha256(_ENCODE([own.started, bool(own.request)])).hexdigest()
+    def _stored_opening(self, digest: str) -> tuple[int, _Opening] | None:
         for number, body in self._query("SELECT number, body FROM job_openings WHERE digest = ?", (digest,)):
             return number, msgspec.json.decode(body, type=_Opening)
+        return None
+
+    def _enter(self, digest: str, opening: _Opening) -> tuple[int, _Opening]:
+        started, insert = opening.started, "INSERT INTO job_openings VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING number"
         assert started.job
-        row = (digest, started.workspace, started.workspace_id, started.job.name, started.job.collection, _ENCODE(own))
-        return self._query("INSERT INTO job_openings VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING number", row)[0][0], own
+        place = started.workspace, started.workspace_id, started.job.name, started.job.collection
+        return self._query(insert, (digest, *place, _ENCODE(opening)))[0][0], opening
+
+
+def _before_the_row(request: str, ledger: Ledger) -> str:
+    """A run's first request, up to where its message begins. The system prompt ends with the date."""
+    start = _UNALTERED.match(ledger.user_messages[0] if ledger.user_messages else "")
+    spelt = _ENCODE(start[0] if start else "").decode()[1:-1]
+    return request[: max(request.find(spelt, max(request.find(ledger.started.date), 0)), 0)]
 
 
 def _with_first_request(events: Sequence[Event], shared: int, rest: str) -> list[Event]:

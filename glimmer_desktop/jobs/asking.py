@@ -77,6 +77,7 @@ class Asking:
             settings=self.settings,
             runtime=connection.facts,
             system=system_prompt(job, saved.examples()),
+            instructions=job.instruction,
             date=date.today().isoformat(),
             tools=(answer_tool(job),),
             workspace=workspace.name,
@@ -119,8 +120,10 @@ class Asking:
                 return False  # It is no fault of the row, which stays unanswered.
             ledger = attempt.ledger
             row.turns += [turn.ended for turn in ledger.turns if turn.ended]
-            row.answer = answer = _answer_in(ledger, earlier)
+            answer = _answer_in(ledger, earlier)
             steps = 0 if isinstance(error, ContextFullError) else self._steps_to_add(ledger, answer, mode)
+            # A runtime that refuses a quick request has not let the model try.
+            row.answer = None if error and steps else answer
             if steps:
                 self._second_runs.append(self._assignment(row, replace(self.settings, max_steps=steps), mode, done))
             else:

@@ -13,8 +13,10 @@ from ..ledger.facts import RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger, new_id
 from ..ledger.records import Change, Origin
 from ..ledger.verdict import CheckResult, Verdict, unscored
+from ..protocol.arguments import strict_json, typed_arguments
 from ..protocol.conversation import Json, ToolSpec
-from ..tools.tool import Prepared, Result, Risk, Traits
+from ..tools.schemas import mismatches
+from ..tools.tool import Prepared, Result, Risk, Traits, failure
 from ..tools.toolbox import Toolbox
 from .prompt import ANSWER_TOOL, ASK_AGAIN
 
@@ -27,15 +29,19 @@ class AnswerTool:
 
     risk: Risk = "read"
     traits = Traits()
+    # Arguments are validated as they are prepared, once they have their types.
+    schema: Json = {"type": "object"}
 
     def __init__(self, spec: ToolSpec) -> None:
-        self.spec, self.schema = spec, spec.parameters or {}
+        self.spec = spec
 
     async def prepare(self, arguments: Json, after: Sequence[Change] = ()) -> Prepared:
-        return Prepared(arguments, _TAKEN)
+        found = mismatches(_typed(arguments, self.spec), self.spec.parameters or {})
+        return Prepared(arguments, failure(f"That answer is invalid: {'; '.join(found)}.") if found else _TAKEN)
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
-        return _TAKEN
+        assert prepared.result
+        return prepared.result
 
 
 class _Asker:
@@ -84,14 +90,20 @@ class RowEnvironment:
 
 def values_in(ledger: Ledger) -> Json | None:
     """The valid answer that a row's run gave, if it gave one."""
-    return next((action.arguments for action in ledger.actions if action.status == "done"), None)
+    taken = (action for action in ledger.actions if action.status == "done")
+    return next((_typed(action.arguments, ledger.started.tools[0]) for action in taken), None)
 
 
 def cause_in(ledger: Ledger) -> str:
     """Why a row's run gave no valid answer."""
     if ledger.ended and ledger.ended.message:
         return ledger.ended.message
-    for action in ledger.turns[-1].actions if ledger.turns else ():
-        if action.decided and action.decided.reason:
-            return action.decided.reason.removesuffix(" Nothing was done.")
+    if ledger.turns and (actions := ledger.turns[-1].actions):
+        return str(strict_json(actions[0].result)["error"]).removesuffix(" Nothing was done.")
     return f"The model did not call {ANSWER_TOOL}."
+
+
+def _typed(arguments: Json, tool: ToolSpec) -> Json:
+    """The arguments, with text read as ATEM's is. llama-server's own parser passes on Glimmer's null as "null"."""
+    texts = {name: value for name, value in arguments.items() if isinstance(value, str)}
+    return arguments | typed_arguments(texts, tool.parameters or {})

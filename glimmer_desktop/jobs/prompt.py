@@ -22,6 +22,7 @@ _SYSTEM = (
 class Example(NamedTuple):
     """A record as the model reads it, and the values that a person gave it."""
 
+    key: str
     text: str
     values: Json
 

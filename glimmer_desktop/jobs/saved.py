@@ -99,13 +99,15 @@ class SavedJob:
     def examples(self) -> list[Example]:
         """The corrections that go into the prompt, oldest first, so that a new one leaves the others cached."""
         examples: dict[str, Example] = {}
-        room = _MOST_EXAMPLE_CHARACTERS
+        room, collection = _MOST_EXAMPLE_CHARACTERS, self.collection
         for stored in self.stored.corrected(_MOST_EXAMPLES):
+            if not self.workspace.row_number(collection, stored.key):
+                continue  # A record that has been deleted is shown to no model again.
             text, corrected = _CORRECTION.decode(stored.correction or b"").text, self._corrected_values(stored)
             is_current = digest_of(self._question, text) == stored.digest
             values = self.values_of(stored) if is_current else corrected
             if corrected and text not in examples and (size := len(text) + len(cell_text(values))) <= room:
-                examples[text] = Example(text, values)
+                examples[text] = Example(stored.key, text, values)
                 room -= size
         return list(examples.values())[::-1]
 

@@ -2,8 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from array import array
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, closing
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -77,7 +79,7 @@ class JobWork:
         """Answer each row that has no current answer, and try again those that failed in earlier work."""
         async with self._opened() as saved:
             workspace, asking, with_failed = saved.workspace, None, True
-            while numbers := await off_the_loop(workspace, lambda: saved.stored.to_ask(with_failed=with_failed)):  # noqa: B023
+            while numbers := await off_the_loop(workspace, partial(saved.stored.to_ask, with_failed=with_failed)):
                 asking = asking or await self._connect(saved)
                 await self._answer(saved, asking, numbers, with_failed=with_failed)
                 if self.is_paused or not self._met_a_change:
@@ -143,7 +145,7 @@ class JobWork:
     def _slots(self, asking: Asking) -> int:
         return self._parallel or asking.connection.facts.slots
 
-    async def _answer(self, saved: SavedJob, asking: Asking, numbers: Sequence[int], *, with_failed: bool) -> None:
+    async def _answer(self, saved: SavedJob, asking: Asking, numbers: "array[int]", *, with_failed: bool) -> None:
         counts = await off_the_loop(saved.workspace, saved.counts)
         failed = 0 if with_failed else counts.failed
         self._start(counts.rows, len(numbers), done=counts.answered + failed, failed=failed)
@@ -160,6 +162,10 @@ class JobWork:
             self._advance(rows, rows if has_failed else 0)
 
         mode = saved.job.mode or usual_mode(asking.connection)
+        if mode != "reasoning":
+            # Its time goes on reading, and a runtime need not read again what a row begins with if the last one did.
+            ordering = partial(saved.stored.in_text_order, numbers, saved.collection, saved.job.reads[0])
+            numbers = await off_the_loop(saved.workspace, ordering)
         await asking.ask(self._rows(saved, numbers), mode, self._pool, self._slots(asking), done)
 
     async def _compare(self, saved: SavedJob, asking: Asking, numbers: list[int], own: Mode) -> dict[Mode, list[Asked]]:

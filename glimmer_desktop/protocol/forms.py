@@ -4,13 +4,25 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import msgspec
 
 from .chat import CallDelta, ChatDelta, ChatParser
 from .conversation import Conversation, Json, Message, ToolSpec
-from .markers import BLOCK_CLOSE, BLOCK_OPEN, INVOKE_CLOSE, INVOKE_OPEN, MESSAGE, PARAMETER_CLOSE, PARAMETER_OPEN
+from .markers import (
+    BLOCK_CLOSE,
+    BLOCK_OPEN,
+    END_OF_TEXT,
+    EOM,
+    EOT,
+    INVOKE_CLOSE,
+    INVOKE_OPEN,
+    MESSAGE,
+    PARAMETER_CLOSE,
+    PARAMETER_OPEN,
+)
 from .parser import AtemParser
 from .render import to_json
 from .turn import Finish, ParsedTurn, Piece
@@ -21,7 +33,7 @@ Style = Literal["atem", "json", "schema"]
 _NULL = "null"
 # In GBNF, which llama.cpp's grammars/README.md describes.
 _NUMBER = '"-"? ("0" | [1-9] [0-9]{0,15}) ("." [0-9]{1,15})?'
-_DATE = '[0-9]{4} "-" ("0" [1-9] | "1" [0-2]) "-" ("0" [1-9] | [12] [0-9] | "3" [01])'
+_DATE = '[12] [0-9]{3} "-" ("0" [1-9] | "1" [0-2]) "-" ("0" [1-9] | [12] [0-9] | "3" [01])'
 _ATEM_TEXT = '([^<] | "<" [^/|])+'
 _JSON_TEXT = r'([^"\\\x00-\x1F] | "\\" (["\\/bfnrt] | "u" [0-9a-fA-F]{4}))+'
 
@@ -37,12 +49,16 @@ class Form:
     """One call of a tool, to be filled in. Each parameter is a choice, a boolean, a number, a date or text, or null."""
 
     def __init__(self, tool: ToolSpec, style: Style, *, has_grammar: bool = False) -> None:
-        self.tool, self.style, self._has_grammar = tool, style, has_grammar
+        self.tool, self.style = tool, style
         self._fields: dict[str, Json] = (tool.parameters or {})["properties"]
         self._first, *others = self._fields
         self._is_single = not others
         # With its quotation mark written, the choice is the model's very first token.
         self._opens_a_string = style == "json" and "enum" in self._fields[self._first]
+        # Under a grammar, a lone choice is known from its first letters.
+        self._shortcuts: dict[str, str] = {}
+        if has_grammar and self._is_single and "enum" in (schema := self._fields[self._first]):
+            self._shortcuts = _shortcuts(tuple(self._choices(schema)), PARAMETER_CLOSE if style == "atem" else '"}')
 
     @property
     def opening(self) -> str:
@@ -82,7 +98,7 @@ class Form:
 
     def completed(self, written: str) -> str:
         """The whole call, or the whole object of its arguments, of which the model wrote this much."""
-        is_json = self.style != "atem"
+        is_json, written = self.style != "atem", written.removesuffix(EOT).removesuffix(END_OF_TEXT).removesuffix(EOM)
         if reached := [stop for stop in self._shortcuts if written.startswith(stop)]:
             written = self._shortcuts[reached[0]] + ('"}' if is_json else "")
         if is_json:
@@ -106,22 +122,6 @@ class Form:
                 logprobs = list(_logprobs_within(tokens, len(self.opening), *found.span(1)))
                 chances += [_chance(logprobs)] if logprobs else []
         return min(chances, default=None)
-
-    @property
-    def _shortcuts(self) -> dict[str, str]:
-        """For a lone choice under a grammar: each choice, by its shortest beginning that is in no other choice."""
-        if not (self._has_grammar and self._is_single and "enum" in (schema := self._fields[self._first])):
-            return {}
-        spelt = self._choices(schema)
-        found = {}
-        for choice in spelt:
-            beginnings = (choice[:length] for length in range(1, len(choice) + 1))
-            unique = (start for start in beginnings if not any(start in other for other in spelt if other != choice))
-            # The closer follows every choice, so a stop that it holds would end the others too soon.
-            closer = PARAMETER_CLOSE if self.style == "atem" else '"}'
-            if stop := next((start for start in unique if start[-1] not in closer[:2] and start not in closer), None):
-                found[stop] = choice
-        return found
 
     def _choices(self, schema: Json) -> list[str]:
         """The choices and null, as they stand between tags or quotation marks."""
@@ -178,6 +178,21 @@ class FormParser:
         call = CallDelta(None, form.tool.name, form.completed(written))
         pieces = [] if self._has_call else self._chat.feed(ChatDelta(calls=(call,)))
         return pieces, self._chat.end(finish)[1]
+
+
+@lru_cache(maxsize=8)
+def _shortcuts(choices: tuple[str, ...], closer: str) -> dict[str, str]:
+    """Each choice, by its shortest beginning that is nowhere in another and its closer. A choice may have none.
+
+    A server looks for a stop in all that has been written, and not only at the start.
+    """
+    found = {}
+    for choice in choices:
+        others = "\n".join(other + closer for other in choices if other != choice)
+        beginnings = (choice[:length] for length in range(1, len(choice) + 1))
+        if stop := next((start for start in beginnings if start not in others), None):
+            found[stop] = choice
+    return found
 
 
 def _is_text(schema: Json) -> bool:

@@ -134,8 +134,11 @@ class Connection:
 
     async def _prepare_form(self, conversation: Conversation, settings: RunSettings, seed: int) -> Exchange:
         """Ask for the values of the conversation's one tool, with as much of the call begun as the server allows."""
-        server, tool, is_atem = self.server, conversation.tools[0], settings.dialect == "atem"
-        if is_atem:
+        server, tool = self.server, conversation.tools[0]
+        # Under a grammar no control token has to come back, so Glimmer's own markup does for either dialect.
+        if settings.dialect == "atem" or (
+            server.takes_grammar and self.facts.template in ("glimmer", "glimmer-launch")
+        ):
             form = Form(tool, "atem", has_grammar=server.takes_grammar)
             sent, reader, *_ = await self.prepare_raw(self.prompt(conversation) + form.opening, settings, seed)
         elif prompt := await server.chat_prompt(self.served, conversation):

@@ -19,6 +19,8 @@ Only = State | Literal["all", "answered", "doubtful", "corrected", "sampled"]
 # An answer whose doubt is at least this is doubtful.
 DOUBTFUL = 0.2
 _PAGE = 1000
+# In characters.
+_SORTED_BY = 40
 
 _TABLES = "job_rows LEFT JOIN job_answers USING (job, digest)"
 _STANDS = "IN (SELECT number FROM journal WHERE undone_at IS NULL)"
@@ -203,6 +205,16 @@ class JobRows:
             "AND (failed IS NULL OR (failed AND ?)) GROUP BY digest ORDER BY failed, 1"
         )
         return array("q", (number for (number,) in self._execute(query, (self._job, with_failed))))
+
+    def in_text_order(self, numbers: "array[int]", collection: Collection, field: str) -> "array[int]":
+        """The same rows, in the order of how a field of theirs begins. Those that failed before still come last."""
+        query = (
+            f"SELECT number FROM {_TABLES} LEFT JOIN {collection.table} AS records ON records.rowid = place "
+            "WHERE number IN (SELECT value FROM json_each(?)) "
+            f"ORDER BY failed, substr({collection.column(field)}, 1, {_SORTED_BY})"
+        )
+        with self._workspace.sorting_in_memory():
+            return array("q", (number for (number,) in self._execute(query, (_json(numbers.tolist()),))))
 
     def draw_sample(self, size: int) -> bool:
         """Make the sample so many rows that have no answer, no two of them alike. False if there is none to draw.

@@ -1,7 +1,5 @@
 import pytest
 
-from glimmer_desktop.jobs.saved import SavedJob
-from glimmer_desktop.workspace.saved import SavedWorkspace
 from tests.rig.jobs import PRIORITY, Model, tickets, write_rows
 
 
@@ -40,17 +38,3 @@ class Desk:
 @pytest.fixture
 def desk(command, tmp_path, started):
     return Desk(command, tmp_path, started)
-
-
-@pytest.fixture
-def saved():
-    """`saved()` opens the job, until the test ends."""
-    opened = []
-
-    def open_job():
-        opened.append(SavedWorkspace("W"))
-        return SavedJob(opened[-1], "triage")
-
-    yield open_job
-    for workspace in opened:
-        workspace.close()

@@ -3,6 +3,10 @@
 import csv
 import json
 import re
+from contextlib import closing
+
+from glimmer_desktop.workspace.editing import edit_cell
+from glimmer_desktop.workspace.saved import SavedWorkspace
 
 from .scripts import answering, calling
 from .standin import StandIn, llama_routes, llama_stream, sse
@@ -22,6 +26,13 @@ def tickets(count, **more):
     """Every third is about a fire."""
     topics = ("fire", "paper", "toner")
     return [{"id": f"T-{n}", "text": f"{topics[n % 3]} in room {n}"} | more for n in range(count)]
+
+
+def edit(key, field, text):
+    """Change a cell of the tickets in the workspace W, as a person does on the Records page."""
+    with closing(SavedWorkspace("W")) as workspace:
+        collection = workspace.collection("tickets")
+        edit_cell(workspace, collection, workspace.get(collection, key), field, text)
 
 
 def by_topic(row, is_again):

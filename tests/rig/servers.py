@@ -107,11 +107,11 @@ class RealServer:
 class LlamaServer(RealServer):
     """A real llama-server with one model. It is conda-forge's unless another program is given."""
 
-    def __init__(self, model, *arguments, context=32768, slots=1, program=None):
+    def __init__(self, model, *arguments, context=32768, slots=1, program=None, threads=1):
         port = free_port()
-        options = ["--host", "127.0.0.1", "--port", port, "-c", context, "-np", slots, "-t", 1, *arguments]
+        options = ["--host", "127.0.0.1", "--port", port, "-c", context, "-np", slots, "-t", threads, *arguments]
         command = [str(word) for word in (program or llama_program(), "-m", model, *options)]
-        super().__init__(command, port, "/health", model.with_suffix(".log"), {})
+        super().__init__(command, port, "/health", model.with_suffix(".log"), dict.fromkeys(ONE_THREAD, str(threads)))
 
     def busy(self):
         return any(slot["is_processing"] for slot in http.get(self.url + "/slots").json())
