@@ -152,17 +152,6 @@ async def exporting(user: User, size: int) -> Timed:
     return Timed(watch)
 
 
-async def own_track(user: User, size: int) -> Timed:
-    await _open_records(user)
-    await user.click("Test on my records")
-    await user.type("Instruction", "Sum it up.")
-    await ready(user)
-    with Watch() as watch:
-        await user.click("Make the track")
-        await user.reads("is ready", PATIENCE)
-    return Timed(watch)
-
-
 async def saving(user: User, size: int) -> Timed:
     async with console_with(user, desk.in_turns(list(map(desk.reading, tickets(size))))):
         await user.enter("Message", "Read them")
@@ -187,5 +176,4 @@ RECORD_FEATURES = (
     Feature("open the outbox", (100, 1000), "drafts", reviewing, desk.with_drafts),
     Feature("export conversations, with no text", (100, 1000), "conversations", exporting, desk.with_conversations),
     Feature("save as scenario", (20, 200), "records", saving, lambda size: desk.with_tickets(ROWS[0])),
-    Feature("test on my records", ROWS, "rows", own_track, desk.with_tickets),
 )

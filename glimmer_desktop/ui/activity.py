@@ -9,6 +9,7 @@ class Activity(Enum):
     SCENARIO = "A scenario"
     SWEEP = "A sweep"
     CONSOLE = "The console"
+    JOB = "A job"
     FORK = "A fork"
     SETUP = "Set-up"
     DOCTOR = "The doctor"

@@ -26,18 +26,21 @@ from .widgets.layout import column, holder, row
 class _Entry(NamedTuple):
     symbol: str
     purpose: str
+    # The digit that goes to it, with Ctrl.
+    key: int
 
 
 # A page named X is the class XPage in x/page.py, which is imported when the page is first shown.
 PAGES = {
-    "Tracks": _Entry("route", "Run a scenario, and see why it passed or failed"),
-    "Sweep": _Entry("layout-grid", "Run until there is an answer"),
-    "Results": _Entry("chart-column", "Can this model be trusted?"),
-    "Console": _Entry("messages-square", "Put the agent to work"),
-    "Records": _Entry("table-2", "Your own data, which stays on this machine"),
-    "Outbox": _Entry("inbox", "Drafts, which leave only once you have read them"),
-    "Inspector": _Entry("scan-search", "The exact bytes on the wire"),
-    "Runtime": _Entry("cpu", "What runs the model"),
+    "Tracks": _Entry("route", "Run a scenario, and see why it passed or failed", 1),
+    "Sweep": _Entry("layout-grid", "Run until there is an answer", 2),
+    "Results": _Entry("chart-column", "Can this model be trusted?", 3),
+    "Console": _Entry("messages-square", "Put the agent to work", 4),
+    "Records": _Entry("table-2", "Your own data, which stays on this machine", 5),
+    "Jobs": _Entry("list-checks", "Have the model work through every row", 9),
+    "Outbox": _Entry("inbox", "Drafts, which leave only once you have read them", 6),
+    "Inspector": _Entry("scan-search", "The exact bytes on the wire", 7),
+    "Runtime": _Entry("cpu", "What runs the model", 8),
 }
 _REACH_ICONS: dict[Reach, tuple[str, str]] = {
     "untried": ("circle-dashed", "faint"),
@@ -71,9 +74,9 @@ class MainWindow(QMainWindow):
         }
         self.outbox_button = self._buttons["Outbox"]
         group = QButtonGroup(self)
-        for number, (name, rail_button) in enumerate(self._buttons.items(), 1):
+        for name, rail_button in self._buttons.items():
             rail_button.setCheckable(True)
-            keys = QKeySequence(f"Ctrl+{number}")
+            keys = QKeySequence(f"Ctrl+{PAGES[name].key}")
             rail_button.setToolTip(
                 tip(f"{PAGES[name].purpose} ({keys.toString(QKeySequence.SequenceFormat.NativeText)})")
             )
@@ -219,7 +222,7 @@ def _rail_button(name: str, symbol: str, action: OnClick) -> _RailButton:
     made.setAccessibleName(name)
     made.setIcon(theme.icon(symbol))
     made.setIconSize(QSize(20, 20))
-    made.setFixedSize(64, 52)
+    made.setFixedSize(64, 51)
     made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
     made.clicked.connect(lambda: action())
     return made

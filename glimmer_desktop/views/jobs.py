@@ -60,8 +60,8 @@ def counts_text(counts: Counts) -> str:
     return f"{plural(counts.rows, 'row')}: {listed}." + (f" Among them: {marked}." if marked else "")
 
 
-def progress_text(progress: Progress) -> str:
-    parts = [f"{progress.done:,} of {plural(progress.total, 'row')}"]
+def progress_text(progress: Progress, noun: str = "row") -> str:
+    parts = [f"{progress.done:,} of {plural(progress.total, noun)}"]
     if progress.failed:
         parts.append(f"{progress.failed:,} failed")
     if progress.seconds_left:

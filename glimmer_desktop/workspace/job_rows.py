@@ -177,6 +177,13 @@ class JobRows:
         """Some of the rows: failed and doubtful ones first, and those that a person has decided last."""
         return self._rows(f"covered AND {_TESTS[only]} ORDER BY {_DOUBTFUL_FIRST} LIMIT ? OFFSET ?", limit, offset)
 
+    def numbers(self, only: Only) -> "array[int]":
+        """The numbers of all such rows, in the order of `page`."""
+        rows = f"SELECT number FROM {_TABLES} WHERE job = ? AND covered AND {_TESTS[only]} ORDER BY {_DOUBTFUL_FIRST}"
+        # As one value, since a thread that fetched them one by one would keep taking the interpreter from the window.
+        listed = self._execute(f"SELECT json_group_array(number) FROM ({rows})", (self._job,)).fetchone()[0]
+        return array("q", msgspec.json.decode(listed, type=list[int]))
+
     def pages(self, only: Only) -> Iterator[list[StoredRow]]:
         """All such rows, in the collection's order, a page at a time. They may be changed between pages."""
         query = f"SELECT number FROM {_TABLES} WHERE job = ? AND covered AND {_TESTS[only]} ORDER BY place"

@@ -263,10 +263,5 @@ def test_a_dropped_file_asks_what_is_unclear_then_sorts_filters_and_becomes_a_tr
         assert records.opened.collection("orders").private == ("total", "buyer")
         await user.type("Filter records", "okaf")
         await user.reads("1 record")
-        await user.click("Test on my records")
-        await user.type("Instruction", "Write a public summary")
-        await user.click("Make the track")
-        await user.click("Read it")
-        await user.reads("Nothing private is made public")
 
     window(story)

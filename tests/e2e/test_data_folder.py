@@ -79,8 +79,8 @@ def test_a_collection_that_a_command_deletes_is_said_to_be_gone(window, command,
         command("records", "delete", "A", "tickets")
         await user.type("Filter records", "x")
         await user.reads("deleted in another window or command")
-        await user.click("Test on my records")
+        await user.click("Start a job")
         await user.settle()
-        assert not user.dialog
+        assert "Jobs" not in user.window.pages
 
     window(story)

@@ -8,7 +8,7 @@ from ...workspace.kinds import BY_WORD, POINT, TEXT, YMD
 from ...workspace.rereading import set_kind
 from ...workspace.store import Collection, cell_text
 from ..page import Page
-from ..widgets.controls import check, choice, editor, field, label, set_options, text_in
+from ..widgets.controls import OnClick, check, choice, editor, field, label, set_options, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import form
 from .cell_editor import fits_one_line
@@ -16,7 +16,7 @@ from .cell_editor import fits_one_line
 _NEW_KINDS = (("Text", TEXT), ("Number", POINT), ("Date", YMD))
 
 
-def tell_of_entry(page: Page, name: str, message: str, entry: int | None) -> None:
+def tell_of_entry(page: Page, name: str, message: str, entry: int | None, *actions: tuple[str, OnClick]) -> None:
     """Show the changed records of the workspace `name`, and say what was done, with a way to undo it."""
 
     async def take_back(number: int) -> None:
@@ -25,7 +25,7 @@ def tell_of_entry(page: Page, name: str, message: str, entry: int | None) -> Non
         page.banner.tell("Undone.", "good")
 
     page.state.records_changed.emit()
-    page.banner.tell(message, "good", [("Undo", lambda: page.start(take_back(entry)))] if entry else ())
+    page.banner.tell(message, "good", [*actions, ("Undo", lambda: page.start(take_back(entry)))] if entry else ())
 
 
 async def save_cell(page: Page, name: str, collection: Collection, record: Json, field_name: str, text: str) -> None:

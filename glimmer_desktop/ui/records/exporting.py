@@ -11,7 +11,7 @@ from ..widgets.dialogs import Sheet, pick_target
 from ..widgets.layout import form
 from .browser import View
 
-_FORMATS = (("CSV", "csv"), ("Excel", "xlsx"), ("TSV", "tsv"), ("JSON", "json"), ("JSON Lines", "jsonl"))
+FORMATS = (("CSV", "csv"), ("Excel", "xlsx"), ("TSV", "tsv"), ("JSON", "json"), ("JSON Lines", "jsonl"))
 
 
 async def export(page: Page, name: str, collection: Collection, view: View) -> None:
@@ -21,7 +21,7 @@ async def export(page: Page, name: str, collection: Collection, view: View) -> N
     options = [(f"All {plural(in_all, 'record')}{order}", False)]
     if in_view < in_all:
         options.insert(0, (f"The {plural(in_view, 'record')} in view{order}", True))
-    rows, kind = choice("Rows", options), choice("Format", _FORMATS)
+    rows, kind = choice("Rows", options), choice("Format", FORMATS)
     note = label("The new file holds the records as they are now, private fields included.", "small", wrap=True)
     fields = form(("Rows", rows), ("Format", kind))
     if not await Sheet(page, f"Export {collection.name}", fields, note, actions=["Choose a file…"]).answer():

@@ -13,12 +13,14 @@ from ...authoring.deleting import copies_of, delete_records
 from ...console.marks import findings_of
 from ...console.records import SAMPLE, ensure_one, on_workspace
 from ...errors import BadInputError
+from ...jobs.job import Job
 from ...workspace.importing.sources import SUFFIXES
 from ...workspace.importing.staging import clear_abandoned
 from ...workspace.merging.plan import Merged
 from ...workspace.saved import SavedWorkspace, create_workspace
 from ...workspace.store import Collection
 from ..activity import Activity
+from ..jobs.wanted import NewJob
 from ..page import Page
 from ..state import State
 from ..widgets.banner import empty_state
@@ -33,7 +35,6 @@ from .importing import Importer
 from .journal import JournalPanel
 from .marks import MarksEditor
 from .merging import Merger
-from .own_track import make_track
 
 OWN = "My records"
 _FILTERS = f"Records ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
@@ -86,7 +87,7 @@ class RecordsPage(Page):
         tools = (
             menu_button("Edit", editing, "pencil"),
             button("Private fields", lambda: self.start(self._mark()), "lock"),
-            button("Test on my records", lambda: self.start(self._make_track()), "flask-conical"),
+            button("Start a job", self._start_job, "list-checks"),
             button("Export", lambda: self.start(self._export()), "download", name="Export this collection"),
         )
         self._stack = stack(
@@ -169,8 +170,9 @@ class RecordsPage(Page):
         with self.reporting():
             self.browser.show_collection(self.opened, self._collection)
 
-    async def _make_track(self) -> None:
-        await make_track(self, self._name, self._collection)
+    def _start_job(self) -> None:
+        with self.reporting():
+            self.state.go("Jobs", NewJob(self._name, Job("", self._collection.name, "", ())))
 
     async def _pick(self, mode: QFileDialog.FileMode) -> None:
         self.bring_in(await pick_files(self, "Import", _FILTERS, mode=mode))
@@ -247,8 +249,8 @@ class RecordsPage(Page):
     async def _delete(self, question: str, collections: Sequence[str]) -> None:
         """Ask, and then delete these collections, or with none the workspace."""
         name = self._name
-        if self.state.activity is Activity.CONSOLE or self.importer.busy:
-            raise BadInputError("The workspace may be in use. Stop the conversation or the import first.")
+        if self.state.activity in (Activity.CONSOLE, Activity.JOB) or self.importer.busy:
+            raise BadInputError("The workspace may be in use. Stop the conversation, the job or the import first.")
         copies = await self.state.in_thread(lambda app: copies_of(app, name, collections))
         ticked = await ask_to_delete(self, question, copies, whole_workspace=not collections)
         if ticked is None:

@@ -1,0 +1,64 @@
+"""What a person who reviews a job looks at: how it stands, and its rows one at a time."""
+
+from array import array
+from typing import NamedTuple
+
+from ..protocol.conversation import Json
+from ..workspace.job_rows import Counts, Only
+from ..workspace.store import Collection, Workspace, cell_text
+from .answers import Row
+from .job import Job
+from .report import SampleReport
+from .saved import SavedJob
+from .scoring import right_answers
+
+_MOST_SUGGESTED = 200
+
+
+class Standing(NamedTuple):
+    """How a job stands. `sampled` is the number of rows in its latest sample, whether or not that has a report."""
+
+    job: Job
+    counts: Counts
+    sample: SampleReport | None
+    sampled: int
+
+    def count(self, only: Only) -> int:
+        counts = self.counts
+        return self.sampled if only == "sampled" else counts.rows if only == "all" else int(getattr(counts, only))
+
+
+class Scored(NamedTuple):
+    """A row, with the right value of each field for which its record holds one."""
+
+    row: Row
+    right: Json
+
+
+def standing_of(saved: SavedJob) -> Standing:
+    return Standing(saved.job, saved.counts(), saved.sample, saved.count("sampled"))
+
+
+def review_order(saved: SavedJob, only: Only) -> "array[int]":
+    """The numbers of these rows, for `scored_row`: failed and doubtful ones first."""
+    return saved.stored.numbers(only)
+
+
+def scored_row(saved: SavedJob, number: int) -> Scored | None:
+    """The row of that number, or None if the job has been deleted."""
+    collection = saved.collection
+    for stored in saved.stored.at([number]):
+        row = saved.reviewed(stored, collection)
+        return Scored(row, right_answers(saved.job, collection, row.record, stored))
+    return None
+
+
+def choices_in(workspace: Workspace, collection: Collection, column: str) -> list[str]:
+    """A column's different values, to offer as a field's choices. There are none if it has too many to be choices."""
+    found: dict[str, str] = {}
+    for record in workspace.records(collection):
+        if text := cell_text(record.get(column)).strip():
+            found.setdefault(text.casefold(), text)
+        if len(found) > _MOST_SUGGESTED:
+            return []
+    return [found[folded] for folded in sorted(found)]

@@ -1,0 +1,74 @@
+"""The whole of one row of a job, and what a reviewer can do about it."""
+
+from PySide6.QtWidgets import QFrame
+
+from ...jobs.answers import Row
+from ...jobs.job import Job
+from ...jobs.review import Scored
+from ...views.job_steps import remark_on, texts_read
+from ...views.jobs import STATE_TITLES, value_texts
+from ...workspace.job_rows import State
+from ..widgets.controls import Line, OnClick, button, label, set_badge
+from ..widgets.layout import column, row
+from ..widgets.text import PLAIN, Span, TextView
+
+_LOOKS: dict[State, tuple[str, str]] = {
+    "unanswered": ("circle-dashed", "faint"),
+    "failed": ("circle-x", "bad"),
+    "waiting": ("eye", "muted"),
+    "applied": ("circle-check", "good"),
+    "kept": ("circle-minus", "muted"),
+}
+_NAME = PLAIN._replace(colour="muted")
+
+
+def look_of(shown: Row) -> tuple[str, str]:
+    """The icon and the colour of a row's state."""
+    return ("circle-help", "warn") if shown.is_doubtful and shown.state == "waiting" else _LOOKS[shown.state]
+
+
+class RowPanel(QFrame):
+    """A row's answers, the note on it, and all that the model read of it."""
+
+    def __init__(self, correct: OnClick, confirm: OnClick, withdraw: OnClick, show_run: OnClick) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setFixedWidth(320)
+        self._key, self._state, self.text = Line("strong"), label(role="badge"), TextView("The chosen row")
+        self.text.setProperty("role", "bare")
+        self._shown: Scored | None = None
+        self._correct = button("Correct", correct, "pencil", name="Correct this row (F2)")
+        self._confirm = button("It is right", confirm, name="Keep these answers, and make them an example")
+        self._withdraw = button("Withdraw", withdraw, name="Withdraw my correction")
+        self._run = button("Show its run", show_run, role="link", name="Show this row's run")
+        buttons = row(self._correct, self._confirm, self._withdraw, None, self._run, spacing=6)
+        self.setLayout(column(row((self._key, 1), self._state), (self.text, 1), buttons, spacing=4, margin=10))
+
+    def show_row(self, job: Job | None, scored: Scored | None) -> None:
+        shown = scored.row if scored else None
+        self._correct.setEnabled(bool(shown))
+        self._confirm.setVisible(bool(shown and shown.values and not shown.corrected))
+        self._withdraw.setVisible(bool(shown and shown.corrected))
+        self._run.setVisible(bool(shown and shown.answer))
+        self._state.setVisible(bool(shown))
+        if scored == self._shown:  # Drawing it again would scroll it from under a reader.
+            return
+        self._shown = scored
+        self._key.say(shown.key if shown else "")
+        self.text.show_spans(_spans(job, scored) if job and scored else ())
+        if shown:
+            set_badge(self._state, STATE_TITLES[shown.state], look_of(shown)[1])
+
+
+def _spans(job: Job, scored: Scored) -> list[Span]:
+    shown, spans = scored.row, list[Span]()
+    for field, text in zip(job.fields, value_texts(job, shown), strict=True):
+        if text:
+            spans += [(_NAME, f"{field.name}  "), (PLAIN._replace(bold=True), f"{text}\n")]
+    if remark := remark_on(job, scored):
+        spans.append((PLAIN._replace(colour="bad" if shown.state == "failed" else "warn"), f"{remark}\n"))
+    if spans:
+        spans.append((PLAIN._replace(size=6), "\n"))
+    for name, text in texts_read(job, shown):
+        spans += [(_NAME, f"{name}  "), (PLAIN, f"{text}\n")]
+    return spans
