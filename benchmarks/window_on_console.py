@@ -74,6 +74,7 @@ async def taking_a_result(user: User, size: int) -> Timed:
     async with console_with(user, desk.in_turns([Call("records.query", {"sql": "SELECT * FROM tickets"})])):
         await user.enter("Message", "List them")
         await turn_ended(user)
+    user.page("Console").transcript.reveal(0)
     table = await user.find("Result of the query")
     await ready(user)
     with Watch() as watch:

@@ -60,6 +60,7 @@ class Conversation:
         """Take in the ledger's next event, and return the places of the entries that it adds or changes."""
         changed: set[int] = set()
         if isinstance(event, UserSpoke):
+            changed = self.end_reply()
             self._message, self._reply_start, self._table = self._message + 1, len(self.entries), None
         for segment in self._narrator.tell(event):
             changed |= self._take(segment)
@@ -70,13 +71,18 @@ class Conversation:
             place = self.place_of[seq] = self._places[self._narrator.entry_of[seq]]
             self.entries[place].action = self._ledger.actions[seq - 1]
             changed |= {place, *(self._note_result(place) if isinstance(event, ToolReturned) else ())}
-        elif isinstance(event, RunEnded):
-            for place in range(self._reply_start, len(self.entries)):
-                self.entries[place].is_over = True
-                changed.add(place)
-        if isinstance(event, TurnEnded | RunEnded):
+        elif isinstance(event, TurnEnded):
             changed |= self._note_last_word()
+        elif isinstance(event, RunEnded):
+            changed |= self.end_reply()
         return changed
+
+    def end_reply(self) -> set[int]:
+        """Note that no more of the latest reply is to come, which a run that was killed never says itself."""
+        places = {place for place in range(self._reply_start, len(self.entries)) if not self.entries[place].is_over}
+        for place in places:
+            self.entries[place].is_closed = self.entries[place].is_over = True
+        return places | self._note_last_word()
 
     def _take(self, segment: Segment) -> set[int]:
         if segment.kind != "call" and segment.entry in self._narrator.row_of:

@@ -7,8 +7,9 @@ from PySide6.QtGui import QImage, QTextTable
 from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.console.importing import import_files
-from glimmer_desktop.ledger.events import RequestSent, TextReceived, TurnEnded, UserSpoke
+from glimmer_desktop.ledger.events import CallDecided, RequestSent, TextReceived, TurnEnded, UserSpoke
 from glimmer_desktop.ledger.facts import Usage
+from glimmer_desktop.ledger.ledger import Ledger
 from glimmer_desktop.protocol.turn import Piece
 from glimmer_desktop.ui.console.results import PlotView
 from glimmer_desktop.ui.widgets.markdown import markdown_spans
@@ -216,6 +217,19 @@ def test_another_conversation_is_read_during_a_turn_and_the_approval_waits_under
         await user.settle()
         assert [action.status for action in console.ledger.actions] == ["done"]
         assert "another conversation" not in user.words
+
+    window(story)
+
+
+def test_a_call_that_a_kill_overtook_is_not_shown_as_waiting(window, faulty):
+    async def story(user):
+        console = await begun(user, faulty(RETAG, DONE))
+        await user.click("Deny")
+        await user.settle()
+        events = console.ledger.events
+        decided = next(place for place, event in enumerate(events) if isinstance(event, CallDecided))
+        console.transcript.show_ledger(Ledger(events[:decided]))
+        assert (await user.find("Change queue in tickets where 1")).accessibleDescription() == "stopped"
 
     window(story)
 

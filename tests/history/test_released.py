@@ -17,6 +17,7 @@ from glimmer_desktop.console.session import ConsoleSession, UserMessage
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.storage import preferences
 from glimmer_desktop.tools.mcp import McpServers
+from glimmer_desktop.views.conversation import Conversation
 from glimmer_desktop.workspace.saved import SavedWorkspace
 from tests.history.redirected import redirecting
 from tests.rig.scripts import answering
@@ -150,6 +151,18 @@ def test_the_conversation_goes_on_with_its_instructions_and_hears_of_an_undo(rel
     assert "Mark O-1 as shipped." in before
     assert "The user has undone: Updated O-1 in orders." in after
     assert app.store.load(listed.id).ledger.user_messages == ["Mark O-1 as shipped.", "And now?"]
+
+
+def test_the_conversation_reads_as_one_in_the_console(released, app):
+    ledger = app.store.load(app.store.conversations(1)[0].id).ledger
+    conversation = Conversation(ledger)
+    for event in ledger.events:
+        conversation.tell(event)
+    told = [
+        entry.line.words if entry.action else entry.text for entry in conversation.entries if entry.kind != "reasoning"
+    ]
+    assert told == ["Mark O-1 as shipped.", "Changed status of O-1 in orders", "O-1 has shipped."]
+    assert app.store.talks.matching(app.store.conversations(1), "has shipped", {})
 
 
 def source_with_a_field(folder, file, line, field):

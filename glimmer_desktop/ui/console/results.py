@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-import weakref
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -70,7 +69,7 @@ class _ResultCard(QFrame):
                 self.count.say("")
                 return None
             rows = self._whole.table.rows
-            weakref.finalize(self, lambda: threading.Thread(target=release, args=(rows,)).start()).atexit = False
+            self.destroyed.connect(lambda: threading.Thread(target=release, args=(rows,)).start())
             self._tell([self._whole.change, *self._whole.table.notes])
         return self._whole.table
 

@@ -16,7 +16,7 @@ from ..widgets.pacing import Pacer
 from .entries import EntryView, Surroundings, view_of
 
 # Streamed text is drawn this often, however fast it comes.
-_FRAME_MS = 25
+_FRAME_MS = 33
 
 
 class ConversationFeed(Feed):
@@ -51,7 +51,8 @@ class ConversationFeed(Feed):
         self.clear()
         if ledger:
             ledger.listeners.append(self._heard)
-            self._teller.queue(self._catching_up())
+            is_running = self._page.state.app.store.outcome_of(ledger.started.id) == "running"
+            self._teller.queue(self._catching_up(is_abandoned=not ledger.ended and not is_running))
 
     def reveal_row(self, seq: int) -> None:
         def revealing() -> Iterator[None]:
@@ -83,13 +84,15 @@ class ConversationFeed(Feed):
         if not isinstance(event, TextReceived):
             self.moved_on.emit()
 
-    def _catching_up(self) -> Iterator[None]:
+    def _catching_up(self, *, is_abandoned: bool = False) -> Iterator[None]:
         """Take in the events that are new, and then draw what they changed."""
         changed: set[int] = set()
         while self.ledger and self._conversation and self._told < len(self.ledger.events):
             changed |= self._conversation.tell(self.ledger.events[self._told])
             self._told += 1
             yield
+        if is_abandoned and self._conversation:
+            changed |= self._conversation.end_reply()
         for place in changed.intersection(self.built):
             if isinstance(view := self.built[place], EntryView):
                 view.refresh()

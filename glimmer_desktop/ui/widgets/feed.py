@@ -41,7 +41,7 @@ class Feed(QAbstractScrollArea):
         self._shown: dict[int, QWidget] = {}
         # None while it keeps to the end.
         self._anchor: tuple[int, int] | None = None
-        self._is_arranging = self._is_chained = False
+        self._is_arranging = self._is_unfinished = self._is_chained = False
         self._to_end = button("", self.follow, "chevron-down", "pill", name="Go to the end")
         self._to_end.setParent(self)
         self._to_end.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -63,8 +63,9 @@ class Feed(QAbstractScrollArea):
         self.arrange()
 
     def grow_to(self, count: int) -> None:
-        self._heights += [_GUESS] * (count - len(self._heights))
-        self.arrange()
+        if count > len(self._heights):
+            self._heights += [_GUESS] * (count - len(self._heights))
+            self.arrange()
 
     def follow(self) -> None:
         self._anchor = None
@@ -82,7 +83,7 @@ class Feed(QAbstractScrollArea):
         """Build and place the items in sight. What there is no time to build now comes a moment later."""
         if self._is_arranging or not self.isVisible():
             return
-        self._is_arranging = True
+        self._is_arranging, self._is_unfinished = True, False
         try:
             before, self._shown = self._shown, {}
             self._fill(time.perf_counter() + BUDGET)
@@ -108,6 +109,7 @@ class Feed(QAbstractScrollArea):
     def _measure(self, place: int, deadline: float) -> int:
         if place not in self.built:
             if time.perf_counter() > deadline and self._shown:
+                self._is_unfinished = True
                 if self._pacer.settled:
                     self._pacer.queue(self._arranging_again())
                 return self._heights[place]
@@ -127,11 +129,8 @@ class Feed(QAbstractScrollArea):
         return height
 
     def _arranging_again(self) -> Iterator[None]:
-        while self.isVisible():
-            count = len(self.built)
+        while self._is_unfinished and self.isVisible():
             self.arrange()
-            if len(self.built) == count:
-                return
             yield
 
     def _place(self, shown_before: dict[int, QWidget]) -> None:

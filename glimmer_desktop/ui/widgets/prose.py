@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QSizePolicy, QTextEdit
 from ..theme import colour
 from .markdown import Grid, Paragraph, complete_length, markdown_blocks, until_loaded
 from .pacing import Pacer
+from .rich_copy import rich_data
 from .text import PLAIN, Ink, Span, insert
 
 BODY = Ink(size=14)
@@ -86,7 +87,7 @@ class Prose(QTextEdit):
 
     def _opening_plain_text(self) -> Iterator[None]:
         was_free = self._is_block_free
-        self._open_block(_block_format(0))
+        self._open_block(_block_format(0 if was_free else _GAP))
         self._is_block_free = was_free  # As it is again once this text has been taken away.
         yield
 
@@ -185,10 +186,8 @@ class Prose(QTextEdit):
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """The selection without the theme's colours, which would be pale text on another program's white page."""
-        selection, copied = self.textCursor().selection(), QMimeData()
-        copied.setText(selection.toPlainText())
-        copied.setHtml(_TAG.sub(lambda tag: _COLOUR.sub("", tag[0]), selection.toHtml()))
-        return copied
+        selection = self.textCursor().selection()
+        return rich_data(selection.toPlainText(), _TAG.sub(lambda tag: _COLOUR.sub("", tag[0]), selection.toHtml()))
 
 
 def _enlarged(ink: Ink) -> Ink:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, QStringListModel
 from PySide6.QtGui import QGuiApplication
 
 from ...protocol.visible import visible
@@ -16,10 +16,21 @@ _TABLE = '<table border="1" cellspacing="0" cellpadding="5" style="border-collap
 
 def copy_rich(markdown: str) -> None:
     """Copy an answer as it is shown: as HTML, and as plain text for a program that takes no HTML."""
-    copied = QMimeData()
-    copied.setText(visible("".join(text for _, text in markdown_spans(markdown))))
-    copied.setHtml(html_of(markdown))
-    QGuiApplication.clipboard().setMimeData(copied)
+    plain = visible("".join(text for _, text in markdown_spans(markdown)))
+    QGuiApplication.clipboard().setMimeData(rich_data(plain, html_of(markdown)))
+
+
+def rich_data(plain: str, html: str) -> QMimeData:
+    """Text in both forms, for the clipboard.
+
+    Qt is made to create it. A clipboard can outlive Python, and then crashes on freeing data that Python created.
+    """
+    model = QStringListModel([""])
+    data = model.mimeData([model.index(0)])
+    data.clear()
+    data.setText(plain)
+    data.setHtml(html)
+    return data
 
 
 def html_of(markdown: str) -> str:
