@@ -6,6 +6,7 @@ import os
 import random
 import subprocess
 import sys
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -71,6 +72,16 @@ async def finished(user: User, meanwhile: Callable[[], object] = str) -> None:
         meanwhile()
         await asyncio.sleep(0.1)
     await user.settle()
+
+
+async def rest_of_stream(user: User) -> Timed:
+    """Watch a stream to its end, and say whether it costs more as it grows."""
+    used: list[float] = []
+    with Watch() as watch:
+        await finished(user, lambda: used.append(time.process_time()))
+    fifth = len(used) // 5
+    ratio = (used[-1] - used[-1 - fifth]) / (used[fifth] - used[0])
+    return Timed(watch, f"{watch.cpu / watch.wall:.0%} of a core; the last fifth costs {ratio:.2f} of the first")
 
 
 async def ready(user: User) -> None:

@@ -34,7 +34,20 @@ from tests.rig.tickets import write_tickets
 from tests.rig.window import opened_window, virtual_display
 
 from . import desk
-from .features import ENDED, RATE, Feature, Timed, User, exchanges, finished, prose, ready, scratch, serving
+from .features import (
+    ENDED,
+    RATE,
+    Feature,
+    Timed,
+    User,
+    exchanges,
+    finished,
+    prose,
+    ready,
+    rest_of_stream,
+    scratch,
+    serving,
+)
 from .stalls import Watch
 from .timing import OURS, heading, measure, row
 from .window_on_console import CONSOLE_FEATURES
@@ -47,16 +60,11 @@ _SCENARIO = "multi-step/close-ticket"
 
 
 async def stream(user: User, size: int, *, line_breaks: bool) -> Timed:
-    used: list[float] = []
     with serving(user, prose(size, line_breaks=line_breaks), "--rate", RATE, "--channel", "reasoning"):
         await user.choose_scenario(_SCENARIO)
         await user.click("Run")
         await asyncio.sleep(0.3)
-        with Watch() as watch:
-            await finished(user, lambda: used.append(time.process_time()))
-    fifth = len(used) // 5
-    ratio = (used[-1] - used[-1 - fifth]) / (used[fifth] - used[0])
-    return Timed(watch, f"{watch.cpu / watch.wall:.0%} of a core; the last fifth costs {ratio:.2f} of the first")
+        return await rest_of_stream(user)
 
 
 async def start_sweep(user: User, trials: int) -> None:

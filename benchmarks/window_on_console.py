@@ -14,7 +14,7 @@ from glimmer_desktop.ledger.verdict import unscored
 from glimmer_desktop.protocol.conversation import Call
 
 from . import desk
-from .features import RATE, Feature, Timed, User, exchanges, finished, prose, ready, scratch, serving
+from .features import RATE, Feature, Timed, User, exchanges, prose, ready, rest_of_stream, scratch, serving
 from .stalls import Watch
 from .window_on_records import PATIENCE, ROWS, console_with, turn_ended
 
@@ -53,17 +53,12 @@ async def opening(user: User, size: int) -> Timed:
 async def answering(user: User, tokens: int, *, messages: int = 2, line_breaks: bool = True) -> Timed:
     await _store_conversation(user, messages)
     await _open_conversation(user)
-    used: list[float] = []
     text = prose(tokens, line_breaks=line_breaks).replace("\n", "\n\n")
     with serving(user, text, "--rate", RATE):
         await user.enter("Message", "Go on")
         await user.until(lambda: any(live.ledger.turns[-1].ended is None for live in user.state.live.values()))
         await asyncio.sleep(0.5)
-        with Watch() as watch:
-            await finished(user, lambda: used.append(time.process_time()))
-    fifth = len(used) // 5
-    ratio = (used[-1] - used[-1 - fifth]) / (used[fifth] - used[0])
-    return Timed(watch, f"{watch.cpu / watch.wall:.0%} of a core; the last fifth costs {ratio:.2f} of the first")
+        return await rest_of_stream(user)
 
 
 async def answering_after(user: User, size: int) -> Timed:

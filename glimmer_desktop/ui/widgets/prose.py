@@ -29,6 +29,8 @@ BODY = Ink(size=14)
 _PROPORTIONAL = QTextBlockFormat.LineHeightTypes.ProportionalHeight.value
 _TAG, _COLOUR = re.compile(r"<[^>]*>"), re.compile(r"[\w-]*color:[^;\"]*;|bgcolor=\"[^\"]*\"")
 _INDENT, _GAP = 22, 9
+# A cell of up to this many characters keeps to one line, and a table that is then too wide scrolls.
+_UNBROKEN_CELL = 24
 
 
 class Prose(QTextEdit):
@@ -44,13 +46,13 @@ class Prose(QTextEdit):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
         self.document().setDocumentMargin(0)
         self.setFixedHeight(20)
         self._pacer, self._cursor = Pacer(self), QTextCursor(self.document())
         self._pacer.worked.connect(self._fit)
+        self.horizontalScrollBar().rangeChanged.connect(self._fit)
         # How much of the source is drawn, how much of that as Markdown, and where the rest begins in the document.
         self._drawn = self._formatted = self._plain_from = 0
         self._table: QTextTable | None = None
@@ -152,6 +154,7 @@ class Prose(QTextEdit):
                 cell.setFormat(_cell_format(is_heading=not number))
                 cursor, style = cell.firstCursorPosition(), QTextBlockFormat()
                 style.setAlignment(Qt.AlignmentFlag.AlignRight if grid.right[column] else Qt.AlignmentFlag.AlignLeft)
+                style.setNonBreakableLines(sum(len(text) for _, text in spans) <= _UNBROKEN_CELL)
                 cursor.setBlockFormat(style)
                 list(
                     self._inserting(((ink._replace(bold=ink.bold or not number), text) for ink, text in spans), cursor)
@@ -167,12 +170,13 @@ class Prose(QTextEdit):
 
     def _fit(self) -> None:
         if self.isVisible():  # Until then it has no width to go by.
-            self.setFixedHeight(int(self.document().size().height()) + 1)
+            size, bar = self.document().size(), self.horizontalScrollBar()
+            self.setFixedHeight(int(size.height()) + 1 + (bar.sizeHint().height() if bar.maximum() else 0))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
-            self.setFixedHeight(int(self.document().size().height()) + 1)
+            self._fit()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
