@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import msgspec
 
 from ..app import App
-from ..errors import BadInputError
+from ..errors import BadInputError, GlimmerError
 from ..exports.job_answers import export_answers
 from ..jobs.answers import Row
 from ..jobs.applying import apply_answers
@@ -17,7 +17,9 @@ from ..jobs.job import Job, hidden_by
 from ..jobs.report import SampleReport
 from ..jobs.saved import SavedJob, delete_job, find_job, jobs_of, save_job
 from ..jobs.work import JobWork, Progress
-from ..protocol.conversation import Json
+from ..protocol.conversation import Json, Strength
+from ..runtimes.connection import Connection
+from ..storage.preferences import SavedRuntime
 from ..views import jobs as words
 from ..wording import plural
 from ..workspace.folder import workspace_names
@@ -30,6 +32,18 @@ from .watching import Collecting
 _LONGEST_CELL, _MOST_FAILURES = 60, 20
 
 
+class _Introducing(Collecting):
+    """Says which model a job has reached, since it is told of none of its runs."""
+
+    def __init__(self, strength: Strength | None) -> None:
+        super().__init__()
+        self._strength = strength
+
+    def reached(self, runtime: SavedRuntime, found: Connection | GlimmerError) -> None:
+        if isinstance(found, Connection):
+            self.introduce(found.facts, found.settings(self._strength))
+
+
 async def run(options: Namespace) -> int:
     is_sample = bool(options.sample or options.resample)
     if options.compare and not is_sample:
@@ -40,7 +54,7 @@ async def run(options: Namespace) -> int:
         if options.afresh:
             saved.forget_answers()
         name, how = saved.job.name, {"strength": options.strength, "parallel": options.parallel}
-        work = JobWork(app, workspace.name, name, runtime, Collecting(), **how)
+        work = JobWork(app, workspace.name, name, runtime, _Introducing(options.strength), **how)
         with _metered(work):
             if is_sample:
                 report = await work.sample(options.sample, compare=options.compare)

@@ -6,6 +6,7 @@ from typing import TextIO
 from ..history.recording import Watcher
 from ..ledger.configuration import Configuration, added_text_name
 from ..ledger.events import Event
+from ..ledger.facts import RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger
 from ..ledger.verdict import Run
 from ..running.sweep import Sweep
@@ -33,8 +34,11 @@ class Collecting(Watcher):
         warn(message)
 
     def began(self, ledger: Ledger) -> None:
-        facts = ledger.started.runtime
-        label = str(Configuration.of(facts, ledger.started.settings))
+        self.introduce(ledger.started.runtime, ledger.started.settings)
+
+    def introduce(self, facts: RuntimeFacts, settings: RunSettings) -> None:
+        """Say which configuration is running, unless that has been said."""
+        label = str(Configuration.of(facts, settings))
         if facts.kind != "unknown" and label not in self._introduced:
             self._introduced.add(label)
             parts = [label]

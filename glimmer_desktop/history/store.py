@@ -184,6 +184,8 @@ class Store:
     def outcome_of(self, run_id: str) -> str:
         """A run's outcome, `running`, or empty text if there is no such run."""
         rows = self._query("SELECT outcome, owner FROM runs WHERE id = ?", (run_id,))
+        if not rows and (of_a_job := self.job_runs.load(run_id)):
+            return of_a_job.outcome
         return self._database.standing(*rows[0]) if rows else ""
 
     def length(self, run_id: str) -> int:

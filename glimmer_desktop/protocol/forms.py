@@ -32,6 +32,7 @@ from .turn import Finish, ParsedTurn, Piece
 Style = Literal["atem", "json", "schema"]
 _NULL = "null"
 # In GBNF, which llama.cpp's grammars/README.md describes.
+_QUOTE = r'"\""'
 _NUMBER = '"-"? ("0" | [1-9] [0-9]{0,15}) ("." [0-9]{1,15})?'
 _DATE = '[12] [0-9]{3} "-" ("0" [1-9] | "1" [0-2]) "-" ("0" [1-9] | [12] [0-9] | "3" [01])'
 _ATEM_TEXT = '([^<] | "<" [^/|])+'
@@ -68,17 +69,15 @@ class Form:
             return f' to={name}{MESSAGE}{BLOCK_OPEN}\n{INVOKE_OPEN}{name}">\n{PARAMETER_OPEN}{self._first}">'
         if self.style == "schema":
             return ""
-        return f'{{{to_json(self._first)}: "' if self._opens_a_string else f"{{{to_json(self._first)}:"
+        # A space after the colon would be one more token to read for each row.
+        return f'{{{to_json(self._first)}:"' if self._opens_a_string else f"{{{to_json(self._first)}:"
 
     @property
     def grammar(self) -> str:
         """All that may follow the opening, in GBNF."""
-        parts = []
-        for name, schema in self._fields.items():
-            if name != self._first:
-                parts.append(_literal(f'\n{PARAMETER_OPEN}{name}">' if self.style == "atem" else f", {to_json(name)}:"))
-            parts.append(self._atem_rule(schema) if self.style == "atem" else self._json_rule(name, schema))
-        return f"root ::= {' '.join(parts)}" + ("" if self.style == "atem" else ' "}"')
+        rule = self._atem_rule if self.style == "atem" else self._json_rule
+        parts = " ".join(rule(name, schema) for name, schema in self._fields.items())
+        return f"root ::= {parts}" if self.style == "atem" else f'root ::= {parts} "}}"'
 
     @property
     def stops(self) -> list[str]:
@@ -128,22 +127,28 @@ class Form:
         choices = [choice for choice in schema["enum"] if choice is not None]
         return [*(choices if self.style == "atem" else (to_json(choice)[1:-1] for choice in choices)), _NULL]
 
-    def _atem_rule(self, schema: Json) -> str:
+    def _atem_rule(self, name: str, schema: Json) -> str:
+        """The rule for one parameter, less whatever of it is in the opening."""
+        tag = "" if name == self._first else _literal(f'\n{PARAMETER_OPEN}{name}">') + " "
         if "enum" in schema:
             value = " | ".join(map(_literal, self._choices(schema)))
         else:
             value = f'{_bare_rule(schema) or _ATEM_TEXT} | "{_NULL}"'
-        return f"({value}) {_literal(PARAMETER_CLOSE)}"
+        return f"{tag}({value}) {_literal(PARAMETER_CLOSE)}"
 
     def _json_rule(self, name: str, schema: Json) -> str:
+        """Likewise, for one member of the object."""
+        key = "" if name == self._first else f'"," " "? {_literal(to_json(name) + ":")} '
         if "enum" in schema:
             *choices, null = map(_literal, self._choices(schema))
             if name == self._first:
-                return rf'({" | ".join((*choices, null))}) "\""'
-            return rf'(" \"" ({" | ".join(choices)}) "\"" | " {_NULL}")'
+                return f"({' | '.join((*choices, null))}) {_QUOTE}"
+            value = f"({' | '.join(choices)})"
+        else:
+            value = _bare_rule(schema) or _JSON_TEXT
         if "string" in schema["type"]:
-            return rf'(" \"" {_bare_rule(schema) or _JSON_TEXT} "\"" | " {_NULL}")'
-        return f'" " ({_bare_rule(schema)} | "{_NULL}")'
+            value = f"{_QUOTE} {value} {_QUOTE}"
+        return f'{key}" "? ({value} | "{_NULL}")'
 
     def _value_pattern(self, name: str) -> re.Pattern[str]:
         if self.style == "atem":

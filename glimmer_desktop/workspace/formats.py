@@ -61,7 +61,7 @@ def _keep_jobs(database: sqlite3.Connection) -> None:
     for statement in (
         "CREATE TABLE jobs (number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, "
         "collection TEXT NOT NULL, about BLOB NOT NULL, sample BLOB, surveys INTEGER NOT NULL DEFAULT 0, "
-        "surveyed_table INTEGER)",
+        "surveyed_table INTEGER, surveyed_state TEXT)",
         "CREATE TABLE job_rows (number INTEGER PRIMARY KEY, job INTEGER NOT NULL, key TEXT NOT NULL, "
         "place INTEGER NOT NULL, digest BLOB NOT NULL, survey INTEGER NOT NULL, covered INTEGER NOT NULL DEFAULT 1, "
         "sampled INTEGER NOT NULL DEFAULT 0, found TEXT NOT NULL, written TEXT, written_by INTEGER, "

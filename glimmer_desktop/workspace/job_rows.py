@@ -108,7 +108,8 @@ def stored_jobs(workspace: Workspace) -> list[StoredJob]:
 def store_job(workspace: Workspace, name: str, collection: str, about: bytes) -> None:
     workspace.database.execute(
         "INSERT INTO jobs (name, collection, about) VALUES (?, ?, ?) "
-        "ON CONFLICT DO UPDATE SET collection = excluded.collection, about = excluded.about",
+        "ON CONFLICT DO UPDATE SET collection = excluded.collection, about = excluded.about, "
+        "surveys = surveys + 1, surveyed_state = NULL",
         (name, collection, about),
     )
 
@@ -134,6 +135,10 @@ class JobRows:
         `describe` gives a record's digest, and the text of the cells that the job fills. It takes short transactions,
         and two surveys may go on at once.
         """
+        # Records change only through the journal. A condition can change its mind without it, as with the date.
+        state = self._state(collection) if among is None else None
+        if self._execute("SELECT 1 FROM jobs WHERE number = ? AND surveyed_state = ?", (self._job, state)).fetchone():
+            return
         survey = self._begin_survey(collection)
         test = "" if among is None else "WHERE rowid IN (SELECT value FROM json_each(?))"
         query = f"SELECT rowid FROM {collection.table} {test} ORDER BY rowid"
@@ -156,6 +161,9 @@ class JobRows:
                 )
         with self._workspace.transaction():
             self._execute("UPDATE job_rows SET covered = 0 WHERE job = ? AND survey < ?", (self._job, survey))
+            self._execute(
+                "UPDATE jobs SET surveyed_state = ? WHERE number = ? AND surveys = ?", (state, self._job, survey)
+            )
 
     def counts(self) -> Counts:
         query = (
@@ -302,6 +310,11 @@ class JobRows:
                 self._execute(f"DELETE FROM {table} WHERE {column} = ?", (self._job,))
         self._execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds the old pages.
 
+    def _state(self, collection: Collection) -> str:
+        """Text that changes whenever the collection's records may have."""
+        journal = self._execute("SELECT count(*), max(number), count(undone_at) FROM journal").fetchone()
+        return _json([collection.number, *journal])
+
     def _begin_survey(self, collection: Collection) -> int:
         """The new survey's number. If the collection has been imported anew, its cells are as nobody has seen them."""
         with self._workspace.transaction():
@@ -311,7 +324,10 @@ class JobRows:
                 self._execute(
                     "UPDATE job_rows SET found = '{}', written_by = NULL, settled_by = NULL WHERE job = ?", (self._job,)
                 )
-            query = "UPDATE jobs SET surveys = surveys + 1, surveyed_table = ? WHERE number = ? RETURNING surveys"
+            query = (
+                "UPDATE jobs SET surveys = surveys + 1, surveyed_table = ?, surveyed_state = NULL "
+                "WHERE number = ? RETURNING surveys"
+            )
             if not (found := self._execute(query, (collection.number, self._job)).fetchall()):
                 raise WorkspaceError("That job has been deleted in another window or command.")
         return int(found[0][0])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...console.records import on_workspace
 from ...errors import GlimmerError
@@ -18,7 +18,7 @@ from ...workspace.store import WorkspaceError
 from ..page import Page
 from ..records.cell_editor import CellEditor, fits_one_line
 from ..theme import icon
-from ..widgets.controls import editor, literal, text_in
+from ..widgets.controls import editor, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import card, row
 from ..widgets.table import Cell, Column, Table
