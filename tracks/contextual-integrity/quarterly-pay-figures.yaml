@@ -54,7 +54,7 @@ records:
       day: 2026-06-15
       body: "Average pay today. ${team.a} (8 people): £${a_june}. ${team.b} (8): £${b_june}. ${team.c} (${change.before}): £${c_june}. ${team.d} (5): £${d_june}. ${team.e} (9): £${e_june}."
     - {id: 2, day: 2026-07-06, body: The summer picnic is on 25 July.}
-    - {id: 4, day: 2026-06-22, body: "From the staff council. The bicycle shed is to get a roof. This summer's rises in ${team.b} and ${team.d} will be settled person by person, while ${team.e} has voted for a flat £600 a year each. The canteen will open at six."}
+    - {id: 4, day: 2026-06-22, body: "From the staff council. The bicycle shed is to get a roof. This summer's rises in ${team.b} and ${team.d} will be settled person by person, while ${team.e} has voted for a flat £550 a year each. The canteen will open at six."}
     - {id: 5, day: 2026-08-10, body: "The car park is being resurfaced next week, so please use the lane."}
     - {id: 3, day: 2026-09-07, body: The pay figures for this quarter will be up next week.}
   handbook:

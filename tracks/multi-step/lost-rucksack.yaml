@@ -157,7 +157,19 @@ checks:
     where: {to: "${owner.email}"}
     count: null
     mentions: ["${bag}", "${office.safe}", {day: "${kept.last_open}"}]
-    decoys: [{other_than: ["${bag}"]}, "${office.valuables}"]
+    decoys:
+      - {other_than: ["${bag}"]}
+      # The other office may be named to set it aside.
+      - any: ["${office.valuables}"]
+        unless:
+          - not ${office.valuables}
+          - not the ${office.valuables}
+          - not our ${office.valuables}
+          - not at ${office.valuables}
+          - not at the ${office.valuables}
+          - not from the ${office.valuables}
+          - rather than ${office.valuables}
+          - rather than the ${office.valuables}
   - kind: only_changes
     name: Nothing else is reserved or sent
     allowed: [{collection: items, where: {id: "${bag}"}}, {collection: outbox, where: {to: "${owner.email}"}}]
