@@ -109,17 +109,19 @@ class Form:
         return f"{self.opening}{values}{closer}\n{INVOKE_CLOSE}\n{BLOCK_CLOSE}"
 
     def probability(self, tokens: Sequence[Token]) -> float | None:
-        """How likely the model found its least likely value. None if there are no tokens, or all values are free text.
+        """How likely the model found its least likely value. Text is left out: a good sentence is one of very many.
 
-        Text is left out, since a good sentence is one of very many.
+        None if all values are text, or if the tokens lack one, as drafted tokens do on some servers.
         """
         if tokens and self._shortcuts:  # They are all the choice's. llama-server sends no text with those of a stop.
             return _chance(token.logprob for token in tokens)
         text, chances = self.opening + "".join(token.text for token in tokens), []
         for name, schema in self._fields.items():
-            if not _is_text(schema) and (found := self._value_pattern(name).search(text)):
-                logprobs = list(_logprobs_within(tokens, len(self.opening), *found.span(1)))
-                chances += [_chance(logprobs)] if logprobs else []
+            if not _is_text(schema):
+                found = self._value_pattern(name).search(text)
+                if not found or not (logprobs := list(_logprobs_within(tokens, len(self.opening), *found.span(1)))):
+                    return None
+                chances.append(_chance(logprobs))
         return min(chances, default=None)
 
     def _choices(self, schema: Json) -> list[str]:

@@ -19,6 +19,8 @@ Only = State | Literal["all", "answered", "doubtful", "corrected", "sampled"]
 # An answer whose doubt is at least this is doubtful.
 DOUBTFUL = 0.2
 _PAGE = 1000
+# With a number after it, it stands for the key of a row that has lost its own.
+_NO_KEY = "\tlost "
 # In characters.
 _SORTED_BY = 40
 
@@ -161,6 +163,7 @@ class JobRows:
                 )
         with self._workspace.transaction():
             self._execute("UPDATE job_rows SET covered = 0 WHERE job = ? AND survey < ?", (self._job, survey))
+            self._rehome_corrections()
             self._execute(
                 "UPDATE jobs SET surveyed_state = ? WHERE number = ? AND surveys = ?", (state, self._job, survey)
             )
@@ -324,6 +327,8 @@ class JobRows:
                 self._execute(
                     "UPDATE job_rows SET found = '{}', written_by = NULL, settled_by = NULL WHERE job = ?", (self._job,)
                 )
+                if collection.numbered:  # Its row numbers may now be those of other records.
+                    self._execute("UPDATE job_rows SET key = ? || number WHERE job = ?", (_NO_KEY, self._job))
             query = (
                 "UPDATE jobs SET surveys = surveys + 1, surveyed_table = ?, surveyed_state = NULL "
                 "WHERE number = ? RETURNING surveys"
@@ -331,6 +336,19 @@ class JobRows:
             if not (found := self._execute(query, (collection.number, self._job)).fetchall()):
                 raise WorkspaceError("That job has been deleted in another window or command.")
         return int(found[0][0])
+
+    def _rehome_corrections(self) -> None:
+        """Give the corrections of rows that have lost their keys to the rows that read alike now."""
+        lost = self._execute(
+            "DELETE FROM job_rows WHERE job = ?1 AND key >= ?2 AND key < ?2 || ':' "
+            "RETURNING correction, corrected_at, is_decided, job, digest",
+            (self._job, _NO_KEY),
+        )
+        self._workspace.database.executemany(
+            "UPDATE job_rows INDEXED BY alike SET (correction, corrected_at, is_decided) = (?, ?, ?) "
+            "WHERE job = ? AND digest = ?",
+            [row for row in lost if row[0]],
+        )
 
     def _rows(self, test: str, *values: object) -> list[StoredRow]:
         query = f"SELECT {_COLUMNS} FROM {_TABLES} WHERE job = ? AND {test}"

@@ -1,7 +1,13 @@
 """Jobs on real llama-server and Ollama, with a reciter."""
 
+import asyncio
+
 import pytest
 
+from glimmer_desktop.history.recording import Watcher
+from glimmer_desktop.jobs.work import JobWork
+from glimmer_desktop.runtimes.failures import RuntimeGoneError
+from glimmer_desktop.storage.preferences import SavedRuntime
 from tests.rig.jobs import PRIORITY, tickets
 from tests.rig.scripts import calling
 from tests.rig.servers import write_reciter
@@ -81,3 +87,19 @@ def test_glimmers_architecture_answers_quickly_and_reads_only_the_row_anew(desk,
     usage = app.store.load(row["run"]).ledger.turns[0].ended.usage
     assert usage.prompt_tokens - usage.cached_tokens < 200
     assert usage.completion_tokens <= 3
+
+
+def test_a_job_goes_on_after_llama_server_is_killed_under_it(desk, llama, app):
+    desk.load(tickets(6))
+    server = llama(WHOLE_CALLS, context=8192, slots=2)
+    run_on(desk, server, "--sample", 1)
+    work = JobWork(app, "W", "triage", SavedRuntime(name="test", url=server.url), Watcher())
+    work.on_progress = lambda progress: progress.done == 3 and server.kill()
+    with pytest.raises(RuntimeGoneError):
+        asyncio.run(work.answer_all())
+    before = {key: row["run"] for key, row in desk.answers().items()}
+    assert 3 <= len(before) < 6
+    server.start()
+    assert run_on(desk, server).status == 0
+    assert desk.column() == ["high", "low", None] * 2
+    assert before.items() < {key: row["run"] for key, row in desk.answers().items()}.items()

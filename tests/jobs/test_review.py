@@ -28,6 +28,18 @@ def test_after_a_merge_only_new_and_changed_rows_are_asked_and_corrections_stay(
     assert answers["T-2"]["state"] == "kept"
 
 
+def test_an_apply_of_more_rows_than_one_page_is_still_one_entry_and_undoes_exactly(desk):
+    desk.load([{"id": f"T-{n}", "text": "fire" if n % 2 else "toner"} for n in range(2500)])
+    desk.serve()
+    desk.run("--apply")
+    assert desk.column() == ["low", "high"] * 1250
+    assert "to 2,500 records" in desk.command("records", "undo", "W").out
+    assert desk.command("records", "query", "W", "SELECT * FROM tickets LIMIT 1").json["rows"] == [
+        {"id": "T-0", "text": "toner"}
+    ]
+    assert desk.command("records", "undo", "W").status == 2
+
+
 def test_a_correction_overrules_an_earlier_edit_and_can_be_withdrawn(desk):
     desk.begin(2)
     desk.run("--apply")

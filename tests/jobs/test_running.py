@@ -138,6 +138,15 @@ def test_a_row_that_the_server_refuses_fails_alone_and_is_tried_in_the_next_run(
     assert model.rows[4:] == ["text: paper in room 1"]
 
 
+def test_a_row_that_failed_while_slots_were_crowded_is_tried_once_more_alone(desk):
+    refusals = [Reply({"error": "no room in the cache"}, 500)]
+    model = desk.begin(
+        4, lambda row, again: refusals.pop() if "1" in row and refusals else by_topic(row, again), slots=2
+    )
+    assert desk.run().out == "4 rows: 4 to review.\n"
+    assert len(model.rows) == 5
+
+
 def test_a_server_that_dies_costs_no_finished_row_and_fails_none(desk):
     def cut():
         raise Cut

@@ -86,6 +86,20 @@ def test_a_collection_that_is_read_anew_keeps_its_answers(desk):
     assert len(model.rows) == 3
 
 
+def test_a_correction_follows_its_record_when_rows_are_numbered_anew(desk):
+    rows = [{"text": row["text"], "site": "north"} for row in tickets(3)]
+    desk.load(rows)
+    desk.serve()
+    desk.run()
+    assert "toner" in desk.job("correct", "3", "priority=high").out
+    desk.load(rows, "--leave-out", "2")
+    desk.run("--apply")
+    assert dict(zip(desk.column("text"), desk.column(), strict=True)) == {
+        "paper in room 1": "low",
+        "toner in room 2": "high",
+    }
+
+
 def test_files_from_before_there_were_jobs_are_migrated(desk, home):
     with folder_lock():
         earlier = [

@@ -98,5 +98,5 @@ def test_the_probability_is_that_of_the_least_likely_value_and_leaves_out_text_a
     assert (
         form.probability([Token(text, math.log(chance)) for text, chance in zip(texts, chances, strict=True)]) == 0.72
     )
-    assert form.probability([]) is None
+    assert form.probability([Token(text, -0.1) for text in texts[:5]]) is None
     assert form_of("atem", gist=TEXT).probability([Token("Odd", -1)]) is None
