@@ -338,6 +338,7 @@ def _job_actions(job: _Parser) -> None:
     sub = action("correct", "give a row the right values, which then serve the model as an example")
     sub.add_argument("key", metavar="KEY", help="of the record")
     sub.add_argument("values", nargs="*", default=[], metavar="FIELD=VALUE", help="with no VALUE: cannot tell")
+    sub.add_argument("--no-example", action="store_true", help="keep the record out of other rows' prompts")
     sub.add_argument("--withdraw", action="store_true", help="take the row's correction back")
 
     action("apply", "write the answers into the records, as one change with one undo")

@@ -112,7 +112,8 @@ def correct(options: Namespace) -> int:
         if options.withdraw:
             row = saved.withdraw_correction(options.key)
         else:
-            row = saved.correct(options.key, dict(_pair(text, "priority=high") for text in options.values))
+            texts = dict(_pair(text, "priority=high") for text in options.values)
+            row = saved.correct(options.key, texts, as_example=not options.no_example)
         _show_rows(saved, [row])
         warn(f"To write it into the record: {_command('apply', saved)}")
     return OK

@@ -47,6 +47,8 @@ class Correction(Struct, frozen=True):
 
     values: Json
     text: str
+    # Whether the model may be shown it. Any instruction in the record is then in the prompt of every row.
+    is_example: bool = True
 
 
 class Row(NamedTuple):

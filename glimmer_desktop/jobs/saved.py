@@ -71,14 +71,14 @@ class SavedJob:
     def row(self, key: str) -> Row:
         return self.reviewed(self._stored_row(key), self.collection)
 
-    def correct(self, key: str, texts: Mapping[str, str]) -> Row:
+    def correct(self, key: str, texts: Mapping[str, str], *, as_example: bool = True) -> Row:
         """Give some fields of a row the values that a person typed. They stand until that person withdraws them."""
         given = {field.name: field.typed(text) for name, text in texts.items() if (field := self.job.field(name))}
         with self.workspace.transaction():
             stored = self._stored_row(key)
             if not (record := self.workspace.get(self.collection, key)):
                 raise BadInputError(f"{key} is no longer in {self.job.collection}.")
-            correction = Correction(self._corrected_values(stored) | given, row_text(self.job, record))
+            correction = Correction(self._corrected_values(stored) | given, row_text(self.job, record), as_example)
             seen = {name: text for name, text in self.cells_of(record).items() if name in given}
             self.stored.save_correction(stored.number, msgspec.json.encode(correction), time.time(), seen)
             self.stored.set_decided(stored.number, len(correction.values) == len(self.job.fields))
@@ -101,9 +101,11 @@ class SavedJob:
         examples: dict[str, Example] = {}
         room, collection = _MOST_EXAMPLE_CHARACTERS, self.collection
         for stored in self.stored.corrected(_MOST_EXAMPLES):
-            if not self.workspace.row_number(collection, stored.key):
-                continue  # A record that has been deleted is shown to no model again.
-            text, corrected = _CORRECTION.decode(stored.correction or b"").text, self._corrected_values(stored)
+            correction = _CORRECTION.decode(stored.correction or b"")
+            # A record that has been deleted is shown to no model again.
+            if not correction.is_example or not self.workspace.row_number(collection, stored.key):
+                continue
+            text, corrected = correction.text, self._corrected_values(stored)
             is_current = digest_of(self._question, text) == stored.digest
             values = self.values_of(stored) if is_current else corrected
             if corrected and text not in examples and (size := len(text) + len(cell_text(values))) <= room:

@@ -25,6 +25,7 @@ _NO_KEY = "\tlost "
 _SORTED_BY = 40
 
 _TABLES = "job_rows LEFT JOIN job_answers USING (job, digest)"
+_NUMBERS = f"SELECT number FROM {_TABLES} WHERE job = ? AND covered"
 _STANDS = "IN (SELECT number FROM journal WHERE undone_at IS NULL)"
 _STATE = (
     "CASE WHEN NOT is_decided AND failed IS NULL THEN 'unanswered' WHEN NOT is_decided AND failed THEN 'failed' "
@@ -186,7 +187,8 @@ class JobRows:
 
     def page(self, only: Only, offset: int, limit: int) -> list[StoredRow]:
         """Some of the rows: failed and doubtful ones first, and those that a person has decided last."""
-        return self._rows(f"covered AND {_TESTS[only]} ORDER BY {_DOUBTFUL_FIRST} LIMIT ? OFFSET ?", limit, offset)
+        query = f"{_NUMBERS} AND {_TESTS[only]} ORDER BY {_DOUBTFUL_FIRST} LIMIT ? OFFSET ?"
+        return self.at([number for (number,) in self._execute(query, (self._job, limit, offset))])
 
     def numbers(self, only: Only) -> "array[int]":
         """The numbers of all such rows, in the order of `page`."""
@@ -197,14 +199,16 @@ class JobRows:
 
     def pages(self, only: Only) -> Iterator[list[StoredRow]]:
         """All such rows, in the collection's order, a page at a time. They may be changed between pages."""
-        query = f"SELECT number FROM {_TABLES} WHERE job = ? AND covered AND {_TESTS[only]} ORDER BY place"
+        query = f"{_NUMBERS} AND {_TESTS[only]} ORDER BY place"
         numbers = array("q", (number for (number,) in self._execute(query, (self._job,))))
         for start in range(0, len(numbers), _PAGE):
             yield self.at(numbers[start : start + _PAGE])
 
     def at(self, numbers: Sequence[int]) -> list[StoredRow]:
-        query = f"SELECT {_COLUMNS} FROM {_TABLES} WHERE number IN (SELECT value FROM json_each(?)) ORDER BY place"
-        return [_row(*row) for row in self._execute(query, (_json(list(numbers)),))]
+        """The rows with these numbers, in the order given."""
+        query = f"SELECT {_COLUMNS} FROM {_TABLES} WHERE number IN (SELECT value FROM json_each(?))"
+        found = {row[0]: _row(*row) for row in self._execute(query, (_json(list(numbers)),))}
+        return [found[number] for number in numbers if number in found]
 
     def with_key(self, key: str) -> StoredRow | None:
         return next(iter(self._rows("covered AND key = ?", key)), None)

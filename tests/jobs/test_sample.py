@@ -57,6 +57,15 @@ def test_corrections_become_examples_and_are_never_scored(desk):
     assert 'text: paper in room 1\nAnswer: {"priority": "high"}' in model.bodies("/completion")[-1]["prompt"]
 
 
+def test_a_correction_can_be_kept_out_of_the_prompt(desk):
+    model = desk.begin(2)
+    desk.run()
+    desk.job("correct", "T-0", "priority=low", "--no-example")
+    desk.run("--afresh", "--apply")
+    assert "fire" not in model.bodies("/completion")[2]["prompt"]
+    assert desk.column() == ["low", "low"]
+
+
 def test_a_comparison_shows_what_each_mode_gets_right_and_costs(desk):
     desk.load(labelled(9))
     model = desk.serve(knowing, hasty)
