@@ -51,6 +51,7 @@ from .features import (
 from .stalls import Watch
 from .timing import OURS, heading, measure, row
 from .window_on_console import CONSOLE_FEATURES
+from .window_on_jobs import JOB_FEATURES
 from .window_on_records import RECORD_FEATURES, ROWS, importing
 
 # An import may take this many times as long through the window as through the command, at the larger size.
@@ -221,6 +222,7 @@ FEATURES = (
     Feature("export a report", (100, 1000), "runs", report),
     *RECORD_FEATURES,
     *CONSOLE_FEATURES,
+    *JOB_FEATURES,
 )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from ..app import App
+from ..console.proposing import PROPOSE_JOB
 from ..errors import BadInputError
 from ..ledger.ledger import Ledger
 from ..ledger.records import OUTBOX, Records
@@ -119,7 +120,7 @@ def _objects(result: Any) -> list[Json]:
 
 
 def _tools(ledger: Ledger) -> Iterator[Json]:
-    ours = {tool.name: tool for tool in record_tools()}
+    ours = {tool.name: tool for tool in (*record_tools(), PROPOSE_JOB)}
     for spec in ledger.started.tools:
         if spec.name in ours:
             yield msgspec.to_builtins(ours[spec.name])

@@ -9,6 +9,7 @@ from ..app import App
 from ..console import records as workspaces
 from ..console.approval import Unattended
 from ..console.prompt import INSTRUCTIONS
+from ..console.proposing import as_new, proposal_in
 from ..console.queries import chart_of, result_of, whole_of
 from ..console.session import ConsoleSession, Options, UserMessage
 from ..errors import BadInputError
@@ -26,6 +27,8 @@ from .output import exporting
 from .records import opened_workspace
 from .terminal import NOT_PASSED, OK, command_line, say, warn
 from .watching import Collecting, Transcribing
+
+_SAMPLE = 20
 
 
 async def ask(options: Namespace) -> int:
@@ -73,8 +76,20 @@ async def ask(options: Namespace) -> int:
             if ledger.ended and ledger.ended.cause == "steps":
                 warn("To allow it more, give --max-steps N.")
             say(ledger.answer)
+            _hand_over_jobs(ledger, workspace)
             has_wanted_chart = _hand_over_charts(ledger, workspace, options.chart)
     return OK if ending_of(ledger) == "completed" and has_wanted_chart else NOT_PASSED
+
+
+def _hand_over_jobs(ledger: Ledger, workspace: SavedWorkspace) -> None:
+    """Give the command for each job that the model has proposed, under a name that no saved job has."""
+    for job in filter(None, map(proposal_in, ledger.actions)):
+        options = [f"--collection={job.collection}", f"--instruction={' '.join(job.instruction.split())}"]
+        options += [f"--field={field.name}={field.kind_text}" for field in job.fields]
+        options += [*(f"--read={name}" for name in job.reads), *([f"--where={job.where}"] if job.where else [])]
+        name = as_new(workspace, job).name
+        trying = command_line("job", "run", name, "--workspace", workspace.name, *options, "--sample", _SAMPLE)
+        warn(f"The model proposes a job, and nothing has run. To try it on {_SAMPLE} rows: {trying}")
 
 
 def _hand_over_charts(ledger: Ledger, workspace: SavedWorkspace, path: Path | None) -> bool:

@@ -32,6 +32,7 @@ from ..workspace.journal import Entry
 from ..workspace.saved import SavedWorkspace
 from .approval import Unattended, console_policy
 from .prompt import INSTRUCTIONS, instructions_of, notice_of_changes, system_prompt
+from .proposing import JobProposer
 
 MAX_MESSAGE = 2_000_000
 NEARLY_FULL = 0.8
@@ -144,7 +145,9 @@ class ConsoleSession:
             # A draft is read by whoever it is addressed to, who may be told their own data.
             addressed = replace(definition, audience_argument="to") if definition.audience else definition
             tools.append(WorkspaceTool(addressed, self.workspace, self._room))
-        return Toolbox([*tools, *await self.servers.tools(context, self._room, watcher.warn)])
+        return Toolbox(
+            [*tools, JobProposer(self.workspace), *await self.servers.tools(context, self._room, watcher.warn)]
+        )
 
     def _unsent(self, message: UserMessage, options: Options, settings: RunSettings, facts: RuntimeFacts) -> Ledger:
         """The ledger with a message that no runtime was there to take."""

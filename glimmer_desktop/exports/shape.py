@@ -14,6 +14,7 @@ from msgspec import UNSET
 
 from ..authoring import check_names
 from ..authoring.from_records import SET_TOOL
+from ..console.proposing import PROPOSE_JOB
 from ..ledger.events import RunEnded, RunStarted
 from ..ledger.facts import AddedText, Finding, RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger
@@ -147,7 +148,8 @@ def _turn(turn: TurnRecord) -> TurnRecord:
 @cache
 def _our_arguments() -> dict[str, tuple[str, ...]]:
     """Each of our own tools, with the names of its arguments."""
-    return {tool.name: tuple(tool.parameters["properties"]) for tool in record_tools()} | {SET_TOOL: ("id", "value")}
+    tools = *record_tools(), PROPOSE_JOB
+    return {tool.name: tuple(tool.parameters["properties"]) for tool in tools} | {SET_TOOL: ("id", "value")}
 
 
 class _Calls:

@@ -22,6 +22,7 @@ _OURS = {
     "records.update": ("Change", "Changed", "{fields} of {id} in {collection}", "pencil"),
     "records.update_where": ("Change", "Changed", "{fields} in {collection} where {where}", "pencil"),
     "records.delete": ("Delete", "Deleted", "{id} from {collection}", "trash-2"),
+    "records.propose_job": ("Propose", "Proposed", "a job on {collection}", "list-checks"),
     "outbox.send": ("Draft", "Drafted", "a message to {to}", "mail"),
 }
 _LISTING = ("List", "Listed", "{collection}", "list")
@@ -38,6 +39,7 @@ class CallLine(NamedTuple):
 
 class _Counted(msgspec.Struct):
     total: int | None = None
+    covers: int | None = None
     rows: list[dict[str, Any]] = []
     notes: list[str] = []
     error: str = ""
@@ -88,6 +90,8 @@ def _outcomes(action: Action) -> list[str]:
         said.append("in the outbox")
     elif action.tool == "records.update_where" or (action.tool == "records.update" and not action.changes):
         said.append(f"{plural(len(action.changes), 'record')} changed")
+    elif counted.covers is not None:
+        said.append(plural(counted.covers, "row"))
     elif action.tool == "records.search" and counted.total is not None:
         said.append(f"{counted.total:,} found")
     elif counted.total == 1 and counted.rows and len(counted.rows[0]) == 1:

@@ -20,6 +20,7 @@ KIND_TITLES: dict[Kind, str] = {
     "number": "A number",
     "date": "A date",
 }
+LOOKING = "Looking for new and changed rows…"
 # The lists of a job's rows. Each but the first is offered only while it has a row.
 LIST_TITLES: dict[Only, str] = {
     "all": "All",
@@ -57,6 +58,17 @@ def next_step(standing: Standing) -> StepName | None:
 
 def fills_text(job: Job) -> str:
     return ", ".join(field.name for field in job.fields)
+
+
+def proposal_lines(job: Job) -> list[tuple[str, str]]:
+    """A job that is not saved yet, as labels and plain words."""
+    fills = (f"{field.name}: {', '.join(field.choices) or KIND_TITLES[field.kind].lower()}" for field in job.fields)
+    return [
+        ("For each row of", f"{job.collection}, where {job.where}" if job.where else job.collection),
+        ("Read", ", ".join(job.reads) or "every field"),
+        ("Do this", job.instruction),
+        ("Fill in", "\n".join(fills)),
+    ]
 
 
 def accuracy_lines(result: ModeResult) -> list[str]:
@@ -117,7 +129,7 @@ def _sampling(standing: Standing) -> Step:
 def _running(standing: Standing) -> Step:
     counts, report = standing.counts, standing.sample
     if not counts.rows:
-        return Step("It covers no row.", "Run", False, False)
+        return Step("There is no row to ask about.", "Run", False, False)
     if not counts.unanswered and counts.failed:
         return Step(
             f"{plural(counts.failed, 'row')} failed. Each has its cause below.", "Retry the failed", True, False

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from glimmer_desktop.storage.preferences import SavedRuntime
 from tests.rig.jobs import PRIORITY, Model, by_topic, tickets, write_rows
-from tests.rig.scripts import calling
+from tests.rig.scripts import answering, calling
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -296,3 +296,49 @@ def test_a_job_runs_on_a_real_llama_server(window, load, llama, column):
 
     window(story)
     assert column("priority") == ["high"] * 3
+
+
+def test_a_proposal_is_shown_as_text_and_saved_only_by_the_user(window, load, faulty, command):
+    load(tickets(3))
+    proposal = {"collection": "TICKETS", "instruction": "<b>Urgent?</b>", "fields": {"due": "date"}, "read": ["TEXT"]}
+    server = faulty(calling("records.propose_job", proposal), answering("Proposed."))
+
+    async def story(user):
+        use(user, server)
+        await user.go("Console")
+        await user.enter("Message", "Find the due dates")
+        await user.reads("<b>Urgent?</b>")
+        assert "due: a date" in user.words
+        await user.settle()
+        await user.menu("More for this conversation", "Save as scenario…")
+        await user.type("Name", "Saved")
+        await user.click("Save")
+        await user.reads("Saved as the track")
+        assert "sound" not in user.words
+        await press(user, "Open it in Jobs")
+        assert command("job", "list", "--json").json == []
+        await press(user, "Save the job")
+
+    window(story)
+    (job,) = command("job", "list", "--json").json
+    assert (job["name"], job["reads"], job["counts"]["unanswered"]) == ("Fill due", ["text"], 3)
+
+
+def test_an_open_job_outlives_its_records_being_deleted(window, load, started, command):
+    load(tickets(3))
+    model = started(Model())
+    command("job", "run", "triage", "--workspace", "W", *PRIORITY, "--url", model.url)
+
+    async def story(user):
+        use(user, model)
+        page = await open_triage(user)
+        assert command("records", "delete", "W", "tickets").status == 0
+        page.job.grid.redraw()
+        await press(user, "Apply the answers")
+        assert "W has no job triage." in user.words
+        await user.go("Jobs")
+        await user.reads("No job yet")
+        await user.click("Make a job")
+        await user.reads("W has no records for a job to work on.")
+
+    window(story)

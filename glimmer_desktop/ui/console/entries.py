@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
 
+from ...console.proposing import proposal_in
 from ...protocol.visible import visible
 from ...views.calls import CallLine
 from ...views.conversation import Entry
@@ -21,6 +22,7 @@ from ..widgets.layout import add, clear, column, holder, row
 from ..widgets.prose import BODY, Prose
 from ..widgets.rich_copy import copy_rich
 from ..widgets.text import CODE, PLAIN, Ink, TextView, section_spans
+from .proposal import proposal_card
 from .results import result_card
 
 _LINE_HEIGHT, _INDENT = 28, 26
@@ -254,7 +256,11 @@ class Call(_Folded):
             clear(self._details)
             if entry.is_open:
                 add(self._details, self._detail())
-        is_wanted = entry.is_open or entry.shows_result
+        job = proposal_in(action) if action else None
+        is_wanted = entry.is_open or entry.shows_result or bool(job)
+        if job and not self.card:
+            self.card = proposal_card(self._around.page, self._around.workspace, job)
+            add(self.body, self.card)
         if entry.result and is_wanted and not self.card:
             self.card = result_card(self._around.page, self._around.workspace, entry.result, self._around.hold)
             add(self.body, self.card)

@@ -42,7 +42,7 @@ class AnswerGrid(QWidget):
         super().__init__()
         self._page = page
         self._saved: SavedJob | None = None
-        self.table: Table[int] = Table("Answers", (), self._cells, "No row is in this list.")
+        self.table: Table[int] = Table("Answers", (), self._cells)
         self._editor, self.picker = CellEditor(self.table), CellPicker(self.table)
         self.panel = RowPanel(self.edit, self._confirm, self._withdraw, self._show_run)
         self.setLayout(row((card(self.table, margin=4), 1), self.panel, spacing=10))

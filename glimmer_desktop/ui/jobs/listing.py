@@ -9,10 +9,9 @@ from ...console.records import on_workspace
 from ...errors import BadInputError
 from ...jobs.review import Standing, standing_of
 from ...jobs.saved import jobs_of
-from ...views.job_steps import fills_text, next_step
+from ...views.job_steps import LOOKING, fills_text, next_step
 from ...views.jobs import counts_text
 from ...workspace.saved import SavedWorkspace
-from ..page import Page
 from ..theme import icon
 from ..widgets.banner import empty_state
 from ..widgets.controls import button, choice, label
@@ -34,9 +33,9 @@ class JobList(QWidget):
     opened = Signal(str)
     new_wanted = Signal()
 
-    def __init__(self, page: Page, runner: Runner) -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self._page, self._runner = page, runner
+        self._runner, self._is_looking = runner, False
         self.workspace = choice("Workspace")
         self.workspace.setMinimumWidth(200)
         self._new = button("New job", self.new_wanted.emit, "plus", "primary")
@@ -51,20 +50,25 @@ class JobList(QWidget):
     async def load(self) -> None:
         """List the jobs at once, and again when each has looked for new and changed records."""
         name = self.workspace.currentData()
+        self._is_looking = not self._runner.key
         self._show(await on_workspace(name, lambda workspace: list(map(standing_of, jobs_of(workspace)))))
-        if self.table.rows and not self._runner.key:
-            self._show(await on_workspace(name, _refreshed))
+        if self.table.rows and self._is_looking:
+            standings, self._is_looking = await on_workspace(name, _refreshed), False
+            self._show(standings)
 
     def _show(self, standings: list[Standing]) -> None:
         place = self.table.currentIndex().row()
         self.table.set_rows(standings)
-        self.table.selectRow(place)
+        self.table.selectRow(max(place, 0))
         self._stack.setCurrentIndex(1 if standings else 0)
         self._new.setVisible(bool(standings))
 
     def _cells(self, standing: Standing) -> list[Cell | str]:
         job, stands = standing.job, counts_text(standing.counts)
-        symbol = icon("circle-dashed") if next_step(standing) else icon("circle-check", "good")
+        if self._is_looking and not standing.counts.rows:
+            stands = LOOKING
+        is_done = standing.counts.rows and not next_step(standing)
+        symbol = icon("circle-check", "good") if is_done else icon("circle-dashed")
         if self._runner.key == JobKey(self.workspace.currentData(), job.name):
             symbol, stands = icon("play", "accent"), "Running"
         return [Cell(job.name, icon=symbol, bold=True, hint=job.instruction), job.collection, fills_text(job), stands]

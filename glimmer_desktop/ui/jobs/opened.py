@@ -9,11 +9,12 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
+from ...errors import GlimmerError
 from ...jobs.applying import apply_answers
 from ...jobs.job import Mode
 from ...jobs.review import Standing, review_order, standing_of
 from ...jobs.saved import SavedJob
-from ...views.job_steps import LIST_TITLES
+from ...views.job_steps import LIST_TITLES, LOOKING
 from ...views.jobs import applied_text, definition_lines
 from ...workspace.job_rows import Only
 from ...workspace.saved import SavedWorkspace
@@ -52,8 +53,8 @@ class OpenedJob(QWidget):
         self._saved: SavedJob | None = None
         self._standing: Standing | None = None
         self._only: Only = "all"
-        self._is_busy = self._was_running = False
-        self._title, self._about, self._doing = Line("title"), Line("small"), label(role="small")
+        self._is_busy = self._is_surveying = self._was_running = False
+        self._title, self._about, self._looking = Line("title"), Line("small"), label(LOOKING, "small")
         self._edit = button("Edit", lambda: self._ask_for_form(is_copy=False), "pencil", name="Edit the job")
         self._export = button("Export", self._ask_to_export, "download", name="Export the answers")
         more = [
@@ -79,12 +80,12 @@ class OpenedJob(QWidget):
             chip.setCheckable(True)
             group.addButton(chip)
         self.modes, self.grid = ModeCards(), AnswerGrid(page)
-        lists = row(*self._lists.values(), None, self._doing, spacing=6)
+        lists = row(*self._lists.values(), None, self._looking, spacing=6)
         self.setLayout(column(head, self.steps, lists, self.modes, (self.grid, 1)))
         self.steps.sample_wanted.connect(self._sample)
         self.steps.run_wanted.connect(lambda: runner.answer_all(self.key) if self.key else None)
         self.steps.settings_wanted.connect(self._ask_how_to_run)
-        self.steps.apply_wanted.connect(lambda: self._act(self._apply, "Applying…"))
+        self.steps.apply_wanted.connect(lambda: self._act(self._apply))
         self.modes.picked.connect(self._set_mode)
         self.grid.corrected.connect(lambda: page.start(self._count(), replacing=self))
         self._clock = QTimer(self, interval=200)
@@ -107,9 +108,9 @@ class OpenedJob(QWidget):
                 raise
             self.key, self._saved = key, saved
             self._only = "sampled" if 0 < standing.counts.answered <= standing.sampled else "all"
-        self._standing = standing
+        self._standing, self._is_surveying = standing, not self._is_running
         self._runner_changed()
-        if not self._is_running:
+        if self._is_surveying:
             self._page.start(self._survey(key), replacing=_Task.SURVEYING)
 
     def close_job(self) -> None:
@@ -125,34 +126,43 @@ class OpenedJob(QWidget):
     def _is_running(self) -> bool:
         return bool(self.key) and self._runner.key == self.key
 
+    @property
+    def _is_reviewing(self) -> bool:
+        """Whether the user has left the top of the list, to which new answers rise."""
+        table = self.grid.table
+        return table.currentIndex().row() > 0 or table.verticalScrollBar().value() > 0
+
     def _runner_changed(self) -> None:
         if not self.key:
             return
-        has_ended, self._was_running = self._was_running and not self._is_running, self._is_running
+        was_running, self._was_running = self._was_running, self._is_running
+        if self._is_running and not was_running:
+            self._only = "sampled" if self._runner.step == "sample" else "all"
+            if self.isVisible():
+                self.grid.table.setFocus()  # The button that was pressed has gone.
         self._show_standing()
         if self._is_running:
-            self._only = "sampled" if self._runner.step == "sample" else "all"
             self._clock.start()
             self._page.start(self._follow(), replacing=_Task.FOLLOWING)
         else:
             self._clock.stop()
             self._page.state.tasks.cancel(_Task.FOLLOWING)
-            self._reload(keep_place=not has_ended)
+            self._reload(keep_place=not was_running or self._is_reviewing)
 
     async def _survey(self, key: JobKey) -> None:
-        self._doing.setText("Looking for new and changed rows…")
         try:
             if notes := await on_job(key, SavedJob.refresh):
                 self._page.banner.warn(" ".join(notes))
-        finally:
-            self._doing.clear()
+        except GlimmerError as error:  # Its answers can still be read, and the job mended.
+            self._page.banner.fail(str(error))
+        self._is_surveying = False
         self._reload()
 
     async def _follow(self) -> None:
         while True:
             began = time.monotonic()
             if self.isVisible() and not self.grid.is_being_edited:
-                await self._load(keep_place=self.grid.table.currentIndex().row() > 0)
+                await self._load(keep_place=self._is_reviewing)
             await asyncio.sleep(max(_REST * (time.monotonic() - began), _LEAST_REST))
 
     def _list(self, only: Only) -> None:
@@ -191,6 +201,8 @@ class OpenedJob(QWidget):
             return
         job, is_free = standing.job, not self._page.state.activity and not self._is_busy
         self._title.say(job.name)
+        self._looking.setVisible(self._is_surveying)
+        self.grid.table.empty = LOOKING if self._is_surveying or self._is_running else "The job covers no row."
         self._about.say(f"{job.collection} · {job.instruction}")
         self._about.setToolTip(tip("\n".join(f"{name}: {text[:600]}" for name, text in definition_lines(job))))
         self.steps.show_standing(standing, is_running=self._is_running, is_free=is_free)
@@ -211,18 +223,16 @@ class OpenedJob(QWidget):
         if self.key:
             self._runner.sample(self.key, size, compare=compare)
 
-    def _act(self, action: Callable[[JobKey], Awaitable[object]], doing: str = "") -> None:
+    def _act(self, action: Callable[[JobKey], Awaitable[object]]) -> None:
         """Do something to the job, with no step begun meanwhile, and then show it as it stands."""
 
         async def act(key: JobKey) -> None:
             self._is_busy = True
-            self._doing.setText(doing)
             self._show_standing()
             try:
                 await action(key)
             finally:
                 self._is_busy = False
-                self._doing.clear()
                 self._show_standing()
             await self._load(keep_place=True)
 
@@ -231,6 +241,7 @@ class OpenedJob(QWidget):
             self._page.start(act(self.key))
 
     async def _apply(self, key: JobKey) -> None:
+        self._page.banner.tell("Applying the answers…")
         applied = await on_job(key, apply_answers)
         tell_of_entry(self._page, key.workspace, applied_text(applied), applied.entry)
 

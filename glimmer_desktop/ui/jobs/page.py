@@ -1,7 +1,6 @@
 """Have the model work through every row of a collection."""
 
-from msgspec.structs import replace
-
+from ...console.proposing import as_new
 from ...console.records import ensure_one, on_workspace
 from ...errors import GlimmerError
 from ...jobs.job import Job
@@ -23,7 +22,7 @@ class JobsPage(Page):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.runner = Runner(self)
-        self.list, self.form, self.job = JobList(self, self.runner), JobForm(self), OpenedJob(self, self.runner)
+        self.list, self.form, self.job = JobList(self.runner), JobForm(self), OpenedJob(self, self.runner)
         self._form_workspace = ""
         self.run_view, self._run_title = RunView(state), Line("title")
         self.run_view.verdict.hide()
@@ -61,40 +60,43 @@ class JobsPage(Page):
         return str(self.list.workspace.currentData())
 
     def _show_list(self, workspace: str) -> None:
-        self.job.close_job()
-        self._stack.setCurrentWidget(self.list)
+        self._close_all()
         with self.reporting():
             set_options(self.list.workspace, ((name, name) for name in ensure_one()), workspace)
             self.state.workspace = self._workspace
-            self.start(self.list.load(), replacing=self)
+            self.start(self.list.load(), replacing=self.list)
 
     def _list_if_shown(self) -> None:
         if self.list.isVisible():
-            self.start(self.list.load(), replacing=self)
+            self.start(self.list.load(), replacing=self.list)
 
     def _let_go(self, workspace: str) -> None:
         if workspace == self._workspace:
-            self.state.tasks.cancel(self)
-            self.job.close_job()
-            self._stack.setCurrentWidget(self.list)
+            self._close_all()
+
+    def _close_all(self) -> None:
+        for task in (self, self.list, self.form):
+            self.state.tasks.cancel(task)
+        self.job.close_job()
+        self._stack.setCurrentWidget(self.list)
 
     def _open(self, key: JobKey) -> None:
         async def open_job() -> None:
-            is_from_form = self._stack.currentWidget() is self.form
+            before = self._stack.currentWidget()
             try:
                 await self.job.open(key)
             except GlimmerError:
                 self._show_list(key.workspace)
                 raise
-            if is_from_form:
+            if before is self.form:
                 self.banner.hide()
-            self._stack.setCurrentWidget(self.job)
-            self.job.grid.table.setFocus()
+            if before is not self.job:
+                self._back_to_job()
 
-        self.start(open_job(), replacing=JobKey)
+        self.start(open_job(), replacing=self)
 
     def _edit(self, job: Job, is_copy: bool) -> None:
-        self._show_form(self._workspace, replace(job, name=f"{job.name} 2") if is_copy else job, is_new=is_copy)
+        self._show_form(self._workspace, job, is_new=is_copy)
 
     def _show_form(self, workspace: str, job: Job, *, is_new: bool = True) -> None:
         async def show() -> None:
@@ -103,10 +105,11 @@ class JobsPage(Page):
                 records = ("Import records", lambda: self.state.go("Records"))
                 self.banner.tell(f"{workspace} has no records for a job to work on.", "warn", [records])
                 return
+            shown = await on_workspace(workspace, lambda opened: as_new(opened, job)) if is_new and job.name else job
             self.banner.hide()
             self._form_workspace = workspace
             self._stack.setCurrentWidget(self.form)
-            self.form.show_job(workspace, collections, job, is_new=is_new)
+            self.form.show_job(workspace, collections, shown, is_new=is_new)
 
         self.start(show(), replacing=self)
 
@@ -120,6 +123,7 @@ class JobsPage(Page):
     def _back_to_job(self) -> None:
         if self.job.key:
             self._stack.setCurrentWidget(self.job)
-            self.job.grid.table.setFocus()
+            if self.isVisible():
+                self.job.grid.table.setFocus()
         else:
             self._show_list(self._workspace)

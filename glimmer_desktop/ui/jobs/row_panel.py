@@ -66,7 +66,8 @@ def _spans(job: Job, scored: Scored) -> list[Span]:
         if text:
             spans += [(_NAME, f"{field.name}  "), (PLAIN._replace(bold=True), f"{text}\n")]
     if remark := remark_on(job, scored):
-        spans.append((PLAIN._replace(colour="bad" if shown.state == "failed" else "warn"), f"{remark}\n"))
+        tone = "bad" if shown.state == "failed" else "accent" if shown.corrected else "warn"
+        spans.append((PLAIN._replace(colour=tone), f"{remark}\n"))
     if spans:
         spans.append((PLAIN._replace(size=6), "\n"))
     for name, text in texts_read(job, shown):

@@ -40,6 +40,13 @@ class Runner(QObject):
         self.strength: Strength | None = None
         self.parallel: int | None = None
 
+    @property
+    def progress_text(self) -> str:
+        """How far the work has come. A sample counts answers, since it may ask each row in two modes."""
+        if not self.work or not self.work.progress.total:
+            return "Getting ready…"
+        return progress_text(self.work.progress, "answer" if self.step == "sample" else "row")
+
     def sample(self, key: JobKey, size: int | None, *, compare: bool) -> None:
         async def try_it(work: JobWork) -> None:
             if not await work.sample(size, compare=compare) and not work.is_paused:
@@ -77,7 +84,7 @@ class Runner(QObject):
             strength = self.strength if state.has_strength() else None
             work = JobWork(state.app, *key, state.chosen_runtime(), watcher, strength=strength, parallel=self.parallel)
             self.key, self.step, self.work = key, step, work
-            state.activity_note = lambda: progress_text(work.progress) if work.progress.total else ""
+            state.activity_note = lambda: self.progress_text
             self.changed.emit()
             try:
                 await use(work)

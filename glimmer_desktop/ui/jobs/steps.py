@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 from ...jobs.review import Standing
 from ...jobs.work import MOST_SAMPLED
 from ...views.job_steps import Step, StepName, next_step, steps_of
-from ...views.jobs import progress_text
 from ..state import State
 from ..theme import icon
 from ..widgets.controls import (
@@ -107,7 +106,7 @@ class Steps(QWidget):
         if not work or not step or not self._going.isVisibleTo(self):
             return
         progress = work.progress
-        said = progress_text(progress, "answer" if step == "sample" else "row") if progress.total else "Getting ready…"
+        said = self._runner.progress_text
         self._cards[step].text.setText("Pausing, once the rows under way have ended…" if work.is_paused else said)
         self._meter.setValue(1000 * progress.done // max(progress.total, 1))
         self._pause.setEnabled(not work.is_paused)
