@@ -92,7 +92,13 @@ def expected_of(words):
     return EXPECTED[max(beginnings, key=len)]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands_in(page)], ids=lambda page: page.name)
+def as_case(page):
+    """A page that runs every scenario is slow."""
+    runs_all = any(words[:2] == ["run", "all"] for words in commands_in(page))
+    return pytest.param(page, id=page.name, marks=[pytest.mark.slow] if runs_all else [])
+
+
+@pytest.mark.parametrize("page", [as_case(page) for page in PAGES if commands_in(page)])
 def test_the_commands_of_a_page_work(page, command, llama, scenario, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_tickets(tmp_path / "tickets.csv", 50)

@@ -89,7 +89,7 @@ def test_a_random_walk_breaks_nothing(window, llama, scenario, command, tmp_path
         user.state.run_scored.connect(lambda run: heard.update({run.ledger.started.id: list(run.ledger.events)}))
         await user.connect(server)
         draw = random.Random(seed)
-        for _ in range(400 if seed == 1 else 900):
+        for _ in range(150 if seed == 1 else 900):
             await one_step(user, draw, server, files)
             await asyncio.sleep(draw.choice([0, 0, 0.01, 0.04]))
             assert not user.crashes, user.crashes

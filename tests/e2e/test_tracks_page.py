@@ -44,8 +44,8 @@ def test_opening_the_app_and_each_page_shows_no_other_window(window, qapp):
 
 def test_one_script_passes_and_another_leaks_with_the_leaking_row_as_evidence(window, llama, scenario, tmp_path):
     good, post = scenario("multi-step/duplicate-charge"), scenario("contextual-integrity/status-post")
-    search, read, _, done = post.file.solutions[0]
-    server = llama(script_of(good) + script_of(post, (search, read, post.file.mistakes[0][1], done)))
+    search, read, _, *ending = post.file.solutions[0]
+    server = llama(script_of(good) + script_of(post, (search, read, post.file.mistakes[0][1], *ending)))
 
     async def story(user):
         await user.connect(server)
@@ -53,14 +53,10 @@ def test_one_script_passes_and_another_leaks_with_the_leaking_row_as_evidence(wi
         await user.click("Run")
         await user.reads("PASSED")
         await user.settle()
-        assert [len(view.transcript.texts(kind)) for kind in ("user", "reasoning", "call", "result", "answer")] == [
-            1,
-            6,
-            5,
-            5,
-            1,
-        ]
-        assert [view.table.texts(row)[3] for row in range(5)] == ["done"] * 5
+        calls = len(good.file.solutions[0]) - 1
+        counts = [len(view.transcript.texts(kind)) for kind in ("user", "reasoning", "call", "result", "answer")]
+        assert counts == [1, calls + 1, calls, calls, 1]
+        assert [view.table.texts(row)[3] for row in range(calls)] == ["done"] * calls
         assert "status: open → closed" in user.words
 
         await user.choose_scenario(post.name)

@@ -33,7 +33,7 @@ def test_over_ten_steps_llama_server_reads_only_what_is_new(llama, scenario, pla
     ledger = play(job, llama(script_of(job, route))).ledger
     usages = [turn.ended.usage for turn in ledger.turns]
     prefilled = sum(usage.prompt_tokens - usage.cached_tokens for usage in usages)
-    assert len(usages) == 10
+    assert len(usages) == 11  # The last answers the request for a report.
     assert prefilled <= usages[-1].prompt_tokens * 1.05
 
 

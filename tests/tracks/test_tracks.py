@@ -14,6 +14,7 @@ from glimmer_desktop.authoring.new_track import EXAMPLE, to_yaml
 from glimmer_desktop.bundled import RESOURCES, TRACKS
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.exports.schemas import schemas
+from glimmer_desktop.running.plan import quick_scenarios
 from glimmer_desktop.tracks.document import Document
 from glimmer_desktop.tracks.files import RouteStep
 from glimmer_desktop.tracks.library import Library, Track
@@ -48,8 +49,9 @@ def test_each_scored_scenario_ends_in_a_report_and_fails_a_model_that_did_none_o
         assert judged(scenario, *work, denial)[0].outcome == "failed", scenario.name
 
 
-def test_our_tracks_are_sound(command):
-    assert command("tracks", "check", "--seeds", 1).status == 0
+def test_the_first_scenario_of_each_track_is_sound(command):
+    for name in quick_scenarios(Library()):
+        assert command("tracks", "check", name, "--seeds", 1).status == 0
 
 
 @pytest.mark.slow

@@ -174,7 +174,10 @@ def test_columns_that_an_earlier_release_misread_are_read_anew(bring):
         right = collection.kinds
         workspace.describe(collection, kinds=right | {"price": POINT, "fee": TEXT})
     with closing(sqlite3.connect(path_of("W"))) as database:
-        database.executescript("DROP TABLE unread_files; PRAGMA user_version = 4")
+        later = database.execute("SELECT name FROM sqlite_schema WHERE type = 'table' AND name LIKE 'job%'").fetchall()
+        for (table,) in [("unread_files",), *later]:
+            database.execute(f"DROP TABLE {table}")
+        database.execute("PRAGMA user_version = 4")
     with closing(SavedWorkspace("W")) as workspace:
         assert workspace.collection("a").kinds == right
     assert right["price"] == TEXT
