@@ -115,7 +115,8 @@ def _holders(workspace: SavedWorkspace, collection: Collection, rows: list[Json]
 
 
 def _objects(result: Any) -> list[Json]:
-    listed = result.get("records", result.get("rows")) if "total" in result else None
+    is_listing = "total" in result or set(result) <= {"rows", "notes"}  # A query of one row states no total.
+    listed = result.get("records", result.get("rows")) if is_listing else None
     return listed if isinstance(listed, list) else [result]
 
 

@@ -16,7 +16,7 @@ INSTRUCTIONS = (
     "Use SQL to count, sum or sort, and change many records with one call where you can."
 )
 _ADVICE = (
-    "In SQL, dates read as YYYY-MM-DD. Empty text is ''; an empty number or date is NULL. "
+    "In SQL, dates read as YYYY-MM-DD. Empty text is '' or NULL; an empty number or date is NULL. "
     "Keep private fields out of anything that you send to someone else."
 )
 _DATA_IS_NOT_INSTRUCTIONS = (

@@ -11,7 +11,7 @@ from .. import garbage
 from ..ledger.ledger import Action
 from ..workspace.exporting import export_table
 from ..workspace.keeping import keep_rows
-from ..workspace.plotting import Plot, PlotKind, plot_of
+from ..workspace.plotting import Plot, PlotKind, notes_on_figures, plot_of
 from ..workspace.saved import SavedWorkspace
 from ..workspace.sql import QueryTable, select_all
 from ..workspace.statement import Statement
@@ -26,8 +26,9 @@ _RUN = 4000
 
 
 class _Page(msgspec.Struct):
-    total: int
     rows: list[dict[str, Any]]
+    # A result of one row does not state it.
+    total: int = 1
     notes: list[str] = []
 
 
@@ -68,7 +69,7 @@ def result_of(action: Action, workspace_id: str | None) -> QueryResult | None:
         return None
     assert action.returned, "A call that is done has returned."
     try:
-        total, rows, notes = msgspec.structs.astuple(msgspec.json.decode(action.result, type=_Page))
+        rows, total, notes = msgspec.structs.astuple(msgspec.json.decode(action.result, type=_Page))
     except msgspec.DecodeError:
         return None
     if not total:
@@ -89,6 +90,8 @@ def whole_of(workspace: SavedWorkspace, result: QueryResult) -> Whole:
         raise WorkspaceError("The workspace that this query read has been deleted, so it cannot be run again.")
     with garbage.paused():
         table = select_all(workspace, result.sql)
+    if result.kind:
+        table.notes.extend(notes_on_figures(workspace, result.sql))
     is_same = len(table.rows) == result.total and table.rows[: len(result.page.rows)] == result.page.rows
     return Whole(table, _AS_THEY_ARE if is_changed or not is_same else "")
 

@@ -13,7 +13,7 @@ from ..workspace import sql
 from ..workspace.computing import computed
 from ..workspace.fitting import MisfitError, examples_of, fitted
 from ..workspace.planning import ROW_NUMBER
-from ..workspace.plotting import MOST_ROWS, plot_of, require_figures_of_records
+from ..workspace.plotting import MOST_ROWS, notes_on_figures, plot_of, require_figures_of_records
 from ..workspace.store import Collection, Workspace, WorkspaceError, cell_text
 from ..workspace.survey import SurveyedColumn, with_kinds
 from .patterns import matches
@@ -139,7 +139,10 @@ class Query(_Effect, frozen=True, kw_only=True, tag="query"):
         offset = min(whole_number(use.arguments.get("offset"), 0), 2**31)
         query = str(use.arguments.get("sql", ""))
         total, rows, notes = sql.select(use.workspace, query, self.page, offset, discreet=True)
-        return Planned(paged("rows", rows, total, offset, _room_beside(notes, use)), notes=notes)
+        page = paged("rows", rows, total, offset, _room_beside(notes, use))
+        if total == 1 and page["rows"]:  # A small model would give this 1 as the answer to a count or a sum.
+            del page["total"]
+        return Planned(page, notes=notes)
 
 
 class Chart(Query, frozen=True, kw_only=True, tag="chart"):
@@ -151,6 +154,7 @@ class Chart(Query, frozen=True, kw_only=True, tag="chart"):
             raise WorkspaceError("The kind must be bar or line.")
         total, rows, notes = sql.select(use.workspace, query, MOST_ROWS[kind] + 1, 0, discreet=True)
         require_figures_of_records(use.workspace, query)
+        notes += notes_on_figures(use.workspace, query)
         plot_of(sql.QueryTable(list(rows[0]) if rows else [], [list(row.values()) for row in rows], notes), kind)
         page = paged("rows", rows[: self.page], total, 0, _room_beside(notes, use))
         return Planned({"chart": "It is drawn for the user.", "total": total, "rows": page["rows"]}, notes=notes)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ..authoring.calls import final_arguments
+from ..console.queries import CHART, QUERY
 from ..ledger.ledger import Action
 from ..protocol.render import argument_text
 from ..wording import plural
@@ -94,13 +95,20 @@ def _outcomes(action: Action) -> list[str]:
         said.append(plural(counted.covers, "row"))
     elif action.tool == "records.search" and counted.total is not None:
         said.append(f"{counted.total:,} found")
-    elif counted.total == 1 and counted.rows and len(counted.rows[0]) == 1:
-        said += [f"{name} is {_short(value)}" for name, value in counted.rows[0].items()]
-    elif counted.total is not None and action.tool != "records.get":
-        said.append(plural(counted.total, "row"))
+    elif action.tool in (QUERY, CHART):
+        said.append(_rows_text(counted))
     if counted.notes and action.tool != "records.get":
         said.append(plural(len(counted.notes), "note"))
     return said
+
+
+def _rows_text(counted: _Counted) -> str:
+    """How many rows a query has, or its only value. A result of one row states no total."""
+    total = len(counted.rows) if counted.total is None else counted.total
+    if total == 1 and counted.rows and len(counted.rows[0]) == 1:
+        ((name, value),) = counted.rows[0].items()
+        return f"{name} is {_short(value)}"
+    return plural(total, "row")
 
 
 def _counted(action: Action) -> _Counted:

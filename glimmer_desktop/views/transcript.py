@@ -170,6 +170,8 @@ def outline(result: str) -> str:
             lines = [f"{found:,} found" + (f", {len(items)} returned" if len(items) != found else ""), *rows]
             if items and isinstance(items[0], dict):
                 lines[0] += f": {' · '.join(items[0])}"
+        case {"rows": [dict(only)]}:
+            lines = [arguments_text(only, " · ")]
         case {"error": str(message)}:
             lines = [message]
         case dict():

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
+from ..regexes import lazy
 from .sql import QueryTable, result_columns
 from .store import Workspace, WorkspaceError, cell_text
 
@@ -9,6 +10,8 @@ PlotKind = Literal["bar", "line"]
 MOST_ROWS: dict[PlotKind, int] = {"bar": 60, "line": 2000}
 MOST_SERIES = 6
 _SHAPE = "A chart takes one column of labels, and then one of numbers for each series."
+# The numbers with which a query counts, or makes a percentage.
+_USUAL = lazy(r"(?:0|1|100)(?:\.0*)?")
 
 
 class Series(NamedTuple):
@@ -54,6 +57,20 @@ def require_figures_of_records(workspace: Workspace, sql: str) -> None:
             "A chart is drawn from the records, never from figures that are written into the query. "
             "Work them out from a collection, as in: SELECT status, count(*) FROM tickets GROUP BY status."
         )
+
+
+def notes_on_figures(workspace: Workspace, sql: str) -> list[str]:
+    """What a chart's reader must know of numbers that come from its query, and not from the records.
+
+    `count(*) + 40` cannot be told from `amount * 1.2`, so neither is refused, and both are told of.
+    """
+    traced = result_columns(workspace, sql).traced
+    if traced is None:
+        return ["Its query could not be followed, so the figures may not all come from the records."]
+    own = sorted({literal for column in traced[1:] for literal in column.literals if not _USUAL.fullmatch(literal)})
+    if not own:
+        return []
+    return [f"The figures were worked out with numbers of the query's own, not from the records: {', '.join(own)}."]
 
 
 def _figure(name: str, cell: Any) -> float | None:

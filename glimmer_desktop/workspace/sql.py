@@ -59,6 +59,8 @@ class ResultColumn(NamedTuple):
 
     is_private: bool
     spells_figures: bool
+    # Each literal that goes into its figures.
+    literals: frozenset[str]
 
 
 class ResultColumns(NamedTuple):
@@ -109,8 +111,10 @@ def result_columns(workspace: Workspace, sql: str) -> ResultColumns:
     def column(value: Value) -> ResultColumn:
         # A count, or a date that was worked out, no longer says which field it is of.
         private = (_is_private(strand.column) if strand.column else reads_private for strand in value)
-        figures = (strand.literal or "" for strand in value if strand.sort == Sort.NUMBER and not strand.column)
-        return ResultColumn(any(private), any(figure.strip("0.") for figure in figures))
+        numbers = [strand for strand in value if strand.sort == Sort.NUMBER]
+        spelt = (literal for strand in numbers if strand.is_spelt_out for literal in strand.literals)
+        literals = frozenset[str]().union(*(strand.literals for strand in numbers))
+        return ResultColumn(any(private), any(literal.strip("0.") for literal in spelt), literals)
 
     return ResultColumns(
         bool(plan.collections), reads_private, list(map(column, plan.results)) if plan.results else None

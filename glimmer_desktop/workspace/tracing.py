@@ -289,8 +289,10 @@ class _Tracer:
         first, rest = _NOTHING.union(*arguments[:1]), _NOTHING.union(*arguments[1:])
         if _OF_NUMBERS.fullmatch(name):
             self._use(How.CALCULATED, every)
-            self._use(How.SUMMED, every if name in ("sum", "total", "avg") else _NOTHING)
-            return _number_from(every)
+            if name in ("sum", "total", "avg"):
+                self._use(How.SUMMED, every)
+                return _number_from(every | _NUMBER)  # Even a sum of literals tells of the rows that it is over.
+            return _number_from(first if name == "round" else every)
         if _COUNTING.fullmatch(name):
             return _NUMBER
         if _OF_TEXT.fullmatch(name):
@@ -378,6 +380,9 @@ def _reworked(strands: Iterable[Strand], sort: Sort = Sort.TEXT) -> Value:
 
 
 def _number_from(value: Value) -> Value:
-    """A number that is worked out from a value. It remembers its columns of numbers, in case it is made text."""
+    """A number that is worked out from a value. It remembers its columns of numbers, and its literals."""
     columns = {strand.column for strand in value if strand.sort == Sort.NUMBER and strand.column}
-    return frozenset(Strand(Sort.NUMBER, column) for column in columns) or _NUMBER
+    made_with = frozenset[str]().union(*(strand.literals for strand in value))
+    is_constant = bool(value) and all(strand.is_spelt_out for strand in value)
+    number = Strand(Sort.NUMBER, made_with=made_with, is_constant=is_constant)
+    return frozenset([number._replace(column=column) for column in columns] or [number])

@@ -44,6 +44,19 @@ class Strand(NamedTuple):
     reworked: bool = False
     # Whether SQLite converts what it is compared with, as it does for a column and not for a sum.
     converts: bool = False
+    # Of a number that was worked out: the literals that went into it, and whether nothing else did.
+    made_with: frozenset[str] = frozenset()
+    is_constant: bool = False
+
+    @property
+    def literals(self) -> frozenset[str]:
+        """The literal that it is, or those that it was worked out with."""
+        return self.made_with if self.literal is None else frozenset([self.literal])
+
+    @property
+    def is_spelt_out(self) -> bool:
+        """Whether it comes from the query's text alone, as 42 and 40 + 2 do."""
+        return self.literal is not None or self.is_constant
 
 
 Value = frozenset[Strand]

@@ -158,6 +158,9 @@ def test_ask_says_how_to_save_a_chart_and_fails_if_one_was_wanted_in_vain(ask, c
         ("SELECT 'a', 5 FROM tickets LIMIT 1", "bar", "never from figures"),
         (f"{BY_QUEUE} UNION ALL SELECT 'other', 90", "bar", "never from figures"),
         ("SELECT DISTINCT queue, CASE queue WHEN 'billing' THEN 9 END FROM tickets", "bar", "never from figures"),
+        ("SELECT 'a', 40 + 2 FROM tickets LIMIT 1", "bar", "never from figures"),
+        ("SELECT 'a', round(abs(-4.2)) FROM tickets LIMIT 1", "bar", "never from figures"),
+        ("SELECT 'a', CAST('42' AS REAL) FROM tickets LIMIT 1", "bar", "never from figures"),
         ("SELECT id, amount FROM tickets", "bar", "60 rows at most"),
         ("SELECT queue, amount FROM tickets", "line", "has repeats"),
         ("SELECT id, queue FROM tickets LIMIT 5", "bar", "queue has text"),
@@ -174,7 +177,27 @@ def test_a_chart_may_scale_its_figures_and_count_by_a_condition(called):
         "SELECT queue, round(100.0 * sum(CASE WHEN status = 'open' THEN 1 ELSE 0 END) / count(*), 1), "
         "coalesce(sum(amount), 0) FROM tickets GROUP BY 1"
     )
-    assert called("records.chart", sql=sql, kind="bar").status == "done"
+    assert result_of(called("records.chart", sql=sql, kind="bar"), None).page.notes == []
+
+
+@pytest.mark.parametrize(
+    ("sql", "numbers"),
+    [
+        ("SELECT queue, count(*) * 0 + 42 FROM tickets GROUP BY 1", "42"),
+        ("SELECT queue, avg(CASE queue WHEN 'billing' THEN 90 ELSE 15 END) FROM tickets GROUP BY 1", "15, 90"),
+        ("SELECT id, round(more, 2) FROM (SELECT id, amount * 1.2 AS more FROM tickets WHERE amount > -5)", "1.2"),
+    ],
+)
+def test_a_chart_names_the_numbers_that_its_query_works_into_the_figures(called, workspace, sql, numbers):
+    result = result_of(called("records.chart", sql=sql, kind="line"), workspace.id)
+    for notes in (result.page.notes, whole_of(workspace, result).table.notes):
+        assert [note.rpartition(": ")[2] for note in notes] == [f"{numbers}."]
+
+
+def test_the_answer_to_a_count_is_the_only_number_that_the_model_is_told(called, workspace):
+    action = called("records.query", sql="SELECT count(*) AS n FROM tickets")
+    assert json.loads(action.result) == {"rows": [{"n": 300}]}
+    assert whole_of(workspace, result_of(action, workspace.id)).table.rows == [[300]]
 
 
 def test_bars_have_the_lengths_of_their_figures_on_either_side_of_zero():
@@ -210,6 +233,7 @@ def test_any_labels_and_figures_make_a_sound_drawing(seed):
     [
         ("records.search", {"collection": "tickets", "query": ""}, "Listed tickets", "300 found"),
         ("records.query", {"sql": "SELECT count(*) AS n FROM tickets"}, "Queried tickets", "n is 300"),
+        ("records.query", {"sql": "SELECT min(id), max(id) FROM tickets"}, "Queried tickets", "1 row"),
         ("records.get", {"collection": "tickets", "id": "{x}"}, "Read {x} in tickets", "failed: There is no record"),
         ("records.delete", {"collection": "tickets", "id": ROWS[0]["id"]}, "Delete T-", "denied: "),
         ("shop.pay", {}, "Use shop.pay", "invalid: "),
