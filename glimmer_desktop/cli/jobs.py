@@ -10,11 +10,11 @@ from ..app import App
 from ..errors import BadInputError, GlimmerError
 from ..exports.job_answers import export_answers
 from ..jobs.answers import Row
-from ..jobs.applying import apply_answers
+from ..jobs.applying import Applied, apply_answers
 from ..jobs.drafts import make_drafts
 from ..jobs.fields import Field
 from ..jobs.job import Job, hidden_by
-from ..jobs.report import SampleReport
+from ..jobs.report import ModeResult, SampleReport
 from ..jobs.saved import SavedJob, delete_job, find_job, jobs_of, save_job
 from ..jobs.work import JobWork, Progress
 from ..protocol.conversation import Json, Strength
@@ -56,14 +56,14 @@ async def run(options: Namespace) -> int:
         name, how = saved.job.name, {"strength": options.strength, "parallel": options.parallel}
         work = JobWork(app, workspace.name, name, runtime, _Introducing(options.strength), **how)
         with _metered(work):
+            report = None
             if is_sample:
                 report = await work.sample(options.sample, compare=options.compare)
             else:
-                report, _ = None, await work.answer_all()
+                await work.answer_all()
         if not options.json:
             _report_work(saved, work, report, is_sample=is_sample)
-        if options.apply:
-            _apply(saved)
+        has_misfits = options.apply and _apply(saved).misfits
         counts = saved.counts()
         if options.json:
             say_json(_described(SavedJob(workspace, name)) | {"asked": work.asked})
@@ -71,7 +71,7 @@ async def run(options: Namespace) -> int:
             say(words.counts_text(counts))
         if counts.waiting:
             warn(f"To review: {_command('show', saved)}\nTo apply: {_command('apply', saved)}")
-    return NOT_PASSED if counts.failed else OK
+    return NOT_PASSED if counts.failed or has_misfits else OK
 
 
 def list_jobs(options: Namespace) -> int:
@@ -121,8 +121,7 @@ def correct(options: Namespace) -> int:
 
 def apply(options: Namespace) -> int:
     with _named_job(options) as saved:
-        _apply(saved)
-    return OK
+        return NOT_PASSED if _apply(saved).misfits else OK
 
 
 def drafts(options: Namespace) -> int:
@@ -241,11 +240,12 @@ def _report_work(saved: SavedJob, work: JobWork, report: SampleReport | None, *,
             say(f"{row.key} failed: {words.note_on(row)}", "problem")
 
 
-def _apply(saved: SavedJob) -> None:
+def _apply(saved: SavedJob) -> Applied:
     applied = apply_answers(saved)
     warn(words.applied_text(applied))
     if applied.entry:
         warn(f"To undo that: {command_line('records', 'undo', saved.workspace.name)}")
+    return applied
 
 
 def _show_sample(report: SampleReport) -> None:
@@ -280,12 +280,11 @@ def _described(saved: SavedJob) -> Json:
     return msgspec.structs.asdict(job) | {
         "workspace": saved.workspace.name,
         "counts": {"rows": counts.rows} | counts._asdict(),
-        "sample": sample and [_described_result(sample, place) for place in range(len(sample.results))],
+        "sample": sample and [_described_result(sample, result) for result in sample.results],
     }
 
 
-def _described_result(sample: SampleReport, place: int) -> Json:
-    result = sample.results[place]
+def _described_result(sample: SampleReport, result: ModeResult) -> Json:
     right = {name: result.right[name]._asdict() | rate._asdict() for name, rate in result.accuracy.items()}
     return msgspec.structs.asdict(result) | {"right": right, "seconds_left": sample.seconds_left(result)}
 

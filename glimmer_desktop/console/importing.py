@@ -11,6 +11,7 @@ import msgspec
 
 from ..errors import BadInputError, StorageError
 from ..privacy.detection import Findings
+from ..privacy.findings import findings_of
 from ..privacy.forms import looks_like_a_name, name_words
 from ..privacy.words import is_business, is_everyday, is_given_name
 from ..protocol.conversation import Json
@@ -23,7 +24,7 @@ from ..workspace.kinds import COMMA, DMY, DURATION, MDY, PAST, TIME
 from ..workspace.merging.columns import Export
 from ..workspace.saved import SavedWorkspace, every_collection
 from ..workspace.store import Workspace
-from .marks import MarkChanges, change_named_marks, findings_of
+from .marks import MarkChanges, change_named_marks
 
 _PREVIEW_ROWS = 50
 _DOUBTFUL = (COMMA, DMY, MDY, PAST[DMY], PAST[MDY], TIME, DURATION)

@@ -9,6 +9,7 @@ import msgspec
 
 from .. import garbage
 from ..ledger.ledger import Action
+from ..privacy.findings import findings_of
 from ..workspace.exporting import export_table
 from ..workspace.keeping import keep_rows
 from ..workspace.plotting import Plot, PlotKind, notes_on_figures, plot_of
@@ -16,7 +17,6 @@ from ..workspace.saved import SavedWorkspace
 from ..workspace.sql import QueryTable, select_all
 from ..workspace.statement import Statement
 from ..workspace.store import Collection, WorkspaceError
-from .marks import findings_of
 
 QUERY, CHART = "records.query", "records.chart"
 _AS_THEY_WERE = "The records have changed since this query ran. These are the rows as they were then."

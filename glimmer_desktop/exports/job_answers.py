@@ -7,6 +7,7 @@ from typing import Any
 from ..jobs.saved import SavedJob
 from ..views.jobs import note_on
 from ..workspace.exporting import export_table
+from ..workspace.importing.files import first_free
 from ..workspace.job_rows import Only
 from ..workspace.store import cell_text
 
@@ -26,5 +27,8 @@ def export_answers(saved: SavedJob, path: Path, only: Only = "all") -> int:
             asked = [row.answer.probability, row.answer.run] if row.answer else [None, None]
             yield [*cells, *map(row.values.get, filled), row.state, note_on(row), *asked]
 
-    export_table(path, [*shown, *filled, "job state", "job note", "job probability", "job run"], rows(), ())
+    # The records may have such columns, as when they are another job's export.
+    taken = {name.casefold() for name in (*shown, *filled)}
+    ours = [first_free(f"job {name}", taken) for name in ("state", "note", "probability", "run")]
+    export_table(path, [*shown, *filled, *ours], rows(), ())
     return written

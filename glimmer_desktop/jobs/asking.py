@@ -164,7 +164,7 @@ def _quick_settings(job: Job, usual: RunSettings) -> RunSettings:
 
 
 def _answer_in(ledger: Ledger, earlier: Answer | None) -> Answer:
-    """What a row's run gave, after an earlier run for the row gave that."""
+    """What a row's run gave, marked against the `earlier` answer for the row, if there was one."""
     run, values = ledger.started.id, values_in(ledger)
     mode: Mode = "quick" if ledger.started.settings.values_only else "reasoning"
     if values is None:

@@ -78,7 +78,7 @@ class SavedJob:
             stored = self._stored_row(key)
             if not (record := self.workspace.get(self.collection, key)):
                 raise BadInputError(f"{key} is no longer in {self.job.collection}.")
-            correction = Correction(self._corrected_values(stored) | given, row_text(self.job, record), as_example)
+            correction = Correction(self.corrected_values(stored) | given, row_text(self.job, record), as_example)
             seen = {name: text for name, text in self.cells_of(record).items() if name in given}
             self.stored.save_correction(stored.number, msgspec.json.encode(correction), time.time(), seen)
             self.stored.set_decided(stored.number, len(correction.values) == len(self.job.fields))
@@ -105,7 +105,7 @@ class SavedJob:
             # A record that has been deleted is shown to no model again.
             if not correction.is_example or not self.workspace.row_number(collection, stored.key):
                 continue
-            text, corrected = correction.text, self._corrected_values(stored)
+            text, corrected = correction.text, self.corrected_values(stored)
             is_current = digest_of(self._question, text) == stored.digest
             values = self.values_of(stored) if is_current else corrected
             if corrected and text not in examples and (size := len(text) + len(cell_text(values))) <= room:
@@ -122,11 +122,16 @@ class SavedJob:
 
     def values_of(self, stored: StoredRow) -> Json:
         answered = (_ANSWER.decode(stored.answer).values if stored.answer else None) or {}
-        values = answered | self._corrected_values(stored)
+        values = answered | self.corrected_values(stored)
         return {field.name: values[field.name] for field in self.job.fields if field.name in values}
 
+    def corrected_values(self, stored: StoredRow) -> Json:
+        """A row's correction, less any value for a field that has since gone or changed its kind."""
+        values = _CORRECTION.decode(stored.correction).values if stored.correction else {}
+        return {f.name: values[f.name] for f in self.job.fields if f.name in values and f.admits(values[f.name])}
+
     def reviewed(self, stored: StoredRow, collection: Collection) -> Row:
-        record, corrected = self.workspace.get(collection, stored.key) or {}, tuple(self._corrected_values(stored))
+        record, corrected = self.workspace.get(collection, stored.key) or {}, tuple(self.corrected_values(stored))
         answer = _ANSWER.decode(stored.answer) if stored.answer else None
         changed = bool(corrected) and _CORRECTION.decode(stored.correction or b"").text != row_text(self.job, record)
         return Row(stored.key, stored.state, record, self.values_of(stored), answer, corrected, changed)
@@ -152,12 +157,7 @@ class SavedJob:
     def recheck_corrections(self) -> None:
         """Note which corrections still have a value for every field, now that the fields have changed."""
         for stored in self.stored.corrected():
-            self.stored.set_decided(stored.number, len(self._corrected_values(stored)) == len(self.job.fields))
-
-    def _corrected_values(self, stored: StoredRow) -> Json:
-        """A row's correction, less any value for a field that has since gone or changed its kind."""
-        values = _CORRECTION.decode(stored.correction).values if stored.correction else {}
-        return {f.name: values[f.name] for f in self.job.fields if f.name in values and f.admits(values[f.name])}
+            self.stored.set_decided(stored.number, len(self.corrected_values(stored)) == len(self.job.fields))
 
     def _stored_row(self, key: str) -> StoredRow:
         if not (stored := self.stored.with_key(key)):

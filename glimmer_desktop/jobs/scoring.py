@@ -71,4 +71,5 @@ def result_of(job: Job, mode: Mode, rows: Sequence[Asked], right: Mapping[bytes,
 
 
 def _a_row(counts: Sequence[int | None], rows: int) -> float | None:
+    """The mean for one row, or None if any count is unknown."""
     return None if None in counts or not counts else sum(count or 0 for count in counts) / rows

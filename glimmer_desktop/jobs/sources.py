@@ -20,7 +20,9 @@ def as_conversation(run: Ledger, draft: Json, workspace: SavedWorkspace) -> Ledg
     collection = workspace.collections().get(run.started.job.collection if run.started.job else "")
     if not collection or not (own := workspace.get(collection, key := str(draft.get("record")))):
         return None
-    read = {key: own}
+    # An answer that has been applied is in the record, where it would make all that it says the recipient's own.
+    filled = {name for tool in run.started.tools for name in (tool.parameters or {})["properties"]}
+    read = {key: {name: cell for name, cell in own.items() if name not in filled}}
     if saved := find_job(workspace, str(draft.get("job"))):
         for example in saved.examples():
             if example.key != key and (record := workspace.get(collection, example.key)):

@@ -121,13 +121,20 @@ def sample_notes(report: SampleReport) -> list[str]:
 
 def applied_text(applied: Applied) -> str:
     parts = [f"Applied to {plural(applied.written, 'record')}." if applied.written else "No record was changed."]
+    if applied.replaced:
+        parts.append(f"In {applied.replaced:,}, that replaced a value which the job had not written.")
     if applied.unchanged:
         parts.append(f"{applied.unchanged:,} needed no change, or had no value to write.")
     if applied.kept:
-        parts.append(f"In {applied.kept:,}, a cell had been edited since, and that edit was kept.")
+        parts.append(f"In {applied.kept:,}, a cell had been edited, and that edit was kept.")
     if applied.outdated:
         parts.append(
             f"Left out, as changed or gone since the answer: {applied.outdated:,}. Run the job again for those."
+        )
+    if applied.misfits:
+        parts.append(
+            f"Left waiting, as the column cannot take the answer: {applied.misfits:,}. Correct those, or edit their "
+            f"cells. The first is {applied.misfit}"
         )
     return " ".join(parts)
 

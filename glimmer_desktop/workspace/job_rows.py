@@ -192,7 +192,7 @@ class JobRows:
 
     def numbers(self, only: Only) -> "array[int]":
         """The numbers of all such rows, in the order of `page`."""
-        rows = f"SELECT number FROM {_TABLES} WHERE job = ? AND covered AND {_TESTS[only]} ORDER BY {_DOUBTFUL_FIRST}"
+        rows = f"{_NUMBERS} AND {_TESTS[only]} ORDER BY {_DOUBTFUL_FIRST}"
         # As one value, since a thread that fetched them one by one would keep taking the interpreter from the window.
         listed = self._execute(f"SELECT json_group_array(number) FROM ({rows})", (self._job,)).fetchone()[0]
         return array("q", msgspec.json.decode(listed, type=list[int]))

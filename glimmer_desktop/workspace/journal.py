@@ -15,7 +15,7 @@ from ..ledger.records import Change, Origin, summary_of
 from ..protocol.conversation import Json
 from .merging.writing import statements_for
 from .reshaping import Reshaping, drop_if_unused
-from .store import Collection, Workspace, WorkspaceError
+from .store import Collection, Workspace, WorkspaceError, cell_text
 
 _Change = TypeVar("_Change", bound=Change)
 _TOO_LARGE = "The change is too large to be undone. Make it in smaller groups."
@@ -184,6 +184,20 @@ class Journal:
                 elif place in by_models:
                     by_models[place] = [_without(earlier, change.written) for earlier in by_models[place]]
         return [change for changes in by_models.values() for change in changes]
+
+    def edits_by_hand(self, collection: Collection) -> dict[tuple[str, str], str]:
+        """By key and field, the text that a person last typed into each cell, in the entries that stand."""
+        query = (
+            "SELECT changes FROM journal WHERE undone_at IS NULL AND message_at IS NULL "
+            "AND number NOT IN (SELECT entry FROM reshapings) ORDER BY number"
+        )
+        changes = (change for (entry,) in self._database.execute(query) for change in _decoded(entry, Change))
+        return {
+            (change.id, field): cell_text(change.after.get(field))
+            for change in changes
+            if change.collection == collection.name and change.after
+            for field in change.fields
+        }
 
     def forget(self, collection: Collection) -> None:
         """Delete the entries of a collection, which hold copies of its records."""

@@ -47,7 +47,8 @@ def drop_if_unused(workspace: Workspace, collection: Collection, field: str) -> 
     if not workspace.database.execute(f"SELECT 1 FROM {table} WHERE {column} IS NOT NULL LIMIT 1").fetchone():
         workspace.database.execute(f"ALTER TABLE {table} DROP COLUMN {column}")
         kinds = {name: kind for name, kind in collection.kinds.items() if name != field}
-        workspace.describe(collection, fields=collection.fields[:-1], kinds=kinds)
+        private = tuple(name for name in collection.private if name != field)
+        workspace.describe(collection, fields=collection.fields[:-1], kinds=kinds, private=private)
 
 
 def _in_use(workspace: Workspace, collection: Collection, field: str) -> bool:

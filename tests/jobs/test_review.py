@@ -1,12 +1,13 @@
 """Corrections, applying, next week's merge, drafts and exports."""
 
 import csv
+import json
 from contextlib import closing
 
 import pytest
 
 from glimmer_desktop.workspace.saved import SavedWorkspace
-from tests.rig.jobs import edit, tickets
+from tests.rig.jobs import PRIORITY, edit, tickets
 
 
 def test_after_a_merge_only_new_and_changed_rows_are_asked_and_corrections_stay(desk):
@@ -22,7 +23,7 @@ def test_after_a_merge_only_new_and_changed_rows_are_asked_and_corrections_stay(
     done = desk.run("--apply")
     assert model.rows[5:] == ["text: all is well", "text: more toner", "text: toner in room 5"]
     assert desk.column() == ["low", "high", "high", "high", "low", "low"]
-    assert "In 1, a cell had been edited since" in done.err
+    assert "In 1, a cell had been edited" in done.err
     answers = desk.answers()
     assert answers["T-1"]["note"] == "Corrected; the record has changed since."
     assert answers["T-2"]["state"] == "kept"
@@ -53,6 +54,61 @@ def test_a_correction_overrules_an_earlier_edit_and_can_be_withdrawn(desk):
     assert [cell or None for cell in desk.column()] == [None, "low"]
 
 
+def test_a_cell_that_a_person_typed_before_the_job_saw_its_row_is_kept(desk):
+    desk.begin(1)
+    desk.run("--apply")
+    desk.load(tickets(3), "--into", "tickets")
+    edit("T-1", "priority", "high")
+    desk.run("--apply")
+    assert desk.column() == ["high", "high", "low"]
+    assert desk.answers()["T-1"]["state"] == "kept"
+
+
+def test_a_correction_that_is_withdrawn_at_once_leaves_the_persons_cell(desk):
+    desk.begin(2)
+    desk.run("--apply")
+    edit("T-1", "priority", "whenever")
+    desk.job("correct", "T-1", "priority=high")
+    desk.job("correct", "T-1", "--withdraw")
+    desk.job("apply")
+    assert desk.column() == ["high", "whenever"]
+
+
+@pytest.mark.parametrize(("cell", "misfit", "cause"), [("7%", 0.5, "holds percentages"), ("7", 1e300, "is not one")])
+def test_an_answer_that_its_column_cannot_take_holds_up_no_other_row(desk, cell, misfit, cause):
+    desk.load(tickets(2, mark=cell))
+    desk.serve(lambda row, again: {"mark": misfit if "fire" in row else 3})
+    done = desk.run("--apply", definition=("--instruction", "Mark it.", "--field", "mark=number"))
+    assert done.status == 1
+    assert "In 1, that replaced a value" in done.err
+    assert cause in done.err.partition("The first is T-0")[2]
+    assert desk.column("mark") == [7, 3]
+    desk.job("correct", "T-0", "mark=50")
+    assert desk.job("apply").status == 0
+    assert desk.column("mark") == [50, 3]
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "ordered"), [("number", (10, 9), [9, 10]), ("yes-no", (True, False), [0, 1])]
+)
+def test_a_column_that_was_empty_gets_the_fields_kind_and_keeps_it_through_a_merge(desk, kind, values, ordered):
+    desk.load(tickets(2, mark=""))
+    desk.serve(lambda row, again: {"mark": values["fire" not in row]})
+    desk.run("--apply", definition=("--instruction", "Mark it.", "--field", f"mark={kind}"))
+    desk.load(tickets(3, mark=""), "--into", "tickets")
+    found = desk.command("records", "query", "W", "SELECT mark FROM tickets WHERE id != 'T-2' ORDER BY mark")
+    assert [row["mark"] for row in found.json["rows"]] == ordered
+
+
+def test_a_new_field_that_looks_private_is_marked_until_it_is_undone(desk):
+    desk.begin(2, lambda row, again: {"priority": "low", "contact": f"p{row[-1]}@home.example"})
+    desk.run("--apply", definition=(*PRIORITY, "contact=text"))
+    with closing(SavedWorkspace("W")) as workspace:
+        assert workspace.collection("tickets").private == ("contact",)
+        workspace.journal.undo_last()
+        assert workspace.collection("tickets").private == ()
+
+
 def test_a_row_that_changed_after_its_answer_is_left_out_of_the_apply(desk):
     desk.begin(3)
     desk.run()
@@ -76,7 +132,10 @@ def test_cannot_tell_never_empties_a_cell_that_the_job_did_not_write(desk):
     ("kind", "cell", "value", "written"),
     [
         ("yes-no", "no", True, "yes"),
+        ("yes-no", "No", True, "Yes"),
+        ("yes-no", "TRUE", False, "FALSE"),
         ("yes-no", "0", True, 1),
+        ("yes-no", "3", True, 1),
         ("number", "€1,200.00", 12.5, 12.5),
         ("1,2,3", "3", "2", 2),
     ],
@@ -132,6 +191,15 @@ def test_an_export_has_every_row_and_no_formula(desk):
     assert "is there already" in desk.job("export", "--out", out).err
 
 
+def test_an_export_keeps_a_column_that_has_the_name_of_one_of_its_own(desk):
+    desk.load(tickets(1, **{"job state": "mine"}))
+    desk.serve()
+    desk.run()
+    desk.job("export", "--out", out := desk.folder / "out.json")
+    (row,) = json.loads(out.read_bytes())
+    assert (row["job state"], row["job state_2"]) == ("mine", "waiting")
+
+
 REPLY = ("--instruction", "Write a reply.", "--field", "reply=text")
 CUSTOMERS = [
     {"id": "T-0", "email": "ann@home.example", "phone": "+44 20 7946 0321", "text": "Where is my order?"},
@@ -146,7 +214,8 @@ CUSTOMERS = [
 ]
 
 
-def test_text_answers_become_drafts_that_are_checked_and_undone_as_one(desk):
+@pytest.mark.parametrize("applying", [(), ("--apply",)])
+def test_text_answers_become_drafts_that_are_checked_and_undone_as_one(desk, applying):
     replies = {
         "order": "We will ring +44 20 7946 0321.",
         "pay": "Pay at https://pay.example/x",
@@ -156,7 +225,7 @@ def test_text_answers_become_drafts_that_are_checked_and_undone_as_one(desk):
     desk.serve(lambda row, again: {"reply": next(reply for cue, reply in replies.items() if cue in row)})
     desk.run("--where", "id = 'T-0'", definition=REPLY)
     desk.job("correct", "T-0", f"reply={replies['order']}")
-    desk.run(definition=REPLY)
+    desk.run(*applying, definition=REPLY)
     words = ("drafts", "--body", "reply", "--to", "email", "--subject", "Your message")
     assert desk.job(*words).err.startswith("3 drafts went to the outbox. 1 had no text or no address.")
     drafts = {draft["to"][:3]: draft for draft in desk.command("outbox", "W", "--json").json}

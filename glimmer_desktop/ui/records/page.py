@@ -10,10 +10,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog
 
 from ...authoring.deleting import copies_of, delete_records
-from ...console.marks import findings_of
 from ...console.records import SAMPLE, ensure_one, on_workspace
 from ...errors import BadInputError
 from ...jobs.job import Job
+from ...privacy.findings import findings_of
 from ...workspace.importing.sources import SUFFIXES
 from ...workspace.importing.staging import clear_abandoned
 from ...workspace.merging.plan import Merged
