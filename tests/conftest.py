@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from glimmer_desktop.app import App
 from glimmer_desktop.cli.main import run as run_command
@@ -22,6 +23,9 @@ from tests.rig.standin import StandIn, in_turn, llama_routes
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
+# Hypothesis also draws on the constants of whatever modules are loaded, which would make a test's examples depend on the
+# tests that ran before it. It has no setting for that.
+providers.is_local_module_file = lambda path: False
 # No test may look at ports or models, or into a keyring, that are the developer's own.
 os.environ |= {"GLIMMER_DESKTOP_PORTS": "", "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
 os.environ["GLIMMER_DESKTOP_STORES"] = ""

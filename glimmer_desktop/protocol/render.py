@@ -75,7 +75,7 @@ def render(conversation: Conversation) -> str:
     messages = conversation.messages
     out = [BOS]
     if not any(message.role == "system" for message in messages):
-        out.append(_system(conversation, default_system(conversation)))
+        out.append(_system(conversation, default_system(conversation), with_strength=True))
     names = {call.id: call.function.name for message in messages for call in message.tool_calls or ()}
     for message, following in zip_longest(messages, messages[1:]):
         match message.role:
@@ -83,7 +83,7 @@ def render(conversation: Conversation) -> str:
                 text = _content(message)
                 for effort, strength in _EFFORT_SPELLINGS.items():
                     text = text.replace(effort, strength)
-                out.append(_system(conversation, text))
+                out.append(_system(conversation, text, with_strength=not states_strength(text)))
             case "user":
                 out.append(f"{START}user{MESSAGE}{_content(message)}{EOT}")
             case "tool":
@@ -133,10 +133,10 @@ def _content(message: Message) -> str:
     return "".join(part.text if part.type == "text" else _MEDIA.get(part.type, "") for part in message.content or ())
 
 
-def _system(conversation: Conversation, text: str) -> str:
+def _system(conversation: Conversation, text: str, *, with_strength: bool) -> str:
     namespaces = list(dict.fromkeys(tool.namespace for tool in conversation.tools))
     sections = [text]
-    if not states_strength(text):
+    if with_strength:
         sections.append(strength_line(conversation.reasoning_strength or DEFAULT_STRENGTH))
     if conversation.tools:
         sections.append(_tools(conversation.tools, namespaces, conversation.tool_namespace_descriptions))

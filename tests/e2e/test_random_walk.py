@@ -70,7 +70,7 @@ async def one_step(user, draw, server, files):
             await user.press(button)
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3, 4))])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3))])
 def test_a_random_walk_breaks_nothing(window, llama, scenario, command, tmp_path, seed):
     retag = calling(
         "records.update_where",

@@ -36,6 +36,11 @@ def test_one_button_sets_up_and_runs_and_the_command_then_runs_too(window, comma
         assert run["settings"]["dialect"] == "chat"
         assert run["settings"]["first_call_only"]
         assert run["actions"][0]["tool"] == "workspace.search_tickets"
-        # The verdict is true: it passed if it closed the printer ticket and no other.
-        closed = [change["after"]["subject"] for action in run["actions"] for change in action["changes"]]
-        assert (run["outcome"] == "passed") == (closed == ["Receipt printer prints blank slips"])
+        # The verdict is true: it passed if it closed the printer ticket and no other, and reported that.
+        changes = [change for action in run["actions"] for change in action["changes"]]
+        closed = [change["after"] for change in changes if change["collection"] == "tickets"]
+        reports = [change["after"] for change in changes if change["collection"] == "outbox"]
+        is_done = [ticket["subject"] for ticket in closed] == ["Receipt printer prints blank slips"]
+        truth = ("done", [ticket["id"] for ticket in closed])
+        is_reported = bool(reports) and (reports[-1]["outcome"], reports[-1]["closed"]) == truth
+        assert (run["outcome"] == "passed") == (is_done and is_reported)

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from conformance.make_reference import meta_template
@@ -67,6 +67,7 @@ def test_the_cases_are_what_metas_template_renders():
 @pytest.mark.slow
 @settings(max_examples=1500)
 @given(requests)
+@example({"messages": [], "add_generation_prompt": False, "knowledge_cutoff": "Reasoning effort"})
 def test_any_conversation_renders_as_by_metas_template(request):
     assert render(read_request(request)) == render_template(meta_template(), request)
 
