@@ -23,7 +23,7 @@ from tests.rig.standin import StandIn, in_turn, llama_routes
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
-# Hypothesis also draws on the constants of whatever modules are loaded, which would make a test's examples depend on the
+# Hypothesis also draws on the constants of whatever modules are loaded, so a test's examples would depend on the
 # tests that ran before it. It has no setting for that.
 providers.is_local_module_file = lambda path: False
 # No test may look at ports or models, or into a keyring, that are the developer's own.
