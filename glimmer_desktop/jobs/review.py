@@ -49,7 +49,7 @@ def scored_row(saved: SavedJob, number: int) -> Scored | None:
     collection = saved.collection
     for stored in saved.stored.at([number]):
         row = saved.reviewed(stored, collection)
-        return Scored(row, right_answers(saved.job, collection, row.record, stored))
+        return Scored(row, right_answers(saved, collection, row.key, row.record))
     return None
 
 

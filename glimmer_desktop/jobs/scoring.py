@@ -6,21 +6,22 @@ from typing import Any
 
 from ..protocol.conversation import Json
 from ..results.statistics import Count
-from ..workspace.job_rows import StoredRow
 from ..workspace.store import Collection, cell_text
 from .asking import Asked, following
 from .job import Job, Mode
 from .report import ModeResult
+from .saved import SavedJob
 
 
-def right_answers(job: Job, collection: Collection, record: Json, stored: StoredRow) -> Json:
-    """The right value of each field that has one: in its `truth` column, or else what the job found in its own."""
+def right_answers(saved: SavedJob, collection: Collection, key: str, record: Json) -> Json:
+    """The right value of each field that has one: in its `truth` column, or else in its own if no job wrote that."""
     right: Json = {}
-    for field in job.fields:
+    by_jobs = saved.stored.written_by_any_job(key)
+    for field in saved.job.fields:
         column = field.truth or field.name
         cell: Any = record.get(column)
-        if column in stored.written and stored.written[column] == cell_text(cell):
-            continue  # A model wrote it.
+        if column == field.name and (column, cell_text(cell)) in by_jobs:
+            continue
         value = field.value_in(cell, collection.kinds.get(column, ""))
         if value is not None:
             right[field.name] = value

@@ -116,7 +116,10 @@ class JobWork:
             if self.is_paused or not tried[own]:
                 return None
             records = {row.digest: row.record for rows in tried.values() for row in rows}
-            right = {key: right_answers(saved.job, collection, record, stored[key]) for key, record in records.items()}
+            right = {
+                digest: right_answers(saved, collection, stored[digest].key, record)
+                for digest, record in records.items()
+            }
             report = SampleReport(
                 time.time(),
                 str(Configuration.of(asking.connection.facts, asking.settings)),

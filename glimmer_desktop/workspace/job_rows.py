@@ -213,6 +213,15 @@ class JobRows:
     def with_key(self, key: str) -> StoredRow | None:
         return next(iter(self._rows("covered AND key = ?", key)), None)
 
+    def written_by_any_job(self, key: str) -> set[tuple[str, str]]:
+        """Each field and text that this job, or another on its collection, has written into a record."""
+        query = (
+            f"SELECT written FROM job_rows WHERE key = ? AND written IS NOT NULL AND written_by {_STANDS} AND job IN "
+            "(SELECT number FROM jobs WHERE collection = (SELECT collection FROM jobs WHERE number = ?))"
+        )
+        rows = self._execute(query, (key, self._job))
+        return {cell for (written,) in rows for cell in _CELLS.decode(written).items()}
+
     def count_alike(self, digest: bytes) -> int:
         """How many rows an answer to this digest is for."""
         query = (

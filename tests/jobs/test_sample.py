@@ -45,6 +45,15 @@ def test_a_field_that_is_there_already_is_hidden_and_scored_but_never_against_th
     assert "2 of 2" in desk.run("--resample").out
 
 
+def test_a_job_is_scored_against_another_jobs_answers_only_if_their_column_is_named(desk):
+    model = desk.begin(3)
+    desk.run("--apply")
+    second = ("job", "run", "second", "--workspace", "W", "--url", model.url, "--instruction", "Urgent?")
+    assert "nothing was scored" in desk.command(*second, "--field", "priority=high,low", "--sample", 3).out
+    model.rule = lambda row, again: {"guess": "low"}
+    assert "2 of 3" in desk.command(*second, "--field", "guess=high,low", "--truth", "priority", "--sample", 3).out
+
+
 def test_corrections_become_examples_and_are_never_scored(desk):
     desk.load(labelled(6))
     model = desk.serve()
