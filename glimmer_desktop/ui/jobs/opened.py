@@ -78,6 +78,7 @@ class OpenedJob(QWidget):
         group = QButtonGroup(self)
         for chip in self._lists.values():
             chip.setCheckable(True)
+            chip.hide()  # All at once, they would be wider than the smallest window.
             group.addButton(chip)
         self.modes, self.grid = ModeCards(), AnswerGrid(page)
         lists = row(*self._lists.values(), None, self._looking, spacing=6)
