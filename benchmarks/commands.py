@@ -121,9 +121,10 @@ def _conformance(folder: Path, size: int, server: Instant) -> Job:
 
 
 def _copies(root: Path, size: int) -> None:
-    """Copy that many shipped scenarios, each into a track of its own, since a track has costs too."""
+    """Copy the first scenarios of our tracks, that many in all, each into a track of its own."""
+    firsts = [(track, name) for track, name in _SCORED if name == next(iter(track.paths))]
     for number in range(size):
-        track, name = _SCORED[number % 6 * len(_SCORED) // 6]
+        track, name = firsts[number % len(firsts)]
         write_json(root / f"copy{number}" / "track.yaml", {"title": "A copy"})
         shutil.copy(track.paths[name], root / f"copy{number}")
 

@@ -6,8 +6,9 @@ The file is the test split of Banking77 (Casanueva and others, PolyAI, 2020; CC 
 project. The rows are the first 25 of each of eight categories. The other 15 of each, which `--tuning` takes, are the
 only ones that the prompt was tried on.
 
-Both programs get the same instruction, and a llama-server of their own with one slot, started just before. Each is
-timed as a whole process. The target is twice DocETL's rows an hour with no fewer rows right, and the exit status is 1
+Both programs get the same instruction, and a llama-server of their own, started just before. Like the built-in
+one, it has four slots that share a context. Each program is timed as a whole process.
+The target is twice DocETL's rows an hour with no fewer rows right, and the exit status is 1
 if it is missed. The first run downloads the model, 712 MB, and installs DocETL, about 750 MB.
 """
 
@@ -52,6 +53,12 @@ class Outcome(NamedTuple):
     def rows_an_hour(self) -> float:
         return self.right.of / self.cost.wall * 3600
 
+    @property
+    def reading(self) -> float:
+        """The share of the slots' time that went on reading prompts. The rest went on writing."""
+        seconds = self.metrics["prompt_seconds_total"]
+        return seconds / (seconds + self.metrics["tokens_predicted_seconds_total"])
+
 
 def _ours(folder: Path, rows: _Rows, url: str) -> tuple[Cost, dict[str, str]]:
     write_json(folder / "rows.json", rows)
@@ -93,12 +100,12 @@ def _starter_model() -> Path:
     return found[0]
 
 
-def _outcome(program: _Program, labelled: _Rows, threads: int) -> Outcome:
+def _outcome(program: _Program, labelled: _Rows, threads: int, slots: int) -> Outcome:
     rows = [{"id": f"R-{number}", "text": found["text"]} for number, found in enumerate(labelled)]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (model := folder / _starter_model().name).symlink_to(_starter_model())
-        server = LlamaServer(model, "--jinja", "--metrics", context=4096, threads=threads)
+        server = LlamaServer(model, "--jinja", "--metrics", "--kv-unified", context=8192, slots=slots, threads=threads)
         try:
             cost, answers = program(folder, rows, server.url)
             lines = (line.split() for line in http.get(f"{server.url}/metrics").text.splitlines())
@@ -114,33 +121,31 @@ def main() -> int:
     parser.add_argument("file", type=Path, help="Banking77's test.csv")
     parser.add_argument("--tuning", type=int, metavar="N", help="take N of each category's other rows")
     parser.add_argument("--threads", type=int, default=2, metavar="N", help="of the server (default 2)")
+    parser.add_argument("--slots", type=int, default=4, metavar="N", help="of the server (default 4)")
     options = parser.parse_args()
     with options.file.open(encoding="utf-8", newline="") as file:
         every = list(csv.DictReader(file))
     chosen = slice(_REPORTED, _REPORTED + options.tuning) if options.tuning else slice(_REPORTED)
     rows = [found for name in CATEGORIES for found in [own for own in every if own["category"] == name][chosen]]
     for program in PROGRAMS.values():  # Not timed: it leaves the bytecode compiled, and the files in memory.
-        _outcome(program, rows[:1], options.threads)
-    heading(
-        "", "right", "whole job, s", "rows an hour", "tokens a row: read", "written", "ms a row: reading", "writing"
-    )
+        _outcome(program, rows[:1], options.threads, options.slots)
+    heading("", "right", "whole job, s", "rows an hour", "tokens a row: read", "written", "slots' time on reading")
     outcomes = []
     for name, program in PROGRAMS.items():
-        outcomes.append(outcome := _outcome(program, rows, options.threads))
+        outcomes.append(outcome := _outcome(program, rows, options.threads, options.slots))
         counts = (outcome.metrics[f"{what}_total"] / len(rows) for what in ("prompt_tokens", "tokens_predicted"))
-        times = (outcome.metrics[f"{what}_seconds_total"] / len(rows) for what in ("prompt", "tokens_predicted"))
         row(
             name,
             f"{outcome.right}, {rate_of(outcome.right)}",
             f"{outcome.cost.wall:.1f}",
             f"{outcome.rows_an_hour:,.0f}",
             *(f"{count:.1f}" for count in counts),
-            *(f"{seconds * 1000:.0f}" for seconds in times),
+            f"{outcome.reading:.0%}",
         )
     ours, theirs = outcomes
-    ratio, reading = ours.rows_an_hour / theirs.rows_an_hour, ours.metrics["prompt_seconds_total"] / ours.cost.wall
+    ratio = ours.rows_an_hour / theirs.rows_an_hour
     is_met = ratio >= 2 and ours.right.hits >= theirs.right.hits
-    print(f"\nOurs does {ratio:.2f} times the rows an hour. {reading:.0%} of its time is the server's reading.")
+    print(f"\nOurs does {ratio:.2f} times the rows an hour.")
     print(f"Target {'met' if is_met else 'MISSED'}: twice the rows an hour, with no fewer right.")
     return 0 if is_met else 1
 
