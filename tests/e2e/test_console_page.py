@@ -118,7 +118,7 @@ def test_a_bulk_change_is_approved_once_then_undone_by_a_retry_and_by_the_journa
         await user.pick_file(tmp_path / "edited.csv")
         await user.reads("Wrote")
         await user.tab("Changes")
-        assert [entry.undone for entry in records.journal.table.rows] == [False, True]
+        await user.until(lambda: [entry.undone for entry in records.journal.table.rows] == [False, True])
         await user.click("Undo the selected change")
         await user.reads("Undone")
         assert retagged(user) == 0

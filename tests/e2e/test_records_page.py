@@ -110,7 +110,7 @@ def test_a_fresh_export_is_offered_as_a_merge_and_each_conflict_is_settled(windo
         await user.reads("1 new, 0 changed, 3 missing, 0 unchanged, 2 conflicts")
         assert "already" not in user.words
         await user.click("Keep mine")
-        assert not user.in_sight("Merge")
+        await user.until(lambda: not user.in_sight("Merge"))
         await user.click("Take the export's")
         await user.click("Remove the 3 records that the export lacks")
         await user.click("Merge")

@@ -80,7 +80,7 @@ def test_one_script_passes_and_another_leaks_with_the_leaking_row_as_evidence(wi
         await user.reads("97 OF 97 PASS")
         await user.tab("Run steps")
         await user.click("Show in the run")
-        assert user.page("Results").runs.view.table.current.seq == 3
+        assert (await user.until(lambda: user.page("Results").runs.view.table.current)).seq == 3
 
     window(story)
     (run,) = json.loads((tmp_path / "ledger.json").read_bytes())["runs"]
