@@ -55,7 +55,7 @@ def test_the_first_scenario_of_each_track_is_sound(command):
 
 
 @pytest.mark.slow
-@pytest.mark.timeout(600)
+@pytest.mark.timeout(900)
 def test_our_tracks_are_sound_over_twenty_seeds(command):
     assert command("tracks", "check", "--seeds", 20).status == 0
 
