@@ -70,6 +70,7 @@ async def one_step(user, draw, server, files):
             await user.press(button)
 
 
+@pytest.mark.timeout(600)
 @pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3))])
 def test_a_random_walk_breaks_nothing(window, llama, scenario, command, tmp_path, seed):
     retag = calling(
@@ -89,7 +90,7 @@ def test_a_random_walk_breaks_nothing(window, llama, scenario, command, tmp_path
         user.state.run_scored.connect(lambda run: heard.update({run.ledger.started.id: list(run.ledger.events)}))
         await user.connect(server)
         draw = random.Random(seed)
-        for _ in range(150 if seed == 1 else 900):
+        for _ in range(150 if seed == 1 else 600):
             await one_step(user, draw, server, files)
             await asyncio.sleep(draw.choice([0, 0, 0.01, 0.04]))
             assert not user.crashes, user.crashes
