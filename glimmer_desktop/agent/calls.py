@@ -142,7 +142,8 @@ class _Settling:
         else:  # The run is going on from a decision that was made earlier.
             result = failure("This call would no longer change what it was allowed to. Nothing was done.")
         seconds = case.seconds + time.perf_counter() - began
-        ledger.add(ToolReturned(action.seq, result.ok, result.text, result.changes, milliseconds(seconds)))
+        parts = ledger.blobs.hold(result.contents)
+        ledger.add(ToolReturned(action.seq, result.ok, result.text, result.changes, milliseconds(seconds), parts))
 
 
 def _objection(action: Action, ledger: Ledger, toolbox: Toolbox) -> tuple[Decision, str] | None:

@@ -17,6 +17,7 @@ from ..agent.policy import Ask
 from ..app import App
 from ..errors import BadInputError
 from ..history.recording import Recorder, Watcher
+from ..ledger.content import Content
 from ..ledger.events import ContextTrimmed, Reconfigured, RunStarted, UserSpoke
 from ..ledger.facts import RunSettings, RuntimeFacts, Sampling
 from ..ledger.ledger import Ledger, new_id
@@ -61,6 +62,7 @@ class UserMessage(NamedTuple):
     replacing: int | None = None
     # Whether the model is no longer to be sent the reasoning and the long results so far.
     trim: bool = False
+    attachments: tuple[Content, ...] = ()
 
 
 class ConsoleSession:
@@ -196,7 +198,8 @@ class ConsoleSession:
     def _speak(self, ledger: Ledger, message: UserMessage) -> None:
         if message.trim:
             ledger.add(ContextTrimmed())
-        ledger.add(UserSpoke(message.text, notice_of_changes(ledger, self.workspace)))
+        parts = ledger.blobs.hold(message.attachments)
+        ledger.add(UserSpoke(message.text, notice_of_changes(ledger, self.workspace), parts))
 
     def _caught_up(self, ledger: Ledger) -> Ledger:
         """The ledger as it is stored, if the conversation has gone on in another window."""
@@ -232,4 +235,4 @@ def _rewound(ledger: Ledger, message: int) -> Ledger:
     assert isinstance(first, RunStarted)
     # With the same seed, a retry would only repeat itself.
     again = replace(first, id=new_id(), parent=first.id, at=time.time(), seed=first.seed + 1)
-    return Ledger([again, *ledger.events[1:cut]])
+    return Ledger([again, *ledger.events[1:cut]], ledger.blobs)

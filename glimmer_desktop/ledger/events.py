@@ -12,6 +12,7 @@ from msgspec import UNSET, Struct, UnsetType
 from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.turn import Finish, Piece
+from .content import ContentPart
 from .facts import RunSettings, RuntimeFacts, Usage
 from .records import Change, Private, Records
 
@@ -86,6 +87,8 @@ class UserSpoke(_Event, frozen=True, omit_defaults=True, tag="user_spoke"):
 
     text: str
     notice: str = ""
+    # What is attached. The model reads it before the text, and it is not the user's own words.
+    parts: tuple[ContentPart, ...] = ()
 
 
 class RequestSent(_Event, frozen=True, tag="request_sent"):
@@ -143,7 +146,7 @@ class CallDecided(_Event, frozen=True, tag="call_decided"):
     edited: Json | UnsetType = UNSET
 
 
-class ToolReturned(_Event, frozen=True, tag="tool_returned"):
+class ToolReturned(_Event, frozen=True, omit_defaults=True, tag="tool_returned"):
     """An allowed call has been committed: what the model is told, and what was changed."""
 
     seq: int
@@ -151,6 +154,8 @@ class ToolReturned(_Event, frozen=True, tag="tool_returned"):
     text: str
     changes: tuple[Change, ...]
     ms: float
+    # What the model reads after the text.
+    parts: tuple[ContentPart, ...] = ()
 
 
 class RunEnded(_Event, frozen=True, tag="run_ended"):

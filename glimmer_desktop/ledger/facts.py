@@ -62,11 +62,18 @@ class RuntimeFacts(Struct, frozen=True, kw_only=True):
     basic_authentication: bool | UnsetType = UNSET
     # The bytes that the loaded model takes, with its drafter and caches. Ollama and the built-in runtime tell it.
     memory: int | UnsetType = UNSET
+    # Whether the model can be shown images. It is left out where the runtime does not say.
+    vision: bool | UnsetType = UNSET
     # The rest is known of the built-in runtime alone.
     model_sha256: str | UnsetType = UNSET
     # Each is left out unless the user chose one: the KV cache's type, and how many layers go to the GPU.
     kv_cache: str | UnsetType = UNSET
     gpu_layers: int | UnsetType = UNSET
+
+    @property
+    def sees(self) -> bool:
+        """Whether images may be sent. A runtime that has not shown that it takes them might drop them in silence."""
+        return self.vision is True
 
 
 class AddedText(Struct, frozen=True):

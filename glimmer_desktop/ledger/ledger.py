@@ -13,6 +13,7 @@ from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
 from ..protocol.turn import Piece, text_of
+from .content import Blobs, ContentPart
 from .events import (
     CallDecided,
     CallProposed,
@@ -90,6 +91,10 @@ class Action:
     def changes(self) -> tuple[Change, ...]:
         return self.returned.changes if self.returned else ()
 
+    @property
+    def parts(self) -> tuple[ContentPart, ...]:
+        return self.returned.parts if self.returned else ()
+
 
 @dataclass(slots=True)
 class Turn:
@@ -126,12 +131,13 @@ class Turn:
 class Ledger:
     """A run's events, and the turns and actions that they add up to."""
 
-    def __init__(self, events: Iterable[Event]) -> None:
-        """The first event must be `RunStarted`."""
+    def __init__(self, events: Iterable[Event], blobs: Blobs | None = None) -> None:
+        """The first event must be `RunStarted`. A ledger that is made from another's events takes its `blobs` too."""
         first, *rest = events
         if not isinstance(first, RunStarted):
             raise ValueError("a run begins with run_started")
         self.started = first
+        self.blobs = blobs or Blobs()
         self.events: list[Event] = [first]
         self.listeners: list[Callable[[Event], None]] = []
         # Stores new events, before any listener hears of them.

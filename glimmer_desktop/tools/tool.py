@@ -5,6 +5,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from ..ledger.content import Content
 from ..ledger.ledger import error_text
 from ..ledger.records import Change, Origin
 from ..protocol.conversation import Json, ToolSpec
@@ -36,6 +37,8 @@ class Result(Struct, frozen=True):
     changes: tuple[Change, ...] = ()
     # What the result leaves out or may get wrong. They are in the text too, and are here for whoever approves it.
     notes: tuple[str, ...] = ()
+    # What the model reads after the text, such as the picture of a page.
+    contents: tuple[Content, ...] = ()
 
 
 class Prepared(Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""Images as a model is shown them. Nothing here needs Qt."""
