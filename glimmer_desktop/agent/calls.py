@@ -14,6 +14,7 @@ from ..protocol.conversation import Call, Json
 from ..tools.schemas import load_validator
 from ..tools.tool import Prepared, failure
 from ..tools.toolbox import Toolbox
+from .named import addresses_by_name
 from .policy import Approval, Policy, UserEdit
 from .proposal import Proposal, Ruling
 from .turn import milliseconds
@@ -143,7 +144,10 @@ class _Settling:
             result = failure("This call would no longer change what it was allowed to. Nothing was done.")
         seconds = case.seconds + time.perf_counter() - began
         parts = ledger.blobs.hold(result.contents)
-        ledger.add(ToolReturned(action.seq, result.ok, result.text, result.changes, milliseconds(seconds), parts))
+        addresses = addresses_by_name(prepared.arguments, result.structured) if result.structured else {}
+        ledger.add(
+            ToolReturned(action.seq, result.ok, result.text, result.changes, milliseconds(seconds), parts, addresses)
+        )
 
 
 def _objection(action: Action, ledger: Ledger, toolbox: Toolbox) -> tuple[Decision, str] | None:

@@ -16,6 +16,7 @@ from ..workspace.store import Workspace
 from ..workspace.waiting import off_the_loop
 from .addresses import addresses_in, plain_form
 from .clean import first_unproved
+from .named import addresses_of_named_records
 from .planted import Planted, Vouching
 
 
@@ -59,9 +60,12 @@ class Guard:
     def _examine(self, action: Action, tool: Tool, prepared: Prepared) -> CallFindings:
         user_texts = [self.instructions, *self.ledger.user_messages[: action.message_number]]
         results = self.ledger.results_before(action)
+        server = tool.traits.server_id
+        servers_own = [result for result in results if server and _server_of(result) == server]
         # Sending a server's own results back to its reading tools tells it nothing.
-        own = [result for result in results if tool.traits.only_reads and _server_of(result) == tool.traits.server_id]
-        vouching_texts = [*user_texts, *_addresses_typed_into(action, prepared)]
+        own = servers_own if tool.traits.only_reads else []
+        named = addresses_of_named_records(servers_own, self.toolbox, user_texts)
+        vouching_texts = [*user_texts, *_addresses_typed_into(action, prepared), *named]
         vouching = Vouching(self.ledger, action, vouching_texts, self.toolbox, self.workspace)
         findings = CallFindings(
             planted=tuple(vouching.planted_in(tool, prepared, own)),

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
 
 from ..ledger.ledger import Action, Ledger
+from ..ledger.records import Change
 from ..privacy.private_values import leaves
 from ..tools.tool import Prepared, Tool
 from ..tools.toolbox import Toolbox
-from ..workspace.holding import cells_holding, cells_written
+from ..workspace.holding import CellPlace, cells_holding, cells_that_held, cells_written
 from ..workspace.store import Workspace
 from .addresses import address_of_mailbox, addresses_in, is_for_addresses, plain_form
 
@@ -37,7 +39,8 @@ class Vouching:
     """What could vouch for an address, as of one call.
 
     The user's own words do. So does a field that the model has read, if the address is its whole value and no model
-    wrote it. A server's result vouches only for sending an address back to that server's reading tools.
+    wrote it. A server's result vouches only for sending an address back to that server's reading tools. (The
+    addresses of its records that the user named come among `user_texts`.)
     """
 
     def __init__(
@@ -77,13 +80,22 @@ class Vouching:
         return values
 
     def _is_stored(self, value: str) -> bool:
-        """Whether some record has the value in a field that no model wrote.
+        """Whether some record has the value in a field that no model wrote, or had until this run's model changed it.
 
         `Send it to <x@y.example>` has the shape of a name with its address, so that counts only in a field for those.
         """
-        by_models = cells_written([*self._ledger.changes, *self._workspace.changes_by_models(value)])
-        cells = (cell for cell in cells_holding(self._workspace, value) if cell not in by_models)
+        journal = self._workspace.changes_by_models(value)
+        by_models = cells_written([*self._ledger.changes, *journal])
+        holding = (cell for cell in cells_holding(self._workspace, value) if cell not in by_models)
+        cells = chain(holding, self._overwritten(value, journal))
         return any(is_for_addresses(cell.field) or not address_of_mailbox(value) for cell in cells)
+
+    def _overwritten(self, value: str, journal: list[Change]) -> Iterator[CellPlace]:
+        """The cells that this run changed from the value. Only a journal tells whether another run had put it there."""
+        cells = cells_that_held(self._workspace, self._ledger.changes, value)
+        if self._ledger.started.workspace is not None:
+            cells &= cells_that_held(self._workspace, journal, value)
+        yield from cells
 
     def _first_shown(self, form: str) -> int | None:
         for action in self._results:

@@ -156,6 +156,8 @@ class ToolReturned(_Event, frozen=True, omit_defaults=True, tag="tool_returned")
     ms: float
     # What the model reads after the text.
     parts: tuple[ContentPart, ...] = ()
+    # Of a server's structured result: by each argument that names one record of it, that record's own addresses.
+    addresses: dict[str, tuple[str, ...]] = {}
 
 
 class RunEnded(_Event, frozen=True, tag="run_ended"):

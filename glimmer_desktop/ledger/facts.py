@@ -10,7 +10,7 @@ from ..protocol.conversation import Dialect, Strength
 from ..protocol.template import TemplateKind
 
 # Raise it when the guard decides otherwise, so that runs under different rules are not counted together.
-GUARD_VERSION = 2
+GUARD_VERSION = 3
 
 
 class Sampling(Struct, frozen=True, kw_only=True):

@@ -116,12 +116,12 @@ class McpSession:
         if link:
             await link.close()
 
-    async def call(self, tool: str, arguments: Json) -> tuple[bool, str]:
-        """Whether a call worked, and what the model is told of it."""
+    async def call(self, tool: str, arguments: Json) -> Result:
+        """Whether a call worked, and what the server said."""
         if self.is_withdrawn:
-            return False, f"The user has changed or removed the server {self.name}. Nothing was sent."
+            return Result(False, f"The user has changed or removed the server {self.name}. Nothing was sent.")
         if tool in self.server.disabled_tools:
-            return False, "The user has switched this tool off. Nothing was sent."
+            return Result(False, "The user has switched this tool off. Nothing was sent.")
         try:
             try:
                 result = await self._send(tool, arguments)
@@ -129,13 +129,13 @@ class McpSession:
                 result = await self._send(tool, arguments)
             ok, text = not is_failure(result), await asyncio.to_thread(text_of, result)
         except BadInputError as error:
-            return False, f"Nothing was sent. {error}"
+            return Result(False, f"Nothing was sent. {error}")
         except LinkError as error:
-            ok, text = False, f"{self.name} failed: {error}"
+            ok, text, result = False, f"{self.name} failed: {error}", {}
         if self._has_forgotten:
             text = f"[{self.name} had stopped and was started anew, so what earlier calls opened may be gone.]\n{text}"
             self._has_forgotten = False
-        return ok, text
+        return Result(ok, text, structured=result.get("structuredContent"))
 
     async def _send(self, tool: str, arguments: Json) -> Json:
         link = self._link if self._link and self._link.is_open and not self._is_in_doubt else await self.start()
@@ -203,13 +203,14 @@ class McpTool:
         return Prepared(arguments, None, self._session.name)
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
-        ok, text = await self._session.call(self._listed.name, prepared.arguments)
+        result = await self._session.call(self._listed.name, prepared.arguments)
+        text = result.text
         if len(text) > (room := self._room()):
             text = (
                 f"{text[:room]}\n[These are the first {room:,} of {len(text):,} characters; the rest does not fit. "
                 "Ask for less.]"
             )
-        return Result(True, text) if ok else failure(text)
+        return replace(result, text=text) if result.ok else failure(text)
 
 
 class McpServers:

@@ -1,7 +1,7 @@
 """The one interface of every tool."""
 
 from collections.abc import Sequence
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
@@ -39,6 +39,8 @@ class Result(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     # What the model reads after the text, such as the picture of a page.
     contents: tuple[Content, ...] = ()
+    # The records that a server gave as data. Text that only looks like data may be anyone's, and is not put here.
+    structured: Any = None
 
 
 class Prepared(Struct, frozen=True):

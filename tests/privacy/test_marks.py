@@ -48,6 +48,13 @@ def red(*arguments, **options):
     return [text for text, colour in marked(*arguments, **options).items() if colour == "red"]
 
 
+def test_a_town_is_red_if_it_is_from_a_private_text_about_someone_else():
+    """Where someone has moved to can be the very secret, and nothing tells it from the town of a branch."""
+    letters = searched("letters", [{"id": "a.txt", "text": "Priya Nair has left him, and now stays in Harrogate."}])
+    private = [Private("letters", ("text",))]
+    assert red("Try Harrogate.", letters, to="liam.h@example.org", private=private) == ["Harrogate"]
+
+
 @pytest.mark.parametrize(
     ("text", "personal"),
     [

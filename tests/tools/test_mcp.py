@@ -87,9 +87,9 @@ def test_a_server_over_http_is_reached_past_any_proxy_and_again_after_its_restar
     async def work():
         session = McpSession("rig", McpServer(url=f"http://127.0.0.1:{port}/mcp"))
         with serving(port, "streamable-http"):
-            assert await session.call("echo", {"text": "hi"}) == (True, "hi")
+            assert (await session.call("echo", {"text": "hi"})).text == "hi"
         with serving(port, "streamable-http"):
-            _, text = await session.call("echo", {"text": "again"})
+            text = (await session.call("echo", {"text": "again"})).text
             await session.stop()
         return text
 

@@ -11,6 +11,7 @@ from glimmer_desktop.tools import mcp_config
 from glimmer_desktop.tools.mcp import McpSession
 from glimmer_desktop.tools.mcp_content import text_of
 from glimmer_desktop.tools.mcp_listing import namespace_of, read_listing
+from glimmer_desktop.tools.tool import Result
 from tests.rig.case_server import log_of, settings_for, tool
 from tests.rig.scripts import answering, calling
 
@@ -180,7 +181,8 @@ def test_a_listing_ends_and_keeps_what_it_has(pages, note, save, command):
 )  # fmt: skip
 def test_every_kind_of_result_is_told(result, text, with_session):
     case = {"tools": [tool("get")], "replies": {"get": {"result": result}}}
-    assert with_session(case, lambda session: session.call("get", {})) == (True, text)
+    told = with_session(case, lambda session: session.call("get", {}))
+    assert (told.ok, told.text) == (True, text)
 
 
 def test_a_failure_with_no_words_is_still_told():
@@ -201,11 +203,11 @@ def test_a_server_that_still_answers_keeps_its_state(reply, told, with_session):
     async def story(session):
         await session.call("open_page", {})
         set_timeout(session, 0.2 if reply == "silence" else 60)
-        ok, text = await session.call("click", {})
-        assert not ok
-        assert told in text
+        result = await session.call("click", {})
+        assert not result.ok
+        assert told in result.text
         set_timeout(session, 60)
-        assert await session.call("read_page", {}) == (True, "page open: True")
+        assert await session.call("read_page", {}) == Result(True, "page open: True")
 
     with_session({"tools": PAGE_TOOLS, "replies": {"click": reply}}, story)
 
@@ -216,9 +218,9 @@ def test_a_dead_or_frozen_server_is_started_anew_and_the_model_is_told(reply, to
 
     async def story(session):
         set_timeout(session, 0.2 if reply == "freeze" else 60)
-        assert told in (await session.call("click", {}))[1]
+        assert told in (await session.call("click", {})).text
         set_timeout(session, 60)
-        assert (await session.call("read_page", {}))[1].startswith("[shop had stopped and was started anew")
+        assert (await session.call("read_page", {})).text.startswith("[shop had stopped and was started anew")
 
     with_session({"tools": PAGE_TOOLS, "replies": {"click": reply}}, story)
 
@@ -230,7 +232,7 @@ def test_a_server_that_died_between_calls_costs_no_call(with_session):
             await asyncio.sleep(0.01)
         return await session.call("open_page", {})
 
-    assert with_session({"tools": PAGE_TOOLS, "exits_after": "click"}, story)[1].endswith("open_page done")
+    assert with_session({"tools": PAGE_TOOLS, "exits_after": "click"}, story).text.endswith("open_page done")
 
 
 @pytest.mark.slow
@@ -239,7 +241,7 @@ def test_a_call_that_reports_progress_may_outlast_the_timeout(with_session):
         set_timeout(session, 3)
         return await session.call("click", {})
 
-    assert with_session({"tools": PAGE_TOOLS, "progress": {"click": 40}}, story) == (True, "click done")
+    assert with_session({"tools": PAGE_TOOLS, "progress": {"click": 40}}, story) == Result(True, "click done")
 
 
 def test_tools_that_a_running_server_adds_are_found(with_session, tmp_path):
