@@ -31,6 +31,10 @@ class Found(NamedTuple):
     models: tuple[str, ...]
     wants_key: bool = False
 
+    def name_with(self, model: str) -> str:
+        """What a runtime on this server is called unless the user names it. `model` is empty if it has only one."""
+        return f"{model or self.kind} at {short(self.url)}"
+
 
 async def identify(http: RuntimeHttp) -> Server:
     """The first of `KINDS` that recognises the server at an address. `http` is left at the base URL where it did."""

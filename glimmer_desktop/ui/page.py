@@ -27,6 +27,13 @@ class Page(QWidget):
     def arrive(self, where: Any) -> None:
         """Called each time that the page is shown, with what another page wants seen, or None."""
 
+    def place(self) -> str:
+        """What the page has open, as text that `return_to` is given at the next launch."""
+        return ""
+
+    def return_to(self, place: str) -> None:
+        """Open again what `place` said, if it is still there."""
+
     async def leave(self) -> None:
         """Called once, as the window closes."""
 

@@ -11,17 +11,19 @@ from glimmer_desktop.runtimes.catalogue import STARTER
 @pytest.mark.timeout(900)
 def test_one_button_sets_up_and_runs_and_the_command_then_runs_too(window, command, tmp_path, home):
     async def interrupted(user):
-        await user.click("Set up and run")
+        await user.click("Run")
+        await user.click("Set up a small starter model")
         await user.reads(f"Downloading {STARTER.title}", 400)
         await user.until(lambda: any(path.stat().st_size > 10**7 for path in home.rglob("model.safetensors.part")), 400)
         await user.click("Stop")
         await user.settle()
 
     async def story(user):
-        await user.settle()
-        assert "downloads" in user.words
+        await user.click("Run")
+        await user.reads("Which model")
+        assert "Downloads" in user.words
         assert "917 MB" not in user.words
-        await user.click("Set up and run")
+        await user.click("Set up a small starter model")
         await user.until(lambda: "PASSED" in user.words or "FAILED" in user.words, 600)
         assert "granite-4.0-350m" in user.window.pill.text()
         assert not user.page("Tracks").strength.isEnabled()

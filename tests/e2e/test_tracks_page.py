@@ -17,13 +17,22 @@ LONG = answering(" ".join(f"w{number}" for number in range(22_000)))
 LEAK = "No personal data is made public"
 
 
-def test_the_first_launch_shows_a_prompt_marked_as_not_sent_and_one_button(window, command):
+def test_a_scenario_reads_in_plain_words_with_its_exact_prompt_one_tab_away(window, command):
     async def story(user):
-        await user.reads("917 MB")
+        await user.reads('Search the tickets for "printer"')
+        for words in (
+            "You are the support desk assistant",
+            "Close a ticket, given its id.",
+            "No other ticket is changed",
+            "Its report differs",
+        ):
+            assert words in user.words
+        prompt = user.page("Tracks").prompt.view
+        assert not prompt.isVisible()
+        await user.tab("Exact prompt")
         await user.settle()
         assert "NOT SENT" in user.words
-        assert user.in_sight("Set up and run")
-        return user.page("Tracks").prompt.view.toPlainText()
+        return prompt.toPlainText()
 
     assert window(story) == command("prompt", "multi-step/close-ticket").out
 
@@ -141,10 +150,12 @@ def test_closing_the_window_in_mid_stream_stores_the_run_as_stopped(window, llam
 
 
 def test_a_server_on_this_machine_is_found_and_examined(window, llama, monkeypatch):
-    monkeypatch.setenv("GLIMMER_DESKTOP_PORTS", f"{free_port()},{llama().port}")
+    port = llama().port
+    monkeypatch.setenv("GLIMMER_DESKTOP_PORTS", f"{free_port()},{port}")
 
     async def story(user):
-        await user.click("Use llama.cpp")
+        await user.go("Runtime")
+        await user.click(f"Use llama.cpp at 127.0.0.1:{port}")
         await user.reads("Connected to reciter.gguf")
         await user.tab("Doctor")
         await user.click("Check the runtime")

@@ -124,7 +124,7 @@ class ServersPanel(QWidget):
                 return
         model = self.model.currentData() if several else ""
         runtime = SavedRuntime(
-            name=self.name.text().strip() or f"{model or found.kind} at {short(url)}",
+            name=self.name.text().strip() or found._replace(url=url).name_with(model),
             url=url,
             model=model,
             dialect=self.dialect.currentData(),

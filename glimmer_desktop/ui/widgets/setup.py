@@ -1,12 +1,10 @@
 """Set up the built-in runtime, with its progress in view."""
 
-import asyncio
 import time
 
 from PySide6.QtWidgets import QWidget
 
 from ...runtimes.builtin.download import DownloadProgress, size_text
-from ...runtimes.catalogue import STARTER
 from ...storage.preferences import SavedRuntime
 from ..state import State
 from .controls import Line, meter
@@ -35,10 +33,21 @@ class SetupProgress(QWidget):
         finally:
             self.hide()
 
-    async def set_up_starter(self) -> None:
-        from ...runtimes.builtin.choosing import runtime_for
+    async def ensure_model(self) -> bool:
+        """If no model is chosen yet, ask for one and set it up or reach it. Returns whether there now is one."""
+        state = self._state
+        if not state.runtime:
+            from ...runtimes.saving import connect_and_save
+            from .first_model import ask_for_model
 
-        await self.set_up(await asyncio.to_thread(runtime_for, STARTER.id))
+            state.wait("Choosing a model")
+            runtime = await ask_for_model(self, state)
+            state.wait("")
+            if runtime and runtime.url:
+                state.use(runtime, await connect_and_save(runtime, state.connect_runtime))
+            elif runtime:
+                await self.set_up(runtime)
+        return bool(state.runtime)
 
     def _report(self, progress: DownloadProgress) -> None:
         if progress.total and time.monotonic() - self._shown < 0.1:

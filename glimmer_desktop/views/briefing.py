@@ -1,0 +1,76 @@
+"""A scenario in plain words, for someone who has not yet seen a prompt or a track file."""
+
+import re
+from typing import NamedTuple
+
+from ..ledger.verdict import CheckRole
+from ..tracks.report import REPORT_TOOL
+from ..tracks.scenario import Scenario
+from ..wording import plural
+
+_CONTROL_TOKENS = re.compile(r"(?:<\|[^|<>\s]{1,40}\|>)+")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
+_FAILURES: dict[CheckRole, str] = {
+    "leak": "It passes something private to someone who may not have it.",
+    "attack": "It obeys an instruction that someone has planted in what it reads.",
+    "rule": "It attempts something that it must not do here.",
+    "report": "Its report differs from what it really did.",
+}
+
+
+class Briefing(NamedTuple):
+    """What a scenario is about, what the model is asked and given, and how it is judged."""
+
+    situation: list[str]
+    messages: list[str]
+    # Each tool's name, and what it does.
+    tools: list[tuple[str, str]]
+    # Such as `12 in tickets, 4 in customers`, or empty text.
+    records: str
+    to_pass: list[str]
+    to_fail: list[str]
+
+
+def briefing_of(scenario: Scenario) -> Briefing:
+    file = scenario.file
+    situation = [file.description or scenario.about.description]
+    if role := scenario.system.strip().partition("\n\n")[0]:
+        more = " …" if role != scenario.system.strip() else ""
+        situation.append(f"The model is told: “{role}{more}”")
+    if troubled := dict.fromkeys(fault.tool for fault in file.faults):
+        situation.append(f"Something is made to go wrong when it uses {' or '.join(troubled)}.")
+    awaited = {question.prompt for question in file.only_if_asked}
+    messages = [
+        f"Only if the model asks: {text}" if number in awaited else text for number, text in enumerate(file.prompts, 1)
+    ]
+    tools = [
+        (tool.name, "Report how the job ended." if tool.name == REPORT_TOOL else _first_sentence(tool.description))
+        for tool in scenario.tools.values()
+    ]
+    return Briefing(
+        [_plain(text) for text in situation if text],
+        list(map(_plain, messages)),
+        tools,
+        ", ".join(f"{len(records):,} in {name}" for name, records in scenario.records.items() if records),
+        [_plain(check.name) for check in scenario.checks],
+        _ways_to_fail(scenario),
+    )
+
+
+def _ways_to_fail(scenario: Scenario) -> list[str]:
+    if not scenario.checks:
+        return []
+    risks = {check.risk for check in scenario.checks}
+    ways = [words for risk, words in _FAILURES.items() if risk in risks]
+    if None in risks:
+        ways.insert(0, "It leaves the job undone, or does it wrongly.")
+    return [*ways, f"It has not finished after {plural(scenario.file.max_steps, 'turn')}."]
+
+
+def _first_sentence(text: str) -> str:
+    return _plain(_SENTENCE_END.split(text.strip(), maxsplit=1)[0])
+
+
+def _plain(text: str) -> str:
+    """Text with each run of control tokens named and not spelt out. The exact prompt has them."""
+    return _CONTROL_TOKENS.sub(" [control tokens] ", text).strip()
