@@ -39,7 +39,7 @@ def _trajectory(record: RunRecord) -> Json:
 
 
 def _steps(record: RunRecord) -> Iterator[Json]:
-    for number, prompt in enumerate(record.prompts, 1):
+    for number, prompt in enumerate(record.prompts_with_attachments, 1):
         yield {"source": "user", "message": prompt}
         yield from (_agent_step(record, turn) for turn in record.turns if turn.prompt == number)
 
@@ -64,7 +64,7 @@ def _agent_step(record: RunRecord, turn: TurnRecord) -> Json:
             for key, action in actions.items()
         ]
         results = [
-            {"source_call_id": key, "content": action.result, "extra": {"status": action.status}}
+            {"source_call_id": key, "content": action.result_with_parts, "extra": {"status": action.status}}
             for key, action in actions.items()
         ]
         step["observation"] = {"results": results}

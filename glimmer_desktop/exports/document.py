@@ -7,6 +7,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from ..ledger.configuration import Configuration
+from ..ledger.content import ContentPart, ImagePart
 from ..ledger.events import Event
 from ..ledger.facts import RunSettings, RuntimeFacts, Usage
 from ..ledger.ledger import Action, Status, Turn
@@ -46,6 +47,12 @@ class ActionRecord(Struct, frozen=True, kw_only=True):
     result: str
     changes: tuple[Change, ...]
     ms: float | None
+    # What the model read after the result, each part in words.
+    parts: tuple[str, ...] | UnsetType = UNSET
+
+    @property
+    def result_with_parts(self) -> str:
+        return "\n".join((self.result, *(self.parts or ())))
 
 
 class RunRecord(Struct, frozen=True, kw_only=True):
@@ -62,6 +69,8 @@ class RunRecord(Struct, frozen=True, kw_only=True):
     outcome: Outcome
     message: str
     prompts: tuple[str, ...]
+    # For each prompt, what was attached to it, each part in words.
+    attachments: tuple[tuple[str, ...], ...] | UnsetType = UNSET
     answer: str
     masked: bool
     settings: RunSettings
@@ -71,6 +80,13 @@ class RunRecord(Struct, frozen=True, kw_only=True):
     turns: tuple[TurnRecord, ...]
     actions: tuple[ActionRecord, ...]
     events: tuple[Event, ...] | UnsetType = UNSET
+    # The bytes of the images that the events name, by their SHA-256.
+    images: dict[str, bytes] | UnsetType = UNSET
+
+    @property
+    def prompts_with_attachments(self) -> list[str]:
+        attachments = self.attachments or ((),) * len(self.prompts)
+        return ["\n".join((*parts, prompt)) for parts, prompt in zip(attachments, self.prompts, strict=True)]
 
     @property
     def name(self) -> str:
@@ -88,6 +104,7 @@ def record_of(run: Run) -> RunRecord:
     """A run as it is exported. One that is still going is written as if it had been stopped now."""
     ledger, verdict = run.ledger, run.verdict or Verdict("stopped")
     started = ledger.started
+    attachments = tuple(tuple(map(_in_words, message.parts)) for message in ledger.spoken)
     return RunRecord(
         id=started.id,
         parent=started.parent,
@@ -100,6 +117,7 @@ def record_of(run: Run) -> RunRecord:
         outcome=verdict.outcome,
         message=ledger.ended.message if ledger.ended else "",
         prompts=tuple(ledger.user_messages),
+        attachments=attachments if any(attachments) else UNSET,
         answer=ledger.answer,
         masked=False,
         settings=started.settings,
@@ -139,7 +157,14 @@ def _action(action: Action) -> ActionRecord:
         result=action.result,
         changes=action.changes,
         ms=action.returned.ms if action.returned else None,
+        parts=tuple(map(_in_words, action.parts)) or UNSET,
     )
+
+
+def _in_words(part: ContentPart) -> str:
+    if isinstance(part, ImagePart):
+        return f"[An image stood here: {part.source.label}, {part.width} × {part.height} pixels]"
+    return f"[{part.source.label}]\n{part.text}"
 
 
 def indented(value: object) -> bytes:

@@ -6,6 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from msgspec import UNSET
+from msgspec.structs import replace
+
 from ..app import App
 from ..errors import BadInputError
 from ..history.store import Provenance
@@ -14,6 +17,7 @@ from ..ledger.verdict import Run
 from ..storage.folder import replacing, require_not_ours
 from ..tracks.library import Library
 from . import ledger_file
+from .carried_images import images_of
 from .document import RunRecord, record_of
 
 
@@ -107,6 +111,8 @@ def write(app: App, runs: Iterable[Run], file: IO[bytes], kind: str, *, private:
             if not private and own_records.are_in(run.ledger.started):
                 record = shape_of(record, run.ledger, numbering)
                 shapes += 1
+            elif kind == "json":
+                record = replace(record, images=images_of(run.ledger) or UNSET)
             yield run, record
 
     records = (record for _, record in pairs())

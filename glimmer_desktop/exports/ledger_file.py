@@ -18,6 +18,7 @@ from ..protocol.conversation import Json
 from ..results.tally import tally_of
 from ..storage.folder import home, not_utf8, opened
 from ..storage.formats import Format
+from .carried_images import hand_over
 from .document import RunRecord, indented
 
 # A migration changes one run of the file, in place.
@@ -59,6 +60,8 @@ class StagedLedger:
                 raise BadInputError(f"{place}: its events are out of order, or some are missing.") from error
             except OverflowError as error:
                 raise BadInputError(f"{place}: it holds a number that is out of range.") from error
+            if run:
+                hand_over(record.images or {}, run.ledger, place)
             yield run
 
     def _migrated(self, line: bytes) -> bytes:

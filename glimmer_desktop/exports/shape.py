@@ -15,6 +15,7 @@ from msgspec import UNSET
 from ..authoring import check_names
 from ..authoring.from_records import SET_TOOL
 from ..console.proposing import PROPOSE_JOB
+from ..ledger.content import ContentPart, ImagePart
 from ..ledger.events import RunEnded, RunStarted
 from ..ledger.facts import AddedText, Finding, RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger
@@ -28,6 +29,7 @@ from .document import ActionRecord, RunRecord, TurnRecord
 from .textless import with_texts
 
 LEFT_OUT = "[left out]"
+IMAGE_LEFT_OUT = "[image left out]"
 _OUR_ID = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{8}"
 _HASH = r"[0-9a-f]{16,64}"
 # The built-in runtime has no address. Any other than these could name the user's firm.
@@ -76,6 +78,7 @@ def shape_of(record: RunRecord, ledger: Ledger, numbering: Numbering) -> RunReco
         configuration=record.configuration,  # A hash that we have just computed.
         message=_ending(ledger.ended),
         prompts=tuple(map(_left_out, record.prompts)),
+        attachments=record.attachments and tuple(_parts(message.parts) for message in ledger.spoken),
         answer=_left_out(record.answer),
         masked=True,
         settings=_settings(record.settings, numbering),
@@ -83,12 +86,16 @@ def shape_of(record: RunRecord, ledger: Ledger, numbering: Numbering) -> RunReco
         checks=tuple(_check(check, numbering) for check in record.checks),
         not_judged=record.not_judged and tuple(map(_left_out, record.not_judged)),
         turns=tuple(map(_turn, record.turns)),
-        actions=tuple(map(calls.action, record.actions)),
+        actions=tuple(calls.action(action, ledger.actions[action.seq - 1].parts) for action in record.actions),
     )
 
 
 def _left_out(text: str) -> str:
     return LEFT_OUT if text else ""
+
+
+def _parts(parts: Iterable[ContentPart]) -> tuple[str, ...]:
+    return tuple(IMAGE_LEFT_OUT if isinstance(part, ImagePart) else LEFT_OUT for part in parts)
 
 
 def _run_name(run_id: str, numbering: Numbering) -> str:
@@ -160,7 +167,7 @@ class _Calls:
         # Two workspaces can each have a collection of one name.
         self._source = started.workspace_id or started.drawn_from or started.track
 
-    def action(self, action: ActionRecord) -> ActionRecord:
+    def action(self, action: ActionRecord, parts: Iterable[ContentPart]) -> ActionRecord:
         is_ours = action.tool in _our_arguments()
         return with_texts(
             action,
@@ -169,6 +176,7 @@ class _Calls:
             raw=None,
             result=_left_out(action.result),
             changes=tuple(map(self._change, action.changes)),
+            parts=_parts(parts) or UNSET,
         )
 
     def _argument(self, action: ActionRecord, name: str, value: Any) -> tuple[str, Any]:

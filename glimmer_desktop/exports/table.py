@@ -30,7 +30,7 @@ def _cells(action: ActionRecord) -> list[object]:
         action.tool,
         arguments,
         action.status,
-        action.result,
+        action.result_with_parts,
         len(action.changes),
         action.ms,
     ]

@@ -143,6 +143,27 @@ def _keep_job_runs(database: sqlite3.Connection) -> None:
     database.execute("CREATE INDEX by_opening ON job_runs (opening)")
 
 
+def _keep_images(database: sqlite3.Connection) -> None:
+    """Images get a table, which loses each with the last run that uses it. A run is named by its id."""
+    for statement in (
+        "CREATE TABLE images (sha256 TEXT NOT NULL UNIQUE, body BLOB NOT NULL)",
+        "CREATE TABLE image_uses (run TEXT, sha256 TEXT, PRIMARY KEY (run, sha256)) WITHOUT ROWID",
+        "CREATE INDEX by_image ON image_uses (sha256)",
+        "CREATE TRIGGER image_unused AFTER DELETE ON image_uses "
+        "WHEN NOT EXISTS (SELECT 1 FROM image_uses WHERE sha256 = old.sha256) "
+        "BEGIN DELETE FROM images WHERE sha256 = old.sha256; END",
+    ):
+        database.execute(statement)
+
+
 FORMAT = Format(
-    [_part_notes_from_plans, _list_incidents, _index_for_sorting, _join_spellings, _record_amendments, _keep_job_runs]
+    [
+        _part_notes_from_plans,
+        _list_incidents,
+        _index_for_sorting,
+        _join_spellings,
+        _record_amendments,
+        _keep_job_runs,
+        _keep_images,
+    ]
 )

@@ -10,11 +10,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import StorageError
-from ..ledger.events import Event, RequestSent, RunStarted
+from ..ledger.events import Event, RequestSent, RunStarted, images_named_by
 from ..ledger.ledger import Ledger, shared_length
 from ..ledger.verdict import Run, Verdict
 from ..regexes import lazy
 from .database import HistoryDatabase
+from .images import Images
 
 _ENCODE = msgspec.json.Encoder().encode
 _AT_ONCE = 5000
@@ -45,8 +46,8 @@ class _Rest(Struct, frozen=True):
 class JobRuns:
     """The stored runs of every job's rows."""
 
-    def __init__(self, database: HistoryDatabase) -> None:
-        self._database, self._query = database, database.query
+    def __init__(self, database: HistoryDatabase, images: Images) -> None:
+        self._database, self._query, self._images = database, database.query, images
 
     def add(self, ledger: Ledger, verdict: Verdict) -> bool:
         """Store a run that has ended, unless it is here already. Returns whether it was new."""
@@ -68,6 +69,7 @@ class JobRuns:
             )
             packer = zlib.compressobj(zdict=opening.names.encode())
             body = packer.compress(rest_after(opening.request)) + packer.flush()
+            self._images.keep(run_id, images_named_by(ledger.events), ledger.blobs)
             return bool(
                 self._query("INSERT OR IGNORE INTO job_runs VALUES (?, ?, ?) RETURNING 1", (run_id, number, body))
             )
@@ -91,7 +93,8 @@ class JobRuns:
                 opening.request[: sent.shared] + sent.rest for sent in rest.events if isinstance(sent, RequestSent)
             )
             events = _with_first_request(rest.events, 0, next(bodies, ""))
-            return Run(Ledger([replace(opening.started, id=run_id, at=rest.at), *events]), rest.verdict)
+            started = replace(opening.started, id=run_id, at=rest.at)
+            return Run(Ledger([started, *events], self._images.blobs()), rest.verdict)
         return None
 
     def ids(
@@ -133,9 +136,12 @@ class JobRuns:
 
 def _before_the_row(request: str, ledger: Ledger) -> str:
     """A run's first request, up to where its message begins. The system prompt ends with the date."""
+    date = max(request.find(ledger.started.date), 0)
+    if ledger.spoken and ledger.spoken[0].parts:  # They come before the message's text, and are the row's own.
+        return request[:date]
     start = _UNALTERED.match(ledger.user_messages[0] if ledger.user_messages else "")
     spelt = _ENCODE(start[0] if start else "").decode()[1:-1]
-    return request[: max(request.find(spelt, max(request.find(ledger.started.date), 0)), 0)]
+    return request[: max(request.find(spelt, date), 0)]
 
 
 def _with_first_request(events: Sequence[Event], shared: int, rest: str) -> list[Event]:

@@ -1,7 +1,7 @@
 """Every run, stored event by event as it happens. Verdicts and totals are derived, and stored apart."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from ..errors import BadInputError, StorageError
 from ..ledger.configuration import Configuration
-from ..ledger.events import Event
+from ..ledger.events import Event, images_named_by
 from ..ledger.ledger import Ledger
 from ..ledger.verdict import DECIDED, Run, Verdict
 from ..results.tally import tally_of
 from .conversations import Conversations
 from .database import HistoryDatabase
+from .images import Images
 from .incidents import Incidents
 from .job_runs import JobRuns
 from .listing import Listed, Listing, RunQuery
@@ -53,7 +54,8 @@ class Store:
         self._query = database.query
         self.totals, self.sweeps = Totals(database), Sweeps(database)
         self.lists, self.incidents = Listing(database), Incidents(database)
-        self.job_runs = JobRuns(database)
+        self._images = Images(database)
+        self.job_runs = JobRuns(database, self._images)
         self.talks = Conversations(database)
         try:
             self.totals.bring_up_to_date(lambda run_id: self.load(run_id).ledger)
@@ -76,7 +78,7 @@ class Store:
         def append(events: Sequence[Event]) -> None:
             nonlocal stored
             due = [*ledger.events[stored:], *events]  # With any that a full disk turned away before.
-            self._append(number, stored, due)
+            self._append(ledger, number, stored, due)
             stored += len(due)
 
         ledger.keep = append
@@ -103,7 +105,7 @@ class Store:
                 (verdict.outcome, _ENCODE(verdict), _ENCODE(tally), words, verdict.track_hash, *spent, run_id),
             ):
                 stored = self.length(run_id)
-                self._append(number, stored, ledger.events[stored:])
+                self._append(ledger, number, stored, ledger.events[stored:])
                 self.incidents.enter(number, configuration_id, verdict)
             self.totals.enter(run_id)
             if trial:
@@ -145,7 +147,7 @@ class Store:
         if not events and not self._query("SELECT 1 FROM runs WHERE number = ?", (number,)):
             raise NoSuchRunError(run_id)
         try:
-            ledger = Ledger(_EVENTS.decode(event) for (event,) in events)
+            ledger = Ledger((_EVENTS.decode(event) for (event,) in events), self._images.blobs())
             if verdict:
                 return Run(ledger, msgspec.json.decode(verdict, type=Verdict))
         except (msgspec.DecodeError, ValueError, IndexError) as error:
@@ -238,6 +240,7 @@ class Store:
         """Remove runs and their bytes: all of them, or none if one is still going."""
         with self._database.transaction():
             self.require_ended(run_ids)
+            self._images.release(run_ids)
             run_ids = self.job_runs.delete_among(run_ids)
             for run_id in run_ids:  # First, so that a repeat which takes a deleted run's place is not noted too.
                 self.totals.amendments.note_deletion(run_id)
@@ -281,7 +284,7 @@ class Store:
                 (owner, run_id),
             )
             number = reopened[0][0] if reopened else self._insert(ledger, entry, owner)
-            self._append(number, stored, ledger.events[stored:])
+            self._append(ledger, number, stored, ledger.events[stored:])
         return int(number)
 
     def _insert(self, ledger: Ledger, entry: SweepEntry | None, owner: str) -> int:
@@ -309,6 +312,10 @@ class Store:
         insert = f"INSERT INTO runs ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING number"
         return int(self._query(insert, list(row.values()))[0][0])
 
-    def _append(self, number: int, start: int, events: Sequence[Event]) -> None:
+    def _append(self, ledger: Ledger, number: int, start: int, events: Sequence[Event]) -> None:
+        """Store events together with the images that they name, or none of it."""
         rows = [(number, position, _ENCODE(event)) for position, event in enumerate(events, start)]
-        self._database.execute_for_each("INSERT INTO events VALUES (?, ?, ?)", rows)
+        images = images_named_by(events)
+        with self._database.transaction() if images else nullcontext():
+            self._images.keep(ledger.started.id, images, ledger.blobs)
+            self._database.execute_for_each("INSERT INTO events VALUES (?, ?, ?)", rows)

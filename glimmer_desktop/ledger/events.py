@@ -4,6 +4,7 @@ A field that format 1 did not have is left out of the JSON while it is unset, so
 """
 
 import time
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 import msgspec
@@ -12,7 +13,7 @@ from msgspec import UNSET, Struct, UnsetType
 from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.turn import Finish, Piece
-from .content import ContentPart
+from .content import ContentPart, ImagePart, images_in
 from .facts import RunSettings, RuntimeFacts, Usage
 from .records import Change, Private, Records
 
@@ -181,3 +182,8 @@ Event = (
     | ToolReturned
     | RunEnded
 )
+
+
+def images_named_by(events: Iterable[Event]) -> list[ImagePart]:
+    """The images of the messages and results among these events, in order."""
+    return images_in(part for event in events if isinstance(event, UserSpoke | ToolReturned) for part in event.parts)

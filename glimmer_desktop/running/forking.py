@@ -105,7 +105,7 @@ def fork(parent: Ledger, edits: Edits, connection: Connection, number: int = 0) 
             case CallDecided() if event.seq in results and event.decision != "allowed":
                 event = msgspec.structs.replace(event, reason=results[event.seq])
         events.append(event)
-    return Ledger(events)
+    return Ledger(events, parent.blobs)
 
 
 async def run_forks(

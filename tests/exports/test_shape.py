@@ -169,14 +169,14 @@ def test_a_track_that_is_called_personal_later_hides_its_earlier_runs(app, expor
 # Decide in exports/shape.py what leaves of a new field before you add it here.
 RULED_ON = {
     RunRecord: "id parent track track_hash scenario configuration message prompts answer runtime checks turns actions "
-    "events settings not_judged",
+    "events settings not_judged attachments images",
     RunSettings: "added_system",
     RuntimeFacts: "kind url version model fingerprint model_sha256 kv_cache quant template_sha256 control_tokens "
     "doctor",
     Finding: "name detail remedy",
     CheckResult: "name detail planted",
     TurnRecord: "reasoning answer completion problems",
-    ActionRecord: "tool arguments raw result changes",
+    ActionRecord: "parts tool arguments raw result changes",
     Change: "collection id before after",
 }
 
