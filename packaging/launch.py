@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from glimmer_desktop.__main__ import main
+from glimmer_desktop.documents import PDF_WORKER_FLAG
 
 if sys.platform == "win32":
     import ctypes
@@ -23,4 +24,9 @@ for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
     if getattr(sys, name) is None:
         setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
 
-main()
+if sys.argv[1:] == [PDF_WORKER_FLAG]:
+    from glimmer_desktop.documents.pdf.worker import serve
+
+    serve()
+else:
+    main()

@@ -43,11 +43,15 @@ def open_image(data: bytes, name: str) -> "Image":
         image = Pillow.open(io.BytesIO(data), formats=_FORMATS)
     except (OSError, ValueError) as error:
         raise BadInputError(f"{name} is not a PNG, JPEG, GIF, BMP, WebP or TIFF image, or it is damaged.") from error
+    require_pixels(image, name)
+    return image
+
+
+def require_pixels(image: "Image", name: str) -> None:
     if image.width * image.height > MAX_PIXELS:
         raise BadInputError(
             f"{name} has {image.width:,} × {image.height:,} pixels. The limit is {MAX_PIXELS // 10**6} megapixels."
         )
-    return image
 
 
 def fit(image: "Image", source: Source, budget: int = TOKEN_BUDGET) -> Picture:
@@ -57,7 +61,7 @@ def fit(image: "Image", source: Source, budget: int = TOKEN_BUDGET) -> Picture:
 
     try:
         image.draft("RGB", fitted_size(*image.size, budget))
-        upright = _on_white(ImageOps.exif_transpose(image))
+        upright = on_white(ImageOps.exif_transpose(image))
     except (OSError, ValueError, SyntaxError, EOFError) as error:  # Pillow's decoders raise each of these.
         raise BadInputError(f"The image {source.label} is damaged.") from error
     scaled = upright.resize(fitted_size(*upright.size, budget), Pillow.Resampling.LANCZOS, reducing_gap=3.0)
@@ -69,7 +73,7 @@ def _patches(pixels: float) -> int:
     return max(1, round(pixels / PATCH))
 
 
-def _on_white(image: "Image") -> "Image":
+def on_white(image: "Image") -> "Image":
     from PIL import Image as Pillow
 
     if image.mode.startswith("I;16"):  # Pillow would clip sixteen bits to white, not scale them.

@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
+from ...documents.decoding import opened_text
 from ...errors import BadInputError
 from ...regexes import lazy
-from .decoding import opened_text
 from .header import header_among, lines_of, sort_of
 from .rows import SAMPLE, from_rows
 from .table import BATCH, MAX_ROWS, Row, SourceFile, SourceTable, shown, too_many_rows

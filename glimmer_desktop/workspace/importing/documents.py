@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from ...documents.decoding import text_of
 from ...errors import BadInputError
 from ...protocol.conversation import Json
 from ...storage.folder import read_json
 from ..store import cell_of, cell_text
-from .decoding import text_of
 from .kept import shape_of
 from .rows import from_rows
 from .shapes import doubt_about, lists_in

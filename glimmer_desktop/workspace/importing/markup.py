@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
+from ...documents.decoding import text_of
 from ...errors import BadInputError
 from ..store import MAX_FIELDS
-from .decoding import text_of
 from .rows import from_rows
 from .table import SourceFile, SourceTable
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from ...documents.decoding import require_known
 from ...errors import BadInputError
 from ...ledger.records import OUTBOX
 from ..folder import folder_lock, path_of
@@ -16,7 +17,6 @@ from ..saved import SavedWorkspace
 from ..store import Collection, Workspace
 from .choices import Choices
 from .copying import copy_in, reveal
-from .decoding import require_known
 from .files import Layout, OnProgress, StagedTable, first_free, layout_text, stage
 from .kept import keep, recalled
 from .sources import ImportSource, file_errors_reported, sources_in

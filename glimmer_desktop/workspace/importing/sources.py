@@ -9,10 +9,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ...documents.decoding import encoding_of, is_unicode, opened_text
 from ...errors import BadInputError
 from ...regexes import lazy
 from . import delimited, documents, markup, sheets
-from .decoding import encoding_of, is_unicode, opened_text
 from .kept import encoded_shape
 from .table import Guidance, SourceFile, SourceTable
 from .unread import OtherKindError, Unread

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, TextIO
 
 import msgspec
 
+from ...documents.decoding import opened_text
 from ...errors import BadInputError
 from ...protocol.arguments import strict_json
 from ...protocol.conversation import Json
 from ...storage.folder import read_json
-from .decoding import opened_text
 from .table import BATCH
 
 _BLOCK = 500_000

@@ -1,12 +1,13 @@
 """Turn a file's bytes into text."""
 
 import codecs
+import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
-from ...errors import BadInputError
+from ..errors import BadInputError
 
 _SAMPLED = 200_000
 # Databases write these inside values and at a file's end. To chardet, a few of them make a file binary.
@@ -20,25 +21,39 @@ _RARE = (
 
 def encoding_of(path: Path) -> str | None:
     """The name of a file's encoding, or None if it is not text."""
+    with path.open("rb") as file:
+        return _encoding_in(file)
+
+
+def decoded(data: bytes, stated: str | None = None) -> str | None:
+    """The text in some bytes, or None if they hold none. A stated encoding is believed if the bytes fit it."""
+    if stated:
+        with suppress(LookupError, ValueError):
+            # As in a browser: what calls itself Latin-1 has Windows' quotation marks and euro sign.
+            return data.decode("cp1252" if codecs.lookup(stated).name == "iso8859-1" else stated).lstrip("\ufeff")
+    encoding = _encoding_in(io.BytesIO(data))
+    return data.decode(encoding, "replace").lstrip("\ufeff") if encoding else None
+
+
+def _encoding_in(file: BinaryIO) -> str | None:
     import chardet
 
-    sample = _telling_part(path)
+    sample = _telling_part(file)
     if b"\0" not in sample:
         sample = sample.translate(None, _SEPARATORS)
     return chardet.detect(sample, prefer_superset=not sample.isascii(), exclude_encodings=_RARE)["encoding"]
 
 
-def _telling_part(path: Path) -> bytes:
+def _telling_part(file: BinaryIO) -> bytes:
     """The start of a file or, if that is plain ASCII, the part from the first line that is not."""
-    with path.open("rb") as file:
-        start = block = file.read(_SAMPLED)
-        while block.isascii() and b"\0" not in start:
-            if not (block := file.read(_SAMPLED)):
-                return start
-        if block is start:
+    start = block = file.read(_SAMPLED)
+    while block.isascii() and b"\0" not in start:
+        if not (block := file.read(_SAMPLED)):
             return start
-        first = next(at for at, byte in enumerate(block) if byte > 127)
-        return (block[block.rfind(b"\n", 0, first) + 1 :] + file.read(_SAMPLED))[:_SAMPLED]
+    if block is start:
+        return start
+    first = next(at for at, byte in enumerate(block) if byte > 127)
+    return (block[block.rfind(b"\n", 0, first) + 1 :] + file.read(_SAMPLED))[:_SAMPLED]
 
 
 def require_known(encoding: str) -> None:

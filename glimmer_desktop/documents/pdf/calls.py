@@ -1,0 +1,97 @@
+"""Read, draw and search a PDF in another process.
+
+PDFium is C++ that is not safe in threads, and a damaged file can crash it or keep it busy for ever. Apart from the app,
+that costs one refusal, and the next call starts it again.
+"""
+
+import atexit
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import PDF_WORKER_FLAG, limits
+from ..document import Box, Enclosure, Page, Reading, UnreadableError
+from .pipe import receive, send
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_START = "import sys; sys.path[:] = sys.argv[1:]; from glimmer_desktop.documents.pdf.worker import serve; serve()"
+
+
+class Worker:
+    """A process that runs PDFium. It starts with the first call, takes one call at a time, and ends with the app."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self.process: subprocess.Popen[bytes] | None = None
+        atexit.register(self.stop)
+
+    def call(self, name: str, *arguments: object) -> Any:
+        with self._lock:
+            if self.process is None or self.process.poll() is not None:
+                self.stop()
+                self.process = _started()
+            assert self.process.stdin
+            assert self.process.stdout
+            try:
+                send(self.process.stdin, (name, limits.PAGE_SECONDS, arguments))
+                refusal, result = receive(self.process.stdout)
+            except (EOFError, OSError) as error:
+                self.stop()
+                raise UnreadableError(
+                    f"It is damaged, or a page takes more than {limits.PAGE_SECONDS} seconds or too much memory to "
+                    "read. Print it to a new PDF, and use that."
+                ) from error
+            except BaseException:  # Interrupted: the answer that is on its way must not be taken for the next.
+                self.stop()
+                raise
+        if refusal:
+            raise UnreadableError(refusal)
+        return result
+
+    def stop(self) -> None:
+        process, self.process = self.process, None
+        if process:
+            with suppress(OSError), process:
+                process.kill()
+
+
+def _started() -> "subprocess.Popen[bytes]":
+    arguments = [PDF_WORKER_FLAG] if hasattr(sys, "frozen") else ["-P", "-c", _START, *_search_path()]
+    return subprocess.Popen(
+        [sys.executable, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+# There are two, so that looking at a page does not wait for an import.
+READER, PAINTER = Worker(), Worker()
+
+
+def read(data: bytes) -> Reading:
+    pages, notes, attachments = READER.call("read", data)
+    return Reading("pdf", [Page(*page) for page in pages], {}, notes, [Enclosure(*each) for each in attachments])
+
+
+def draw(data: bytes, number: int, pixels: int) -> "Image":
+    """A page, counted from 1, as an image of about this many pixels."""
+    from PIL import Image as Pillow
+
+    size, dots = PAINTER.call("draw", data, number, pixels)
+    return Pillow.frombytes("RGB", tuple(size), dots)
+
+
+def locate(data: bytes, number: int, passage: str) -> list[Box]:
+    return [Box(*box) for box in PAINTER.call("locate", data, number, passage)]
+
+
+def _search_path() -> list[str]:
+    """Where the worker looks for modules: where this process does, and then where this package is."""
+    return [*filter(None, sys.path), str(Path(__file__).parents[3])]
