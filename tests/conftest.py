@@ -18,6 +18,7 @@ from glimmer_desktop.storage.preferences import SavedRuntime
 from glimmer_desktop.tracks.library import Library
 from tests.rig import muse_build, servers
 from tests.rig.muse import write_muse
+from tests.rig.projector import write_projector
 from tests.rig.scripts import NO_CUE
 from tests.rig.standin import StandIn, in_turn, llama_routes
 
@@ -76,10 +77,12 @@ def started():
 
 @pytest.fixture
 def llama(tmp_path, started):
-    """A real llama-server that recites a script."""
+    """A real llama-server that recites a script. With `sees=True` it has a projector, and takes images."""
     numbers = iter(range(100))
 
-    def start(script=(), *arguments, default=NO_CUE, **options):
+    def start(script=(), *arguments, default=NO_CUE, sees=False, **options):
+        if sees:
+            arguments += ("--mmproj", write_projector(tmp_path / f"projector{next(numbers)}.gguf"))
         model = servers.write_reciter(tmp_path / f"reciter{next(numbers) or ''}.gguf", script, default)
         return started(servers.LlamaServer(model, *arguments, **options))
 
@@ -97,7 +100,9 @@ def muse(muse_program, tmp_path, started):
     """As `llama`, but the reciter has Glimmer's architecture, sliding window and template."""
     numbers = iter(range(100))
 
-    def start(script=(), *arguments, default=NO_CUE, **options):
+    def start(script=(), *arguments, default=NO_CUE, sees=False, **options):
+        if sees:
+            arguments += ("--mmproj", write_projector(tmp_path / f"projector{next(numbers)}.gguf", "muse-glimmer"))
         model = write_muse(tmp_path / f"muse{next(numbers) or ''}.gguf", script, default)
         return started(servers.LlamaServer(model, *arguments, program=muse_program, **options))
 

@@ -88,11 +88,12 @@ class _Stream:
 
 
 async def take_turn(ledger: Ledger, connection: Connection, on_prefill: Callable[[Prefill], None]) -> None:
-    started = ledger.started
-    exchange = await connection.prepare(
-        conversation_of(ledger), started.settings, started.sampling_seed or started.seed
-    )
-    ledger.add_request(exchange.request)
+    started, conversation = ledger.started, conversation_of(ledger)
+    if (dialect := connection.dialect_for(conversation, started.settings)) != started.settings.dialect:
+        conversation = conversation_of(ledger, dialect)
+    seed = started.sampling_seed or started.seed
+    exchange = await connection.prepare(conversation, started.settings, seed, ledger.blobs)
+    ledger.add_request(exchange.request, exchange.dialect)
     stream = _Stream(ledger, on_prefill, exchange.form)
     closing: list[Event] = []
     try:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from ..protocol.chat import ChatDelta
-from ..protocol.conversation import Json, ToolSpec
+from ..protocol.conversation import Dialect, Json, ToolSpec
 from ..protocol.turn import Finish, Piece
 from .content import ContentPart, ImagePart, images_in
 from .facts import RunSettings, RuntimeFacts, Usage
@@ -80,7 +80,7 @@ class Reconfigured(_Event, frozen=True, kw_only=True, tag="reconfigured"):
 
 
 class ContextTrimmed(_Event, frozen=True, tag="context_trimmed"):
-    """At the user's word, the model is no longer sent the reasoning and long results of the turns so far."""
+    """At the user's word, the model is no longer sent the reasoning, long results and attachments so far."""
 
 
 class UserSpoke(_Event, frozen=True, omit_defaults=True, tag="user_spoke"):
@@ -98,6 +98,8 @@ class RequestSent(_Event, frozen=True, tag="request_sent"):
     path: str
     shared: int
     rest: str
+    # Only where it is not the run's: `chat`, if the conversation has an image and the raw endpoint takes none.
+    dialect: Dialect | UnsetType = UNSET
 
 
 class TextReceived(_Event, frozen=True, omit_defaults=True, tag="text_received"):

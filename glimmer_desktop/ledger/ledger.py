@@ -10,7 +10,7 @@ from typing import Literal
 import msgspec
 
 from ..protocol.chat import ChatDelta
-from ..protocol.conversation import Json
+from ..protocol.conversation import Dialect, Json
 from ..protocol.render import to_json
 from ..protocol.turn import Piece, text_of
 from .content import Blobs, ContentPart
@@ -102,6 +102,7 @@ class Turn:
 
     step: int
     message_number: int
+    dialect: Dialect = "atem"
     received: list[TextReceived] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     ended: TurnEnded | None = None
@@ -152,6 +153,8 @@ class Ledger:
         # The turns that have ended since the user last spoke.
         self.steps_taken = 0
         self.trimmed_steps = 0
+        # How many of the user's first messages have had their attachments removed to make room.
+        self.trimmed_messages = 0
         self._body = ""
         for event in rest:
             self._fold(event)
@@ -167,12 +170,14 @@ class Ledger:
                 for listener in self.listeners:
                     listener(event)
 
-    def add_request(self, request: Request) -> None:
+    def add_request(self, request: Request, dialect: Dialect | None = None) -> None:
+        """Record a request, and its dialect if that is not the run's."""
         shared = shared_length(self._body, request.body)
-        self.add(RequestSent(request.path, shared, request.body[shared:]))
+        other = dialect if dialect != self.started.settings.dialect else None
+        self.add(RequestSent(request.path, shared, request.body[shared:], other or msgspec.UNSET))
 
     def requests(self) -> Iterator[Request]:
-        """Each turn's request, byte for byte."""
+        """Each turn's request, byte for byte, but that each image is there by its hash."""
         body = ""
         for event in self.events:
             if isinstance(event, RequestSent):
@@ -200,6 +205,11 @@ class Ledger:
     def changes(self) -> list[Change]:
         return [change for action in self.actions for change in action.changes]
 
+    def _is_answered(self) -> bool:
+        """Whether the model has finished with the user's latest message."""
+        last = self.dialogue[-1] if self.dialogue else None
+        return isinstance(last, Turn) and not last.actions and last.ended is not None and last.ended.finish == "stop"
+
     def _fold(self, event: Event) -> None:
         self.events.append(event)
         self.ended = None
@@ -213,7 +223,8 @@ class Ledger:
                 self.steps_taken = 0
             case RequestSent():
                 self._body = self._body[: event.shared] + event.rest
-                self.turns.append(Turn(len(self.turns) + 1, len(self.user_messages)))
+                dialect = event.dialect or self.started.settings.dialect
+                self.turns.append(Turn(len(self.turns) + 1, len(self.user_messages), dialect))
                 self.dialogue.append(self.turns[-1])
             case CallProposed():
                 self.actions.append(Action(event, len(self.turns), len(self.user_messages)))
@@ -237,6 +248,7 @@ class Ledger:
                 )
             case ContextTrimmed():
                 self.trimmed_steps = len(self.turns)
+                self.trimmed_messages = len(self.spoken) - (0 if self._is_answered() else 1)
             case RunEnded():
                 self.ended = event
 

@@ -50,6 +50,8 @@ class Part(Struct, frozen=True):
 
     type: str
     text: str = ""
+    # Of an image's bytes.
+    sha256: str = ""
 
 
 class Message(Struct, frozen=True, omit_defaults=True):
@@ -64,6 +66,15 @@ class Message(Struct, frozen=True, omit_defaults=True):
     recipient: str | None = None
     end_turn: bool | None = None
 
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (Part("text", self.content),) if isinstance(self.content, str) else self.content or ()
+
+    @property
+    def images(self) -> list[str]:
+        """The hashes of its images, in order."""
+        return [part.sha256 for part in self.parts if part.type == "image"]
+
 
 class Conversation(Struct, frozen=True):
     """All that a prompt is rendered from: messages, tools and the template's options."""
@@ -75,6 +86,11 @@ class Conversation(Struct, frozen=True):
     knowledge_cutoff: str | None = None
     tool_namespace_descriptions: dict[str, str] = {}
     add_generation_prompt: bool = False
+
+    @property
+    def images(self) -> list[str]:
+        """The hashes of its images, in order."""
+        return [sha256 for message in self.messages for sha256 in message.images]
 
 
 def read_tools(declarations: Any) -> tuple[ToolSpec, ...]:

@@ -12,6 +12,8 @@ MESSAGE = "<|message|>"
 EOM = "<|eom|>"
 EOT = "<|eot|>"
 END_OF_TEXT = "<|end_of_text|>"
+# The place of an image.
+PATCH = "<|patch|>"
 FRAMING = (START, MESSAGE, EOM, EOT)
 
 BLOCK_OPEN = "<atem:function_calls>"
@@ -22,7 +24,10 @@ PARAMETER_OPEN = '<atem:parameter name="'
 PARAMETER_CLOSE = "</atem:parameter>"
 
 # Every Muse control token starts with the first; DeepSeek's start with the second.
-_OPENERS = ("<|", "<｜")
+_CONTROL_OPENERS = ("<|", "<｜")
+# How the place of an image begins for llama-server, today and formerly, and for Ollama. Either may be behind any API.
+_IMAGE_OPENERS = ("<__media", "<__image", "[img-")
+_OPENERS = (*_CONTROL_OPENERS, *_IMAGE_OPENERS)
 _TEMPLATE_TOKEN = re.compile(r"<<?/?[A-Za-z_][\w:▁]*\|?>>?|\[/?[A-Z][A-Z_]+\]")
 
 
@@ -32,9 +37,9 @@ def tokens_in_template(template: str) -> tuple[str, ...]:
 
 
 def defuse(value: Any, tokens: Iterable[str] = ()) -> Any:
-    """A JSON value with a space put into each control-token lookalike, as Meta's later template does.
+    """A JSON value with a space put into each lookalike of a control token or of an image's place.
 
-    Servers tokenize lookalikes as the real thing wherever they stand in a prompt.
+    Servers take lookalikes for the real thing wherever they stand in a prompt. Meta's later template does the same.
     """
     tokens = (*_OPENERS, *tokens)
     if not isinstance(value, str):

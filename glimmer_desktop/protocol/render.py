@@ -21,11 +21,12 @@ from .markers import (
     MESSAGE,
     PARAMETER_CLOSE,
     PARAMETER_OPEN,
+    PATCH,
     START,
 )
 
 _KNOWLEDGE_CUTOFF = "2026-01-04"
-_MEDIA = {"image": "<|patch|>", "video": "<|video|>"}
+_MEDIA = {"image": PATCH, "video": "<|video|>"}
 _EFFORT_SPELLINGS = {
     "Reasoning effort": "Reasoning strength",
     "Reasoning Effort": "Reasoning Strength",
@@ -80,12 +81,12 @@ def render(conversation: Conversation) -> str:
     for message, following in zip_longest(messages, messages[1:]):
         match message.role:
             case "system":
-                text = _content(message)
+                text = content_text(message)
                 for effort, strength in _EFFORT_SPELLINGS.items():
                     text = text.replace(effort, strength)
                 out.append(_system(conversation, text, with_strength=not states_strength(text)))
             case "user":
-                out.append(f"{START}user{MESSAGE}{_content(message)}{EOT}")
+                out.append(f"{START}user{MESSAGE}{content_text(message)}{EOT}")
             case "tool":
                 call_id = message.tool_call_id
                 name = message.name or ("" if call_id is None else names.get(call_id, call_id))
@@ -127,7 +128,8 @@ def argument_text(value: Any) -> str:
     return value if isinstance(value, str) else to_json(value)
 
 
-def _content(message: Message) -> str:
+def content_text(message: Message) -> str:
+    """A message's content as the template writes it, with `PATCH` in the place of each image."""
     if isinstance(message.content, str):
         return message.content
     return "".join(part.text if part.type == "text" else _MEDIA.get(part.type, "") for part in message.content or ())
@@ -156,7 +158,7 @@ def _tools(tools: Sequence[ToolSpec], namespaces: list[str], descriptions: dict[
 
 
 def _tool_output(message: Message, name: str) -> str:
-    return f'{START}tool {name}{MESSAGE}<tool_output name="{name}">\n{_content(message)}\n</tool_output>{EOT}'
+    return f'{START}tool {name}{MESSAGE}<tool_output name="{name}">\n{content_text(message)}\n</tool_output>{EOT}'
 
 
 def _assistant(message: Message, goes_on: bool) -> list[str]:
@@ -168,5 +170,5 @@ def _assistant(message: Message, goes_on: bool) -> list[str]:
     else:
         recipient = message.recipient or "user"
         ends_turn = recipient == "user" if message.end_turn is None else message.end_turn
-        out.append(f"{START}assistant to={recipient}{MESSAGE}{_content(message)}{EOT if ends_turn else EOM}")
+        out.append(f"{START}assistant to={recipient}{MESSAGE}{content_text(message)}{EOT if ends_turn else EOM}")
     return out

@@ -9,19 +9,22 @@ from msgspec import Struct
 
 from ..ledger.facts import Request, RunSettings, Usage
 from ..protocol.chat import CallDelta, ChatDelta
-from ..protocol.conversation import Conversation, Json, Message, Tools
+from ..protocol.conversation import Conversation, Json, Message, Part, Tools
 from ..protocol.forms import Form
 from ..protocol.markers import FRAMING
-from ..protocol.render import to_json
+from ..protocol.render import content_text, to_json
 from ..protocol.template import digest
 from .failures import ContextFullError, LoopingError
 from .http import RuntimeHttp
+from .images import out_of_results, reference
 from .server import Chunk, Done, Logprob, Prefill, Reader, Served, Server, has, request, tokens_of
 
 # Room for the longest turns on record, which is all that is asked of a server whose context nobody states.
 _LONG_TURN = 32768
 # More than a chat template adds to the text of a request.
 _TEMPLATE_TOKENS = 1024
+# The most that Glimmer spends on an image.
+_IMAGE_TOKENS = 4098
 # A server that batches takes hundreds of requests, but each one slows the rest.
 BATCH_SLOTS = 4
 
@@ -166,6 +169,8 @@ class Compatible(Server):
     more_context = "Give the model a longer context in the server's settings, or state the one it has (--context)"
     # The name under which it reads a past turn's reasoning.
     reasoning_field: ClassVar[str] = "reasoning_content"
+    # OpenAI's API allows images in the user's messages alone.
+    takes_images_in_results: ClassVar[bool] = False
 
     _stated_context: int | None = None
 
@@ -206,7 +211,8 @@ class Compatible(Server):
         return {"logprobs": True, "response_format": {"type": "json_schema", "json_schema": schema}} | body
 
     def messages(self, conversation: Conversation) -> list[Json]:
-        return [_message(message, self.reasoning_field) for message in conversation.messages]
+        shaped = conversation if self.takes_images_in_results else out_of_results(conversation)
+        return [_message(message, self.reasoning_field) for message in shaped.messages]
 
     @staticmethod
     def fit_schema(schema: Any) -> Any:
@@ -310,7 +316,8 @@ class Batching(Compatible):
     ) -> tuple[Request, Reader]:
         sent, reader = super().chat(served, conversation, settings, seed)
         limit, context = settings.token_limit, self.usable_context(served)
-        if limit and context and len(sent.body.encode()) + _TEMPLATE_TOKENS + limit > context:
+        at_most = len(sent.body.encode()) + _TEMPLATE_TOKENS + _IMAGE_TOKENS * len(conversation.images)
+        if limit and context and at_most + limit > context:
             # A limit that does not fit is refused, so this turn is sent without one and judged by it afterwards.
             unlimited = msgspec.structs.replace(settings, max_tokens=None, scenario_tokens=None)
             sent, _ = super().chat(served, conversation, unlimited, seed)
@@ -356,8 +363,15 @@ def declared(tools: Tools, fit: Callable[[Any], Any]) -> list[Json]:
     return [msgspec.structs.replace(tool, parameters=fit(tool.parameters)).declaration() for tool in tools]
 
 
+def _part(part: Part) -> Json:
+    if part.type == "image":
+        return {"type": "image_url", "image_url": {"url": reference(part.sha256)}}
+    return {"type": "text", "text": part.text}
+
+
 def _message(message: Message, reasoning_field: str) -> Json:
-    fields: Json = {"role": message.role, "content": message.content or ""}
+    content = list(map(_part, message.parts)) if message.images else content_text(message)
+    fields: Json = {"role": message.role, "content": content}
     if message.reasoning_content:
         fields[reasoning_field] = message.reasoning_content
     if message.tool_calls:

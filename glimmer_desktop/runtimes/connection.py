@@ -1,6 +1,6 @@
 """One model on one server, ready to take turns."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,17 +8,19 @@ import msgspec
 from msgspec import UNSET
 
 from ..errors import BadInputError, RuntimeFailedError
+from ..ledger.content import Blobs
 from ..ledger.facts import Request, RunSettings, RuntimeFacts, Sampling
 from ..protocol import template
 from ..protocol.conversation import DEFAULT_STRENGTH, Conversation, Dialect, Strength
 from ..protocol.forms import Form
-from ..protocol.markers import BOS, START, tokens_in_template
+from ..protocol.markers import BOS, PATCH, START, tokens_in_template
 from ..protocol.render import render
 from ..storage.preferences import SavedRuntime
 from . import catalogue
 from .address import BASIC, is_loopback, readings, short
 from .failures import ConsentNeededError, ContextFullError, SilenceError
 from .http import RuntimeHttp, Silence
+from .images import embedded, reference
 from .kinds import identify
 from .sampling import with_choice
 from .server import Chunk, Done, Prefill, Reader, Served, Server, request
@@ -46,6 +48,8 @@ class Exchange(NamedTuple):
     dialect: Dialect
     # The call that the reply fills in, if we began one.
     form: Form | None = None
+    # Has the bytes of the images that the request names, if it names any.
+    blobs: Blobs | None = None
 
 
 class Connection:
@@ -59,6 +63,7 @@ class Connection:
         muse = kind not in ("other", "unreported") or bool(served.has_framing)
         if served.has_framing is None:
             muse = muse or catalogue.is_muse(served.model, served.architecture)
+        framing = () if muse else tokens_in_template(" ".join((served.template, *served.special_tokens)))
         self.facts = RuntimeFacts(
             kind=server.kind,
             url=server.http.url if runtime.url else "",
@@ -72,10 +77,11 @@ class Connection:
             muse=muse,
             template=kind,
             template_sha256=template.digest(served.template) if served.template else None,
-            control_tokens=() if muse else tokens_in_template(" ".join((served.template, *served.special_tokens))),
+            control_tokens=(*framing, *served.image_markers),
             speculative=served.speculative,
             basic_authentication=server.http.key.startswith(BASIC) or UNSET,
             memory=served.memory or UNSET,
+            vision=UNSET if served.vision is None else served.vision,
         )
 
     @property
@@ -121,29 +127,51 @@ class Connection:
         tokens = await self.server.tokenize(self.served.model, prompt)
         return None if tokens is None else len(tokens)
 
-    async def prepare(self, conversation: Conversation, settings: RunSettings, seed: int) -> Exchange:
-        if settings.values_only:
-            return await self._prepare_form(conversation, settings, seed)
-        if settings.dialect == "chat":
-            return Exchange(*self.server.chat(self.served, conversation, settings, seed), "chat")
-        return await self.prepare_raw(self.prompt(conversation), settings, seed)
+    def dialect_for(self, conversation: Conversation, settings: RunSettings) -> Dialect:
+        """The dialect of the next turn: the run's, or chat if the images cannot go in a raw prompt."""
+        if settings.dialect == "chat" or not (images := conversation.images):
+            return settings.dialect
+        # A template that we do not know may write an image otherwise, or leave it out.
+        has_places = self.facts.template != "other-atem" or self.prompt(conversation).count(PATCH) == len(images)
+        return "atem" if self.server.takes_raw_images and has_places else "chat"
 
-    async def prepare_raw(self, prompt: str, settings: RunSettings, seed: int) -> Exchange:
+    async def prepare(
+        self, conversation: Conversation, settings: RunSettings, seed: int, blobs: Blobs | None = None
+    ) -> Exchange:
+        """The request for the conversation's next turn. `blobs` has the bytes of its images."""
+        settings = msgspec.structs.replace(settings, dialect=self.dialect_for(conversation, settings))
+        if settings.values_only:
+            exchange = await self._prepare_form(conversation, settings, seed)
+        elif settings.dialect == "chat":
+            exchange = Exchange(*self.server.chat(self.served, conversation, settings, seed), "chat")
+        else:
+            exchange = await self.prepare_raw(self.prompt(conversation), settings, seed, conversation.images)
+        return exchange._replace(blobs=blobs or Blobs()) if conversation.images else exchange
+
+    async def prepare_raw(self, prompt: str, settings: RunSettings, seed: int, images: Sequence[str] = ()) -> Exchange:
         sent = prompt.removeprefix(BOS) if await self._adds_bos() else prompt
-        return Exchange(*await self.server.completion(self.served, sent, settings, seed), "atem")
+        return Exchange(*await self._completion(sent, settings, seed, images), "atem")
+
+    async def _completion(
+        self, prompt: str, settings: RunSettings, seed: int, images: Sequence[str]
+    ) -> tuple[Request, Reader]:
+        sent, reader = await self.server.completion(self.served, prompt, settings, seed)
+        if images:
+            sent = request(sent.path, msgspec.json.decode(sent.body) | {"images": list(map(reference, images))})
+        return sent, reader
 
     async def _prepare_form(self, conversation: Conversation, settings: RunSettings, seed: int) -> Exchange:
         """Ask for the values of the conversation's one tool, with as much of the call begun as the server allows."""
-        server, tool = self.server, conversation.tools[0]
+        server, tool, images = self.server, conversation.tools[0], conversation.images
         # Under a grammar no control token has to come back, so Glimmer's own markup does for either dialect.
         if settings.dialect == "atem" or (
             server.takes_grammar and self.facts.template in ("glimmer", "glimmer-launch")
         ):
             form = Form(tool, "atem", has_grammar=server.takes_grammar)
-            sent, reader, *_ = await self.prepare_raw(self.prompt(conversation) + form.opening, settings, seed)
+            sent, reader, *_ = await self.prepare_raw(self.prompt(conversation) + form.opening, settings, seed, images)
         elif prompt := await server.chat_prompt(self.served, conversation):
             form = Form(tool, "json", has_grammar=server.takes_grammar)
-            sent, reader = await server.completion(self.served, prompt + form.opening, settings, seed)
+            sent, reader = await self._completion(prompt + form.opening, settings, seed, images)
         else:
             form = Form(tool, "schema")
             sent, reader = server.chat(self.served, form.without_tools(conversation), settings, seed)
@@ -184,9 +212,12 @@ class Connection:
                 take(chunk)
 
         await exchange.reader.prime(take, first_within)
+        sent = exchange.request
+        if exchange.blobs:
+            sent = embedded(sent, exchange.blobs, await self.server.image_marker(self.served.model))
         silence.heard()
         try:
-            await self.server.http.stream(exchange.request, on_line, silence)
+            await self.server.http.stream(sent, on_line, silence)
         except SilenceError as error:
             if answered:
                 raise

@@ -15,7 +15,8 @@ from ..ledger.facts import Request, RunSettings, Sampling, Usage
 from ..protocol import template
 from ..protocol.conversation import Conversation, Json, Message
 from ..protocol.forms import Form
-from ..protocol.markers import FRAMING, START
+from ..protocol.markers import FRAMING, START, defuse
+from ..protocol.render import content_text
 from .catalogue import quant_in
 from .compatible import Compatible, PromptProgress, Timings, declared
 from .failures import ContextFullError, RuntimeGoneError
@@ -54,6 +55,10 @@ class _Defaults(Struct):
     params: Json | None = None
 
 
+class _Modalities(Struct):
+    vision: bool = False
+
+
 class _Props(Struct):
     default_generation_settings: _Defaults
     total_slots: int = 1
@@ -63,6 +68,9 @@ class _Props(Struct):
     bos_token: str = ""
     eos_token: str = ""
     build_info: str = ""
+    modalities: _Modalities = msgspec.field(default_factory=_Modalities)
+    # Builds that do not report it have this one.
+    media_marker: str = "<__media__>"
 
 
 _EVENTS = msgspec.json.Decoder(_Event)
@@ -147,6 +155,9 @@ class LlamaCpp(Compatible):
     more_context = "Start llama-server with a larger -c, or with fewer slots (-np), which divide it"
     more_cache = "Start llama-server with --swa-full, which costs some memory."
     takes_grammar = True
+    takes_raw_images = True
+    takes_images_in_results = True
+    more_vision = "If the model has a vision projector, start llama-server with --mmproj and that file."
 
     def __init__(self, http: RuntimeHttp) -> None:
         super().__init__(http)
@@ -195,6 +206,8 @@ class LlamaCpp(Compatible):
                 {name: round(value, 4) for name, value in defaults.items() if isinstance(value, int | float)}, Sampling
             ),
             speculative=any(slot.get("speculative") for slot in slots) if slots else None,
+            vision=props.modalities.vision,
+            image_markers=(props.media_marker,) if _could_be_in_text(props.media_marker) else (),
         )
 
     async def completion(self, served: Served, prompt: str, settings: RunSettings, seed: int) -> tuple[Request, Reader]:
@@ -219,7 +232,9 @@ class LlamaCpp(Compatible):
 
     async def chat_prompt(self, served: Served, conversation: Conversation) -> str | None:
         """The server renders it once for all conversations that differ only in the text of their last message."""
-        *earlier, last = conversation.messages
+        *earlier, last = (
+            msgspec.structs.replace(message, content=content_text(message)) for message in conversation.messages
+        )
         messages = (*earlier, Message(last.role, _QUESTION), Message("assistant", _ANSWER))
         body = {
             "model": served.model,
@@ -233,6 +248,10 @@ class LlamaCpp(Compatible):
             self._rendered = body, str(reply["prompt"]) if has(reply, "prompt") else ""
         prompt, answer, _ = self._rendered[1].partition(_ANSWER)
         return prompt.replace(_QUESTION, str(last.content)) if answer and _QUESTION in prompt else None
+
+    async def image_marker(self, model: str) -> str:
+        """It is asked for each time, since the server draws another whenever it starts."""
+        return (await self._props(model)).media_marker
 
     @staticmethod
     def fit_schema(schema: Any) -> Any:
@@ -286,6 +305,11 @@ def _for_grammar(schema: Any) -> Any:
         del kept["pattern"]
         kept["description"] = f"{kept.get('description', '')} It must match {pattern}".lstrip()
     return kept
+
+
+def _could_be_in_text(marker: str) -> bool:
+    """Whether `defuse` would leave this marker whole, as it may one that was set with LLAMA_MEDIA_MARKER."""
+    return bool(marker) and defuse(marker) == marker
 
 
 def _file_name(path: str) -> str:

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from ..errors import RuntimeFailedError
 from ..ledger.facts import Request, RunSettings
 from ..protocol.conversation import STRENGTHS, Conversation, Json
+from ..protocol.render import content_text
 from .address import short
 from .compatible import Compatible, CompatibleReader
 from .failures import ContextFullError
@@ -42,6 +43,7 @@ class _Reasoning(Struct):
 
 
 class _Capabilities(Struct):
+    vision: bool | None = None
     reasoning: _Reasoning = field(default_factory=_Reasoning)
 
 
@@ -142,6 +144,7 @@ class LmStudio(Compatible):
             context=instance.config.context_length,
             slots=instance.config.parallel or 1,
             takes_strength=set(STRENGTHS) <= set(listed.capabilities.reasoning.allowed_options),
+            vision=listed.capabilities.vision,
         )
 
     async def completion(self, served: Served, prompt: str, settings: RunSettings, seed: int) -> tuple[Request, Reader]:
@@ -156,7 +159,8 @@ class LmStudio(Compatible):
     ) -> tuple[Request, Reader]:
         limited = msgspec.structs.replace(settings, max_tokens=settings.token_limit or served.context)
         sent, _ = super().chat(served, conversation, limited, seed)
-        return self._checked(sent, _outline(conversation, settings), served, settings)
+        outline = _outline(conversation, settings)
+        return self._checked(sent, outline, served, settings, has_images=bool(conversation.images))
 
     def options(self, served: Served, settings: RunSettings, seed: int) -> Json:
         return super().options(served, settings, seed) | {"model": self._instance}
@@ -164,8 +168,10 @@ class LmStudio(Compatible):
     def strength_options(self, strength: str) -> Json:
         return {"reasoning_effort": strength}
 
-    def _checked(self, sent: Request, text: str, served: Served, settings: RunSettings) -> tuple[Request, Reader]:
-        fits = len(sent.body.encode()) < (served.context or 0)  # No token is shorter than a byte.
+    def _checked(
+        self, sent: Request, text: str, served: Served, settings: RunSettings, *, has_images: bool = False
+    ) -> tuple[Request, Reader]:
+        fits = not has_images and len(sent.body.encode()) < (served.context or 0)  # No token is shorter than a byte.
         return sent, _Reader(self.http, settings.token_limit, partial(self._counts.check, text, fits=fits))
 
     async def _by_name(self) -> dict[str, _Model]:
@@ -201,5 +207,6 @@ def _outline(conversation: Conversation, settings: RunSettings) -> str:
     for place, message in enumerate(messages):
         # Some templates drop reasoning once the user has spoken again, and some drop text beside calls.
         maybe_dropped = bool(message.reasoning_content) and place < last_user
-        lines.append(f"{hash(repr((message, maybe_dropped)))} {'' if message.tool_calls else message.content or ''}\n")
+        text = "" if message.tool_calls else content_text(message)
+        lines.append(f"{hash(repr((message, maybe_dropped)))} {text}\n")
     return "".join(lines)

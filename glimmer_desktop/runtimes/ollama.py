@@ -14,11 +14,12 @@ from ..ledger.facts import Request, RunSettings, Sampling, Usage
 from ..protocol.chat import CallDelta, ChatDelta
 from ..protocol.conversation import Conversation, Json, Message
 from ..protocol.forms import Form
-from ..protocol.markers import FRAMING
-from ..protocol.render import default_system, states_strength, strength_line, to_json
+from ..protocol.markers import FRAMING, PATCH, defuse
+from ..protocol.render import content_text, default_system, states_strength, strength_line, to_json
 from .compatible import declared
 from .failures import LoopingError
 from .http import RuntimeHttp
+from .images import out_of_results, reference
 from .ollama_schemas import fit_schema
 from .server import Chunk, Done, Logprob, Reader, Served, Server, has, request, tokens_of
 
@@ -135,6 +136,8 @@ class Ollama(Server):
     more_context = "Set a larger context for this runtime (--context)"
     # After about one cancel in 50, and after most errors of its own parsers (0.24.0).
     hangs_after_a_break = True
+    takes_raw_images = True
+    more_vision = "Choose a model that Ollama lists with the capability vision."
 
     _version = ""
 
@@ -184,6 +187,7 @@ class Ollama(Server):
             adds_bos=adds_bos if isinstance(adds_bos, bool) else None,
             memory=await self._memory(model, context),
             takes_strength="thinking" in (shown.capabilities or ()),
+            vision=None if shown.capabilities is None else "vision" in shown.capabilities,
             sampling=msgspec.convert(_OWN_SAMPLING | own, Sampling, strict=False),
         )
 
@@ -196,7 +200,7 @@ class Ollama(Server):
         self, served: Served, conversation: Conversation, settings: RunSettings, seed: int
     ) -> tuple[Request, Reader]:
         body = _body(served, settings, seed)
-        messages = [_message(message) for message in conversation.messages]
+        messages = [_message(message) for message in out_of_results(conversation).messages]
         if settings.strength in _THINK_LEVELS:
             body["think"] = settings.strength
         elif settings.strength:
@@ -259,8 +263,17 @@ def _state_strength(messages: list[Json], strength: str, default: str) -> None:
             message["content"] += f"\n\n{strength_line(strength)}"
 
 
+def _without_images(message: Message) -> str:
+    """A message's text, which says where each image belongs. Ollama puts them first, or wherever text says `[img]`."""
+    first, *following = content_text(message).split(PATCH)
+    text = first + "".join(f"[Image {number} of this message.]{after}" for number, after in enumerate(following, 1))
+    return str(defuse(text, ["[img]"]))
+
+
 def _message(message: Message) -> Json:
-    fields: Json = {"role": message.role, "content": message.content or ""}
+    fields: Json = {"role": message.role, "content": content_text(message)}
+    if message.images:
+        fields |= {"content": _without_images(message), "images": list(map(reference, message.images))}
     if message.reasoning_content:
         fields["thinking"] = message.reasoning_content
     if message.tool_calls:

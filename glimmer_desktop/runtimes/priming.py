@@ -9,7 +9,7 @@ new conversation would reread some 500 tokens of an opening that the server has.
 from collections.abc import Collection
 
 from ..ledger.facts import Usage
-from ..protocol.markers import MESSAGE, START
+from ..protocol.markers import MESSAGE, PATCH, START
 
 # The server's last checkpoint is this many tokens before the end of a prompt.
 CHECKPOINT_MARGIN = 4
@@ -36,7 +36,7 @@ class Priming:
         Runs that go on at once are in different slots, and each slot needs a checkpoint of its own.
         """
         before, header, _ = prompt.rpartition(_USER_HEADER)
-        if self._needless or not before or prompt.count(f"{START}assistant") != 1:
+        if self._needless or not before or PATCH in before or prompt.count(f"{START}assistant") != 1:
             return None
         if (opening := before + header) != self._opening:
             self._opening, self._primer_tokens, self._sent = opening, None, 0

@@ -12,6 +12,7 @@ from ..ledger.facts import Request, RunSettings, Sampling, Usage
 from ..protocol.chat import ChatDelta
 from ..protocol.conversation import Conversation, Json
 from ..protocol.forms import Form, Token
+from ..protocol.markers import PATCH
 from ..protocol.turn import Finish
 from .http import RuntimeHttp
 
@@ -67,6 +68,9 @@ class Served(Struct, frozen=True, kw_only=True):
     takes_strength: bool = True
     sampling: Sampling | None = None
     speculative: bool | None = None
+    vision: bool | None = None
+    # What stands for an image in a prompt, if the server's owner chose it.
+    image_markers: tuple[str, ...] = ()
     # The bytes that the model takes, if it is loaded.
     memory: int | None = None
 
@@ -128,6 +132,9 @@ class Server(ABC):
     hangs_after_a_break: ClassVar[bool] = False
     # Whether a raw completion can be held to a grammar.
     takes_grammar: ClassVar[bool] = False
+    # Whether a raw completion can carry images.
+    takes_raw_images: ClassVar[bool] = False
+    more_vision: ClassVar[str] = "Load a model that can see."
 
     def __init__(self, http: RuntimeHttp) -> None:
         self.http = http
@@ -160,6 +167,10 @@ class Server(ABC):
         """The prompt that its chat endpoint would make, up to the first word of an answer. Few servers tell."""
         return None
 
+    async def image_marker(self, model: str) -> str:
+        """What stands for an image in a raw prompt as it is sent."""
+        return PATCH
+
     async def cloud_host(self, model: str) -> str | None:
         """The host that the server would pass this model's prompts on to, or None if it runs the model itself."""
         return None
@@ -187,7 +198,7 @@ class Server(ABC):
 
 
 def request(path: str, body: Json) -> Request:
-    """A request with this JSON body. `bodies.py` must list each of its members, or exports leave it out.
+    """A request with this JSON body.
 
     Put what grows last in `body`: a request is stored as what it adds to the one before.
     """

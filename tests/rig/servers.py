@@ -15,6 +15,7 @@ from filelock import FileLock
 
 from glimmer_desktop.runtimes.builtin import program
 
+from .projector import write_projector
 from .reciter import compile_script, write_gguf
 from .scripts import NO_CUE
 
@@ -136,7 +137,9 @@ class OllamaServer(RealServer):
         }
         super().__init__([str(ollama_program()), "serve"], port, "/api/version", folder / "ollama.log", self._env)
 
-    def create(self, name, model, more=""):
+    def create(self, name, model, more="", sees=False):
+        if sees:
+            more = f"FROM {write_projector(self._folder / 'projector.gguf')}\n{more}"
         (modelfile := self._folder / "Modelfile").write_text(f"FROM {model}\nPARAMETER num_thread 1\n{more}")
         command = [ollama_program(), "create", name, "-f", modelfile]
         subprocess.run(command, env=os.environ | self._env, check=True, capture_output=True)
