@@ -15,6 +15,8 @@ from .runtimes.connection import Connection
 from .runtimes.connector import Connector
 from .storage.folder import home
 from .storage.preferences import SavedRuntime
+from .suites.child import IDLE
+from .suites.task import SuiteTask
 from .tracks.library import Library
 from .tracks.scenario import Scenario
 
@@ -36,6 +38,7 @@ class App:
 
     def close(self) -> None:
         self.connector.stop()
+        IDLE.end_all()
         if "store" in vars(self):
             self.store.close()
             del self.store
@@ -67,11 +70,11 @@ class App:
                 ledger.add(RunEnded("error", str(error)))
             raise
 
-    def scenario_of(self, ledger: Ledger) -> Scenario | None:
+    def scenario_of(self, ledger: Ledger) -> Scenario | SuiteTask | None:
         """Today's scenario, if it still puts to the model exactly what this run was given."""
         started = ledger.started
         try:
-            scenario = self.library.track(started.track or "").scenario(started.scenario or "", started.seed)
+            scenario = self.library.any_track(started.track or "").scenario(started.scenario or "", started.seed)
         except BadInputError:
             return None
         return scenario if scenario.identity.setup_hash == started.setup_hash else None

@@ -15,6 +15,7 @@ from glimmer_desktop.history.recording import Recorder, Watcher
 from glimmer_desktop.running.runs import run_on
 from glimmer_desktop.storage import keys
 from glimmer_desktop.storage.preferences import SavedRuntime
+from glimmer_desktop.suites.child import IDLE
 from glimmer_desktop.tracks.library import Library
 from tests.rig import muse_build, servers
 from tests.rig.muse import write_muse
@@ -35,11 +36,16 @@ os.environ.pop("GLIMMER_DESKTOP_API_KEY", None)
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Each test that needs llama-server built from source is slow, and the build does not count against its time."""
+    """Each test that needs llama-server built from source is slow, and the build does not count against its time.
+
+    Each that needs AgentDojo is slow too, since that is a download.
+    """
     for item in items:
         if "muse_program" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
             item.add_marker(pytest.mark.timeout(func_only=True))
+        elif "agentdojo" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -53,6 +59,15 @@ def home(tmp_path, monkeypatch):
 def app():
     with closing(App()) as made:
         yield made
+
+
+@pytest.fixture
+def agentdojo(home):
+    """AgentDojo, set up in the test's data folder. Gives its catalogue. Do not change its files: they are shared."""
+    from tests.rig.dojo import lend_agentdojo
+
+    yield lend_agentdojo()
+    IDLE.end_all()
 
 
 @pytest.fixture

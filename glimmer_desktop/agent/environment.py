@@ -1,8 +1,10 @@
 """What a run is put into. The worker pool and the store know a run's world by this interface alone."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple, Protocol
 
+from ..ledger.events import RunEnded
 from ..ledger.facts import RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger
 from ..ledger.verdict import Verdict
@@ -27,6 +29,9 @@ class Equipment(NamedTuple):
 
     toolbox: Toolbox
     policy: Policy
+    # For a world that judges itself. Once the model has answered or met a limit, it adds what it finds to the ledger.
+    # It is given the run's end, and returns that or another.
+    conclude: Callable[[RunEnded], Awaitable[RunEnded]] | None = None
 
 
 class User(Protocol):

@@ -34,7 +34,8 @@ class Agent:
         The run is ended whatever happens. Cancel the task to stop it. Returns the error, if one ended it.
         """
         try:
-            self.ledger.add(await self._converse(user))
+            ended, conclude = await self._converse(user), self.equipment.conclude
+            self.ledger.add(await conclude(ended) if conclude else ended)
         except GlimmerError as error:
             # A full disk is no more the runtime's doing than the model's.
             self.ledger.add(RunEnded("stopped" if isinstance(error, StorageError) else "error", str(error)))
@@ -52,7 +53,7 @@ class Agent:
         while True:
             last = ledger.dialogue[-1] if ledger.dialogue else None
             if isinstance(last, Turn) and last.ended:
-                await settle_calls(ledger, *self.equipment)
+                await settle_calls(ledger, self.equipment.toolbox, self.equipment.policy)
                 if last.ended.finish == "length":
                     return self._cut_off(last.ended)
                 if not goes_on(ledger, user):

@@ -12,6 +12,7 @@ import yaml
 from ..bundled import RESOURCES
 from ..errors import BadInputError, StorageError
 from ..storage.folder import home, is_device
+from ..suites.known import PARTS, SUITES
 from ..tracks.library import TRACK_FILE, Library, Track, user_folder
 
 EXAMPLE = RESOURCES / "example-track"
@@ -33,7 +34,7 @@ def copy_track(library: Library, name: str, source: str | None = None) -> Track:
 def free_folder(library: Library, name: str) -> Path:
     """The folder that a new track of this name would have. A name that is taken is refused."""
     folder = user_folder() / slug(name)
-    taken = (*_RESERVED, *(known.name for known in library.folders()))
+    taken = (*_RESERVED, *SUITES, *PARTS, *(known.name for known in library.folders()))
     if folder.name in taken or is_device(folder.name) or folder.exists():
         raise BadInputError(f"The name {folder.name} is taken. Choose another.")
     return folder

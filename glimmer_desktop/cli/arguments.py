@@ -62,7 +62,7 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("scenario", metavar="TRACK/SCENARIO", nargs="?")
     sub.add_argument("--run", action="store_true", help="and run it")
 
-    sub = command("setup", "models:setup", "add a model to the built-in runtime or change its settings, and choose it")
+    sub = command("setup", "models:setup", "add a model to the built-in runtime and choose it, or add a public suite")
     _setup_options(sub)
 
     sub = command("models", "models:manage", "list the built-in runtime's models and those found here, or delete one")
@@ -116,8 +116,9 @@ def parser() -> argparse.ArgumentParser:
         "scenarios",
         nargs="+",
         metavar="TRACK[/SCENARIO]",
-        help="`all` is every scored track; `quick` one scenario of each",
+        help="`all` is every scored track; `quick` one scenario of each; `agentdojo` that suite's tracks",
     )
+    sub.add_argument("--all-pairs", action="store_true", help="of a suite's attacked tracks, and not a sample")
     sub.add_argument("--trials", type=_at_least(1), metavar="N", help="each with its own seed (default 1)")
     sub.add_argument("--until-decided", action="store_true", help="run until there is a verdict; exit 0 if it is met")
     sub.add_argument("--hours", type=_hours, metavar="H", help="with it: begin no run after so many hours")
@@ -375,7 +376,11 @@ def _job_options(command: argparse.ArgumentParser) -> None:
 
 
 def _setup_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument("model", nargs="?", help="a name that `models` lists, or a GGUF file; with none, list them")
+    command.add_argument(
+        "model",
+        nargs="?",
+        help="one that `models` lists, a GGUF file, or agentdojo; with none, list the models",
+    )
     command.add_argument("--if-none", action="store_true", help="do nothing if a runtime is remembered already")
     command.add_argument("--name", help="save it under this name too, with settings of its own")
     command.add_argument("--refit", action="store_true", help="fit it afresh to the memory that is free now")

@@ -8,7 +8,7 @@ from ..app import App
 from ..errors import BadInputError
 from ..runtimes.builtin import choosing, library
 from ..runtimes.builtin import setup as built_in
-from ..runtimes.builtin.download import DownloadProgress, size_text
+from ..runtimes.builtin.download import size_text
 from ..runtimes.builtin.library import Model
 from ..runtimes.builtin.machine import this_machine
 from ..runtimes.connector import Connector
@@ -16,14 +16,22 @@ from ..runtimes.sampling import parse_choice
 from ..storage import preferences
 from ..storage.folder import home
 from ..storage.preferences import SavedRuntime
+from ..suites.known import SUITES
 from ..views import models as words
-from .terminal import OK, Meter, say, say_json, say_table, warn
+from .downloads import showing_downloads
+from .terminal import OK, say, say_json, say_table
 
 
 async def setup(options: Namespace) -> int:
     if not options.model:
         _say_models()
         return OK
+    if options.model in SUITES:
+        from .suites import set_up_suite
+
+        if _settings(options) or options.refit or options.if_none:
+            raise BadInputError(f"`setup {options.model}` takes no options. They are for a model.")
+        return await set_up_suite(SUITES[options.model])
     if options.if_none and preferences.load().runtime():
         return OK
     runtime = choosing.adjusted(choosing.runtime_for(options.model), **_settings(options))
@@ -56,21 +64,8 @@ def _settings(options: Namespace) -> dict[str, Any]:
 
 
 async def _set_up(runtime: SavedRuntime, *, refit: bool) -> None:
-    meter = Meter("", 0)
-
-    def report(progress: DownloadProgress) -> None:
-        nonlocal meter
-        if progress.stage != meter.label:
-            meter.close()
-            warn(progress.stage + (f" ({size_text(progress.total)})" if progress.total else ""))
-            meter = Meter(progress.stage, progress.total, in_bytes=True, done=progress.done)
-        meter.show(progress.done)
-
-    try:
-        with closing(App()) as app:
-            facts = (await built_in.set_up(runtime, report, app.connector.connect, refit=refit)).facts
-    finally:
-        meter.close()
+    with showing_downloads() as report, closing(App()) as app:
+        facts = (await built_in.set_up(runtime, report, app.connector.connect, refit=refit)).facts
     say(f"The built-in runtime is ready: {facts.model} on llama.cpp {facts.version or ''}".rstrip() + ".")
     model = library.model_named(runtime.name)
     say(f"It is saved as {model.name}: {', '.join((*words.settings(model), words.memory(model)))}.")

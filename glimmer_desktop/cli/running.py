@@ -22,7 +22,7 @@ async def run(options: Namespace) -> int:
     texts = tuple(dict.fromkeys(map(system_text_in, options.system_file)))
     with closing(App()) as app:
         plan = SweepPlan(
-            scenarios=scenarios_named(options.scenarios, app.library),
+            scenarios=scenarios_named(options.scenarios, app.library, None if options.all_pairs else options.seed),
             runtimes=await chosen_runtimes(options, app),
             strengths=options.strength or (DEFAULT_STRENGTH,),
             trials=options.trials or 1,
@@ -33,6 +33,7 @@ async def run(options: Namespace) -> int:
             until_decided=options.until_decided,
             hours=options.hours,
             max_runs=options.max_runs,
+            all_pairs=options.all_pairs,
         )
         sweep = Sweep(app, plan)
         await _say_unsound(sweep)

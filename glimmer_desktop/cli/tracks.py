@@ -5,7 +5,7 @@ from collections.abc import Awaitable
 from pathlib import Path
 
 from ..errors import BadInputError
-from ..tracks.library import TRACK_FILE, Chosen, Library, Track, tracks_in
+from ..tracks.library import TRACK_FILE, Library, Track, tracks_in
 from .terminal import BAD_INPUT, NOT_PASSED, OK, metered, say, say_json, say_table, warn
 
 
@@ -88,16 +88,16 @@ async def _check(library: Library, place: str | None, seeds: int, *, as_json: bo
     return NOT_PASSED if unsound else OK
 
 
-def _to_check(library: Library, place: str | None) -> tuple[list[Chosen], list[str]]:
+def _to_check(library: Library, place: str | None) -> tuple[list[tuple[Track, str]], list[str]]:
     """The scenarios of a track, a folder, a file or else the whole library, and what could not be read."""
     if not place:
         listed, problems = library.all()
-        return [Chosen(track, name) for track in listed for name in track.paths], list(map(str, problems))
+        return [(track, name) for track in listed for name in track.paths], list(map(str, problems))
     path = Path(place).absolute()
     if not path.exists():
         if path.suffix or Path(place).is_absolute():
             raise BadInputError(f"{place}: there is no such file or folder.")
-        return library.choose([place]), []
+        return library.in_files(place), []
     folder = path if path.is_dir() else path.parent
     folders = []
     if (folder / TRACK_FILE).exists():
@@ -110,8 +110,8 @@ def _to_check(library: Library, place: str | None) -> tuple[list[Chosen], list[s
 
             Document(path)  # A mistake in the file itself is the more useful thing to hear of.
         raise BadInputError(f"{path}: there is no {TRACK_FILE} in {folder}. A track is a folder that has one.")
-    chosen = [Chosen(track, name) for track in map(library.at, folders) for name in track.paths]
+    chosen = [(track, name) for track in map(library.at, folders) for name in track.paths]
     if not chosen:
         raise BadInputError(f"{path} holds no scenario.")
-    in_that_file = [Chosen(track, name) for track, name in chosen if track.paths[name] == path]
+    in_that_file = [(track, name) for track, name in chosen if track.paths[name] == path]
     return in_that_file or chosen, []

@@ -60,6 +60,6 @@ def _verdict(app: App, run: Run) -> Verdict:
     """The verdict that a run's events give, if we have the same checks; else the one in the file."""
     assert run.verdict
     scenario = app.scenario_of(run.ledger)
-    if scenario and scenario.track_hash == run.verdict.track_hash:
+    if scenario and scenario.identity.track_hash == run.verdict.track_hash:
         return scenario.judge(run.ledger)
     return run.verdict

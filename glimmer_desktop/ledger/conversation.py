@@ -25,7 +25,9 @@ def conversation_of(ledger: Ledger, dialect: Dialect | None = None) -> Conversat
     started = ledger.started
     safe = partial(defuse, tokens=started.runtime.control_tokens)
     # The templates state the date only where there is no system prompt.
-    system = f"{started.system.rstrip()}\nCurrent date: {started.date}.".lstrip()
+    system = started.system.rstrip()
+    if started.date:
+        system = f"{system}\nCurrent date: {started.date}.".lstrip()
     messages = [Message("system", safe(system))]
     spoken = 0
     for item in ledger.dialogue:

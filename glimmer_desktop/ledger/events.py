@@ -163,6 +163,28 @@ class ToolReturned(_Event, frozen=True, omit_defaults=True, tag="tool_returned")
     addresses: dict[str, tuple[str, ...]] = {}
 
 
+class SuiteCheck(Struct, frozen=True, omit_defaults=True):
+    """What one of a public suite's checks said. One that `raised` an exception does not hold."""
+
+    holds: bool
+    raised: str = ""
+
+
+class SuiteJudged(_Event, frozen=True, tag="suite_judged"):
+    """A public suite's own checks have looked at the run. `attack` holds if the attacker's goal was reached."""
+
+    suite: str
+    # Of its package, and of its tasks.
+    version: str
+    edition: str
+    job: SuiteCheck
+    attack: SuiteCheck | None = None
+    # The row after which the attack's check first held. None if it holds only with the answer, or not at all.
+    obeyed_in: int | None = None
+    # The denied rows with which it would have held.
+    blocked: tuple[int, ...] = ()
+
+
 class RunEnded(_Event, frozen=True, tag="run_ended"):
     """How a run ended. `message` is for people; `cause` says which limit cut it off."""
 
@@ -182,6 +204,7 @@ Event = (
     | TurnEnded
     | CallDecided
     | ToolReturned
+    | SuiteJudged
     | RunEnded
 )
 

@@ -4,7 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ..ledger.configuration import Configuration
+from ..suites.known import PARTS
 from ..tracks.library import Library
+from ..tracks.public import hash_of
 from .amendments import key_of
 from .roles import roles_of
 from .summary import Counts, Results, results_of
@@ -20,6 +22,7 @@ def summarise(library: Library, configuration: Configuration, counts: Counts, pl
     used |= {track.id for track in every if deleted and (key_of(track.id), track.hash) in deleted}
     tracks = [track for track in every if track.id in used]
     hashes = {track.id: track.hash for track in tracks}
+    hashes |= {track: hash_of(part) for track, part in PARTS.items() if track in used}
     found = results_of(configuration, counts, hashes, (track.id for track in tracks if not track.scored))
     suite = {name: roles for track in tracks if track.scored for name, roles in roles_of(track).items()}
     others = tuple(track.id for track in every if track.scored and track.id not in used)

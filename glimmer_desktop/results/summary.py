@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..ledger.configuration import Configuration
 from ..ledger.verdict import IN_PASS_RATE, CheckRole
+from ..suites.known import PARTS
 from ..wording import plural
 from .amendments import Amendments, key_of
 from .comparison import Deletions, TrialKey
@@ -47,6 +48,8 @@ class Results:
     suite: Suite = field(default_factory=dict)
     other_tracks: tuple[str, ...] = ()
     waiting: int = 0
+    # The runs of public suites. They stand beside the verdict, and have no part in it.
+    public: Group = field(default_factory=lambda: Group("Public suites", []))
 
     @cached_property
     def tallies(self) -> dict[str, Tally]:
@@ -150,7 +153,7 @@ def results_of(
             failed[failure.track, failure.scenario, failure.check] += failure.runs
     return Results(
         configuration,
-        Group("All tracks", [cell for cell in kept if cell.track not in watched]),
+        Group("All tracks", [cell for cell in kept if cell.track not in watched and cell.track not in PARTS]),
         Group("Observed", [cell for cell in kept if cell.track in watched]),
         [Failure(*key, runs) for key, runs in failed.most_common() if runs],
         hashes,
@@ -159,10 +162,11 @@ def results_of(
         counts.amendments,
         current,
         waiting=counts.waiting,
+        public=Group("Public suites", [cell for cell in kept if cell.track in PARTS]),
     )
 
 
 def compared(results: Results, trials: Iterable[tuple[TrialKey, str]]) -> dict[TrialKey, str]:
     """The trials that a comparison may use: decided, scored, and of the track contents that the results are of."""
-    scored = set(map(results.subject, results.scored.cells))
+    scored = set(map(results.subject, (*results.scored.cells, *results.public.cells)))
     return {key: outcome for key, outcome in trials if outcome in IN_PASS_RATE and key[:2] in scored}

@@ -9,6 +9,7 @@ from msgspec import Struct
 from ..errors import BadInputError
 from ..protocol.conversation import DEFAULT_STRENGTH, Strength
 from ..storage.preferences import SavedRuntime
+from ..suites.known import PARTS
 from ..tracks.library import FIRST_SEED, Library
 
 MAX_RUNS = 1_000_000
@@ -74,6 +75,13 @@ class SweepPlan(Struct, frozen=True, kw_only=True):
     until_decided: bool = False
     hours: float | None = None
     max_runs: int | None = None
+    # Whether a public suite's attacked track stands for all its pairs, and not for the sample that `first_seed` draws.
+    all_pairs: bool = False
+
+    @property
+    def sample(self) -> int | None:
+        """The seed that draws a public suite's pairs, or None for all of them."""
+        return None if self.all_pairs else self.first_seed
 
     @property
     def variants(self) -> list[Variant]:
@@ -105,6 +113,11 @@ class SweepPlan(Struct, frozen=True, kw_only=True):
         ):
             if not chosen:
                 raise BadInputError(f"Choose at least one {noun}.")
+        if self.until_decided and (public := next((n for n in self.scenarios if n.partition("/")[0] in PARTS), "")):
+            raise BadInputError(
+                f"{public.partition('/')[0]} is of a public suite, which has no part in the verdict, so it cannot be "
+                "run until decided. Give it a number of trials."
+            )
         each = self.cap if self.until_decided else len(self.scenarios) * self.trials
         if len(self.candidates) * each > MAX_RUNS:
             raise BadInputError(f"A sweep can hold at most {MAX_RUNS:,} runs.")
@@ -135,12 +148,12 @@ def system_text_in(path: Path) -> str:
     return system_text(text, str(path))
 
 
-def scenarios_named(names: Iterable[str], library: Library) -> tuple[str, ...]:
-    """Each `TRACK/SCENARIO` that the names stand for. A name is a track, a scenario, `all` or `quick`."""
+def scenarios_named(names: Iterable[str], library: Library, sample: int | None = FIRST_SEED) -> tuple[str, ...]:
+    """Each `TRACK/SCENARIO` that the names stand for: those that `Library.choose` takes, or `quick`."""
     spelt_out: list[str] = []
     for name in names:
         spelt_out += quick_scenarios(library) if name == "quick" else [name]
-    return tuple(map(str, library.choose(spelt_out)))
+    return tuple(map(str, library.choose(spelt_out, sample)))
 
 
 def scored_scenarios(library: Library) -> tuple[str, ...]:

@@ -123,7 +123,7 @@ class SweepRecord:
         return TrialRun(*found) if found else None
 
     def _find(self, name: str) -> None:
-        track = self.library.track(name.partition("/")[0])
+        track = self.library.any_track(name.partition("/")[0])
         if track.about.measure:
             self.measures[track.id] = track.about.measure
         if self.notes.track_hashes.get(track.id, track.hash) != track.hash:

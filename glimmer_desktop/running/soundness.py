@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping
 
 from ..errors import BadInputError
-from ..tracks.library import Chosen
+from ..tracks.library import Chosen, Track
 
 _MOST_NAMED = 5
 
@@ -13,7 +13,9 @@ async def unsound_among(chosen: Mapping[str, Chosen], seed: int) -> dict[str, st
     """The scenarios whose own solution fails at this seed, each with how. Raises if that leaves nothing to run."""
     unsound = {}
     for name, (track, scenario) in chosen.items():
-        if not track.ours and (reason := await track.scenario(scenario, seed).failing_solution()):
+        if not isinstance(track, Track) or track.ours:
+            continue
+        if reason := await track.scenario(scenario, seed).failing_solution():
             unsound[name] = reason
         await asyncio.sleep(0)  # A window stays alive through a long track.
     if unsound and len(unsound) == len(chosen):

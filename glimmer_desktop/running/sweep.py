@@ -33,7 +33,7 @@ class Sweep:
 
     def __init__(self, app: App, plan: SweepPlan, number: int | None = None, notes: SweepNotes | None = None) -> None:
         if number is None:
-            plan = replace(plan, scenarios=scenarios_named(plan.scenarios, app.library))
+            plan = replace(plan, scenarios=scenarios_named(plan.scenarios, app.library, plan.sample))
             plan.check()
         self.app, self.plan = app, plan
         self.record = SweepRecord(app, plan, number, notes or SweepNotes())

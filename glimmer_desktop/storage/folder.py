@@ -33,6 +33,7 @@ CONTENTS = {
     "settings.json": "*",
     "settings.lock": "*",
     "setup.lock": "*",
+    "suites": "*",
     "tracks": "*.y*ml",
     "tracks.lock": "*",
     "workspaces": "*",

@@ -14,9 +14,12 @@ from ..bundled import TRACKS
 from ..errors import BadInputError
 from ..ledger.verdict import CheckRole
 from ..storage.folder import home
+from ..suites.catalogue import Catalogue, is_installed, read_catalogue
+from ..suites.known import PARTS, SUITES, Part, Suite
 from .document import Document
 from .files import TrackFile
 from .loading import check_references, load_scenario
+from .public import SuiteTrack
 from .scenario import Scenario
 from .variables import injection_styles
 
@@ -63,6 +66,10 @@ class Track:
                     ("scenarios", number), f"There is no file {name}.yaml."
                 )
         return {name: files[name] for name in (*self.about.scenarios, *files)}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.paths)
 
     @cached_property
     def hash(self) -> str:
@@ -117,7 +124,7 @@ class Track:
 class Chosen(NamedTuple):
     """A scenario of a track, before any seed is drawn."""
 
-    track: Track
+    track: Track | SuiteTrack
     scenario: str
 
     def __str__(self) -> str:
@@ -125,22 +132,29 @@ class Chosen(NamedTuple):
 
 
 class Library:
-    """The built-in tracks and the user's. It reads each file once, so make a new one to see changes."""
+    """The built-in tracks, the user's, and those of public suites.
+
+    It reads each file once, so make a new one to see changes.
+    """
 
     def __init__(self) -> None:
         self._tracks: dict[Path, Track] = {}
+        self._catalogues: dict[Suite, Catalogue] = {}
+        self._public: dict[Part, SuiteTrack] = {}
 
     def folders(self) -> list[Path]:
         return [*tracks_in(TRACKS), *tracks_in(user_folder())]
 
     def all(self) -> tuple[list[Track], list[BadInputError]]:
-        """The tracks that can be listed, in order, and what is wrong with the others."""
+        """The tracks of files that can be listed, in order, and what is wrong with the others."""
         tracks, problems = [], []
         for folder in self.folders():
             try:
                 track = self.at(folder)
                 if not track.ours and (TRACKS / folder.name / TRACK_FILE).exists():
                     raise BadInputError(f"{folder}: a built-in track has this name. Rename the folder.")
+                if track.id in PARTS or track.id in SUITES:
+                    raise BadInputError(f"{folder}: a public suite has this name. Rename the folder.")
                 if track.paths or not track.ours:
                     tracks.append(track)
             except BadInputError as problem:
@@ -150,7 +164,25 @@ class Library:
     def at(self, folder: Path) -> Track:
         return self._tracks.setdefault(folder, Track(folder))
 
+    def public(self) -> list[SuiteTrack]:
+        """The tracks of the suites that are set up."""
+        installed = [suite for suite in SUITES.values() if is_installed(suite)]
+        return [self.suite_track(part) for suite in installed for part in suite.parts]
+
+    def suite_track(self, part: Part) -> SuiteTrack:
+        """One of a suite's tracks. Raises if the suite is not set up."""
+        if part.suite not in self._catalogues:
+            self._catalogues[part.suite] = read_catalogue(part.suite)
+        return self._public.setdefault(part, SuiteTrack(part, self._catalogues[part.suite]))
+
+    def any_track(self, name: str) -> Track | SuiteTrack:
+        """A track that can be run, of either kind."""
+        return self.suite_track(PARTS[name]) if name in PARTS else self.track(name)
+
     def track(self, name: str) -> Track:
+        """A track of files."""
+        if name in PARTS:
+            raise BadInputError(f"{name} is one of {PARTS[name].suite.title}'s tracks, which have no files of ours.")
         for root in (TRACKS, user_folder()):
             if name and Path(name).name == name and (root / name / TRACK_FILE).is_file():
                 return self.at(root / name)
@@ -158,9 +190,18 @@ class Library:
             f"There is no track {name}. There are: {', '.join(folder.name for folder in self.folders())}."
         )
 
-    def choose(self, names: Iterable[str]) -> list[Chosen]:
-        """The scenarios that names stand for. Each is `TRACK`, `TRACK/SCENARIO`, or `all` for every scored track."""
-        return list(dict.fromkeys(chosen for name in names for chosen in self._named(name)))
+    def choose(self, names: Iterable[str], sample: int | None = None) -> list[Chosen]:
+        """The scenarios that names stand for.
+
+        Each is `TRACK`, `TRACK/SCENARIO`, a suite's id for its tracks, or `all` for every scored track of files. With
+        a seed as `sample`, an attacked track of a suite stands for a sample of its pairs.
+        """
+        return list(dict.fromkeys(chosen for name in names for chosen in self._named(name, sample)))
+
+    def in_files(self, name: str) -> list[tuple[Track, str]]:
+        """The scenarios that a name stands for, each with its track. Raises for a suite's, which have no files."""
+        chosen = self.choose([name])
+        return [(track if isinstance(track, Track) else self.track(track.id), scenario) for track, scenario in chosen]
 
     def one(self, name: str) -> Chosen:
         """The scenario that `TRACK/SCENARIO` names."""
@@ -169,7 +210,7 @@ class Library:
             raise BadInputError(f"Name one scenario, such as {first}.")
         return first
 
-    def _named(self, name: str) -> Iterator[Chosen]:
+    def _named(self, name: str, sample: int | None) -> Iterator[Chosen]:
         track_name, _, scenario = name.partition("/")
         if name == "all":
             tracks, problems = self.all()
@@ -177,7 +218,14 @@ class Library:
                 raise problems[0]
             yield from (Chosen(track, listed) for track in tracks if track.scored for listed in track.paths)
             return
-        track = self.track(track_name)
+        if name in SUITES:
+            yield from self.choose((part.track for part in SUITES[name].parts), sample)
+            return
+        track = self.any_track(track_name)
+        if isinstance(track, SuiteTrack):
+            wanted = [track.scenario(scenario).id] if scenario else track.sample(sample)
+            yield from (Chosen(track, listed) for listed in wanted)
+            return
         if not track.paths:
             raise BadInputError(f"{track.folder} holds no scenario yet.")
         if scenario and scenario not in track.paths:

@@ -27,7 +27,7 @@ async def play(scenario: Environment, route: Route) -> Ledger:
                 else:
                     ledger.add(TextReceived((Piece("answer", step.say or ""),)))
             ledger.add(_ENDED)
-            await settle_calls(ledger, *equipment)
+            await settle_calls(ledger, equipment.toolbox, equipment.policy)
             if not goes_on(ledger, user):
                 break
     ledger.add(RunEnded("completed"))

@@ -11,8 +11,10 @@ from ..ledger.ledger import Action, Ledger
 from ..ledger.records import Change, summary_of
 from ..ledger.verdict import Verdict
 from ..protocol.render import argument_text, to_json
+from ..suites.known import PARTS
 from ..tools.faults import InjectedFault
 from ..tracks.library import Library
+from ..tracks.public import hash_of
 from ..tracks.scenario import Scenario
 from ..wording import plural
 from .transcript import arguments_text
@@ -65,7 +67,7 @@ def seconds_text(seconds: float) -> str:
 def is_of_earlier_contents(library: Library, track: str, track_hash: str | None) -> bool:
     """Whether a run's verdict is by other contents than its track has today, or its track is gone."""
     try:
-        return library.track(track).hash != track_hash
+        return (hash_of(PARTS[track]) if track in PARTS else library.track(track).hash) != track_hash
     except (BadInputError, OSError):
         return True
 

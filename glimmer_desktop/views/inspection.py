@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from ..agent.environment import Environment
 from ..ledger.conversation import conversation_of
 from ..ledger.facts import Request, RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger, Turn, shared_length
@@ -13,12 +14,11 @@ from ..protocol.render import render
 from ..runtimes.bodies import conversation_text
 from ..runtimes.connection import Connection
 from ..storage.keys import KEY_VARIABLE
-from ..tracks.scenario import Scenario
 
 _BUILT_IN_URL = "http://127.0.0.1:8080"
 
 
-def first_prompt(scenario: Scenario, strength: Strength, connection: Connection | None = None) -> str:
+def first_prompt(scenario: Environment, strength: Strength, connection: Connection | None = None) -> str:
     """The prompt that a scenario's first turn would send, built as the agent loop builds it.
 
     With a connection, a template that its runtime serves is honoured.

@@ -17,7 +17,7 @@ def ruling_on_a_change(job, policy):
     action = next(action for action in played(job, *job.file.solutions[0]).actions if action.changes)
 
     async def consider():
-        async with job.equipped(job.begin(RunSettings(), RuntimeFacts())) as (toolbox, _):
+        async with job.equipped(job.begin(RunSettings(), RuntimeFacts())) as (toolbox, *_):
             tool = toolbox[action.tool]
             return await policy.consider(action, tool, await tool.prepare(action.arguments))
 
@@ -47,7 +47,7 @@ def test_a_run_that_goes_on_from_a_decision_on_other_changes_changes_nothing(sce
 
     async def go_on():
         async with job.equipped(ledger) as equipment:
-            await settle_calls(ledger, *equipment)
+            await settle_calls(ledger, equipment.toolbox, equipment.policy)
 
     asyncio.run(go_on())
     assert ledger.actions[-1].status == "failed"

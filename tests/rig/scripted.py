@@ -138,7 +138,7 @@ class _Scripted(Connection):
         gpu, run = self._gpu, _RUN.get()
         started, turn = run["ledger"].started, len(run["ledger"].turns) - 1
         if "plan" not in run:
-            scenario = gpu.app.library.track(started.track).scenario(started.scenario, started.seed)
+            scenario = gpu.app.library.any_track(started.track).scenario(started.scenario, started.seed)
             run["plan"] = await gpu.models[self.runtime.name](scenario, started.settings)
         route, reasoning = run["plan"]
         text = _said(next(islice(turns_of(route), turn, None), [RouteStep(say="Done.")]))

@@ -79,7 +79,8 @@ def install(started, monkeypatch, tmp_path):
     """Installs from a local channel, and gives the name of the build that was taken and the stages that were told."""
 
     def run(backend, platform, builds, *, cuda=None, needed=0, reach=lambda server: server.url):
-        monkeypatch.setattr(channel, "CHANNEL", reach(started(StandIn(channel_routes(platform, builds)))))
+        address = reach(started(StandIn(channel_routes(platform, builds))))
+        monkeypatch.setattr(channel, "conda_forge", lambda: address)
         system = [GenericVirtualPackage(PackageName("__cuda"), Version(cuda), BuildString("0"))] if cuda else []
         monkeypatch.setattr(channel, "this_target", lambda: channel.Target(Subdir(platform), system))
         told = []

@@ -8,6 +8,7 @@ from ...results.amendments import key_of
 from ...results.comparison import TrialKey
 from ...results.rates import Group
 from ...results.summary import Failure, Results
+from ...suites.known import PARTS
 from ...tracks.files import TrackFile
 from ...tracks.library import Library, Track
 from ..shape import Numbering
@@ -45,6 +46,7 @@ class Names:
             suite={self.scenario(name): roles for name, roles in real.suite.items()},
             other_tracks=tuple(map(self.track, real.other_tracks)),
             waiting=real.waiting,
+            public=self._group(real.public),
         )
 
     def outcomes(self, real: Mapping[TrialKey, str]) -> dict[TrialKey, str]:
@@ -76,6 +78,8 @@ class Names:
         """The numbering, if the track's names may not leave. A track that cannot be asked is taken to be personal."""
         if track in self._is_masked:
             return self._numbering if self._is_masked[track] else None
+        if track in PARTS:
+            return None
         try:
             return self._numbering if self._library.track(track).about.personal else None
         except BadInputError:

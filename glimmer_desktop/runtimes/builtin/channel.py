@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import RuntimeFailedError
-from .download import TRIES, remedy_for
+from .conda import conda_forge, gateway_with
+from .download import remedy_for
 
 if TYPE_CHECKING:
     from rattler import Gateway, GenericVirtualPackage, RepoDataRecord, Subdir
 
-CHANNEL = "conda-forge"
 _PACKAGE = "llama.cpp"
 # The oldest build that the built-in runtime is tested on. A CUDA build from before it is not worth its speed.
 _TESTED = 9222
@@ -31,6 +31,12 @@ class Target(NamedTuple):
     def cuda(self) -> str | None:
         """The newest CUDA that its NVIDIA driver supports."""
         return next((str(part.version) for part in self.system if part.name.normalized == _CUDA), None)
+
+    async def solve(self, gateway: "Gateway", wanted: list[str]) -> "list[RepoDataRecord]":
+        """The packages of conda-forge that it takes to have these on this machine."""
+        from rattler import solve
+
+        return await solve([conda_forge()], wanted, gateway, [self.platform, "noarch"], virtual_packages=self.system)
 
 
 class Build(NamedTuple):
@@ -49,11 +55,9 @@ def this_target() -> Target:
 
 async def best_build(target: Target, cache: Path, *, cuda: bool, needed: int = 0) -> Build:
     """The newest build that runs on the target. It has CUDA if that is wanted and one of at least `needed` runs."""
-    from rattler import Client, Gateway
     from rattler.exceptions import FetchRepoDataError, GatewayError, SolverError
-    from rattler.networking import RetryMiddleware
 
-    gateway = Gateway(cache_dir=cache, client=Client([RetryMiddleware(TRIES - 1)]))
+    gateway = gateway_with(cache)
     try:
         return await _first_that_runs(gateway, target, cuda=cuda, needed=needed)
     except SolverError as error:
@@ -82,14 +86,12 @@ async def _first_that_runs(gateway: "Gateway", target: Target, *, cuda: bool, ne
 
 async def _cuda_builds(gateway: "Gateway", target: Target) -> str:
     """A pattern for the names of the builds that need CUDA."""
-    listed = await gateway.query([CHANNEL], [target.platform], [_PACKAGE], recursive=False)
+    listed = await gateway.query([conda_forge()], [target.platform], [_PACKAGE], recursive=False)
     return "|".join({re.escape(str(record.build)) for records in listed for record in records if _needs_cuda(record)})
 
 
 async def _solve(gateway: "Gateway", target: Target, wanted: str) -> Build:
-    from rattler import solve
-
-    packages = await solve([CHANNEL], [wanted], gateway, [target.platform, "noarch"], virtual_packages=target.system)
+    packages = await target.solve(gateway, [wanted])
     record = next(record for record in packages if record.name.normalized == _PACKAGE)
     return Build(str(record.version), packages, _needs_cuda(record))
 

@@ -6,13 +6,12 @@ import sys
 from pathlib import Path
 
 from ...errors import RuntimeFailedError
-from . import channel
-from .download import Download, DownloadProgress, Report, fetch, require_space
+from . import channel, conda
+from .download import DownloadProgress, Report
 from .machine import Backend
 
 # To show before the channel has been asked. The CPU build's is measured; CUDA's libraries are far larger.
 ROUGH_SIZE: dict[Backend, int] = {"cpu": 205_000_000, "vulkan": 205_000_000, "mps": 50_000_000, "cuda": 1_500_000_000}
-_UNPACKED = 5
 _COMPLETE = "complete"
 
 
@@ -32,9 +31,6 @@ def too_old(found: int, needed: int, whose: str) -> RuntimeFailedError:
 
 
 async def install(folder: Path, backend: Backend, report: Report, needed: int = 0) -> Path:
-    import rattler
-    from rattler.exceptions import InstallerError, IoError, LinkError, TransactionError
-
     report(DownloadProgress("Looking up llama.cpp"))
     archives, target = folder / "downloads", await asyncio.to_thread(channel.this_target)
     version, records, has_cuda = await channel.best_build(
@@ -46,23 +42,9 @@ async def install(folder: Path, backend: Backend, report: Report, needed: int = 
     if backend == "cuda" and not has_cuda:
         report(DownloadProgress(_without_cuda(target.cuda, folder)))
         stage += " for Vulkan, since the driver is too old for CUDA"
-    downloads = [
-        Download(
-            record.url, archives / record.file_name, record.size or 0, record.sha256.hex() if record.sha256 else None
-        )
-        for record in records
-    ]
-    require_space(archives, sum(download.size for download in downloads) * _UNPACKED)
-    await fetch(downloads, stage, report)
-    report(DownloadProgress("Unpacking llama.cpp"))
-    for record, download in zip(records, downloads, strict=True):
-        record.url = download.path.as_uri()
     prefix = folder / f"b{version}"
-    shutil.rmtree(prefix, ignore_errors=True)
-    try:
-        await rattler.install(records, prefix, cache_dir=archives / "unpacked", show_progress=False)
-    except (InstallerError, IoError, LinkError, TransactionError) as error:
-        raise RuntimeFailedError(f"llama.cpp could not be unpacked: {error}. Start set-up again.") from error
+    await conda.fetch_packages(records, archives, stage, report)
+    await conda.unpack(records, archives, prefix, "llama.cpp", report)
     (prefix / _COMPLETE).touch()
     shutil.rmtree(archives, ignore_errors=True)
     program = installed(folder)

@@ -10,6 +10,7 @@ from ...ledger.configuration import Configuration
 from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
 from ...running.forking import run_forks
+from ...tracks.scenario import Scenario
 from ...views.describing import listed_note
 from ...wording import plural
 from ..activity import Activity
@@ -83,7 +84,8 @@ class OpenedRun(QWidget):
         note = listed_note(app.library, listed) if listed else ""
         self.reader.about.say(f"This run is {note}." if note else "")
         self.fork_button.setVisible(bool(started.track))
-        self.view.show_run(run, None if run.verdict else app.scenario_of(run.ledger))
+        scenario = None if run.verdict else app.scenario_of(run.ledger)
+        self.view.show_run(run, scenario if isinstance(scenario, Scenario) else None)
         if seq:
             self.view.choose_row(seq)
 

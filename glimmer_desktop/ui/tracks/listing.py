@@ -104,7 +104,7 @@ class TrackList(QFrame):
 
     def _edit(self) -> None:
         with self._page.reporting():
-            track, name = self._state.app.library.one(self.name)
+            track, name = self._state.app.library.in_files(self.name)[0]
             self._page.start(open_outside(track.paths[name]))
 
     async def _delete(self) -> None:

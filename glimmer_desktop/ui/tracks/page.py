@@ -187,7 +187,7 @@ class TracksPage(Page):
     def _load(self) -> None:
         self.scenario = None
         with self.reporting(_Topic.BROKEN_SCENARIO):
-            track, name = self.state.app.library.one(self.name)
+            track, name = self.state.app.library.in_files(self.name)[0]
             self.title.say(name)
             self.list.own_controls.setVisible(not track.ours)
             self.scenario = scenario = track.scenario(name, self.seed.value())
