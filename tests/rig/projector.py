@@ -7,19 +7,9 @@ It shows that an image arrived, and where, but not that it was understood.
 import gguf
 import numpy as np
 
-from glimmer_desktop.images.fitting import fit
-from glimmer_desktop.ledger.content import Source
-
 _WIDTH, _RECITER_WIDTH, _PATCH = 32, 64, 14
 # Glimmer's graph aborts with one block, since only a block before the last uses the window's mask.
 _BLOCKS = 2
-
-
-def picture(name="scan.png", size=(140, 84), colour="teal", page=None):
-    """A plain picture, fitted as the product fits any."""
-    from PIL import Image
-
-    return fit(Image.new("RGB", size, colour), Source(name, page))
 
 
 def write_projector(path, kind="gemma3"):

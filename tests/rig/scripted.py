@@ -131,7 +131,7 @@ class _Scripted(Connection):
     async def count_tokens(self, prompt):
         return None
 
-    async def prepare(self, conversation, settings, seed):
+    async def prepare(self, conversation, settings, seed, blobs=None):
         return Exchange(Request("/completion", "{}"), None, "atem")
 
     async def generate(self, exchange, on_chunk):

@@ -36,7 +36,7 @@ def seeing(model):
 
 @pytest.fixture(scope="module")
 def seeing_ollama(ollama, model):
-    ollama.create("seeing", model, sees=True)
+    ollama.create("seeing", model, 'TEMPLATE "{{ range .Messages }}{{ .Role }}: {{ .Content }}{{ end }}"', sees=True)
     return ollama
 
 
