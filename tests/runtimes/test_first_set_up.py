@@ -20,7 +20,7 @@ import trustme
 from rattler import BuildString, GenericVirtualPackage, PackageName, Subdir, Version
 
 from glimmer_desktop.errors import RuntimeFailedError
-from glimmer_desktop.runtimes.builtin import channel, download, machine, program
+from glimmer_desktop.runtimes.builtin import channel, conda, download, machine, program
 from glimmer_desktop.runtimes.builtin.download import Download, fetch
 from glimmer_desktop.runtimes.http import pause_after
 from tests.rig.standin import Cut, Reply, StandIn, in_turn
@@ -192,7 +192,7 @@ def test_llama_cpp_is_installed_through_a_proxy_that_the_system_trusts(install, 
 
 
 def test_a_proxy_that_is_not_trusted_is_named_as_the_cause_by_the_install(install, inspected, monkeypatch):
-    monkeypatch.setattr(channel, "TRIES", 1)
+    monkeypatch.setattr(conda, "TRIES", 1)
     with pytest.raises(RuntimeFailedError, match="have this system trust its certificate"):
         install("cpu", "linux-64", LINUX, reach=lambda server: inspected(server, trusted=False))
 
