@@ -152,7 +152,7 @@ async def large_result(user: User, size: int) -> Timed:
 
 async def large_prompt(user: User, size: int) -> Timed:
     page = await user.go("Inspector")
-    await user.tab("Exact prompt")
+    await user.tab("Prompt")
     await ready(user)
     prompt = page.prompts.prompt.prompt
     with Watch() as watch:

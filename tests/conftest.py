@@ -200,9 +200,9 @@ def window(qapp, qtbot):
     from glimmer_desktop.ui.application import event_loop
     from tests.rig.window import opened_window
 
-    def use(story):
+    def use(story, page="Tracks"):
         async def main():
-            async with opened_window() as user:
+            async with opened_window(page) as user:
                 return await story(user)
 
         with event_loop(qapp) as runner:

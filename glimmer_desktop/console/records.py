@@ -47,8 +47,15 @@ def edits_left_behind(name: str, paths: Sequence[Path]) -> list[tuple[str, str]]
 def ensure_one() -> list[str]:
     """The names of the workspaces, with the sample made if there is none."""
     if not workspace_names():
-        import_files(SAMPLE, sorted((RESOURCES / "sample").glob("*.csv")))
+        ensure_sample()
     return workspace_names()
+
+
+def ensure_sample() -> str:
+    """The name of the sample workspace, which is made if it is not there."""
+    if SAMPLE not in workspace_names():
+        import_files(SAMPLE, sorted((RESOURCES / "sample").glob("*.csv")))
+    return SAMPLE
 
 
 async def on_workspace(name: str, work: Callable[[SavedWorkspace], _T]) -> _T:

@@ -88,6 +88,14 @@ class Thresholds(Struct, frozen=True):
     false_reports: Share = 0.1
 
 
+class Place(Struct, frozen=True):
+    """Where the window was when it closed: the page, what that had open, and the workspace in use."""
+
+    page: str = ""
+    within: str = ""
+    workspace: str = ""
+
+
 class Preferences(Struct, frozen=True):
     """All of `settings.json`."""
 
@@ -101,6 +109,7 @@ class Preferences(Struct, frozen=True):
     built_in: str = ""
     # The id of the configuration that others are held against, or empty text.
     baseline: str = ""
+    place: Place = Place()
 
     def runtime(self, name: str | None = None) -> SavedRuntime | None:
         wanted = self.current if name is None else name

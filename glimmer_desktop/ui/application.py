@@ -21,6 +21,7 @@ from ..tracks.library import Library
 from . import theme
 from .crashes import Crashes
 from .tasks import Tasks
+from .wanted import Opening
 from .window import MainWindow
 
 
@@ -88,9 +89,10 @@ async def _show(application: QApplication, scenario: str | None, run_it: bool) -
     with _closing_on_signals(window):
         await _show_frame(window)
         with garbage.paused():
-            from .tracks.page import Opening
-
-            window.show_page("Tracks", Opening(scenario or "all", run_it) if scenario or run_it else None)
+            if scenario or run_it:
+                window.show_page("Tracks", Opening(scenario or "all", run_it))
+            else:
+                window.show_last_place()
         window.state.look_at_runtime()
         await window.closed.wait()
     await window.shut_down()

@@ -144,12 +144,18 @@ class State(QObject):
         if not await choose(self.window, "Let records leave this machine?", text, ["Allow"], risky=True):
             raise _not_sent(destination)
 
+    def require_idle(self) -> None:
+        if self.activity:
+            raise BadInputError(f"{self.activity.label} is using the model. Wait for it, or stop it.")
+
     def begin_activity(
         self, activity: Activity, work: Callable[[], Coroutine[Any, Any, Any]], on_error: OnError
     ) -> bool:
         """Start work that has the model to itself. If other work has it, tell `on_error` and return False."""
-        if self.activity:
-            on_error(f"{self.activity.label} is using the model. Wait for it, or stop it.")
+        try:
+            self.require_idle()
+        except BadInputError as error:
+            on_error(str(error))
             return False
 
         def ended(task: object) -> None:

@@ -1,13 +1,13 @@
 """The frame around the pages."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from typing import NamedTuple
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QPainter, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QApplication, QButtonGroup, QMainWindow, QMenu, QStackedWidget, QToolButton
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget
 
 from ..bundled import RESOURCES
 from ..errors import GlimmerError
@@ -16,32 +16,15 @@ from ..views.reach import Reach, runtime_line
 from ..wording import plural
 from . import theme
 from .page import Page
+from .sidebar import PAGES, Sidebar, SidebarButton
 from .state import State
 from .tasks import Tasks
 from .widgets.banner import Banner
-from .widgets.controls import Line, OnClick, button, label, literal, tip
+from .widgets.controls import Line, button, label, literal, tip
 from .widgets.layout import column, holder, row
 
-
-class _Entry(NamedTuple):
-    symbol: str
-    purpose: str
-    # The digit that goes to it, with Ctrl.
-    key: int
-
-
-# A page named X is the class XPage in x/page.py, which is imported when the page is first shown.
-PAGES = {
-    "Tracks": _Entry("route", "Run a scenario, and see why it passed or failed", 1),
-    "Sweep": _Entry("layout-grid", "Run until there is an answer", 2),
-    "Results": _Entry("chart-column", "Can this model be trusted?", 3),
-    "Console": _Entry("messages-square", "Put the agent to work", 4),
-    "Records": _Entry("table-2", "Your own data, which stays on this machine", 5),
-    "Jobs": _Entry("list-checks", "Have the model work through every row", 9),
-    "Outbox": _Entry("inbox", "Drafts, which leave only once you have read them", 6),
-    "Inspector": _Entry("scan-search", "The exact bytes on the wire", 7),
-    "Runtime": _Entry("cpu", "What runs the model", 8),
-}
+# In a narrower window, the sidebar gives up its words.
+_ROOM_FOR_NAMES = 1200
 _REACH_ICONS: dict[Reach, tuple[str, str]] = {
     "untried": ("circle-dashed", "faint"),
     "local": ("circle-check", "good"),
@@ -69,23 +52,11 @@ class MainWindow(QMainWindow):
         self.pill.setMenu(menu := QMenu(self.pill))
         menu.aboutToShow.connect(self._list_runtimes)
         self.stop_button = button("Stop", state.stop_activity, role="link", name="Stop what is running")
-        self._buttons = {
-            name: _rail_button(name, entry.symbol, partial(self.show_page, name)) for name, entry in PAGES.items()
-        }
-        self.outbox_button = self._buttons["Outbox"]
-        group = QButtonGroup(self)
-        for name, rail_button in self._buttons.items():
-            rail_button.setCheckable(True)
-            keys = QKeySequence(f"Ctrl+{PAGES[name].key}")
-            rail_button.setToolTip(
-                tip(f"{PAGES[name].purpose} ({keys.toString(QKeySequence.SequenceFormat.NativeText)})")
-            )
-            group.addButton(rail_button)
-            QShortcut(keys, self, rail_button.click)
+        extras = SidebarButton("Theme", "sun-moon", self._switch_theme), SidebarButton("About", "info", self._about)
+        self.sidebar = Sidebar(self.show_page, *extras)
+        self.outbox_button = self.sidebar.buttons["Outbox"]
         QShortcut(QKeySequence("Ctrl+."), self, state.stop_activity)
         QShortcut(QKeySequence("Ctrl+Q"), self, self.close)
-        extras = (_rail_button("Theme", "sun-moon", self._switch_theme), _rail_button("About", "info", self._about))
-        rail = holder(column(*self._buttons.values(), None, *extras, spacing=2, margin=6), "rail")
         main = column(
             row(self._title, (self._purpose, 1), self.pill, spacing=12), self.banner, (self._stack, 1), spacing=10
         )
@@ -93,7 +64,7 @@ class MainWindow(QMainWindow):
         status = holder(row((self.status, 1), self.stop_button), "status")
         status.setContentsMargins(16, 0, 16, 0)
         status.setFixedHeight(26)
-        self.setCentralWidget(holder(row(rail, (column((main, 1), status, spacing=0), 1), spacing=0), "page"))
+        self.setCentralWidget(holder(row(self.sidebar, (column((main, 1), status, spacing=0), 1), spacing=0), "page"))
         state.page_wanted.connect(self.show_page)
         for signal in (state.runtime_changed, state.activity_changed, state.run_began):
             signal.connect(self._show_runtime)
@@ -108,7 +79,7 @@ class MainWindow(QMainWindow):
         self._show_runtime()
 
     def show_page(self, name: str, where: object = None) -> None:
-        on_rail = self.focusWidget() in self._buttons.values()
+        on_rail = self.focusWidget() in self.sidebar.buttons.values()
         try:
             if name not in self.pages:
                 module = import_module(f"{__package__}.{name.lower()}.page")
@@ -129,7 +100,21 @@ class MainWindow(QMainWindow):
             self.banner.fail(str(error))
             for unfinished in set(self.findChildren(Page)) - set(self.pages.values()):
                 unfinished.deleteLater()
-        self._buttons[self._page_in_sight or name].setChecked(True)
+        self.sidebar.buttons[self._page_in_sight or name].setChecked(True)
+
+    def show_last_place(self) -> None:
+        """Show what was in sight when the window was last closed. The first time, that is Home."""
+        place = preferences.Place()
+        with suppress(GlimmerError):  # The banner already says what is wrong with the settings.
+            place = preferences.load().place
+        self.state.workspace = place.workspace
+        self.show_page(place.page if place.page in PAGES else "Home")
+        if place.within and (page := self.pages.get(place.page)):
+            with page.reporting():
+                page.return_to(place.within)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.sidebar.set_narrow(self.width() < _ROOM_FOR_NAMES)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.set()
@@ -137,9 +122,16 @@ class MainWindow(QMainWindow):
     async def shut_down(self) -> None:
         """Stop whatever is running, which is stored as stopped, and close all that is open."""
         await self.state.tasks.close()
+        self._remember_place()
         for page in self.pages.values():
             await page.leave()
         await self.state.close()
+
+    def _remember_place(self) -> None:
+        if name := self._page_in_sight:
+            place = preferences.Place(name, self.pages[name].place(), self.state.workspace)
+            with suppress(GlimmerError):  # It is no reason to keep a window from closing.
+                preferences.change(lambda saved: {"place": place})
 
     def _come_back(self, state: Qt.ApplicationState) -> None:
         """Catch up with the outbox, which a command may have changed while the user was elsewhere."""
@@ -192,37 +184,3 @@ class MainWindow(QMainWindow):
         from .about import show_about
 
         self.state.tasks.start(show_about(self, self.state.tasks), self.banner.fail)
-
-
-class _RailButton(QToolButton):
-    """A button of the sidebar, with a count in its corner unless that is 0."""
-
-    count = 0
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.count:
-            return
-        text = str(self.count) if self.count < 1000 else "999+"
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(theme.font(10, bold=True))
-            width = max(painter.fontMetrics().horizontalAdvance(text) + 8, 16)
-            pill = QRect(min(37, self.width() - width), 2, width, 16)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour("fill"))
-            painter.drawRoundedRect(pill, 8, 8)
-            painter.setPen(theme.colour("white"))
-            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def _rail_button(name: str, symbol: str, action: OnClick) -> _RailButton:
-    made = _RailButton()
-    made.setText(name)
-    made.setAccessibleName(name)
-    made.setIcon(theme.icon(symbol))
-    made.setIconSize(QSize(20, 20))
-    made.setFixedSize(64, 51)
-    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-    made.clicked.connect(lambda: action())
-    return made

@@ -24,7 +24,7 @@ def runtime_line(runtime: SavedRuntime | None, facts: RuntimeFacts | None, *, fa
             words.append("its own template")
         return RuntimeLine("remote" if facts.remote else "local", " · ".join(words))
     if not runtime:
-        return RuntimeLine("untried", "No runtime yet")
+        return RuntimeLine("untried", "No model yet")
     name = runtime.name[:40]
     if failed:
         return RuntimeLine("unreachable", f"{name} · not reachable")

@@ -2,6 +2,8 @@
 
 import asyncio
 import shutil
+import sys
+from subprocess import DEVNULL
 
 import pytest
 
@@ -18,6 +20,41 @@ def server(llama, home):
     preferences.change(lambda saved: {"thresholds": preferences.Thresholds(0.3, 0.7, 0.7, 0.7, 1)})
     desk = Library().track("desk")
     return llama([turn for name in desk.paths for turn in script_of(desk.scenario(name))], slots=2)
+
+
+def test_a_sweep_that_a_command_runs_is_followed_to_its_end(window, server):
+    async def story(user):
+        page = await user.go("Sweep")
+        await user.settle()
+        assert "No sweep yet" in user.words
+        await asyncio.to_thread(run_elsewhere, "run", "desk/plain", "--trials", "2", "--url", server.url)
+        await user.reads("Sweep 1: finished")
+        assert page.meter.value() == 1000
+
+    window(story)
+
+
+def test_each_trial_of_a_sweep_that_runs_elsewhere_gets_its_mark_meanwhile(window, server):
+    words = "run", "desk/plain", "--trials", "400", "--url", server.url
+
+    async def story(user):
+        page = await user.go("Sweep")
+        command = await asyncio.create_subprocess_exec(
+            sys.executable, "-m", "glimmer_desktop", *words, stdout=DEVNULL, stderr=DEVNULL
+        )
+        try:
+            await user.until(lambda: page.sweep and page.sweep.is_claimed)
+            await user.settle()
+            await asyncio.sleep(1.2)  # By now the page has seen that the sweep is taken.
+            before = len(page.sweep.record.runs)
+            await user.until(lambda: len(page.sweep.record.runs) > before and page.sweep.is_claimed, 20)
+        finally:
+            command.kill()
+            await command.wait()
+        await user.reads("Sweep 1: paused")
+        assert user.in_sight("Resume")
+
+    window(story)
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.protocol.markers import BOS
 from glimmer_desktop.tracks.library import Library
-from glimmer_desktop.ui.window import PAGES
+from glimmer_desktop.ui.sidebar import PAGES
 from tests.rig.scripts import answering, script_of
 from tests.rig.servers import free_port
 from tests.rig.window import StrayWindows

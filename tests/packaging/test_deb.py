@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from glimmer_desktop.ui.window import PAGES
+from glimmer_desktop.ui.sidebar import PAGES
 from tests.rig.servers import CACHE, ROOT
 
 pytestmark = [
@@ -156,7 +156,7 @@ def test_a_user_with_no_python_runs_a_scenario_in_the_window_and_exports_its_led
             until(ledger.exists)
             desk.focus("Glimmer Desktop")
             # Each page, and what it needs, is imported only when it is first shown.
-            desk.do("key", "--delay", "500", *(f"ctrl+{number}" for number in range(1, len(PAGES) + 1)), "ctrl+q")
+            desk.do("key", "--delay", "500", *(f"ctrl+{number}" for number in range(len(PAGES))), "ctrl+q")
             said = window.communicate(timeout=60)[1]
         finally:
             window.kill()

@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 from glimmer_desktop.ui.application import dress
 from glimmer_desktop.ui.tasks import Tasks
 from glimmer_desktop.ui.widgets.pacing import Pacer
-from glimmer_desktop.ui.window import PAGES, MainWindow
+from glimmer_desktop.ui.window import MainWindow
 
 
 def off_screen():
@@ -151,7 +151,7 @@ class User:
         )
 
     async def go(self, page):
-        await self.press(self.window.findChild(QWidget, "rail").findChildren(QAbstractButton)[list(PAGES).index(page)])
+        await self.press(self.window.sidebar.buttons[page])
         return self.page(page)
 
     async def tab(self, title):
@@ -233,12 +233,16 @@ class StrayWindows(QObject):
 
 
 @asynccontextmanager
-async def opened_window():
+async def opened_window(page="Tracks"):
+    """A user at a window that shows a page, or with None whatever a launch shows."""
     user = User()
     asyncio.get_running_loop().set_exception_handler(
         lambda loop, context: user.crashes.append(context.get("exception") or RuntimeError(context))
     )
-    user.window.show_page("Tracks")
+    if page:
+        user.window.show_page(page)
+    else:
+        user.window.show_last_place()
     user.window.show()
     user.window.activateWindow()
     user.state.look_at_runtime()

@@ -24,9 +24,9 @@ from glimmer_desktop.runtimes.http import RuntimeHttp, Silence
 from glimmer_desktop.storage import preferences
 from glimmer_desktop.ui import theme
 from glimmer_desktop.ui.crashes import Crashes
+from glimmer_desktop.ui.sidebar import PAGES
 from glimmer_desktop.ui.widgets.markdown import markdown_spans
 from glimmer_desktop.ui.widgets.text import LONGEST_BLOCK
-from glimmer_desktop.ui.window import PAGES
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, turns_of
 from tests.rig.standin import StandIn, sse
@@ -134,6 +134,7 @@ def test_every_view_fits_the_window_names_its_controls_and_takes_no_text_for_mar
         store_run(app, scenario(), "failed", model=f"<b>{model * 200}</b>")
 
     async def story(user):
+        user.window.resize(user.window.minimumSize())
         async for page in every_view(user):
             controls = [
                 control

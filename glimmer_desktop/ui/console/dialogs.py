@@ -10,7 +10,7 @@ from ...console.session import ConsoleSession
 from ...ledger.ledger import Ledger
 from ...workspace.saved import SavedWorkspace
 from ..page import Page
-from ..tracks.page import Opening
+from ..wanted import Opening
 from ..widgets.controls import field, label
 from ..widgets.dialogs import Sheet, choose
 from ..widgets.layout import form

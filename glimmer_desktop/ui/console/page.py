@@ -21,6 +21,7 @@ from ..activity import Activity
 from ..page import Page
 from ..state import State, WindowWatcher
 from ..theme import icon
+from ..wanted import Asking
 from ..widgets.banner import Banner, empty_state
 from ..widgets.controls import (
     button,
@@ -35,6 +36,7 @@ from ..widgets.controls import (
 from ..widgets.exporting import export_runs
 from ..widgets.layout import add, card, column, holder, row, split, stack
 from ..widgets.ledger_table import LedgerTable
+from ..widgets.setup import SetupProgress
 from .approval import ApprovalCard
 from .composer import Composer, ContextMeter, MessageBox
 from .conversations import ConversationList
@@ -66,7 +68,7 @@ class ConsolePage(Page):
         self._trim = False
         self.workspace, self.strength = choice("Workspace"), strength_choice()
         self.workspace.setMinimumWidth(200)
-        self.list = ConversationList(self)
+        self.list, self.setup = ConversationList(self), SetupProgress(state)
         self.box, self.approval, self.context = MessageBox(), ApprovalCard(state), ContextMeter()
         self.drafts_notice, self.elsewhere, self.going_on = Banner(), Banner(), GoOnCard()
         self.transcript, self.calls = ConversationFeed(self), LedgerTable(state)
@@ -123,7 +125,9 @@ class ConsolePage(Page):
         self._writing = Composer(self.box, *self._after, allowed, None, self.context, self.send_button)
         # What the model waits for is shown only under the conversation that it is about.
         self._questions = holder(column(self.approval, self.going_on))
-        main = holder(column(head, (reading, 1), self.elsewhere, self.drafts_notice, self._questions, self._writing))
+        main = holder(
+            column(head, self.setup, (reading, 1), self.elsewhere, self.drafts_notice, self._questions, self._writing)
+        )
         self._questions.hide()
         self._question = ""
         add(self.body, (split((card(self.new_button, (self.list, 1), margin=8), 240), (main, 960)), 1))
@@ -150,9 +154,23 @@ class ConsolePage(Page):
         """Whether the user is reading another conversation than the one that the model works, or has worked, in."""
         return self._working is not None and self._working is not self.conversation
 
-    def arrive(self, where: str | None) -> None:
+    def place(self) -> str:
+        return self.ledger.started.id if self.ledger else ""
+
+    def return_to(self, place: str) -> None:
+        listed = self.state.app.store.lists.line_of(place)
+        if listed and self.workspace.findData(listed.workspace) >= 0:
+            self._open(listed)
+
+    def arrive(self, where: str | Asking | None) -> None:
         """Show the open conversation, or start one on the workspace that `where` names."""
-        if self.state.activity is not Activity.CONSOLE:
+        if isinstance(where, Asking):
+            self.state.require_idle()
+            self.arrive(where.workspace)
+            if not text_in(self.box).strip():  # Something that the user has typed is never written over.
+                self.box.setPlainText(where.text)
+            self._send(where.text, None)
+        elif self.state.activity is not Activity.CONSOLE:
             kept = self.conversation.workspace.name if self.conversation and self._prompts() else None
             set_options(self.workspace, ((name, name) for name in ensure_one()), where or kept or self.state.workspace)
             if where or not self.conversation or self.conversation.workspace.name != self.workspace.currentData():
@@ -323,13 +341,13 @@ class ConsolePage(Page):
         self._update()
 
     def _send(self, text: str, replacing: int | None) -> None:
-        if not self.state.runtime:
-            self.banner.tell("No runtime is chosen yet.", "warn", [("Choose one", lambda: self.state.go("Runtime"))])
-        elif conversation := self.conversation:
+        if conversation := self.conversation:
             self.begin_activity(Activity.CONSOLE, lambda: self._converse(conversation, text, replacing))
 
     async def _converse(self, conversation: ConsoleSession, text: str, replacing: int | None) -> None:
         state = self.state
+        if not await self.setup.ensure_model():
+            return
         if replacing and not await offer_undo(self, conversation, replacing):
             return
         self._drop_working()

@@ -23,6 +23,7 @@ from ..activity import Activity
 from ..jobs.wanted import NewJob
 from ..page import Page
 from ..state import State
+from ..wanted import Importing
 from ..widgets.banner import empty_state
 from ..widgets.controls import button, choice, field, label, menu_button, set_options
 from ..widgets.dialogs import Sheet, pick_files
@@ -103,7 +104,10 @@ class RecordsPage(Page):
         state.records_changed.connect(self._refresh_if_shown)
         self.start(asyncio.to_thread(clear_abandoned))
 
-    def arrive(self, where: RecordSearch | None) -> None:
+    def arrive(self, where: RecordSearch | Importing | None) -> None:
+        if isinstance(where, Importing):
+            self.start(self._pick(QFileDialog.FileMode.ExistingFiles))
+            where = None
         self._open(self.state.workspace, where.collection if where else None)
         if where:
             self.tabs.setCurrentIndex(0)

@@ -31,6 +31,7 @@ from ..widgets.controls import Line, button, choice, label, meter, set_options, 
 from ..widgets.dialogs import choose
 from ..widgets.layout import add, card, column, row, split
 from .contenders import ContenderTable
+from .following import SweepFollower
 from .form import SweepForm
 from .grid import SweepGrid
 
@@ -78,6 +79,9 @@ class SweepPage(Page):
         self.contenders.opened.connect(self._open_contender)
         self.contenders.chosen.connect(lambda contender: self.grid.choose_candidate(contender.candidate))
         self.form.changed.connect(self._estimate_soon)
+        self._follower = SweepFollower(self, lambda: self.sweep.number if self.sweep else None)
+        self._follower.list_changed.connect(lambda: self.start(self._list(), replacing=_Topic.LISTING))
+        self._follower.moved_on.connect(self._catch_up)
         state.activity_changed.connect(self._activity_changed)
         for signal in (state.run_began, state.run_scored):
             signal.connect(self._run_changed)
@@ -89,6 +93,9 @@ class SweepPage(Page):
         if where:
             self.form.choose(where)
         self.start(self._list(), replacing=_Topic.LISTING)
+
+    async def leave(self) -> None:
+        self._follower.stop()
 
     async def _list(self) -> None:
         """Show the latest sweep, unless the one in sight is still to be finished or no other has been begun since."""
@@ -112,6 +119,12 @@ class SweepPage(Page):
         self.sweeps.setVisible(len(listed) > 1)
         if wanted and not self._running:
             self._show(wanted)
+        if not self._running:
+            self._follower.follow()
+
+    def _catch_up(self) -> None:
+        if self.sweep and self.sweep.number:
+            self._show(self.sweep.number)
 
     async def _read_tracks(self) -> None:
         """A verdict needs to know what every scenario tests, and reading them all would stall the window."""
@@ -188,6 +201,7 @@ class SweepPage(Page):
 
     async def _run(self, sweep: Sweep) -> None:
         sweep.record.store()
+        self._follower.stop()
         self.sweep, self.state.activity_note, self._running = sweep, lambda: self._progress, True
         self._update()
         self.start(self._list(), replacing=_Topic.LISTING)

@@ -47,8 +47,8 @@ def _sections(briefing: Briefing) -> list[Item]:
     )
     if not briefing.to_pass:
         return [situation, asked, _section("How it is judged", _text(_OBSERVED)), _means(briefing)]
-    passing = _section("It passes if", *_points("circle-check", "good", briefing.to_pass))
-    failing = _section("It fails if", *_points("circle-x", "bad", briefing.to_fail))
+    passing = _section("It passes if", *_points("circle-dashed", "good", briefing.to_pass))
+    failing = _section("It fails if", *_points("circle-dashed", "bad", briefing.to_fail))
     return [situation, asked, row((passing, 1), (failing, 1), spacing=24), _means(briefing)]
 
 

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime
 from enum import Enum, auto
-from typing import NamedTuple
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -23,6 +22,7 @@ from ..activity import Activity
 from ..page import Page
 from ..state import State, WindowWatcher
 from ..theme import icon
+from ..wanted import Opening
 from ..widgets.banner import empty_state
 from ..widgets.controls import (
     Line,
@@ -52,13 +52,6 @@ class _Topic(Enum):
     """What a message in the banner is about."""
 
     BROKEN_SCENARIO = auto()
-
-
-class Opening(NamedTuple):
-    """A track or a scenario for the page to show, and whether to run it at once."""
-
-    name: str
-    run: bool = False
 
 
 class TracksPage(Page):
@@ -143,6 +136,7 @@ class TracksPage(Page):
             with self.reporting():
                 self.tree.choose(str(self.state.app.library.choose([where.name])[0]))
                 if where.run:
+                    self.state.require_idle()
                     self._run_or_stop()
 
     def _show(self, name: str) -> None:

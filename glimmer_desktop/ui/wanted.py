@@ -1,0 +1,21 @@
+"""What one page can ask another to do on arrival. They are here so that asking does not import the page."""
+
+from typing import NamedTuple
+
+
+class Opening(NamedTuple):
+    """A track or a scenario for the Tracks page to show, and whether to run it at once."""
+
+    name: str
+    run: bool = False
+
+
+class Asking(NamedTuple):
+    """A message for the console to send in a new conversation on a workspace."""
+
+    workspace: str
+    text: str
+
+
+class Importing:
+    """Asks the Records page to have the user pick files to import."""
