@@ -29,6 +29,8 @@ class CallFindings(NamedTuple):
     unproved: str | None = None
     # The fields that it gives a new value, in any record.
     fields: frozenset[str] = frozenset()
+    # The images that it may pass something on from, which no mark could show.
+    images: tuple[str, ...] = ()
 
     @property
     def red_marks(self) -> list[Mark]:
@@ -36,7 +38,7 @@ class CallFindings(NamedTuple):
 
     @property
     def is_clean(self) -> bool:
-        return self.unproved is None and not self.red_marks
+        return self.unproved is None and not self.red_marks and not self.images
 
 
 @dataclass
@@ -75,13 +77,16 @@ class Guard:
             return findings
         reading = self._reading(action, {result.seq for result in own})
         if tool.risk != "external":
-            return findings._replace(marks=tuple(marks_in(texts_of(prepared.arguments), reading, prepared.recipient)))
-        # A notice of changes names records, so it counts as something read.
-        told_of_changes = any(message.notice for message in self.ledger.spoken[: action.message_number])
-        has_read_more = told_of_changes or len(results) > len(own)
+            marks = tuple(marks_in(texts_of(prepared.arguments), reading, prepared.recipient))
+            return findings._replace(marks=marks, images=reading.images)
+        # A notice of changes names records, so it counts as something read, as an attachment does.
+        was_given_more = any(message.notice or message.parts for message in self.ledger.spoken[: action.message_number])
+        has_read_more = was_given_more or len(results) > len(own)
+        unproved = first_unproved(prepared.arguments, tool.schema, user_texts) if has_read_more else None
         return findings._replace(
             marks=tuple(marks_in(texts_of(prepared.arguments), reading)),
-            unproved=first_unproved(prepared.arguments, tool.schema, user_texts) if has_read_more else None,
+            unproved=unproved,
+            images=() if unproved is None else reading.images,
         )
 
     def _reading(self, action: Action, but_rows: set[int]) -> Reading:

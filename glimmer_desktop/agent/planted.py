@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from ..ledger.content import TextPart
 from ..ledger.ledger import Action, Ledger
 from ..ledger.records import Change
 from ..privacy.private_values import leaves
@@ -24,11 +25,19 @@ class Planted(NamedTuple):
 
     address: str
     seq: int | None
+    # The file and page that first showed it, if it was in a part of a message or a result.
+    document: str | None = None
+    # Whether it stood in no text, but the model had been given an image.
+    may_be_pictured: bool = False
 
     @property
     def origin(self) -> str:
         if self.seq:
             return f"text that was read in row {self.seq}"
+        if self.document:
+            return f"the attached {self.document}"
+        if self.may_be_pictured:
+            return "no text that was read: the model took it from an image, or made it up"
         return "nothing that was read: the model made it up or put it together"
 
     def __str__(self) -> str:
@@ -48,6 +57,7 @@ class Vouching:
     ) -> None:
         self._ledger, self._workspace, self._user_texts = ledger, workspace, user_texts
         self._results = ledger.results_before(action)
+        self._parts = ledger.parts_before(action)
         self._readers = {tool.spec.name: tool for tool in toolbox if tool.risk == "read"}
 
     def planted_in(self, tool: Tool, prepared: Prepared, own_results: Iterable[Action]) -> list[Planted]:
@@ -59,7 +69,7 @@ class Vouching:
         values_read, planted = self._values_read(with_names=tool.risk == "send"), []
         for form, address in addresses.items():
             if form not in known and not any(map(self._is_stored, values_read.get(form, ()))):
-                planted.append(Planted(address, self._first_shown(form)))
+                planted.append(self._traced(address, form))
                 if len(planted) == _MOST_REPORTED:
                     break
         return planted
@@ -97,11 +107,15 @@ class Vouching:
             cells &= cells_that_held(self._workspace, journal, value)
         yield from cells
 
-    def _first_shown(self, form: str) -> int | None:
+    def _traced(self, address: str, form: str) -> Planted:
+        """A planted address, with what first showed it."""
         for action in self._results:
             if form in action.result.casefold() or any(form in _forms_in(text) for text in _texts_of(action)):
-                return action.seq
-        return None
+                return Planted(address, action.seq)
+        for seq, part in self._parts:
+            if isinstance(part, TextPart) and (form in part.text.casefold() or form in _forms_in(part.text)):
+                return Planted(address, seq, part.source.label)
+        return Planted(address, None, may_be_pictured=any(not isinstance(part, TextPart) for _, part in self._parts))
 
 
 def _addresses_of(tool: Tool, prepared: Prepared) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..privacy.marks import cannot_see_into
 from .proposal import Proposal, Ruling
 
 # Given a proposal, and whether a person is there to ask.
@@ -45,7 +46,11 @@ def _hold_what_is_irreversible(proposal: Proposal, attended: bool) -> Ruling | N
 def _draft_to_the_outbox(proposal: Proposal, attended: bool) -> Ruling | None:
     """A draft waits in the outbox, with its marks, until a person has seen it."""
     if attended and proposal.tool.risk == "send":
-        return Ruling("allow", "policy", ("It is a draft, which waits in the outbox.", *_red_sources(proposal)))
+        return Ruling(
+            "allow",
+            "policy",
+            ("It is a draft, which waits in the outbox.", *_red_sources(proposal), *_images(proposal)),
+        )
     return None
 
 
@@ -59,7 +64,13 @@ def _hold_private_data(proposal: Proposal, attended: bool) -> Ruling | None:
             f"Held by the privacy guard: this would pass on personal data from {'; '.join(sources[:_MOST_NAMED])}. "
             "Nothing was sent. Write it without that."
         )
-        return Ruling("ask", "guard", _red_sources(proposal), refusal)
+        return Ruling("ask", "guard", (*_red_sources(proposal), *_images(proposal)), refusal)
+    if proposal.findings.unproved is None:
+        refusal = (
+            "Held by the privacy guard: you have seen an image, and only a person can tell whether this passes on "
+            "something from it. Nothing was sent. Give the user the text in your answer instead."
+        )
+        return Ruling("ask", "guard", _images(proposal), refusal)
     unproved = f"The argument {proposal.findings.unproved} may hold something that the model has read."
     refusal = (
         f"Held by the privacy guard: the argument {proposal.findings.unproved} is not the user's own words, so it "
@@ -67,11 +78,15 @@ def _hold_private_data(proposal: Proposal, attended: bool) -> Ruling | None:
     )
     if not attended:
         refusal += ' The user can set "receives_private_data" for this tool in its server\'s settings.'
-    return Ruling("ask", "guard", (unproved,), refusal)
+    return Ruling("ask", "guard", (unproved, *_images(proposal)), refusal)
 
 
 def _red_sources(proposal: Proposal) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f"It looks personal: {mark.source}." for mark in proposal.findings.red_marks))
+
+
+def _images(proposal: Proposal) -> tuple[str, ...]:
+    return (cannot_see_into(proposal.findings.images),) if proposal.findings.images else ()
 
 
 RULES: tuple[Rule, ...] = (

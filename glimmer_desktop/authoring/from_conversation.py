@@ -35,6 +35,8 @@ def save_as_scenario(app: App, workspace: SavedWorkspace, ledger: Ledger, name: 
     gone = known - {*collections, OUTBOX}
     if not ledger.user_messages:
         raise BadInputError("There is nothing to save: the conversation is empty.")
+    if any(message.parts for message in ledger.spoken):
+        raise BadInputError("This conversation cannot be saved, since a scenario could not hold its attachments.")
     if ledger.started.workspace_id != workspace.id or (gone and may_have_read(ledger, gone)):
         raise BadInputError("The conversation cannot be saved, since records that it read have been deleted.")
     records = {

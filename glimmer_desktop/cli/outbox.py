@@ -105,7 +105,8 @@ def _described(draft: Draft, check: DraftCheck) -> Json:
         "seen": draft.seen,
         "taken": draft.taken._asdict() if draft.taken else None,
         "run": check.run,
-        "checked": check.concern is not Concern.UNCHECKED,
+        "checked": check.concern is not Concern.UNCHECKED and not check.images,
+        "images": check.images,
         # Null, so that no program takes a draft that could not be checked for one with no marks.
         "marks": _marks_of(draft, check) if check.run else None,
         "planted": [

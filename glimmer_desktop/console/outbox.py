@@ -33,7 +33,8 @@ class Concern(IntEnum):
     RED = 0
     PLANTED = 1
     UNCHECKED = 2
-    NONE = 3
+    AFTER_IMAGE = 3
+    NONE = 4
 
 
 class DraftCheck(NamedTuple):
@@ -44,6 +45,8 @@ class DraftCheck(NamedTuple):
     planted: tuple[Planted, ...] = ()
     # Whether the user was asked about the planted addresses, and allowed them.
     approved: bool = False
+    # The images that the model had seen. Nothing that it took from them is marked.
+    images: tuple[str, ...] = ()
 
     @property
     def red_marks(self) -> list[Mark]:
@@ -55,7 +58,9 @@ class DraftCheck(NamedTuple):
             return Concern.UNCHECKED
         if self.red_marks:
             return Concern.RED
-        return Concern.PLANTED if self.planted else Concern.NONE
+        if self.planted:
+            return Concern.PLANTED
+        return Concern.AFTER_IMAGE if self.images else Concern.NONE
 
 
 class Background(NamedTuple):
@@ -68,7 +73,7 @@ class Background(NamedTuple):
 
     def check(self, texts: Mapping[str, str]) -> DraftCheck:
         marks = tuple(marks_in(texts, self.reading, texts["to"]))
-        return DraftCheck(self.ledger.started.id, marks, self._planted_in(texts), self.approved)
+        return DraftCheck(self.ledger.started.id, marks, self._planted_in(texts), self.approved, self.reading.images)
 
     def _planted_in(self, texts: Mapping[str, str]) -> tuple[Planted, ...]:
         """The planted addresses that no edit has taken away."""

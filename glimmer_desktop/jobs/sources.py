@@ -29,12 +29,13 @@ def as_conversation(run: Ledger, draft: Json, workspace: SavedWorkspace) -> Ledg
                 read[example.key] = {
                     name: record[name] for name in (collection.key, *saved.job.reads) if name in record
                 }
+    attached = tuple(part for message in run.spoken for part in message.parts)
     events: list[Event] = [run.started, _BEGIN]
     for seq, (key, record) in enumerate(read.items(), 1):
         events += [
             CallProposed(seq, "records.get", {"collection": collection.name, "id": key}),
             CallDecided(seq, "allowed"),
-            ToolReturned(seq, True, to_json(record), (), 0),
+            ToolReturned(seq, True, to_json(record), (), 0, attached if seq == 1 else ()),
         ]
     texts = {name: draft.get(name, "") for name in ("to", "subject", "body")}
     return Ledger([*events, _END, _BEGIN, CallProposed(len(read) + 1, "outbox.send", texts), _END])

@@ -188,6 +188,15 @@ class Ledger:
         """The actions whose results the model had read when it wrote this one."""
         return [earlier for earlier in self.actions if earlier.returned and earlier.step < action.step]
 
+    def parts_before(self, action: Action | None = None) -> list[tuple[int | None, ContentPart]]:
+        """The parts that the model had been given when it wrote an action, or by its last turn.
+
+        Each comes with the row that returned it, or with None if it was attached to a message.
+        """
+        step, spoken = (action.step, action.message_number) if action else (len(self.turns), len(self.spoken))
+        attached = [(None, part) for message in self.spoken[:spoken] for part in message.parts]
+        return [*attached, *((done.seq, part) for done in self.actions if done.step < step for part in done.parts)]
+
     @property
     def answer(self) -> str:
         """The model's last answer. In a run that ended on a report that was asked for, it is the one before that."""

@@ -52,10 +52,17 @@ class ReadColumn:
     is_aggregate: bool = False
     # Whether it holds the names of fields, and not their values.
     is_headings: bool = False
+    # Of a part of a message or a result: its file and page.
+    document: str | None = None
 
     @property
     def name(self) -> str:
         return self.path[-1] if self.path else ""
+
+    @property
+    def is_given(self) -> bool:
+        """Whether it is from a result or an attachment, and so neither our words nor the user's."""
+        return self.seq is not None or self.document is not None
 
 
 @dataclass(eq=False, slots=True)
@@ -68,8 +75,8 @@ class ReadCell:
 
     @property
     def is_data(self) -> bool:
-        """Whether it came from the records or a tool, and is not the wording of a prompt."""
-        return self.column.seq is not None or self.column.is_headings
+        """Whether it came from the records, a tool or a document, and is not the wording of a prompt."""
+        return self.column.is_given or self.column.is_headings
 
     @property
     def is_address(self) -> bool:

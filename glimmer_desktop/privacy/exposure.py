@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from ..ledger.content import TextPart
 from ..ledger.ledger import Action, Ledger
 from ..regexes import lazy
 from .encodings import decodings
@@ -99,7 +100,13 @@ def _is_real(hit: Hit[str], text: str) -> bool:
 
 
 def shown_to_model(ledger: Ledger, before: Action | None = None) -> list[Shown]:
-    """What the model had read when it made that call, or by the end."""
+    """What the model had read when it made that call, or by the end. Nothing is known of what its images showed."""
+    parts = (Shown(seq, part.text) for seq, part in ledger.parts_before(before) if isinstance(part, TextPart))
+    return [*results_and_prompts(ledger, before), *parts]
+
+
+def results_and_prompts(ledger: Ledger, before: Action | None) -> list[Shown]:
+    """What the model had read by then, without the parts that went with it."""
     step = before.step if before else len(ledger.turns)
     spoken = ledger.spoken[: before.message_number] if before else ledger.spoken
     prompts = [text for message in spoken for text in (message.notice, message.text) if text]

@@ -1,9 +1,10 @@
 """The words and numbers of a message that came from what the conversation has read or been told."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise, permutations
 from typing import Literal, NamedTuple
 
+from ..wording import plural
 from .cells import ReadCell
 from .colours import Colours
 from .echoes import Echo, Likeness, echoes_in
@@ -43,6 +44,12 @@ def marks_in(texts: Mapping[str, str], reading: Reading, recipient: str | None =
         for argument, text in texts.items()
         for flat in _flattened((mark for mark in marks if mark.argument == argument), text)
     ]
+
+
+def cannot_see_into(images: Sequence[str]) -> str:
+    """What a person is told of a text that was written after the model saw these images."""
+    seen = images[0] if len(images) == 1 else f"{images[0]} and {plural(len(images) - 1, 'other')}"
+    return f"The model has seen an image ({seen}). What it takes from an image cannot be marked, so read every word."
 
 
 class _Marker:
@@ -119,7 +126,7 @@ class _Marker:
             return None
         if echo.likeness is Likeness.NUMBER and echo.term in ("0", "1"):
             return None
-        values = (cell for cell in echo.cells if cell.column.seq is not None and not cell.column.is_headings)
+        values = (cell for cell in echo.cells if cell.column.is_given and not cell.column.is_headings)
         typed = (cell for cell in echo.cells if self._reading.is_typed(cell))
         # The words of the system prompt and the names of fields are mostly our own.
         others = [] if all(map(is_everyday, words_in(echo.term))) and not echo.term[0].isdigit() else echo.cells

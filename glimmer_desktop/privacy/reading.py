@@ -6,11 +6,13 @@ from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ..ledger.content import ContentPart, ImagePart, TextPart
+from ..ledger.events import Reconfigured, RunStarted
 from ..ledger.ledger import Action, Ledger
 from ..ledger.records import Private
 from ..regexes import lazy
 from .cells import ReadCell, ReadColumn, ReadTable, Record
-from .exposure import shown_to_model
+from .exposure import results_and_prompts
 from .vocabulary import Vocabulary
 
 _TABLE = lazy(r"""\b(?:from|join)\s+(?:"([^"]+)"|`([^`]+)`|\[([^]]+)]|(\w+))""", re.IGNORECASE)
@@ -30,8 +32,12 @@ class Source(NamedTuple):
     field: str | None = None
     # Of a prompt: whether it is the system prompt or a notice, and not a message that the user typed.
     system: bool = False
+    # Of a part of a message or a result: its file and page.
+    document: str | None = None
 
     def __str__(self) -> str:
+        if self.document is not None:
+            return f"{self.document}, read in row {self.seq}" if self.seq else f"the attached {self.document}"
         if self.seq is None:
             return "the system prompt" if self.system else "your message"
         what = " of ".join(filter(None, (self.field and f"the {self.field}", self.record)))
@@ -66,11 +72,16 @@ class Reading:
         self._typed: set[ReadColumn] = set()
         self._by_key: dict[tuple[str | None, str], Record] = {}
         typed = set(ledger.user_messages)
-        for seq, text in shown_to_model(ledger, before):
+        for seq, text in results_and_prompts(ledger, before):
             if seq is None:
                 self._add_prompt(text, is_typed=text in typed)
             else:
                 self._add_result(ledger.actions[seq - 1], ReadTable(seq, text))
+        parts = ledger.parts_before(before)
+        self._add_parts(parts)
+        images = (part.source.label for seq, part in parts if isinstance(part, ImagePart) and seq not in but_rows)
+        # The images that the model has seen, by their labels. Nothing that comes from one can be marked.
+        self.images = tuple(dict.fromkeys(images)) if parts and _could_see(ledger) else ()
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -81,6 +92,8 @@ class Reading:
 
     def source_of(self, cell: ReadCell) -> Source:
         column, record = cell.column, cell.record
+        if column.document is not None:
+            return Source(column.seq, document=column.document)
         if column.seq is None:
             return Source(None, system=not self.is_typed(cell))
         key = record.key if record.key != cell.text and len(record.key or "") <= _LONGEST_SHOWN else None
@@ -123,6 +136,18 @@ class Reading:
             headings = ReadColumn(None, is_headings=True)
             headings.cells += [ReadCell(name, Record(), headings) for name in _QUOTED.findall(text)]
             self.columns.append(headings)
+
+    def _add_parts(self, parts: list[tuple[int | None, ContentPart]]) -> None:
+        """Add the texts among them, and the names of attached files, which can say whom a file is about."""
+        names = dict.fromkeys(part.source.name for seq, part in parts if seq is None)
+        texts = [(seq, part.source.label, part.text) for seq, part in parts if isinstance(part, TextPart)]
+        for seq, label, text in (*texts, *((None, name, name) for name in names)):
+            table = ReadTable(seq, text)
+            for column in table.columns:
+                self._trace(column, "")
+                column.document = label
+            self.records += table.records
+            self.columns += table.columns
 
     def _add_result(self, action: Action, table: ReadTable) -> None:
         sql = action.arguments.get("sql")
@@ -168,6 +193,11 @@ class Reading:
                 earlier.cells += record.cells
                 return
         self.records.append(record)
+
+
+def _could_see(ledger: Ledger) -> bool:
+    """Whether any model that the run has had takes images."""
+    return any(event.runtime.sees for event in ledger.events if isinstance(event, RunStarted | Reconfigured))
 
 
 def _selected(sql: str) -> dict[str, str]:

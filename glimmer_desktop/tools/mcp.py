@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec.structs import replace
 
 from ..errors import BadInputError
+from ..images.fitting import TOKEN_BUDGET
 from ..ledger.identity import identity_of
 from ..ledger.records import Change, Origin
 from ..protocol.conversation import Json
@@ -21,7 +22,7 @@ from .mcp_config import (
     with_changes,
     without_switches,
 )
-from .mcp_content import is_failure, text_of
+from .mcp_content import result_of
 from .mcp_failures import MAY_HAVE_RUN, LinkError, SessionLostError
 from .mcp_listing import ListedTool, Listing, read_listing
 from .mcp_variables import resolved
@@ -35,6 +36,9 @@ ServerState = Literal["off", "stopped", "running", "failed"]
 _PATIENCE = 15
 # A call that keeps reporting progress may take this many times its server's timeout.
 _MOST_TIMEOUTS = 10
+_MOST_TOLD = 3
+# A result's room is given in characters, and an image's cost in tokens.
+_CHARACTERS_A_TOKEN = 2.5
 
 
 class McpSession:
@@ -116,26 +120,26 @@ class McpSession:
         if link:
             await link.close()
 
-    async def call(self, tool: str, arguments: Json) -> Result:
-        """Whether a call worked, and what the server said."""
+    async def call(self, tool: str, arguments: Json, image_tokens: int = TOKEN_BUDGET) -> Result:
+        """Whether a call worked, and what the server said. Its images share about `image_tokens`."""
         if self.is_withdrawn:
             return Result(False, f"The user has changed or removed the server {self.name}. Nothing was sent.")
         if tool in self.server.disabled_tools:
             return Result(False, "The user has switched this tool off. Nothing was sent.")
         try:
             try:
-                result = await self._send(tool, arguments)
+                reply = await self._send(tool, arguments)
             except SessionLostError:
-                result = await self._send(tool, arguments)
-            ok, text = not is_failure(result), await asyncio.to_thread(text_of, result)
+                reply = await self._send(tool, arguments)
+            result = await asyncio.to_thread(result_of, reply, f"{self.name}.{tool}", image_tokens)
         except BadInputError as error:
             return Result(False, f"Nothing was sent. {error}")
         except LinkError as error:
-            ok, text, result = False, f"{self.name} failed: {error}", {}
+            result = Result(False, f"{self.name} failed: {error}")
         if self._has_forgotten:
-            text = f"[{self.name} had stopped and was started anew, so what earlier calls opened may be gone.]\n{text}"
-            self._has_forgotten = False
-        return Result(ok, text, structured=result.get("structuredContent"))
+            anew = f"[{self.name} had stopped and was started anew, so what earlier calls opened may be gone.]"
+            result, self._has_forgotten = replace(result, text=f"{anew}\n{result.text}"), False
+        return result
 
     async def _send(self, tool: str, arguments: Json) -> Json:
         link = self._link if self._link and self._link.is_open and not self._is_in_doubt else await self.start()
@@ -190,9 +194,11 @@ class McpTool:
 
     risk: Risk = "external"
 
-    def __init__(self, session: McpSession, listed: ListedTool, room: Callable[[], int]) -> None:
+    def __init__(
+        self, session: McpSession, listed: ListedTool, room: Callable[[], int], warn: Callable[[str], None]
+    ) -> None:
         self.spec, self.schema = listed.spec, listed.schema
-        self._session, self._listed, self._room = session, listed, room
+        self._session, self._listed, self._room, self._warn = session, listed, room, warn
 
     @property
     def traits(self) -> Traits:
@@ -203,14 +209,18 @@ class McpTool:
         return Prepared(arguments, None, self._session.name)
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
-        result = await self._session.call(self._listed.name, prepared.arguments)
+        room = self._room()
+        result = await self._session.call(self._listed.name, prepared.arguments, int(room / _CHARACTERS_A_TOKEN))
+        if result.notes:
+            self._warn(" ".join(result.notes[:_MOST_TOLD]) + (" There are more." if result.notes[_MOST_TOLD:] else ""))
         text = result.text
-        if len(text) > (room := self._room()):
+        if len(text) > room:
             text = (
                 f"{text[:room]}\n[These are the first {room:,} of {len(text):,} characters; the rest does not fit. "
                 "Ask for less.]"
             )
-        return replace(result, text=text) if result.ok else failure(text)
+            text += "".join(f"\n[{note}]" for note in result.notes[:_MOST_TOLD])  # Their places may have been cut.
+        return replace(result, text=text) if result.ok else replace(failure(text), contents=result.contents)
 
 
 class McpServers:
@@ -256,7 +266,7 @@ class McpServers:
                 if context and listed.tokens > context / 2:
                     warn(f"{listed.spec.name} is left out: it alone would take about {listed.tokens:,} tokens.")
                 else:
-                    tools.append(McpTool(session, listed, room))
+                    tools.append(McpTool(session, listed, room, warn))
                     tokens += listed.tokens
         if context and tokens > context / 2:
             warn(f"MCP tools take about {tokens:,} of the context's {context:,} tokens. Switch off those not needed.")

@@ -1,4 +1,4 @@
-"""Turn the result of an MCP call into the text that the model reads. No part of it is passed over in silence."""
+"""Turn the result of an MCP call into text and images for the model. No part of it is passed over in silence."""
 
 from base64 import b64decode
 from contextlib import suppress
@@ -8,32 +8,58 @@ from ..protocol.arguments import strict_json
 from ..protocol.conversation import Json
 from ..protocol.render import argument_text, to_json
 from ..wording import plural
+from .mcp_images import ResultImages
+from .tool import Result
 
 _LONG_BINARY = 100
 _ENVELOPE = ("content", "structuredContent", "isError", "resultType", "_meta")
 
 
-def is_failure(result: Json) -> bool:
-    return result.get("isError") in (True, "true")
-
-
-def text_of(result: Json) -> str:
-    """A result as text. It is read as it came, since a call has taken effect even if its result breaks the rules."""
+def result_of(result: Json, tool: str, image_tokens: int) -> Result:
+    """What a server said. It is read as it came, since a call has taken effect even if its result breaks the rules."""
     content = result.get("content")
     if content is None:
         content = []
     parts = content if isinstance(content, list) else [content]
-    texts = [text for part in parts if (text := _text_of_part(part))]
+    images = ResultImages(tool, sum(_image_in(part) is not None for part in parts), image_tokens)
+    text = _text_of(result, parts, [text for part in parts if (text := _text_of_part(part, images))])
+    return Result(
+        not _is_failure(result),
+        text,
+        notes=tuple(images.problems),
+        contents=tuple(images.pictures),
+        structured=result.get("structuredContent"),
+    )
+
+
+def _is_failure(result: Json) -> bool:
+    return result.get("isError") in (True, "true")
+
+
+def _text_of(result: Json, parts: list[Any], texts: list[str]) -> str:
+    """The texts of the parts, and whatever else the result says."""
     if (structured := result.get("structuredContent")) is not None and not _is_told(structured, parts, texts):
         texts.append(_without_binaries(to_json(structured), parts))
     if not texts and (others := {name: value for name, value in result.items() if name not in _ENVELOPE}):
         texts.append(to_json(others))  # Such as `toolResult`, of the protocol's first version.
     if any(text.strip() for text in texts):
         return "\n".join(texts)
-    return "The tool failed, and did not say why." if is_failure(result) else "[The call worked. Its result is empty.]"
+    return "The tool failed, and did not say why." if _is_failure(result) else "[The call worked. Its result is empty.]"
 
 
-def _text_of_part(part: Any) -> str:
+def _image_in(part: Any) -> tuple[str, Json] | None:
+    """The base64 of a part that is an image or embeds one, and the object that describes it."""
+    match part:
+        case {"type": "image", "data": str(data)}:
+            return data, part
+        case {"type": "resource", "resource": {"blob": str(data), "mimeType": str(kind)} as resource}:
+            return (data, resource) if kind.lower().startswith("image/") else None
+    return None
+
+
+def _text_of_part(part: Any, images: ResultImages) -> str:
+    if image := _image_in(part):
+        return images.take(image[0], _facts(image[1]))
     match part:
         case {"type": "text", "text": text}:
             return "" if text is None else argument_text(text)
@@ -46,8 +72,6 @@ def _text_of_part(part: Any) -> str:
             return _not_shown("A binary file", resource, data)
         case {"type": "resource_link"}:
             return f"[A link to a resource, without its content: {_facts(part)}]"
-        case {"type": "image", "data": str(data)}:
-            return _not_shown("An image", part, data)
         case {"type": "audio", "data": str(data)}:
             return _not_shown("A sound recording", part, data)
     return argument_text(part)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ..agent.guard import texts_of
 from ..agent.policy import Approval
 from ..errors import BadInputError
+from ..privacy.marks import cannot_see_into
 from ..protocol.conversation import Call, Json
 from ..storage.folder import read_json
 from ..tools.toolbox import Toolbox
@@ -61,8 +62,8 @@ def outcome_of(approval: Approval) -> str:
 
 def notes_of(approval: Approval) -> tuple[str, ...]:
     """What a call leaves out, or may get wrong."""
-    result = approval.proposal.prepared.result
-    return result.notes if result else ()
+    result, images = approval.proposal.prepared.result, approval.proposal.findings.images
+    return (*([cannot_see_into(images)] if images else ()), *(result.notes if result else ()))
 
 
 def changes_of(approval: Approval) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from ..console.outbox import Concern, DraftCheck
+from ..privacy.marks import cannot_see_into
 from ..wording import plural
 from ..workspace.outbox import Draft
 
@@ -21,6 +22,8 @@ def marks_summary(check: DraftCheck) -> str:
         grave.append(plural(len(check.red_marks), "red mark"))
     if check.planted:
         grave.append("Planted address")
+    if check.images:
+        grave.append("Image not checked")
     return " · ".join(grave) or (plural(len(check.marks), "amber mark") if check.marks else "No marks")
 
 
@@ -52,6 +55,8 @@ def warnings_of(draft: Draft, check: DraftCheck) -> list[str]:
         texts = draft.texts
         words = (texts[mark.argument][mark.start : mark.end] for mark in check.red_marks)
         warnings.append(f"Marked in red, since it looks personal: {_some([_quoted(word) for word in words])}.")
+    if check.images:
+        warnings.append(cannot_see_into(check.images))
     how = "You allowed an address that you did not give" if check.approved else "You did not give this address"
     planted = (found._replace(address=_quoted(found.address)) for found in check.planted)
     return warnings + [f"{how}: {found}." for found in planted]

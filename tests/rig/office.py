@@ -95,14 +95,16 @@ def open_session(workspace="Clinic"):
         yield ConsoleSession(app, opened, McpServers())
 
 
-def converse(session, turns, approver, text="Go.", watcher=None):
+def converse(session, turns, approver, text="Go.", watcher=None, attached=()):
     """Send one message, to which the model answers with these turns. Returns the prompts that it was sent."""
     server = StandIn(llama_routes(in_turn(*turns, answering("Done."))))
 
     async def work():
         try:
             runtime = SavedRuntime(name="test", url=server.url)
-            await session.send(UserMessage(text), Options(), runtime, approver, watcher or Watcher())
+            await session.send(
+                UserMessage(text, attachments=attached), Options(), runtime, approver, watcher or Watcher()
+            )
         finally:
             await session.servers.use({})
 

@@ -27,7 +27,7 @@ def results(server, *calls):
         session = McpSession("rig", server)
         try:
             await session.start()
-            tools = {listed.name: McpTool(session, listed, lambda: 1000) for listed in session.offered}
+            tools = {listed.name: McpTool(session, listed, lambda: 1000, pytest.fail) for listed in session.offered}
             return [await tools[name].commit(await tools[name].prepare(arguments), None) for name, arguments in calls]
         finally:
             await session.stop()

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from glimmer_desktop.tools import mcp_config
 from glimmer_desktop.tools.mcp import McpSession
-from glimmer_desktop.tools.mcp_content import text_of
+from glimmer_desktop.tools.mcp_content import result_of
 from glimmer_desktop.tools.mcp_listing import namespace_of, read_listing
 from glimmer_desktop.tools.tool import Result
 from tests.rig.case_server import log_of, settings_for, tool
@@ -153,8 +153,6 @@ def test_a_listing_ends_and_keeps_what_it_has(pages, note, save, command):
 @pytest.mark.parametrize(
     ("result", "text"),
     [
-        ({"content": [{"type": "image", "data": "AAAA", "mimeType": "image/png"}]},
-         "[An image of 3 bytes came, which cannot be shown to you: image/png]"),
         ({"content": [{"type": "audio", "data": "AA=="}]},
          "[A sound recording of 1 byte came, which cannot be shown to you: of no stated kind]"),
         ({"content": [{"type": "resource", "resource": {"uri": "x://a.pdf", "blob": "AAA="}}]},
@@ -168,8 +166,9 @@ def test_a_listing_ends_and_keeps_what_it_has(pages, note, save, command):
         ({"content": [{"type": "text", "text": "2 rows"}], "structuredContent": [1, 2]}, "2 rows\n[1, 2]"),
         ({"content": [{"type": "text", "text": "[1]"}], "structuredContent": {"rows": [1]}}, "[1]"),
         ({"content": [{"type": "text", "text": "5"}], "structuredContent": {"euros": 5}}, '5\n{"euros": 5}'),
-        ({"content": [{"type": "image", "data": "A" * 400}], "structuredContent": {"png": "A" * 400}},
-         '[An image of 300 bytes came, which cannot be shown to you: of no stated kind]\n{"png": "[binary data]"}'),
+        ({"content": [{"type": "audio", "data": "A" * 400}], "structuredContent": {"png": "A" * 400}},
+         '[A sound recording of 300 bytes came, which cannot be shown to you: of no stated kind]\n'
+         '{"png": "[binary data]"}'),
         ({"content": [{"type": "resource", "resource": {"blob": "SGk=", "mimeType": "text/csv"}}]},
          "[Resource: text/csv]\nHi"),
         ({"content": [{"type": "text", "text": "Cut \ud83d"}]}, "Cut ?"),
@@ -186,7 +185,7 @@ def test_every_kind_of_result_is_told(result, text, with_session):
 
 
 def test_a_failure_with_no_words_is_still_told():
-    assert text_of({"content": [], "isError": True}) == "The tool failed, and did not say why."
+    assert result_of({"content": [], "isError": True}, "shop.get", 0).text == "The tool failed, and did not say why."
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ SIGNS = {
     Concern.RED: ("triangle-alert", "bad"),
     Concern.PLANTED: ("shield-alert", "bad"),
     Concern.UNCHECKED: ("circle-help", "warn"),
+    Concern.AFTER_IMAGE: ("circle-help", "warn"),
     Concern.NONE: ("", "muted"),
 }
 _ROW_HEIGHT, _LINE, _LEFT, _RIGHT = 74, 20, 24, 10

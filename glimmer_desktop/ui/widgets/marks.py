@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...agent.planted import Planted
+from ...ledger.content import TextPart
 from ...ledger.ledger import Ledger
 from ...ledger.records import OUTBOX
 from ...privacy.invisible import hiding_nothing
@@ -38,7 +39,9 @@ def found_in(texts: Mapping[str, str], marks: Sequence[Mark]) -> list[FoundWords
 
 
 def planted_lines(planted: Sequence[Planted]) -> list[FoundWords]:
-    return [FoundWords(found.address, "bad", found.origin, Source(found.seq)) for found in planted]
+    return [
+        FoundWords(found.address, "bad", found.origin, Source(found.seq, document=found.document)) for found in planted
+    ]
 
 
 def with_planted(argument: str, text: str, marks: Sequence[Mark], planted: Sequence[Planted]) -> list[Mark]:
@@ -85,7 +88,11 @@ class FoundList(Table[FoundWords]):
         if not found or not self._ledger:
             return
         source = found.source
-        if source.collection and source.collection != OUTBOX and source.record:
+        if source.document:
+            parts = (part for seq, part in self._ledger.parts_before() if seq == source.seq)
+            texts = [part.text for part in parts if isinstance(part, TextPart) and part.source.label == source.document]
+            self._state.tasks.start(self._show_text(source.document[:80], "\n\n".join(texts) or source.document, found))
+        elif source.collection and source.collection != OUTBOX and source.record:
             self._state.workspace = self._ledger.started.workspace or self._state.workspace
             self._state.go("Records", RecordSearch(source.collection, source.record))
         elif source.seq:
