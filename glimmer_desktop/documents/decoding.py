@@ -27,10 +27,10 @@ def encoding_of(path: Path) -> str | None:
 
 def decoded(data: bytes, stated: str | None = None) -> str | None:
     """The text in some bytes, or None if they hold none. A stated encoding is believed if the bytes fit it."""
-    if stated:
+    if stated and not data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         with suppress(LookupError, ValueError):
             # As in a browser: what calls itself Latin-1 has Windows' quotation marks and euro sign.
-            return data.decode("cp1252" if codecs.lookup(stated).name == "iso8859-1" else stated).lstrip("\ufeff")
+            return data.decode("cp1252" if codecs.lookup(stated).name == "iso8859-1" else stated)
     encoding = _encoding_in(io.BytesIO(data))
     return data.decode(encoding, "replace").lstrip("\ufeff") if encoding else None
 

@@ -69,6 +69,8 @@ class Enclosure(NamedTuple):
 
     name: str
     content: "bytes | Reading | UnreadableError"
+    # It stands in the text, as a picture does, and was not attached.
+    inline: bool = False
 
 
 class Reading(NamedTuple):

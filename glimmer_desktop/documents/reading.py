@@ -9,10 +9,10 @@ from typing import BinaryIO
 from . import pictures
 from .decoding import decoded
 from .document import DRAWN, Document, Enclosure, Reading, Refusal, UnreadableError
-from .formats import START, format_of, unknown
+from .formats import START, Format, format_of, unknown
 from .limits import MAX_BYTES, MAX_DEPTH, MAX_ENCLOSURES, MAX_UNPACKED, require_size
 from .naming import Names
-from .paging import paged
+from .paging import paged, tidied
 from .pdf import calls
 
 
@@ -48,12 +48,12 @@ class _Allowance:
         require_size(self.size, MAX_UNPACKED, "With the attachments before it, it is")
         if self.enclosures > MAX_ENCLOSURES:
             raise UnreadableError(f"It is past the limit of {MAX_ENCLOSURES:,} attachments and pictures in one file.")
-        if self.depth > MAX_DEPTH:
+        if self.depth >= MAX_DEPTH:
             raise UnreadableError(f"It is attached more than {MAX_DEPTH} levels deep. Save it as a file of its own.")
 
 
 def _enclosed(enclosure: Enclosure, parent: str | None, allowance: _Allowance) -> Iterator[Document | Refusal]:
-    name, content = enclosure
+    name, content, _ = enclosure
     try:
         match content:
             case bytes():
@@ -73,17 +73,39 @@ def _read(
         raise UnreadableError("It is empty.")
     found = format_of(file.read(START), name)
     file.seek(0)
-    require_size(size, MAX_BYTES)
-    data = file.read()
-    yield from _named(_reading(data, found, name), data, name, parent, allowance)
+    if found == "mailbox":
+        from .mail.mailbox import messages_in
+
+        for message in messages_in(file):
+            spent = allowance if parent else _Allowance()
+            yield from _enclosed(message._replace(name=f"{name}/{message.name}"), parent, spent)
+    else:
+        require_size(size, MAX_BYTES)
+        data = file.read()
+        yield from _named(_reading(data, found, name), data, name, parent, allowance)
 
 
-def _reading(data: bytes, found: str, name: str) -> Reading:
-    match found:
-        case "pdf":
-            return calls.read(data)
-        case "image":
-            return pictures.read(data)
+def _reading(data: bytes, found: Format, name: str) -> Reading:
+    from . import web
+    from .mail import mime, outlook
+    from .word import text as word
+
+    try:
+        match found:
+            case "pdf":
+                return calls.read(data)
+            case "image":
+                return pictures.read(data)
+            case "zip":
+                return word.read(data, name)
+            case "compound":
+                return outlook.read(data, name)
+            case "mail":
+                return mime.read(data)
+            case "html":
+                return web.read(data)
+    except RecursionError as error:
+        raise UnreadableError("Its parts are nested too deeply to read. Print it to a PDF, and use that.") from error
     if (text := decoded(data)) is None:
         raise unknown(name)
     return Reading("text", paged(text))
@@ -93,16 +115,23 @@ def _named(
     reading: Reading, data: bytes | None, name: str, parent: str | None, allowance: _Allowance
 ) -> Iterator[Document | Refusal]:
     """A reading as a document, and then all that it encloses."""
-    kept = data if reading.kind in DRAWN else None
-    yield Document(name, reading.kind, tuple(reading.pages), reading.fields, parent, tuple(reading.notes), kept)
-    names = Names()
-    allowance.depth += 1
+    enclosures, ornaments, names = [], [], Names()
     for enclosure in reading.enclosures:
-        path = f"{name}/{names.take(enclosure.name)}"
+        own_name = names.take(enclosure.name)
         try:
             allowance.spend(enclosure)
         except UnreadableError as error:
-            yield Refusal(path, f"{error} Any after it were not read either.", name)
+            stop = UnreadableError(f"{error} Any after it were not read either.")
+            enclosures.append(Enclosure(f"{name}/{own_name}", stop))
             break
-        yield from _enclosed(enclosure._replace(name=path), name, allowance)
+        if enclosure.inline and isinstance(enclosure.content, bytes) and pictures.is_ornament(enclosure.content):
+            ornaments.append(own_name)
+        else:
+            enclosures.append(enclosure._replace(name=f"{name}/{own_name}"))
+    notes = [*reading.notes, *([f"Left out as logos or icons: {', '.join(ornaments)}."] if ornaments else [])]
+    kept = data if reading.kind in DRAWN else None
+    yield Document(name, reading.kind, tuple(reading.pages), reading.fields, parent, tuple(map(tidied, notes)), kept)
+    allowance.depth += 1
+    for enclosure in enclosures:
+        yield from _enclosed(enclosure, name, allowance)
     allowance.depth -= 1

@@ -1,6 +1,7 @@
 """Small files of each kind of document, as bytes."""
 
 import io
+import struct
 import zipfile
 from email.message import EmailMessage
 from xml.sax.saxutils import escape
@@ -123,3 +124,73 @@ def mbox(*messages):
     """A mailbox of messages that `eml` made."""
     start = b"From ana@example.com Mon Mar  2 09:30:00 2026\n"
     return b"".join(start + data.replace(b"\nFrom ", b"\n>From ") + b"\n" for data in messages)
+
+
+def compound(tree):
+    """One of Office's old containers. `tree` has bytes, or another such tree, by name."""
+    free, end, entries, small, chains = 0xFFFFFFFF, 0xFFFFFFFE, [], bytearray(), []
+
+    def chain(table, blocks):
+        start = len(table)
+        table += [*range(start + 1, start + blocks), end][:blocks]
+        return start if blocks else end
+
+    sectors, table = bytearray(), []
+
+    def stored(data, place=sectors, links=table, size=512):
+        place += data + bytes(-len(data) % size)
+        return chain(links, -(-len(data) // size))
+
+    def add(name, content):
+        entries.append(entry := {"name": name, "kind": 1, "next": free, "child": free, "start": 0, "size": 0})
+        number = len(entries) - 1
+        if isinstance(content, bytes):
+            start = stored(content) if len(content) >= 4096 else stored(content, small, chains, 64)
+            entry.update(kind=2, start=start, size=len(content))
+        else:
+            for child in [add(*each) for each in content.items()]:
+                entries[child]["next"], entry["child"] = entry["child"], child
+        return number
+
+    add("Root Entry", tree)
+    entries[0].update(kind=5, start=stored(bytes(small)), size=len(small))
+    chains += [free] * (-len(chains) % 128)
+    chains_at = stored(struct.pack(f"<{len(chains)}I", *chains))
+    listing = b"".join(
+        struct.pack("<64sHBB", entry["name"].encode("utf-16-le"), 2 * len(entry["name"]) + 2, entry["kind"], 1)
+        + struct.pack("<III36xIQ", free, entry["next"], entry["child"], entry["start"], entry["size"])
+        for entry in entries
+    )
+    listing_at, count = stored(listing), len(table) // 127 + 1
+    places = [*range(len(table), len(table) + count), *[free] * (109 - count)]
+    table += [0xFFFFFFFD] * count
+    table += [free] * (128 * count - len(table))
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack("<16x5H10x", 62, 3, 0xFFFE, 9, 6)
+    header += struct.pack("<8I109I", count, listing_at, 0, 4096, chains_at, len(chains) // 128, end, 0, *places)
+    return header + sectors + struct.pack(f"<{len(table)}I", *table)
+
+
+def outlook_properties(values, header=8):
+    """The streams that hold these properties of Outlook's, by id."""
+    tree, numbers = {}, bytes(header)
+    for key, value in values.items():
+        if isinstance(value, int):
+            numbers += struct.pack("<HHIQ", 0x40 if value >> 32 else 3, key, 6, value)
+        else:
+            kind = {str: "001F", bytes: "0102", dict: "000D"}[type(value)]
+            tree[f"__substg1.0_{key:04X}{kind}"] = value.encode("utf-16-le") if isinstance(value, str) else value
+    return tree | {"__properties_version1.0": numbers}
+
+
+def outlook_message(body="Hello.", subject="Rent", attachments=None, more=None, header=24):
+    """A message for `compound`. `attachments` has bytes, or another such message, by name."""
+    sender = {0x0C1A: "Ana Ruiz", 0x0C1F: "/O=FIRM/CN=ANA", 0x5D01: "ana@example.com", 0x0039: 134169138000000000}
+    tree = outlook_properties({0x001A: "IPM.Note", 0x0037: subject, 0x1000: body} | sender | (more or {}), header)
+    tree["__recip_version1.0_#00000000"] = outlook_properties({0x3001: "Bo", 0x39FE: "bo@example.org", 0x0C15: 2})
+    for number, (name, content) in enumerate((attachments or {}).items()):
+        tree[f"__attach_version1.0_#{number:08X}"] = outlook_properties({0x3707: name, 0x3701: content})
+    return tree
+
+
+def msg(*arguments, **options):
+    return compound(outlook_message(*arguments, **options, header=32))

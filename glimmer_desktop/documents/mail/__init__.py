@@ -1,0 +1,1 @@
+"""Messages: .eml files, mailboxes and Outlook's .msg files."""

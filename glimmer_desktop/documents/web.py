@@ -1,0 +1,146 @@
+"""The text of HTML. Nothing that it refers to is fetched, and none of it is run."""
+
+import binascii
+import re
+from html.parser import HTMLParser
+
+from ..regexes import lazy
+from ..wording import plural
+from .decoding import decoded
+from .document import Enclosure, Reading, UnreadableError
+from .limits import MAX_MARKUP, require_size
+from .paging import paged
+
+_CHARSET = lazy(r"""(?i)<(?:meta|\?xml)[^>]{0,200}?(?:charset|encoding)\s*=\s*["']?(?!utf-?16)([\w-]+)""")
+_HELD_IMAGE = lazy(r"data:image/(\w+)[^,]*;base64,")
+_UNSAID = ("script", "style")
+_LINES = ("div", "li", "tr", "dt", "dd", "option", "caption", "figcaption", "summary", "legend", "address", "center")
+_PARAGRAPHS = (
+    "p", "h1", "h2", "h3", "h4", "h5", "h6", "title", "table", "ul", "ol", "dl", "pre", "blockquote", "hr", "section",
+    "article", "header", "footer", "nav", "aside", "main", "form", "figure", "textarea",
+)  # fmt: skip
+_STRUCK = ("del", "s", "strike")
+_FETCHED = ("img", "iframe", "frame", "embed", "object")
+
+
+def read(data: bytes) -> Reading:
+    require_size(len(data), MAX_MARKUP)
+    stated = _CHARSET.search(data[:4096].decode("latin-1"))
+    if (markup := decoded(data, stated[1] if stated else None)) is None:
+        raise UnreadableError("It is damaged, or is not a web page. Get a new copy.")
+    page = WebText(markup)
+    return Reading("html", paged(page.text), {}, page.notes, page.pictures)
+
+
+class WebText(HTMLParser):
+    """The text of some HTML, the pictures that it holds itself, and notes on those that it does not."""
+
+    def __init__(self, markup: str) -> None:
+        super().__init__()
+        require_size(len(markup), MAX_MARKUP, "Its HTML is")
+        self.pictures: list[Enclosure] = []
+        self._pieces: list[str] = []
+        # The line ends, and else the space or the bar between cells, that are due before the next word.
+        self._ends, self._gap = 0, ""
+        # A paragraph that opens a cell or an item stays on its line.
+        self._same_line = self._row_has_text = False
+        self._unsaid = self._preformatted = False
+        self._elsewhere = 0
+        # For each open list, the next item's number, or None if it has bullets.
+        self._lists: list[int | None] = []
+        self._cells = 0
+        # Python's parser raises on some of Outlook's `<![…]>`. The last tag makes it give up the last text.
+        self.feed(markup.replace("<![", "<!-[") + " <a>")
+        # Tables that only lay a message out leave lines of nothing but bars.
+        self.text = re.sub(r"(?m)^[| ]+$\n*", "", "".join(self._pieces))
+        elsewhere = f"It shows {plural(self._elsewhere, 'picture')} or the like from elsewhere, not fetched."
+        self.notes = [elsewhere] if self._elsewhere else []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {name: value or "" for name, value in attrs}
+        self._part(tag)
+        if tag in _UNSAID:
+            self._unsaid = True
+        elif tag == "pre":
+            self._preformatted = True
+        elif tag == "br":
+            self._ends = min(self._ends + 1, 2)
+        elif tag == "tr":
+            self._cells, self._same_line, self._row_has_text = 0, False, False
+        elif tag in ("td", "th"):
+            if self._cells:
+                self._same_line, self._gap = self._same_line or self._row_has_text, " "
+                self._write("|")
+                self._same_line, self._gap = True, " "
+            self._cells += 1
+        elif tag in ("ol", "ul"):
+            start = given.get("start", "")
+            self._lists.append(None if tag == "ul" else int(start) if start.isdecimal() and len(start) < 9 else 1)
+        elif tag == "li":
+            self._begin_item()
+        elif tag in _STRUCK:
+            self._write("[Struck out: ")
+        elif tag == "input" and given.get("type") in ("checkbox", "radio"):
+            self._write("☒ " if "checked" in given else "☐ ")
+        elif tag == "input" and given.get("type") not in ("hidden", "password"):
+            self.handle_data(f" {given.get('value', '')} ")
+        elif tag in _FETCHED:
+            self._picture(given.get("src", ""), given.get("alt", ""))
+
+    def handle_endtag(self, tag: str) -> None:
+        self._part(tag)
+        if tag in ("tr", "table", "li"):
+            self._same_line = False
+        elif tag in _UNSAID:
+            self._unsaid = False
+        elif tag == "pre":
+            self._preformatted = False
+        elif tag in ("ol", "ul") and self._lists:
+            self._lists.pop()
+        elif tag in _STRUCK:
+            self._pieces.append("]")
+
+    def handle_data(self, data: str) -> None:
+        if self._unsaid:
+            return
+        if self._preformatted:
+            self._write(data)
+            return
+        if data[:1].isspace():
+            self._gap = self._gap or " "
+        if words := " ".join(data.split()):
+            self._write(words)
+            self._gap = " " if data[-1].isspace() else ""
+
+    def _part(self, tag: str) -> None:
+        if tag in _LINES or tag in _PARAGRAPHS:
+            self._ends = max(self._ends, 1 if tag in _LINES else 2)
+
+    def _write(self, text: str) -> None:
+        if self._pieces:
+            self._pieces.append("\n" * self._ends if self._ends and not self._same_line else self._gap)
+        self._pieces.append(text)
+        self._ends, self._gap, self._same_line, self._row_has_text = 0, "", False, True
+
+    def _begin_item(self) -> None:
+        number = self._lists[-1] if self._lists else None
+        self._same_line = False
+        self._write("•" if number is None else f"{number}.")
+        self._same_line, self._gap = True, " "
+        if number is not None:
+            self._lists[-1] = number + 1
+
+    def _picture(self, source: str, described: str) -> None:
+        if held := _HELD_IMAGE.match(source):
+            name = f"picture {len(self.pictures) + 1}.{held[1]}"
+            content: bytes | UnreadableError
+            try:
+                content = binascii.a2b_base64(source[held.end() :] + "==")
+            except ValueError:
+                content = UnreadableError("The image is damaged. Get a new copy.")
+            self.pictures.append(Enclosure(name, content, inline=True))
+            described = described or name
+        elif not re.match("(?i)cid:", source):  # Such a picture is attached to the same message.
+            self._elsewhere += 1
+        if described.strip():
+            self.handle_data(f" [Picture: {described}] ")
