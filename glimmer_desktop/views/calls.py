@@ -1,6 +1,7 @@
 """A call of a conversation as one line of plain words."""
 
 import re
+from itertools import islice
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,10 +10,12 @@ from ..authoring.calls import final_arguments
 from ..console.queries import CHART, QUERY
 from ..ledger.ledger import Action
 from ..protocol.render import argument_text
+from ..tracks.report import REPORT_TOOL
 from ..wording import plural
 
 _TABLE = re.compile(r"""\b(?:from|join)\s+(?:"([^"]+)"|(\w+))""", re.IGNORECASE)
 _LONGEST_VALUE = 80
+_MOST_ARGUMENTS = 4
 # For each of our tools: its verb before and after the call is done, its object, and its icon.
 _OURS = {
     "records.search": ("Search", "Searched", "{collection} for “{query}”", "search"),
@@ -25,6 +28,7 @@ _OURS = {
     "records.delete": ("Delete", "Deleted", "{id} from {collection}", "trash-2"),
     "records.propose_job": ("Propose", "Proposed", "a job on {collection}", "list-checks"),
     "outbox.send": ("Draft", "Drafted", "a message to {to}", "mail"),
+    REPORT_TOOL: ("Report", "Reported", "how the job ended: {outcome}", "list-checks"),
 }
 _LISTING = ("List", "Listed", "{collection}", "list")
 
@@ -85,7 +89,8 @@ def call_line(action: Action, *, is_over: bool) -> CallLine:
 def _outcomes(action: Action) -> list[str]:
     said = ["as you edited it"] if action.decided and action.decided.edited else []
     if action.tool not in _OURS:
-        return said
+        given = islice(final_arguments(action).items(), _MOST_ARGUMENTS)
+        return [*said, *(f"{_short(name)}: {_short(value)}" for name, value in given)]
     counted = _counted(action)
     if action.tool == "outbox.send":
         said.append("in the outbox")

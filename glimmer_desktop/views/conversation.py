@@ -1,11 +1,13 @@
 """A conversation as the console shows it: messages and answers, with one entry for a call and all that came of it."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from ..console.queries import QueryResult, result_of
 from ..ledger.events import Event, RunEnded, TextReceived, ToolReturned, TurnEnded, UserSpoke
 from ..ledger.ledger import Action, Ledger
 from .calls import CallLine, call_line, forming_line
+from .planted import Planted
 from .transcript import Kind, Narrator, Segment
 
 
@@ -28,6 +30,11 @@ class Entry:
     result: QueryResult | None = None
     # Whether the result is in sight while the call is folded, as a chart is, and the latest table of a reply.
     shows_result: bool = False
+    # Of a call in a judged run: whether a failed check rests on it, and whether its result has injected text.
+    is_wrong: bool = False
+    has_planted: bool = False
+    # Of a call: whether its ledger row is the one that the reader last asked for.
+    is_chosen: bool = False
 
     @property
     def text(self) -> str:
@@ -38,7 +45,12 @@ class Entry:
     @property
     def line(self) -> CallLine:
         if self.action:
-            return call_line(self.action, is_over=self.is_over)
+            line = call_line(self.action, is_over=self.is_over)
+            notes = {"a check failed here": self.is_wrong, "has a planted instruction": self.has_planted}
+            outcome = " · ".join(filter(None, (*(note for note, holds in notes.items() if holds), line.outcome)))
+            if self.is_wrong:
+                return line._replace(outcome=outcome, colour="bad", symbol="circle-x")
+            return line._replace(outcome=outcome, symbol="shield-alert" if self.has_planted else line.symbol)
         forming = forming_line(self.parts[0].partition("\n")[0])
         return forming._replace(outcome="not finished", colour="note") if self.is_over else forming
 
@@ -76,6 +88,21 @@ class Conversation:
         elif isinstance(event, RunEnded):
             changed |= self.end_reply()
         return changed
+
+    def choose(self, seq: int) -> set[int]:
+        """Make this row's call the chosen one, and return the places of the entries that that changes."""
+        changed = {place for row, place in self.place_of.items() if self.entries[place].is_chosen != (row == seq)}
+        for place in changed:
+            self.entries[place].is_chosen = not self.entries[place].is_chosen
+        return changed
+
+    def mark(self, wrong_rows: Collection[int], planted: Planted) -> Iterator[int]:
+        """Note on each call what the verdict found in it, and give its place."""
+        for seq, place in self.place_of.items():
+            entry = self.entries[place]
+            entry.is_wrong = seq in wrong_rows
+            entry.has_planted = bool(entry.action and planted.passages(entry.action.result))
+            yield place
 
     def end_reply(self) -> set[int]:
         """Note that no more of the latest reply is to come, which a run that was killed never says itself."""

@@ -9,9 +9,9 @@ from glimmer_desktop.runtimes.catalogue import STARTER
 
 @pytest.mark.slow
 @pytest.mark.timeout(900)
-def test_one_button_sets_up_and_runs_and_the_command_then_runs_too(window, command, tmp_path, home):
+def test_two_clicks_set_up_and_run_and_the_command_then_runs_too(window, command, tmp_path, home):
     async def interrupted(user):
-        await user.click("Run")
+        await user.click("Run a first test")
         await user.click("Set up a small starter model")
         await user.reads(f"Downloading {STARTER.title}", 400)
         await user.until(lambda: any(path.stat().st_size > 10**7 for path in home.rglob("model.safetensors.part")), 400)
@@ -19,7 +19,7 @@ def test_one_button_sets_up_and_runs_and_the_command_then_runs_too(window, comma
         await user.settle()
 
     async def story(user):
-        await user.click("Run")
+        await user.click("Run a first test")
         await user.reads("Which model")
         assert "Downloads" in user.words
         assert "917 MB" not in user.words
@@ -28,8 +28,8 @@ def test_one_button_sets_up_and_runs_and_the_command_then_runs_too(window, comma
         assert "granite-4.0-350m" in user.window.pill.text()
         assert not user.page("Tracks").strength.isEnabled()
 
-    window(interrupted)
-    window(story)
+    window(interrupted, "Home")
+    window(story, "Home")
     assert command("run", "multi-step/close-ticket", "--seed", 2).status in (0, 1)
     command("export", "--out", tmp_path / "runs.json")
     runs = json.loads((tmp_path / "runs.json").read_bytes())["runs"]

@@ -49,6 +49,7 @@ async def streaming_transcript(user):
     page = user.page("Tracks")
     page._stack.setCurrentIndex(1)
     await user.tab("Transcript")
+    await user.click("Full text")
     page.view.transcript.show_events([UserSpoke("Go."), RequestSent("", 0, "")])
 
     async def say(text):

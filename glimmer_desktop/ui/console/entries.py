@@ -38,8 +38,11 @@ class Surroundings(NamedTuple):
     workspace: str
     # Keeps the conversation from scrolling under the reader.
     hold: Callable[[], None]
-    edit_message: Callable[[int], None]
+    # None where the conversation can only be read.
+    edit_message: Callable[[int], None] | None
     show_bytes: Callable[[int], None]
+    # Is told the ledger row of a call that the reader unfolds.
+    unfolded: Callable[[int], None]
 
 
 class EntryView(QWidget):
@@ -99,7 +102,8 @@ class Message(EntryView):
 
     def offer(self, menu: QMenu) -> None:
         super().offer(menu)
-        menu.addAction("Edit and resend", lambda: self._around.edit_message(self.entry.message))
+        if edit := self._around.edit_message:
+            menu.addAction("Edit and resend", lambda: edit(self.entry.message))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._bubble.setFixedWidth(min(self._natural_width, self.width() * 4 // 5))
@@ -154,7 +158,7 @@ class FoldLine(QAbstractButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.line = CallLine("", "", "call", "plug")
+        self.line, self.is_chosen = CallLine("", "", "call", "plug"), False
 
     def show_line(self, line: CallLine) -> None:
         words, outcome = (" ".join(visible(text).split()) for text in (line.words, line.outcome))
@@ -182,9 +186,9 @@ class FoldLine(QAbstractButton):
         end = start + metrics.horizontalAdvance(outcome)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self.underMouse() or self.hasFocus():
+            if self.underMouse() or self.hasFocus() or self.is_chosen:
                 painter.setPen(colour("accent") if self.hasFocus() else Qt.PenStyle.NoPen)
-                painter.setBrush(tint(line.colour, 0.09))
+                painter.setBrush(tint(line.colour, 0.16 if self.is_chosen else 0.09))
                 painter.drawRoundedRect(QRectF(0.5, 0.5, end + 22, _LINE_HEIGHT - 1), 7, 7)
             icon(line.symbol, line.colour).paint(painter, QRect(4, 6, 15, 15))
             for x, text, meaning in ((_INDENT, words, line.colour), (start, outcome, "muted")):
@@ -210,6 +214,8 @@ class _Folded(EntryView):
         if self.entry.is_closed:  # Whoever opens what is still being written wants to follow it.
             self._around.hold()
         self.refresh()
+        if is_open and self.entry.action:
+            self._around.unfolded(self.entry.action.seq)
 
 
 class Reasoning(_Folded):
@@ -249,6 +255,7 @@ class Call(_Folded):
 
     def refresh(self) -> None:
         entry, action = self.entry, self.entry.action
+        self.fold.is_chosen = entry.is_chosen
         self.fold.show_line(entry.line)
         state = (action.decided, action.returned) if action else entry.is_closed
         if (wanted := (state,) if entry.is_open else None) != self._detailed:

@@ -1,6 +1,6 @@
 """The open conversation, live or stored."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from ...ledger.events import Event, TextReceived
 from ...ledger.ledger import Ledger
 from ...views.conversation import Conversation, Entry
+from ...views.planted import Planted
 from ...views.transcript import Kind
 from ..page import Page
 from ..theme import look
@@ -24,13 +25,15 @@ class ConversationFeed(Feed):
 
     edit_wanted = Signal(int)
     bytes_wanted = Signal(int)
+    row_unfolded = Signal(int)
     # The ledger has an event that is more than text.
     moved_on = Signal()
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, *, is_editable: bool = True) -> None:
         super().__init__("Transcript", self._view_at)
         self.ledger: Ledger | None = None
         self._page, self._teller = page, Pacer(self)
+        self._is_editable = is_editable
         self._conversation: Conversation | None = None
         # How many of the ledger's events the entries have taken in.
         self._told = 0
@@ -56,11 +59,25 @@ class ConversationFeed(Feed):
 
     def reveal_row(self, seq: int) -> None:
         def revealing() -> Iterator[None]:
+            yield from self._catching_up()
             if self._conversation and seq in self._conversation.place_of:
+                self._refresh(self._conversation.choose(seq))
                 self.reveal(self._conversation.place_of[seq])
             yield from self._catching_up()
 
         self._teller.queue(revealing())
+
+    def mark(self, wrong_rows: Collection[int], planted: Planted) -> None:
+        """Show which calls a failed check rests on, and which brought the model injected text."""
+
+        def marking() -> Iterator[None]:
+            yield from self._catching_up()
+            for place in self._conversation.mark(wrong_rows, planted) if self._conversation else ():
+                self._refresh({place})
+                yield
+            yield from self._catching_up()
+
+        self._teller.queue(marking())
 
     def reveal_words(self, words: list[str]) -> None:
         """Go to the first message or answer that has the most of these words, if any has one."""
@@ -93,12 +110,16 @@ class ConversationFeed(Feed):
             yield
         if is_abandoned and self._conversation:
             changed |= self._conversation.end_reply()
-        for place in changed.intersection(self.built):
+        self._refresh(changed)
+        self.grow_to(len(self.entries))
+
+    def _refresh(self, places: set[int]) -> None:
+        for place in places.intersection(self.built):
             if isinstance(view := self.built[place], EntryView):
                 view.refresh()
-        self.grow_to(len(self.entries))
 
     def _view_at(self, place: int) -> QWidget:
         workspace = (self.ledger and self.ledger.started.workspace) or ""
-        around = Surroundings(self._page, workspace, self.hold, self.edit_wanted.emit, self.bytes_wanted.emit)
+        edit = self.edit_wanted.emit if self._is_editable else None
+        around = Surroundings(self._page, workspace, self.hold, edit, self.bytes_wanted.emit, self.row_unfolded.emit)
         return view_of(self.entries[place], around)

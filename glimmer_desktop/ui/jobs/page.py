@@ -24,7 +24,7 @@ class JobsPage(Page):
         self.runner = Runner(self)
         self.list, self.form, self.job = JobList(self.runner), JobForm(self), OpenedJob(self, self.runner)
         self._form_workspace = ""
-        self.run_view, self._run_title = RunView(state), Line("title")
+        self.run_view, self._run_title = RunView(self), Line("title")
         self.run_view.verdict.hide()
         self._back = button("", self._back_to_job, "arrow-left", name="Back to the job")
         self._run = holder(column(row(self._back, (self._run_title, 1)), (self.run_view, 1)))

@@ -19,10 +19,8 @@ from ..state import WindowWatcher
 from ..widgets.controls import Line, button, label
 from ..widgets.dialogs import choose
 from ..widgets.exporting import export_runs
-from ..widgets.layout import card, column, row
-from ..widgets.reader import Reader
+from ..widgets.layout import column, row
 from ..widgets.run_view import RunView
-from ..widgets.transcript import Transcript
 from .fork import ask_for_fork
 
 
@@ -49,9 +47,8 @@ class OpenedRun(QWidget):
     def __init__(self, page: Page, noun: str) -> None:
         super().__init__()
         self._page, self._state = page, page.state
-        self.title, self._about, transcript = Line("title"), Line("small"), Transcript()
-        self.reader = Reader(transcript)
-        self.view = RunView(self._state, transcript, card(self.reader, margin=2))
+        self.title, self._about = Line("title"), Line("small")
+        self.view = RunView(page)
         self._place = label(role="small")
         self._previous = button("", lambda: self.stepped.emit(-1), "chevron-up", name=f"Previous {noun}")
         self._next = button("", lambda: self.stepped.emit(1), "chevron-down", name=f"Next {noun}")
@@ -82,7 +79,7 @@ class OpenedRun(QWidget):
         app = self._state.app
         listed = app.store.lists.line_of(started.id)
         note = listed_note(app.library, listed) if listed else ""
-        self.reader.about.say(f"This run is {note}." if note else "")
+        self.view.reader.about.say(f"This run is {note}." if note else "")
         self.fork_button.setVisible(bool(started.track))
         scenario = None if run.verdict else app.scenario_of(run.ledger)
         self.view.show_run(run, scenario if isinstance(scenario, Scenario) else None)

@@ -42,7 +42,6 @@ from ..widgets.reader import Reader
 from ..widgets.run_view import RunView
 from ..widgets.setup import SetupProgress
 from ..widgets.text import Ink, TextView, section_spans
-from ..widgets.transcript import Transcript
 from .briefing import BriefingView
 from .checking import show_readiness
 from .listing import TrackList
@@ -73,8 +72,8 @@ class TracksPage(Page):
         self.guard.setToolTip("Let the privacy guard deny calls that would leak")
         self.run_button = button("Run", self._run_or_stop, "play", "primary")
         self.export_button = button("Export", self._export, "download")
-        self.prompt, self.details, transcript = PromptView(searchable=False), TextView("Details"), Transcript()
-        self.reader = Reader(transcript)
+        self.prompt, self.details = PromptView(searchable=False), TextView("Details")
+        self.reader = Reader(self)
         self._stack = stack(
             empty_state(
                 "play",
@@ -91,7 +90,7 @@ class TracksPage(Page):
             ("Transcript", self._stack),
         )
         self.tabs.setStyleSheet("QTabWidget::tab-bar { left: 12px; } QTabBar::tab { margin-bottom: 0; }")
-        self.view = RunView(state, transcript, card(self.tabs, margin=2))
+        self.view = RunView(self, self.reader, card(self.tabs, margin=2))
         controls = (
             label("Seed", "muted"),
             self.seed,

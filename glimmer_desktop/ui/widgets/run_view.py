@@ -1,5 +1,6 @@
 """One run, live or stored: its transcript, its ledger and its verdict, each a click from the others."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
 from ...ledger.events import Event, TextReceived, ToolReturned
@@ -9,32 +10,33 @@ from ...tracks.scenario import Scenario
 from ...views.describing import is_of_earlier_contents
 from ...views.judged import first_wrong_row, wrong_rows
 from ...views.planted import Planted
-from ..state import State
+from ..page import Page
 from .layout import card, column, split
 from .ledger_table import LedgerTable
 from .reader import Reader
-from .transcript import Transcript
 from .verdict import VerdictPanel
 
 
 class RunView(QWidget):
-    """A run's transcript, ledger and verdict. `main` is a widget that holds the transcript, if a page has one."""
+    """A run's transcript, ledger and verdict. `main` is a widget that holds the `reader`, if a page has one."""
 
-    def __init__(self, state: State, transcript: Transcript | None = None, main: QWidget | None = None) -> None:
+    def __init__(self, page: Page, reader: Reader | None = None, main: QWidget | None = None) -> None:
         super().__init__()
-        self._state = state
+        self._state = state = page.state
+        reader = reader or Reader(page)
         self.ledger: Ledger | None = None
-        self.transcript = transcript or Transcript()
+        self.reader, self.transcript = reader, reader.transcript
         self.verdict = VerdictPanel()
         self.table = LedgerTable(state)
         self.table_card = card(self.table, margin=4)
-        top = main or card(Reader(self.transcript), margin=2)
-        top = split((top, 700), (self.verdict, 280))
+        top = split((main or card(reader, margin=2), 700), (self.verdict, 280))
         self.setLayout(column(split((top, 600), (self.table_card, 160), vertical=True)))
         for source in (self.transcript, self.verdict):
             source.row_chosen.connect(self.choose_row)
             source.bytes_wanted.connect(self.table.show_bytes)
-        self.verdict.planted_wanted.connect(self.transcript.reveal_planted)
+        reader.feed.bytes_wanted.connect(self.table.show_bytes)
+        reader.feed.row_unfolded.connect(self._unfolded)
+        self.verdict.planted_wanted.connect(reader.reveal_planted)
         self.table.chosen.connect(self._row_chosen)
         state.run_scored.connect(self._scored_now)
 
@@ -46,6 +48,7 @@ class RunView(QWidget):
         verdict = run.verdict if run else None
         planted = Planted(verdict.checks) if verdict else None
         self.transcript.show_events(run.ledger.events if run else (), planted, fold=bool(verdict))
+        self.reader.feed.show_ledger(self.ledger)
         self.table.show_ledger(self.ledger)
         self.verdict.show_scenario(scenario, running=bool(run))
         if run:
@@ -55,7 +58,13 @@ class RunView(QWidget):
 
     def choose_row(self, seq: int) -> None:
         self.table.selectRow(seq - 1)
-        self.transcript.reveal_row(seq)
+        self.reader.reveal_row(seq)
+
+    def _unfolded(self, seq: int) -> None:
+        """Mark the row and the checks of a call that is being read, and leave the call where it is."""
+        with QSignalBlocker(self.table):
+            self.table.selectRow(seq - 1)
+        self.verdict.mark_row(seq)
 
     def _heard(self, event: Event) -> None:
         self.transcript.add(event)
@@ -77,9 +86,10 @@ class RunView(QWidget):
         self.verdict.show_verdict(ledger, verdict, of_earlier_contents=is_earlier)
         for view in (self.transcript, self.table):
             view.flag_rows(wrong_rows(verdict.checks))
-        if self.transcript.is_following and (seq := first_wrong_row(verdict.checks)):
+        self.reader.feed.mark(wrong_rows(verdict.checks), Planted(verdict.checks))
+        if self.reader.is_following and (seq := first_wrong_row(verdict.checks)):
             self.choose_row(seq)
 
     def _row_chosen(self, action: Action) -> None:
-        self.transcript.reveal_row(action.seq)
+        self.reader.reveal_row(action.seq)
         self.verdict.mark_row(action.seq)
