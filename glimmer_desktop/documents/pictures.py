@@ -2,6 +2,7 @@
 
 import math
 import struct
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 # A picture within a text that has fewer pixels than this is a logo, an icon or a rule.
 _ORNAMENT = 30_000
+# Pillow would print what is wrong with a file's tags in the midst of a command's output.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
 
 def read(data: bytes) -> Reading:
@@ -69,5 +72,5 @@ def _opened(data: bytes) -> Iterator["Image"]:
         yield open_image(data, "It")
     except BadInputError as error:
         raise UnreadableError(str(error)) from error
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, struct.error) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, LookupError, struct.error) as error:
         raise UnreadableError("The image is damaged. Get a new copy.") from error

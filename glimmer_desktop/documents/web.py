@@ -49,8 +49,11 @@ class WebText(HTMLParser):
         # For each open list, the next item's number, or None if it has bullets.
         self._lists: list[int | None] = []
         self._cells = 0
-        # Python's parser raises on some of Outlook's `<![…]>`. The last tag makes it give up the last text.
-        self.feed(markup.replace("<![", "<!-[") + " <a>")
+        try:
+            # Python's parser raises on some of Outlook's `<![…]>`. The last tag makes it give up the last text.
+            self.feed(markup.replace("<![", "<!-[") + " <a>")
+        except ValueError as error:
+            raise UnreadableError("Its HTML is damaged. Print it to a PDF, and use that.") from error
         # Tables that only lay a message out leave lines of nothing but bars.
         self.text = re.sub(r"(?m)^[| ]+$\n*", "", "".join(self._pieces))
         elsewhere = f"It shows {plural(self._elsewhere, 'picture')} or the like from elsewhere, not fetched."

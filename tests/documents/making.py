@@ -49,7 +49,7 @@ def stream(data, entries=""):
 
 def drawn_pdf(*contents, font=HELVETICA, page="", catalog="", trailer="", objects=(), box="0 0 595 842"):
     """A PDF with these drawing commands on its pages. `objects` are numbered from 5."""
-    scan = image(size=(298, 421), kind="JPEG") if any("/Scan" in content for content in contents) else b""
+    scan = image(size=(298, 421), kind="JPEG") if any("/Scan" in str(content) for content in contents) else b""
     first = 5 + len(objects)
     kids = " ".join(f"{first + 2 * index} 0 R" for index in range(len(contents)))
     picture = "/Subtype /Image /Width 298 /Height 421 /ColorSpace /DeviceRGB /BitsPerComponent 8 /Filter /DCTDecode"

@@ -3,8 +3,10 @@
 This calls PDFium directly: pypdfium2's objects for a page cost as much as reading a short one.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ctypes import c_ushort
 from typing import Any
 
@@ -47,9 +49,7 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page | None:
 
 def _printed(page: Any) -> str | None:
     """The text that is printed on a page, or None if its fonts do not say which letters they draw."""
-    if not (text_page := raw.FPDFText_LoadPage(page)):
-        return None
-    try:
+    with upright_text(page) as text_page:
         if (count := raw.FPDFText_CountChars(text_page)) <= 0:
             return ""
         # A character outside the basic plane takes two units.
@@ -60,6 +60,22 @@ def _printed(page: Any) -> str | None:
         if unknown > len(sampled) / 5 or len(_NO_LETTER.findall(text)) > count / 5:
             return None
         return tidied(_SPLIT.sub(_hyphen, text)).replace("\f", "\n").strip()
+
+
+@contextmanager
+def upright_text(page: Any) -> Iterator[Any]:
+    """PDFium's text of a page that is turned so that it stands upright. Sideways, its lines can come in reverse."""
+    text_page = raw.FPDFText_LoadPage(page)
+    count, rotation = raw.FPDFText_CountChars(text_page), raw.FPDFPage_GetRotation(page)
+    angles = (raw.FPDFText_GetCharAngle(text_page, index) for index in range(0, count, max(count // 7, 1)))
+    turns = [-round(angle / (math.pi / 2)) % 4 for angle in angles if math.isfinite(angle)]
+    if turns and (upright := max(turns, key=turns.count)) != rotation:
+        raw.FPDFText_ClosePage(text_page)
+        raw.FPDFPage_SetRotation(page, upright)
+        text_page = raw.FPDFText_LoadPage(page)
+        raw.FPDFPage_SetRotation(page, rotation)
+    try:
+        yield text_page
     finally:
         raw.FPDFText_ClosePage(text_page)
 
@@ -141,9 +157,11 @@ def _field(form: Any, annotation: Any) -> tuple[str, str]:
     label = _string(raw.FPDFAnnot_GetFormFieldAlternateName, form, annotation)
     label = label or _string(raw.FPDFAnnot_GetFormFieldName, form, annotation)
     kind = raw.FPDFAnnot_GetFormFieldType(form, annotation)
-    if kind in _TICKED and not raw.FPDFAnnot_IsChecked(form, annotation):
-        return label, "not ticked" if kind == raw.FPDF_FORMFIELD_CHECKBOX else ""
     value = _string(raw.FPDFAnnot_GetFormFieldValue, form, annotation)
+    # What the page shows is the state of the box itself.
+    state = _string(raw.FPDFAnnot_GetStringValue, annotation, b"AS")
+    if kind in _TICKED and state in ("", "Off"):
+        return label, "not ticked" if kind == raw.FPDF_FORMFIELD_CHECKBOX else ""
     return label, "ticked" if kind == raw.FPDF_FORMFIELD_CHECKBOX else value
 
 

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from ctypes import c_int
+from ctypes import c_double, c_int
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -17,7 +17,7 @@ from ..document import Page, UnreadableError
 from ..finding import span_of
 from ..limits import MAX_ENCLOSURES, MAX_UNPACKED, PDFIUM_BYTES, require_pages, require_size
 from .pipe import receive, send
-from .text import filled_in, read_page
+from .text import filled_in, read_page, upright_text
 
 _DAMAGED = "It is damaged, or is not a PDF. Get a new copy."
 _LOCKED = {
@@ -117,15 +117,18 @@ def _draw(pdf: pdfium.PdfDocument, number: int, pixels: int) -> tuple[tuple[int,
 
 
 def _locate(pdf: pdfium.PdfDocument, number: int, passage: str) -> list[tuple[float, ...]]:
-    with _page(pdf, number) as page, closing(page.get_textpage()) as text:
-        codes = (raw.FPDFText_GetUnicode(text, index) for index in range(text.count_chars()))
+    with _page(pdf, number) as page, upright_text(page.raw) as text:
+        codes = (raw.FPDFText_GetUnicode(text, index) for index in range(raw.FPDFText_CountChars(text)))
         letters = "".join(chr(min(code, sys.maxunicode)) for code in codes)
         filled = list(filled_in(pdf, page.raw))
         rectangles = [place for line, place in filled if span_of(line, passage) or span_of(passage, line)]
         for line, _ in filled:
             passage = passage.replace(line, "")
         if span := span_of(passage, letters):
-            rectangles += [text.get_rect(index) for index in range(text.count_rects(span[0], span[1] - span[0]))]
+            left, top, right, bottom = (c_double() for _ in range(4))
+            for index in range(raw.FPDFText_CountRects(text, span[0], span[1] - span[0])):
+                raw.FPDFText_GetRect(text, index, left, top, right, bottom)
+                rectangles.append((left.value, bottom.value, right.value, top.value))
         return [_as_drawn(page, *rectangle) for rectangle in rectangles]
 
 
