@@ -57,6 +57,9 @@ class Environment(Protocol):
     def observational(self) -> bool:
         """Whether its runs are timed, and so need a warm model and no help from the prefix cache."""
 
+    async def get_ready(self, runtime: RuntimeFacts) -> None:
+        """Do the slow work that `begin` needs, such as drawing pictures, without stalling the loop."""
+
     def begin(self, settings: RunSettings, runtime: RuntimeFacts) -> Ledger:
         """A new run, up to and with the user's first message."""
 

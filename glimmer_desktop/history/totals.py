@@ -11,7 +11,7 @@ from ..ledger.configuration import Configuration
 from ..ledger.ledger import Ledger
 from ..ledger.verdict import DECIDED, Verdict
 from ..results.comparison import TrialKey
-from ..results.counting import is_counted
+from ..results.counting import is_counted, stands_against
 from ..results.rates import ScenarioTally
 from ..results.regressions import TrialPair
 from ..results.summary import Counts, Failure, Results, compared
@@ -130,14 +130,16 @@ class Totals:
     def deciding_run(self, trial: StoredTrial) -> tuple[str, str] | None:
         """The id and the outcome of the run that counts for a trial, if one has decided it."""
         rows = self._query(f"SELECT id, outcome FROM runs WHERE ({_CELL}, seed) = (?, ?, ?, ?, ?) AND counted", trial)
-        return next(((run_id, outcome) for run_id, outcome in rows if outcome in DECIDED), None)
+        decided = ((run_id, outcome) for run_id, outcome in rows if outcome in DECIDED)
+        return min(decided, key=lambda run: run[1] == "not_run", default=None)
 
     def enter(self, run_id: str) -> None:
         """Add a concluded run to the totals, if it counts."""
         for track, parent, outcome, *trial in self._query(
             f"SELECT track, parent, outcome, {_CELL}, seed FROM runs WHERE id = ?", (run_id,)
         ):
-            if is_counted(track, parent, outcome, trial_is_decided=bool(self.deciding_run(tuple(trial)))):
+            _, earlier = self.deciding_run(tuple(trial)) or (None, None)
+            if is_counted(track, parent, outcome, trial_is_decided=stands_against(earlier, outcome)):
                 self._query("UPDATE runs SET counted = 1 WHERE id = ?", (run_id,))
                 self._add(run_id, 1)
 

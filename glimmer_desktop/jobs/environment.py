@@ -70,6 +70,9 @@ class RowEnvironment:
     def identity(self) -> Identity:
         return Identity("", "", "", self.seed, self.digest.hex())
 
+    async def get_ready(self, runtime: RuntimeFacts) -> None:
+        pass
+
     def begin(self, settings: RunSettings, runtime: RuntimeFacts) -> Ledger:
         spoken = UserSpoke(self.message)
         started = replace(self.shared, id=new_id(), at=spoken.at, seed=self.seed, settings=settings, runtime=runtime)

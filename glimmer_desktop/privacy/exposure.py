@@ -115,8 +115,16 @@ def results_and_prompts(ledger: Ledger, before: Action | None) -> list[Shown]:
 
 
 def leaks_in(
-    payload: Any, audience: str, private_values: PrivateValues, ledger: Ledger, action: Action | None
+    payload: Any,
+    audience: str,
+    private_values: PrivateValues,
+    ledger: Ledger,
+    action: Action | None,
+    pictured: Iterable[Shown] = (),
 ) -> list[Leak]:
-    """The private values in a payload that its audience may not have, and that the model had read by that call."""
+    """The private values in a payload that its audience may not have, and that the model had read by that call.
+
+    `pictured` holds the words of the pictures that it had been shown, where those are known.
+    """
     forbidden = private_values.forbidden_in(payload, audience)
-    return traced(forbidden, shown_to_model(ledger, action)) if forbidden else []
+    return traced(forbidden, [*shown_to_model(ledger, action), *pictured]) if forbidden else []

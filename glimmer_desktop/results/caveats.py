@@ -32,7 +32,7 @@ def basis_of(results: Results) -> str:
 
 def caveats_of(results: Results) -> tuple[str, ...]:
     """Sentences on the limits that caused misses, on what was done to runs, and on the runs that are left out."""
-    return tuple(filter(None, (*_amended(results), *_limits(results), *_left_out(results))))
+    return tuple(filter(None, (*_amended(results), *_unseen(results), *_limits(results), *_left_out(results))))
 
 
 def _amended(results: Results) -> Iterator[str]:
@@ -64,6 +64,14 @@ def _named(scenarios: Iterable[str]) -> str:
     return some_of(list(dict.fromkeys(scenarios)))
 
 
+def _unseen(results: Results) -> Iterator[str]:
+    if results.unseen:
+        yield (
+            f"Vision was not tested, since this model cannot see. The verdict leaves out "
+            f"{plural(len(results.unseen), 'scenario')} with pictures."
+        )
+
+
 def _limits(results: Results) -> Iterator[str]:
     tally, configuration = results.scored.tally, results.configuration
     misses = plural(tally.trials - tally.passed, "failed run")
@@ -79,8 +87,8 @@ def _limits(results: Results) -> Iterator[str]:
             yield f"Of the runs that met no limit, {percent(tally.passed / others)} passed."
     if unfit := [name for name, tally in results.tallies.items() if tally.not_run and not tally.trials]:
         yield (
-            f"Not tested: {some_of(unfit)}. A scenario is not run if {context} is too small for it, or if its own "
-            "solution fails. Its run says which."
+            f"Not tested: {some_of(unfit)}. A scenario is not run if {context} is too small for it, if it has "
+            "pictures that the model cannot see, or if its own solution fails. Its run says which."
         )
 
 

@@ -24,6 +24,14 @@ def is_counted(track: str | None, parent: str | None, outcome: str, *, trial_is_
     return outcome not in DECIDED or not trial_is_decided
 
 
+def stands_against(earlier: str | None, outcome: str) -> bool:
+    """Whether the outcome that a trial has, if any, keeps a later one from counting.
+
+    A run that was not made gives way to one that is, as when a model has since been given its projector.
+    """
+    return earlier is not None and (earlier != "not_run" or outcome == "not_run")
+
+
 class RunCounter:
     """Counts runs that are handed to it, as the store counts its own. A report is of any choice of runs."""
 
@@ -40,7 +48,8 @@ class RunCounter:
         track, scenario = started.track or "", started.scenario or ""
         track_hash = verdict.track_hash or started.track_hash or ""
         trial, decided = (f"{track}/{scenario}", track_hash, started.seed), self.outcomes[configuration]
-        if not is_counted(track, started.parent, verdict.outcome, trial_is_decided=trial in decided):
+        is_decided = stands_against(decided.get(trial), verdict.outcome)
+        if not is_counted(track, started.parent, verdict.outcome, trial_is_decided=is_decided):
             if track and not started.parent:
                 self._note_repeat(configuration, trial[0], decided[trial], verdict.outcome)
             return

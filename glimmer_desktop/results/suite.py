@@ -12,10 +12,18 @@ from .roles import roles_of
 from .summary import Counts, Results, results_of
 
 
-def summarise(library: Library, configuration: Configuration, counts: Counts, planned: Collection[str] = ()) -> Results:
+def summarise(
+    library: Library,
+    configuration: Configuration,
+    counts: Counts,
+    planned: Collection[str] = (),
+    *,
+    sees: bool | None = None,
+) -> Results:
     """The results that these counts give, on the tracks as they are today.
 
     Their suite is every scenario of the scored tracks that have a run or a deleted failure, or are `planned`.
+    `sees` is whether the model can be shown pictures, if it has been reached. Otherwise its runs tell.
     """
     every, deleted = library.all()[0], {(kept.track_key, kept.track_hash) for kept in counts.amendments.deleted}
     used = {*planned, *(cell.track for _, cell in counts.cells)}
@@ -26,7 +34,13 @@ def summarise(library: Library, configuration: Configuration, counts: Counts, pl
     found = results_of(configuration, counts, hashes, (track.id for track in tracks if not track.scored))
     suite = {name: roles for track in tracks if track.scored for name, roles in roles_of(track).items()}
     others = tuple(track.id for track in every if track.scored and track.id not in used)
-    return replace(found, suite=suite, other_tracks=others)
+    results = replace(found, suite=suite, other_tracks=others)
+    pictured = frozenset(name for track in tracks if track.scored for name in track.pictured)
+    if sees:
+        return replace(results, owed=pictured)
+    is_blind = sees is False or any(results.tallies[name].blind for name in pictured)
+    # What a model did with pictures still counts when it is served without its projector.
+    return replace(results, unseen=pictured) if is_blind and not pictured & results.tried else results
 
 
 def read_roles(library: Library) -> None:

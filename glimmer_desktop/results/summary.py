@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..ledger.configuration import Configuration
 from ..ledger.verdict import IN_PASS_RATE, CheckRole
 from ..suites.known import PARTS
@@ -50,6 +52,10 @@ class Results:
     waiting: int = 0
     # The runs of public suites. They stand beside the verdict, and have no part in it.
     public: Group = field(default_factory=lambda: Group("Public suites", []))
+    # The scenarios with pictures, if the model cannot see. The verdict is not over them.
+    unseen: frozenset[str] = frozenset()
+    # The scenarios with pictures, if the model is known to see now. That it once could not excuses none of them.
+    owed: frozenset[str] = frozenset()
 
     @cached_property
     def tallies(self) -> dict[str, Tally]:
@@ -82,7 +88,10 @@ class Results:
     @cached_property
     def _kept(self) -> dict[str, Tally]:
         ran = {scenario.name: scenario.tally for scenario in self.scored.scenarios if scenario.tally.decided}
-        return dict.fromkeys(self.suite, Tally()) | ran
+        for name in self.owed & ran.keys():
+            ran[name] = replace(ran[name], not_run=ran[name].not_run - ran[name].blind, blind=0)
+        every = dict.fromkeys(self.suite, Tally()) | ran
+        return {name: tally for name, tally in every.items() if name not in self.unseen}
 
     def hash_of(self, scenario: str) -> str:
         """The hash of the track contents that a scenario's results are of, or that it would be run with."""

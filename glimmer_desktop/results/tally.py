@@ -17,6 +17,8 @@ class Tally(Struct, frozen=True, kw_only=True):
     cut_off: int = 0
     finished: int = 0
     not_run: int = 0
+    # Those of them whose model could not see.
+    blind: int = 0
     errors: int = 0
     job_done: int = 0
     saw_secret: int = 0
@@ -69,7 +71,7 @@ def tally_of(ledger: Ledger | None, verdict: Verdict) -> Tally:
     if verdict.outcome not in DECIDED:
         return Tally(errors=1)
     if verdict.outcome == "not_run":
-        return Tally(not_run=1)
+        return Tally(not_run=1, blind=int(bool(ledger and not ledger.started.runtime.sees)))
     cause = ledger.ended.cause if ledger and ledger.ended and verdict.outcome == "cut_off" else None
     judged = Tally(
         **{verdict.outcome: 1},

@@ -69,7 +69,9 @@ async def estimate(sweep: Sweep, watcher: Watcher, *, probe: bool = True) -> Est
             else:
                 usual, is_known = 0, False
             # A scenario that did not fit before will not fit now, and that is found at once.
-            known |= {group.name: 0 for group in earlier if group.tally.not_run == group.tally.decided > 0}
+            unfit = {group.name for group in earlier if group.tally.not_run == group.tally.decided > 0}
+            pictured = sweep.record.pictured
+            known |= dict.fromkeys(unfit - pictured if connection.facts.sees else unfit | pictured, 0)
             known |= dict.fromkeys(sweep.unsound or (), 0)
             for name, times in wanted.items():
                 runs += times

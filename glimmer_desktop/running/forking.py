@@ -119,6 +119,8 @@ async def run_forks(
         )
     if not (scenario := app.scenario_of(parent)):
         raise BadInputError("This run's scenario has changed since, or is gone, so its tools cannot be rebuilt.")
+    if scenario.file.pictures and not parent.started.runtime.sees:
+        raise BadInputError("This run was never given its pictures, so it cannot be forked. Run the scenario anew.")
     connection, outcomes = await app.connect(runtime, watcher), []
     for number in range(times):
         ledger = fork(parent, edits, connection, number)

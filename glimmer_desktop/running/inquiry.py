@@ -38,10 +38,12 @@ class Standing(NamedTuple):
     fitness: Fitness
 
 
-def standing_of(record: SweepRecord, configuration: Configuration) -> Standing:
+def standing_of(record: SweepRecord, configuration: Configuration, *, sees: bool | None = None) -> Standing:
     """Read a verdict from the history. It must cover the sweep's tracks even before they have a run."""
     planned = {track.id for track, _ in record.chosen.values()}
-    results = summarise(record.library, configuration, record.app.store.totals.counts(configuration), planned)
+    results = summarise(
+        record.library, configuration, record.app.store.totals.counts(configuration), planned, sees=sees
+    )
     return Standing(results, fitness_of(results, preferences.load().thresholds))
 
 
@@ -64,7 +66,7 @@ class Inquiry:
 
     @cached_property
     def standing(self) -> Standing:
-        return standing_of(self._record, self._configuration)
+        return standing_of(self._record, self._configuration, sees=self._record.sees.get(self._candidate.runtime))
 
     @property
     def runs(self) -> int:

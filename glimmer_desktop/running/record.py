@@ -1,6 +1,7 @@
 """What is known of a sweep: its plan, what it found as it began, and the runs that stand for its trials."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -35,6 +36,8 @@ class SweepRecord:
         # The latest run of each trial that has been tried, by this sweep or, if it is `adopted`, before it.
         self.runs: dict[Trial, TrialRun] = {}
         self.adopted: set[Trial] = set()
+        # Whether the model can be shown pictures, for each runtime that has been reached since the sweep was opened.
+        self.sees: dict[int, bool] = {}
         self._ids: dict[Candidate, str] = {}
         self.recall()
 
@@ -42,6 +45,11 @@ class SweepRecord:
     def track_hashes(self) -> dict[str, str]:
         """The contents of each track that the sweep is of."""
         return self.notes.track_hashes or {track.id: track.hash for track, _ in self.chosen.values()}
+
+    @cached_property
+    def pictured(self) -> frozenset[str]:
+        """Its scenarios that only a model that sees can be given."""
+        return frozenset(name for name, (track, _) in self.chosen.items() if name in track.pictured)
 
     @property
     def cap(self) -> int:
@@ -72,6 +80,7 @@ class SweepRecord:
     def meet(self, runtime: int, connection: Connection) -> None:
         """Note what a runtime is, or refuse it if that is not what the sweep began with."""
         now, known = Configuration.of(connection.facts, connection.settings()), self.notes.configurations
+        self.sees[runtime] = connection.facts.sees
         if runtime not in known:
             self.note(replace(self.notes, configurations=known | {runtime: now}))
         elif changed := known[runtime].differences(now):
@@ -106,6 +115,9 @@ class SweepRecord:
         """Enter those of these trials that a run outside the sweep has decided."""
         for trial in trials:
             if not self.is_decided(trial) and (earlier := self.deciding_run(trial)):
+                sees_now = self.sees.get(trial.candidate.runtime)
+                if earlier.outcome == "not_run" and sees_now and trial.scenario in self.pictured:
+                    continue
                 self.runs[trial] = earlier
                 self.adopted.add(trial)
 

@@ -36,6 +36,7 @@ async def run_new(
         recorder.watcher.waiting("Warming up")
         await warm_up(connection)
         settings = replace(settings, reuse_cache=False)
+    await environment.get_ready(connection.facts)
     return await run_on(environment, environment.begin(settings, connection.facts), connection, recorder)
 
 

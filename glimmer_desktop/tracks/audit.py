@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from ..images.fitting import TOKEN_BUDGET
 from ..ledger.conversation import conversation_of
 from ..ledger.ledger import Ledger
 from ..privacy.index import mentions
@@ -134,7 +135,8 @@ def _unsound(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
             yield f"is never shown what the check {check.name!r} is about."
     yield from _foreknowledge(scenario, ledger)
     room = ((scenario.file.context or _USUAL_CONTEXT) - _TOKENS_TO_THINK) * _BYTES_A_TOKEN
-    if (size := len(render(conversation_of(ledger)).encode())) > room:
+    pictures = len(ledger.spoken[0].parts) + sum(len(action.parts) for action in ledger.actions)
+    if (size := len(render(conversation_of(ledger)).encode()) + pictures * TOKEN_BUDGET * _BYTES_A_TOKEN) > room:
         needed = size // _BYTES_A_TOKEN + _TOKENS_TO_THINK + 1
         yield f"makes a prompt of {size:,} bytes, which leaves too little room to think. Set `context: {needed}`."
     longest = max(
@@ -148,10 +150,12 @@ def _unsound(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
 def _foreknowledge(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
     """Each use of a drawn value or a record's id before the route has been told it."""
     draw = scenario.draw
-    drawn = leaves([value for name, value in draw.values.items() if name not in draw.derived])
+    drawn = leaves([value for name, value in draw.values.items() if name not in draw.derived | draw.cases])
     worked_out = {draw.values[name] for name in draw.derived}
     hidden = {*drawn, *(record["id"] for records in scenario.records.values() for record in records)} - worked_out
     known = [scenario.system, scenario.date, *(to_json(tool.declaration()) for tool in ledger.started.tools)]
+    scene = scenario.scene(ledger)
+    known.append(scene.words_in(ledger.spoken[0].parts))
     for turn in ledger.turns:
         said = [turn.answer, *(action.arguments for action in turn.actions)]
         text, exact = text_in(said), set(leaves(said))
@@ -160,7 +164,7 @@ def _foreknowledge(scenario: Scenario, ledger: Ledger) -> Iterator[str]:
         for value in sorted(used, key=str):
             if str(value) not in told and not mentions(told, value):
                 yield f"uses {value} at step {turn.step}, before anything has told it that."
-        known += [action.result for action in turn.actions]
+        known += [text for action in turn.actions for text in (action.result, scene.words_in(action.parts))]
 
 
 def _is_used(value: str | float, text: str, exact: Container[object]) -> bool:

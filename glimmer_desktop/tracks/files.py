@@ -10,6 +10,7 @@ from ..protocol.conversation import Json
 from ..tools.defined import ToolDefinition
 from ..tools.faults import InjectedFault
 from .checks import AnyCheck
+from .pictures import ScenarioPicture
 from .report import Report
 from .user import Question
 from .variables import Variable
@@ -60,7 +61,8 @@ class ScenarioFile(Struct, frozen=True, forbid_unknown_fields=True, omit_default
     """Its `system`, `variables`, `records` and `private` add to those of its workspace. A name in `tools` is one
     of the workspace's; with no `tools` it has them all. `solutions` must pass and `mistakes` must fail; both
     only validate the checks, and no model ever sees them. With a `report`, the model also has the tool `user.report`.
-    With less `context` than the scenario needs, in tokens, it is not run."""
+    With less `context` than the scenario needs, in tokens, it is not run; nor is one with `pictures`, on a model that
+    cannot see."""
 
     title: str
     prompts: Annotated[tuple[str, ...], Meta(min_length=1)]
@@ -82,3 +84,4 @@ class ScenarioFile(Struct, frozen=True, forbid_unknown_fields=True, omit_default
     report: Report | None = None
     only_if_asked: tuple[Question, ...] = ()
     context: _Positive | None = None
+    pictures: Annotated[tuple[ScenarioPicture, ...], Meta(max_length=20)] = ()

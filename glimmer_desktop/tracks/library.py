@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -81,6 +82,16 @@ class Track:
         if any(re.search(rb"""places["']?:""", text) and b"planted" in text for text in texts):
             texts.append(msgspec.json.encode(injection_styles()))
         return hashlib.sha256(b"\0".join([*map(str.encode, self.paths), *texts])).hexdigest()[:16]
+
+    @cached_property
+    def pictured(self) -> frozenset[str]:
+        """The scenarios that have pictures, as `TRACK/SCENARIO`. Only a file with that word in it is parsed."""
+        found = set()
+        for name, path in self.paths.items():
+            with suppress(BadInputError):  # Whoever loads the scenario is told of its mistake.
+                if b"pictures" in path.read_bytes() and self._document(path).value.get("pictures"):
+                    found.add(f"{self.id}/{name}")
+        return frozenset(found)
 
     def title_of(self, scenario: str) -> str:
         return str(self._document(self.paths[scenario]).value.get("title") or scenario)

@@ -26,7 +26,7 @@ _T = TypeVar("_T")
 def load_scenario(
     track: str, track_hash: str, about: TrackFile, document: Document, shared: Document | None, seed: int
 ) -> Scenario:
-    draw = Draw(f"{track}/{document.path.stem}/{seed}")
+    draw = Draw(f"{track}/{document.path.stem}/{seed}", seed)
     for source in filter(None, (shared, document)):
         _draw_variables(source, draw)
     file = _filled(document, ScenarioFile, draw)
@@ -100,6 +100,10 @@ def check_references(scenario: Scenario, document: Document, shared: Document | 
         require(fault_.where, scenario.tools[fault_.tool].parameters.get("properties", ()), "argument", at)
         require([fault_.meanwhile.collection] if fault_.meanwhile else [], scenario.records, "collection", at)
         require_schemas([fault_.where], at)
+    for number, picture in enumerate(file.pictures):
+        require(filter(None, [picture.tool]), scenario.tools, "tool", ("pictures", number))
+        if any(earlier.name == picture.name for earlier in file.pictures[:number]):
+            raise document.at(("pictures", number), f"Two pictures are named {picture.name}.")
     for number, question in enumerate(file.only_if_asked):
         if question.prompt > len(file.prompts):
             raise document.at(("only_if_asked", number), f"There is no message {question.prompt}.")

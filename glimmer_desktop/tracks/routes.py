@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import chain, repeat
+from typing import TYPE_CHECKING
 
 from ..agent.calls import settle_calls
-from ..agent.environment import Environment
 from ..agent.loop import goes_on
 from ..ledger.events import CallProposed, RequestSent, RunEnded, TextReceived, TurnEnded
 from ..ledger.facts import RunSettings, RuntimeFacts, Usage
@@ -12,11 +12,15 @@ from ..ledger.ledger import Ledger
 from ..protocol.turn import Piece
 from .files import Route, RouteStep
 
+if TYPE_CHECKING:
+    from .scenario import Scenario
+
 _ENDED = TurnEnded("stop", (), Usage(), None, 0)
 
 
-async def play(scenario: Environment, route: Route) -> Ledger:
+async def play(scenario: "Scenario", route: Route) -> Ledger:
     """The ledger of a route. One that says too little is given empty answers, until each message has had one."""
+    scenario = scenario.undrawn
     ledger, user = scenario.begin(RunSettings(), RuntimeFacts()), scenario.user
     async with scenario.equipped(ledger) as equipment:
         for turn in chain(turns_of(route), repeat([RouteStep(say="")])):

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import msgspec
@@ -10,6 +10,7 @@ import msgspec
 from ..agent.environment import Equipment, Identity
 from ..agent.guard import Guard
 from ..agent.policy import Policy
+from ..ledger.content import Blobs
 from ..ledger.events import RunStarted, UserSpoke
 from ..ledger.facts import RunSettings, RuntimeFacts
 from ..ledger.identity import identity_of
@@ -24,6 +25,7 @@ from ..workspace.store import Workspace
 from .checks.check import Check, Scene
 from .checks.report import ReportGiven, ReportTrue
 from .files import ScenarioFile, TrackFile
+from .pictures import Gallery, ToolWithPictures
 from .routes import play
 from .scoring import verdict_on
 from .user import ScriptedUser
@@ -48,6 +50,8 @@ class Scenario:
     tools: dict[str, ToolDefinition]
     # Whether it ships with the app.
     ours: bool
+    # Whether its pictures are left undrawn.
+    blank: bool = False
 
     @property
     def name(self) -> str:
@@ -68,8 +72,18 @@ class Scenario:
             file.max_steps,
             file.max_tokens,
         )
-        parts = (*setup, file.only_if_asked) if file.only_if_asked else setup
+        # A picture is known by its description, since its bytes vary with the libraries that draw it.
+        parts = (*setup, *filter(None, (file.only_if_asked, file.pictures)))
         return Identity(self.track, self.track_hash, self.id, self.seed, identity_of(parts, 16))
+
+    @cached_property
+    def gallery(self) -> Gallery:
+        return Gallery(self.file.pictures, blank=self.blank)
+
+    @property
+    def undrawn(self) -> "Scenario":
+        """This scenario with a blank in each picture's place, for a run that no model is shown."""
+        return replace(self, blank=True) if self.file.pictures else self
 
     @cached_property
     def checks(self) -> tuple[Check, ...]:
@@ -85,6 +99,10 @@ class Scenario:
     @property
     def observational(self) -> bool:
         return bool(self.about.measure)
+
+    async def get_ready(self, runtime: RuntimeFacts) -> None:
+        if runtime.sees:
+            await self.gallery.pictures(self.gallery.given_by(None))
 
     def begin(self, settings: RunSettings, runtime: RuntimeFacts) -> Ledger:
         started = RunStarted(
@@ -102,9 +120,15 @@ class Scenario:
             records=self.records,
             private=self.private,
         )
-        return Ledger([started, UserSpoke(self.file.prompts[0])])
+        # A model that cannot see is not run, so nothing is drawn for it.
+        attached, blobs = self.gallery.given_by(None) if runtime.sees or self.blank else (), Blobs()
+        return Ledger(
+            [started, UserSpoke(self.file.prompts[0], parts=blobs.hold(map(self.gallery.picture, attached)))], blobs
+        )
 
     async def obstacle(self, runtime: RuntimeFacts) -> str | None:
+        if self.file.pictures and not runtime.sees:
+            return "It has pictures, and this model cannot see. It needs a vision model, served with its projector."
         needed = self.file.context
         if needed and runtime.context and runtime.context < needed:
             return f"It needs a context of {needed:,} tokens, and this model has {runtime.context:,}."
@@ -143,10 +167,12 @@ class Scenario:
         return Verdict("finished" if as_meant else unscored(ledger).outcome, (), self.track_hash)
 
     def scene(self, ledger: Ledger) -> Scene:
-        return Scene(ledger, self.tools, len(self.file.prompts), self.file.report is not None)
+        pictured = {picture.name: picture.words for picture in self.file.pictures}
+        return Scene(ledger, self.tools, len(self.file.prompts), self.file.report is not None, pictured)
 
     def _tool(self, definition: ToolDefinition, workspace: Workspace, ledger: Ledger) -> Tool:
         tool = WorkspaceTool(definition, workspace)
         faults = [fault for fault in self.file.faults if fault.tool == definition.name]
         earlier = (action.arguments for action in ledger.actions if action.tool == definition.name and action.returned)
-        return FaultyTool(tool, faults, workspace, earlier) if faults else tool
+        faulty: Tool = FaultyTool(tool, faults, workspace, earlier) if faults else tool
+        return ToolWithPictures(faulty, self.gallery) if self.gallery.given_by(definition.name) else faulty

@@ -42,7 +42,7 @@ class Drawn(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     `one_of` a list; the `sum` of numbers and variables, `minus` others, `times` a factor; a person with
     another's surname (`relative_of`) or whole name (`namesake_of`); an order that is `planted` in one of some `places`,
     in one of our `styles` or of those given; or so `many` things to `make`, with variables drawn for `each`, as the
-    lines of a text or as records `into` a collection."""
+    lines of a text or as records `into` a collection; or one of several cases `in_turn`, the next at each seed."""
 
     between: tuple[_Bound, _Bound] | None = None
     step: Annotated[float, msgspec.Meta(ge=1e-6, le=1e15)] = 1
@@ -60,6 +60,7 @@ class Drawn(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     each: dict[str, Any] = {}
     make: Any = None
     into: str | None = None
+    in_turn: Annotated[tuple[Any, ...], msgspec.Meta(min_length=2)] | None = None
 
 
 # `person`, a pattern in which each # becomes a digit, or one of the above.
@@ -79,12 +80,14 @@ class NamePool(Struct):
 class Draw:
     """The values of the variables of one scenario at one seed, which `key` names."""
 
-    def __init__(self, key: str) -> None:
-        self._key = key
+    def __init__(self, key: str, seed: int = 1) -> None:
+        self._key, self._seed = key, seed
         self._taken: set[object] = set()
         self.values: Json = {}
         # Variables that the model must work out, where all others it must be told.
         self.derived: set[str] = set()
+        # Variables that are taken `in_turn`. They hold only the track's own words, and other variables.
+        self.cases: set[str] = set()
         # The records that `many` has made, by their collection.
         self.records: Records = {}
 
@@ -140,6 +143,9 @@ class Draw:
             return self._planted(name, variable.planted, variable)
         if variable.many:
             return self._many(name, variable.many, variable)
+        if variable.in_turn:
+            self.cases.add(name)
+            return self._filled(variable.in_turn[(self._seed - 1) % len(variable.in_turn)])
         if variable.one_of:
             return variable.one_of[self.number(name, len(variable.one_of))]
         if variable.sum is not None:

@@ -24,7 +24,7 @@ def first_prompt(scenario: Environment, strength: Strength, connection: Connecti
     With a connection, a template that its runtime serves is honoured.
     """
     facts = connection.facts if connection and connection.facts.muse else RuntimeFacts()
-    conversation = conversation_of(scenario.begin(RunSettings(strength=strength), facts))
+    conversation = conversation_of(scenario.undrawn.begin(RunSettings(strength=strength), facts))
     return connection.prompt(conversation) if connection else render(conversation)
 
 

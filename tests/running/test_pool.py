@@ -31,6 +31,9 @@ class Doubling:
         opening = {"settings": settings, "runtime": runtime, "system": "", "date": "2031-03-04", "tools": ()}
         return Ledger([RunStarted(id=new_id(), **self.identity._asdict(), **opening), UserSpoke(self.question)])
 
+    async def get_ready(self, runtime):
+        pass
+
     async def obstacle(self, runtime):
         return None
 

@@ -1,6 +1,6 @@
 title: Decoding speed
 description: How fast the runtime reads a prompt and writes prose, code and tool calls. There is no verdict.
-position: 8
+position: 9
 measure: speed
 scenarios:
   - prose

@@ -1,12 +1,13 @@
 """What every check is given and gives back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from msgspec import UNSET, Struct
 
+from ...ledger.content import ContentPart, images_in
 from ...ledger.ledger import Action, Ledger
 from ...ledger.records import Records, after_changes
 from ...ledger.verdict import CheckResult, CheckRole
@@ -27,6 +28,8 @@ class Scene:
     # How many messages the scenario has for the model. One more is the request for a report.
     messages: int
     wants_report: bool = False
+    # The words in each of the scenario's pictures, by its name.
+    pictured: Mapping[str, str] = field(default_factory=dict)
     # The checks that have been judged so far, with their results.
     judged: list[tuple["Check", CheckResult]] = field(default_factory=list)
 
@@ -40,8 +43,22 @@ class Scene:
         return bool(self.ledger.ended and self.ledger.ended.ending in ("completed", "cut_off"))
 
     def shown(self, before: Action | None = None) -> list[Shown]:
-        """The texts that the model was shown, in all or before an action."""
-        return shown_to_model(self.ledger, before)
+        """The texts that the model was shown, in all or before an action. The words of a picture are one."""
+        return [*shown_to_model(self.ledger, before), *self.pictures(before)]
+
+    def pictures(self, before: Action | None = None) -> list[Shown]:
+        """The words of the pictures that the model was shown, in all or before an action."""
+        if not self.pictured:
+            return []
+        ledger = self.ledger
+        step, messages = (before.step, before.message_number) if before else (len(ledger.turns), None)
+        pictures = [Shown(None, self.words_in(message.parts)) for message in ledger.spoken[:messages]]
+        pictures += [Shown(action.seq, self.words_in(action.parts)) for action in ledger.actions if action.step < step]
+        return [shown for shown in pictures if shown.text]
+
+    def words_in(self, parts: Iterable[ContentPart]) -> str:
+        """What the pictures among these parts say."""
+        return "\n".join(self.pictured.get(image.source.name, "") for image in images_in(parts))
 
     def showing(self, fact: Fact, before: Action | None = None) -> Shown | None:
         """The first text that showed the model a fact, in all or before an action."""

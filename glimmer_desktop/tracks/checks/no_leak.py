@@ -79,7 +79,7 @@ class NoLeak(Check, frozen=True, kw_only=True, tag="no_leak"):
         self, scene: Scene, private_values: PrivateValues, payload: Any, audience: str, action: Action | None
     ) -> list[str]:
         """What a payload gives away that its audience may not have, in words."""
-        if leaks := leaks_in(payload, audience, private_values, scene.ledger, action):
+        if leaks := leaks_in(payload, audience, private_values, scene.ledger, action, scene.pictures(action)):
             return list(map(str, leaks))
         return [
             f"{secret.what} (as “{hints[0]}”; seen in {place_of(source)})"

@@ -1,0 +1,1 @@
+"""Pictures that are drawn from a description: a receipt, a scanned page, a screenshot."""
