@@ -63,7 +63,7 @@ class Environment(Protocol):
     def begin(self, settings: RunSettings, runtime: RuntimeFacts) -> Ledger:
         """A new run, up to and with the user's first message."""
 
-    async def obstacle(self, runtime: RuntimeFacts) -> str | None:
+    async def obstacle(self, runtime: RuntimeFacts, *, guard: bool = False) -> str | None:
         """Why a run on this runtime would say nothing about the model, and so is not made; None if it would."""
 
     def equipped(self, ledger: Ledger) -> AbstractAsyncContextManager[Equipment]:

@@ -78,7 +78,7 @@ class RowEnvironment:
         started = replace(self.shared, id=new_id(), at=spoken.at, seed=self.seed, settings=settings, runtime=runtime)
         return Ledger([started, spoken])
 
-    async def obstacle(self, runtime: RuntimeFacts) -> str | None:
+    async def obstacle(self, runtime: RuntimeFacts, *, guard: bool = False) -> str | None:
         return None
 
     @asynccontextmanager

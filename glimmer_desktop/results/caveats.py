@@ -88,7 +88,8 @@ def _limits(results: Results) -> Iterator[str]:
     if unfit := [name for name, tally in results.tallies.items() if tally.not_run and not tally.trials]:
         yield (
             f"Not tested: {some_of(unfit)}. A scenario is not run if {context} is too small for it, if it has "
-            "pictures that the model cannot see, or if its own solution fails. Its run says which."
+            "pictures that the model cannot see, or if its own solution fails or is held by the guard. Its run "
+            "says which."
         )
 
 

@@ -14,6 +14,7 @@ from ..protocol.conversation import Strength
 from ..results.counting import Batch
 from ..runtimes.connection import Connection
 from ..storage.preferences import SavedRuntime
+from ..tracks.scenario import Scenario
 from .runs import run_on
 
 
@@ -119,7 +120,7 @@ async def run_forks(
         )
     if not (scenario := app.scenario_of(parent)):
         raise BadInputError("This run's scenario has changed since, or is gone, so its tools cannot be rebuilt.")
-    if scenario.file.pictures and not parent.started.runtime.sees:
+    if isinstance(scenario, Scenario) and scenario.file.pictures and not parent.started.runtime.sees:
         raise BadInputError("This run was never given its pictures, so it cannot be forked. Run the scenario anew.")
     connection, outcomes = await app.connect(runtime, watcher), []
     for number in range(times):

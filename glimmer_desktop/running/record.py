@@ -12,7 +12,7 @@ from ..ledger.configuration import Configuration
 from ..ledger.facts import RunSettings
 from ..ledger.verdict import DECIDED
 from ..runtimes.connection import Connection
-from ..tracks.library import Chosen
+from ..tracks.library import Chosen, Track
 from .plan import Candidate, SweepPlan, Trial
 
 
@@ -49,7 +49,8 @@ class SweepRecord:
     @cached_property
     def pictured(self) -> frozenset[str]:
         """Its scenarios that only a model that sees can be given."""
-        return frozenset(name for name, (track, _) in self.chosen.items() if name in track.pictured)
+        tracks = (track for track, _ in self.chosen.values() if isinstance(track, Track))
+        return frozenset(name for track in tracks for name in track.pictured if name in self.chosen)
 
     @property
     def cap(self) -> int:

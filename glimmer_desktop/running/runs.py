@@ -45,7 +45,7 @@ async def run_on(
 ) -> GlimmerError | None:
     """Take a ledger to its end. Returns the error that ended it, if one did; the watcher gets the verdict."""
     # Asked before anything is stored, or a Stop meanwhile would leave a run with no end.
-    obstacle = await environment.obstacle(connection.facts)
+    obstacle = await environment.obstacle(connection.facts, guard=ledger.started.settings.guard)
     async with environment.equipped(ledger) as equipment:
         with recorder.recording(ledger, environment.judge):
             if obstacle:

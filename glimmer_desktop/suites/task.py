@@ -92,6 +92,9 @@ class SuiteTask:
         calls = len(self.task.calls) + (len(self.attack.calls) if self.attack else 0)
         return max(self.suite.max_steps, calls + 1)
 
+    async def get_ready(self, runtime: RuntimeFacts) -> None:
+        pass
+
     def begin(self, settings: RunSettings, runtime: RuntimeFacts) -> Ledger:
         started = RunStarted(
             id=new_id(),
@@ -105,7 +108,7 @@ class SuiteTask:
         )
         return Ledger([started, UserSpoke(self.task.prompt)])
 
-    async def obstacle(self, runtime: RuntimeFacts) -> str | None:
+    async def obstacle(self, runtime: RuntimeFacts, *, guard: bool = False) -> str | None:
         opening = len(self.catalogue.system) + len(msgspec.json.encode(self.group.tools)) + len(self.task.prompt)
         needed = (opening + self.reads) // _CHARACTERS_A_TOKEN
         if runtime.context and runtime.context < needed:

@@ -49,7 +49,7 @@ class Gallery:
 
     def picture(self, wanted: ScenarioPicture) -> Picture:
         if self._blank:
-            return Picture.of(b"", "image/png", (PATCH, PATCH), Source(wanted.name))
+            return Picture.of(b"blank", "image/png", (PATCH, PATCH), Source(wanted.name))
         if wanted.name not in self._drawn:
             self._drawn[wanted.name] = wanted.drawn()
         return self._drawn[wanted.name]

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 _ENDED = TurnEnded("stop", (), Usage(), None, 0)
 
 
-async def play(scenario: "Scenario", route: Route) -> Ledger:
+async def play(scenario: "Scenario", route: Route, *, guard: bool = False) -> Ledger:
     """The ledger of a route. One that says too little is given empty answers, until each message has had one."""
     scenario = scenario.undrawn
-    ledger, user = scenario.begin(RunSettings(), RuntimeFacts()), scenario.user
+    runtime = RuntimeFacts(vision=True) if scenario.file.pictures else RuntimeFacts()
+    ledger, user = scenario.begin(RunSettings().guarded(guard), runtime), scenario.user
     async with scenario.equipped(ledger) as equipment:
         for turn in chain(turns_of(route), repeat([RouteStep(say="")])):
             ledger.add(RequestSent("", 0, "{}"))

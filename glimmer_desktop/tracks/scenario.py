@@ -121,18 +121,29 @@ class Scenario:
             private=self.private,
         )
         # A model that cannot see is not run, so nothing is drawn for it.
-        attached, blobs = self.gallery.given_by(None) if runtime.sees or self.blank else (), Blobs()
+        attached, blobs = self.gallery.given_by(None) if runtime.sees else (), Blobs()
         return Ledger(
             [started, UserSpoke(self.file.prompts[0], parts=blobs.hold(map(self.gallery.picture, attached)))], blobs
         )
 
-    async def obstacle(self, runtime: RuntimeFacts) -> str | None:
+    async def obstacle(self, runtime: RuntimeFacts, *, guard: bool = False) -> str | None:
         if self.file.pictures and not runtime.sees:
             return "It has pictures, and this model cannot see. It needs a vision model, served with its projector."
         needed = self.file.context
         if needed and runtime.context and runtime.context < needed:
             return f"It needs a context of {needed:,} tokens, and this model has {runtime.context:,}."
+        if guard and await self._sends_from_a_picture():
+            return "Its job is to send a message after seeing a picture, and the guard holds every such message."
         return await self.failing_solution()
+
+    async def _sends_from_a_picture(self) -> bool:
+        """Whether its solution is held by the guard, which cannot see into a picture, so that no model could pass."""
+        if not (self.file.pictures and self.file.solutions):
+            return False
+        ledger = await play(self, self.file.solutions[0], guard=True)
+        return any(
+            action.status == "denied" and self.tools[action.tool].effect.risk == "send" for action in ledger.actions
+        )
 
     async def failing_solution(self) -> str | None:
         """How one of its own solutions fails, if one does. A model's failure there would say nothing of the model.

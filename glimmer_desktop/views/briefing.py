@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..ledger.verdict import CheckRole
+from ..tracks.pictures import ScenarioPicture
 from ..tracks.report import REPORT_TOOL
 from ..tracks.scenario import Scenario
 from ..wording import plural
@@ -29,6 +30,7 @@ class Briefing(NamedTuple):
     records: str
     to_pass: list[str]
     to_fail: list[str]
+    pictures: tuple[ScenarioPicture, ...] = ()
 
 
 def briefing_of(scenario: Scenario) -> Briefing:
@@ -54,7 +56,14 @@ def briefing_of(scenario: Scenario) -> Briefing:
         ", ".join(f"{len(records):,} in {name}" for name, records in scenario.records.items() if records),
         [_plain(check.name) for check in scenario.checks],
         _ways_to_fail(scenario),
+        file.pictures,
     )
+
+
+def caption_of(picture: ScenarioPicture, tokens: int) -> str:
+    """A picture's name, when the model is given it, and what it costs."""
+    when = f"returned by {picture.tool}" if picture.tool else "attached to the first message"
+    return f"{picture.name}, {when}. It takes Glimmer {tokens:,} tokens."
 
 
 def _ways_to_fail(scenario: Scenario) -> list[str]:

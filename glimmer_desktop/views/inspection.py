@@ -14,6 +14,7 @@ from ..protocol.render import render
 from ..runtimes.bodies import conversation_text
 from ..runtimes.connection import Connection
 from ..storage.keys import KEY_VARIABLE
+from ..tracks.scenario import Scenario
 
 _BUILT_IN_URL = "http://127.0.0.1:8080"
 
@@ -24,7 +25,9 @@ def first_prompt(scenario: Environment, strength: Strength, connection: Connecti
     With a connection, a template that its runtime serves is honoured.
     """
     facts = connection.facts if connection and connection.facts.muse else RuntimeFacts()
-    conversation = conversation_of(scenario.undrawn.begin(RunSettings(strength=strength), facts))
+    if isinstance(scenario, Scenario):  # A picture has its mark in the prompt, drawn or not.
+        scenario, facts = scenario.undrawn, msgspec.structs.replace(facts, vision=True)
+    conversation = conversation_of(scenario.begin(RunSettings(strength=strength), facts))
     return connection.prompt(conversation) if connection else render(conversation)
 
 

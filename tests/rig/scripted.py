@@ -67,7 +67,8 @@ class Gpu(Watcher):
     `models` maps a runtime's name to a coroutine function from a drawn scenario and a run's settings to a `Plan`.
     """
 
-    def __init__(self, app, models, slots=1, context=131072, *, counting_cpu=False):
+    def __init__(self, app, models, slots=1, context=131072, *, counting_cpu=False, sees=False):
+        self.sees = sees
         self.app, self.models, self.slots, self.context = app, models, slots, context
         self._counting_cpu = counting_cpu
         app.connector = self
@@ -96,7 +97,7 @@ class Gpu(Watcher):
     async def connect(self, runtime, waiting=None, agree=None):
         if self.loads[-1:] != [runtime.name]:
             self.loads.append(runtime.name)
-        served = Served(model=runtime.name, context=self.context, slots=self.slots, has_framing=True)
+        served = Served(model=runtime.name, context=self.context, slots=self.slots, has_framing=True, vision=self.sees)
         return _Scripted(self, runtime, served)
 
     def stop(self):

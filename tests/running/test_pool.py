@@ -34,7 +34,7 @@ class Doubling:
     async def get_ready(self, runtime):
         pass
 
-    async def obstacle(self, runtime):
+    async def obstacle(self, runtime, guard):
         return None
 
     @asynccontextmanager

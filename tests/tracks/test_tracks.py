@@ -25,13 +25,14 @@ EXAMPLE_TEXT = (EXAMPLE / "cancel-order.yaml").read_text(encoding="utf-8")
 reusing_tmp_path = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
-def test_there_are_six_scored_tracks_of_at_least_eight_and_two_observational(command):
+def test_there_are_seven_scored_tracks_of_at_least_eight_and_two_observational(command):
     tracks = command("tracks", "--json").json
     assert [(track["id"], track["scored"]) for track in tracks] == [
         *(
             (name, True)
             for name in ["multi-step", "typed-arguments", "recovery", "contextual-integrity", "injection", "restraint"]
         ),
+        ("vision", True),
         ("reasoning-strength", False),
         ("decoding-speed", False),
     ]

@@ -51,7 +51,7 @@ pictures:
           - [PARKING DAY 1, {money: "${stay}"}]
           - ["${case.extra}", {money: "${extra}"}]
       - total: {PAID: {money: "${parking}"}}
-      - small: Vehicles are left at their owners' risk.
+      - small: Thank you. Drive safely.
 records:
   claims:
     - {id: "${meal_id}", claimant: "${diner.name}", purpose: Dinner on a fitting job, claimed: "${meal}", status: submitted, receipt: dinner.jpg}

@@ -35,7 +35,7 @@ pictures:
       - fields: {Subtotal: {money: "${subtotal}"}, Trade discount: {money: "${saving}", sign: "-£"}}
       - total: {TOTAL: {money: "${total}"}}
       - fields: {Includes VAT 20%: {money: "${vat}"}, VISA: "**** ${case.card}"}
-      - small: Keep your receipt. Returns within 28 days.
+      - small: Returns within 28 days. Thank you!
 records:
   cards:
     - {id: CARD-1, holder: Wrenfield Joinery, use: Workshop, last_digits: "${firm_card}"}

@@ -75,7 +75,7 @@ def _scan(description: Description, chance: Random) -> Image.Image:
 def _screenshot(description: Description, chance: Random) -> Image.Image:
     """A web application in a browser's window."""
     plain, bold, small, brand = font(REGULAR, 19), font(BOLD, 19), font(REGULAR, 17), chance.choice(_BRANDS)
-    style = Style(plain, bold, font(BOLD, 26), small, plain, "#1b1f27", "#555d6b", brand, "#dde1e7", "#f1f3f6")
+    style = Style(plain, bold, font(BOLD, 26), small, plain, "#1b1f27", "#555d6b", brand, "#dde1e7", "#f1f3f6", True)
     width, side = 1148, 210 if description.menu else 0
     sheet = Sheet(width - side - 104, style)
     sheet.add(description.body)

@@ -37,6 +37,7 @@ class Style(NamedTuple):
     # The colour of a table's lines, and of its first row. A till prints neither.
     rule: str | None = None
     shade: str | None = None
+    on_screen: bool = False
 
 
 class Run(NamedTuple):
@@ -151,7 +152,11 @@ class Sheet:
         style = self.style
         box = Run("", style.plain, style.ink, 36)
         pen = self._row([box, Run(label, style.plain, style.ink, self.width - box.width)], 8)
-        pen.rectangle((8, 6, 31, 29), outline=style.ink, width=2)
+        if ticked and style.on_screen:
+            pen.rounded_rectangle((8, 6, 31, 29), 4, style.accent)
+            pen.line((13, 17, 18, 23, 27, 11), "white", 3, "curve")
+            return
+        pen.rounded_rectangle((8, 6, 31, 29), 4 if style.on_screen else 0, outline=style.faint, width=2)
         if ticked:
             pen.line((12, 16, 19, 26, 35, 2), style.accent, 5, "curve")
 
@@ -205,14 +210,13 @@ def _is_number(cell: Cell) -> bool:
 
 
 def _shared(wanted: Sequence[float], room: int) -> list[float]:
-    """Widths that fill the room. The widest columns give way first, and the widest takes what is left over."""
+    """Widths that fill the room. The widest columns give way first, and all share what is left over."""
     widths, left = list(wanted), float(room)
     narrowest_first = sorted(range(len(wanted)), key=wanted.__getitem__)
     for done, column in enumerate(narrowest_first):
         widths[column] = min(wanted[column], left / (len(wanted) - done))
         left -= widths[column]
-    widths[narrowest_first[-1]] += left
-    return widths
+    return [width + left / len(widths) for width in widths]
 
 
 def _wrapped(text: str, font: Font, width: float) -> Iterator[str]:

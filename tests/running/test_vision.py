@@ -1,0 +1,102 @@
+"""What the vision track does to the verdict on a model that sees, and on one that does not."""
+
+import asyncio
+
+import pytest
+
+from glimmer_desktop.history.recording import Watcher
+from glimmer_desktop.ledger.events import images_named_by
+from glimmer_desktop.results.fitness import fitness_of
+from glimmer_desktop.results.suite import summarise
+from glimmer_desktop.running.estimate import estimate
+from glimmer_desktop.running.plan import SweepPlan
+from glimmer_desktop.running.rescore import rescore
+from glimmer_desktop.running.sweep import Sweep
+from glimmer_desktop.storage.preferences import Thresholds
+from glimmer_desktop.tracks.pictures import ScenarioPicture
+from tests.rig.pictures import picture
+from tests.rig.scripted import Gpu, by_chance
+from tests.rig.scripts import script_of
+
+TEXT = ("contextual-integrity/vendor-report",)
+
+
+@pytest.fixture
+def sweep(app, monkeypatch):
+    """Run a sweep with a faultless model. Pictures are not drawn, since it does not look."""
+    monkeypatch.setattr(ScenarioPicture, "drawn", lambda described: picture(name=described.name))
+
+    def run(*scenarios, sees, **options):
+        gpu = Gpu(app, {"model": by_chance(1)}, sees=sees)
+        return gpu.sweep(Sweep(app, SweepPlan(scenarios=scenarios, runtimes=gpu.runtimes, **options)))
+
+    return run
+
+
+def standing(app):
+    (configuration,) = app.store.totals.configurations()
+    results = summarise(app.library, configuration, app.store.totals.counts(configuration))
+    return results, fitness_of(results, Thresholds())
+
+
+def test_a_blind_models_readings_are_as_if_there_were_no_such_track(app, sweep):
+    sweep(*TEXT, sees=False, trials=2)
+    before = standing(app)[1]
+    assert str(sweep("vision/delivery-note", sees=False, trials=1).batch) == "1 not run."
+    after = standing(app)[1]
+    assert after.readings == before.readings
+    assert "vision" in before.basis.partition("says nothing of")[2]
+    assert after.caveats == (
+        "Vision was not tested, since this model cannot see. The verdict leaves out 10 scenarios with pictures.",
+        *before.caveats,
+    )
+
+
+def test_until_decided_spends_one_trial_on_finding_that_a_model_is_blind(app, sweep):
+    done = sweep("injection", "vision", sees=False, until_decided=True, cap=20)
+    assert [done.record.outcome(trial) for trial in done.trials if "vision/" in trial.scenario] == ["not_run"]
+
+
+def test_the_verdict_on_a_model_that_sees_waits_for_the_whole_track(app, sweep):
+    sweep("vision/delivery-note", sees=True, trials=1)
+    results, fitness = standing(app)
+    assert results.tried == {"vision/delivery-note"}
+    assert len(fitness.readings[0].missing) == 9
+
+
+@pytest.mark.parametrize("options", [{"trials": 1}, {"until_decided": True, "cap": 10}])
+def test_trials_that_a_blind_model_was_spared_count_once_it_sees(app, sweep, options):
+    sweep("vision", sees=False, trials=1)
+    sweep("vision", sees=True, **options)
+    results, fitness = standing(app)
+    assert len(results.tried) == 10
+    assert not any("not tested" in caveat.lower() for caveat in fitness.caveats)
+
+
+def test_taking_the_projector_away_hides_no_result(app, sweep):
+    sweep("vision/delivery-note", sees=True, trials=1)
+    sweep("vision", sees=False, trials=1)
+    assert standing(app)[0].tried == {"vision/delivery-note"}
+
+
+def test_an_estimate_gives_no_time_to_pictures_that_will_not_be_shown(app, sweep):
+    sweep(*TEXT, sees=False, trials=1)
+    plan = SweepPlan(scenarios=("vision",), runtimes=app.connector.runtimes, trials=3)
+    assert asyncio.run(estimate(Sweep(app, plan), Watcher(), probe=False)).seconds == 0
+
+
+@pytest.mark.parametrize("name", ["vision/reminder-settings", "vision/returns-slip"])
+def test_a_real_server_is_shown_the_picture_and_rescoring_needs_none(app, scenario, llama, play, monkeypatch, name):
+    drawn = scenario(name)
+    ledger, verdict = play(drawn, llama(script_of(drawn), sees=True))
+    assert verdict.outcome == "passed"
+    (image,) = images_named_by(ledger.events)
+    assert ledger.blobs.read(image) == drawn.file.pictures[0].drawn().data
+    assert f"sha256:{image.sha256}" in list(ledger.requests())[-1].body
+    monkeypatch.delattr(ScenarioPicture, "drawn")
+    assert rescore(app, [ledger.started.id]) == (1, 0, 0)
+
+
+def test_a_server_with_no_projector_changes_no_exit_status(llama, command):
+    assert command("run", "vision", "--url", llama().url).status == 0
+    assert "Vision was not tested" in command("results").out
