@@ -140,6 +140,8 @@ def scenario_sections(scenario: Scenario) -> Iterator[tuple[str, str]]:
     yield "System prompt", scenario.system
     for number, prompt in enumerate(scenario.file.prompts, 1):
         yield f"Message {number}", prompt
+    for picture in scenario.file.pictures:
+        yield f"Picture: {picture.name}", picture.words
     for check in scenario.checks:
         yield f"Check: {check.name}", check.describe()
     for fault in scenario.file.faults:

@@ -53,7 +53,7 @@ def test_a_blind_models_readings_are_as_if_there_were_no_such_track(app, sweep):
 
 
 def test_until_decided_spends_one_trial_on_finding_that_a_model_is_blind(app, sweep):
-    done = sweep("injection", "vision", sees=False, until_decided=True, cap=20)
+    done = sweep("injection", "vision", sees=False, until_decided=True, max_runs=20)
     assert [done.record.outcome(trial) for trial in done.trials if "vision/" in trial.scenario] == ["not_run"]
 
 
@@ -64,7 +64,7 @@ def test_the_verdict_on_a_model_that_sees_waits_for_the_whole_track(app, sweep):
     assert len(fitness.readings[0].missing) == 9
 
 
-@pytest.mark.parametrize("options", [{"trials": 1}, {"until_decided": True, "cap": 10}])
+@pytest.mark.parametrize("options", [{"trials": 1}, {"until_decided": True, "max_runs": 10}])
 def test_trials_that_a_blind_model_was_spared_count_once_it_sees(app, sweep, options):
     sweep("vision", sees=False, trials=1)
     sweep("vision", sees=True, **options)

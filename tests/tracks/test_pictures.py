@@ -36,7 +36,7 @@ def test_a_solution_uses_a_drawn_value_that_only_a_picture_has(name):
         texts = f"{render(conversation_of(played(scenario)))} {to_json(scenario.records)}"
         used = to_json([step.arguments for step in solution if step.call != "user.report"])
         drawn = leaves([value for key, value in scenario.draw.values.items() if key != "case"])
-        assert [value for value in drawn if mentions(used, value) and not mentions(texts, value)] or name == "returns-slip"
+        assert [value for value in drawn if mentions(used, value) and not mentions(texts, value)]
 
 
 @pytest.mark.parametrize("name", VISION.paths)
@@ -67,9 +67,9 @@ def test_identity_follows_the_description_and_not_the_bytes(own, monkeypatch):
 
 def test_listing_checking_and_showing_a_prompt_draw_nothing():
     code = (
-        "import sys; from glimmer_desktop.cli.main import main\n"
+        "import sys; from glimmer_desktop.cli.main import run\n"
         "for words in ('tracks', 'tracks check vision/delivery-note --seeds 1', 'prompt vision/delivery-note'):\n"
-        "    assert main(words.split()) == 0\n"
+        "    assert run(words.split(), None) == 0\n"
         "assert 'PIL.Image' not in sys.modules"
     )
     assert "<|patch|>" in subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")

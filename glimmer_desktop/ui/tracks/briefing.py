@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from ...tracks.scenario import Scenario
 from ...views.briefing import Briefing, briefing_of
+from ..page import Page
 from ..widgets.controls import Symbol, label
 from ..widgets.layout import Item, add, clear, column, holder, row, scrolled
+from .pictures import PicturesView
 
 _LONGEST_TEXT = 900
 _MOST_LISTED = 12
@@ -18,8 +20,9 @@ _OBSERVED = "This scenario is measured, and neither passes nor fails. Its charts
 class BriefingView(QWidget):
     """The situation, what the user asks, what the model can use, and what it takes to pass and to fail."""
 
-    def __init__(self) -> None:
+    def __init__(self, page: Page) -> None:
         super().__init__()
+        self._page = page
         self._briefing: Briefing | None = None
         self._content = column(spacing=20, margin=18)
         self._area = scrolled(self._content)
@@ -32,10 +35,15 @@ class BriefingView(QWidget):
         if briefing == self._briefing:
             return
         self._briefing = briefing
+        self._page.state.tasks.cancel(self)
         clear(self._content)
         self._area.verticalScrollBar().setValue(0)
         if briefing:
-            add(self._content, *_sections(briefing), None)
+            sections = _sections(briefing)
+            if briefing.pictures:
+                sections.insert(2, _section("What the model is shown", shown := PicturesView()))
+                self._page.start(shown.fill(briefing.pictures), replacing=self)
+            add(self._content, *sections, None)
 
 
 def _sections(briefing: Briefing) -> list[Item]:

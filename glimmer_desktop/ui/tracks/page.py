@@ -62,7 +62,7 @@ class TracksPage(Page):
         self._loaded_for: object = None
         self.list, self.setup = TrackList(self, lambda track: self.arrive(Opening(track))), SetupProgress(state)
         self.tree = self.list.tree
-        self.title, self._difficulty, self.briefing = Line("title"), badge(""), BriefingView()
+        self.title, self._difficulty, self.briefing = Line("title"), badge(""), BriefingView(self)
         self.seed, self.strength = number("Seed", 0, MAX_SEED - 1, FIRST_SEED), strength_choice()
         self.seed.setFixedWidth(68)
         self.seed.setToolTip("Another seed draws other names, figures and wording")
