@@ -65,7 +65,8 @@ class Agent:
             except ContextFullError as error:
                 if any(turn.ended for turn in ledger.turns):
                     return RunEnded("cut_off", _CONTEXT_USED_UP, "context")
-                raise ContextFullError(self.connection.too_long(error)) from error
+                attached = " Or attach less." if any(spoken.parts for spoken in ledger.spoken) else ""
+                raise ContextFullError(self.connection.too_long(error) + attached) from error
 
     async def _at_limit_of_steps(self) -> RunEnded | None:
         """The end of a run that has used its steps and is given no more."""

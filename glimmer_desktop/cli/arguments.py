@@ -392,6 +392,9 @@ def _setup_options(command: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--dflash", action=argparse.BooleanOptionalAction, help="Glimmer's speculative decoding (default: if it fits)"
     )
+    group.add_argument(
+        "--vision", action=argparse.BooleanOptionalAction, help="read images (default: if a projector is here)"
+    )
     group.add_argument("--kv-cache", choices=KV_CACHE_TYPES, help="(default: f16)")
     group.add_argument("--gpu-layers", type=_at_least(0), metavar="N", help="(default: as many as fit)")
     _sampling_option(group)

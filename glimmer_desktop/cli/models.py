@@ -55,7 +55,8 @@ async def manage(options: Namespace) -> int:
 
 
 def _settings(options: Namespace) -> dict[str, Any]:
-    given = {name: getattr(options, name) for name in ("name", "context", "slots", "dflash", "kv_cache", "gpu_layers")}
+    names = ("name", "context", "slots", "dflash", "vision", "kv_cache", "gpu_layers")
+    given = {name: getattr(options, name) for name in names}
     given["program"] = options.llama_server
     settings = {name: value for name, value in given.items() if value is not None}
     if options.sampling is not None:

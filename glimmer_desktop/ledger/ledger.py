@@ -214,11 +214,6 @@ class Ledger:
     def changes(self) -> list[Change]:
         return [change for action in self.actions for change in action.changes]
 
-    def _is_answered(self) -> bool:
-        """Whether the model has finished with the user's latest message."""
-        last = self.dialogue[-1] if self.dialogue else None
-        return isinstance(last, Turn) and not last.actions and last.ended is not None and last.ended.finish == "stop"
-
     def _fold(self, event: Event) -> None:
         self.events.append(event)
         self.ended = None
@@ -257,7 +252,7 @@ class Ledger:
                 )
             case ContextTrimmed():
                 self.trimmed_steps = len(self.turns)
-                self.trimmed_messages = len(self.spoken) - (0 if self._is_answered() else 1)
+                self.trimmed_messages = len(self.spoken)
             case RunEnded():
                 self.ended = event
 

@@ -69,6 +69,7 @@ def _glimmer(quant: str, note: str, name: str, size: int) -> Offer:
 
 
 DRAFTER = HubFile(GLIMMER_REPOSITORY, "main", "dflash-Muse-Glimmer-30B-Q4_K_M.gguf", 1_631_208_128)
+PROJECTOR = HubFile(GLIMMER_REPOSITORY, "main", "mmproj-Muse-Glimmer-30B-Q4_K_M.gguf", 1_400_328_928)
 STARTER = Offer(
     id="starter",
     title="Granite 4.0 350M",

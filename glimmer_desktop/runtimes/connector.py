@@ -5,8 +5,6 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
-import msgspec
-
 from ..storage import keys, preferences
 from ..storage.preferences import SavedRuntime
 from .connection import Connection, connect, require_consent
@@ -63,7 +61,7 @@ class Connector:
         http.on_wait = waiting
         connection = await connect(runtime, http, preferences.load().remote_allowed)
         facts = loaded.facts(runtime, connection.facts) if loaded else connection.facts
-        connection.facts = msgspec.structs.replace(facts, doctor=findings.recall(facts, connection.dialect))
+        connection.facts = findings.with_findings(facts, connection.dialect)
         return connection
 
     def stop(self) -> None:

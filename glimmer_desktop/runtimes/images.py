@@ -1,12 +1,12 @@
 """Images in requests. A request is made and stored with the hash of each image, and gets the bytes as it is sent."""
 
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
-from ..ledger.content import Blobs, MissingImageError
+from ..ledger.content import Blobs, MissingImageError, Picture, Source
 from ..ledger.facts import Request
 from ..protocol.conversation import Conversation, Json, Message, Part
 from ..protocol.markers import PATCH
@@ -14,11 +14,25 @@ from ..protocol.markers import PATCH
 _SCHEME = "sha256:"
 _PNG = b"\x89PNG"
 _MOVED = "[The image is in the next message.]"
+# A white square, with which to try whether a runtime takes images.
+BLANK = Picture.of(
+    b64decode(
+        "iVBORw0KGgoAAAANSUhEUgAAAOAAAADgAQAAAAAyVldMAAAALElEQVR42u3JsQ0AAAgDoOr/P+tu4gewUpNfR0oppZRSSimllFJK"
+        "KaWUUh4LlcICv7uN4O8AAAAASUVORK5CYII="
+    ),
+    "image/png",
+    (224, 224),
+    Source("blank.png"),
+)
 
 
 def reference(sha256: str) -> str:
     """What a stored request has in place of an image's bytes."""
     return _SCHEME + sha256
+
+
+def data_url(data: bytes) -> str:
+    return f"data:image/{'png' if data.startswith(_PNG) else 'jpeg'};base64,{b64encode(data).decode()}"
 
 
 def images_of(request: Request) -> list[str]:
@@ -34,8 +48,7 @@ def embedded(request: Request, blobs: Blobs, marker: str = PATCH) -> Request:
     for holder, key in _places(body):
         if (data := blobs.find(holder[key].removeprefix(_SCHEME))) is None:
             raise MissingImageError("An image of this request is no longer stored.")
-        scheme = f"data:image/{'png' if data.startswith(_PNG) else 'jpeg'};base64," if key == "url" else ""
-        holder[key] = scheme + b64encode(data).decode()
+        holder[key] = data_url(data) if key == "url" else b64encode(data).decode()
     if request.path == "/completion":
         body["prompt"] = {"prompt_string": body["prompt"].replace(PATCH, marker), "multimodal_data": body.pop("images")}
     elif request.path == "/api/generate":

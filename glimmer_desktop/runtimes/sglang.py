@@ -91,8 +91,10 @@ class SgLang(Batching):
     async def describe(self, model: str, context: int | None) -> Served:
         served = await super().describe(model, context)
         self._info = info = self.convert(await self.http.probe("/server_info") or {}, _Info)
+        about = await self.http.probe("/model_info")
         return msgspec.structs.replace(
             served,
+            vision=about["has_image_understanding"] is True if has(about, "has_image_understanding") else None,
             version=info.version,
             fingerprint=path_digest(info.model_path) if info.model_path else None,
             quant=info.quantization,

@@ -9,6 +9,7 @@ from ..ledger.facts import Request, RunSettings
 from ..protocol.conversation import Json
 from .compatible import Batching
 from .http import PROBE_SILENCE, Silence
+from .images import BLANK, data_url
 from .server import Served, has
 
 _RUNNING = "vllm:num_requests_running"
@@ -38,6 +39,7 @@ class Vllm(Batching):
             version=str(version["version"]) if has(version, "version") else None,
             template=template if isinstance(template, str) else "",
             adds_bos=False,
+            vision=await self._counts_an_image(model) or None,
             speculative=_DRAFTS in metrics if _RUNNING in metrics else None,
         )
 
@@ -48,6 +50,20 @@ class Vllm(Batching):
     async def busy(self, model: str) -> bool | None:
         running = (await self._metrics()).get(_RUNNING)
         return None if running is None else running > 0
+
+    async def _counts_an_image(self, model: str) -> bool:
+        """Whether its tokenizer gives an image tokens. It does not say if a model sees, but refuses one that cannot."""
+        text = {"type": "text", "text": "This."}
+        image = {"type": "image_url", "image_url": {"url": data_url(BLANK.data)}}
+        counts = []
+        for content in ([image, text], [text]):
+            reply = await self.http.probe(
+                "/tokenize", {"model": model, "messages": [{"role": "user", "content": content}]}, silence=120
+            )
+            if not has(reply, "count"):
+                return False
+            counts.append(self.convert(reply["count"], int))
+        return counts[0] > counts[1]
 
     async def _metrics(self) -> dict[str, float]:
         """The metrics that we read, each summed over the engines. `/load` is JSON, but says 0 unless a flag is set."""

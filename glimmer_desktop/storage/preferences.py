@@ -63,6 +63,8 @@ class SavedRuntime(Struct, frozen=True, omit_defaults=True, kw_only=True):
     program: str = ""
     slots: int | None = 1
     dflash: bool | None = False
+    # None uses a vision projector that is on this machine, and True insists on one. It is no part of a configuration.
+    vision: bool | None = None
     kv_cache: str | None = None
     gpu_layers: int | None = None
     # Whether the slots share one context, which is fitted unless it is set. Otherwise they divide it.
@@ -74,7 +76,7 @@ class SavedRuntime(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     @property
     def server_settings(self) -> tuple[object, ...]:
-        """All but the model that decides how the built-in server is started."""
+        """All but the model and its projector that decides how the built-in server is started, and so its fit."""
         return self.program, self.context, self.slots, self.dflash, self.kv_cache, self.gpu_layers, self.shared_context
 
 

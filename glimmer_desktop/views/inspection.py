@@ -1,22 +1,29 @@
 """The prompt that a scenario would send, and what one step of a run put on the wire."""
 
+import re
 import shlex
 from typing import NamedTuple
 
 import msgspec
 
 from ..agent.environment import Environment
+from ..ledger.content import ImagePart
 from ..ledger.conversation import conversation_of
+from ..ledger.events import images_named_by
 from ..ledger.facts import Request, RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger, Turn, shared_length
 from ..protocol.conversation import Strength
+from ..protocol.markers import PATCH
 from ..protocol.render import render
 from ..runtimes.bodies import conversation_text
 from ..runtimes.connection import Connection
+from ..runtimes.images import embedded, images_of
 from ..storage.keys import KEY_VARIABLE
 from ..tracks.scenario import Scenario
 
 _BUILT_IN_URL = "http://127.0.0.1:8080"
+# In a raw prompt, or in the indented messages of OpenAI's or Ollama's chat API.
+_IMAGE_PLACE = rf'{re.escape(PATCH)}|^ *(?:"url": )?"sha256:[0-9a-f]{{64}}"'
 
 
 def first_prompt(scenario: Environment, strength: Strength, connection: Connection | None = None) -> str:
@@ -72,21 +79,44 @@ def step_of(ledger: Ledger, number: int) -> WireTurn:
     return WireTurn(turn, request, sent, shared_length(previous, sent), before)
 
 
+def new_with_images(ledger: Ledger, step: WireTurn) -> list[tuple[str, ImagePart | None]]:
+    """What is new in a step, cut after the place of each image. Each stretch comes with the image that it ends on."""
+    sent = images_of(step.request)
+    known = {image.sha256: image for image in images_named_by(ledger.events)}
+    stretches: list[tuple[str, ImagePart | None]] = []
+    start = step.repeated
+    for sha256, place in zip(sent, re.finditer(_IMAGE_PLACE, step.sent, re.MULTILINE), strict=False):
+        if place.end() > start:
+            stretches.append((step.sent[start : place.end()], known.get(sha256)))
+            start = place.end()
+    return [*stretches, (step.sent[start:], None)]
+
+
 def as_curl(ledger: Ledger, request: Request) -> str:
     """A shell command that sends a request again.
 
     The key is left to the shell to fill in. The body goes by standard input, where no length limit applies.
     """
-    url = (ledger.started.runtime.url or _BUILT_IN_URL) + request.path
+    url = ledger.started.runtime.url or _BUILT_IN_URL
     if ledger.started.runtime.basic_authentication:
         key = f'--user "${{{KEY_VARIABLE}:?set it to user:password}}"'
     else:
         key = f'-H "Authorization: Bearer ${KEY_VARIABLE}"'
-    return (
-        f"curl --no-buffer --globoff --noproxy '*' {shlex.quote(url)} \\\n"
+    has_images = bool(images_of(request))
+    # JSON holds no raw line break, so nothing in the body can end the here-document.
+    body = f"<<'END_OF_BODY'\n{(embedded(request, ledger.blobs) if has_images else request).body}\nEND_OF_BODY\n"
+    send = (
+        f"curl --no-buffer --globoff --noproxy '*' {shlex.quote(url + request.path)} \\\n"
         f"  -H 'Content-Type: application/json' {key} \\\n"
-        # JSON holds no raw line break, so nothing in the body can end the here-document.
-        f"  --data-binary @- <<'END_OF_BODY'\n{request.body}\nEND_OF_BODY\n"
+        "  --data-binary @-"
+    )
+    if not has_images or request.path != "/completion":
+        return f"{send} {body}"
+    # llama-server draws a new marker for images whenever it starts.
+    return (
+        f"marker=$(curl --silent --globoff --noproxy '*' {shlex.quote(url + '/props')} {key} \\\n"
+        """  | sed -n 's/.*"media_marker":"\\([^"]*\\)".*/\\1/p')\n"""
+        f'{{ sed "s/{PATCH}/$marker/g" | {send}; }} {body}'
     )
 
 

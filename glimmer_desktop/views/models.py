@@ -59,6 +59,8 @@ def settings(model: Model) -> list[str]:
         said = ["as much context as fits"]
     if fit.dflash if fit else runtime.dflash:
         said.append("DFlash")
+    if fit and fit.projector:
+        said.append("images, read on the CPU" if fit.projector == "cpu" and fit.gpu_share else "images")
     if runtime.kv_cache:
         said.append(f"{runtime.kv_cache} cache")
     if runtime.gpu_layers is not None:
@@ -67,6 +69,8 @@ def settings(model: Model) -> list[str]:
         said.append(choice_text(runtime.sampling))
     if fit and fit.why_not and not fit.dflash:  # Last, since it is long and the window cuts the line short.
         said.append(f"no DFlash ({fit.why_not})")
+    if fit and fit.why_blind:
+        said.append(f"no images ({fit.why_blind})")
     return said
 
 

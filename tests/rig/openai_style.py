@@ -1,6 +1,8 @@
 """What the stand-ins for OpenAI-style servers share: a scripted Glimmer, its tokenizer, and the two endpoints."""
 
 import asyncio
+import base64
+import io
 import json
 import re
 import time
@@ -9,9 +11,11 @@ from itertools import pairwise, takewhile
 from operator import eq
 
 import msgspec
+from PIL import Image
 
-from glimmer_desktop.protocol.conversation import Call, Conversation, Message, ToolCall, read_tools
-from glimmer_desktop.protocol.markers import BOS, EOT, FRAMING
+from glimmer_desktop.images.fitting import image_tokens
+from glimmer_desktop.protocol.conversation import Call, Conversation, Message, Part, ToolCall, read_tools
+from glimmer_desktop.protocol.markers import BOS, EOT, FRAMING, PATCH
 from glimmer_desktop.protocol.parser import parse
 from glimmer_desktop.protocol.render import render
 from glimmer_desktop.runtimes.connection import connect
@@ -23,7 +27,7 @@ from .scripts import NO_CUE, answering, calling
 from .standin import Reply, StandIn, sse
 
 MODEL = "meta-models/Muse-Glimmer-30B"
-CONTROLS = (BOS, *FRAMING)
+CONTROLS = (BOS, *FRAMING, PATCH)
 _TOKEN = re.compile("|".join(map(re.escape, CONTROLS)) + r"| ?\w{1,4}| ?[^\w\s<]|\s|<")
 
 
@@ -56,6 +60,8 @@ class OpenAiStyle(StandIn):
 
     reasoning_field = "reasoning_content"
     adds_bos = True
+    # What it does with an image: "reads", "refuses" or "drops".
+    images = "refuses"
 
     def __init__(self, script=(), *, default=NO_CUE, context=32768, key=None, model=MODEL, ending=None):
         """`ending` is an event that takes the place of a stream's last ones."""
@@ -93,6 +99,8 @@ class OpenAiStyle(StandIn):
 
     def tokenize(self, request):
         body = request.body
+        if "messages" in body:
+            return {"count": len(self.chat_prompt(body))}
         tokens = [BOS] * (self.adds_bos and body.get("add_special_tokens", True)) + tokens_of(body["prompt"])
         return {"tokens": ids_of(tokens), "count": len(tokens), "max_model_len": self.context}
 
@@ -110,8 +118,23 @@ class OpenAiStyle(StandIn):
             for call in fields.get("tool_calls", ())
         )
         return Message(
-            fields["role"], fields["content"], fields.get(self.reasoning_field), calls or None, fields.get("name")
+            fields["role"], self._content(fields), fields.get(self.reasoning_field), calls or None, fields.get("name")
         )
+
+    def _content(self, fields):
+        if isinstance(fields["content"], str):
+            return fields["content"]
+        if fields["role"] != "user":
+            raise Refused("Only messages from the user may have images.")
+        return tuple(Part("text", part.get("text") or self._patches(part["image_url"])) for part in fields["content"])
+
+    def _patches(self, image):
+        if self.images == "refuses":
+            raise Refused(f"{self.model} is not a multimodal model")
+        kind, data = re.fullmatch(r"data:(image/\w+);base64,(.*)", image["url"]).groups()
+        with Image.open(io.BytesIO(base64.b64decode(data))) as opened:
+            assert opened.get_format_mimetype() == kind
+            return PATCH * image_tokens(*opened.size) if self.images == "reads" else ""
 
     def _answer(self, request):
         path = request.path.partition("?")[0]

@@ -85,7 +85,7 @@ def test_glimmer_is_fetched_from_the_hub_and_then_runs(started, command, tmp_pat
     monkeypatch.setenv("HF_ENDPOINT", hub.url)
     status, said, _ = command("setup", GLIMMER.id, "--llama-server", muse_program, "--context", 16384, "--slots", 2)
     assert status == 0
-    assert "About 16.8 GB will be downloaded" in said
+    assert "About 18.2 GB will be downloaded" in said
     assert "(build 1, commit" in said
     assert "16,384 tokens, 2 slots" in said
     assert command("ask", "Hi").out.strip() == "Hello."

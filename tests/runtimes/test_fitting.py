@@ -91,7 +91,7 @@ def test_dflash_that_was_asked_for_fails_with_the_cause_alone(glimmer):
 )
 def test_the_drafter_is_downloaded_where_it_fits_or_is_asked_for(monkeypatch, gigabytes, dflash, fetched):
     monkeypatch.setattr(setup, "this_machine", lambda: Machine("cuda", 64 * 10**9, gigabytes * 10**9))
-    runtime = adjusted(runtime_for("glimmer-q4_k_m"), dflash=dflash, program=sys.executable)
+    runtime = adjusted(runtime_for("glimmer-q4_k_m"), dflash=dflash, vision=False, program=sys.executable)
     assert setup.missing_bytes(runtime) - OFFERS["glimmer-q4_k_m"].size == (DRAFTER.size if fetched else 0)
 
 

@@ -88,7 +88,7 @@ class LmStudioStandIn(OpenAiStyle):
             "size_bytes": 17_000_000_000,
             "max_context_length": 131072,
             "loaded_instances": [instance] if self.loaded else [],
-            "capabilities": {"vision": True, "trained_for_tool_use": True, **reasoning},
+            "capabilities": {"vision": self.images == "reads", "trained_for_tool_use": True, **reasoning},
         }
         idle = {"quantization": None, "size_bytes": 1, "max_context_length": 2048, "loaded_instances": []}
         return {

@@ -37,6 +37,7 @@ class SgLangStandIn(OpenAiStyle):
         self.paths |= {
             "/v1/models": {"data": [{"id": self.model, "owned_by": "sglang", "max_model_len": self.context}]},
             "/server_info": unset | info | lengths | self.flags,
+            "/model_info": lambda request: {"has_image_understanding": self.images == "reads"},
             "/tokenize": self.tokenize,
             "/v1/loads": lambda request: {"loads": [{"dp_rank": 0, "num_running_reqs": self.running}]},
             "/api/tags": {"models": [{"name": self.model}]},  # It imitates some of Ollama.

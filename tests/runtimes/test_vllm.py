@@ -29,6 +29,7 @@ class VllmStandIn(OpenAiStyle):
     """vLLM's API, as a version of it behaves when started with these flags."""
 
     reasoning_field = "reasoning"
+    images = "reads"
 
     def __init__(self, script=(), *, version="0.36.0", flags=(), owner="vllm", **options):
         super().__init__(script, **options)

@@ -15,12 +15,14 @@ from ..catalogue import OFFERS, STARTER, Offer, is_muse
 from .elsewhere import Held, held_elsewhere
 from .files import architecture_of, model_path, offer_of
 from .launch import set_context
+from .projector import projector_path
 
 # What a model has until the user says otherwise.
 DEFAULTS: dict[str, Any] = {
     "context": None,
     "slots": None,
     "dflash": None,
+    "vision": None,
     "kv_cache": None,
     "gpu_layers": None,
     "sampling": None,
@@ -86,6 +88,11 @@ def adjusted(runtime: SavedRuntime, **settings: Any) -> SavedRuntime:
         _require_free(changed)
     if not is_muse(architecture_of(changed)) and changed.dflash:
         raise BadInputError("DFlash has a draft model for Muse Glimmer only. Switch it off for this model.")
+    if changed.vision and not is_muse(architecture_of(changed)) and not projector_path(changed):
+        raise BadInputError(
+            f"No vision projector was found for {changed.name}. Put its mmproj file in the model's folder, with the "
+            "model's name in its own."
+        )
     if changed.program and not Path(changed.program).is_file():
         raise BadInputError(f"{changed.program}: there is no such program.")
     return changed

@@ -61,7 +61,7 @@ class _OllamaConfig(Struct):
 
 def held_elsewhere() -> list[Held]:
     """Each GGUF once, whatever number of names it has. What is unreadable or still arriving is left out."""
-    found: dict[Path, Held] = {}
+    found: dict[tuple[Path, str], Held] = {}
     wanted = os.environ.get(STORES_VARIABLE, ",".join(_STORES)).lower().split(",")
     for store in (store for store in _STORES if store.lower() in map(str.strip, wanted)):
         for title, path, quant in _STORES[store]():
@@ -69,7 +69,9 @@ def held_elsewhere() -> list[Held]:
                 str(path).encode()  # A name that is not text could not be saved.
                 files = shards(path)
                 if path == files[0] and all(map(Path.is_file, files)) and (header := header_if_any(path)):
-                    found.setdefault(path.resolve(), Held(store, title, path, size_on_disk(path), quant, header))
+                    # One projector may serve several models, and only its titles say which.
+                    key = path.resolve(), title if header.architecture == "clip" else ""
+                    found.setdefault(key, Held(store, title, path, size_on_disk(path), quant, header))
     return list(found.values())
 
 
@@ -126,7 +128,7 @@ def _ollama_service_folders() -> list[str | Path]:
 
 def _ollama_layers(store: Path, title: str, manifest: _Manifest) -> Iterator[_Named]:
     config = manifest.config and _json(_blob(store, manifest.config), _OllamaConfig)
-    for kind, name in (("model", title), ("draft", f"dflash-{title}")):
+    for kind, name in (("model", title), ("draft", f"dflash-{title}"), ("projector", f"mmproj-{title}")):
         layers = [
             layer for layer in manifest.layers or () if layer.media_type == f"application/vnd.ollama.image.{kind}"
         ]

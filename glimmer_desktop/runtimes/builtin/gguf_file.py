@@ -20,6 +20,8 @@ class Header(NamedTuple):
     kind: str = ""
     # Such as `30B`.
     parameters: str = ""
+    # Of a vision projector: the family of models that it is for.
+    projector: str = ""
 
     @property
     def can_chat(self) -> bool:
@@ -39,7 +41,8 @@ def read_header(path: Path) -> Header:
         raise BadInputError(f"{path}: {error.strerror}.") from error
     if not head.startswith(b"GGUF"):
         raise BadInputError(f"{path} is not a GGUF file.")
-    return Header(*(_text(head, f"general.{key}") for key in ("architecture", "type", "size_label")))
+    keys = ("general.architecture", "general.type", "general.size_label", "clip.projector_type")
+    return Header(*(_text(head, key) for key in keys))
 
 
 def header_if_any(path: Path) -> Header | None:

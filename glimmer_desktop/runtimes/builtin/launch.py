@@ -36,6 +36,8 @@ class Launch(NamedTuple):
     drafter: Path | None
     # Whether the program has a GPU. It matters only where there is no `context`.
     on_gpu: bool = True
+    projector: Path | None = None
+    projector_on_gpu: bool = False
 
     def command(self) -> list[str]:
         runtime, slots = self.runtime, self.runtime.slots or USUAL_SLOTS
@@ -43,6 +45,7 @@ class Launch(NamedTuple):
         wanted: dict[str, object] = {
             "--ctx-size": self.context or (None if self.program.takes("--fit-ctx") else SHORTEST_CONTEXT),
             "--parallel": slots,
+            "--mmproj": self.projector,
             "--cache-type-k": runtime.kv_cache,
             "--cache-type-v": runtime.kv_cache,
             "--n-gpu-layers": runtime.gpu_layers,
@@ -59,6 +62,8 @@ class Launch(NamedTuple):
         wanted |= {option: value for option, value in optional.items() if self.program.takes(option)}
         words = [*self.program.command, "--jinja", "--no-webui"]
         words += ["--model", str(model_path(runtime)), "--alias", model_name(runtime)]
+        if self.projector and not self.projector_on_gpu:
+            words.append("--no-mmproj-offload")
         if runtime.shared_context and slots > 1:
             words.append("--kv-unified")
         return words + [str(word) for option in wanted.items() if option[1] is not None for word in option]

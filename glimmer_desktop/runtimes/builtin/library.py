@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from ...errors import BadInputError, StorageError
 from ...storage import preferences
 from ...storage.preferences import SavedRuntime
-from ..catalogue import DRAFTER, OFFERS, WORKING_MEMORY, HubFile, Offer, is_muse, quant_in
+from ..catalogue import DRAFTER, OFFERS, PROJECTOR, WORKING_MEMORY, HubFile, Offer, is_muse, quant_in
 from ..connector import Connector
 from . import notes, setup
 from .choosing import for_held, for_offer, is_copy, runtime_for
@@ -17,6 +17,7 @@ from .gguf_file import Header, header_if_any, read_header, size_on_disk
 from .launch import DRAFTER_MEMORY
 from .machine import this_machine
 from .notes import Fit
+from .projector import projector_memory, projector_path
 
 Shelf = Literal["saved", "found", "offered"]
 OURS, USERS = "Glimmer Desktop", "you"
@@ -120,6 +121,7 @@ def _describe(runtime: SavedRuntime, is_saved: bool, held: list[Held]) -> Model:
         memory = offer.memory if offer else size + min(size, WORKING_MEMORY)
         if runtime.dflash or (runtime.dflash is None and offer and setup.has_room_for_dflash(offer, this_machine())):
             memory += DRAFTER_MEMORY
+        memory = _with_projector(memory, runtime, comes_with_it=bool(offer and is_muse(offer.title) and not header))
     elsewhere = holder.store if holder else USERS
     unsaved: Shelf = "found" if header else "offered"
     return Model(
@@ -138,14 +140,22 @@ def _describe(runtime: SavedRuntime, is_saved: bool, held: list[Held]) -> Model:
     )
 
 
+def _with_projector(memory: int, runtime: SavedRuntime, *, comes_with_it: bool) -> int:
+    """An estimate with the vision projector's share. It has none where it would go to the CPU to spare the GPU."""
+    found, machine = projector_path(runtime), this_machine()
+    size = size_on_disk(found) if found else PROJECTOR.size if comes_with_it and runtime.vision is not False else 0
+    whole = memory + projector_memory(size)
+    return memory if machine.fit(memory) == "gpu" and machine.fit(whole) != "gpu" else whole
+
+
 def _files_only_for(model: Model, listed: list[Model]) -> tuple[Path, ...]:
     kept = [other for other in listed if other is not model and (other.shelf == "saved" or _is_our_download(other))]
     files: list[Path] = []
     if (offer := _our_offer(model.path)) and not any(_same(other.path, model.path) for other in kept):
         files += [model.path, *(path for source in offer.sources for path in _whole_and_part(source))]
-    could_draft = model.is_glimmer and (model.shelf == "saved" or model.owner == OURS)
-    if could_draft and not any(other.is_glimmer or other.runtime.dflash for other in kept):
-        files += _whole_and_part(DRAFTER)
+    uses_extras = model.is_glimmer and (model.shelf == "saved" or model.owner == OURS)
+    if uses_extras and not any(other.is_glimmer or other.runtime.dflash for other in kept):
+        files += [*_whole_and_part(DRAFTER), *_whole_and_part(PROJECTOR)]
     return tuple(path for path in dict.fromkeys(files) if os.path.lexists(path))
 
 

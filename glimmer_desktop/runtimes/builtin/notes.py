@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -37,6 +37,10 @@ class Fit(Struct, frozen=True):
     gpu_share: float | None = None
     # Why it has no DFlash, if that was tried.
     why_not: str = ""
+    # The rest may change after the first start. Where the vision projector runs, if the model has one:
+    projector: Literal["gpu", "cpu"] | None = None
+    # Why the one that it has could not be loaded.
+    why_blind: str = ""
 
 
 def stamp_of(path: Path) -> Stamp:

@@ -8,6 +8,8 @@ UNKNOWN_ARCHITECTURE = re.compile(r"unknown model architecture: '(.*)'")
 _NO_MEMORY = re.compile(r"out of ?(device ?|host ?)?memory|insufficient memory|(to|cannot) allocate|bad_alloc", re.I)
 _LEVEL = re.compile(r"[\d.]+ ([DIWE]) (.*)")
 _BUFFER = re.compile(r"(\S+) +(\w+) buffer size = +([\d.]+) MiB")
+_PROJECTOR = re.compile(r"(clip|mtmd)_model_loader: model name")
+_PROJECTOR_SIZE = re.compile(r"load_hparams: model size: +([\d.]+) MiB")
 _OFFLOADED = re.compile(r"offloaded (\d+)/(\d+) layers")
 
 
@@ -21,6 +23,7 @@ class StartLog:
 
     def _begin(self) -> None:
         self.gpu_share: float | None = None
+        self._reached_projector = False
         self._models, self._mebibytes = 0, 0.0
         self._working: dict[tuple[int, str], float] = {}
         self._errors: list[str] = []
@@ -40,6 +43,11 @@ class StartLog:
     def lacked_memory(self) -> bool:
         return any(map(_NO_MEMORY.search, self._errors))
 
+    @property
+    def failed_at_projector(self) -> bool:
+        """Whether a start that failed had got as far as the vision projector, which is loaded last."""
+        return self._reached_projector or any("multimodal model" in error for error in self._errors)
+
     def read(self, line: str) -> None:
         if self.loaded:
             return
@@ -52,6 +60,10 @@ class StartLog:
             self._begin()  # Fitting loads the model on trial, and some of its errors are normal.
         elif "loaded meta data" in text:
             self._models += 1
+        elif self._models and _PROJECTOR.search(text):  # Before any model, it is only being measured.
+            self._models, self._reached_projector = self._models + 1, True
+        elif self._reached_projector and (size := _PROJECTOR_SIZE.search(text)):
+            self._mebibytes += float(size[1])
         elif text.endswith(": model loaded"):
             self.loaded = True
         elif buffer := _BUFFER.search(text):

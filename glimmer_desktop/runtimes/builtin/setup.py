@@ -9,20 +9,22 @@ from pathlib import Path
 from ...errors import RuntimeFailedError
 from ...storage.folder import home
 from ...storage.preferences import SavedRuntime
-from ..catalogue import DRAFTER, OFFERS, STARTER, HubFile, Offer, is_muse
+from ..catalogue import DRAFTER, OFFERS, PROJECTOR, STARTER, HubFile, Offer, is_muse
 from ..connection import Connection
 from ..llamacpp import LlamaCpp
 from ..saving import Connect, connect_and_save
 from . import download, notes, program
 from .abilities import examine
-from .download import DownloadProgress, Report
+from .download import Download, DownloadProgress, Report
 from .files import architecture_of, backend_for, download_of, drafter_path, model_path, program_folder, program_path
 from .launch import DRAFTER_MEMORY
 from .loading import cannot_load
 from .machine import Machine, this_machine
+from .projector import projector_path
 
 # conda-forge's own build numbers can be believed, and save installing one that is plainly too old.
 _GLIMMER_BUILD = int(str(LlamaCpp.glimmer_since).removeprefix("b"))
+_EXTRAS = {DRAFTER: "the DFlash drafter", PROJECTOR: "the vision projector"}
 
 
 def suggested_offer(machine: Machine) -> Offer:
@@ -94,9 +96,17 @@ async def _loads(server: Path, architecture: str) -> bool:
 async def _get_files(runtime: SavedRuntime, report: Report) -> None:
     if not (sources := await asyncio.to_thread(_missing, runtime)):
         return
-    offer = OFFERS.get(runtime.model) if sources != [DRAFTER] else None
-    downloads = [download_of(await _confirmed(source)) for source in sources]
-    await download.fetch(downloads, f"Downloading {offer.title if offer else 'the DFlash drafter'}", report)
+    offer = OFFERS.get(runtime.model) if sources[0] not in _EXTRAS else None
+    downloads: list[Download] = []
+    for source in sources:
+        try:
+            downloads.append(download_of(await _confirmed(source)))
+        except RuntimeFailedError:
+            if source is not PROJECTOR or not downloads or runtime.vision:
+                raise
+            # A mirror may hold the model alone, and the model is of use without it.
+            report(DownloadProgress("The hub has no vision projector, so images will go unread"))
+    await download.fetch(downloads, f"Downloading {offer.title if offer else _EXTRAS[sources[0]]}", report)
     if offer is STARTER:
         report(DownloadProgress(f"Converting {STARTER.title}"))
         download.require_space(home(), STARTER.size * 6 // 10)
@@ -127,9 +137,12 @@ async def _confirmed(source: HubFile) -> HubFile:
 def _missing(runtime: SavedRuntime) -> list[HubFile]:
     offer = OFFERS.get(runtime.model)
     sources = list(offer.sources) if offer and not model_path(runtime).exists() else []
-    # Unless DFlash is asked for, its drafter comes only with a download of the model, or ends one that was begun.
-    fetching = sources or download_of(DRAFTER).partial.exists()
+    # Unless it is asked for, an extra comes only with a download of the model, or ends one that was begun.
+    fetching = bool(sources) or download_of(DRAFTER).partial.exists()
     worth_it = runtime.dflash is None and offer and fetching and has_room_for_dflash(offer, this_machine())
     if (runtime.dflash or worth_it) and not drafter_path():
         sources.append(DRAFTER)
+    comes_along = runtime.vision is None and offer and (fetching or download_of(PROJECTOR).partial.exists())
+    if (runtime.vision or comes_along) and not projector_path(runtime) and is_muse(architecture_of(runtime)):
+        sources.append(PROJECTOR)
     return sources

@@ -21,6 +21,7 @@ from ..connector import Connector, Waiting
 from ..failures import LoopingError, SilenceError
 from . import findings
 from .probes import LONG_JOB, Reply, ask, fresh, probe_settings
+from .vision import check_vision
 
 REACHABLE = "reachable"
 _GLIMMER_CONTEXT = 32768
@@ -154,6 +155,9 @@ class _Examination:
             remedy = "Use the atem dialect." if self._facts.muse else "Switch on the runtime's tool-call parser."
             return False, "The runtime left the model's markup in the answer, unparsed.", remedy
         return None, "The model made no call, so the way back could not be tried."
+
+    async def vision(self) -> _Result:
+        return await check_vision(self._connection)
 
     async def prefix_cache(self) -> _Result:
         first = (await self._first_call())[1].done.usage
@@ -296,6 +300,7 @@ _CHECKS: dict[str, Callable[[_Examination], Awaitable[_Result]]] = {
     "one BOS": _Examination.bos,
     "tool call": _Examination.tool_call,
     "prefix cache": _Examination.prefix_cache,
+    findings.VISION: _Examination.vision,
     "cancel": _Examination.cancel,
     "speculative decoding": _Examination.speculation,
     "speed": _Examination.speed,

@@ -10,6 +10,8 @@ from ...ledger.facts import Finding, RunSettings, RuntimeFacts
 from ...protocol.conversation import Dialect
 from ...storage.folder import home, replacing
 
+VISION = "vision"
+
 
 def keep(facts: RuntimeFacts, dialect: Dialect, found: list[Finding]) -> None:
     path = _paths(facts, dialect)[0]
@@ -24,6 +26,14 @@ def recall(facts: RuntimeFacts, dialect: Dialect) -> tuple[Finding, ...]:
         with suppress(OSError, ValueError):  # The doctor can always be run again.
             return msgspec.json.decode(path.read_bytes(), type=tuple[Finding, ...])
     return ()
+
+
+def with_findings(facts: RuntimeFacts, dialect: Dialect) -> RuntimeFacts:
+    """The facts with what the doctor last found. On vision, its word counts where the runtime has none or was wrong."""
+    found = recall(facts, dialect)
+    arrived = next((finding.ok for finding in found if finding.name == VISION), None)
+    vision = facts.vision if arrived is None or facts.vision is False else arrived
+    return msgspec.structs.replace(facts, doctor=found, vision=vision)
 
 
 def detail_and_remedy(finding: Finding) -> str:

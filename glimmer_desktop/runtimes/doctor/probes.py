@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from ...ledger.content import Blobs
 from ...ledger.facts import RunSettings, Usage
 from ...protocol.chat import ChatDelta, ChatParser
 from ...protocol.conversation import Conversation, Message, ToolSpec
@@ -46,9 +47,14 @@ def fresh(text: str, tools: tuple[ToolSpec, ...] = ()) -> Conversation:
 
 
 async def ask(
-    connection: Connection, conversation: Conversation, max_tokens: int, on_text: Callable[[], None] = lambda: None
+    connection: Connection,
+    conversation: Conversation,
+    max_tokens: int,
+    on_text: Callable[[], None] = lambda: None,
+    *,
+    blobs: Blobs | None = None,
 ) -> Reply:
-    exchange = await connection.prepare(conversation, probe_settings(connection, max_tokens), 1)
+    exchange = await connection.prepare(conversation, probe_settings(connection, max_tokens), 1, blobs)
     raw: list[str] = []
     chat, began, first = ChatParser(), time.perf_counter(), 0.0
 

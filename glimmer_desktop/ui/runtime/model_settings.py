@@ -35,6 +35,7 @@ class ModelSettings:
         self._layers = number("GPU layers", -1, 9999, layers, unset="As many as fit")
         self._cache = choice("KV cache", ((kind, kind) for kind in KV_CACHE_TYPES))
         self._dflash = choice("DFlash", [("If it fits", None), ("On", True), ("Off", False)])
+        self._vision = choice("Images", [("If it has a projector", None), ("On", True), ("Off", False)])
         self._program = field("Own llama-server", "From conda-forge, unless you choose your own")
         self._refit = check("Fit it afresh to the memory that is free now")
         self.refit = False
@@ -45,6 +46,8 @@ class ModelSettings:
         self._dflash.setCurrentIndex((None, True, False).index(runtime.dflash))
         self._dflash.setEnabled(model.is_glimmer)
         self._dflash.setToolTip("Glimmer's speculative decoding. On downloads its drafter, 1.6 GB, if that is not here")
+        self._vision.setCurrentIndex((None, True, False).index(runtime.vision))
+        self._vision.setToolTip("For Glimmer, On downloads its vision projector, 1.4 GB, if that is not here")
         self._program.setText(runtime.program)
         self._sampling.fill(runtime.sampling)
 
@@ -52,7 +55,7 @@ class ModelSettings:
         """Show the dialog until its settings can work. Returns False if it is cancelled."""
         model = self._model
         browse = button("", lambda: self._page.start(self._browse()), "folder-open", name="Browse for llama-server")
-        left = form(("Name", self._name), ("Context", self._context), ("Slots", self._slots))
+        left = form(("Name", self._name), ("Context", self._context), ("Slots", self._slots), ("Images", self._vision))
         right = form(("DFlash", self._dflash), ("KV cache", self._cache), ("GPU layers", self._layers))
         self._sheet = Sheet(
             self._page,
@@ -85,6 +88,7 @@ class ModelSettings:
             "gpu_layers": None if self._layers.value() < 0 else self._layers.value(),
             "kv_cache": self._cache.currentData(),
             "dflash": self._dflash.currentData(),
+            "vision": self._vision.currentData(),
             "program": self._program.text().strip(),
             "sampling": self._sampling.choice(),
             "context": self._context.value() or None,
