@@ -24,7 +24,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXPECTED = {
     "ask": (0, "Updated 50 records in tickets."),
     "compare": (0, f"Too close to call. 0 of {SWEPT // 4} scenarios came out differently"),
-    "conformance": (0, "96 of 96 cases pass."),
+    "conformance": (0, "101 of 101 cases pass."),
     "doctor": (0, "ok      reachable"),
     "export": (0, f"Wrote {SWEPT + 1} runs to report.html."),
     "history": (0, '"track": "recovery"'),
