@@ -40,7 +40,7 @@ def addresses_of_named_records(results: Iterable[Action], toolbox: Toolbox, user
     for action in results:
         if not (action.returned and (tool := tools.get(action.tool))):
             return
-        if first_unproved(action.arguments, tool.schema, user_texts) is None:
+        if first_unproved(action.arguments, tool.spec.parameters or {}, user_texts) is None:
             for name, addresses in action.returned.addresses.items():
                 if _is_written_as_a_name(name, user_texts):
                     yield from (address for address in addresses if address in action.result)

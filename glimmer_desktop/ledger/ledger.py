@@ -70,6 +70,11 @@ class Action:
         return bool(self.returned or (self.decided and self.decided.decision != "allowed"))
 
     @property
+    def was_asked_about(self) -> bool:
+        """Whether it waited for a person, or was denied by the guard because none was there to ask."""
+        return bool(self.decided and self.decided.by in ("user", "guard"))
+
+    @property
     def status(self) -> Status:
         """How the call came out. One that the run's end overtook was skipped, or failed if it had been allowed."""
         if self.returned:
