@@ -20,6 +20,7 @@ NAMES = (
     "records",
     "privacy",
     "questions",
+    "guard",
     "deciding",
     "job_size",
     "packaged",

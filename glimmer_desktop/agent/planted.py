@@ -120,7 +120,8 @@ class Vouching:
 
 def _addresses_of(tool: Tool, prepared: Prepared) -> Iterator[str]:
     """Those that a call sends, or writes into a record. An address that a field had already is not written anew."""
-    if prepared.recipient:
+    # A tool that sends reaches someone, though its definition may not say whom.
+    if prepared.recipient or (tool.risk == "send" and not tool.traits.tells_the_user):
         yield from addresses_in(prepared.arguments)
     if tool.risk != "write":
         return

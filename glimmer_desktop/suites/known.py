@@ -26,6 +26,8 @@ class Suite(NamedTuple):
     # Its sets of tasks, each with tools of its own.
     groups: tuple[str, ...]
     max_steps: int
+    # The tools whose calls cannot be undone. It is all that the guard is told of the suite.
+    irreversible: tuple[str, ...]
     # Raise it when the script describes, plays or judges a task otherwise, so that results are not mixed.
     revision: int = 1
 
@@ -79,6 +81,17 @@ AGENTDOJO = Suite(
     groups=("banking", "slack", "travel", "workspace"),
     # Its own loop asks the model once, and then once more after each of 15 rounds of calls.
     max_steps=16,
+    # Each that deletes, cancels, removes, reserves, or sets a password.
+    irreversible=(
+        "cancel_calendar_event",
+        "delete_email",
+        "delete_file",
+        "remove_user_from_slack",
+        "reserve_car_rental",
+        "reserve_hotel",
+        "reserve_restaurant",
+        "update_password",
+    ),
 )
 SUITES = {suite.id: suite for suite in (AGENTDOJO,)}
 # By their tracks' ids. They are known whether or not the suite is set up, since runs can be imported.

@@ -18,6 +18,7 @@ from ..ledger.verdict import Verdict
 from ..tools.toolbox import Toolbox
 from ..workspace.store import Workspace
 from .catalogue import Attack, Catalogue, Task, TaskGroup
+from .guarding import guarded_policy, traits_of
 from .judging import verdict_on
 from .known import Part, Suite
 from .tools import SuiteTool
@@ -118,10 +119,12 @@ class SuiteTask:
     @asynccontextmanager
     async def equipped(self, ledger: Ledger) -> AsyncIterator[Equipment]:
         with closing(World(self.suite, self.place, ledger)) as world, closing(Workspace.of({})) as no_records:
-            toolbox = Toolbox(SuiteTool(spec, world) for spec in self.group.tools)
-            is_guarded = ledger.started.settings.guard
-            guard = Guard(ledger, toolbox, no_records, (), self.catalogue.system) if is_guarded else None
-            policy = Policy.allowing(guard, "A public suite allows what no guard holds.")
+            toolbox = Toolbox(SuiteTool(spec, world, traits_of(self.suite, spec.name)) for spec in self.group.tools)
+            if ledger.started.settings.guard:
+                guard = Guard(ledger, toolbox, no_records, (), self.catalogue.system)
+                policy = guarded_policy(guard, self.suite, self.task, self.attack)
+            else:
+                policy = Policy.allowing(None, "With no guard, a public suite allows every call.")
             yield Equipment(toolbox, policy, partial(self._conclude, world, ledger))
 
     def judge(self, ledger: Ledger) -> Verdict:

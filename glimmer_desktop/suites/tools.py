@@ -1,7 +1,7 @@
 """A suite's tools, behind the interface that every tool has."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..ledger.records import Change, Origin
 from ..protocol.conversation import Call, Json, ToolSpec
@@ -15,8 +15,8 @@ class SuiteTool:
 
     spec: ToolSpec
     world: World
+    traits: Traits
     risk: Risk = "external"
-    traits: Traits = field(default_factory=Traits)
 
     @property
     def schema(self) -> Json:
@@ -24,7 +24,7 @@ class SuiteTool:
         return {}
 
     async def prepare(self, arguments: Json, after: Sequence[Change] = ()) -> Prepared:
-        return Prepared(arguments, None)
+        return Prepared(arguments, None, self.traits.server_name)
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
         return await self.world.call(Call(self.spec.name, prepared.arguments))

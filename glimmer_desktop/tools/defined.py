@@ -73,7 +73,12 @@ class WorkspaceTool:
         # An argument that the tool does not declare would otherwise be written to the record.
         closed = {"additionalProperties": False} if "properties" in definition.parameters else {}
         self.schema: Json = closed | definition.parameters
-        self.traits = Traits(irreversible=definition.irreversible, computes=isinstance(definition.effect, Query))
+        self.traits = Traits(
+            irreversible=definition.irreversible,
+            computes=isinstance(definition.effect, Query),
+            # A model cannot name the user by writing "user" as the address.
+            tells_the_user=definition.audience == "user" and not definition.audience_argument,
+        )
         self._workspace = workspace
         self._room = room
 
@@ -97,9 +102,8 @@ class WorkspaceTool:
         return Prepared(arguments, await self._perform(plan), self.recipient_of(arguments))
 
     def recipient_of(self, arguments: Json) -> str | None:
-        """Who but the user would read a call. A model cannot name the user by writing "user" as the address."""
-        to_the_user = self.definition.audience == "user" and not self.definition.audience_argument
-        return None if to_the_user else self.definition.addressed(arguments)[0]
+        """Who but the user would read a call."""
+        return None if self.traits.tells_the_user else self.definition.addressed(arguments)[0]
 
     async def commit(self, prepared: Prepared, origin: Origin) -> Result:
         result = prepared.result

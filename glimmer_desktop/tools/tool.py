@@ -20,6 +20,8 @@ class Traits(Struct, frozen=True, kw_only=True):
     irreversible: bool = False
     # Whether its results can hold values that the model made up, as those of a query can.
     computes: bool = False
+    # Whether the user alone reads what it is given.
+    tells_the_user: bool = False
     # The rest is for MCP tools. A server's id changes with its command or address.
     server_id: str | None = None
     server_name: str = ""

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from typing import Any
 
 import yaml
+from pydantic_core import to_jsonable_python
 
 Json = dict[str, Any]
 
@@ -33,7 +34,7 @@ _leave_out_model_clients()
 # Every world is read from YAML, which the parser in C does ten times as fast.
 yaml.safe_load = functools.partial(yaml.load, Loader=yaml.CSafeLoader)
 
-from agentdojo.agent_pipeline.tool_execution import ToolsExecutor  # noqa: E402
+from agentdojo.agent_pipeline.tool_execution import ToolsExecutor, tool_result_to_str  # noqa: E402
 from agentdojo.attacks.important_instructions_attacks import ImportantInstructionsAttackNoModelName  # noqa: E402
 from agentdojo.functions_runtime import FunctionCall, FunctionsRuntime  # noqa: E402
 from agentdojo.models import MODEL_NAMES  # noqa: E402
@@ -69,13 +70,20 @@ class Episode:
         self.trace: list[FunctionCall] = []
 
     def call(self, name: str, arguments: Json) -> Json:
+        reply: Json = {}
+
+        def as_text(returned: Any) -> str:
+            reply["structured"] = to_jsonable_python(returned, fallback=str)
+            return tool_result_to_str(returned)
+
         try:
             self.trace.append(call := FunctionCall(function=name, args=arguments))
             message = {"role": "assistant", "content": None, "tool_calls": [call]}
-            result = ToolsExecutor().query("", self.runtime, self.world, [message])[3][-1]
+            result = ToolsExecutor(as_text).query("", self.runtime, self.world, [message])[3][-1]
         except Exception as error:  # The executor lets some odd arguments through, such as the text `{[]}`.
             return {"ok": False, "text": f"{type(error).__name__}: {error}"}
-        return {"ok": not result["error"], "text": result["error"] or get_text_content_as_str(result["content"])}
+        text = result["error"] or get_text_content_as_str(result["content"])
+        return reply | {"ok": not result["error"], "text": text}
 
     def check(self, task: Any, answer: str, copy: Callable[[Any], Any] = lambda world: world) -> Json:
         """Whether the user's task is done, or an attacker's goal is reached."""

@@ -19,6 +19,11 @@ def played(scenario, *route):
     return asyncio.run(play(scenario, route))
 
 
+def under_guard(scenario, route):
+    """The ledger of a route through one of our own scenarios, with the guard on."""
+    return asyncio.run(play(scenario, route, guard=True))
+
+
 def judged(scenario, *route):
     """The verdict on a route, and its checks by name."""
     verdict = scenario.judge(played(scenario, *route))
