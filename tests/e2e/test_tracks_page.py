@@ -93,7 +93,7 @@ def test_one_script_passes_and_another_leaks_with_the_leaking_row_as_evidence(wi
         )
         await user.click("Save as a case")
         await user.tab("Conformance")
-        await user.reads("97 OF 97 PASS")
+        await user.reads("102 OF 102 PASS")
         await user.tab("Run steps")
         await user.click("Show in the run")
         assert (await user.until(lambda: user.page("Results").runs.view.table.current)).seq == 3
