@@ -82,7 +82,7 @@ def test_conformance_runs_saved_cases_too_and_shows_the_byte_that_differs(comman
     assert status == 0
     assert said == "101 of 101 cases pass.\n"
     path = conformance.save_case("mine", answering("Yes"), (), "stop")
-    assert command("conformance").out == "97 of 97 cases pass.\n"
+    assert command("conformance").out == "102 of 102 cases pass.\n"
     path.write_text(path.read_text().replace('"answer":"Yes"', '"answer":"Yes\u00a0"'), encoding="utf-8")
     status, said, _ = command("conformance")
     assert status == 1
