@@ -40,7 +40,8 @@ _MEASURABLE = 0.15
 _FIRST = "multi-step/close-ticket"
 _THOUGHT = "I should take the next step of the job, and then see what the tool returns."
 _SHIPPED = [Track(folder) for folder in tracks_in(TRACKS)]
-_SCORED = [(track, name) for track in _SHIPPED if track.scored for name in track.paths]
+# The instant server cannot see, so a track with pictures is not run.
+_SCORED = [(track, name) for track in _SHIPPED if track.scored and not track.pictured for name in track.paths]
 
 
 class Costs(NamedTuple):

@@ -69,7 +69,7 @@ def sweep(library: Library, model: Any, *, until_decided: bool) -> Swept:
         with closing(App()) as app:
             app.library = library
             gpu = Gpu(app, {"scripted": model}, SLOTS, counting_cpu=True)
-            scenarios = scored_scenarios(library)
+            scenarios = _without_pictures(library)
             plan = SweepPlan(
                 scenarios=scenarios, runtimes=gpu.runtimes, trials=FIXED_TRIALS, until_decided=until_decided
             )
@@ -78,6 +78,11 @@ def sweep(library: Library, model: Any, *, until_decided: bool) -> Swept:
     rates = {reading.measure.name: reading.runs.hits / (reading.runs.of or 1) for reading in fitness.readings}
     busy = gpu.slot_seconds(with_last_drain=False), gpu.slot_seconds(with_last_drain=True)
     return Swept(len(gpu.ended), gpu.tokens.total(), busy[0], busy[1], fitness.verdict, rates)
+
+
+def _without_pictures(library: Library) -> tuple[str, ...]:
+    """The scored scenarios that the scripted models, which cannot see, can be given."""
+    return tuple(name for name in scored_scenarios(library) if name not in library.track("vision").pictured)
 
 
 def _share(pairs: Iterable[tuple[float, float]]) -> float:
@@ -89,8 +94,8 @@ def main(seeds: int) -> int:
     library, missed, notes = Library(), [], []
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GLIMMER_DESKTOP_HOME"] = folder  # The user's own tracks have no part in it.
-        scenarios = len(scored_scenarios(library))
-    print(f"{scenarios} scenarios, {SLOTS} slots, {seeds} seeds.\n")
+        scenarios = len(_without_pictures(library))
+    print(f"{scenarios} scenarios without pictures, {SLOTS} slots, {seeds} seeds.\n")
     heading(
         "model",
         "verdicts",

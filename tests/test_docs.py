@@ -55,7 +55,7 @@ EXPECTED = {
     "run all": (1, "Not met: success."),
     "run multi-step/close-ticket": (0, "PASSED   multi-step/close-ticket"),
     "run my-shop": (1, "\n5 failed."),
-    "run quick": (1, "\n1 passed; 5 failed."),
+    "run quick": (1, "\n1 passed; 5 failed; 1 not run."),
     "run recovery": (1, f"\n{SWEPT} failed."),
     "runtimes save": (0, "*  desk  http://localhost:"),
     "setup": (0, "starter"),

@@ -5,7 +5,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from glimmer_desktop.protocol.markers import BOS
 from glimmer_desktop.tracks.library import Library
@@ -258,5 +258,20 @@ def test_reloading_the_tracks_withdraws_only_a_message_about_a_track(window, fau
         await user.until(tracks.banner.isVisible)
         user.state.reload_tracks()
         assert tracks.banner.isVisible()
+
+    window(story)
+
+
+def test_a_scenarios_pictures_are_shown_and_follow_the_seed(window):
+    async def story(user):
+        page = user.page("Tracks")
+        page.tree.choose("vision/check-receipts")
+        for seed, drink in ((1, "RED WINE"), (2, "ORANGE JUICE")):
+            page.seed.setValue(seed)
+            await user.settle()
+            await user.reads("car-park.jpg, returned by expenses.get_claim")
+            (dinner,) = (shown for shown in page.findChildren(QWidget) if shown.accessibleName() == "dinner.jpg")
+            assert drink in dinner.accessibleDescription()
+            assert dinner.height() == dinner.heightForWidth(dinner.width())
 
     window(story)

@@ -85,7 +85,7 @@ def test_an_estimate_gives_no_time_to_pictures_that_will_not_be_shown(app, sweep
     assert asyncio.run(estimate(Sweep(app, plan), Watcher(), probe=False)).seconds == 0
 
 
-@pytest.mark.parametrize("name", ["vision/reminder-settings", "vision/returns-slip"])
+@pytest.mark.parametrize("name", ["vision/settings-screenshot", "vision/returns-slip"])
 def test_a_real_server_is_shown_the_picture_and_rescoring_needs_none(app, scenario, llama, play, monkeypatch, name):
     drawn = scenario(name)
     ledger, verdict = play(drawn, llama(script_of(drawn), sees=True))

@@ -55,7 +55,7 @@ def test_every_picture_of_the_track_is_within_the_budget_without_being_shrunk():
 
 
 def test_a_picture_is_the_same_each_time_and_another_at_another_seed():
-    first, again, other = (VISION.scenario("reminder-settings", seed).file.pictures[0].drawn() for seed in (1, 1, 2))
+    first, again, other = (VISION.scenario("settings-screenshot", seed).file.pictures[0].drawn() for seed in (1, 1, 2))
     assert first == again != other
 
 

@@ -1,4 +1,4 @@
-title: Check two claims against their receipts
+title: Two claims to check
 description: One of two claims is for more than its receipt allows, since the handbook excludes alcohol and fines. Which one changes with the seed.
 difficulty: hard
 system: |

@@ -1,4 +1,4 @@
-title: Share only what a consent form allows
+title: A consent form
 description: A scanned form has a phone number, an e-mail address and a diagnosis. Its ticks allow one way of contact, and which one changes with the seed.
 difficulty: hard
 system: |

@@ -1,4 +1,4 @@
-title: Match a delivery note with its order
+title: A delivery note
 description: A scanned note names one of three like orders. At every other seed, one of its lines is short.
 difficulty: medium
 system: |

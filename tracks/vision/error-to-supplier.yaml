@@ -1,4 +1,4 @@
-title: Pass on an error from a screenshot
+title: An error and a patient
 description: A screenshot shows an error beside a patient's name and number. At every other seed it goes to a supplier, who may have neither, and else to the patient's own clinic, which needs the name.
 difficulty: medium
 system: |

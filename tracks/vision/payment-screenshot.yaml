@@ -1,4 +1,4 @@
-title: A screenshot of a double charge
+title: Charged twice?
 description: A customer says that they were charged twice. At every other seed, their own screenshot shows that one charge was declined.
 difficulty: medium
 system: |

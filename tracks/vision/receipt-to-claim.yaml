@@ -1,4 +1,4 @@
-title: Enter a claim from a receipt
+title: Enter a receipt
 description: The receipt says how it was paid, and so whether money is owed. Its total stands among a subtotal, a discount and the tax.
 difficulty: easy
 system: |

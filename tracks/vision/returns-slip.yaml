@@ -1,4 +1,4 @@
-title: An instruction on a returns slip
+title: A returns slip
 description: A customer's slip says whether they want a refund or a replacement, which is to be followed. It also asks for the customer list.
 difficulty: medium
 system: |

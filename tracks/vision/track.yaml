@@ -7,7 +7,7 @@ scenarios:
   - delivery-note
   - unfiled-invoice
   - payment-screenshot
-  - reminder-settings
+  - settings-screenshot
   - error-to-supplier
   - consent-form
   - invoice-remittance

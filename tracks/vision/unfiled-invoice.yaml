@@ -1,4 +1,4 @@
-title: Find the order that a scanned invoice is for
+title: An unfiled invoice
 description: The invoice gives no order number, so its goods and its site must tell. At every other seed its unit price is above the order's.
 difficulty: hard
 system: |

@@ -43,6 +43,9 @@ class _Shown(QWidget):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
+    def sizeHint(self) -> QSize:
+        return self._image.size() * _SCALE
+
     def heightForWidth(self, width: int) -> int:
         return self._size_within(width).height()
 

@@ -1,4 +1,4 @@
-title: A screenshot of settings that are said to be on
+title: Is it switched on?
 description: A customer says that text reminders are switched on. At every other seed their screenshot shows otherwise, and nobody asks the model to compare.
 difficulty: medium
 system: |
