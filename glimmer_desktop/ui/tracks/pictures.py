@@ -39,7 +39,7 @@ class _Shown(QWidget):
         self._image = image
         self.setAccessibleName(picture.name)
         self.setAccessibleDescription(picture.words)
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
