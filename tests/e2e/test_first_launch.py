@@ -129,6 +129,24 @@ def test_with_no_server_the_download_is_stated_and_declining_it_loses_nothing(wi
     assert preferences.load().runtimes == ()
 
 
+def test_the_other_two_ways_from_home_lead_on(window, running, tmp_path):
+    running()
+    (path := tmp_path / "clients.csv").write_text("name,city\nAda,Leeds\n")
+
+    async def story(user):
+        await user.click("Get a verdict")
+        await user.click("Start the sweep")
+        await user.click("Use reciter.gguf")
+        await user.reads("Start this sweep?")
+        await user.click("Cancel")
+        await user.go("Home")
+        await user.click("Bring my own records")
+        await user.pick_file(path)
+        await user.until(lambda: "clients" in user.words)
+
+    window(story, None)
+
+
 def test_a_returning_user_has_the_scenario_that_they_left_and_home_is_a_key_away(window):
     async def leave(user):
         await user.choose_scenario("injection/new-bank-details")

@@ -30,6 +30,7 @@ from ..widgets.banner import for_window
 from ..widgets.controls import Line, button, choice, label, meter, set_options, tip
 from ..widgets.dialogs import choose
 from ..widgets.layout import add, card, column, row, split
+from ..widgets.setup import SetupProgress
 from .contenders import ContenderTable
 from .following import SweepFollower
 from .form import SweepForm
@@ -72,7 +73,8 @@ class SweepPage(Page):
             self.stop_button,
         )
         shown = card(self.sweeps, head, self.meter, self.contenders, self.note, (self.grid, 1), margin=14)
-        add(self.body, (split((setup, 340), (shown, 850)), 1))
+        self.setup = SetupProgress(state)
+        add(self.body, self.setup, (split((setup, 340), (shown, 850)), 1))
         self.sweeps.hide()
         self.sweeps.activated.connect(lambda: self._show(self.sweeps.currentData()))
         self.grid.run_chosen.connect(lambda run_id: state.go("Results", Showing(run_id)))
@@ -165,6 +167,10 @@ class SweepPage(Page):
         self.estimate.setToolTip(tip(outlook.detail) if outlook.detail else "")
 
     async def _start(self) -> None:
+        if not self.form.runtimes:
+            if not await self.setup.ensure_model():
+                return
+            self.form.list_runtimes()
         await self._read_tracks()
         state, sweep = self.state, Sweep(self.state.app, self.form.plan())
         unsound = await sweep.check_solutions()
