@@ -142,7 +142,7 @@ def test_the_other_two_ways_from_home_lead_on(window, running, tmp_path):
         await user.go("Home")
         await user.click("Bring my own records")
         await user.pick_file(path)
-        await user.until(lambda: "clients" in user.words)
+        await user.reads("Import these records?")
 
     window(story, None)
 
