@@ -73,14 +73,15 @@ def test_a_sweep_pauses_when_the_server_goes_and_resumes_in_another_window(windo
 
     async def finish(user):
         await user.go("Sweep")
-        await user.reads("1 of 18 runs")
+        await user.reads("1 of 21 runs")
         await user.click("Resume")
-        await user.reads("18 of 18 runs")
+        await user.reads("21 of 21 runs")
 
     window(begin)
     server.start()
     window(finish)
-    assert sorted(run["outcome"] for run in command("history", "--json").json) == ["error"] + ["failed"] * 18
+    outcomes = sorted(run["outcome"] for run in command("history", "--json").json)
+    assert outcomes == ["error"] + ["failed"] * 18 + ["not_run"] * 3
 
 
 def test_a_running_sweep_can_be_watched_paused_and_not_deleted_from(window, faulty):
@@ -106,7 +107,7 @@ def test_a_running_sweep_can_be_watched_paused_and_not_deleted_from(window, faul
         await user.reads("FAILED")
         await user.go("Sweep")
         await user.reads("Sweep 1: paused")
-        assert "1 of 6 runs" in user.words
+        assert "1 of 7 runs" in user.words
 
     window(story)
 
