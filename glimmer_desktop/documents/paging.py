@@ -9,7 +9,7 @@ from .limits import require_pages
 
 # About a printed page. Stored citations name pages, so another value would move them.
 PAGE_CHARACTERS = 3_000
-_LINE_END = lazy("\r\n?|[\v\x85\u2028\u2029]")
+_LINE_END = lazy("[\r\v\x85\u2028\u2029]")
 # Control codes, soft hyphens, and what UTF-8 cannot hold.
 _UNSEEN = lazy("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
 _LIGATURE = lazy("[\ufb00-\ufb06]")
@@ -17,8 +17,9 @@ _ENDS = ("\n\n", "\n", ". ", "。", " ")
 
 
 def tidied(text: str) -> str:
-    """The text as someone would type it into a search: one kind of line end, no ligatures, and no unseen codes."""
-    text = _UNSEEN.sub("", _LINE_END.sub("\n", text))
+    """The text as someone would type it into a search: plain spaces and line ends, no ligatures, and no unseen codes."""
+    text = _UNSEEN.sub("", _LINE_END.sub("\n", text.replace("\r\n", "\n"))).replace("\xa0", " ")
+    text = "\n".join([line.rstrip(" ") for line in text.split("\n")])
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))

@@ -88,7 +88,7 @@ def test_letters_that_are_only_outlines_are_unread():
 def test_text_in_a_font_that_names_no_letters_is_unread_and_not_kept():
     font = (
         "<< /Type /Font /Subtype /Type0 /BaseFont /AAAAAA+Own /Encoding /Identity-H /DescendantFonts [<< /Type /Font "
-        "/Subtype /CIDFontType2 /BaseFont /AAAAAA+Own /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) >> >>] >>"
+        "/Subtype /CIDFontType2 /BaseFont /Own /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) >> >>] >>"
     )
     glyphs = "".join(f"{ord(letter) - 29:04x}" for letter in "Thetenantshallpay")
     assert read(drawn_pdf(f"BT /F 11 Tf 60 700 Td <{glyphs}> Tj ET", font=font)).pages == (Page("", unread=True),)
