@@ -10,6 +10,7 @@ from ..console.marks import MarkChanges, change_named_marks
 from ..errors import BadInputError
 from ..privacy.detection import UNDETECTED
 from ..wording import plural
+from ..workspace.documents.sorting import Sorted, sort_files
 from ..workspace.exporting import export_collection
 from ..workspace.folder import workspace_names
 from ..workspace.importing.choices import Choices, row_numbers
@@ -18,6 +19,7 @@ from ..workspace.importing.staging import clear_abandoned
 from ..workspace.kinds import BY_WORD
 from ..workspace.rereading import set_kind
 from ..workspace.saved import SavedWorkspace, check_not_a_source
+from .documents import bring_in
 from .merging import merge, wants_merge
 from .querying import show_query
 from .terminal import BAD_INPUT, OK, Meter, command_line, say, say_table, warn
@@ -39,9 +41,12 @@ def list_workspaces(options: Namespace) -> int:
 
 
 def import_records(options: Namespace) -> int:
-    if wants_merge(options):
+    found = sort_files(options.workspace, options.files, choices_in(options), options.into)
+    if not found.documents and wants_merge(options):
         return merge(options, choices_in(options), _progress)
-    return OK if _import(options.workspace, options.files, options) else BAD_INPUT
+    if found.documents and (options.key or options.conflicts or options.preview):
+        raise BadInputError("--key, --conflicts and --preview are for tables. Documents are matched by their paths.")
+    return OK if _import(options.workspace, found, options, remove_missing=options.remove_missing) else BAD_INPUT
 
 
 def query(options: Namespace) -> int:
@@ -105,7 +110,7 @@ def delete(options: Namespace) -> int:
 def opened_workspace(name: str, paths: Sequence[Path], options: Namespace) -> SavedWorkspace:
     """The workspace, with these files imported and the options' marks set. One that the user named must exist."""
     if paths:
-        _import(name, paths, options)
+        _import(name, sort_files(name, paths, choices_in(options)), options)
         return SavedWorkspace(name)
     clear_abandoned()
     with ExitStack() as on_failure:
@@ -141,8 +146,25 @@ def choices_in(options: Namespace) -> Choices:
     )
 
 
-def _import(name: str, paths: Sequence[Path], options: Namespace) -> bool:
+def _import(name: str, found: Sorted, options: Namespace, *, remove_missing: bool = False) -> bool:
     """Import what can be read, and say what cannot. False if a file whose records were expected is left out."""
+    has_documents, is_whole = bring_in(name, found, _progress, remove_missing=remove_missing)
+    if found.tables:
+        try:
+            return _import_tables(name, found.tables, options) and is_whole
+        except BadInputError as error:
+            if not has_documents:
+                raise
+            warn(f"Not imported: {error}")
+            is_whole = False
+    if not has_documents:
+        raise BadInputError("Nothing was imported.")
+    with closing(SavedWorkspace(name)) as workspace, workspace.reporting():
+        change_named_marks(workspace, MarkChanges(options.private, options.public))
+    return is_whole
+
+
+def _import_tables(name: str, paths: Sequence[Path], options: Namespace) -> bool:
     with closing(RecordImport(name, partly=True)) as importing:
         with _progress("Reading") as on_progress:
             try:

@@ -25,6 +25,7 @@ from ..ledger.verdict import unscored
 from ..protocol.conversation import Strength, Tools
 from ..storage.preferences import SavedRuntime
 from ..tools.defined import ROOM, WorkspaceTool, record_tools
+from ..tools.documents import with_document_tools
 from ..tools.mcp import McpServers
 from ..tools.mcp_config import load_config
 from ..tools.tool import Tool
@@ -120,7 +121,7 @@ class ConsoleSession:
         connection = await self.app.connect_for_run(
             runtime, recorder, partial(self._unsent, message, options), unscored
         )
-        toolbox = await self._toolbox(connection.facts.context, watcher)
+        toolbox = await self._toolbox(connection.facts, watcher)
         usual = connection.settings(options.strength)
         sampling = options.sampling or usual.sampling
         settings = replace(usual, sampling=sampling, own_sampling=bool(options.sampling)).guarded(True)
@@ -141,14 +142,17 @@ class ConsoleSession:
         times = {spoken.at for spoken in self.ledger.spoken[message - 1 :]} if self.ledger else set()
         return [entry for entry in self.workspace.journal.entries() if entry.message_at in times and not entry.undone]
 
-    async def _toolbox(self, context: int | None, watcher: Watcher) -> Toolbox:
+    async def _toolbox(self, facts: RuntimeFacts, watcher: Watcher) -> Toolbox:
         tools: list[Tool] = []
-        for definition in record_tools():
+        definitions = list(record_tools())
+        if any(collection.has_documents for collection in self.workspace.collections().values()):
+            definitions = with_document_tools(definitions, sees=facts.sees)
+        for definition in definitions:
             # A draft is read by whoever it is addressed to, who may be told their own data.
             addressed = replace(definition, audience_argument="to") if definition.audience else definition
-            tools.append(WorkspaceTool(addressed, self.workspace, self._room))
+            tools.append(WorkspaceTool(addressed, self.workspace, self._room, watcher.warn))
         return Toolbox(
-            [*tools, JobProposer(self.workspace), *await self.servers.tools(context, self._room, watcher.warn)]
+            [*tools, JobProposer(self.workspace), *await self.servers.tools(facts.context, self._room, watcher.warn)]
         )
 
     def _unsent(self, message: UserMessage, options: Options, settings: RunSettings, facts: RuntimeFacts) -> Ledger:

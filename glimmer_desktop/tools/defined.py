@@ -65,9 +65,13 @@ class WorkspaceTool:
     """A defined tool, at work on one workspace."""
 
     def __init__(
-        self, definition: ToolDefinition, workspace: Workspace, room: Callable[[], int] = lambda: ROOM
+        self,
+        definition: ToolDefinition,
+        workspace: Workspace,
+        room: Callable[[], int] = lambda: ROOM,
+        warn: Callable[[str], None] = lambda message: None,
     ) -> None:
-        """`room` tells how many characters a result may take now."""
+        """`room` tells how many characters a result may take now. `warn` tells the user something."""
         self.definition = definition
         self.spec = definition.spec
         # An argument that the tool does not declare would otherwise be written to the record.
@@ -80,7 +84,7 @@ class WorkspaceTool:
             tells_the_user=definition.audience == "user" and not definition.audience_argument,
         )
         self._workspace = workspace
-        self._room = room
+        self._room, self._warn = room, warn
 
     @property
     def risk(self) -> Risk:
@@ -90,6 +94,7 @@ class WorkspaceTool:
         effect, rename = self.definition.effect, self.definition.rename
         renamed = {rename.get(name, name): value for name, value in arguments.items() if name not in effect.ignore}
         use = Use(self._workspace, self.spec.name, renamed, self._room())
+        warnings = []
 
         def plan() -> Result:
             with self._workspace.as_if(after):
@@ -97,9 +102,13 @@ class WorkspaceTool:
             told = planned.result | {"notes": planned.notes} if planned.notes else planned.result
             if effect.result is not UNSET and not isinstance(effect, Reply):
                 told = effect.result
-            return Result(True, to_json(told), planned.changes, tuple(planned.notes))
+            warnings.append(planned.warning)
+            return Result(True, to_json(told), planned.changes, tuple(planned.notes), tuple(planned.contents))
 
-        return Prepared(arguments, await self._perform(plan), self.recipient_of(arguments))
+        result = await self._perform(plan)
+        for warning in filter(None, warnings):
+            self._warn(warning)
+        return Prepared(arguments, result, self.recipient_of(arguments))
 
     def recipient_of(self, arguments: Json) -> str | None:
         """Who but the user would read a call."""

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from msgspec import UNSET, Struct
 
+from ..ledger.content import Content
 from ..ledger.records import OUTBOX, Change, same
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
@@ -14,6 +15,7 @@ from ..workspace.computing import computed
 from ..workspace.fitting import MisfitError, examples_of, fitted
 from ..workspace.planning import ROW_NUMBER
 from ..workspace.plotting import MOST_ROWS, notes_on_figures, plot_of, require_figures_of_records
+from ..workspace.searching import search
 from ..workspace.store import Collection, Workspace, WorkspaceError, cell_text
 from ..workspace.survey import SurveyedColumn, with_kinds
 from .patterns import matches
@@ -38,6 +40,9 @@ class Planned(NamedTuple):
     result: Any
     changes: tuple[Change, ...] = ()
     notes: Sequence[str] = ()
+    # What the model is shown after the result, and what the user must hear of whether or not the model says it.
+    contents: Sequence[Content] = ()
+    warning: str = ""
 
 
 class _Effect(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
@@ -105,7 +110,7 @@ class Search(_OnCollection, frozen=True, kw_only=True, tag="search"):
             for note in SurveyedColumn(use.workspace, collection, field, discreet=True).notes()
         ]
         collection = with_kinds(use.workspace, collection, filtered)
-        found = use.workspace.search(collection, query, where, min(limit, self.page), offset)
+        found = search(use.workspace, collection, query, where, min(limit, self.page), offset)
         records = [_shown(record, self.show) for record in found.records]
         result = paged("records", records, found.total, offset, _room_beside(notes, use))
         if not found.complete:

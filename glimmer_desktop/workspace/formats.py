@@ -75,6 +75,30 @@ def _keep_jobs(database: sqlite3.Connection) -> None:
         database.execute(statement)
 
 
+def _keep_documents(database: sqlite3.Connection) -> None:
+    """To format 7: documents, their pages, and the files that they came from. `documents/shelf.py` explains them."""
+    for statement in (
+        "CREATE TABLE documents (number INTEGER PRIMARY KEY AUTOINCREMENT, collection INTEGER NOT NULL, "
+        "key TEXT NOT NULL, version TEXT NOT NULL, file TEXT NOT NULL, pages INTEGER NOT NULL, "
+        "unread INTEGER NOT NULL, entry INTEGER, was_listed INTEGER NOT NULL DEFAULT 0, record BLOB NOT NULL, "
+        "UNIQUE (collection, key, version))",
+        "CREATE INDEX brought_in ON documents (entry)",
+        "CREATE TABLE document_originals (number INTEGER PRIMARY KEY, data BLOB NOT NULL)",
+        "CREATE TABLE document_pages (number INTEGER PRIMARY KEY, state TEXT NOT NULL, text TEXT NOT NULL)",
+        "CREATE TABLE document_files (collection INTEGER NOT NULL, key TEXT NOT NULL, path TEXT NOT NULL, "
+        "about BLOB NOT NULL, PRIMARY KEY (collection, key))",
+        "CREATE INDEX by_path ON document_files (path)",
+    ):
+        database.execute(statement)
+
+
 FORMAT = Format(
-    [_name_each_entrys_action, _keep_collection_numbers, _journal_reshapings, _read_columns_anew, _keep_jobs]
+    [
+        _name_each_entrys_action,
+        _keep_collection_numbers,
+        _journal_reshapings,
+        _read_columns_anew,
+        _keep_jobs,
+        _keep_documents,
+    ]
 )

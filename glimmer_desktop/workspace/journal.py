@@ -13,6 +13,7 @@ import msgspec
 from ..errors import BadInputError
 from ..ledger.records import Change, Origin, summary_of
 from ..protocol.conversation import Json
+from .documents.shelf import discard_brought_in
 from .merging.writing import statements_for
 from .reshaping import Reshaping, drop_if_unused
 from .store import Collection, Workspace, WorkspaceError, cell_text
@@ -67,7 +68,7 @@ class Journal:
             self._enter(summary_of(changes), journalled, origin)
 
     def apply_in_parts(
-        self, parts: Iterable[Sequence[Change]], summary: Callable[[int], str], origin: Origin, folder: Path
+        self, parts: Iterable[Sequence[Change]], summary: Callable[[int], str], origin: Origin | None, folder: Path
     ) -> int | None:
         """Make any number of changes as one entry, and return its number, or None if there are none.
 
@@ -266,6 +267,7 @@ class Journal:
             for change in changes:
                 for field in reversed(change.added):
                     drop_if_unused(self._workspace, self._workspace.collection(change.collection), field)
+        discard_brought_in(self._workspace, number)
         self._database.execute("UPDATE journal SET undone_at = ? WHERE number = ?", (time.time(), number))
 
     def _undo_reshaping(self, number: int, reshaping: Reshaping, changes: Sequence[_Journalled]) -> None:

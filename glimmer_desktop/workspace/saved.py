@@ -8,6 +8,8 @@ from pathlib import Path
 from ..errors import BadInputError, StorageError
 from ..ledger.records import Change, Origin, Private
 from ..storage.database import open_database, reported
+from .documents.fields import PAGE_TEXT
+from .documents.shelf import Shelf
 from .folder import folder_lock, path_of, remove_files, workspace_names
 from .formats import FIRST_SCHEMA, FORMAT
 from .importing.documents import TEXT_SUFFIXES
@@ -72,7 +74,7 @@ class SavedWorkspace(FileWorkspace):
             Private(
                 collection.name,
                 collection.private,
-                inside=tuple(field for field in collection.fields if field not in collection.private),
+                inside=tuple(field for field in _read_as(collection) if field not in collection.private),
             )
             for collection in self.collections().values()
             if not collection.is_outbox
@@ -86,6 +88,7 @@ class SavedWorkspace(FileWorkspace):
                     self.database.execute(f"DROP TABLE IF EXISTS {table}")
                 self.database.execute("DELETE FROM collections WHERE number = ?", (collection.number,))
                 self.journal.forget(collection)
+                Shelf(self, collection).discard_all()
         with reported(self.path):
             self.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds the old pages.
 
@@ -132,6 +135,11 @@ def every_collection() -> Iterator[Collection]:
     for name in workspace_names():
         with suppress(BadInputError, StorageError), closing(SavedWorkspace(name)) as workspace:
             yield from workspace.collections().values()
+
+
+def _read_as(collection: Collection) -> tuple[str, ...]:
+    """The names under which a model reads what a collection holds."""
+    return tuple(dict.fromkeys((*collection.fields, *PAGE_TEXT))) if collection.has_documents else collection.fields
 
 
 def _is_part_of(source: Path, file: Path) -> bool:

@@ -7,7 +7,7 @@ value. Tables and columns are numbered, so no name from a user's file is ever pa
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -16,13 +16,12 @@ from ..errors import BadInputError
 from ..ledger.records import OUTBOX, Change, Origin, Records, same
 from ..protocol.conversation import Json
 from ..storage.database import transaction
-from .kinds import QUANTITIES, number_in, reading
+from .kinds import number_in, reading
 from .steps import next_step
-from .words import TOKENIZER, phrases_of, spaced
+from .words import TOKENIZER, spaced
 
 MAX_FIELDS = 500
 COLLECTIONS = "CREATE TABLE IF NOT EXISTS collections (number INTEGER PRIMARY KEY, about BLOB NOT NULL)"
-_RANKED_UP_TO = 20_000
 # Takes a JSON list of row numbers.
 _AMONG = "rowid IN (SELECT value FROM json_each(?))"
 
@@ -54,6 +53,10 @@ class Collection(Struct, frozen=True):
     merged_from: tuple[str, ...] = ()
     # The query whose result it was kept from, if it was.
     query: str = ""
+    # Whether each record stands for a document, whose pages `documents/` keeps.
+    has_documents: bool = False
+    # The folders and files whose import into it was stopped part of the way.
+    unfinished: tuple[str, ...] = ()
 
     @property
     def is_outbox(self) -> bool:
@@ -101,17 +104,8 @@ class Collection(Struct, frozen=True):
         return [cell_of(record[field]) if field in record else None for field in self.fields]
 
 
-class SearchResults(NamedTuple):
-    """One page of the records that a search found, and how many it found in all."""
-
-    total: int
-    records: list[Json]
-    # False when no record has every word, and these have only some.
-    complete: bool = True
-
-
 class Workspace:
-    """Collections of records in one database, which can be read, searched and changed."""
+    """Collections of records in one database, which can be read and changed."""
 
     # Whether work on it can take long enough to need a thread.
     slow = False
@@ -248,47 +242,6 @@ class Workspace:
         query = f"SELECT rowid FROM {collection.table} WHERE {collection.key_sql} = ?"
         row = self.database.execute(query, (key,)).fetchone()
         return int(row[0]) if row else None
-
-    def search(
-        self, collection: Collection, query: str, where: Mapping[str, Any], limit: int, offset: int
-    ) -> SearchResults:
-        """Records that have every word of the query, or else any of them, and whose fields equal `where`."""
-        phrases, complete = phrases_of(query), True
-        if phrases:
-            self.index_text(collection)
-        numbers = self._found(collection, " AND ".join(phrases), where)
-        if not numbers and len(phrases) > 1:
-            any_word = " OR ".join(phrases)
-            numbers = self._found(collection, any_word, where)
-            complete = not numbers
-            if 1 < len(numbers) <= _RANKED_UP_TO:
-                numbers = self._ranked(collection, any_word, numbers)
-        return SearchResults(len(numbers), self.records_at(collection, numbers[offset : offset + limit]), complete)
-
-    def _found(self, collection: Collection, match: str, where: Mapping[str, Any]) -> list[int]:
-        """The numbers of all rows that match. That is quicker than searching once to count and again for a page."""
-        table, index = collection.table, collection.index
-        tests, values = [], []
-        for field, value in where.items():
-            cell, kind = collection.column(field) if field in collection.fields else "NULL", collection.kinds.get(field)
-            # A quantity equals itself in any spelling. Anything else is looked for as it is written.
-            quantity = reading(kind, cell_of(value)) if kind in QUANTITIES else None
-            tests.append(f"{cell} = ? COLLATE NOCASE" if quantity is None else f"reading('{kind}', {cell}) = ?")
-            values.append(cell_of(value) if quantity is None else quantity)
-        first, joined = table, ""
-        if match:
-            tests, values = [f"{index} MATCH ?", *tests], [match, *values]
-            first = index
-            if where:
-                joined = f"CROSS JOIN {table} ON {table}.rowid = {index}.rowid"
-        query = f"SELECT json_group_array({first}.rowid) FROM {first} {joined} WHERE {' AND '.join(['true', *tests])}"
-        return sorted(msgspec.json.decode(self.database.execute(query, values).fetchone()[0]))
-
-    def _ranked(self, collection: Collection, match: str, numbers: list[int]) -> list[int]:
-        """The same row numbers, with the best match first."""
-        index, wanted = collection.index, set(numbers)
-        query = f"SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY rank, rowid"
-        return [number for (number,) in self.database.execute(query, (match,)) if number in wanted]
 
     def index_text(self, collection: Collection, on_progress: Callable[[float], None] = lambda share: None) -> None:
         """Complete the search index, in short transactions. Whoever comes next goes on where it was left."""

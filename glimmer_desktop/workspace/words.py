@@ -10,11 +10,19 @@ _MOST_WORDS = 32
 _LONGEST_WORD = 200
 # Thai, Lao, Myanmar, Khmer, Japanese, Chinese and Korean, where a word need not have spaces around it.
 _UNSPACED = lazy("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_BROKEN_WORD = lazy(r"(?<!\w)(\w+)-\n(\w+)")
 
 
 def spaced(text: str) -> str:
     """The text with each letter of an unspaced script as a word, so that any run of them can be found as a phrase."""
     return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
+
+
+def searchable(text: str) -> str:
+    """A page's text for the index. A word with a hyphen at the end of a line may be one word or two, and is both."""
+    if "-\n" in text:
+        text = " ".join([text, *map("".join, _BROKEN_WORD.findall(text))])
+    return spaced(text)
 
 
 def phrases_of(query: str) -> list[str]:

@@ -14,6 +14,7 @@ from glimmer_desktop.console.marks import MarkChanges
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.workspace.folder import path_of, workspace_names
 from glimmer_desktop.workspace.importing.choices import Choices
+from glimmer_desktop.workspace.searching import search
 from glimmer_desktop.workspace.saved import SavedWorkspace
 from tests.rig.servers import kill_with_children
 
@@ -112,7 +113,7 @@ def test_a_command_leaves_the_index_to_the_first_search(command, files):
     command("records", "import", "W", files / "long.csv")
     assert not stored()["long"].indexed
     with closing(SavedWorkspace("W")) as workspace:
-        assert workspace.search(workspace.collection("long"), "zanzibar", {}, 1, 0).total == 35
+        assert search(workspace, workspace.collection("long"), "zanzibar", {}, 1, 0).total == 35
 
 
 def test_an_import_that_fails_does_not_take_a_new_workspace_from_one_that_succeeded(command, halted, files):

@@ -15,6 +15,7 @@ from glimmer_desktop.workspace.exporting import export_collection
 from glimmer_desktop.workspace.holding import CellPlace, cells_written
 from glimmer_desktop.workspace.importing.choices import NO_CHOICES
 from glimmer_desktop.workspace.merging.plan import Decisions
+from glimmer_desktop.workspace.searching import search
 from glimmer_desktop.workspace.saved import SavedWorkspace
 from glimmer_desktop.workspace.sql import select
 
@@ -118,9 +119,9 @@ def test_one_undo_restores_records_order_fields_kinds_and_marks(workspace, add, 
     assert workspace.collection("t").fields == ("id", "status", "amount", "email")
     assert workspace.collection("t").private == ("email",)
     assert column(workspace, "amount") == [10.5, 30, 1]
-    assert workspace.search(workspace.collection("t"), "di", {}, 5, 0).total == 1
+    assert search(workspace, workspace.collection("t"), "di", {}, 5, 0).total == 1
     assert "1 new, 1 changed, 1 removed, 1 new field" in command("records", "undo", "Test").out
-    assert workspace.search(workspace.collection("t"), "open", {}, 5, 0).total == 3
+    assert search(workspace, workspace.collection("t"), "open", {}, 5, 0).total == 3
     assert workspace.collection("t") == described
     assert records(workspace) == before
 

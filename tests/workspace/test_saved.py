@@ -14,6 +14,7 @@ from glimmer_desktop.workspace import steps
 from glimmer_desktop.workspace.browsing import ordered
 from glimmer_desktop.workspace.exporting import export_collection
 from glimmer_desktop.workspace.folder import delete_workspace
+from glimmer_desktop.workspace.searching import search
 from glimmer_desktop.workspace.saved import SavedWorkspace
 from glimmer_desktop.workspace.sql import select
 from glimmer_desktop.workspace.store import WorkspaceError
@@ -36,7 +37,7 @@ def update(workspace, collection, key, **fields):
 
 
 def found(workspace, name, query):
-    return [record["id"] for record in workspace.search(workspace.collection(name), query, {}, 10, 0).records]
+    return [record["id"] for record in search(workspace, workspace.collection(name), query, {}, 10, 0).records]
 
 
 def state_of(workspace, name):
@@ -70,16 +71,16 @@ def test_search_finds_the_records_that_have_every_word(workspace, tickets, query
 
 
 def test_search_falls_back_on_some_of_the_words_best_first_and_says_so(workspace, tickets):
-    page = workspace.search(tickets, "charges seats nonesuch", {}, 1, 0)
+    page = search(workspace, tickets, "charges seats nonesuch", {}, 1, 0)
     assert page.total == 2
     assert page.records[0]["id"] == "T-2"
     assert not page.complete
 
 
 def test_search_pages_and_filters(workspace, tickets):
-    assert workspace.search(tickets, "charge", {}, 1, 1) == (2, [workspace.get(tickets, "T-2")], True)
-    assert workspace.search(tickets, "charge", {"customer": "cy"}, 5, 0).total == 1
-    assert workspace.search(tickets, "", {"nonesuch": 1}, 5, 10**30) == (0, [], True)
+    assert search(workspace, tickets, "charge", {}, 1, 1) == (2, [workspace.get(tickets, "T-2")], True)
+    assert search(workspace, tickets, "charge", {"customer": "cy"}, 5, 0).total == 1
+    assert search(workspace, tickets, "", {"nonesuch": 1}, 5, 10**30) == (0, [], True)
 
 
 def test_search_follows_an_edit(workspace, tickets):
@@ -119,7 +120,7 @@ def test_an_old_description_never_replaces_a_newer_one(workspace, tickets, add):
 def test_the_widest_table_can_be_searched_browsed_and_queried(workspace, add):
     names = [f"f{number}x" for number in range(500)]
     wide = add("wide.csv", ",".join(names) + "\n" + "a," * 499 + "last\n")
-    assert workspace.search(wide, "last", {}, 1, 0).total == 1
+    assert search(workspace, wide, "last", {}, 1, 0).total == 1
     assert ordered(workspace, wide, "last", None, False).numbers == [1]
     assert select(workspace, "SELECT * FROM wide", 1, 0).rows[0]["f499x"] == "last"
 
@@ -137,8 +138,8 @@ def test_undo_restores_thousands_of_records_and_their_index(workspace, add):
     workspace.index_text(many)
     start = state_of(workspace, "many")
     workspace.apply([Change("many", was["id"], was, was | {"queue": "finance"}) for was in workspace.records(many)])
-    assert workspace.search(many, "billing", {}, 1, 0).total == 0
-    assert workspace.search(many, "finance", {}, 1, 0).total == 3000
+    assert search(workspace, many, "billing", {}, 1, 0).total == 0
+    assert search(workspace, many, "finance", {}, 1, 0).total == 3000
     (entry,) = workspace.journal.entries()
     assert entry.summary == "Updated 3,000 records in many"
     workspace.journal.undo([entry.number])

@@ -1,7 +1,6 @@
 """JSON, JSON Lines, and text and Markdown files."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from ...documents.decoding import text_of
 from ...errors import BadInputError
 from ...protocol.conversation import Json
 from ...storage.folder import read_json
+from ..documents.fields import text_fields
 from ..store import cell_of, cell_text
 from .kept import shape_of
 from .rows import from_rows
@@ -63,9 +63,8 @@ def read_texts(
                     raise
                 on_unread(path, error)
                 continue
-            heading = re.search(r"(?:^|[\r\n])# +([^\r\n]+)", text[:2000])
             key = path.name if path == root else path.relative_to(root).as_posix()
-            yield RowBatch([(key, heading[1].strip() if heading else path.stem, text)], [files_read])
+            yield RowBatch([(key, *text_fields(key, text).values())], [files_read])
 
     table.batches, table.share_read = batches(), lambda: files_read / len(files)
     return table

@@ -11,11 +11,8 @@ from .table import SourceFile, SourceTable
 
 
 def read(file: SourceFile) -> Iterator[SourceTable]:
-    parser = _Tables()
-    parser.feed(text_of(file.path, file.encoding))
-    parser.close()
-    tables = [rows for rows in parser.tables if sum(map(any, rows)) > 1]
-    if not tables:
+    parser = _parsed(file)
+    if not (tables := parser.with_records):
         raise BadInputError(f"{file.path}: it is a web page, and has no table of records.")
     for number, rows in enumerate(tables, 1):
         part = str(number) if len(tables) > 1 else ""
@@ -24,6 +21,19 @@ def read(file: SourceFile) -> Iterator[SourceTable]:
         if number == 1 and (short := sum(sum(map(any, other)) == 1 for other in parser.tables)):
             table.notes.append(f"Left out: tables that have only one row ({short}).")
         yield from_rows(table, rows)
+
+
+def survey(file: SourceFile) -> tuple[bool, int]:
+    """Whether a web page has a table of records, and how many characters of text it has outside its tables."""
+    parser = _parsed(file)
+    return bool(parser.with_records), parser.prose
+
+
+def _parsed(file: SourceFile) -> "_Tables":
+    parser = _Tables()
+    parser.feed(text_of(file.path, file.encoding))
+    parser.close()
+    return parser
 
 
 class _Tables(HTMLParser):
@@ -37,6 +47,11 @@ class _Tables(HTMLParser):
         self._across = self._down = 1
         # For each column, the last row that a cell from above reaches.
         self._covered: dict[int, int] = {}
+        self.prose = 0
+
+    @property
+    def with_records(self) -> list[list[list[str]]]:
+        return [rows for rows in self.tables if sum(map(any, rows)) > 1]
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in ("table", "tr", "row", "td", "th", "cell", "script", "style"):
@@ -66,6 +81,8 @@ class _Tables(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._cell is not None:
             self._cell.append(data)
+        elif self.cdata_elem not in ("script", "style"):
+            self.prose += len(data.strip())
 
     def close(self) -> None:
         super().close()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...documents.decoding import encoding_of, is_unicode, opened_text
+from ...documents.formats import ENDINGS, unknown
 from ...errors import BadInputError
 from ...regexes import lazy
 from . import delimited, documents, markup, sheets
@@ -63,12 +64,12 @@ def sources_in(paths: Sequence[Path], guidance: Guidance) -> tuple[list[ImportSo
         with file_errors_reported(path):
             path.stat()
             is_folder = path.is_dir()
-            files = sorted(_files_in(path, unread)) if is_folder else [path]
+            files = sorted(files_in(path, unread)) if is_folder else [path]
         found = []
         for file in files:
             try:
                 with file_errors_reported(file):
-                    found.append(_source(file, guidance))
+                    found.append(source_of(file, guidance))
             except BadInputError as error:
                 unread.append(Unread(file, error, named=not is_folder))
         if not found and is_folder:
@@ -85,7 +86,9 @@ def sources_in(paths: Sequence[Path], guidance: Guidance) -> tuple[list[ImportSo
 
 def fingerprint(paths: Sequence[Path]) -> str:
     """A hash of the names and contents of all that would be read."""
-    sources, _ = sources_in(paths, Guidance())
+    sources, unread = sources_in(paths, Guidance())
+    others = (file.path for file in unread if file.path.suffix.lower() in ENDINGS and file.path.is_file())
+    sources += [ImportSource(path, (SourceFile(path, "", Guidance()),)) for path in others]
     with file_errors_reported(paths[0]):
         return hashlib.sha256("".join(source.digest() for source in sources).encode()).hexdigest()
 
@@ -98,7 +101,7 @@ def file_errors_reported(path: Path) -> Iterator[None]:
         raise BadInputError(f"{error.filename or path}: {error.strerror or error}.") from error
 
 
-def _files_in(folder: Path, unread: list[Unread]) -> Iterator[Path]:
+def files_in(folder: Path, unread: list[Unread]) -> Iterator[Path]:
     """Every file, without hidden files and folders or the lock files of Office."""
 
     def skip(error: OSError) -> None:
@@ -113,11 +116,11 @@ def _files_in(folder: Path, unread: list[Unread]) -> Iterator[Path]:
         yield from (Path(parent, name) for name in names if not name.startswith((".", "~$")))
 
 
-def _source(path: Path, guidance: Guidance) -> ImportSource:
+def source_of(path: Path, guidance: Guidance) -> ImportSource:
     if not path.is_file():
         raise _other_kind(path)
-    if re.search("[\ud800-\udfff]", f"{path}{path.resolve()}"):
-        raise BadInputError(f"{path}: its name is not UTF-8 text. Rename it.")
+    require_plain_name(path.resolve())
+    require_plain_name(path)
     with path.open("rb") as content:
         is_container = content.read(4) in (_ZIP, _COMPOUND_FILE)
     reader: _Reader | None = sheets.read
@@ -131,6 +134,11 @@ def _source(path: Path, guidance: Guidance) -> ImportSource:
     if path.stat().st_size > limit:
         raise BadInputError(f"{path}: it is larger than the limit of {limit // 10**6:,} MB.")
     return ImportSource(path, (file,), reader)
+
+
+def require_plain_name(path: Path) -> None:
+    if re.search("[\ud800-\udfff]", str(path)):
+        raise BadInputError(f"{path}: its name is not UTF-8 text. Rename it.")
 
 
 def _is_workbook(path: Path) -> bool:
@@ -173,6 +181,4 @@ def _reader_of_text(file: SourceFile) -> tuple[_Reader | None, int]:
 
 
 def _other_kind(path: Path) -> OtherKindError:
-    return OtherKindError(
-        f"{path}: this kind of file cannot be imported. It is no table, workbook, JSON, .txt or Markdown."
-    )
+    return OtherKindError(f"{path}: this kind of file cannot be imported as a table. {unknown(path.name)}")

@@ -1,0 +1,45 @@
+"""What the user is told of an import of documents, by the window and the commands alike."""
+
+from collections.abc import Sequence
+
+from ..wording import plural
+from ..workspace.documents.importing import Imported
+
+_MOST_NAMED = 20
+
+
+def summary_of(imported: Imported) -> str:
+    """What the collection holds now, and what the import changed."""
+    if not imported.collection:
+        return "No document could be read."
+    new, changed, unchanged, _, _ = imported.differences
+    sentences = [f"{imported.collection.name}: {plural(imported.documents, 'document')}, {plural(imported.pages, 'page')}."]
+    if changed or unchanged or imported.entry:
+        sentences.append(f"{len(new):,} new, {len(changed):,} changed, {unchanged:,} as before.")
+    if imported.unread_pages:
+        sentences.append(
+            f"No text on {plural(imported.unread_pages, 'page')}, which a search cannot look into until a job "
+            "transcribes them."
+        )
+    return " ".join(sentences)
+
+
+def remarks_on(imported: Imported) -> list[str]:
+    """A line for the documents that are gone, for those that stay deleted, and for each file that was not read."""
+    lines, (_, _, _, gone, deleted) = [], imported.differences
+    if gone:
+        fate = "deleted here too" if imported.removed else "kept here"
+        lines.append(f"Gone from the files, and {fate}: {_listed(gone)}.")
+    if deleted:
+        lines.append(f"Deleted here earlier, and left out: {_listed(deleted)}. To bring one back, import its file alone.")
+    return [*lines, *(f"Not imported: {refusal.message}" for refusal in imported.refused)]
+
+
+def has_failed(imported: Imported) -> bool:
+    """Whether a file or a message was left out. An attachment that is not read is named, and fails nothing."""
+    return any(not refusal.parent for refusal in imported.refused)
+
+
+def _listed(keys: Sequence[str]) -> str:
+    more = f" and {len(keys) - _MOST_NAMED:,} more" if len(keys) > _MOST_NAMED else ""
+    return ", ".join(keys[:_MOST_NAMED]) + more

@@ -1,0 +1,1 @@
+"""Documents in a workspace: a record for each, with its pages kept beside the records."""

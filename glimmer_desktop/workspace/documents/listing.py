@@ -1,0 +1,137 @@
+"""Give the documents that an import has stored their records, in one step that can be undone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ...errors import BadInputError
+from ...ledger.records import Change
+from ...protocol.conversation import Json
+from ...wording import plural
+from ..saved import SavedWorkspace
+from .fields import ADDRESS_FIELDS, KEY, LEFT_OUT
+from .files import FileState, file_states
+from .shelf import Shelf
+
+_AT_ONCE = 500
+
+
+class Differences(NamedTuple):
+    """How the files differ from a collection's records. Each list has keys."""
+
+    new: list[str]
+    changed: list[str]
+    unchanged: int
+    # Those whose file is no more, or no longer holds them.
+    gone: list[str]
+    # Those that the user has deleted, and whose file is as it was then.
+    deleted: list[str]
+
+
+class _Version(NamedTuple):
+    number: int
+    key: str
+    file: str
+    was_listed: bool
+
+
+class Listing:
+    """The records that some files call for. Make and use it inside one transaction.
+
+    `states` are the files that were read, by key. With `is_folder` they are all of one, and were not named singly.
+    """
+
+    def __init__(
+        self, workspace: SavedWorkspace, shelf: Shelf, states: Mapping[str, FileState], *, is_folder: bool
+    ) -> None:
+        self._workspace, self._shelf, self._states = workspace, shelf, states
+        query = "SELECT number, key, file, was_listed FROM documents WHERE collection = ?"
+        self._versions = {row[0]: _Version._make(row) for row in shelf.database.execute(query, (shelf.collection.number,))}
+        numbers = [number for state in states.values() for number in state.documents]
+        if not all(number in self._versions for number in numbers):
+            raise BadInputError(f"{shelf.collection.name} has been changed by another import. Import the files again.")
+        # By key: the version that the files have, and the one that a record stands for.
+        self._wanted = {self._versions[number].key: self._versions[number] for number in numbers}
+        self._listed = {document.key: self._versions[document.number] for document in shelf.documents()}
+        self._is_folder = is_folder
+        self._left_out: dict[str, list[str]] = {}
+        for refusal in (refusal for state in states.values() for refusal in state.refused if refusal.parent):
+            name = refusal.name.removeprefix(f"{refusal.parent}/")
+            self._left_out.setdefault(str(refusal.parent), []).append(f"{name} was not read. {refusal.reason}")
+
+    def differences(self) -> Differences:
+        new, changed, deleted, unchanged = [], [], [], 0
+        for key, wanted in self._wanted.items():
+            if self._listed.get(key) == wanted:
+                unchanged += 1
+            elif key in self._listed or self._workspace.row_number(self._shelf.collection, key):
+                changed.append(key)
+            elif wanted.was_listed and self._is_folder:
+                deleted.append(key)
+            else:
+                new.append(key)
+        return Differences(new, changed, unchanged, list(self._gone()), deleted)
+
+    def apply(self, differences: Differences, removed: Sequence[str], *, journalled: bool) -> int | None:
+        """Write the records, and delete those with the keys in `removed`. Returns the journal entry, if one is made."""
+        workspace, collection = self._workspace, self._shelf.collection
+        keys = [*differences.new, *differences.changed]
+        changes = map(self._change, [*keys, *removed])
+        parts = iter(lambda: list(islice(changes, _AT_ONCE)), [])
+        entry = None
+        if journalled:
+            summary = _summary(collection.name, differences, len(removed))
+            entry = workspace.journal.apply_in_parts(parts, lambda count: summary, None, workspace.path.parent)
+        else:
+            for part in parts:
+                workspace.write(part)
+        workspace.database.executemany(
+            "UPDATE documents SET was_listed = 1, entry = coalesce(entry, ?) WHERE number = ?",
+            ((entry or 0, self._wanted[key].number) for key in keys),
+        )
+        # If their files come back, so do they.
+        workspace.database.executemany(
+            "UPDATE documents SET was_listed = 0 WHERE number = ?", ((self._listed[key].number,) for key in removed)
+        )
+        gained = set(workspace.current(collection).fields).difference(collection.fields)
+        workspace.mark(collection, gained.intersection(ADDRESS_FIELDS))
+        return entry
+
+    def discard_unlisted(self, up_to: int) -> None:
+        """Delete the versions, up to this number, that a stopped import stored and no record has ever stood for."""
+        query = "SELECT number FROM documents WHERE entry IS NULL AND collection = ? AND number <= ?"
+        for (number,) in self._shelf.database.execute(query, (self._shelf.collection.number, up_to)).fetchall():
+            self._shelf.discard(number)
+
+    def _gone(self) -> Iterator[str]:
+        states = file_states(self._workspace, self._shelf.collection) if self._is_folder else {}
+        for key, listed in self._listed.items():
+            if key not in self._wanted:
+                is_file_gone = listed.file in states and not Path(states[listed.file].path).exists()
+                if is_file_gone or listed.file in self._states:
+                    yield key
+
+    def _change(self, key: str) -> Change:
+        """A changed document's record gets what differs between its two versions, and keeps all else."""
+        collection = self._workspace.current(self._shelf.collection)
+        before = self._workspace.get(collection, key)
+        if key not in self._wanted:
+            return Change(collection.name, key, before, None)
+        was = self._shelf.record(self._listed[key].number) if key in self._listed else {}
+        now = self._record(self._wanted[key].number)
+        kept = {field: value for field, value in (before or {}).items() if field in now or field not in (*was, LEFT_OUT)}
+        written = {field: value for field, value in now.items() if was.get(field) != value or field == LEFT_OUT}
+        return Change(collection.name, key, before, kept | written)
+
+    def _record(self, number: int) -> Json:
+        record = self._shelf.record(number)
+        if refused := self._left_out.get(record[KEY]):
+            record[LEFT_OUT] = " ".join([record.get(LEFT_OUT, ""), *refused]).strip()
+        return record
+
+
+def _summary(collection: str, differences: Differences, removed: int) -> str:
+    counts = {"new": len(differences.new), "changed": len(differences.changed), "removed": removed}
+    told = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    return f"Imported {plural(sum(counts.values()), 'document')} into {collection}: {told}"
