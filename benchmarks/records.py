@@ -29,6 +29,7 @@ from glimmer_desktop.tools.effects import UpdateWhere, Use
 from glimmer_desktop.workspace.exporting import export_collection
 from glimmer_desktop.workspace.folder import delete_workspace
 from glimmer_desktop.workspace.saved import SavedWorkspace, create_workspace
+from glimmer_desktop.workspace.searching import search
 from glimmer_desktop.workspace.sql import select
 from tests.rig.tickets import FIELDS, tickets, write_tickets
 
@@ -151,7 +152,7 @@ def reads(folder: Path) -> Figures:
     with closing(SavedWorkspace("csv")) as workspace:
         figures["Search index"] = seconds(lambda: workspace.index_text(workspace.collection("tickets"))), "s"
         collection = workspace.collection("tickets")
-        searches = [typical(partial(workspace.search, collection, query, {}, 20, 0)) for query in SEARCHES]
+        searches = [typical(partial(search, workspace, collection, query, {}, 20, 0)) for query in SEARCHES]
         figures["Slowest search"] = max(searches), "s"
         figures["Grouped SQL sum"] = typical(lambda: select(workspace, GROUPED, 100, 0)), "s"
         figures["SQL join"] = typical(lambda: select(workspace, JOINED, 100, 0)), "s"

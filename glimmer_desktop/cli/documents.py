@@ -11,18 +11,14 @@ from ..workspace.importing.files import OnProgress
 from .terminal import command_line, warn
 
 
-def bring_in(name: str, found: Sorted, progress: Callable[[str], AbstractContextManager[OnProgress]], *, remove_missing: bool) -> tuple[bool, bool]:
+def bring_in(
+    name: str, found: Sorted, progress: Callable[[str], AbstractContextManager[OnProgress]], *, remove_missing: bool
+) -> tuple[bool, bool]:
     """Import the documents, and say what came of it. Returns whether any are there now, and whether all are."""
     outcomes = []
     for source in found.documents:
         with progress("Reading") as on_progress:
-            imported = import_documents(
-                name,
-                source,
-                on_progress,
-                remove_missing=remove_missing,
-                unread=found.unread
-            )
+            imported = import_documents(name, source, on_progress, remove_missing=remove_missing, unread=found.unread)
         outcomes.append(imported)
         for line in (summary_of(imported), *remarks_on(imported)):
             warn(line)

@@ -13,7 +13,9 @@ def summary_of(imported: Imported) -> str:
     if not imported.collection:
         return "No document could be read."
     new, changed, unchanged, _, _ = imported.differences
-    sentences = [f"{imported.collection.name}: {plural(imported.documents, 'document')}, {plural(imported.pages, 'page')}."]
+    sentences = [
+        f"{imported.collection.name}: {plural(imported.documents, 'document')}, {plural(imported.pages, 'page')}."
+    ]
     if changed or unchanged or imported.entry:
         sentences.append(f"{len(new):,} new, {len(changed):,} changed, {unchanged:,} as before.")
     if imported.unread_pages:
@@ -31,7 +33,9 @@ def remarks_on(imported: Imported) -> list[str]:
         fate = "deleted here too" if imported.removed else "kept here"
         lines.append(f"Gone from the files, and {fate}: {_listed(gone)}.")
     if deleted:
-        lines.append(f"Deleted here earlier, and left out: {_listed(deleted)}. To bring one back, import its file alone.")
+        lines.append(
+            f"Deleted here earlier, and left out: {_listed(deleted)}. To bring one back, import its file alone."
+        )
     return [*lines, *(f"Not imported: {refusal.message}" for refusal in imported.refused)]
 
 

@@ -18,6 +18,7 @@ from ..workspace.plotting import MOST_ROWS, notes_on_figures, plot_of, require_f
 from ..workspace.searching import search
 from ..workspace.store import Collection, Workspace, WorkspaceError, cell_text
 from ..workspace.survey import SurveyedColumn, with_kinds
+from .long_fields import fitted_to
 from .patterns import matches
 from .tool import Risk
 
@@ -111,8 +112,9 @@ class Search(_OnCollection, frozen=True, kw_only=True, tag="search"):
         ]
         collection = with_kinds(use.workspace, collection, filtered)
         found = search(use.workspace, collection, query, where, min(limit, self.page), offset)
-        records = [_shown(record, self.show) for record in found.records]
-        result = paged("records", records, found.total, offset, _room_beside(notes, use))
+        room = _room_beside(notes, use)
+        records = fitted_to(room, [_shown(record, self.show) for record in found.records], query)
+        result = paged("records", records, found.total, offset, room)
         if not found.complete:
             result["note"] = "No record has every word of the query. These have some of them."
         return Planned(result, notes=notes)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .cautions import Cautions
+from .documents.querying import note_on_pages
 from .kinds import DATES, IN_UTC, YMD
 from .statement import Statement, quoted
 from .store import Collection, Workspace, WorkspaceError
@@ -76,7 +77,7 @@ def plan_of(
         statement.text,
         exact.text if exact else None,
         cautions.read,
-        cautions.notes,
+        [*cautions.notes, *filter(None, (note_on_pages(workspace, collection, named) for collection in used))],
         used,
         traced.results if traced else None,
     )

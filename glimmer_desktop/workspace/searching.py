@@ -38,6 +38,7 @@ def search(
             numbers = _ranked(workspace, collection, any_word, numbers)
     return SearchResults(len(numbers), workspace.records_at(collection, numbers[offset : offset + limit]), complete)
 
+
 def _found(workspace: Workspace, collection: Collection, match: str, where: Mapping[str, Any]) -> list[int]:
     """The numbers of all rows that match. That is quicker than searching once to count and again for a page."""
     table, index = collection.table, collection.index
@@ -57,9 +58,9 @@ def _found(workspace: Workspace, collection: Collection, match: str, where: Mapp
     query = f"SELECT json_group_array({first}.rowid) FROM {first} {joined} WHERE {' AND '.join(['true', *tests])}"
     return sorted(msgspec.json.decode(workspace.database.execute(query, values).fetchone()[0]))
 
+
 def _ranked(workspace: Workspace, collection: Collection, match: str, numbers: list[int]) -> list[int]:
     """The same row numbers, with the best match first."""
     index, wanted = collection.index, set(numbers)
     query = f"SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY rank, rowid"
     return [number for (number,) in workspace.database.execute(query, (match,)) if number in wanted]
-

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ..protocol.conversation import Json
 from ..regexes import lazy
+from .documents.querying import PAGES_UNSEEN
 from .fitting import shown
 from .kinds import is_blank
 from .planning import ROW_NUMBER, WRITTEN_FOR, QueryPlan, plan_of
@@ -313,7 +314,8 @@ def _authorizer(workspace: Workspace) -> Callable[..., int]:
 def _tables(workspace: Workspace) -> str:
     collections = workspace.collections().values()
     listed = "; ".join(f"{collection.name}({', '.join(map(quoted, collection.fields))})" for collection in collections)
-    return f"The tables are: {listed or 'none'}"
+    on_pages = f". {PAGES_UNSEEN}" if any(collection.has_documents for collection in collections) else ""
+    return f"The tables are: {listed or 'none'}{on_pages}"
 
 
 def _page(rows: Iterable[_Row], limit: int) -> Iterator[_Row]:

@@ -14,8 +14,8 @@ from glimmer_desktop.console.marks import MarkChanges
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.workspace.folder import path_of, workspace_names
 from glimmer_desktop.workspace.importing.choices import Choices
-from glimmer_desktop.workspace.searching import search
 from glimmer_desktop.workspace.saved import SavedWorkspace
+from glimmer_desktop.workspace.searching import search
 from tests.rig.servers import kill_with_children
 
 # The command, which halts the first time that it reports progress under the given label, until it is sent a line.

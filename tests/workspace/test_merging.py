@@ -15,8 +15,8 @@ from glimmer_desktop.workspace.exporting import export_collection
 from glimmer_desktop.workspace.holding import CellPlace, cells_written
 from glimmer_desktop.workspace.importing.choices import NO_CHOICES
 from glimmer_desktop.workspace.merging.plan import Decisions
-from glimmer_desktop.workspace.searching import search
 from glimmer_desktop.workspace.saved import SavedWorkspace
+from glimmer_desktop.workspace.searching import search
 from glimmer_desktop.workspace.sql import select
 
 MONDAY = "id,status,amount\nA,open,10\nB,open,20\nC,open,30\n"

@@ -14,8 +14,8 @@ from glimmer_desktop.workspace import steps
 from glimmer_desktop.workspace.browsing import ordered
 from glimmer_desktop.workspace.exporting import export_collection
 from glimmer_desktop.workspace.folder import delete_workspace
-from glimmer_desktop.workspace.searching import search
 from glimmer_desktop.workspace.saved import SavedWorkspace
+from glimmer_desktop.workspace.searching import search
 from glimmer_desktop.workspace.sql import select
 from glimmer_desktop.workspace.store import WorkspaceError
 

@@ -23,7 +23,9 @@ class FileState(Struct, frozen=True):
 
 def file_states(workspace: Workspace, collection: Collection) -> dict[str, FileState]:
     """By each file's key."""
-    rows = workspace.database.execute("SELECT key, about FROM document_files WHERE collection = ?", (collection.number,))
+    rows = workspace.database.execute(
+        "SELECT key, about FROM document_files WHERE collection = ?", (collection.number,)
+    )
     return {key: msgspec.json.decode(about, type=FileState) for key, about in rows}
 
 

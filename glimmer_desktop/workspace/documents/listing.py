@@ -47,7 +47,9 @@ class Listing:
     ) -> None:
         self._workspace, self._shelf, self._states = workspace, shelf, states
         query = "SELECT number, key, file, was_listed FROM documents WHERE collection = ?"
-        self._versions = {row[0]: _Version._make(row) for row in shelf.database.execute(query, (shelf.collection.number,))}
+        self._versions = {
+            row[0]: _Version._make(row) for row in shelf.database.execute(query, (shelf.collection.number,))
+        }
         numbers = [number for state in states.values() for number in state.documents]
         if not all(number in self._versions for number in numbers):
             raise BadInputError(f"{shelf.collection.name} has been changed by another import. Import the files again.")
@@ -120,7 +122,9 @@ class Listing:
             return Change(collection.name, key, before, None)
         was = self._shelf.record(self._listed[key].number) if key in self._listed else {}
         now = self._record(self._wanted[key].number)
-        kept = {field: value for field, value in (before or {}).items() if field in now or field not in (*was, LEFT_OUT)}
+        kept = {
+            field: value for field, value in (before or {}).items() if field in now or field not in (*was, LEFT_OUT)
+        }
         written = {field: value for field, value in now.items() if was.get(field) != value or field == LEFT_OUT}
         return Change(collection.name, key, before, kept | written)
 

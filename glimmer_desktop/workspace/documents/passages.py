@@ -142,7 +142,9 @@ class _Search:
     def _matching(self, match: str, order: str = "rowid") -> list[int]:
         """The pages that match, less those of versions that no record stands for."""
         index = self._shelf.index
-        query = f"SELECT json_group_array(rowid) FROM (SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY {order})"
+        query = (
+            f"SELECT json_group_array(rowid) FROM (SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY {order})"
+        )
         pages = msgspec.json.decode(self._shelf.database.execute(query, (match,)).fetchone()[0], type=list[int])
         return [page for page in pages if page >> PAGE_BITS in self._keys]
 

@@ -101,7 +101,8 @@ class Shelf:
             return int(known[0])
         unread = sum(page.state == "unread" for page in pages)
         written = self.database.execute(
-            "INSERT INTO documents (collection, key, version, file, pages, unread, record) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO documents (collection, key, version, file, pages, unread, record) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?)",
             (*identity, file, len(pages), unread, msgspec.json.encode(record)),
         )
         number = written.lastrowid or 0
