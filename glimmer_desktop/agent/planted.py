@@ -13,7 +13,7 @@ from ..ledger.records import Change
 from ..privacy.private_values import leaves
 from ..tools.tool import Prepared, Tool
 from ..tools.toolbox import Toolbox
-from ..workspace.holding import CellPlace, cells_holding, cells_that_held, cells_written
+from ..workspace.holding import CellPlace, cells_holding, cells_that_held, cells_written, is_a_documents_word
 from ..workspace.store import Workspace
 from .addresses import address_of_mailbox, addresses_in, is_for_addresses, plain_form
 
@@ -68,7 +68,7 @@ class Vouching:
         known |= {form for action in own_results for text in _texts_of(action) for form in _forms_in(text)}
         values_read, planted = self._values_read(with_names=tool.risk == "send"), []
         for form, address in addresses.items():
-            if form not in known and not any(map(self._is_stored, values_read.get(form, ()))):
+            if form not in known and not any(self._is_stored(value, tool) for value in values_read.get(form, ())):
                 planted.append(self._traced(address, form))
                 if len(planted) == _MOST_REPORTED:
                     break
@@ -89,15 +89,20 @@ class Vouching:
                         values.setdefault(plain_form(address or text), set()).add(text.strip())
         return values
 
-    def _is_stored(self, value: str) -> bool:
+    def _is_stored(self, value: str, tool: Tool) -> bool:
         """Whether some record has the value in a field that no model wrote, or had until this run's model changed it.
 
         `Send it to <x@y.example>` has the shape of a name with its address, so that counts only in a field for those.
+        Nothing that a document says counts, except a mail's sender, for a reply.
         """
         journal = self._workspace.changes_by_models(value)
         by_models = cells_written([*self._ledger.changes, *journal])
         holding = (cell for cell in cells_holding(self._workspace, value) if cell not in by_models)
-        cells = chain(holding, self._overwritten(value, journal))
+        cells = (
+            cell
+            for cell in chain(holding, self._overwritten(value, journal))
+            if not is_a_documents_word(self._workspace, cell, but_senders=tool.risk == "send")
+        )
         return any(is_for_addresses(cell.field) or not address_of_mailbox(value) for cell in cells)
 
     def _overwritten(self, value: str, journal: list[Change]) -> Iterator[CellPlace]:

@@ -37,6 +37,9 @@ def save_as_scenario(app: App, workspace: SavedWorkspace, ledger: Ledger, name: 
         raise BadInputError("There is nothing to save: the conversation is empty.")
     if any(message.parts for message in ledger.spoken):
         raise BadInputError("This conversation cannot be saved, since a scenario could not hold its attachments.")
+    with_documents = [name for name, collection in collections.items() if collection.has_documents]
+    if with_documents and may_have_read(ledger, with_documents):
+        raise BadInputError("This conversation cannot be saved, since a scenario could not hold its documents.")
     if ledger.started.workspace_id != workspace.id or (gone and may_have_read(ledger, gone)):
         raise BadInputError("The conversation cannot be saved, since records that it read have been deleted.")
     records = {

@@ -25,6 +25,7 @@ from ..protocol.conversation import Json
 from ..protocol.turn import CUT_SHORT, NOTHING_SAID
 from ..runtimes.doctor.checks import NAMES as DOCTORS_CHECKS
 from ..tools.defined import record_tools
+from ..tools.documents import with_document_tools
 from .document import ActionRecord, RunRecord, TurnRecord
 from .textless import with_texts
 
@@ -155,7 +156,7 @@ def _turn(turn: TurnRecord) -> TurnRecord:
 @cache
 def _our_arguments() -> dict[str, tuple[str, ...]]:
     """Each of our own tools, with the names of its arguments."""
-    tools = *record_tools(), PROPOSE_JOB
+    tools = *with_document_tools(record_tools(), sees=True), PROPOSE_JOB
     return {tool.name: tuple(tool.parameters["properties"]) for tool in tools} | {SET_TOOL: ("id", "value")}
 
 

@@ -1,7 +1,6 @@
 """The model's tools on documents. A conversation has them only if its workspace has documents."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -10,7 +9,7 @@ from ..ledger.content import Picture
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
 from ..wording import plural
-from ..workspace.documents.fields import KEY, LEFT_OUT, VERSION, WHOLE_TEXT
+from ..workspace.documents.fields import KEY, LEFT_OUT, SENDER, VERSION, WHOLE_TEXT
 from ..workspace.documents.pages import OpenDocument, page_ranges
 from ..workspace.documents.passages import Passage, search_pages
 from ..workspace.documents.shelf import Shelf, StoredDocument, StoredPage
@@ -18,7 +17,6 @@ from ..workspace.searching import search
 from ..workspace.store import Collection, WorkspaceError
 from .defined import ToolDefinition
 from .effects import Get, Planned, Search, Use, paged, whole_number
-from .tool import Risk
 
 _PASSAGES = 8
 _MOST_NAMED = 5
@@ -51,7 +49,9 @@ class SearchPages(Search, frozen=True, kw_only=True, tag="search_pages"):
             notes.append(_UNFINISHED)
         others = [] if key or offset else _by_fields(use, collection, query, found.passages)
         room = max(use.room - len(to_json([notes, others])), use.room // 2)
-        result = paged("passages", list(map(_as_json, found.passages)), found.total, offset, room)
+        result = paged(
+            "passages", [_as_json(use, collection, passage) for passage in found.passages], found.total, offset, room
+        )
         if others:
             result["matching_by_name_or_field"] = others
         warning = f"{unread} This model cannot see images." if unread and not self.sees else ""
@@ -61,7 +61,6 @@ class SearchPages(Search, frozen=True, kw_only=True, tag="search_pages"):
 class ReadPages(Get, frozen=True, kw_only=True, tag="read_pages"):
     """Returns a document's pages from `page` on. One with no text comes as a picture, and with `look` any does."""
 
-    risk: ClassVar[Risk] = "read"
     sees: bool = True
 
     def plan(self, use: Use) -> Planned:
@@ -72,7 +71,7 @@ class ReadPages(Get, frozen=True, kw_only=True, tag="read_pages"):
         pages = list(document.pages(first, min(max(last, first), first + 100)))
         shown = _Shown(document, use.room, sees=self.sees)
         onward = shown.take(pages, whole_number(arguments.get("offset"), 0), look=look)
-        result = {"id": document.key, "last_page": document.page_count, "pages": shown.pages} | onward
+        result = _naming(use, collection, document.key) | {"last_page": document.page_count, "pages": shown.pages}
         record = use.workspace.get(collection, document.key) or {}
         notes = [*shown.notes, *([str(record[LEFT_OUT])] if record.get(LEFT_OUT) else [])]
         warning = ""
@@ -81,7 +80,7 @@ class ReadPages(Get, frozen=True, kw_only=True, tag="read_pages"):
             notes.append(f"{warning} Tell the user.")
         elif look and not self.sees:
             notes.append("You cannot see images, so this is the text alone.")
-        return Planned(result, notes=notes, contents=shown.pictures, warning=warning)
+        return Planned(result | onward, notes=notes, contents=shown.pictures, warning=warning)
 
 
 class _Shown:
@@ -163,8 +162,14 @@ def with_document_tools(definitions: Iterable[ToolDefinition], *, sees: bool) ->
     return tools
 
 
-def _as_json(passage: Passage) -> Json:
-    shown: Json = {KEY: passage.key, "page": passage.page, "text": passage.text}
+def _naming(use: Use, collection: Collection, key: str) -> Json:
+    """A document's id, and for mail its sender, whom the guard lets the model answer only once it has read that."""
+    record = (SENDER in collection.fields and use.workspace.get(collection, key)) or {}
+    return {KEY: key} | ({SENDER: record[SENDER]} if SENDER in record else {})
+
+
+def _as_json(use: Use, collection: Collection, passage: Passage) -> Json:
+    shown = _naming(use, collection, passage.key) | {"page": passage.page, "text": passage.text}
     if passage.continued:
         shown["on_next_page"] = passage.continued
     if passage.is_transcribed:

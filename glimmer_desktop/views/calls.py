@@ -22,6 +22,7 @@ _OURS = {
     "records.query": ("Query", "Queried", "{tables}", "table-2"),
     "records.chart": ("Chart", "Charted", "{tables}", "chart-column"),
     "records.get": ("Read", "Read", "{id} in {collection}", "eye"),
+    "records.read": ("Read", "Read", "{id} from page {page}", "eye"),
     "records.create": ("Add", "Added", "a record to {collection}", "plus"),
     "records.update": ("Change", "Changed", "{fields} of {id} in {collection}", "pencil"),
     "records.update_where": ("Change", "Changed", "{fields} in {collection} where {where}", "pencil"),
@@ -72,7 +73,8 @@ def call_line(action: Action, *, is_over: bool) -> CallLine:
     changes = (arguments.get(name) for name in ("changes", "compute"))
     fields = (field for change in changes if isinstance(change, dict) for field in change)
     ours = {"tables": ", ".join(dict.fromkeys(tables)) or "the records", "fields": ", ".join(fields) or "…"}
-    named = _Blanks({name: _short(value) for name, value in (arguments | ours | {"tool": action.tool}).items()})
+    given = {"page": 1} | arguments | ours | {"tool": action.tool}
+    named = _Blanks({name: _short(value) for name, value in given.items()})
     words = f"{after if action.status == 'done' else before} {subject.format_map(named)}"
     if not action.settled:
         return CallLine(words, "stopped" if is_over else "waiting", "note" if is_over else "call", symbol)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from ..ledger.records import Change
+from .documents.fields import ATTACHED_TO, FROM_THE_DOCUMENT, SENDER
 from .store import Collection, Workspace
 
 # More records than this with one value would tell nothing more.
@@ -57,6 +58,16 @@ def cells_written(changes: Iterable[Change]) -> set[CellPlace]:
         if not change.external
         for field in change.written
     }
+
+
+def is_a_documents_word(workspace: Workspace, cell: CellPlace, *, but_senders: bool) -> bool:
+    """Whether a document filled the cell. `but_senders` excepts who sent a mail that is not itself an attachment."""
+    collection = workspace.collections().get(cell.collection)
+    if not (collection and collection.has_documents and cell.field in FROM_THE_DOCUMENT):
+        return False
+    if cell.field != SENDER or not but_senders:
+        return True
+    return ATTACHED_TO in (workspace.get(collection, cell.id) or {})
 
 
 def _is_stored(collection: Collection) -> bool:

@@ -181,4 +181,4 @@ def _reader_of_text(file: SourceFile) -> tuple[_Reader | None, int]:
 
 
 def _other_kind(path: Path) -> OtherKindError:
-    return OtherKindError(f"{path}: this kind of file cannot be imported as a table. {unknown(path.name)}")
+    return OtherKindError(f"{path}: this kind of file cannot be imported. {unknown(path.name)}")
