@@ -18,6 +18,7 @@ NAMES = (
     "commands",
     "window",
     "records",
+    "documents",
     "privacy",
     "questions",
     "guard",
