@@ -85,6 +85,7 @@ class WorkspaceTool:
         )
         self._workspace = workspace
         self._room, self._warn = room, warn
+        self._warned = {""}
 
     @property
     def risk(self) -> Risk:
@@ -94,7 +95,7 @@ class WorkspaceTool:
         effect, rename = self.definition.effect, self.definition.rename
         renamed = {rename.get(name, name): value for name, value in arguments.items() if name not in effect.ignore}
         use = Use(self._workspace, self.spec.name, renamed, self._room())
-        warnings = []
+        warnings = set[str]()
 
         def plan() -> Result:
             with self._workspace.as_if(after):
@@ -102,12 +103,13 @@ class WorkspaceTool:
             told = planned.result | {"notes": planned.notes} if planned.notes else planned.result
             if effect.result is not UNSET and not isinstance(effect, Reply):
                 told = effect.result
-            warnings.append(planned.warning)
+            warnings.add(planned.warning)
             return Result(True, to_json(told), planned.changes, tuple(planned.notes), tuple(planned.contents))
 
         result = await self._perform(plan)
-        for warning in filter(None, warnings):
+        for warning in warnings - self._warned:
             self._warn(warning)
+        self._warned |= warnings
         return Prepared(arguments, result, self.recipient_of(arguments))
 
     def recipient_of(self, arguments: Json) -> str | None:

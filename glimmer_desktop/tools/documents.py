@@ -19,7 +19,7 @@ from .defined import ToolDefinition
 from .effects import Get, Planned, Search, Use, paged, whole_number
 
 _PASSAGES = 8
-_MOST_NAMED = 5
+_MOST_NAMED, _MOST_RUNS = 5, 20
 # A picture takes about as much of the context as so many characters.
 _PICTURE_ROOM, _MOST_PICTURES = 4_000, 3
 _PAGES_AT_ONCE = 3
@@ -200,4 +200,6 @@ def _unsearched(shelf: Shelf, documents: Sequence[StoredDocument]) -> str:
 
 
 def _which(key: str, pages: Sequence[int]) -> str:
-    return f"{key}, {'page' if len(pages) == 1 else 'pages'} {page_ranges(pages)}"
+    runs = page_ranges(pages).split(", ")
+    more = f" and others, {len(pages):,} in all" if len(runs) > _MOST_RUNS else ""
+    return f"{key}, {'page' if len(pages) == 1 else 'pages'} {', '.join(runs[:_MOST_RUNS])}{more}"

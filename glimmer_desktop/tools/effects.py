@@ -12,6 +12,7 @@ from ..protocol.conversation import Json
 from ..protocol.render import to_json
 from ..workspace import sql
 from ..workspace.computing import computed
+from ..workspace.documents.fields import require_editable
 from ..workspace.fitting import MisfitError, examples_of, fitted
 from ..workspace.planning import ROW_NUMBER
 from ..workspace.plotting import MOST_ROWS, notes_on_figures, plot_of, require_figures_of_records
@@ -301,6 +302,7 @@ def updated(collection: Collection, before: Json, fields: Json, *, known_fields_
     key = str(before[collection.key])
     if str(fields.get(collection.key, key)) != key:
         raise WorkspaceError(f"The {collection.key} of a record cannot be changed.")
+    require_editable(collection, fields)
     if known_fields_only:
         _require_fields(collection, fields)
     return Change(collection.name, key, before, before | fields | {collection.key: before[collection.key]})

@@ -6,6 +6,7 @@ import msgspec
 
 from ..ledger.records import Change
 from ..protocol.conversation import Json
+from .documents.fields import require_editable
 from .fitting import examples_of, fitted
 from .kinds import COMMA, JSON, TEXT
 from .reshaping import Reshaping
@@ -22,6 +23,7 @@ def edit_cell(workspace: SavedWorkspace, collection: Collection, seen: Json, fie
     """
     if field == collection.key:
         raise WorkspaceError(f"{field} tells the records apart, so it cannot be changed.")
+    require_editable(collection, [field])
     id_, shown = cell_text(seen.get(collection.key)), cell_text(seen.get(field))
     if text == shown:
         return None

@@ -6,6 +6,7 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from unittest.mock import ANY
 
 import pytest
 
@@ -15,6 +16,7 @@ from glimmer_desktop.errors import StorageError
 from glimmer_desktop.ledger.records import Change
 from glimmer_desktop.storage.database import open_database
 from glimmer_desktop.storage.formats import Format
+from glimmer_desktop.tools.effects import updated
 from glimmer_desktop.workspace import sql
 from glimmer_desktop.workspace.documents import importing, reading
 from glimmer_desktop.workspace.editing import add_field, edit_cell
@@ -127,15 +129,15 @@ def test_into_names_the_collection_and_adds_to_it(command, filing):
 
 
 def test_a_folder_of_texts_has_them_in_sql_too_and_says_when_other_documents_lack_that(command, filing):
-    filing.put({"policy.md": "# Refunds\r\nWithin 30 days.\r\n", "empty.txt": ""}).bring_in()
+    filing.put({"policy.md": "# Refunds\r\nWithin 30 days.\r\n", "empty.txt": "", "logo.png": image()}).bring_in()
     query = "SELECT title, text FROM papers WHERE text LIKE '%days%'"
     assert command("records", "query", "Office", query).json == {
         "total": 1,
         "rows": [{"title": "Refunds", "text": "# Refunds\r\nWithin 30 days.\r\n"}],
-        "notes": [],
+        "notes": [ANY],
     }
     filing.put({"lease.pdf": pdf("90 days")}).bring_in()
-    assert "text is empty for 1 of the documents" in command("records", "query", "Office", query).json["notes"][-1]
+    assert "text is empty for 2 of the documents" in command("records", "query", "Office", query).json["notes"][-1]
 
 
 def test_texts_that_an_earlier_release_made_a_table_stay_one(command, filing):
@@ -182,6 +184,14 @@ def test_importing_again_reads_only_what_has_changed_and_keeps_what_was_filled_i
     assert filing.records["changed.pdf"]["pages"] == 2
     assert filing.places("walrus") == [("same.pdf", 1)]
     assert filing.places("old") == [("gone.pdf", 1)]
+
+
+def test_the_field_that_ties_a_record_to_its_pages_cannot_be_edited(filing):
+    filing.put({"a.txt": "Heron"}).bring_in()
+    with pytest.raises(WorkspaceError, match="cannot be changed"):
+        edit_cell(filing.workspace, filing.collection, filing.records["a.txt"], "version", "2")
+    with pytest.raises(WorkspaceError, match="cannot be changed"):
+        updated(filing.collection, filing.records["a.txt"], {"version": "2"}, known_fields_only=True)
 
 
 def test_a_change_that_keeps_a_files_size_and_date_is_seen(filing):

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Container
 from pathlib import PurePosixPath
 
 import msgspec
@@ -9,6 +10,7 @@ import msgspec
 from ...documents.document import MAIL_FIELDS, Document
 from ...protocol.conversation import Json
 from ..kinds import TEXT, WHOLE
+from ..store import Collection, WorkspaceError
 
 KEY, KIND, PAGES, WITHOUT_TEXT, VERSION = "id", "kind", "pages", "pages_without_text", "version"
 ATTACHED_TO, LEFT_OUT, SENDER = "attached_to", "left_out", "from"
@@ -45,6 +47,11 @@ def record_of(document: Document) -> Json:
 def text_fields(key: str, text: str) -> Json:
     heading = re.search(r"(?:^|[\r\n])# +([^\r\n]+)", text[:2000])
     return {TITLE: heading[1].strip() if heading else PurePosixPath(key).stem, WHOLE_TEXT: text}
+
+
+def require_editable(collection: Collection, fields: Container[str]) -> None:
+    if collection.has_documents and VERSION in fields:
+        raise WorkspaceError(f"{VERSION} ties a record to its document's pages, so it cannot be changed.")
 
 
 def name_of(record: Json) -> str:

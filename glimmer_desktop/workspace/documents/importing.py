@@ -132,6 +132,10 @@ class _Import:
                 workspace.describe(collection, unfinished=others)
             documents = shelf.documents()
             pages, unread_pages = sum(found.pages for found in documents), sum(found.unread for found in documents)
+        if is_whole:
+            with suppress(BadInputError, StorageError), workspace.reporting():  # Or else the first search does it.
+                workspace.index_text(collection)
+        with workspace.reporting():
             collection = workspace.current(collection)
         return Imported(collection, differences, refused, len(documents), pages, unread_pages, bool(removed), entry)
 
@@ -209,9 +213,11 @@ def _collection_for(workspace: SavedWorkspace, source: DocumentSource) -> Collec
     if source.into:
         names = (source.into.casefold(), collection_name(source.into))
         return next((found for found in collections if found.name.casefold() in names), None)
-    same = [found for found in collections if found.source == str(source.path or "")]
+    if not source.path:
+        return next((found for found in collections if not found.source and found.name.startswith(source.name)), None)
+    same = [found for found in collections if found.source == str(source.path)]
     moved = [found for found in collections if found.name == source.name and not Path(found.source).exists()]
-    return next(iter([*same, *moved] if source.path else same), None)
+    return next(iter([*same, *moved]), None)
 
 
 def _created(workspace: SavedWorkspace, source: DocumentSource) -> Collection:

@@ -10,6 +10,7 @@ from .shelf import PAGE_BITS, Shelf, StoredDocument, seam_of
 
 # The index orders pages by their words alone. So many of its first pages are ordered again by their best passage.
 _READ_CLOSELY = 24
+# Pages times words. Words that are on more pages than that tell little about which is best.
 _RANKED_UP_TO = 20_000
 _MOST_PHRASES = 32
 # Words count as standing together if no more than this many lie between them.
@@ -94,7 +95,7 @@ class _Search:
         """Pages with only the commonest words come last, in their own order, since ranking them would tell little."""
         held = [phrase for phrase in self.phrases if self._holders[phrase]]
         rare = [phrase for phrase in held if self._holders[phrase] <= max(self._pages / 4, _READ_CLOSELY * 10)]
-        found = self._ranked(f"words: ({' OR '.join(rare)})") if rare else []
+        found = self._matching(f"words: ({' OR '.join(rare)})", ranked=True) if rare else []
         if rare_only or len(rare) == len(held):
             return found
         match = f"words: ({' OR '.join(held)})"
@@ -139,9 +140,10 @@ class _Search:
         query = f"SELECT count(*) FROM {index} WHERE {index} MATCH ?"
         return {phrase: self._shelf.database.execute(query, (phrase,)).fetchone()[0] for phrase in phrases}
 
-    def _matching(self, match: str, order: str = "rowid") -> list[int]:
+    def _matching(self, match: str, *, ranked: bool = False) -> list[int]:
         """The pages that match, less those of versions that no record stands for."""
         index = self._shelf.index
+        order = f"bm25({index}, 1, 0, 1), rowid" if ranked else "rowid"
         query = (
             f"SELECT json_group_array(rowid) FROM (SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY {order})"
         )
@@ -150,6 +152,6 @@ class _Search:
 
     def _ranked(self, match: str) -> list[int]:
         pages = self._matching(match)
-        if not 1 < len(pages) <= _RANKED_UP_TO:
+        if len(pages) < 2 or len(pages) * len(self.phrases) > _RANKED_UP_TO:
             return pages
-        return self._matching(match, f"bm25({self._shelf.index}, 1, 0, 1), rowid")
+        return self._matching(match, ranked=True)

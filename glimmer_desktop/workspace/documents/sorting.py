@@ -23,6 +23,7 @@ from .files import holder_of
 
 # The collection of several files that are named together.
 LOOSE = "documents"
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 _WEB_SUFFIXES = (".html", ".htm", ".xhtml")
 # A web page with this many characters outside its tables is more than an export of them.
 _PROSE = 500
@@ -54,7 +55,10 @@ class DocumentSource(NamedTuple):
 
     @property
     def is_all_text(self) -> bool:
-        return all(file.encoding for file in self.files)
+        """Whether it has text files, and besides those only pictures."""
+        others = (file for file in self.files if not file.encoding)
+        has_text = any(file.encoding for file in self.files)
+        return has_text and all(file.path.suffix.lower() in _PICTURE_SUFFIXES for file in others)
 
 
 class Sorted(NamedTuple):
