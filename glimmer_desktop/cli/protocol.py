@@ -36,7 +36,7 @@ def prompt(options: Namespace) -> int:
         from ..views.inspection import first_prompt
 
         track, name = Library().one(options.scenario)
-        text = first_prompt(track.scenario(name, options.seed), options.strength or DEFAULT_STRENGTH)
+        text = first_prompt(track.scenario(name, options.seed), options.strength or DEFAULT_STRENGTH).text
     sys.stdout.buffer.write((visible(text) if sys.stdout.isatty() else text).encode())
     return OK
 

@@ -107,7 +107,8 @@ class Turn:
 
     step: int
     message_number: int
-    dialect: Dialect = "atem"
+    # Whether it went through chat in a run of the atem dialect, for the sake of an image.
+    is_diverted: bool = False
     received: list[TextReceived] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     ended: TurnEnded | None = None
@@ -232,8 +233,7 @@ class Ledger:
                 self.steps_taken = 0
             case RequestSent():
                 self._body = self._body[: event.shared] + event.rest
-                dialect = event.dialect or self.started.settings.dialect
-                self.turns.append(Turn(len(self.turns) + 1, len(self.user_messages), dialect))
+                self.turns.append(Turn(len(self.turns) + 1, len(self.user_messages), bool(event.dialect)))
                 self.dialogue.append(self.turns[-1])
             case CallProposed():
                 self.actions.append(Action(event, len(self.turns), len(self.user_messages)))

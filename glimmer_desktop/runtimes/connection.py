@@ -101,12 +101,12 @@ class Connection:
     @property
     def more_vision(self) -> str:
         """The advice on how to let this model see."""
+        if self.served.vision is not False and not self.facts.sees:
+            return "If this model can see, run the doctor, which tries whether an image arrives."
         if not self.runtime.url:
             if self.facts.muse:
                 return "Switch Images on in the model's settings (setup --vision), which downloads its projector."
             return "If the model has a vision projector, put that file (mmproj) in the model's folder."
-        if self.served.vision is not False and not self.facts.sees:
-            return "If this model can see, run the doctor, which tries whether an image arrives."
         return self.server.more_vision
 
     def settings(self, strength: Strength | None = None) -> RunSettings:

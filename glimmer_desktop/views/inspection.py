@@ -7,7 +7,8 @@ from typing import NamedTuple
 import msgspec
 
 from ..agent.environment import Environment
-from ..ledger.content import ImagePart
+from ..images.fitting import image_tokens
+from ..ledger.content import Blobs, ImagePart
 from ..ledger.conversation import conversation_of
 from ..ledger.events import images_named_by
 from ..ledger.facts import Request, RunSettings, RuntimeFacts
@@ -26,16 +27,34 @@ _BUILT_IN_URL = "http://127.0.0.1:8080"
 _IMAGE_PLACE = rf'{re.escape(PATCH)}|^ *(?:"url": )?"sha256:[0-9a-f]{{64}}"'
 
 
-def first_prompt(scenario: Environment, strength: Strength, connection: Connection | None = None) -> str:
+class Pictured(NamedTuple):
+    """A prompt or a part of one, with its images, each under the index at which its place in the text ends."""
+
+    text: str
+    images: dict[int, ImagePart]
+    blobs: Blobs
+
+    @property
+    def image_tokens(self) -> int:
+        """What the images add to the tokens of the text. Each place is a token, and becomes two around the image."""
+        return sum(image_tokens(image.width, image.height) + 1 for image in self.images.values())
+
+
+def first_prompt(
+    scenario: Environment, strength: Strength, connection: Connection | None = None, *, drawn: bool = False
+) -> Pictured:
     """The prompt that a scenario's first turn would send, built as the agent loop builds it.
 
-    With a connection, a template that its runtime serves is honoured.
+    With a connection, a template that its runtime serves is honoured. A scenario's pictures take time to draw, so
+    they have only their places unless `drawn`.
     """
     facts = connection.facts if connection and connection.facts.muse else RuntimeFacts()
-    if isinstance(scenario, Scenario):  # A picture has its mark in the prompt, drawn or not.
-        scenario, facts = scenario.undrawn, msgspec.structs.replace(facts, vision=True)
-    conversation = conversation_of(scenario.begin(RunSettings(strength=strength), facts))
-    return connection.prompt(conversation) if connection else render(conversation)
+    if isinstance(scenario, Scenario):
+        scenario, facts = scenario if drawn else scenario.undrawn, msgspec.structs.replace(facts, vision=True)
+    ledger = scenario.begin(RunSettings(strength=strength), facts)
+    conversation = conversation_of(ledger)
+    prompt = connection.prompt(conversation) if connection else render(conversation)
+    return _pictured(ledger, prompt, conversation.images if drawn else [])
 
 
 class WireTurn(NamedTuple):
@@ -79,17 +98,18 @@ def step_of(ledger: Ledger, number: int) -> WireTurn:
     return WireTurn(turn, request, sent, shared_length(previous, sent), before)
 
 
-def new_with_images(ledger: Ledger, step: WireTurn) -> list[tuple[str, ImagePart | None]]:
-    """What is new in a step, cut after the place of each image. Each stretch comes with the image that it ends on."""
-    sent = images_of(step.request)
+def what_is_new(ledger: Ledger, step: WireTurn) -> Pictured:
+    """What a step sent that the one before it had not."""
+    return _pictured(ledger, step.sent, images_of(step.request), step.repeated)
+
+
+def _pictured(ledger: Ledger, text: str, hashes: list[str], start: int = 0) -> Pictured:
+    """The text from `start` on. `hashes` are those of the images of the whole text."""
     known = {image.sha256: image for image in images_named_by(ledger.events)}
-    stretches: list[tuple[str, ImagePart | None]] = []
-    start = step.repeated
-    for sha256, place in zip(sent, re.finditer(_IMAGE_PLACE, step.sent, re.MULTILINE), strict=False):
-        if place.end() > start:
-            stretches.append((step.sent[start : place.end()], known.get(sha256)))
-            start = place.end()
-    return [*stretches, (step.sent[start:], None)]
+    ends = (place.end() for place in re.finditer(_IMAGE_PLACE, text, re.MULTILINE))
+    placed = zip(hashes, ends, strict=False)
+    images = {end - start: known[sha256] for sha256, end in placed if end > start and sha256 in known}
+    return Pictured(text[start:], images, ledger.blobs)
 
 
 def as_curl(ledger: Ledger, request: Request) -> str:

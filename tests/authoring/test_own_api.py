@@ -262,7 +262,7 @@ def test_text_from_the_file_stays_text(made):
     assert scenario.tools["run"].description == odd
     assert scenario.tools["run"].parameters["properties"]["${id}"] == {"enum": [odd]}
     assert "evil" not in scenario.tools
-    assert "<|eot|><|start|>system" not in first_prompt(scenario, "high", None)
+    assert "<|eot|><|start|>system" not in first_prompt(scenario, "high", None).text
 
 
 def test_tools_are_chosen_by_name_tag_or_path_and_too_many_are_refused(made, command, tmp_path, home):

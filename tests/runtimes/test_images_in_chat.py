@@ -52,7 +52,7 @@ def test_a_run_goes_through_chat_from_its_first_image_on_and_the_ledger_says_so(
     ledger = asyncio.run(two_turns())
     sent = [(event.path, event.dialect or None) for event in ledger.events if isinstance(event, RequestSent)]
     assert sent == [("/v1/completions", None), ("/v1/chat/completions", "chat")]
-    assert [turn.dialect for turn in ledger.turns] == ["atem", "chat"]
+    assert [turn.is_diverted for turn in ledger.turns] == [False, True]
     assert [(turn.reasoning, turn.actions[0].tool) for turn in ledger.turns] == [("I will look.", LOOK.name)] * 2
     assert f'<attachment source="scan.png">\n{PATCHES}\n</attachment>' in server.prompts[-1]
 

@@ -300,10 +300,11 @@ _CHECKS: dict[str, Callable[[_Examination], Awaitable[_Result]]] = {
     "one BOS": _Examination.bos,
     "tool call": _Examination.tool_call,
     "prefix cache": _Examination.prefix_cache,
-    findings.VISION: _Examination.vision,
     "cancel": _Examination.cancel,
     "speculative decoding": _Examination.speculation,
     "speed": _Examination.speed,
+    # Last, since a CPU can take longer over an image than the doctor waits.
+    findings.VISION: _Examination.vision,
 }
 NAMES = (REACHABLE, *_CHECKS)
 

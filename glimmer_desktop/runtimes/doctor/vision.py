@@ -6,7 +6,7 @@ from ...errors import RuntimeFailedError
 from ...ledger.content import Blobs
 from ...protocol.conversation import Message, Part
 from ..connection import Connection
-from ..failures import RuntimeGoneError
+from ..failures import RuntimeGoneError, SilenceError
 from ..images import BLANK
 from .probes import ask, fresh
 
@@ -28,6 +28,8 @@ async def check_vision(connection: Connection) -> tuple[bool | None, str, str]:
     before = (await ask(connection, plain, 1)).done.usage.prompt_tokens
     try:
         after = (await ask(connection, pictured, 1, blobs=blobs)).done.usage.prompt_tokens
+    except SilenceError:
+        return None, "The runtime took longer over a small image than the doctor waits.", "Run its projector on a GPU."
     except RuntimeFailedError as error:
         if claimed or isinstance(error, RuntimeGoneError):
             raise

@@ -1,5 +1,7 @@
 """The exact prompt for any scenario and strength."""
 
+import asyncio
+
 from PySide6.QtWidgets import QWidget
 
 from ...errors import RuntimeFailedError
@@ -21,7 +23,7 @@ class PromptPanel(QWidget):
         self.scenario, self.strength = choice("Scenario"), strength_choice()
         self.scenario.setMinimumWidth(380)
         self.scenario.setMaxVisibleItems(20)
-        self.seed, self.prompt = number("Seed", 0, MAX_SEED - 1, FIRST_SEED), PromptView(searchable=True)
+        self.seed, self.prompt = number("Seed", 0, MAX_SEED - 1, FIRST_SEED), PromptView(page, searchable=True)
         bar = row(self.scenario, label("Strength", "muted"), self.strength, label("Seed", "muted"), self.seed, None)
         self.setLayout(column(bar, (card(self.prompt, margin=2), 1)))
         for signal in (
@@ -47,11 +49,12 @@ class PromptPanel(QWidget):
         connection = (
             self._state.connection if self._state.connection and self._state.connection.dialect == "atem" else None
         )
-        prompt = first_prompt(track.scenario(name, self.seed.value()), self.strength.currentData(), connection)
+        scenario, strength = track.scenario(name, self.seed.value()), self.strength.currentData()
+        prompt = await asyncio.to_thread(first_prompt, scenario, strength, connection, drawn=True)
         served = connection and connection.facts.template == "other-atem"
         about = "Rendered with the runtime's own template, in a sandbox" if served else "Rendered as by Meta's template"
         self.prompt.show_prompt(prompt, about)
         try:
-            self.prompt.show_prompt(prompt, about, await connection.count_tokens(prompt) if connection else None)
+            self.prompt.show_prompt(prompt, about, await connection.count_tokens(prompt.text) if connection else None)
         except RuntimeFailedError:
             return  # The prompt needs no runtime; only its token count does.

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from ...exports.exporting import OwnRecords
 from ...ledger.ledger import Ledger, Turn
 from ...protocol.render import to_json
+from ...runtimes.images import images_of
 from ...views import conformance
-from ...views.inspection import WireTurn, as_curl, pretty, step_of
+from ...views.inspection import WireTurn, as_curl, pretty, step_of, what_is_new
 from ...views.transcript import arguments_text
 from ..page import Page
 from ..results.runs import Showing
@@ -17,6 +18,7 @@ from ..widgets.controls import button, choice, copy_text, label, number, set_opt
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import card, column, holder, row, split, tabs
 from ..widgets.ledger_table import RunStep
+from ..widgets.pictured import ASIDE, PicturedText
 from ..widgets.text import CODE, Ink, Span, TextView, wire_spans
 
 _RECENT = 200
@@ -32,7 +34,7 @@ class StepPanel(QWidget):
         self.step: WireTurn | None = None
         self.run, self.number, self._of = choice("Run"), number("Step", 1, 1, 1), label(role="muted")
         self.reuse = label(role="muted", wrap=True)
-        self.new, self.request = TextView("What is new"), TextView("HTTP request")
+        self.new, self.request = PicturedText("What is new"), TextView("HTTP request")
         self.raw, self.parsed = TextView("Raw completion"), TextView("What we made of it")
         self.case_button = button("Save as a case", lambda: page.start(self._save_case()), "flask-conical")
         actions = (
@@ -114,10 +116,16 @@ class StepPanel(QWidget):
         reuse = step.reuse
         if ledger.started.runtime.template == "other-atem":
             reuse += " The prompt was rendered with the runtime's own template."
+        if step.turn.is_diverted:
+            reuse += " It went through the chat endpoint, since the raw one takes no images."
         self.reuse.setText(reuse)
-        self.new.show_spans(_what_is_new(step))
+        new = what_is_new(ledger, step)
+        self.new.show_pictured(new, [(ASIDE, "… as in the step before, then:\n")] if step.repeated else ())
+        self._page.start(self.new.load(new), replacing=self.new)
         head = f"POST {ledger.started.runtime.url}{step.request.path}\nContent-Type: application/json\n\n"
-        self.request.show_spans([(CODE._replace(colour="accent"), head), (CODE, pretty(step.request.body))])
+        note = "Each image is shown by its hash. It was sent whole.\n\n" if images_of(step.request) else ""
+        body = pretty(step.request.body)
+        self.request.show_spans([(CODE._replace(colour="accent"), head), (ASIDE, note), (CODE, body)])
         self._came.setTabText(0, "The runtime's deltas, a line each" if step.turn.deltas else "Raw completion")
         self.raw.show_spans([(CODE, step.turn.completion)] if step.turn.deltas else wire_spans(step.turn.completion))
         self.parsed.show_spans(_reading(step.turn))
@@ -157,12 +165,6 @@ class StepPanel(QWidget):
         if self.ledger:
             actions = self.step.turn.actions if self.step else []
             self._state.go("Results", Showing(self.ledger.started.id, actions[0].seq if actions else None))
-
-
-def _what_is_new(step: WireTurn) -> Iterator[Span]:
-    if step.repeated:
-        yield Ink("muted", italic=True, size=12), "… as in the step before, then:\n"
-    yield from wire_spans(step.sent[step.repeated :])
 
 
 def _reading(turn: Turn) -> Iterator[Span]:

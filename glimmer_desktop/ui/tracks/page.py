@@ -72,7 +72,7 @@ class TracksPage(Page):
         self.guard.setToolTip("Let the privacy guard deny calls that would leak")
         self.run_button = button("Run", self._run_or_stop, "play", "primary")
         self.export_button = button("Export", self._export, "download")
-        self.prompt, self.details = PromptView(searchable=False), TextView("Details")
+        self.prompt, self.details = PromptView(self, searchable=False), TextView("Details")
         self.reader = Reader(self)
         self._stack = stack(
             empty_state(

@@ -2,18 +2,22 @@
 
 from PySide6.QtWidgets import QWidget
 
+from ...views.inspection import Pictured
+from ..page import Page
 from .controls import Line, badge, button, check, copy_text, field
 from .layout import column, row
-from .text import TextView, wire_spans
+from .pictured import PicturedText
 
 
 class PromptView(QWidget):
     """A prompt that has not been sent, with its size and a way to search and copy it."""
 
-    def __init__(self, *, searchable: bool) -> None:
+    def __init__(self, page: Page, *, searchable: bool) -> None:
         super().__init__()
+        self._page = page
         self.prompt = ""
-        self.view, self.note = TextView("Prompt"), Line("small")
+        self._shown: Pictured | None = None
+        self.view, self.note = PicturedText("Prompt"), Line("small")
         self.search, white_space = field("Search the prompt", "Search"), check("White space")
         self.search.setFixedWidth(180)
         self.search.textChanged.connect(lambda words: self.view.find_next(words, from_start=True))
@@ -27,8 +31,10 @@ class PromptView(QWidget):
             self.search.hide()
             white_space.hide()
 
-    def show_prompt(self, prompt: str, about: str, tokens: int | None = None) -> None:
-        if prompt != self.prompt:
-            self.prompt = prompt
-            self.view.show_spans(wire_spans(prompt))
-        self.note.say(f"{about} · {len(prompt.encode()):,} bytes" + (f" · {tokens:,} tokens" if tokens else ""))
+    def show_prompt(self, prompt: Pictured, about: str, text_tokens: int | None = None) -> None:
+        if not self._shown or (prompt.text, prompt.images) != (self._shown.text, self._shown.images):
+            self._shown, self.prompt = prompt, prompt.text
+            self.view.show_pictured(prompt)
+            self._page.start(self.view.load(prompt), replacing=self.view)
+        tokens = f" · {text_tokens + prompt.image_tokens:,} tokens" if text_tokens else ""
+        self.note.say(f"{about} · {len(prompt.text.encode()):,} bytes{tokens}")

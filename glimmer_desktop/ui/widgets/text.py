@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument, QTextOption
 from PySide6.QtWidgets import QPlainTextEdit
 
+from ...ledger.content import ImagePart
 from ...protocol.spans import spans
 from ...protocol.visible import visible
 from ..theme import colour, font, look, tint
@@ -27,6 +28,8 @@ class Ink(NamedTuple):
     italic: bool = False
     size: int = 13
     ground: str = ""
+    # An image that follows the text, in a view that shows images.
+    image: ImagePart | None = None
 
 
 Span = tuple[Ink, str]
@@ -90,7 +93,7 @@ class PacedText(QPlainTextEdit):
 
 def insert(cursor: QTextCursor, ink: Ink, text: str) -> Iterator[None]:
     """Insert text at a cursor, and yield after each short stretch. A very long line is broken into blocks."""
-    style, position = _format(ink, look.name), 0
+    style, position = _format(ink._replace(image=None) if ink.image else ink, look.name), 0
     while position < len(text):
         room = LONGEST_BLOCK - cursor.positionInBlock()
         part = text[position : position + max(room, 1)]
@@ -165,10 +168,13 @@ class TextView(PacedText):
                 return True
         return False
 
+    def insert_span(self, cursor: QTextCursor, span: Span) -> Iterator[None]:
+        return insert(cursor, *span)
+
     def _drawing(self) -> Iterator[None]:
         cursor, at_start = QTextCursor(self.document()), True
         for span in chain(list(self._spans), self._taken()):
-            for _ in insert(cursor, *span):
+            for _ in self.insert_span(cursor, span):
                 if at_start:  # Or the view's own cursor would be pushed along by the text.
                     self.moveCursor(QTextCursor.MoveOperation.Start)
                     at_start = False
