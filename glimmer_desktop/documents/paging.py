@@ -17,7 +17,7 @@ _ENDS = ("\n\n", "\n", ". ", "。", " ")
 
 
 def tidied(text: str) -> str:
-    """The text as someone would type it into a search: plain spaces and line ends, no ligatures, and no unseen codes."""
+    """The text as someone would type it into a search: plain spaces and line ends, no ligatures or unseen codes."""
     text = _UNSEEN.sub("", _LINE_END.sub("\n", text.replace("\r\n", "\n"))).replace("\xa0", " ")
     text = "\n".join([line.rstrip(" ") for line in text.split("\n")])
     if text.isascii():

@@ -89,7 +89,7 @@ def test_a_file_that_is_missing_or_too_large_is_refused(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_is_the_same_in_each_encoding_and_line_end(encoding):
-    assert read(f"{GERMAN}\r\nEnde\r\n".encode(encoding), "a.txt").pages == (Page(f"{GERMAN}\nEnde"),)
+    assert read(f"{GERMAN}\xa0 \r\nEnde\r\n".encode(encoding), "a.txt").pages == (Page(f"{GERMAN}\nEnde"),)
 
 
 @seeded

@@ -85,7 +85,8 @@ def test_headers_footers_footnotes_and_comments_are_read():
         "comments": f'<w:comment w:id="0" w:author="Bo">{paragraph("Too low?")}</w:comment>',
     }
     assert pages(body, **parts) == [
-        "[Header: Draft]\n\nRent[Footnote 1]\n[Footnote 1: Net of tax.]\n[Comment 1 by Bo: Too low?]\n\n[Footer: Acme Ltd]"
+        "[Header: Draft]\n\nRent[Footnote 1]\n[Footnote 1: Net of tax.]\n[Comment 1 by Bo: Too low?]\n\n"
+        "[Footer: Acme Ltd]"
     ]
 
 

@@ -9,9 +9,11 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from ...console.records import on_workspace
+from ...ledger.content import Source
 from ...protocol.conversation import Json
 from ...wording import plural
 from ...workspace.browsing import Ordered, ordered, record_at
+from ...workspace.documents.fields import VERSION
 from ...workspace.saved import SavedWorkspace
 from ...workspace.store import Collection, cell_text
 from ..page import Page
@@ -19,11 +21,13 @@ from ..widgets.banner import Banner
 from ..widgets.controls import field, label
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import card, column
+from ..widgets.page_viewer import open_page
 from ..widgets.table import Cell, Table
 from ..widgets.text import PLAIN, TextView, section_spans
 from .cell_editor import CellEditor, fits_one_line
 from .cells import cells_of, columns_for
 from .editing import edit_in_dialog, save_cell
+from .searching import PassageSearch
 
 
 class View(NamedTuple):
@@ -64,7 +68,9 @@ class Browser(QWidget):
         self.filter, self.count = field("Filter records", "Filter"), label(role="muted")
         self.table: Table[int] = Table("Records", (), self._cells, "No record matches.")
         self.notes, self._editor = Banner(), CellEditor(self.table)
-        self.setLayout(column(self.notes, (card(self.table, margin=4), 1)))
+        self.passages, self._card = PassageSearch(page), card(self.table, margin=4)
+        self.setLayout(column(self.notes, (self._card, 1), (self.passages.card, 2)))
+        self.passages.close()
         self.filter.textChanged.connect(self._reload)
         self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
         sort = QShortcut(QKeySequence("Space"), self.table, context=Qt.ShortcutContext.WidgetShortcut)
@@ -98,12 +104,18 @@ class Browser(QWidget):
             self.table.refresh()
             self._page.start(self._load(keep_place=True), replacing=self)
             return
+        self._page.state.tasks.cancel(self)
         self.table.set_rows(())
         self.notes.hide()
+        self.passages.close()
+        self._card.show()
         if workspace and collection:
             self.table.set_columns(
                 columns_for(collection, [record_at(workspace, collection, number) for number in range(1, 21)])
             )
+            for index, name in enumerate(collection.fields):
+                self.table.setColumnHidden(index, collection.has_documents and name == VERSION)
+            self.filter.setPlaceholderText("Search" if collection.has_documents else "Filter")
             self._reload()
 
     def edit(self) -> None:
@@ -154,7 +166,15 @@ class Browser(QWidget):
             self.table.set_rows(numbers)
         elif numbers != self.table.rows:
             self._replace_rows(numbers)
-        self.count.setText(plural(len(numbers), "record"))
+        workspace, collection = shown
+        if searching := collection.has_documents and bool(view.words.strip()):
+            await self.passages.search(workspace.name, collection, view.words)
+        else:
+            self.passages.close()
+        # Beside passages, the table has the documents whose name or fields match.
+        self._card.setVisible(bool(numbers) or not searching)
+        noun = "document" if collection.has_documents else "record"
+        self.count.setText(plural(len(numbers), noun) if numbers or not searching else "")
         if notes:
             self.notes.warn(" ".join(notes))
         else:
@@ -181,7 +201,11 @@ class Browser(QWidget):
         return cells_of(self._shown[1], self._record(number)) if self._shown else []
 
     async def _open(self, number: int) -> None:
-        if self._shown:
+        if self._shown and self._shown[1].has_documents:
+            workspace, collection = self._shown
+            key = cell_text(self._record(number).get(collection.key))
+            await open_page(self._page, workspace.name, Source(key, 1, collection.name, key))
+        elif self._shown:
             view = TextView("Record", inset=True)
             view.setMinimumHeight(380)
             texts = (cell.text for cell in self._cells(number))

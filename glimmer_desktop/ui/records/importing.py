@@ -70,6 +70,17 @@ class Importer(QWidget):
             thread.shutdown(wait=False)
             await asyncio.shield(asyncio.wrap_future(closed))
 
+    async def attend(self, verb: str, work: Callable[[OnProgress], _T]) -> _T | None:
+        """Do work that asks the user nothing, with its progress. None if they cancel it."""
+        thread, self.busy = ThreadPoolExecutor(1), True
+        try:
+            return await self._run(thread, verb, work)
+        except _CancelledError:
+            return None
+        finally:
+            await asyncio.shield(asyncio.to_thread(thread.shutdown))  # A closing window waits for what is stored.
+            self.busy = False
+
     async def _read(self, thread: Executor, importing: RecordImport, paths: Sequence[Path]) -> list[Preview]:
         """Read the files, and ask about what they leave open. Empty if the user gives up."""
         declined = set()

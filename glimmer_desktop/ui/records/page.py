@@ -11,9 +11,14 @@ from PySide6.QtWidgets import QFileDialog
 
 from ...authoring.deleting import copies_of, delete_records
 from ...console.records import SAMPLE, ensure_one, on_workspace
+from ...console.viewing import contents_of
+from ...documents.formats import ENDINGS
 from ...errors import BadInputError
 from ...jobs.job import Job
 from ...privacy.findings import findings_of
+from ...workspace.documents.sorting import Sorted, sort_files
+from ...workspace.folder import workspace_names
+from ...workspace.importing.files import OnProgress
 from ...workspace.importing.sources import SUFFIXES
 from ...workspace.importing.staging import clear_abandoned
 from ...workspace.merging.plan import Merged
@@ -25,11 +30,12 @@ from ..page import Page
 from ..state import State
 from ..wanted import Importing
 from ..widgets.banner import empty_state
-from ..widgets.controls import button, choice, field, label, menu_button, set_options
+from ..widgets.controls import Line, button, choice, field, label, menu_button, set_options
 from ..widgets.dialogs import Sheet, pick_files
 from ..widgets.layout import add, column, form, holder, row, stack, tabs
 from .browser import Browser
 from .deleting import ask_to_delete
+from .documents import DocumentImport
 from .editing import ask_for_field, ask_for_kind, tell_of_entry
 from .exporting import export
 from .importing import Importer
@@ -38,10 +44,11 @@ from .marks import MarksEditor
 from .merging import Merger
 
 OWN = "My records"
-_FILTERS = f"Records ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+_ENDINGS = " ".join(f"*{suffix}" for suffix in dict.fromkeys((*SUFFIXES, *ENDINGS)))
+_FILTERS = f"Records and documents ({_ENDINGS});;All files (*)"
 _DROP = (
-    "CSV, TSV, Excel, JSON, JSON Lines, or a folder of text and Markdown files. They are copied into the app's data "
-    "folder and never written to."
+    "Tables (CSV, Excel, JSON), documents (PDF, Word, mail, web pages, text, images), or a folder of them. They are "
+    "copied into the app's data folder and never written to."
 )
 
 
@@ -63,6 +70,10 @@ class RecordsPage(Page):
         for box in (self.workspace, self.collection):
             box.setMinimumWidth(200)
         self.browser, self.journal, self.importer = Browser(self), JournalPanel(self), Importer()
+        self.documents, self._origin = DocumentImport(self, self.importer, self._show_documents), Line("small")
+        self._again = button("Import this folder again", self._import_again, "refresh-cw", "quiet")
+        adding = button("Add documents", lambda: self.start(self._pick_more("Add to")), "plus", "quiet")
+        self._of_documents = holder(row((self._origin, 1), adding, self._again))
         managing = [
             ("New workspace…", lambda: self.start(self._create())),
             ("Delete this collection…", lambda: self.start(self._drop())),
@@ -83,7 +94,7 @@ class RecordsPage(Page):
             ("Edit the selected cell\tF2", self.browser.edit),
             ("Add a field…", lambda: self.start(self._add_field())),
             ("Set a field's kind…", lambda: self.start(self._set_kind())),
-            ("Merge a fresh export…", lambda: self.start(self._pick_export())),
+            ("Merge a fresh export…", lambda: self.start(self._pick_more("Merge into"))),
         ]
         tools = (
             menu_button("Edit", editing, "pencil"),
@@ -94,11 +105,15 @@ class RecordsPage(Page):
         self._stack = stack(
             empty_state("upload", "Drop files here", _DROP),
             holder(
-                column(row(self.collection, (self.browser.filter, 1), self.browser.count, *tools), (self.browser, 1))
+                column(
+                    row(self.collection, (self.browser.filter, 1), self.browser.count, *tools),
+                    (self.browser, 1),
+                    self._of_documents,
+                )
             ),
         )
         self.tabs = tabs("Records views", ("Collections", self._stack), ("Changes", self.journal))
-        add(self.body, column(head, self.importer, (self.tabs, 1), spacing=4))
+        add(self.body, column(head, self.importer, self.documents.outcome, (self.tabs, 1), spacing=4))
         self.workspace.activated.connect(lambda: self._open(self.workspace.currentData()))
         self.collection.activated.connect(self._show_collection)
         state.records_changed.connect(self._refresh_if_shown)
@@ -172,7 +187,25 @@ class RecordsPage(Page):
 
     def _show_collection(self) -> None:
         with self.reporting():
-            self.browser.show_collection(self.opened, self._collection)
+            self.browser.show_collection(self.opened, collection := self._collection)
+            self._of_documents.setVisible(collection.has_documents)
+            if collection.has_documents:
+                self.start(self._describe(collection), replacing=self._origin)
+
+    async def _describe(self, collection: Collection) -> None:
+        """Say what a collection of documents holds, and where it came from."""
+        source = collection.source
+        contents, is_folder = await on_workspace(
+            self._name, lambda workspace: (contents_of(workspace, collection), not Path(source).is_file())
+        )
+        self._origin.say(f"{contents}, from {source}" if source else contents)
+        self._again.setVisible(bool(source))
+        self._again.setText(text := f"Import this {'folder' if is_folder else 'file'} again")
+        self._again.setAccessibleName(text)
+
+    def _import_again(self) -> None:
+        with self.reporting():
+            self.bring_in([Path(self._collection.source)])
 
     def _start_job(self) -> None:
         with self.reporting():
@@ -181,9 +214,9 @@ class RecordsPage(Page):
     async def _pick(self, mode: QFileDialog.FileMode) -> None:
         self.bring_in(await pick_files(self, "Import", _FILTERS, mode=mode))
 
-    async def _pick_export(self) -> None:
+    async def _pick_more(self, verb: str) -> None:
         into = self._collection.name
-        files = await pick_files(self, f"Merge into {into}", _FILTERS, mode=QFileDialog.FileMode.ExistingFiles)
+        files = await pick_files(self, f"{verb} {into}", _FILTERS, mode=QFileDialog.FileMode.ExistingFiles)
         self.bring_in(files, into)
 
     async def _import(self, paths: list[Path], into: str | None) -> None:
@@ -192,8 +225,25 @@ class RecordsPage(Page):
         if self._name == SAMPLE and into:
             raise BadInputError("The sample's records are invented, so nothing is merged into them. Use Import files.")
         name = OWN if self._name == SAMPLE else self._name
-        merger = Merger(self, name, paths, into, partial(self._show_merged, name))
-        await self.importer.bring_in(name, paths, partial(self._show_imported, name), merger)
+        self.documents.outcome.hide()
+
+        def sort(on_progress: OnProgress) -> Sorted:
+            found = sort_files(name, paths, into=into)
+            on_progress("the files", 0)  # Raises if the user has cancelled meanwhile.
+            return found
+
+        found = await self.importer.attend("Looking at", sort)
+        if not found or (found.documents and not await self.documents.bring_in(name, found)):
+            return
+        if found.tables:
+            merger = Merger(self, name, found.tables, into, partial(self._show_merged, name))
+            await self.importer.bring_in(name, found.tables, partial(self._show_imported, name), merger)
+
+    def _show_documents(self, name: str, collection: str | None) -> None:
+        if name in workspace_names():
+            self.browser.filter.clear()
+            self.tabs.setCurrentIndex(0)
+            self._open(name, collection)
 
     def _show_merged(self, name: str, collection: str, merged: Merged) -> None:
         self._open(name, collection)
@@ -260,6 +310,8 @@ class RecordsPage(Page):
         if ticked is None:
             return
         self._close()
+        self.documents.outcome.hide()
+        self.state.tasks.cancel(self._origin)
         self.state.workspace_closing.emit(name)
         self.setEnabled(False)
         try:
