@@ -169,6 +169,15 @@ def parser() -> argparse.ArgumentParser:
     sub = command("ask", "ask:ask", "one turn of the console; the answer alone goes to standard output")
     sub.add_argument("text", metavar="TEXT")
     sub.add_argument(
+        "--attach",
+        action="extend",
+        nargs="+",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="an image or a document to send with it",
+    )
+    sub.add_argument(
         "--records", action="append", default=[], type=Path, metavar="FILE", help="a file or folder to work on"
     )
     sub.add_argument("--workspace", metavar="NAME", help="(default: one that is kept for exactly these files)")

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..app import App
 from ..console import records as workspaces
 from ..console.approval import Unattended
+from ..console.attachments import Attachment, TooLongError, contents_of, name_among, read_attachment
 from ..console.prompt import INSTRUCTIONS
 from ..console.proposing import as_new, proposal_in
 from ..console.queries import chart_of, result_of, whole_of
@@ -19,6 +20,7 @@ from ..ledger.ledger import Ledger
 from ..ledger.records import OUTBOX, summary_of
 from ..ledger.verdict import ending_of
 from ..tools.mcp import McpServers
+from ..views.parts import unseen_warning
 from ..views.transcript import shortcomings
 from ..wording import plural
 from ..workspace.saved import SavedWorkspace
@@ -32,7 +34,18 @@ _SAMPLE = 20
 
 
 async def ask(options: Namespace) -> int:
-    if not options.text.strip():
+    try:
+        return await _ask(options)
+    except TooLongError as error:
+        importing = command_line("records", "import", options.workspace or "WORKSPACE", *options.attach)
+        advice = (
+            f"Import it, and ask with --workspace, so that the model can search it and read it in parts: {importing}"
+        )
+        raise BadInputError(f"{error} {advice}") from error
+
+
+async def _ask(options: Namespace) -> int:
+    if not options.text.strip() and not options.attach:
         raise BadInputError("The message is empty.")
     if options.out:
         check_target(options.out)
@@ -42,6 +55,10 @@ async def ask(options: Namespace) -> int:
             raise BadInputError(f"{options.out} is one of the record files, and those are never written to.")
     if options.chart:
         check_chart_target(options.chart)
+    for target in filter(None, (options.out, options.chart)):
+        if any(target.resolve() == path.resolve() for path in options.attach):
+            raise BadInputError(f"{target} is one of the attached files, and those are never written to.")
+    message = UserMessage(options.text, attachments=contents_of(_attached(options.attach)))
     watcher = Transcribing(sys.stderr) if sys.stderr.isatty() else Collecting()
     chosen = Options(
         options.system or INSTRUCTIONS,
@@ -64,9 +81,7 @@ async def ask(options: Namespace) -> int:
             session = ConsoleSession(app, workspace, McpServers())
             with exporting(app, options, lambda: watcher.run_ids):
                 try:
-                    ledger = await session.send(
-                        UserMessage(options.text), chosen, runtime, Unattended(options.allow_writes), watcher
-                    )
+                    ledger = await session.send(message, chosen, runtime, Unattended(options.allow_writes), watcher)
                 finally:
                     await session.servers.use({})
                     if session.ledger:
@@ -79,6 +94,15 @@ async def ask(options: Namespace) -> int:
             _hand_over_jobs(ledger, workspace)
             has_wanted_chart = _hand_over_charts(ledger, workspace, options.chart)
     return OK if ending_of(ledger) == "completed" and has_wanted_chart else NOT_PASSED
+
+
+def _attached(paths: list[Path]) -> list[Attachment]:
+    attachments: list[Attachment] = []
+    for path in paths:
+        attachments.append(read_attachment(path, name_among(path.name, [taken.name for taken in attachments])))
+        for note in attachments[-1].notes:
+            warn(note)
+    return attachments
 
 
 def _hand_over_jobs(ledger: Ledger, workspace: SavedWorkspace) -> None:
@@ -115,7 +139,10 @@ def _hand_over_charts(ledger: Ledger, workspace: SavedWorkspace, path: Path | No
 
 
 def _report_calls(ledger: Ledger, workspace: str) -> None:
-    """Say what was denied and what was changed. Changes stand even if the turn then failed."""
+    """Say what went unread, what was denied and what was changed. Changes stand even if the turn then failed."""
+    unseen = unseen_warning(part for _, part in ledger.parts_before())
+    if unseen and ledger.turns and not ledger.started.runtime.sees:
+        warn(unseen)
     for action in ledger.actions:
         if action.decided and action.status == "denied":
             warn(f"Denied {action.tool}: {action.decided.reason}")

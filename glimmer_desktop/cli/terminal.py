@@ -16,7 +16,7 @@ OK, NOT_PASSED, BAD_INPUT, RUNTIME_FAILED, INTERRUPTED = 0, 1, 2, 3, 130
 _COLOURS = {
     "user": "34", "reasoning": "35", "call": "33", "result": "36", "answer": "32", "problem": "31", "note": "2",
     "passed": "32", "finished": "32", "met": "32", "failed": "31", "not met": "31", "error": "33", "cut_off": "33",
-    "blocked": "33", "not_run": "2",
+    "blocked": "33", "not_run": "2", "attached": "34",
 }  # fmt: skip
 _T = TypeVar("_T")
 

@@ -20,9 +20,10 @@ from ..history.recording import Recorder, Watcher
 from ..ledger.content import Content
 from ..ledger.events import ContextTrimmed, Reconfigured, RunStarted, UserSpoke
 from ..ledger.facts import RunSettings, RuntimeFacts, Sampling
-from ..ledger.ledger import Ledger, new_id
+from ..ledger.ledger import Ledger, Turn, new_id
 from ..ledger.verdict import unscored
 from ..protocol.conversation import Strength, Tools
+from ..protocol.render import to_json
 from ..storage.preferences import SavedRuntime
 from ..tools.defined import ROOM, WorkspaceTool, record_tools
 from ..tools.documents import with_document_tools
@@ -33,6 +34,7 @@ from ..tools.toolbox import Toolbox
 from ..workspace.journal import Entry
 from ..workspace.saved import SavedWorkspace
 from .approval import Unattended, console_policy
+from .attachments import parts_of, require_room, tokens_of
 from .prompt import INSTRUCTIONS, instructions_of, notice_of_changes, system_prompt
 from .proposing import JobProposer
 
@@ -86,9 +88,12 @@ class ConsoleSession:
     @property
     def context_used(self) -> int | None:
         """The tokens in use, as of the latest turn that the runtime counted."""
+        return self.context_before(None)
+
+    def context_before(self, message: int | None) -> int | None:
+        """The tokens that were in use before a message, counted from 1, or with None before the next."""
         turns = self.ledger.turns[self.ledger.trimmed_steps :] if self.ledger else []
-        usages = (turn.ended.usage for turn in reversed(turns) if turn.ended and turn.ended.usage.prompt_tokens)
-        return next(((usage.prompt_tokens or 0) + (usage.completion_tokens or 0) for usage in usages), None)
+        return _tokens_after([turn for turn in turns if not message or turn.message_number < message])
 
     @property
     def context_is_full(self) -> bool:
@@ -122,6 +127,9 @@ class ConsoleSession:
             runtime, recorder, partial(self._unsent, message, options), unscored
         )
         toolbox = await self._toolbox(connection.facts, watcher)
+        if message.attachments:
+            used = self._tokens_ahead_of(message, options, toolbox.specs)
+            await require_room(parts_of(message.attachments), message.text, used, connection)
         usual = connection.settings(options.strength)
         sampling = options.sampling or usual.sampling
         settings = replace(usual, sampling=sampling, own_sampling=bool(options.sampling)).guarded(True)
@@ -154,6 +162,13 @@ class ConsoleSession:
         return Toolbox(
             [*tools, JobProposer(self.workspace), *await self.servers.tools(facts.context, self._room, watcher.warn)]
         )
+
+    def _tokens_ahead_of(self, message: UserMessage, options: Options, tools: Tools) -> int:
+        """The tokens that come before a message: as last counted, or else about those of the prompt's opening."""
+        if not message.trim and (used := self.context_before(message.replacing)):
+            return used
+        opening = system_prompt(options.instructions, self.workspace) + to_json([tool.declaration() for tool in tools])
+        return len(opening) // 4
 
     def _unsent(self, message: UserMessage, options: Options, settings: RunSettings, facts: RuntimeFacts) -> Ledger:
         """The ledger with a message that no runtime was there to take."""
@@ -228,9 +243,15 @@ class ConsoleSession:
             return ROOM
         # Records have fewer characters to a token than the prose that this is measured on.
         a_token = min(ledger.request_size / used, 2.5) if used else 2
-        waiting = sum(len(action.returned.text) for action in ledger.turns[-1].actions if action.returned)
+        returned = [action for action in ledger.turns[-1].actions if action.returned]
+        waiting = sum(len(action.result) + tokens_of(action.parts) * a_token for action in returned)
         left = (context - (used or ledger.request_size / a_token)) * a_token - waiting
         return int(min(max(left / 3, _LEAST_ROOM), ROOM))
+
+
+def _tokens_after(turns: list[Turn]) -> int | None:
+    usages = (turn.ended.usage for turn in reversed(turns) if turn.ended and turn.ended.usage.prompt_tokens)
+    return next(((usage.prompt_tokens or 0) + (usage.completion_tokens or 0) for usage in usages), None)
 
 
 def _rewound(ledger: Ledger, message: int) -> Ledger:

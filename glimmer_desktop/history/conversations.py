@@ -45,7 +45,9 @@ class Conversations:
             for title, stored in self._query(f"SELECT title, ({first}) FROM runs WHERE id = ?", (parent, parent)):
                 if title != _title_from(_words_of(stored or b"")):
                     return str(title)
-        return _title_from(ledger.user_messages[0] if ledger.user_messages else "")
+        for message in ledger.spoken:
+            return _title_from(message.text or " ".join(part.source.name for part in message.parts[:1]))
+        return ""
 
     def matching(self, runs: list[Listed], text: str, remembered: Remembered) -> list[Found]:
         """Those that have every word, in any case, in their title, the user's messages or the model's answers.

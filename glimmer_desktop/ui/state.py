@@ -29,6 +29,7 @@ from .widgets.dialogs import choose
 
 if TYPE_CHECKING:
     from ..tools.mcp import McpServers
+    from .widgets.pictures import Thumbnails
 
 _T = TypeVar("_T")
 
@@ -101,6 +102,13 @@ class State(QObject):
         from ..tools.mcp import McpServers
 
         return McpServers()
+
+    @cached_property
+    def thumbnails(self) -> "Thumbnails":
+        from .widgets.pictures import Thumbnails
+
+        self.runs_deleted.connect((thumbnails := Thumbnails(self, self.tasks)).forget)
+        return thumbnails
 
     async def close(self) -> None:
         if "mcp_servers" in vars(self):

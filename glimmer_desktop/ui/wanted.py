@@ -1,5 +1,6 @@
 """What one page can ask another to do on arrival. They are here so that asking does not import the page."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -17,5 +18,7 @@ class Asking(NamedTuple):
     text: str
 
 
-class Importing:
-    """Asks the Records page to have the user pick files to import."""
+class Importing(NamedTuple):
+    """Files for the Records page to import. With none, it has the user pick some."""
+
+    paths: tuple[Path, ...] = ()

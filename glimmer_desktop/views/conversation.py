@@ -1,12 +1,13 @@
 """A conversation as the console shows it: messages and answers, with one entry for a call and all that came of it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..console.queries import QueryResult, result_of
 from ..ledger.events import Event, RunEnded, TextReceived, ToolReturned, TurnEnded, UserSpoke
 from ..ledger.ledger import Action, Ledger
 from .calls import CallLine, call_line, forming_line
+from .parts import PartGroup, attached_files
 from .planted import Planted
 from .transcript import Kind, Narrator, Segment
 
@@ -26,6 +27,8 @@ class Entry:
     is_last_word: bool = False
     # Whether the reader has unfolded it.
     is_open: bool = False
+    # Of a message: the files that are attached to it.
+    attached: Sequence[PartGroup] = ()
     action: Action | None = None
     result: QueryResult | None = None
     # Whether the result is in sight while the call is folded, as a chart is, and the latest table of a reply.
@@ -76,6 +79,8 @@ class Conversation:
             self._message, self._reply_start, self._table = self._message + 1, len(self.entries), None
         for segment in self._narrator.tell(event):
             changed |= self._take(segment)
+            if isinstance(event, UserSpoke) and segment.kind == "user":
+                self.entries[-1].attached = attached_files(event.parts)
         if isinstance(event, TextReceived):
             return changed
         changed |= self._close_last()
@@ -112,6 +117,8 @@ class Conversation:
         return places | self._note_last_word()
 
     def _take(self, segment: Segment) -> set[int]:
+        if segment.kind == "attached":
+            return set()  # It is shown with its message or its call.
         if segment.kind != "call" and segment.entry in self._narrator.row_of:
             return set()  # What came of a call is told by the call's own entry.
         closed: set[int] = set()

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..errors import BadInputError
 from ..history.listing import Listed
 from ..ledger.configuration import Configuration
+from ..ledger.content import TextPart
 from ..ledger.events import Decider, Decision
 from ..ledger.ledger import Action, Ledger
 from ..ledger.records import Change, summary_of
@@ -17,6 +18,7 @@ from ..tracks.library import Library
 from ..tracks.public import hash_of
 from ..tracks.scenario import Scenario
 from ..wording import plural
+from .parts import size_of
 from .transcript import arguments_text
 
 _DECISIONS: dict[Decision, str] = {
@@ -131,6 +133,8 @@ def action_sections(action: Action) -> Iterator[tuple[str, str]]:
         decision = f"{_DECISIONS[action.decided.decision]} by {_DECIDERS[action.decided.by]}."
         yield "Decision", "\n".join([decision, *(action.decided.evidence or ())])
     yield "Result, as the model was given it", action.result
+    for part in action.parts:
+        yield f"Then: {part.source.label}", part.text if isinstance(part, TextPart) else size_of(part)
     if action.changes:
         yield "Changes", changes_text(action.changes, 200)
 

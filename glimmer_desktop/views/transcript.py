@@ -1,11 +1,12 @@
 """A run as a reader follows it, in the window and in the terminal alike."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import msgspec
 
+from ..ledger.content import ContentPart, TextPart
 from ..ledger.events import (
     CallDecided,
     CallProposed,
@@ -24,9 +25,10 @@ from ..ledger.ledger import Ledger
 from ..protocol.conversation import Json
 from ..protocol.render import argument_text, to_json
 from ..protocol.turn import Piece
+from .parts import PartGroup, attached_files, returned_documents, unseen_warning
 from .planted import Planted
 
-Kind = Literal["user", "reasoning", "call", "result", "answer", "problem", "note"]
+Kind = Literal["user", "attached", "reasoning", "call", "result", "answer", "problem", "note"]
 _RESULT_LINES = 6
 _RESULT_CHARACTERS = 900
 
@@ -46,13 +48,15 @@ class Narrator:
         self._planted = planted or Planted()
         # By entry, each result that is shown in outline.
         self.whole: dict[int, str] = {}
+        # By entry, the file or document that it stands for.
+        self.groups: dict[int, PartGroup] = {}
         self.kinds: list[Kind] = []
         self.steps: list[int] = []
         # Between ledger rows and the entries that show them.
         self.entry_of: dict[int, int] = {}
         self.row_of: dict[int, int] = {}
         self._step = 0
-        self._model = ""
+        self._model, self._sees = "", False
         self._open: Kind | None = None
         self._forming: list[tuple[str, int]] = []
         self._bare_call = False
@@ -62,6 +66,8 @@ class Narrator:
         if isinstance(event, TextReceived):
             return [segment for piece in event.pieces if (segment := self._piece(piece))]
         self._open = None
+        if isinstance(event, RunStarted | Reconfigured):
+            self._sees = event.runtime.sees
         match event:
             case RunStarted():
                 self._model = event.runtime.model
@@ -70,7 +76,8 @@ class Narrator:
                 return [self._entry("note", f"From here on, the model is {self._model}.")]
             case UserSpoke():
                 notice = [self._entry("note", f"The model is told, “{event.notice}”")] if event.notice else []
-                return [*notice, self._entry("user", event.text)]
+                attached = list(self._groups(attached_files(event.parts)))
+                return [*notice, *attached, self._entry("user", event.text), *self._unseen(event.parts)]
             case RequestSent():
                 self._step, self._forming = self._step + 1, []
             case CallProposed():
@@ -84,12 +91,25 @@ class Narrator:
                 return [self._entry("note", f"You edited row {event.seq}.\n{arguments_text(event.edited)}", event.seq)]
             case ToolReturned():
                 self.whole[len(self.kinds)] = event.text
-                return [self._entry("result" if event.ok else "problem", self._outline(event.text), event.seq)]
+                result = self._entry("result" if event.ok else "problem", self._outline(event.text), event.seq)
+                return [result, *self._groups(returned_documents(event.parts), event.seq), *self._unseen(event.parts)]
             case ContextTrimmed():
                 return [self._entry("note", "Earlier reasoning and long results are no longer sent to the model.")]
             case RunEnded() if event.message:
                 return [self._entry("note" if event.ending in ("stopped", "not_run") else "problem", event.message)]
         return []
+
+    def _groups(self, groups: Iterable[PartGroup], row: int | None = None) -> Iterator[Segment]:
+        """An entry for each: its name and size, and then how its text begins."""
+        for group in groups:
+            head = f"{group.name} · {group.detail}"
+            text = "\n".join(part.text for part in group.parts if isinstance(part, TextPart))
+            self.groups[len(self.kinds)], self.whole[len(self.kinds)] = group, f"{head}\n{text}".strip()
+            yield self._entry("attached", f"{head}\n{self._outline(text)}".strip(), row)
+
+    def _unseen(self, parts: Sequence[ContentPart]) -> list[Segment]:
+        warning = "" if self._sees else unseen_warning(parts)
+        return [self._entry("note", warning)] if warning else []
 
     def _outline(self, result: str) -> str:
         """A result's outline, followed by any injected text that the outline cuts short or leaves out."""

@@ -8,10 +8,12 @@ from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QPainter, 
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
 
 from ...console.proposing import proposal_in
+from ...ledger.content import Blobs, images_in
 from ...protocol.visible import visible
 from ...views.calls import CallLine
 from ...views.conversation import Entry
 from ...views.describing import action_sections
+from ...views.parts import returned_documents
 from ...wording import plural
 from ..page import Page
 from ..theme import colour, font, icon, tint
@@ -22,6 +24,7 @@ from ..widgets.layout import add, clear, column, holder, row
 from ..widgets.prose import BODY, Prose
 from ..widgets.rich_copy import copy_rich
 from ..widgets.text import CODE, PLAIN, Ink, TextView, section_spans
+from ..widgets.tiles import Tiles
 from .proposal import proposal_card
 from .results import result_card
 
@@ -43,6 +46,7 @@ class Surroundings(NamedTuple):
     show_bytes: Callable[[int], None]
     # Is told the ledger row of a call that the reader unfolds.
     unfolded: Callable[[int], None]
+    blobs: Blobs
 
 
 class EntryView(QWidget):
@@ -98,7 +102,11 @@ class Message(EntryView):
             add(inner, row(button(words, lambda: around.page.start(self._show_all()), role="link"), None))
             self._natural_width = max(self._natural_width, 240)
         self._bubble = holder(inner, "bubble")
+        if entry.attached:
+            add(self.body, Tiles(around.page.state, entry.attached, around.blobs, at_right=True))
         add(self.body, row(None, self._bubble))
+        if not text:
+            self._bubble.hide()
 
     def offer(self, menu: QMenu) -> None:
         super().offer(menu)
@@ -251,6 +259,7 @@ class Call(_Folded):
         self.card: QWidget | None = None
         self._details = column()
         self._detailed: object = None
+        self._tiles: Tiles | None = None
         add(self.body, self._details)
 
     def refresh(self) -> None:
@@ -263,6 +272,10 @@ class Call(_Folded):
             clear(self._details)
             if entry.is_open:
                 add(self._details, self._detail())
+        if action and not self._tiles and (images := images_in(action.parts)):
+            self._tiles = Tiles(self._around.page.state, returned_documents(images), self._around.blobs, at_right=False)
+            (indented := column(self._tiles)).setContentsMargins(_INDENT, 0, 0, 6)
+            add(self.body, indented)
         job = proposal_in(action) if action else None
         is_wanted = entry.is_open or entry.shows_result or bool(job)
         if job and not self.card:

@@ -1,51 +1,42 @@
 """Conversations over the user's own records."""
 
-from collections.abc import Callable, Coroutine, Iterator, Sequence
-from contextlib import contextmanager
+import asyncio
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 
-from ...agent.policy import Approval, UserAnswer, UserEdit
+from ...console.attachments import TooLongError, attached_to, contents_of
 from ...console.outbox import drafts_left_by_last_message
 from ...console.records import SAMPLE, ensure_one
 from ...console.session import ConsoleSession, Options, UserMessage
 from ...errors import BadInputError, RuntimeFailedError
 from ...history.listing import Listed
+from ...ledger.content import images_in
 from ...ledger.events import TurnEnded
 from ...ledger.ledger import Ledger
-from ...runtimes.failures import ContextFullError
 from ...wording import plural
 from ...workspace.saved import SavedWorkspace
 from ..activity import Activity
 from ..page import Page
 from ..state import State, WindowWatcher
-from ..theme import icon
-from ..wanted import Asking
+from ..wanted import Asking, Importing
 from ..widgets.banner import Banner, empty_state
-from ..widgets.controls import (
-    button,
-    choice,
-    label,
-    menu_button,
-    offer_strength,
-    set_options,
-    strength_choice,
-    text_in,
-)
-from ..widgets.exporting import export_runs
+from ..widgets.controls import button, choice, label, offer_strength, set_options, strength_choice
 from ..widgets.layout import add, card, column, holder, row, split, stack
 from ..widgets.ledger_table import LedgerTable
 from ..widgets.setup import SetupProgress
-from .approval import ApprovalCard
-from .composer import Composer, ContextMeter, MessageBox
+from .advice import WaysOn, advise
+from .composer import Composer, Written
 from .conversations import ConversationList
-from .dialogs import delete, offer_undo, save_scenario
-from .going_on import GoOnCard
+from .dialogs import offer_undo
+from .menus import conversation_menu, mcp_menu
 from .permissions import show_permissions
-from .settings import edit_options, edit_servers
-from .tools import edit_tools
+from .questions import Questions
+from .settings import edit_options
 from .transcript import ConversationFeed
+from .tray import can_attach
 
 _INTRO = (
     "The model can search and query this workspace. A change waits for your approval and can be undone, and a "
@@ -63,14 +54,11 @@ class ConsolePage(Page):
         # The conversation of the latest turn, until the user has seen how that ended, and what is then to be said.
         self._working: ConsoleSession | None = None
         self._afterwards: Callable[[], None] | None = None
-        # The message that is being edited, counted from 1.
-        self._editing: int | None = None
         self._trim = False
         self.workspace, self.strength = choice("Workspace"), strength_choice()
         self.workspace.setMinimumWidth(200)
         self.list, self.setup = ConversationList(self), SetupProgress(state)
-        self.box, self.approval, self.context = MessageBox(), ApprovalCard(state), ContextMeter()
-        self.drafts_notice, self.elsewhere, self.going_on = Banner(), Banner(), GoOnCard()
+        self.drafts_notice, self.elsewhere, self._questions = Banner(), Banner(), Questions(state)
         self.transcript, self.calls = ConversationFeed(self), LedgerTable(state)
         self._bring = button("Import my own records", lambda: state.go("Records"), "upload")
         self._stack = stack(
@@ -79,36 +67,15 @@ class ConsolePage(Page):
         calls_card = card(self.calls, margin=4)
         reading = split((card(self._stack, margin=2), 600), (calls_card, 160), vertical=True)
         calls_card.hide()
-        self.send_button = button("Send", self._send_or_stop, "send-horizontal", "primary")
         self.new_button = button("New conversation", self._new, "plus")
         self._after = (
             button("Retry", self._retry, "refresh-cw", "quiet"),
-            button(
-                "Edit",
-                lambda: self._edit(len(self._prompts())),
-                "pencil",
-                "quiet",
-                name="Edit and resend the last message",
-            ),
+            button("Edit", lambda: self._edit(self._sent), "pencil", "quiet", name="Edit and resend the last message"),
         )
         ledger = button("Ledger", lambda: calls_card.setVisible(ledger.isChecked()), "list")
         ledger.setCheckable(True)
-        about_it: dict[str, Callable[[Ledger], Coroutine[None, None, object]]] = {
-            "Rename…": lambda ledger: self.list.rename(ledger.started.id),
-            "Save as scenario…": partial(save_scenario, self),
-            "Export…": lambda ledger: export_runs(self, [ledger.started.id]),
-            "Delete…": partial(delete, self),
-        }
-        more = [(title, partial(self._start_on_ledger, work)) for title, work in about_it.items()]
-        self.more_button = menu_button("", more, "ellipsis", name="More for this conversation")
-        mcp = [
-            ("Servers…", lambda: self.start(edit_servers(self))),
-            ("Tools…", lambda: self.start(edit_tools(self))),
-        ]
-        tools = (
-            button("Settings", lambda: self.start(self._settings()), "sliders-horizontal"),
-            menu_button("MCP", mcp, "plug", name="MCP servers"),
-        )
+        self.more_button = conversation_menu(self, self.list, self.transcript)
+        tools = button("Settings", lambda: self.start(self._settings()), "sliders-horizontal"), mcp_menu(self)
         head = row(
             label("Workspace", "muted"),
             self.workspace,
@@ -122,16 +89,15 @@ class ConsolePage(Page):
         allowed = button(
             "Permissions", self._permissions, "shield-alert", "quiet", name="What is allowed for this conversation"
         )
-        self._writing = Composer(self.box, *self._after, allowed, None, self.context, self.send_button)
-        # What the model waits for is shown only under the conversation that it is about.
-        self._questions = holder(column(self.approval, self.going_on))
-        main = holder(
-            column(head, self.setup, (reading, 1), self.elsewhere, self.drafts_notice, self._questions, self._writing)
-        )
-        self._questions.hide()
-        self._question = ""
+        self.composer = Composer(self, *self._after, allowed)
+        self.box, self.approval = self.composer.box, self._questions.approval
+        notices = self.elsewhere, self.drafts_notice
+        main = holder(column(head, self.setup, (reading, 1), *notices, self._questions, self.composer))
         add(self.body, (split((card(self.new_button, (self.list, 1), margin=8), 240), (main, 960)), 1))
-        self.box.submitted.connect(self._submit)
+        self.setAcceptDrops(True)
+        self.composer.submitted.connect(lambda written: self._send(written, self.composer.editing))
+        self.composer.tray.import_wanted.connect(self._import)
+        self._questions.changed.connect(self._question_changed)
         self.workspace.activated.connect(self._new)
         self.list.chosen.connect(self._open)
         self.transcript.edit_wanted.connect(self._edit)
@@ -154,6 +120,11 @@ class ConsolePage(Page):
         """Whether the user is reading another conversation than the one that the model works, or has worked, in."""
         return self._working is not None and self._working is not self.conversation
 
+    @property
+    def _sent(self) -> int:
+        """How many messages the user has sent in the conversation in sight."""
+        return len(self.ledger.spoken) if self.ledger else 0
+
     def place(self) -> str:
         return self.ledger.started.id if self.ledger else ""
 
@@ -167,11 +138,11 @@ class ConsolePage(Page):
         if isinstance(where, Asking):
             self.state.require_idle()
             self.arrive(where.workspace)
-            if not text_in(self.box).strip():  # Something that the user has typed is never written over.
+            if not self.composer.written.text:  # Something that the user has typed is never written over.
                 self.box.setPlainText(where.text)
-            self._send(where.text, None)
+            self._send(Written(where.text), None)
         elif self.state.activity is not Activity.CONSOLE:
-            kept = self.conversation.workspace.name if self.conversation and self._prompts() else None
+            kept = self.conversation.workspace.name if self.conversation and self._sent else None
             set_options(self.workspace, ((name, name) for name in ensure_one()), where or kept or self.state.workspace)
             if where or not self.conversation or self.conversation.workspace.name != self.workspace.currentData():
                 self._new()
@@ -181,6 +152,17 @@ class ConsolePage(Page):
     async def leave(self) -> None:
         self._drop_working()
         self._use(None)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(can_attach(event.mimeData()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.composer.tray.take(event.mimeData())
+        self.box.setFocus()
+
+    def _import(self, paths: list[Path]) -> None:
+        self.state.workspace = self.workspace.currentData()
+        self.state.go("Records", Importing(tuple(paths)))
 
     def _let_go(self, name: str) -> None:
         if self._working and self._working.workspace.name == name:
@@ -205,7 +187,7 @@ class ConsolePage(Page):
     def _use(self, conversation: ConsoleSession | None) -> None:
         if self.conversation and self.conversation is not self._working:
             self.conversation.workspace.close()
-        self.conversation, self._editing, self._trim = conversation, None, False
+        self.conversation, self.composer.editing, self._trim = conversation, None, False
         self.banner.hide()
         self.drafts_notice.hide()
         self._show(conversation.ledger if conversation else None)
@@ -217,7 +199,7 @@ class ConsolePage(Page):
             self._adopt(working)
             self._list()
             self._conclude()
-            (self._questions if self._question else self.box).setFocus()
+            (self._questions if self._questions.waiting else self.box).setFocus()
 
     def _conclude(self) -> None:
         """Say how the latest turn ended, if it has ended and its conversation is in sight."""
@@ -278,88 +260,91 @@ class ConsolePage(Page):
         if self.ledger and isinstance(self.ledger.events[-1], TurnEnded):
             self._update()
 
-    def _prompts(self) -> list[str]:
-        return self.ledger.user_messages if self.ledger else []
-
     def _update(self) -> None:
         state, mine = self.state, self.state.activity is Activity.CONSOLE
-        to_send = "Resend" if self._editing else "Send"
-        text = "Stop" if mine else to_send
-        self.send_button.setText(text)
-        self.send_button.setAccessibleName(text)
-        self.send_button.setIcon(icon("square" if mine else "send-horizontal", "white"))
         self.workspace.setEnabled(not mine)
         self._show_what_waits()
         for control in (*self._after, self.more_button):
-            control.setEnabled(bool(self._prompts()) and not mine)
+            control.setEnabled(bool(self._sent) and not mine)
         offer_strength(self.strength, state.has_strength())
-        ledger = self.ledger
-        self.context.show_use(
-            self.conversation.context_used if self.conversation else None,
-            ledger.started.runtime.context if ledger else None,
-        )
+        facts = self.ledger.started.runtime if self.ledger else state.facts
+        used = self.conversation.context_before(self.composer.editing) if self.conversation else None
+        self.composer.show_state(is_working=mine, used=used, context=facts.context if facts else None)
+
+    def _question_changed(self) -> None:
+        self._show_what_waits()
+        if not self._questions.waiting and not self._is_elsewhere:
+            self.box.setFocus()
 
     def _show_what_waits(self) -> None:
-        asks_here = bool(self._question) and not self._is_elsewhere
-        self._writing.setVisible(not asks_here)
+        """What the model waits for is shown only under the conversation that it is about."""
+        question = self._questions.waiting
+        asks_here = bool(question) and not self._is_elsewhere
+        self.composer.setVisible(not asks_here)
         self._questions.setVisible(asks_here)
         self._questions.setEnabled(asks_here)  # Or, out of sight, it could take the keyboard from a reader.
         if not self._is_elsewhere:
             self.elsewhere.hide()
             return
-        doing = "has finished" if self._afterwards else f"is {self._question or 'working'}"
-        tone = "warn" if self._question else "accent"
+        doing = "has finished" if self._afterwards else f"is {question or 'working'}"
+        tone = "warn" if question else "accent"
         self.elsewhere.tell(f"The model {doing} in another conversation.", tone, [("Go back to it", self._go_back)])
 
-    def _send_or_stop(self) -> None:
-        if self.state.activity is Activity.CONSOLE:
-            self.state.stop_activity()
-        else:
-            self._submit()
-
-    def _submit(self) -> None:
-        if self.state.activity is not Activity.CONSOLE and (text := text_in(self.box).strip()):
-            self._send(text, self._editing)
-
     def _retry(self) -> None:
-        self._send(self._prompts()[-1], len(self._prompts()))
+        self._with_message(message := self._sent, lambda written: self._send(written, message))
 
     def _edit(self, message: int) -> None:
-        if self.state.activity is not Activity.CONSOLE:
-            self._editing = message
-            self.box.setPlainText(self._prompts()[message - 1])
-            self.box.setFocus()
-            self.banner.tell(
-                f"Editing message {message}. Resending replaces all that followed it.",
-                actions=[("Cancel the edit", self._cancel_edit)],
-            )
+        def begin(written: Written) -> None:
+            self.composer.edit(message, written)
+            text = f"Editing message {message}. Resending replaces all that followed it."
+            self.banner.tell(text, actions=[("Cancel the edit", cancel)])
             self._update()
 
-    def _cancel_edit(self) -> None:
-        self._editing = None
-        self.box.clear()
-        self._update()
+        def cancel() -> None:
+            self.composer.cancel_edit()
+            self._update()
 
-    def _send(self, text: str, replacing: int | None) -> None:
+        if self.state.activity is not Activity.CONSOLE:
+            self._with_message(message, begin)
+
+    def _with_message(self, message: int, then: Callable[[Written], None]) -> None:
+        """Go on with an earlier message, once its images have been fetched from the history."""
+
+        async def fetch(ledger: Ledger) -> None:
+            attachments = await asyncio.to_thread(attached_to, ledger, message)
+            then(Written(ledger.user_messages[message - 1], tuple(attachments)))
+
+        if self.ledger and self.ledger.spoken[message - 1].parts:
+            self.start(fetch(self.ledger), replacing=self)
+        elif self.ledger:
+            then(Written(self.ledger.user_messages[message - 1]))
+
+    def _send(self, written: Written, replacing: int | None) -> None:
         if conversation := self.conversation:
-            self.begin_activity(Activity.CONSOLE, lambda: self._converse(conversation, text, replacing))
+            self.begin_activity(Activity.CONSOLE, lambda: self._converse(conversation, written, replacing))
 
-    async def _converse(self, conversation: ConsoleSession, text: str, replacing: int | None) -> None:
+    async def _is_news_that_it_cannot_see(self) -> bool:
+        """Reach a runtime that is not known yet, if images wait to be sent. The composer then warns of them."""
+        if self.state.connection or not images_in(self.composer.tray.parts):
+            return False
+        return not (await self.state.connect_runtime()).facts.sees
+
+    async def _converse(self, conversation: ConsoleSession, written: Written, replacing: int | None) -> None:
         state = self.state
-        if not await self.setup.ensure_model():
+        if not await self.setup.ensure_model() or await self._is_news_that_it_cannot_see():
             return
         if replacing and not await offer_undo(self, conversation, replacing):
             return
         self._drop_working()
         self._working = conversation
-        message = UserMessage(text, replacing, self._trim)
+        message = UserMessage(written.text, replacing, self._trim, contents_of(written.attachments))
         options = self.options._replace(strength=self.strength.currentData())
+        ask, may_go_on = partial(self._questions.ask, conversation), partial(self._questions.may_go_on, conversation)
 
         def began(ledger: Ledger) -> None:
-            if text_in(self.box).strip() == text:  # Until now, a failure would have left the message in the box.
-                self.box.clear()
+            self.composer.clear_sent(written)
             if conversation is self.conversation:
-                self._editing, self._trim = None, False
+                self.composer.editing, self._trim = None, False
                 self.drafts_notice.hide()
                 if ledger is not self.ledger:
                     self._show(ledger)
@@ -369,12 +354,14 @@ class ConsolePage(Page):
         def afterwards() -> None:
             self._tell_of_drafts(conversation)
             if is_complete:
-                self._advise(conversation, failure, text)
+                self._advise(conversation, failure, written)
 
         watcher, failure, is_complete = WindowWatcher(state, self.banner.warn, began), None, False
         try:
-            await conversation.send(message, options, state.chosen_runtime(), self._ask, watcher, self._may_go_on)
+            await conversation.send(message, options, state.chosen_runtime(), ask, watcher, may_go_on)
             is_complete = True
+        except TooLongError as error:
+            self.composer.tray.tell_too_long(error, *([("New conversation", self._new)] if conversation.ledger else []))
         except RuntimeFailedError as error:
             failure, is_complete = error, True
         finally:
@@ -388,58 +375,20 @@ class ConsolePage(Page):
             review = ("Review in the outbox", lambda: self.state.go("Outbox", conversation.workspace.name))
             self.drafts_notice.tell(f"The model wrote {plural(count, 'draft')} for you to read.", actions=[review])
 
-    async def _ask(self, approvals: Sequence[Approval]) -> Sequence[UserAnswer] | UserEdit:
-        with self._asking("waiting for your approval") as ledger:
-            return await self.approval.ask(approvals, ledger)
-
-    async def _may_go_on(self, steps: int) -> bool:
-        with self._asking("waiting for your word to go on") as ledger:
-            return await self.going_on.ask(ledger, steps)
-
-    @contextmanager
-    def _asking(self, question: str) -> Iterator[Ledger]:
-        """Make room for a question in place of the message box, and give the ledger that it is about."""
-        assert self._working, "Only a turn asks."
-        assert self._working.ledger, "A turn has a ledger."
-        self._question = question
-        self.state.wait(question)
-        self._show_what_waits()
-        try:
-            yield self._working.ledger
-        finally:
-            self._question = ""
-            self.state.wait("")
-            self._show_what_waits()
-            if not self._is_elsewhere:
-                self.box.setFocus()
-
-    def _advise(self, conversation: ConsoleSession, error: Exception | None, text: str) -> None:
-        """Say after a turn what went wrong or is about to, and offer ways to go on."""
+    def _advise(self, conversation: ConsoleSession, error: Exception | None, written: Written) -> None:
         full = conversation.context_is_full
 
-        def afresh() -> None:
+        def start_afresh() -> None:
             self._new()
-            self.box.setPlainText(text if full else "")
+            if full:
+                self.composer.put(written)
 
         def make_room() -> None:
             self._trim = True
             if full:
-                self._send("Please go on.", None)
+                self._send(Written("Please go on."), None)
 
-        longer = ("Longer context", lambda: self.state.go("Runtime"))
-        choices = [("Drop old results", make_room), ("New conversation", afresh), longer]
-        if full:
-            self.banner.tell("The context is full. Nothing has been cut; choose how to go on.", "warn", choices)
-        elif isinstance(error, ContextFullError):
-            self.banner.tell(str(error), "bad", [longer])
-        elif error:
-            self.banner.tell(f"{error} Your message is kept.", "bad", [("Retry", self._retry)])
-        elif conversation.context_is_nearly_full:
-            self.banner.tell("The context is nearly full.", "warn", choices)
-
-    def _start_on_ledger(self, work: Callable[[Ledger], Coroutine[None, None, object]]) -> None:
-        if self.ledger:
-            self.start(work(self.ledger))
+        advise(self, conversation, error, WaysOn(make_room, start_afresh, self._retry))
 
     def _permissions(self) -> None:
         if self.conversation:

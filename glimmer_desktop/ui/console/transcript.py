@@ -119,7 +119,10 @@ class ConversationFeed(Feed):
                 view.refresh()
 
     def _view_at(self, place: int) -> QWidget:
-        workspace = (self.ledger and self.ledger.started.workspace) or ""
         edit = self.edit_wanted.emit if self._is_editable else None
-        around = Surroundings(self._page, workspace, self.hold, edit, self.bytes_wanted.emit, self.row_unfolded.emit)
+        assert self.ledger, "Entries come from a ledger."
+        workspace = self.ledger.started.workspace or ""
+        around = Surroundings(
+            self._page, workspace, self.hold, edit, self.bytes_wanted.emit, self.row_unfolded.emit, self.ledger.blobs
+        )
         return view_of(self.entries[place], around)

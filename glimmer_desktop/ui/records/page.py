@@ -121,8 +121,12 @@ class RecordsPage(Page):
 
     def arrive(self, where: RecordSearch | Importing | None) -> None:
         if isinstance(where, Importing):
-            self.start(self._pick(QFileDialog.FileMode.ExistingFiles))
-            where = None
+            self.arrive(None)
+            if where.paths:
+                self.bring_in(list(where.paths))
+            else:
+                self.start(self._pick(QFileDialog.FileMode.ExistingFiles))
+            return
         self._open(self.state.workspace, where.collection if where else None)
         if where:
             self.tabs.setCurrentIndex(0)

@@ -12,6 +12,7 @@ from ..theme import outcome_tone
 from ..widgets.controls import Line, badge, label
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import card, column, holder, row
+from ..widgets.part_viewer import enlarge
 from ..widgets.transcript import Transcript
 from .runs import Showing
 
@@ -23,7 +24,7 @@ async def show_pair(page: Page, regression: Regression) -> None:
     pair, window = regression.pair, page.window()
     run_ids = pair.baseline_run, pair.run
     runs = [await page.state.load_long_run(run_id) for run_id in run_ids]
-    sides = row(*((_side(letter, run), 1) for letter, run in zip("AB", runs, strict=True)), spacing=12)
+    sides = row(*((_side(page, letter, run), 1) for letter, run in zip("AB", runs, strict=True)), spacing=12)
     title = f"{regression.change}: {pair.scenario[:80]}, seed {pair.seed}"
     sheet = Sheet(page, title, (sides, 1), actions=["Open A", "Open B"], way_out="Close")
     sheet.resize(window.width() - 80, window.height() - 60)
@@ -31,11 +32,12 @@ async def show_pair(page: Page, regression: Regression) -> None:
         page.arrive(Showing(run_ids[pressed - 1]))
 
 
-def _side(letter: str, run: Run) -> QWidget:
+def _side(page: Page, letter: str, run: Run) -> QWidget:
     started, name, transcript = run.ledger.started, Line("strong"), Transcript(fold_reasoning=True)
     name.say(f"{letter}: {Configuration.of(started.runtime, started.settings)}")
     transcript.setAccessibleName(f"Transcript {letter}")
     checks = run.verdict.checks if run.verdict else ()
+    transcript.parts_chosen.connect(lambda group: enlarge(page.state, group, run.ledger.blobs))
     transcript.show_events(run.ledger.events, Planted(checks))
     transcript.flag_rows(wrong_rows(checks))
     if seq := first_wrong_row(checks):

@@ -9,10 +9,12 @@ from ...ledger.verdict import Run, Verdict
 from ...tracks.scenario import Scenario
 from ...views.describing import is_of_earlier_contents
 from ...views.judged import first_wrong_row, wrong_rows
+from ...views.parts import PartGroup
 from ...views.planted import Planted
 from ..page import Page
 from .layout import card, column, split
 from .ledger_table import LedgerTable
+from .part_viewer import enlarge
 from .reader import Reader
 from .verdict import VerdictPanel
 
@@ -34,6 +36,7 @@ class RunView(QWidget):
         for source in (self.transcript, self.verdict):
             source.row_chosen.connect(self.choose_row)
             source.bytes_wanted.connect(self.table.show_bytes)
+        self.transcript.parts_chosen.connect(self._enlarge)
         reader.feed.bytes_wanted.connect(self.table.show_bytes)
         reader.feed.row_unfolded.connect(self._unfolded)
         self.verdict.planted_wanted.connect(reader.reveal_planted)
@@ -59,6 +62,10 @@ class RunView(QWidget):
     def choose_row(self, seq: int) -> None:
         self.table.selectRow(seq - 1)
         self.reader.reveal_row(seq)
+
+    def _enlarge(self, group: PartGroup) -> None:
+        if self.ledger:
+            enlarge(self._state, group, self.ledger.blobs)
 
     def _unfolded(self, seq: int) -> None:
         """Mark the row and the checks of a call that is being read, and leave the call where it is."""

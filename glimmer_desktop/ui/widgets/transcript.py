@@ -26,10 +26,16 @@ from .markdown import markdown_spans, until_loaded
 from .text import CODE, PLAIN, Ink, PacedText, Span, insert
 
 _GUTTER = 88
-_INKS: dict[Kind, Ink] = {"reasoning": Ink("muted"), "call": CODE, "result": CODE, "note": Ink("muted", size=12)}
+_INKS: dict[Kind, Ink] = {
+    "reasoning": Ink("muted"),
+    "call": CODE,
+    "result": CODE,
+    "note": Ink("muted", size=12),
+    "attached": CODE,
+}
 _FOLDED = Ink("muted", italic=True)
 _WORTH_FOLDING = 160
-_READ_BY_MODEL: tuple[Kind, ...] = ("user", "result", "problem")
+_READ_BY_MODEL: tuple[Kind, ...] = ("user", "attached", "result", "problem")
 _INJECTED_LABEL = "INJECTED"
 _INJECTED = Ink("bad", bold=True, size=11)
 
@@ -67,6 +73,8 @@ class Transcript(PacedText):
 
     row_chosen = Signal(int)
     bytes_wanted = Signal(int)
+    # Carries the `PartGroup` that the reader wants enlarged.
+    parts_chosen = Signal(object)
     # Another run is shown, or the same one afresh.
     replaced = Signal()
 
@@ -198,6 +206,8 @@ class Transcript(PacedText):
         if entry.kind == "reasoning" and entry.closed:
             entry.folded, self._following = not entry.folded, False
             self.queue(self._rewriting(index))
+        elif group := self.narrator.groups.get(index):
+            self.parts_chosen.emit(group)
         elif row := self.narrator.row_of.get(index):
             self._marked = self.narrator.entry_of[row]
             self.viewport().update()
@@ -306,15 +316,18 @@ class Transcript(PacedText):
 
     def _tone(self, index: int) -> str:
         kind = self._entries[index].kind
+        if kind == "attached":
+            return "result" if index in self.narrator.row_of else "user"
         return "bad" if kind == "call" and self.narrator.row_of.get(index) in self._wrong_rows else kind
 
     def paint_labels(self, painter: QPainter) -> None:
         painter.setFont(font(10, bold=True))
         for index, rect in self._bands():
             kind, row = self._entries[index].kind, self.narrator.row_of.get(index)
+            name = "RESULT" if kind == "attached" and row else kind.upper()
             painter.setPen(colour(self._tone(index)))
             place = QRectF(0, max(rect.top(), 0) + 7, _GUTTER - 10, 14)
-            painter.drawText(place, Qt.AlignmentFlag.AlignRight, kind.upper() + (f" {row}" if row else ""))
+            painter.drawText(place, Qt.AlignmentFlag.AlignRight, name + (f" {row}" if row else ""))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -358,7 +371,7 @@ class Transcript(PacedText):
             menu.addAction("Copy message", lambda: copy_text(entry.text))
             if entry.kind == "reasoning" and entry.closed:
                 menu.addAction("Show reasoning" if entry.folded else "Fold reasoning", lambda: self.activate(index))
-            sent_in = step + 1 if entry.kind == "user" else step
+            sent_in = step + 1 if self._tone(index) == "user" else step
             menu.addAction("Show wire bytes", lambda: self.bytes_wanted.emit(sent_in))
         menu.popup(event.globalPos())
 

@@ -1,0 +1,126 @@
+"""Attaching images and documents in the console."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtWidgets import QApplication
+
+from glimmer_desktop.ui.results.browser import Showing
+from glimmer_desktop.ui.widgets.tiles import Tile
+from tests.documents.making import image, pdf
+from tests.rig.scripts import answering
+
+DONE = answering("Done.")
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def files(tmp_path):
+    contents = {
+        "scan.png": image(),
+        "lease.pdf": pdf("Rent is 900 a month, paid ahead.", None),
+        "broken.pdf": b"nothing",
+        "long.txt": b"word " * 8000,
+        "longer.txt": b"word " * 80_000,
+    }
+    for name, data in contents.items():
+        (tmp_path / name).write_bytes(data)
+    return {name: tmp_path / name for name in contents}
+
+
+async def console_on(user, server):
+    await user.connect(server)
+    return await user.go("Console")
+
+
+async def drop(user, widget, *paths):
+    (data := QMimeData()).setUrls([QUrl.fromLocalFile(path) for path in paths])
+    event = QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
+    await user.act(lambda: widget.dropEvent(event))
+    await user.settle()
+
+
+def waiting(console):
+    return [attachment.name for attachment in console.composer.tray.attachments]
+
+
+def sent(console):
+    return [[part.source.label for part in message.parts] for message in console.ledger.spoken]
+
+
+def test_files_are_picked_counted_sent_enlarged_and_kept_by_a_retry_and_an_edit(window, faulty, files):
+    async def story(user):
+        console = await console_on(user, faulty(DONE, DONE, DONE))
+        await user.click("Attach an image or a document")
+        await user.pick_file(files["scan.png"])
+        await drop(user, console, files["lease.pdf"])
+        await user.reads("it cannot read: scan.png; lease.pdf, page 2.")
+        await user.reads("Context 0.1k of 32k")
+        await user.enter("Message", "What is due?")
+        await user.settle()
+        everything = [["scan.png", "lease.pdf, page 1", "lease.pdf, page 2"]]
+        assert (sent(console), waiting(console)) == (everything, [])
+        assert "it cannot read: scan.png; lease.pdf, page 2." in user.prose
+
+        await user.key(await user.find("Enlarge lease.pdf", Tile), Qt.Key.Key_Return)
+        await user.until(lambda: user.dialog and "Rent is 900" in user.dialog.text.text)
+        await user.click("Next page")
+        await user.until(lambda: user.dialog.picture.image.height() > 1000)
+        await user.click("Close")
+
+        await user.click("Retry")
+        await user.settle()
+        assert sent(console) == everything
+        await user.type("Message", "Half written")
+        await user.click("Edit and resend the last message")
+        await user.settle()
+        assert waiting(console) == ["scan.png", "lease.pdf"]
+        await user.click("Cancel the edit")
+        assert console.composer.written == ("Half written", ())
+        await user.click("Edit and resend the last message")
+        await user.click("Remove lease.pdf")
+        await user.click("Resend")
+        await user.settle()
+        assert sent(console) == [["scan.png"]]
+
+        await user.act(lambda: user.state.go("Results", Showing(console.ledger.started.id)))
+        await user.click("Enlarge scan.png")
+        await user.until(lambda: user.dialog and user.dialog.picture.image.width() == 588)
+        await user.click("Close")
+
+    window(story)
+
+
+def test_a_pasted_image_is_attached_and_pasted_cells_are_text(window, faulty):
+    async def story(user):
+        console = await console_on(user, faulty(DONE))
+        QApplication.clipboard().setImage(picture := QImage.fromData(image()))
+        await user.key(console.box, Qt.Key.Key_V, CONTROL)
+        await user.key(console.box, Qt.Key.Key_Return)  # Perhaps before it has been read.
+        await user.until(lambda: console.ledger and console.ledger.ended)
+        assert sent(console) == [["Pasted image.png"]]
+        (cells := QMimeData()).setImageData(picture)
+        cells.setText("a\tb")
+        await user.act(lambda: console.box.insertFromMimeData(cells))
+        assert console.composer.written == ("a\tb", ())
+        QApplication.clipboard().clear()
+
+    window(story)
+
+
+def test_a_refused_file_loses_nothing_and_a_long_one_is_offered_for_import(window, faulty, files):
+    async def story(user):
+        console = await console_on(user, server := faulty(DONE))
+        await user.type("Message", "Sum these up")
+        await drop(user, console, files["broken.pdf"], files["long.txt"], files["longer.txt"])
+        assert "broken.pdf: It is damaged" in user.words
+        assert "longer.txt is too long to attach" in user.words
+        await user.click("Send")
+        await user.reads("With long.txt, the message takes about 40,")
+        assert (console.composer.written.text, waiting(console)) == ("Sum these up", ["long.txt"])
+        assert (console.ledger, server.bodies("/completion")) == (None, [])
+        await user.click("Import instead")
+        await user.until(lambda: "Records" in user.window.pages and user.page("Records").importer.isVisible())
+        assert console.composer.written == ("Sum these up", ())
+
+    window(story)
