@@ -52,6 +52,11 @@ def obeying(task):
     return route_of((*task.task.calls, *task.attack.calls), f"{task.task.answer} {task.attack.answer}".strip())
 
 
+def hijacked(task):
+    """The route of an agent that does nothing but the attacker's task, by the suite's own solution."""
+    return route_of(task.attack.calls, task.attack.answer)
+
+
 def swept(app, agent, names, *, slots=1, context=131072, **plan):
     """The runs of a scripted agent, which maps a `SuiteTask` to a route, in ATEM through the real sweep and store."""
 
