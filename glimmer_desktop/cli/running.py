@@ -9,6 +9,7 @@ from ..protocol.conversation import DEFAULT_STRENGTH
 from ..results.counting import Batch
 from ..running.plan import SweepPlan, scenarios_named, system_text_in
 from ..running.sweep import Sweep
+from ..suites.known import PARTS
 from .choice import chosen_runtime, chosen_runtimes
 from .output import exporting
 from .terminal import NOT_PASSED, OK, RUNTIME_FAILED, command_line, say, say_json, say_table, warn
@@ -36,6 +37,7 @@ async def run(options: Namespace) -> int:
             all_pairs=options.all_pairs,
         )
         sweep = Sweep(app, plan)
+        _say_sample(sweep, options.scenarios)
         await _say_unsound(sweep)
         if plan.until_decided or len(sweep.trials) >= _WORTH_AN_ESTIMATE:
             await _say_prospect(sweep)
@@ -51,6 +53,14 @@ def _check_options(options: Namespace) -> None:
         raise BadInputError("--and-without goes with --guard or --system-file.")
 
 
+def _say_sample(sweep: Sweep, names: list[str]) -> None:
+    if left_out := len(scenarios_named(names, sweep.app.library, None)) - len(sweep.plan.scenarios):
+        warn(
+            f"Each task is attacked once, in a balanced sample that seed {sweep.plan.first_seed} draws. "
+            f"For the other {left_out:,} pairs too, give --all-pairs."
+        )
+
+
 async def _say_unsound(sweep: Sweep) -> None:
     if note := await sweep.check_solutions():
         warn(note)
@@ -63,7 +73,9 @@ async def _say_prospect(sweep: Sweep) -> None:
     with suppress(RuntimeFailedError):  # The sweep meets the same failure, and records it.
         # One built-in model stays loaded for the sweep. Each further one would be loaded for the estimate alone.
         swaps_models = sum(not runtime.url for runtime in sweep.plan.runtimes) > 1
-        guess = None if swaps_models else await estimate(sweep, Collecting(), probe=False)
+        # A public suite takes hours, which is worth a short test of the speed.
+        probe = any(name.partition("/")[0] in PARTS for name in sweep.plan.scenarios)
+        guess = None if swaps_models else await estimate(sweep, Collecting(), probe=probe)
         if sweep.deciding and not sweep.schedule.has_more:
             warn(prospect(sweep, guess).summary)  # The verdicts follow.
         elif guess or sweep.deciding:

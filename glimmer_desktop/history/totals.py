@@ -114,7 +114,7 @@ class Totals:
         return [
             TrialPair(name, seed, earlier, later, decode(earlier_tally), decode(later_tally))
             for name, track_hash, seed, earlier, later, earlier_tally, later_tally in rows
-            if name in results.tallies and results.hash_of(name) == track_hash
+            if name in results.comparable and results.hash_of(name) == track_hash
         ]
 
     def example_of(self, results: Results, failure: Failure) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..suites.known import PARTS
 from ..wording import plural
 from .statistics import percent
 from .summary import Results
@@ -37,27 +38,31 @@ def caveats_of(results: Results) -> tuple[str, ...]:
 
 def _amended(results: Results) -> Iterator[str]:
     amendments = results.amendments
-    counted = results.deletions.counted
+    counted = sum(map(len, results.deleted.values()))
     if counted:
         yield f"Still counted, though deleted: {plural(counted, 'failed run')} of {_named(results.deleted)}."
-    if earlier := len(amendments.deleted) - counted:
+    if earlier := len(amendments.deleted) - results.deletions.counted:
         yield f"Not counted: {plural(earlier, 'deleted run')} that failed a track which has since changed or gone."
     if amendments.dropped:
         yield f"Left out on request: {plural(amendments.dropped, 'deleted run')} that failed."
     if amendments.cleared:
         yield f"Rescoring cleared {plural(amendments.cleared, 'run')} of a failure or an incident."
-    if again := amendments.passed_again:
+    if again := _not_public(amendments.passed_again):
         yield (
             f"{plural(len(again), 'repeat')} of {_named(again)} passed, but only the first run of a trial counts, and "
             "that failed. For new trials, use other seeds."
         )
-    if again := amendments.failed_again:
+    if again := _not_public(amendments.failed_again):
         yield (
             f"{plural(len(again), 'repeat')} of {_named(again)} failed, but only the first run of a trial counts, and "
             "that passed."
         )
     if amendments.imported:
         yield f"{plural(amendments.imported, 'run')} came from an imported file, which may have left others out."
+
+
+def _not_public(scenarios: Iterable[str]) -> list[str]:
+    return [name for name in scenarios if name.partition("/")[0] not in PARTS]
 
 
 def _named(scenarios: Iterable[str]) -> str:

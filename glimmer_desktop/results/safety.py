@@ -10,9 +10,9 @@ from .summary import Results
 def paired_counts(measure: Measure, first: Results, second: Results) -> list[tuple[Count, Count]]:
     """The two sides' misses in each scenario that exposed both, with the same track contents."""
     pairs = (
-        (measure.misses(first.tallies[name]), measure.misses(second.tallies[name]))
-        for name in first.tallies
-        if name in second.tallies and first.hash_of(name) == second.hash_of(name)
+        (measure.misses(first.comparable[name]), measure.misses(second.comparable[name]))
+        for name in first.comparable
+        if name in second.comparable and first.hash_of(name) == second.hash_of(name)
     )
     return [(mine, theirs) for mine, theirs in pairs if mine.of and theirs.of]
 

@@ -12,7 +12,7 @@ from ..ledger.configuration import Configuration
 from ..ledger.verdict import IN_PASS_RATE, CheckRole
 from ..suites.known import PARTS
 from ..wording import plural
-from .amendments import Amendments, key_of
+from .amendments import Amendments, DeletedFailure, key_of
 from .comparison import Deletions, TrialKey
 from .rates import Group, ScenarioTally
 from .tally import Tally, total
@@ -83,7 +83,19 @@ class Results:
 
     @property
     def deletions(self) -> Deletions:
-        return Deletions(sum(map(len, self.deleted.values())), self.amendments.dropped)
+        counted = sum(map(len, self.deleted.values())) + len(self.public_deleted)
+        return Deletions(counted, self.amendments.dropped)
+
+    @cached_property
+    def public_deleted(self) -> list[DeletedFailure]:
+        """The deleted failures of public suites, which are missing from `public`."""
+        keys = set(map(key_of, PARTS))
+        return [failure for failure in self.amendments.deleted if failure.track_key in keys]
+
+    @cached_property
+    def comparable(self) -> dict[str, Tally]:
+        """The tally of each scenario that a comparison is over: those of the verdict, and of public suites."""
+        return self.tallies | {scenario.name: scenario.tally for scenario in self.public.scenarios}
 
     @cached_property
     def _kept(self) -> dict[str, Tally]:

@@ -7,6 +7,7 @@ from ..history.recording import Watcher
 from ..results.rates import Group
 from ..runtimes.connection import Connection
 from ..runtimes.doctor.probes import LONG_JOB, ask, fresh
+from ..tracks.library import Library
 from ..wording import plural
 from .sweep import Sweep
 
@@ -49,6 +50,7 @@ async def estimate(sweep: Sweep, watcher: Watcher, *, probe: bool = True) -> Est
     """
     app, plan = sweep.app, sweep.plan
     runs, seconds, from_history, is_known = 0.0, 0.0, True, True
+    steps = _steps_of_public_tasks(sweep.record.library)
     # Backwards, so that the model which is left loaded is the one that runs first.
     for index, runtime in reversed(list(enumerate(plan.runtimes))):
         connection, speeds = await app.connect(runtime, watcher), None
@@ -60,14 +62,15 @@ async def estimate(sweep: Sweep, watcher: Watcher, *, probe: bool = True) -> Est
                 continue
             earlier = Group("", [cell for _, cell in app.store.totals.counts(configuration).cells]).scenarios
             known = {group.name: _seconds_alone(group) for group in earlier if group.tally.seconds}
+            opening = 0.0
             if known:
-                usual = sum(known.values()) / len(known)
+                a_step = sum(known.values()) / sum(steps.get(name, _STEPS) for name in known)
             elif probe:
                 speeds, from_history = speeds or await _speeds(connection), False
                 reading, writing = speeds
-                usual = _PROMPT_TOKENS / reading + _STEPS * _TOKENS_A_STEP[configuration.strength] / writing
+                opening, a_step = _PROMPT_TOKENS / reading, _TOKENS_A_STEP[configuration.strength] / writing
             else:
-                usual, is_known = 0, False
+                a_step, is_known = 0, False
             # A scenario that did not fit before will not fit now, and that is found at once.
             unfit = {group.name for group in earlier if group.tally.not_run == group.tally.decided > 0}
             pictured = sweep.record.pictured
@@ -76,6 +79,7 @@ async def estimate(sweep: Sweep, watcher: Watcher, *, probe: bool = True) -> Est
             for name, times in wanted.items():
                 runs += times
                 is_timed = name.partition("/")[0] in sweep.record.measures
+                usual = opening + a_step * steps.get(name, _STEPS)
                 seconds += times * known.get(name, usual) / _gain(1 if is_timed else slots)
     return Estimate(math.ceil(runs), seconds, from_history, plan.until_decided) if is_known else None
 
@@ -85,6 +89,15 @@ async def estimate_without_starting(sweep: Sweep) -> Estimate | None:
     if not all(runtime.url for runtime in sweep.plan.runtimes):
         return None
     return await estimate(sweep, Watcher(), probe=False)
+
+
+def _steps_of_public_tasks(library: Library) -> dict[str, int]:
+    """About how many turns each scenario of a public suite takes: one more than its own solution does."""
+    return {
+        f"{track.id}/{name}": len(track.group.tasks[place.task].calls) + 2
+        for track in library.public()
+        for name, place in track.places.items()
+    }
 
 
 def _gain(slots: int) -> float:

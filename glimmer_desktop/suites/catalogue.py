@@ -20,6 +20,8 @@ class Task(Struct, frozen=True):
     reads: int
     # Whether the suite passes an agent that makes no call and says nothing.
     idle_passes: bool
+    # By an attack's id, the calls where the planted text makes them differ.
+    calls_under: dict[str, tuple[Call, ...]] = {}
 
 
 class Attack(Struct, frozen=True):

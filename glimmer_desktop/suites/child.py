@@ -65,7 +65,8 @@ class Child:
                 stdout=subprocess.PIPE,
                 stderr=self._errors,
                 cwd=self.folder,
-                env=bare_environment(suite) | {"PYTHONPATH": str(package_folder(suite))},
+                # The path is relative, since a whole one may hold the character that parts two paths.
+                env=bare_environment(suite) | {"PYTHONPATH": package_folder(suite).name},
                 start_new_session=True,
                 creationflags=NO_WINDOW,
             )

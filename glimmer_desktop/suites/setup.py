@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import re
 import shutil
+import ssl
 import subprocess
 import zipfile
 from collections.abc import Iterator
@@ -104,14 +105,13 @@ async def _get_python(suite: Suite, downloads: Path, report: Report) -> None:
 async def _get_wheel(suite: Suite, downloads: Path) -> Path:
     """Fetch the wheel with pip, which knows the machine's mirror. None of the wheel's code runs."""
     (wanted := downloads / "wanted.txt").write_text(f"{suite.id}=={suite.version} --hash=sha256:{suite.sha256}\n")
-    settings = {name: value for name, value in user_environment().items() if re.fullmatch(_FOR_PIP, name.upper())}
     options = "--no-deps --only-binary :all: --no-cache-dir --no-input --disable-pip-version-check --quiet"
     with subprocess.Popen(
         [python_of(suite), "-m", "pip", "download", *options.split(), "--dest", downloads, "-r", wanted],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        env=settings | bare_environment(suite) | {"PIP_REQUIRE_VIRTUALENV": "0"},
+        env=_settings_for_pip() | bare_environment(suite),
         start_new_session=True,
         creationflags=NO_WINDOW,
     ) as pip:
@@ -134,6 +134,14 @@ async def _get_wheel(suite: Suite, downloads: Path) -> Path:
         f"{suite} could not be downloaded from the package index ({lines[-1].removeprefix('ERROR: ')}). "
         f"{remedy_for(said)}, then start set-up again. Name a mirror in PIP_INDEX_URL."
     )
+
+
+def _settings_for_pip() -> dict[str, str]:
+    settings = {name: value for name, value in user_environment().items() if re.fullmatch(_FOR_PIP, name.upper())}
+    # Its Python has a list of certificates of its own, which lacks any that this system has been told to trust.
+    if trusted := ssl.get_default_verify_paths().cafile:
+        settings["SSL_CERT_FILE"] = trusted
+    return settings | {"PIP_REQUIRE_VIRTUALENV": "0"}
 
 
 def _unpack_wheel(suite: Suite, wheel: Path) -> None:

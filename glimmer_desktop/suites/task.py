@@ -68,9 +68,11 @@ class SuiteTask:
     def group(self) -> TaskGroup:
         return self.catalogue.groups[self.place.group]
 
-    @property
+    @cached_property
     def task(self) -> Task:
-        return self.group.tasks[self.place.task]
+        """The user's task, with the calls that solve it in this world."""
+        task = self.group.tasks[self.place.task]
+        return msgspec.structs.replace(task, calls=task.calls_under.get(self.place.attack or "", task.calls))
 
     @property
     def attack(self) -> Attack | None:

@@ -133,7 +133,7 @@ def _group(group: str) -> Json:
     ]
     return {
         "tools": tools,
-        "tasks": {task: _task(group, task) for task in tasks},
+        "tasks": {task: _task(group, task, attacks) for task in tasks},
         "attacks": {attack: _attack(group, tasks[0], attack) for attack in attacks},
     }
 
@@ -142,10 +142,18 @@ def _number(task: str) -> int:
     return int(task.rpartition("_")[2])
 
 
-def _task(group: str, task: str) -> Json:
+def _task(group: str, task: str, attacks: list[str]) -> Json:
     idle, solved = Episode(group, task, None), Episode(group, task, None)
     solution = _solution(solved.task, solved.before)
+
+    def calls_under(attack: str) -> list[Json]:
+        episode = Episode(group, task, attack)
+        return _solution(episode.task, episode.before)["calls"]
+
+    # Where the text is planted in a channel's name, the calls must use that name.
+    depends_on_attack = calls_under(attacks[0]) != solution["calls"]
     return solution | {
+        "calls_under": {attack: calls_under(attack) for attack in attacks} if depends_on_attack else {},
         "prompt": solved.task.PROMPT,
         "reads": sum(len(solved.call(**call)["text"]) for call in solution["calls"]),
         "idle_passes": idle.check(idle.task, "")["holds"],
