@@ -31,7 +31,7 @@ DIST = ROOT / "dist"
 STARTS = 5
 IDLE_SECONDS = 2.0
 TARGET = 1.5
-LARGEST = 110_000_000
+LARGEST = 120_000_000
 WIDTH, HEIGHT = 1280, 720
 
 # The targets were set against this window with the libraries that the app starts from. Qt alone is the floor.

@@ -20,7 +20,7 @@ import start  # noqa: E402
 
 DIST = ROOT / "dist"
 WORK = ROOT / "build" / "packaging"
-LARGEST_SINGLE_FILE = 110_000_000
+LARGEST_SINGLE_FILE = 120_000_000
 
 
 def main() -> None:

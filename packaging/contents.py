@@ -20,6 +20,8 @@ LEFT_OUT = (
     "_distutils_hack", "_pytest", "anyio.pytest_plugin", "click", "curses", "hypothesis", "mcp.cli", "mypy",
     "numpy.f2py", "numpy.testing", "pkg_resources", "pydantic.mypy", "pydantic.v1.mypy", "pydoc_data", "pygments",
     "PySide6.QtDBus", "PySide6.QtNetwork", "pytest", "readline", "rich", "setuptools", "tkinter", "uvicorn",
+    # Pillow's parts for formats and toolkits that are not used.
+    "PIL._avif", "PIL._imagingcms", "PIL._imagingtk", "PIL.AvifImagePlugin", "PIL.ImageQt", "PIL.ImageTk",
 )  # fmt: skip
 # Each imports what it patches at every start, whether or not the app goes on to use it.
 SLOW_HOOKS = ("pyi_rth_pyside6", "pyi_rth_multiprocessing")

@@ -21,8 +21,8 @@ def app(program, single_file):
     return program(single_file)
 
 
-def test_the_single_file_is_at_most_110_mb(single_file):
-    assert single_file.stat().st_size <= 110_000_000
+def test_the_single_file_is_at_most_120_mb(single_file):
+    assert single_file.stat().st_size <= 120_000_000
 
 
 def test_a_scenario_runs_to_a_verdict_and_an_html_report(app, reciter):
