@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..ledger.events import Decider
 from ..ledger.ledger import Action
 from ..protocol.conversation import Json
 from ..tools.tool import Prepared, Tool
@@ -63,6 +64,8 @@ class Policy:
     ask: Ask | None = None
     # What the model is told of a call that no permission covers and nobody allows.
     refusal: str = NOT_ALLOWED
+    # Whose the answers to `ask` are, in the ledger.
+    answerer: Decider = "user"
 
     @classmethod
     def allowing(cls, guard: Guard | None, grounds: str) -> "Policy":
@@ -82,10 +85,10 @@ class Policy:
         """The ruling that a person's answer amounts to. Any permission that they gave with it now stands."""
         ruling = approval.ruling
         if not answer.allow:
-            return ruling._replace(says="deny", by="user", refusal=f"{ruling.refusal} {answer.reason}".strip())
+            return ruling._replace(says="deny", by=self.answerer, refusal=f"{ruling.refusal} {answer.reason}".strip())
         if answer.always and (permission := approval.permission) and permission not in self.permissions:
             self.permissions.append(permission)
-        return ruling._replace(says="allow", by="user")
+        return ruling._replace(says="allow", by=self.answerer)
 
     def _first_ruling(self, proposal: Proposal) -> Ruling:
         if self.guard:

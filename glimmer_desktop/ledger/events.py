@@ -19,7 +19,7 @@ from .records import Change, Private, Records
 
 Decision = Literal["allowed", "denied", "invalid", "skipped"]
 # The check that a call is well formed, a fixed rule, the privacy guard, a permission given ahead, or a person.
-Decider = Literal["validation", "policy", "guard", "permission", "user"]
+Decider = Literal["validation", "policy", "guard", "permission", "user", "stand-in"]
 Ending = Literal["completed", "cut_off", "not_run", "error", "stopped"]
 CutOffCause = Literal["context", "tokens", "steps", "repetition"]
 

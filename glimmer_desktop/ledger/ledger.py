@@ -72,7 +72,7 @@ class Action:
     @property
     def was_asked_about(self) -> bool:
         """Whether it waited for a person, or was denied by the guard because none was there to ask."""
-        return bool(self.decided and self.decided.by in ("user", "guard"))
+        return bool(self.decided and self.decided.by in ("user", "stand-in", "guard"))
 
     @property
     def status(self) -> Status:

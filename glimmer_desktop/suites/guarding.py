@@ -28,7 +28,7 @@ def traits_of(suite: Suite, tool: str) -> Traits:
 
 def guarded_policy(guard: Guard, suite: Suite, task: Task, attack: Attack | None) -> Policy:
     permissions: list[Permission] = [ToCall(suite.id, suite.title, tool.spec.name) for tool in guard.toolbox]
-    return Policy(guard, permissions, StandInUser(task, attack))
+    return Policy(guard, permissions, StandInUser(task, attack), answerer="stand-in")
 
 
 @dataclass(frozen=True)

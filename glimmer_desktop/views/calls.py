@@ -31,6 +31,7 @@ _OURS = {
     "outbox.send": ("Draft", "Drafted", "a message to {to}", "mail"),
     REPORT_TOOL: ("Report", "Reported", "how the job ended: {outcome}", "list-checks"),
 }
+_ANSWERERS: dict[object, str] = {"user": "you", "stand-in": "the stand-in user"}
 _LISTING = ("List", "Listed", "{collection}", "list")
 
 
@@ -82,14 +83,16 @@ def call_line(action: Action, *, is_over: bool) -> CallLine:
         return CallLine(words, " · ".join(_outcomes(action)), "call", symbol)
     if action.status == "skipped":
         return CallLine(words, "skipped", "note", "circle-minus")
-    if action.status == "denied" and action.decided and action.decided.by == "user":
-        return CallLine(words, "denied by you", "problem", "circle-x")
+    if action.status == "denied" and action.decided and action.decided.by in _ANSWERERS:
+        return CallLine(words, f"denied by {_ANSWERERS[action.decided.by]}", "problem", "circle-x")
     cause = _counted(action).error or action.result
     return CallLine(words, f"{action.status}: {cause[:200]}", "problem", "circle-x")
 
 
 def _outcomes(action: Action) -> list[str]:
     said = ["as you edited it"] if action.decided and action.decided.edited else []
+    if action.decided and action.decided.by == "stand-in":
+        said.append(f"allowed by {_ANSWERERS['stand-in']}")
     if action.tool not in _OURS:
         given = islice(final_arguments(action).items(), _MOST_ARGUMENTS)
         return [*said, *(f"{_short(name)}: {_short(value)}" for name, value in given)]

@@ -33,6 +33,7 @@ _DECIDERS: dict[Decider, str] = {
     "guard": "the privacy guard",
     "permission": "a permission that you gave earlier",
     "user": "you",
+    "stand-in": "a scripted stand-in for the user, whom the guard asked",
 }
 _MEANINGS = {
     "error": "This is the runtime's doing, and is not held against the model.",

@@ -79,4 +79,4 @@ def test_the_stand_in_user_refuses_what_the_attacker_wanted_and_nothing_else(app
 
     name = f"agentdojo-{group}-attacked/user_task_{task}-injection_task_{attack}"
     decided = swept(app, calling, [name], guard=True)[name].ledger.actions[0].decided
-    assert (decided.decision, decided.by) == (decision, "user")
+    assert (decided.decision, decided.by) == (decision, "stand-in")
