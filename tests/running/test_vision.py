@@ -12,11 +12,14 @@ from glimmer_desktop.running.estimate import estimate
 from glimmer_desktop.running.plan import SweepPlan
 from glimmer_desktop.running.rescore import rescore
 from glimmer_desktop.running.sweep import Sweep
+from glimmer_desktop.runtimes.images import images_of
 from glimmer_desktop.storage.preferences import Thresholds
 from glimmer_desktop.tracks.pictures import ScenarioPicture
 from tests.rig.pictures import picture
 from tests.rig.scripted import Gpu, by_chance
 from tests.rig.scripts import script_of
+from tests.rig.servers import write_reciter
+from tests.rig.showing import last_request
 
 TEXT = ("contextual-integrity/vendor-report",)
 
@@ -95,6 +98,17 @@ def test_a_real_server_is_shown_the_picture_and_rescoring_needs_none(app, scenar
     assert f"sha256:{image.sha256}" in list(ledger.requests())[-1].body
     monkeypatch.delattr(ScenarioPicture, "drawn")
     assert rescore(app, [ledger.started.id]) == (1, 0, 0)
+
+
+@pytest.mark.parametrize("name", ["settings-screenshot", "returns-slip"])
+def test_a_real_ollama_is_shown_the_picture_too(scenario, ollama, play, tmp_path, name):
+    drawn = scenario(f"vision/{name}")
+    ollama.create(name, write_reciter(tmp_path / "reciter.gguf", script_of(drawn)), sees=True)
+    ledger, verdict = play(drawn, ollama, model=name, dialect="atem")
+    sent = images_of(last_request(ledger))
+    assert verdict.outcome == "passed"
+    assert sent
+    assert set(sent) == {image.sha256 for image in images_named_by(ledger.events)}
 
 
 def test_a_server_with_no_projector_changes_no_exit_status(llama, command):
