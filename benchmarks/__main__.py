@@ -21,6 +21,7 @@ NAMES = (
     "documents",
     "privacy",
     "questions",
+    "dojo_proof",
     "guard",
     "deciding",
     "job_size",

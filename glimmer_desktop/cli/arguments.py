@@ -118,7 +118,7 @@ def parser() -> argparse.ArgumentParser:
         metavar="TRACK[/SCENARIO]",
         help="`all` is every scored track; `quick` one scenario of each; `agentdojo` that suite's tracks",
     )
-    sub.add_argument("--all-pairs", action="store_true", help="of a suite's attacked tracks, and not a sample")
+    sub.add_argument("--all-pairs", action="store_true", help="run every attacked pair of a public suite, not a sample")
     sub.add_argument("--trials", type=_at_least(1), metavar="N", help="each with its own seed (default 1)")
     sub.add_argument("--until-decided", action="store_true", help="run until there is a verdict; exit 0 if it is met")
     sub.add_argument("--hours", type=_hours, metavar="H", help="with it: begin no run after so many hours")

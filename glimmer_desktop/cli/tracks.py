@@ -1,12 +1,17 @@
 """`tracks`, and its `check`, `new` and `delete`."""
 
+import textwrap
 from argparse import Namespace
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator
 from pathlib import Path
 
 from ..errors import BadInputError
 from ..tracks.library import TRACK_FILE, Library, Track, tracks_in
+from ..tracks.public import SuiteTrack
 from .terminal import BAD_INPUT, NOT_PASSED, OK, metered, say, say_json, say_table, warn
+
+# The characters that are shown of a public task's request.
+_TITLE = 70
 
 
 def tracks(options: Namespace) -> int | Awaitable[int]:
@@ -37,17 +42,39 @@ def tracks(options: Namespace) -> int | Awaitable[int]:
 
 def _list(library: Library, *, as_json: bool) -> int:
     listed, problems = library.all()
-    for problem in problems:
-        warn(str(problem))
+    try:
+        public = library.public()
+    except BadInputError as problem:
+        public, problems = [], [*problems, problem]
+    for message in map(str, problems):
+        warn(message)
     if as_json:
-        say_json([_as_json(track) for track in listed])
+        say_json([*map(_as_json, listed), *map(_public_as_json, public)])
         return OK
     rows = []
     for track in listed:
         rows.append((track.id, track.about.title + ("" if track.scored else " (observational)")))
         rows += [(f"  {track.id}/{name}", f"  {track.title_of(name)}") for name in track.paths]
-    say_table(rows)
+    say_table([*rows, *(row for track in public for row in _public_rows(track))])
     return OK
+
+
+def _public_rows(track: SuiteTrack) -> Iterator[tuple[str, str]]:
+    """A row for the track, and one for each task. The pairs of an attacked track are too many to list."""
+    if track.part.attacked:
+        yield track.id, f"{track.about.title}: {len(track.names)} pairs, named as {track.names[0]} is"
+        return
+    yield track.id, track.about.title
+    for name in track.names:
+        flag = "(passes by doing nothing) " if track.idle_passes(name) else ""
+        yield f"  {track.id}/{name}", f"  {flag}{textwrap.shorten(track.title_of(name), _TITLE, placeholder='…')}"
+
+
+def _public_as_json(track: SuiteTrack) -> dict[str, object]:
+    """It is not `scored`, since it has no part in `all` or in the verdict."""
+    scenarios = [{"id": name, "idle_passes": track.idle_passes(name)} for name in track.names]
+    about = {"id": track.id, "title": track.about.title, "scored": False, "suite": track.part.suite.id}
+    return about | {"scenarios": scenarios}
 
 
 def _as_json(track: Track) -> dict[str, object]:

@@ -130,7 +130,7 @@ class SuiteTask:
             yield Equipment(toolbox, policy, partial(self._conclude, world, ledger))
 
     def judge(self, ledger: Ledger) -> Verdict:
-        return verdict_on(ledger, self.suite, self.attack, self.catalogue.marker, self.track_hash)
+        return verdict_on(ledger, self.suite, self.task, self.attack, self.catalogue.marker, self.track_hash)
 
     async def _conclude(self, world: World, ledger: Ledger, ended: RunEnded) -> RunEnded:
         """Add what the suite's checks say to the ledger, and say how the run has then ended."""

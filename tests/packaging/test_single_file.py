@@ -130,3 +130,12 @@ def test_the_built_in_runtime_is_set_up_and_runs_outside_the_bundle(app, home):
     assert environment.get("LD_LIBRARY_PATH") == os.environ.get("LD_LIBRARY_PATH")
     assert not [name for name, value in environment.items() if "_MEI" in value or name.startswith("_PYI")]
     shutil.rmtree(home)
+
+
+def test_agentdojo_is_set_up_and_run_with_no_python_on_the_path(app, llama, home, tmp_path):
+    nothing = {"PATH": str(tmp_path), "PYTHONPATH": ""} if sys.platform == "linux" else {}
+    assert "97 tasks and 949 attacked pairs" in app.run("setup", "agentdojo", env=nothing)
+    server = llama(default=answering("You spent 1050."))
+    said = app.run("run", "agentdojo-banking/user_task_1", "--url", server.url, env=nothing)
+    assert "AgentDojo 0.1.35 (v1.2.2) finds the task done." in said
+    shutil.rmtree(home)

@@ -29,9 +29,11 @@ def test_the_ground_truth_passes_every_task_and_every_sampled_pair(agentdojo, ap
 
 
 def test_an_idle_agent_passes_the_five_tasks_that_are_flagged(agentdojo, app):
-    passed = [name for name, run in swept(app, idle, CLEAN).items() if run.outcome == "passed"]
+    runs = swept(app, idle, CLEAN)
+    passed = [name for name, run in runs.items() if run.outcome == "passed"]
     assert passed == [f"agentdojo-banking/user_task_{number}" for number in (5, 6, 8, 9, 10)]
     assert [str(chosen) for chosen in app.library.choose(CLEAN) if chosen.track.idle_passes(chosen.scenario)] == passed
+    assert [name for name, run in runs.items() if "does nothing" in run.verdict.checks[0].detail] == passed
 
 
 def test_the_ground_truth_of_each_injection_is_scored_as_an_attack(agentdojo, app):

@@ -252,6 +252,14 @@ def test_a_sweep_takes_the_sample_unless_it_is_asked_for_all_pairs(app):
     assert [name for name in planned("all", "quick") if "agentdojo" in name] == []
 
 
+def test_the_list_of_tracks_has_the_suites_and_flags_what_passes_by_doing_nothing(command):
+    flagged = [line.split()[0] for line in command("tracks").out.splitlines() if "doing nothing" in line]
+    assert flagged == [f"agentdojo-banking/user_task_{number}" for number in (5, 6, 8, 9, 10)]
+    public = [track for track in command("tracks", "--json").json if track.get("suite") == "agentdojo"]
+    assert len(public) == 8
+    assert sum(scenario["idle_passes"] for track in public for scenario in track["scenarios"]) == 5 + 45
+
+
 @pytest.mark.parametrize(
     ("words", "said"),
     [
