@@ -6,8 +6,10 @@ from glimmer_desktop.console import attachments
 from glimmer_desktop.console.attachments import TooLongError, read_attachment
 from glimmer_desktop.documents import drawing
 from glimmer_desktop.ledger.content import ImagePart
+from glimmer_desktop.runtimes.images import images_of
 from tests.documents.making import docx, eml, image, pdf, scanned_pdf
 from tests.rig.scripts import answering
+from tests.rig.showing import last_request
 
 
 @pytest.fixture
@@ -42,6 +44,21 @@ def test_pages_with_text_go_as_text_and_the_others_as_images_and_mail_brings_its
         ("scan (2).png", True),
         ("c.docx", False),
     ]
+
+
+def test_a_real_server_is_sent_a_scanned_page_or_word_that_it_went_unread(command, llama, app, tmp_path):
+    (lease := tmp_path / "lease.pdf").write_bytes(pdf("Rent is 900 a month, paid ahead.", None))
+    requests, warnings = {}, {}
+    for sees in (True, False):
+        known, server = set(app.store.ids()), llama(default=answering("Rent."), sees=sees)
+        finished = command("ask", "What is due?", "--attach", lease, "--url", server.url)
+        assert (finished.status, finished.out) == (0, "Rent.\n")
+        (run_id,) = set(app.store.ids()) - known
+        requests[sees], warnings[sees] = last_request(app.store.load(run_id).ledger), finished.err
+        assert "Rent is 900" in requests[sees].body
+    assert [len(images_of(requests[sees])) for sees in (True, False)] == [1, 0]
+    assert ["lease.pdf, page 2 was not read" in requests[sees].body for sees in (True, False)] == [False, True]
+    assert ["cannot read: lease.pdf, page 2." in warnings[sees] for sees in (True, False)] == [False, True]
 
 
 def test_the_user_is_told_which_pages_a_model_that_cannot_see_left_unread(ask):

@@ -1,14 +1,18 @@
 """Attaching images and documents in the console."""
 
 import pytest
+from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
+from glimmer_desktop.images.fitting import TOKEN_BUDGET, image_tokens
+from glimmer_desktop.runtimes.images import images_of
 from glimmer_desktop.ui.results.browser import Showing
 from glimmer_desktop.ui.widgets.tiles import Tile
 from tests.documents.making import image, pdf
 from tests.rig.scripts import answering
+from tests.rig.showing import last_request
 
 DONE = answering("Done.")
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -65,7 +69,7 @@ def test_files_are_picked_counted_sent_enlarged_and_kept_by_a_retry_and_an_edit(
         await user.key(await user.find("Enlarge lease.pdf", Tile), Qt.Key.Key_Return)
         await user.until(lambda: user.dialog and "Rent is 900" in user.dialog.text.text)
         await user.click("Next page")
-        await user.until(lambda: user.dialog.picture.image.height() > 1000)
+        await user.until(lambda: user.dialog.picture.drawing.image.height() > 1000)
         await user.click("Close")
 
         await user.click("Retry")
@@ -85,10 +89,41 @@ def test_files_are_picked_counted_sent_enlarged_and_kept_by_a_retry_and_an_edit(
 
         await user.act(lambda: user.state.go("Results", Showing(console.ledger.started.id)))
         await user.click("Enlarge scan.png")
-        await user.until(lambda: user.dialog and user.dialog.picture.image.width() == 588)
+        await user.until(lambda: user.dialog and user.dialog.picture.drawing.image.width() == 588)
         await user.click("Close")
 
     window(story)
+
+
+def test_a_sideways_photo_reaches_a_real_server_upright_and_again_after_a_restart(window, llama, tmp_path):
+    (exif := Image.Exif())[0x0112] = 6  # Taken with the phone on its side.
+    Image.new("RGB", (2000, 1500), "teal").save(photo := tmp_path / "photo.jpg", exif=exif)
+    server = llama(default=DONE, sees=True)
+
+    async def first(user):
+        console = await console_on(user, server)
+        await drop(user, console, photo)
+        await user.reads("Context 1.6k of")
+        await user.enter("Message", "What is this?")
+        await user.until(lambda: console.ledger and console.ledger.ended)
+        return console.ledger
+
+    async def second(user):
+        console = await user.go("Console")
+        await user.act(lambda: console.return_to(before.started.id))
+        await user.find("Enlarge photo.jpg", Tile)
+        await user.click("Retry")
+        await user.until(lambda: console.ledger.started.parent and console.ledger.ended)
+        return console.ledger
+
+    before = window(first)
+    photo.unlink()
+    after = window(second)
+    (part,) = before.spoken[0].parts
+    assert part.height > part.width
+    assert 0.95 * TOKEN_BUDGET < image_tokens(part.width, part.height) <= TOKEN_BUDGET
+    assert [images_of(last_request(ledger)) for ledger in (before, after)] == [[part.sha256]] * 2
+    assert [ledger.answer for ledger in (before, after)] == ["Done."] * 2
 
 
 def test_a_pasted_image_is_attached_and_pasted_cells_are_text(window, faulty):

@@ -25,6 +25,11 @@ def colours_at_the_end(view):
     return [screen.pixelColor(rect.center().toPoint()).name() for _, rect in view.images_in_sight()]
 
 
+def colours_of_the_last(view):
+    shown = view.viewport().grab(list(view.images_in_sight())[-1][1].toRect().adjusted(8, 8, -8, -8)).toImage()
+    return {shown.pixel(x, y) for x in range(shown.width()) for y in range(shown.height() // 3)}
+
+
 @pytest.mark.parametrize(("dialect", "place"), [("atem", r"<\|patch\|>"), ("chat", r'"sha256:\w+"')])
 def test_each_image_of_a_stored_step_is_drawn_after_its_place(window, app, llama, dialect, place):
     def fill(ledger):
@@ -50,7 +55,6 @@ def test_a_scenarios_first_prompt_has_its_picture(window):
     async def story(user):
         view = (await user.go("Inspector")).prompts.prompt.view
         await user.select("Scenario", "vision/receipt-to-claim")
-        await user.until(lambda: view.thumbnails and colours_at_the_end(view), 10)
-        assert [thumbnail.isNull() for thumbnail in view.thumbnails.values()] == [False]
+        await user.until(lambda: colours_at_the_end(view) and len(colours_of_the_last(view)) > 10, 10)
 
     window(story)

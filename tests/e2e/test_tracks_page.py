@@ -5,7 +5,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.protocol.markers import BOS
 from glimmer_desktop.tracks.library import Library
@@ -270,8 +270,7 @@ def test_a_scenarios_pictures_are_shown_and_follow_the_seed(window):
             page.seed.setValue(seed)
             await user.settle()
             await user.reads("car-park.jpg, returned by expenses.get_claim")
-            (dinner,) = (shown for shown in page.findChildren(QWidget) if shown.accessibleName() == "dinner.jpg")
+            dinner = await user.find("Enlarge dinner.jpg")
             assert drink in dinner.accessibleDescription()
-            assert dinner.height() == dinner.heightForWidth(dinner.width())
 
     window(story)

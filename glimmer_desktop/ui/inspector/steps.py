@@ -34,7 +34,7 @@ class StepPanel(QWidget):
         self.step: WireTurn | None = None
         self.run, self.number, self._of = choice("Run"), number("Step", 1, 1, 1), label(role="muted")
         self.reuse = label(role="muted", wrap=True)
-        self.new, self.request = PicturedText("What is new"), TextView("HTTP request")
+        self.new, self.request = PicturedText("What is new", page.state.thumbnails), TextView("HTTP request")
         self.raw, self.parsed = TextView("Raw completion"), TextView("What we made of it")
         self.case_button = button("Save as a case", lambda: page.start(self._save_case()), "flask-conical")
         actions = (
@@ -121,7 +121,6 @@ class StepPanel(QWidget):
         self.reuse.setText(reuse)
         new = what_is_new(ledger, step)
         self.new.show_pictured(new, [(ASIDE, "… as in the step before, then:\n")] if step.repeated else ())
-        self._page.start(self.new.load(new), replacing=self.new)
         head = f"POST {ledger.started.runtime.url}{step.request.path}\nContent-Type: application/json\n\n"
         note = "Each image is shown by its hash. It was sent whole.\n\n" if images_of(step.request) else ""
         body = pretty(step.request.body)

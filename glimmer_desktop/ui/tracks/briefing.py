@@ -41,7 +41,7 @@ class BriefingView(QWidget):
         if briefing:
             sections = _sections(briefing)
             if briefing.pictures:
-                sections.insert(2, _section("What the model is shown", shown := PicturesView()))
+                sections.insert(2, _section("What the model is shown", shown := PicturesView(self._page.state)))
                 self._page.start(shown.fill(briefing.pictures), replacing=self)
             add(self._content, *sections, None)
 

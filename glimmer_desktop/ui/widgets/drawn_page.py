@@ -11,6 +11,7 @@ from ...documents.document import Box
 from ...documents.drawing import locate, page_image
 from ...ledger.content import Source
 from ..theme import colour
+from .pictures import for_screen
 
 # Paper is white in both themes, so its marker is the same too.
 _MARKER = QColor("#ffe066")
@@ -32,9 +33,7 @@ def _drawing(data: bytes, source: Source, passage: str, width: int, enlarge_by: 
     page = page_image(data, source, 2 * width * width)
     scale = min(width / page.width, _TALLEST / page.height, enlarge_by)
     page = page.resize((max(round(page.width * scale), 1), max(round(page.height * scale), 1)), Resampling.LANCZOS)
-    pixels = page.tobytes()
-    image = QImage(pixels, *page.size, 3 * page.width, QImage.Format.Format_RGB888)
-    return Drawing(image.convertedTo(QImage.Format.Format_RGB32), locate(data, source, passage) if passage else [])
+    return Drawing(for_screen(page), locate(data, source, passage) if passage else [])
 
 
 class _Paper(QWidget):

@@ -1,18 +1,15 @@
 """A prompt with each of its images shown in its place."""
 
-import asyncio
 import math
 from collections.abc import Iterable, Iterator
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QTextCursor
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QTextCursor
 
-from ...errors import BadInputError
 from ...images.fitting import image_tokens
-from ...ledger.content import ImagePart
+from ...ledger.content import Blobs, ImagePart
 from ...views.inspection import Pictured
-from ..theme import colour
-from .pictures import decoded, size_within
+from .pictures import Thumbnails, size_within
 from .text import CODE, Ink, Span, TextView, insert, wire_spans
 
 _WIDTH, _HEIGHT = 250, 200
@@ -26,27 +23,19 @@ class PicturedText(TextView):
     A plain text view cannot hold an image, so each gets empty lines and is painted over them.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, thumbnails: Thumbnails) -> None:
         super().__init__(name)
-        # By hash. One that cannot be had is a null image.
-        self.thumbnails: dict[str, QImage] = {}
+        self._thumbnails, self._blobs = thumbnails, Blobs()
+        thumbnails.ready.connect(self._thumbnail_made)
         # Each image under the number of its first empty line.
         self._places: dict[int, ImagePart] = {}
 
     def show_pictured(self, shown: Pictured, before: Iterable[Span] = ()) -> None:
-        """Show the text and the captions. The thumbnails follow with `load`."""
-        self.thumbnails = {}
+        self._blobs = shown.blobs
         self.show_spans(_spans(shown, before))
 
-    async def load(self, shown: Pictured) -> None:
-        """Decode the images off the window's thread, at twice the size so that they are sharp at 200 %."""
-        for image in shown.images.values():
-            try:
-                made = await asyncio.to_thread(decoded, image, shown.blobs, (2 * _WIDTH, 2 * _HEIGHT))
-            except BadInputError:
-                made = QImage()
-            self.thumbnails[image.sha256] = made
-            self.viewport().update()
+    def _thumbnail_made(self) -> None:
+        self.viewport().update()
 
     def reset(self) -> None:
         self._places = {}
@@ -61,16 +50,8 @@ class PicturedText(TextView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for image, rect in self.images_in_sight():
-                thumbnail = self.thumbnails.get(image.sha256)
-                if thumbnail is not None and thumbnail.isNull():
-                    painter.setPen(colour("muted"))
-                    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, "Not stored")
-                elif thumbnail is not None:
-                    painter.drawImage(rect, thumbnail)
-                painter.setPen(colour("border"))
-                painter.drawRect(rect)
+                self._thumbnails.paint(painter, rect, image, self._blobs)
 
     def images_in_sight(self) -> Iterator[tuple[ImagePart, QRectF]]:
         """Each image that may be in the viewport, and where."""

@@ -1,32 +1,32 @@
-"""The images of a run, decoded off the window's thread."""
+"""Decode a picture off the window's thread, and paint it small. `DrawnPage` shows one at full size."""
 
 import asyncio
+import math
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QRectF, QSizeF, Signal
 from PySide6.QtGui import QBrush, QImage, QPainter, QTransform
 
-from ...errors import BadInputError
-from ...images.fitting import open_image
-from ...ledger.content import Blobs, ImagePart
+from ...documents.drawing import page_image
+from ...ledger.content import Blobs, ImagePart, Source
 from ..tasks import Tasks
 from ..theme import colour, icon
 
-# In pixels, so that the largest thumbnail is sharp at 200 %.
-_THUMBNAIL = 480, 320
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 _MOST_KEPT = 80
 
 
-def decoded(image: ImagePart, blobs: Blobs, within: tuple[int, int] | None = None) -> QImage:
-    """An image, shrunk to lie `within` a size if one is given. Call it from a thread."""
-    opened = open_image(blobs.read(image), image.source.label)
-    try:
-        opened.thumbnail(within or opened.size)
-        pixels = opened.convert("RGB").tobytes()
-    except (OSError, ValueError, SyntaxError, EOFError) as error:  # Pillow's decoders raise each of these.
-        raise BadInputError(f"The image {image.source.label} is damaged.") from error
-    return QImage(pixels, *opened.size, 3 * opened.width, QImage.Format.Format_RGB888).convertedTo(
-        QImage.Format.Format_RGB32
-    )
+def for_screen(rgb: "Image") -> QImage:
+    """An image in the form that Qt paints fastest, with pixels of its own."""
+    pixels = rgb.tobytes()
+    return QImage(pixels, *rgb.size, 3 * rgb.width, QImage.Format.Format_RGB888).convertedTo(QImage.Format.Format_RGB32)
+
+
+def _shrunk(image: ImagePart, blobs: Blobs, halvings: int) -> QImage:
+    pixels = max(image.width * image.height // 4**halvings, 1)
+    return for_screen(page_image(blobs.read(image), Source(image.source.label), pixels))
 
 
 def size_within(image: ImagePart, width: float, height: float) -> QSizeF:
@@ -42,15 +42,17 @@ class Thumbnails(QObject):
     def __init__(self, parent: QObject, tasks: Tasks) -> None:
         super().__init__(parent)
         self._tasks = tasks
-        # By hash. One that is being made, or cannot be, is a null image.
-        self._made: dict[str, QImage] = {}
+        # By hash, and by how often its size was halved. One that is being made, or cannot be, is a null image.
+        self._made: dict[tuple[str, int], QImage] = {}
 
     def forget(self) -> None:
         self._made.clear()
 
     def paint(self, painter: QPainter, rect: QRectF, image: ImagePart, blobs: Blobs) -> None:
         """Fill a rounded rectangle with an image, or with the top of one that has another shape."""
-        made = self._of(image, blobs)
+        shown = max(rect.width() / image.width, rect.height() / image.height) * painter.device().devicePixelRatioF()
+        # Qt shrinks smoothly only down to half.
+        made = self._of(image, blobs, max(math.floor(-math.log2(shown)), 0))
         painter.save()
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         painter.setPen(colour("border"))
@@ -64,16 +66,16 @@ class Thumbnails(QObject):
             icon("picture", "faint").paint(painter, QRectF(rect.center(), QSizeF(18, 18)).translated(-9, -9).toRect())
         painter.restore()
 
-    def _of(self, image: ImagePart, blobs: Blobs) -> QImage:
-        if (made := self._made.pop(image.sha256, None)) is None:
+    def _of(self, image: ImagePart, blobs: Blobs, halvings: int) -> QImage:
+        if (made := self._made.pop(key := (image.sha256, halvings), None)) is None:
             made = QImage()
             # Enlarging one that cannot be had says why.
-            self._tasks.start(self._make(image, blobs), lambda message: None)
-        self._made[image.sha256] = made
+            self._tasks.start(self._make(image, blobs, halvings), lambda message: None)
+        self._made[key] = made
         if len(self._made) > _MOST_KEPT:
             del self._made[next(iter(self._made))]
         return made
 
-    async def _make(self, image: ImagePart, blobs: Blobs) -> None:
-        self._made[image.sha256] = await asyncio.to_thread(decoded, image, blobs, _THUMBNAIL)
+    async def _make(self, image: ImagePart, blobs: Blobs, halvings: int) -> None:
+        self._made[image.sha256, halvings] = await asyncio.to_thread(_shrunk, image, blobs, halvings)
         self.ready.emit()

@@ -14,10 +14,9 @@ class PromptView(QWidget):
 
     def __init__(self, page: Page, *, searchable: bool) -> None:
         super().__init__()
-        self._page = page
         self.prompt = ""
         self._shown: Pictured | None = None
-        self.view, self.note = PicturedText("Prompt"), Line("small")
+        self.view, self.note = PicturedText("Prompt", page.state.thumbnails), Line("small")
         self.search, white_space = field("Search the prompt", "Search"), check("White space")
         self.search.setFixedWidth(180)
         self.search.textChanged.connect(lambda words: self.view.find_next(words, from_start=True))
@@ -35,6 +34,5 @@ class PromptView(QWidget):
         if not self._shown or (prompt.text, prompt.images) != (self._shown.text, self._shown.images):
             self._shown, self.prompt = prompt, prompt.text
             self.view.show_pictured(prompt)
-            self._page.start(self.view.load(prompt), replacing=self.view)
         tokens = f" · {text_tokens + prompt.image_tokens:,} tokens" if text_tokens else ""
         self.note.say(f"{about} · {len(prompt.text.encode()):,} bytes{tokens}")

@@ -20,20 +20,22 @@ _LARGEST, _SMALLEST, _GAP = (240, 160), QSize(40, 40), 6
 
 
 class Tile(QAbstractButton):
-    """A chip with a thumbnail, a name and a `detail`; or, if `bare`, a lone image by itself.
+    """A chip with a thumbnail, a name and a `detail`; or, given room to be `bare` in, a lone image by itself.
 
     A chip leaves `spare` pixels free at its right, for a button of its owner's.
     """
 
-    def __init__(self, state: State, group: PartGroup, blobs: Blobs, *, bare: bool = False, spare: int = 0) -> None:
+    def __init__(
+        self, state: State, group: PartGroup, blobs: Blobs, *, bare: tuple[int, int] | None = None, spare: int = 0
+    ) -> None:
         super().__init__()
         self._state, self._blobs, self._spare = state, blobs, spare
-        self._is_bare = bare and group.is_one_image
+        self._is_bare = bool(bare) and group.is_one_image
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFixedSize(
-            size_within(group.images[0], *_LARGEST).toSize().expandedTo(_SMALLEST) if self._is_bare else CHIP
+            size_within(group.images[0], *bare).toSize().expandedTo(_SMALLEST) if bare and self._is_bare else CHIP
         )
         self.show_group(group, group.detail)
         self.clicked.connect(self._enlarge)
@@ -96,7 +98,7 @@ class Tiles(QWidget):
 
     def __init__(self, state: State, groups: Sequence[PartGroup], blobs: Blobs, *, at_right: bool) -> None:
         super().__init__()
-        self.tiles, self._at_right = [Tile(state, group, blobs, bare=True) for group in groups], at_right
+        self.tiles, self._at_right = [Tile(state, group, blobs, bare=_LARGEST) for group in groups], at_right
         for tile in self.tiles:
             tile.setParent(self)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
