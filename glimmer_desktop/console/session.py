@@ -17,6 +17,7 @@ from ..agent.policy import Ask
 from ..app import App
 from ..errors import BadInputError
 from ..history.recording import Recorder, Watcher
+from ..ledger.attachments import unread_images
 from ..ledger.content import Content
 from ..ledger.events import ContextTrimmed, Reconfigured, RunStarted, UserSpoke
 from ..ledger.facts import RunSettings, RuntimeFacts, Sampling
@@ -137,6 +138,9 @@ class ConsoleSession:
         ledger = self._ledger_for(message, options, settings, connection.facts, toolbox.specs)
         self._reconfigure(ledger, options, settings, connection.facts, toolbox.specs)
         self._speak(ledger, message)
+        # The transcript names what a blind model misses, but cannot know what is stored.
+        if lost := [str(unread) for unread in unread_images(ledger) if unread.cause == "missing"]:
+            watcher.warn(" ".join(dict.fromkeys(lost)))
         guard = Guard(ledger, toolbox, self.workspace, self.workspace.marks, options.instructions)
         equipment = Equipment(toolbox, console_policy(guard, approver, self.permissions))
         with recorder.recording(ledger, unscored):

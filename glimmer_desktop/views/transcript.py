@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from ..ledger.content import ContentPart, TextPart
+from ..ledger.content import ContentPart, ImagePart, TextPart, images_in
 from ..ledger.events import (
     CallDecided,
     CallProposed,
@@ -21,6 +21,7 @@ from ..ledger.events import (
     TurnEnded,
     UserSpoke,
 )
+from ..ledger.facts import RuntimeFacts
 from ..ledger.ledger import Ledger
 from ..protocol.conversation import Json
 from ..protocol.render import argument_text, to_json
@@ -57,6 +58,8 @@ class Narrator:
         self.row_of: dict[int, int] = {}
         self._step = 0
         self._model, self._sees = "", False
+        # Those that the next prompt would have.
+        self._images: list[ImagePart] = []
         self._open: Kind | None = None
         self._forming: list[tuple[str, int]] = []
         self._bare_call = False
@@ -66,14 +69,11 @@ class Narrator:
         if isinstance(event, TextReceived):
             return [segment for piece in event.pieces if (segment := self._piece(piece))]
         self._open = None
-        if isinstance(event, RunStarted | Reconfigured):
-            self._sees = event.runtime.sees
         match event:
             case RunStarted():
-                self._model = event.runtime.model
-            case Reconfigured() if event.runtime.model != self._model:
-                self._model = event.runtime.model
-                return [self._entry("note", f"From here on, the model is {self._model}.")]
+                self._model, self._sees = event.runtime.model, event.runtime.sees
+            case Reconfigured():
+                return self._reconfigured(event.runtime)
             case UserSpoke():
                 notice = [self._entry("note", f"The model is told, “{event.notice}”")] if event.notice else []
                 attached = list(self._groups(attached_files(event.parts)))
@@ -94,6 +94,7 @@ class Narrator:
                 result = self._entry("result" if event.ok else "problem", self._outline(event.text), event.seq)
                 return [result, *self._groups(returned_documents(event.parts), event.seq), *self._unseen(event.parts)]
             case ContextTrimmed():
+                self._images.clear()
                 return [self._entry("note", "Earlier reasoning and long results are no longer sent to the model.")]
             case RunEnded() if event.message:
                 return [self._entry("note" if event.ending in ("stopped", "not_run") else "problem", event.message)]
@@ -107,7 +108,16 @@ class Narrator:
             self.groups[len(self.kinds)], self.whole[len(self.kinds)] = group, f"{head}\n{text}".strip()
             yield self._entry("attached", f"{head}\n{self._outline(text)}".strip(), row)
 
+    def _reconfigured(self, runtime: RuntimeFacts) -> list[Segment]:
+        """Name a new model, and the earlier images that it cannot see."""
+        notes = [f"From here on, the model is {runtime.model}."] if runtime.model != self._model else []
+        if self._sees and not runtime.sees and self._images:
+            notes.append(unseen_warning(self._images))
+        self._model, self._sees = runtime.model, runtime.sees
+        return [self._entry("note", note) for note in notes]
+
     def _unseen(self, parts: Sequence[ContentPart]) -> list[Segment]:
+        self._images += images_in(parts)
         warning = "" if self._sees else unseen_warning(parts)
         return [self._entry("note", warning)] if warning else []
 
