@@ -8,6 +8,7 @@ from ..app import App
 from ..errors import StorageError
 from ..history.store import NoSuchRunError, Provenance, Store
 from ..tracks.library import Track
+from ..workspace.documents.erasing import Erased, erase_documents
 from ..workspace.folder import delete_workspace, path_of
 from ..workspace.importing.staging import clear_abandoned
 from ..workspace.job_rows import delete_jobs_on
@@ -64,6 +65,21 @@ def delete_records(app: App, name: str, collections: Sequence[str], copies: Copi
             delete_jobs_on(workspace, names)
     else:
         delete_workspace(name.strip())
+    _delete_copies(app, copies)
+
+
+def delete_documents(
+    app: App, name: str, collection: str, documents: Sequence[str], copies: Copies, *, removed: bool = False
+) -> Erased:
+    """Delete these documents for good, and with `removed` those that were deleted earlier, and then these copies."""
+    app.store.require_ended(set(copies.runs))
+    with closing(SavedWorkspace(name)) as workspace, workspace.reporting():
+        erased = erase_documents(workspace, workspace.collection(collection), documents, removed=removed)
+    _delete_copies(app, copies)
+    return erased
+
+
+def _delete_copies(app: App, copies: Copies) -> None:
     if copies.runs:
         app.store.delete(set(copies.runs))
     for track in copies.tracks:

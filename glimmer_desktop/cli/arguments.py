@@ -298,8 +298,12 @@ def _records_actions(records: _Parser) -> None:
     sub = action("undo", "undo", "undo the last change")
     _mark_options(sub)
 
-    sub = action("delete", "delete", "delete collections, or the whole workspace")
+    sub = action("delete", "delete", "delete documents, collections, or the whole workspace")
     sub.add_argument("collections", nargs="*", default=[], metavar="COLLECTION", help="with none, the workspace")
+    sub.add_argument(
+        "--document", nargs="+", action="extend", default=[], metavar="ID", help="only these documents, for good"
+    )
+    sub.add_argument("--removed", action="store_true", help="only the deleted documents that are kept for an undo")
     sub.add_argument("--runs", action="store_true", help="also delete the runs that may have read them")
 
     sub = action("track", "make_track", "make a track from a collection")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from ..console.documents import told_of_erasing
 from ..console.importing import RecordImport, unread_lines
 from ..console.marks import MarkChanges, change_named_marks
 from ..errors import BadInputError
@@ -90,13 +91,23 @@ def make_track(options: Namespace) -> int:
 
 def delete(options: Namespace) -> int:
     from ..app import App
-    from ..authoring.deleting import Copies, copies_of, delete_records
+    from ..authoring.deleting import Copies, copies_of, delete_documents, delete_records
 
+    name, collections = options.workspace, options.collections
+    only_documents = options.document or options.removed
+    if only_documents and len(collections) != 1:
+        raise BadInputError("Name one collection before --document or --removed.")
     with closing(App()) as app:
-        copies = copies_of(app, options.workspace, options.collections)
-        delete_records(app, options.workspace, options.collections, Copies(runs=copies.runs if options.runs else ()))
-    what = f"{', '.join(options.collections)} from the workspace" if options.collections else "the workspace"
-    warn(f"Deleted {what} {options.workspace}.")
+        copies = copies_of(app, name, collections)
+        going = Copies(runs=copies.runs if options.runs else ())
+        if only_documents:
+            erased = delete_documents(app, name, collections[0], options.document, going, removed=options.removed)
+            for line in told_of_erasing(collections[0], erased):
+                warn(line)
+        else:
+            delete_records(app, name, collections, going)
+            what = f"{', '.join(collections)} from the workspace" if collections else "the workspace"
+            warn(f"Deleted {what} {name}.")
     runs = plural(len(copies.runs), "run")
     if options.runs:
         warn(f"Deleted {runs} that may have read those records.")

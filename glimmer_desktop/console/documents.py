@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..wording import plural
+from ..workspace.documents.erasing import Erased
 from ..workspace.documents.importing import Imported
 
 _MOST_NAMED = 20
@@ -12,12 +13,13 @@ def summary_of(imported: Imported) -> str:
     """What the collection holds now, and what the import changed."""
     if not imported.collection:
         return "No document could be read."
-    new, changed, unchanged, _, _ = imported.differences
+    new, changed, unchanged, _, _, renamed = imported.differences
     sentences = [
         f"{imported.collection.name}: {plural(imported.documents, 'document')}, {plural(imported.pages, 'page')}."
     ]
     if changed or unchanged or imported.entry:
-        sentences.append(f"{len(new):,} new, {len(changed):,} changed, {unchanged:,} as before.")
+        moved = f"{len(renamed):,} renamed, " if renamed else ""
+        sentences.append(f"{len(new):,} new, {len(changed):,} changed, {moved}{unchanged:,} as before.")
     if imported.unread_pages:
         sentences.append(
             f"No text on {plural(imported.unread_pages, 'page')}, which a search cannot look into until a job "
@@ -28,7 +30,7 @@ def summary_of(imported: Imported) -> str:
 
 def remarks_on(imported: Imported) -> list[str]:
     """A line for the documents that are gone, for those that stay deleted, and for each file that was not read."""
-    lines, (_, _, _, gone, deleted) = [], imported.differences
+    lines, gone, deleted = [], imported.differences.gone, imported.differences.deleted
     if gone:
         fate = "deleted here too" if imported.removed else "kept here"
         lines.append(f"Gone from the files, and {fate}: {_listed(gone)}.")
@@ -37,6 +39,16 @@ def remarks_on(imported: Imported) -> list[str]:
             f"Deleted here earlier, and left out: {_listed(deleted)}. To bring one back, import its file alone."
         )
     return [*lines, *(f"Not imported: {refusal.message}" for refusal in imported.refused)]
+
+
+def told_of_erasing(collection: str, erased: Erased) -> list[str]:
+    if not erased.keys:
+        return [f"{collection} keeps no removed document."]
+    lines = [f"Deleted {plural(len(erased.keys), 'document')} from {collection} for good: {_listed(erased.keys)}."]
+    if erased.files_left:
+        files = _listed([str(path) for path in erased.files_left])
+        lines.append(f"Your files are untouched, so importing them again brings those back: {files}.")
+    return lines
 
 
 def has_failed(imported: Imported) -> bool:

@@ -124,6 +124,31 @@ def delete_jobs_on(workspace: Workspace, collections: Iterable[str]) -> None:
             JobRows(workspace, number).delete()
 
 
+def delete_rows_of(workspace: Workspace, collection: str, keys: Iterable[str]) -> None:
+    """Delete what the jobs on a collection have of these records, and the answers that no other row shares."""
+    execute = workspace.database.execute
+    for (job,) in execute("SELECT number FROM jobs WHERE collection = ?", (collection,)).fetchall():
+        rows = "DELETE FROM job_rows WHERE job = ? AND key IN (SELECT value FROM json_each(?))"
+        if execute(rows, (job, _json(list(keys)))).rowcount:
+            in_use = "SELECT digest FROM job_rows WHERE job = ?1"
+            execute(f"DELETE FROM job_answers WHERE job = ?1 AND digest NOT IN ({in_use})", (job,))
+            execute("UPDATE jobs SET sample = NULL, surveyed_state = NULL WHERE number = ?", (job,))
+
+
+def copy_rows_of(workspace: Workspace, collection: str, key: str, new_key: str) -> None:
+    """Give a record's new key its corrections, and what jobs have written into it. The old key keeps them for an undo."""
+    columns = ", ".join(
+        name
+        for (name,) in workspace.database.execute("SELECT name FROM pragma_table_info('job_rows')")
+        if name not in ("number", "key")
+    )
+    workspace.database.execute(
+        f"INSERT OR REPLACE INTO job_rows (key, {columns}) SELECT ?, {columns} FROM job_rows "
+        "WHERE key = ? AND job IN (SELECT number FROM jobs WHERE collection = ?)",
+        (new_key, key, collection),
+    )
+
+
 class JobRows:
     """The rows, answers and corrections of one saved job."""
 

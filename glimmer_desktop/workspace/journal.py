@@ -13,6 +13,7 @@ import msgspec
 from ..errors import BadInputError
 from ..ledger.records import Change, Origin, summary_of
 from ..protocol.conversation import Json
+from .documents.renaming import renamings_in
 from .documents.shelf import discard_brought_in
 from .merging.writing import statements_for
 from .reshaping import Reshaping, drop_if_unused
@@ -178,12 +179,16 @@ class Journal:
         for number, by_model in self._database.execute(query, (msgspec.json.encode(text).decode()[1:-1],)).fetchall():
             if not (by_model or by_models):
                 continue
-            for change in self.changes_of(number):
+            changes = self.changes_of(number)
+            for change in changes:
                 place = change.collection, change.id
                 if by_model:
                     by_models.setdefault(place, []).append(change)
                 elif place in by_models:
                     by_models[place] = [_without(earlier, change.written) for earlier in by_models[place]]
+            for was, now in renamings_in(changes):
+                moved = [msgspec.structs.replace(own, id=now.id) for own in by_models.get((was.collection, was.id), ())]
+                by_models.setdefault((now.collection, now.id), []).extend(moved)
         return [change for changes in by_models.values() for change in changes]
 
     def edits_by_hand(self, collection: Collection) -> dict[tuple[str, str], str]:
@@ -207,6 +212,21 @@ class Journal:
         self._database.execute("DELETE FROM reshapings WHERE collection = ?", (collection.name,))
         about = "json_extract(CAST(changes AS TEXT), '$[0].collection')"
         self._database.execute(f"DELETE FROM journal WHERE {about} = ?", (collection.name,))
+
+    def forget_records(self, collection: Collection, keys: Container[str]) -> None:
+        """Take these records out of every entry, which can still be undone for its others. One left empty is deleted."""
+        query = "SELECT number FROM journal WHERE json_extract(CAST(changes AS TEXT), '$[0].collection') = ?"
+        for (number,) in self._database.execute(query, (collection.name,)).fetchall():
+            (stored,) = self._database.execute("SELECT changes FROM journal WHERE number = ?", (number,)).fetchone()
+            changes = _decoded(stored, _Journalled)
+            kept = [change for change in changes if change.id not in keys]
+            if not kept:
+                self._database.execute("DELETE FROM journal WHERE number = ?", (number,))
+            elif len(kept) < len(changes):
+                self._database.execute(
+                    "UPDATE journal SET changes = ?, result = iif(result IS NULL, NULL, '{}') WHERE number = ?",
+                    (msgspec.json.encode(kept), number),
+                )
 
     def undo_last(self) -> Entry:
         """Undo the newest entry that stands, and return it. It is chosen under the lock, so two undos take two."""

@@ -13,7 +13,7 @@ import pytest
 from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.console.records import name_for
 from glimmer_desktop.errors import StorageError
-from glimmer_desktop.ledger.records import Change
+from glimmer_desktop.ledger.records import Change, Origin
 from glimmer_desktop.storage.database import open_database
 from glimmer_desktop.storage.formats import Format
 from glimmer_desktop.tools.effects import updated
@@ -179,11 +179,54 @@ def test_importing_again_reads_only_what_has_changed_and_keeps_what_was_filled_i
     filing.put({"touched.pdf": pdf("Same"), "changed.pdf": pdf(None, "Heron"), "new.pdf": pdf("New")})
     imported = filing.bring_in()
     assert opened == ["changed.pdf", "new.pdf"]
-    assert imported.differences == (["new.pdf"], ["changed.pdf"], 2, ["gone.pdf"], [])
+    assert imported.differences == (["new.pdf"], ["changed.pdf"], 2, ["gone.pdf"], [], {})
     assert filing.records["changed.pdf"]["status"] == "paid"
     assert filing.records["changed.pdf"]["pages"] == 2
     assert filing.places("walrus") == [("same.pdf", 1)]
     assert filing.places("old") == [("gone.pdf", 1)]
+
+
+def test_a_renamed_file_keeps_its_fields_and_transcriptions_and_that_can_be_undone(command, filing):
+    mail = eml("Hello.", attachments={"bill.pdf": pdf("Otter")})
+    filing.put({"scan.pdf": pdf(None), "in.eml": mail, "x/one.txt": "Same", "x/two.txt": "Same"}).bring_in()
+    filing.open("scan.pdf").transcribe(1, "A walrus")
+    add_field(filing.workspace, filing.collection, "note", "text")
+    for key, record in filing.records.items():
+        edit_cell(filing.workspace, filing.collection, record, "note", f"On {key}")
+    before = filing.records
+    for old, new in (("scan.pdf", "receipt.pdf"), ("in.eml", "done.eml"), ("x", "y")):
+        (filing.folder / old).rename(filing.folder / new)
+    assert "0 new, 0 changed, 5 renamed" in command("records", "import", "Office", filing.folder).err
+    assert {key: record["note"] for key, record in filing.records.items()} == {
+        "receipt.pdf": "On scan.pdf",
+        "done.eml": "On in.eml",
+        "done.eml/bill.pdf": "On in.eml/bill.pdf",
+        "y/one.txt": "On x/one.txt",
+        "y/two.txt": "On x/two.txt",
+    }
+    assert filing.records["done.eml/bill.pdf"]["attached_to"] == "done.eml"
+    assert filing.places("walrus") == [("receipt.pdf", 1)]
+    filing.workspace.journal.undo_last()
+    assert filing.records == before
+    assert filing.places("walrus") == [("scan.pdf", 1)]
+    assert len(filing.bring_in().differences.renamed) == 5
+
+
+def test_copies_that_cannot_be_told_apart_are_not_taken_for_renamed(filing):
+    filing.put({"a.txt": "Same", "b.txt": "Same"}).bring_in()
+    (filing.folder / "a.txt").rename(filing.folder / "c.txt")
+    (filing.folder / "b.txt").unlink()
+    assert filing.bring_in().differences == (["c.txt"], [], 0, ["a.txt", "b.txt"], [], {})
+
+
+def test_what_a_model_wrote_is_still_the_models_after_a_renaming(filing):
+    filing.put({"a.txt": "Heron"}).bring_in()
+    record = filing.records["a.txt"]
+    change = Change("papers", "a.txt", record, record | {"email": "x@example.org"})
+    filing.workspace.apply([change], Origin("run", 1, 1.0, "{}"))
+    (filing.folder / "a.txt").rename(filing.folder / "b.txt")
+    filing.bring_in()
+    assert "b.txt" in [change.id for change in filing.workspace.changes_by_models("x@example.org")]
 
 
 def test_the_field_that_ties_a_record_to_its_pages_cannot_be_edited(filing):
@@ -205,7 +248,7 @@ def test_a_change_that_keeps_a_files_size_and_date_is_seen(filing):
 def test_a_mailbox_that_has_grown_adds_only_its_new_message(filing):
     first, second, third = (eml("Hello.", subject) for subject in ("One", "Two", "Three"))
     filing.put({"in.mbox": mbox(first, second)}).bring_in()
-    new, changed, unchanged, gone, _ = filing.put({"in.mbox": mbox(second, third)}).bring_in().differences
+    new, changed, unchanged, gone, *_ = filing.put({"in.mbox": mbox(second, third)}).bring_in().differences
     assert (len(new), changed, unchanged) == (1, [], 1)
     assert [filing.records[key]["subject"] for key in gone] == ["One"]
 
@@ -237,7 +280,7 @@ def test_undoing_an_import_brings_back_the_earlier_pages_and_the_next_import_rep
     assert filing.records == before
     assert sorted(filing.places("walrus old heron")) == [("a.pdf", 1), ("gone.pdf", 1)]
     assert filing.workspace.database.execute("SELECT count(*) FROM document_pages").fetchone() == (2,)
-    assert filing.bring_in().differences == (["in.eml"], ["a.pdf"], 0, ["gone.pdf"], [])
+    assert filing.bring_in().differences == (["in.eml"], ["a.pdf"], 0, ["gone.pdf"], [], {})
 
 
 def test_a_removed_document_comes_back_with_its_file(filing, tmp_path):
@@ -269,6 +312,34 @@ def test_deleting_the_collection_leaves_nothing_of_any_version(filing):
     stored = b"".join(path.read_bytes() for path in path_of("Office").parent.iterdir())
     assert b"quokka" not in stored
     assert b"a.pdf" not in stored
+
+
+def test_deleting_a_document_for_good_leaves_nothing_of_any_version_or_name(command, filing):
+    filing.put({"numbat.eml": eml("quokka", attachments={"bill.pdf": pdf("wombat")}), "b.txt": "Heron"}).bring_in()
+    filing.put({"numbat.eml": eml("quokka again"), "c.txt": "Otter"}).bring_in()
+    add_field(filing.workspace, filing.collection, "note", "text")
+    edit_cell(filing.workspace, filing.collection, filing.records["numbat.eml"], "note", "dingo")
+    (filing.folder / "numbat.eml").rename(filing.folder / "bilby.eml")
+    filing.put({"d.txt": "Stoat"}).bring_in()
+    finished = command("records", "delete", "Office", "papers", "--document", "bilby.eml")
+    assert "importing them again brings those back" in finished.err
+    stored = b"".join(path.read_bytes() for path in path_of("Office").parent.iterdir())
+    assert [word for word in (b"quokka", b"wombat", b"dingo", b"numbat", b"bilby") if word in stored] == []
+    assert filing.workspace.database.execute("SELECT count(*) FROM document_originals").fetchone() == (0,)
+    filing.workspace.journal.undo(filing.workspace.journal.standing())
+    assert list(filing.records) == ["b.txt"]
+    assert filing.places("heron") == [("b.txt", 1)]
+    assert "bilby.eml" in filing.bring_in().differences.new
+
+
+def test_removed_documents_can_be_deleted_for_good_and_a_wrong_name_deletes_nothing(command, filing):
+    filing.put({"a.txt": "quokka", "b.txt": "Heron"}).bring_in()
+    delete(filing, "a.txt")
+    assert command("records", "delete", "Office", "papers", "--document", "b.txt", "c.txt").status == 2
+    assert command("records", "delete", "Office", "--removed").status == 2
+    assert "1 document" in command("records", "delete", "Office", "papers", "--removed").err
+    assert b"quokka" not in b"".join(path.read_bytes() for path in path_of("Office").parent.iterdir())
+    assert list(filing.records) == ["b.txt"]
 
 
 def test_cancelling_keeps_what_was_read_and_importing_again_carries_on(filing, opened):

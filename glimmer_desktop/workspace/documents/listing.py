@@ -1,7 +1,7 @@
 """Give the documents that an import has stored their records, in one step that can be undone."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,9 +9,11 @@ from ...errors import BadInputError
 from ...ledger.records import Change
 from ...protocol.conversation import Json
 from ...wording import plural
+from ..job_rows import copy_rows_of
 from ..saved import SavedWorkspace
 from .fields import ADDRESS_FIELDS, KEY, LEFT_OUT
 from .files import FileState, file_states
+from .renaming import Traits, renamed_among
 from .shelf import Shelf
 
 _AT_ONCE = 500
@@ -27,11 +29,14 @@ class Differences(NamedTuple):
     gone: list[str]
     # Those that the user has deleted, and whose file is as it was then.
     deleted: list[str]
+    # By the new key of each whose file was renamed or moved, its earlier one.
+    renamed: Mapping[str, str] = {}
 
 
 class _Version(NamedTuple):
     number: int
     key: str
+    version: str
     file: str
     was_listed: bool
 
@@ -46,7 +51,7 @@ class Listing:
         self, workspace: SavedWorkspace, shelf: Shelf, states: Mapping[str, FileState], *, is_folder: bool
     ) -> None:
         self._workspace, self._shelf, self._states = workspace, shelf, states
-        query = "SELECT number, key, file, was_listed FROM documents WHERE collection = ?"
+        query = "SELECT number, key, version, file, was_listed FROM documents WHERE collection = ?"
         self._versions = {
             row[0]: _Version._make(row) for row in shelf.database.execute(query, (shelf.collection.number,))
         }
@@ -73,13 +78,19 @@ class Listing:
                 deleted.append(key)
             else:
                 new.append(key)
-        return Differences(new, changed, unchanged, list(self._gone()), deleted)
+        states = file_states(self._workspace, self._shelf.collection)
+        gone = {key: _traits(self._listed[key], states) for key in self._gone(states if self._is_folder else {})}
+        renamed = renamed_among(gone, {key: _traits(self._wanted[key], states) for key in new})
+        for key in renamed.values():
+            del gone[key]
+        return Differences([key for key in new if key not in renamed], changed, unchanged, list(gone), deleted, renamed)
 
     def apply(self, differences: Differences, removed: Sequence[str], *, journalled: bool) -> int | None:
         """Write the records, and delete those with the keys in `removed`. Returns the journal entry, if one is made."""
         workspace, collection = self._workspace, self._shelf.collection
         keys = [*differences.new, *differences.changed]
-        changes = map(self._change, [*keys, *removed])
+        renamed = differences.renamed
+        changes = chain(map(self._change, [*keys, *removed]), *map(self._renaming, renamed.values(), renamed))
         parts = iter(lambda: list(islice(changes, _AT_ONCE)), [])
         entry = None
         if journalled:
@@ -90,12 +101,18 @@ class Listing:
                 workspace.write(part)
         workspace.database.executemany(
             "UPDATE documents SET was_listed = 1, entry = coalesce(entry, ?) WHERE number = ?",
-            ((entry or 0, self._wanted[key].number) for key in keys),
+            ((entry or 0, self._wanted[key].number) for key in (*keys, *renamed)),
         )
         # If their files come back, so do they.
         workspace.database.executemany(
-            "UPDATE documents SET was_listed = 0 WHERE number = ?", ((self._listed[key].number,) for key in removed)
+            "UPDATE documents SET was_listed = 0 WHERE number = ?",
+            ((self._listed[key].number,) for key in (*removed, *renamed.values())),
         )
+        for key, earlier in renamed.items():
+            copy_rows_of(workspace, collection.name, earlier, key)
+            for page in list(self._shelf.pages(self._listed[earlier].number)):
+                if page.state == "transcribed":
+                    self._shelf.replace_text(self._wanted[key].number, page)
         gained = set(workspace.current(collection).fields).difference(collection.fields)
         workspace.mark(collection, gained.intersection(ADDRESS_FIELDS))
         return entry
@@ -106,8 +123,7 @@ class Listing:
         for (number,) in self._shelf.database.execute(query, (self._shelf.collection.number, up_to)).fetchall():
             self._shelf.discard(number)
 
-    def _gone(self) -> Iterator[str]:
-        states = file_states(self._workspace, self._shelf.collection) if self._is_folder else {}
+    def _gone(self, states: Mapping[str, FileState]) -> Iterator[str]:
         for key, listed in self._listed.items():
             if key not in self._wanted:
                 is_file_gone = listed.file in states and not Path(states[listed.file].path).exists()
@@ -115,18 +131,26 @@ class Listing:
                     yield key
 
     def _change(self, key: str) -> Change:
-        """A changed document's record gets what differs between its two versions, and keeps all else."""
         collection = self._workspace.current(self._shelf.collection)
         before = self._workspace.get(collection, key)
         if key not in self._wanted:
             return Change(collection.name, key, before, None)
-        was = self._shelf.record(self._listed[key].number) if key in self._listed else {}
+        return Change(collection.name, key, before, self._brought_up_to_date(before, key, key))
+
+    def _renaming(self, earlier: str, key: str) -> Iterator[Change]:
+        deletion = self._change(earlier)
+        yield deletion
+        yield Change(deletion.collection, key, None, self._brought_up_to_date(deletion.before, earlier, key))
+
+    def _brought_up_to_date(self, before: Json | None, earlier: str, key: str) -> Json:
+        """A document's record gets what differs between its two versions, and keeps all else."""
+        was = self._shelf.record(self._listed[earlier].number) if earlier in self._listed else {}
         now = self._record(self._wanted[key].number)
         kept = {
             field: value for field, value in (before or {}).items() if field in now or field not in (*was, LEFT_OUT)
         }
         written = {field: value for field, value in now.items() if was.get(field) != value or field == LEFT_OUT}
-        return Change(collection.name, key, before, kept | written)
+        return kept | written
 
     def _record(self, number: int) -> Json:
         record = self._shelf.record(number)
@@ -135,7 +159,13 @@ class Listing:
         return record
 
 
+def _traits(document: _Version, states: Mapping[str, FileState]) -> Traits:
+    digest = states[document.file].digest if document.file in states else ""
+    return Traits(document.version, digest, document.key.rpartition("/")[2])
+
+
 def _summary(collection: str, differences: Differences, removed: int) -> str:
-    counts = {"new": len(differences.new), "changed": len(differences.changed), "removed": removed}
+    new, changed, renamed = differences.new, differences.changed, differences.renamed
+    counts = {"new": len(new), "changed": len(changed), "renamed": len(renamed), "removed": removed}
     told = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
     return f"Imported {plural(sum(counts.values()), 'document')} into {collection}: {told}"
