@@ -56,7 +56,7 @@ def write_folder(folder: Path, count: int) -> None:
         pages = [" ".join(chance.choices(words, cum_weights=weights, k=WORDS_A_PAGE)) for _ in range(PAGES)]
         if number == count // 2:
             pages[6] += f". {CLAUSE}"
-        (folder / f"lease-{number}.pdf").write_bytes(pdf(*(textwrap.fill(page, 90) for page in pages)))  # type: ignore[no-untyped-call]
+        (folder / f"lease-{number}.pdf").write_bytes(pdf(*(textwrap.fill(page, 90) for page in pages)))
 
 
 def search_seconds(workspace: SavedWorkspace, query: str) -> float:

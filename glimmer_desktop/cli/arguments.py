@@ -462,7 +462,7 @@ def _merge_options(command: argparse.ArgumentParser) -> None:
         "--key", action="append", default=[], metavar="FIELD", help="match by this, if it has no key; may be repeated"
     )
     group.add_argument("--conflicts", choices=("ours", "export"), help="the side to take where both changed a cell")
-    group.add_argument("--remove-missing", action="store_true", help="delete the records that the export lacks")
+    group.add_argument("--remove-missing", action="store_true", help="delete what the export or the folder lacks")
     group.add_argument("--preview", action="store_true", help="say what the merge would do, and change nothing")
 
 

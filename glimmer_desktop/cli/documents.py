@@ -23,7 +23,7 @@ def bring_in(
         for line in (summary_of(imported), *remarks_on(imported)):
             warn(line)
         if imported.differences.gone and not imported.removed:
-            warn("To delete those here too, import again with --remove-missing.")
+            warn("To delete the documents whose files are gone, import again with --remove-missing.")
         if imported.entry:
             warn(f"To undo it: {command_line('records', 'undo', name)}")
     for line in unread_lines(found.unread):

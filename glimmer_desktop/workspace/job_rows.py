@@ -136,7 +136,7 @@ def delete_rows_of(workspace: Workspace, collection: str, keys: Iterable[str]) -
 
 
 def copy_rows_of(workspace: Workspace, collection: str, key: str, new_key: str) -> None:
-    """Give a record's new key its corrections, and what jobs have written into it. The old key keeps them for an undo."""
+    """Give a record's new key its corrections, and what jobs have written into it. The old key keeps them too."""
     columns = ", ".join(
         name
         for (name,) in workspace.database.execute("SELECT name FROM pragma_table_info('job_rows')")

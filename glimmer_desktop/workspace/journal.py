@@ -214,7 +214,7 @@ class Journal:
         self._database.execute(f"DELETE FROM journal WHERE {about} = ?", (collection.name,))
 
     def forget_records(self, collection: Collection, keys: Container[str]) -> None:
-        """Take these records out of every entry, which can still be undone for its others. One left empty is deleted."""
+        """Take these records out of every entry, which can still be undone for its others. An empty one is deleted."""
         query = "SELECT number FROM journal WHERE json_extract(CAST(changes AS TEXT), '$[0].collection') = ?"
         for (number,) in self._database.execute(query, (collection.name,)).fetchall():
             (stored,) = self._database.execute("SELECT changes FROM journal WHERE number = ?", (number,)).fetchone()

@@ -13,6 +13,7 @@ from .documents.shelf import Shelf
 from .folder import folder_lock, path_of, remove_files, workspace_names
 from .formats import FIRST_SCHEMA, FORMAT
 from .importing.documents import TEXT_SUFFIXES
+from .importing.unread import forget_unread_in
 from .journal import Journal
 from .store import Collection, Workspace
 
@@ -89,6 +90,8 @@ class SavedWorkspace(FileWorkspace):
                 self.database.execute("DELETE FROM collections WHERE number = ?", (collection.number,))
                 self.journal.forget(collection)
                 Shelf(self, collection).discard_all()
+                if collection.has_documents and collection.source:
+                    forget_unread_in(self, collection.source)
         with reported(self.path):
             self.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds the old pages.
 

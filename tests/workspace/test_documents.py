@@ -291,6 +291,14 @@ def test_a_removed_document_comes_back_with_its_file(filing, tmp_path):
     assert filing.bring_in().differences.new == ["1.txt"]
 
 
+def test_a_folder_that_has_lost_its_last_document_can_be_imported_again(command, filing):
+    filing.put({"a.txt": "Heron"}).bring_in()
+    (filing.folder / "a.txt").unlink()
+    assert "kept here: a.txt" in command("records", "import", "Office", filing.folder).err
+    assert command("records", "import", "Office", filing.folder, "--remove-missing").status == 0
+    assert filing.records == {}
+
+
 def test_a_deleted_document_stays_out_until_that_is_undone_or_its_file_is_named(command, filing):
     filing.put(NOTES).bring_in()
     delete(filing, "1.txt")
@@ -307,7 +315,7 @@ def test_a_deleted_document_stays_out_until_that_is_undone_or_its_file_is_named(
 
 def test_deleting_the_collection_leaves_nothing_of_any_version(filing):
     filing.put({"a.pdf": pdf("quokka")}).bring_in()
-    filing.put({"a.pdf": pdf("quokka again")}).bring_in()
+    filing.put({"a.pdf": pdf("quokka again"), "quokka.pdf": "damaged"}).bring_in()
     filing.workspace.drop("papers")
     stored = b"".join(path.read_bytes() for path in path_of("Office").parent.iterdir())
     assert b"quokka" not in stored

@@ -55,8 +55,8 @@ def erase_documents(
         for index in (shelf.index, collection.index) if collection.indexed_to else (shelf.index,):
             database.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
     database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds the old pages.
-    paths = (Path(states[file].path) for file in sorted(files) if file in states)
-    return Erased(sorted(keys), [path for path in paths if path.exists()])
+    left = [Path(states[file].path) for file in sorted(files) if file in states and not states[file].is_gone]
+    return Erased(sorted(keys), left)
 
 
 def _keys_for(shelf: Shelf, versions: Sequence[_Version], names: Sequence[str], *, removed: bool) -> set[str]:
@@ -65,20 +65,18 @@ def _keys_for(shelf: Shelf, versions: Sequence[_Version], names: Sequence[str], 
     if unknown := [name for name in names if name not in known]:
         raise WorkspaceError(f"There is no document {unknown[0]} in {shelf.collection.name}. Give its whole id.")
     within = tuple(f"{name}/" for name in names)
-    keys = {
-        found.key for found in versions if found.key in names or found.file in names or found.key.startswith(within)
-    }
+    keys = {found.key for found in versions if found.file in names or f"{found.key}/".startswith(within)}
     listed = {document.key: document.version for document in shelf.documents()}
     staying = {version for key, version in listed.items() if key not in keys}
     # The earlier key of a document that stays is still needed to undo its renaming.
-    hidden = {found.key for found in versions}.difference(
-        listed, (old.key for old in versions if old.version in staying)
-    )
+    needed = {found.key for found in versions if found.version in staying}
+    hidden = {found.key for found in versions}.difference(listed, needed)
     while True:
         contents = {found.version for found in versions if found.key in keys}
         more = {found.key for found in versions if found.key in hidden and (removed or found.version in contents)}
-        within = tuple(f"{key}/" for key in more)
-        more |= {found.key for found in versions if found.key.startswith(within) and not removed}
+        if not removed:
+            within = tuple(f"{key}/" for key in more)
+            more |= {found.key for found in versions if found.key.startswith(within)}
         if more <= keys:
             return keys
         keys |= more

@@ -20,6 +20,14 @@ class FileState(Struct, frozen=True):
     documents: tuple[int, ...] = ()
     refused: tuple[Refusal, ...] = ()
 
+    @property
+    def is_gone(self) -> bool:
+        """Whether the file is no more. One in a folder that cannot be opened may well be there."""
+        try:
+            return not Path(self.path).exists()
+        except OSError:
+            return False
+
 
 def file_states(workspace: Workspace, collection: Collection) -> dict[str, FileState]:
     """By each file's key."""

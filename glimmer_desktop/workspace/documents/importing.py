@@ -151,7 +151,7 @@ class _Import:
         """The files. One that was named, and has only its name in common with one imported before, goes by its path."""
         if self._source.into or self._source.path:
             return self._source.files
-        taken = {key for key, state in self._known.states.items() if Path(state.path).exists()}
+        taken = {key for key, state in self._known.states.items() if not state.is_gone}
         return [file._replace(key=file.path.as_posix()) if file.key in taken else file for file in self._source.files]
 
     def _store(self) -> None:

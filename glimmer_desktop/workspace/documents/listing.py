@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
-from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import BadInputError
@@ -126,7 +125,7 @@ class Listing:
     def _gone(self, states: Mapping[str, FileState]) -> Iterator[str]:
         for key, listed in self._listed.items():
             if key not in self._wanted:
-                is_file_gone = listed.file in states and not Path(states[listed.file].path).exists()
+                is_file_gone = listed.file in states and states[listed.file].is_gone
                 if is_file_gone or listed.file in self._states:
                     yield key
 

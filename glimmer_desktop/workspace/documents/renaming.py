@@ -32,9 +32,9 @@ def renamed_among(gone: dict[str, Traits], new: dict[str, Traits]) -> dict[str, 
 def renamings_in(changes: Iterable[Change]) -> Iterator[tuple[Change, Change]]:
     """The deletions among an import's changes, each with the creation after it that gave the document a new key."""
     for first, second in pairwise(changes):
-        if first.before and second.after and first.after is None and second.before is None:
-            if VERSION in first.before and first.before[VERSION] == second.after.get(VERSION):
-                yield first, second
+        was, now = (first.before or {}).get(VERSION), (second.after or {}).get(VERSION)
+        if first.after is None and second.before is None and was and was == now:
+            yield first, second
 
 
 def _by_traits(documents: dict[str, Traits], paired: set[str], count: int) -> dict[Sequence[str], list[str]]:

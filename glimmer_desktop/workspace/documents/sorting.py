@@ -119,6 +119,12 @@ def _placed(
         else:
             new.append(file)
     sources = [DocumentSource(files, name, into=name) for name, files in known.items()]
+    filled = {other.source: other.name for other in collections if other.has_documents}
+    for folder in [path for path in found.tables if path.is_dir() and str(path.resolve()) in filled]:
+        # It has no document any more, so all that it had are gone.
+        sources.append(DocumentSource([], filled[str(folder.resolve())], folder.resolve()))
+        if not any(files_in(folder, [])):
+            found.tables.remove(folder)
     for source in (*found.documents, *_of_loose(new, alone=len(loose) == 1)):
         if source.path and not into and _is_table_of_texts(source, collections):
             found.tables.append(source.path)

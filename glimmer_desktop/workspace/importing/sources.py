@@ -73,7 +73,7 @@ def sources_in(paths: Sequence[Path], guidance: Guidance) -> tuple[list[ImportSo
             except BadInputError as error:
                 unread.append(Unread(file, error, named=not is_folder))
         if not found and is_folder:
-            cause = f"{path}: it holds no file that can be imported ({' '.join(SUFFIXES)})."
+            cause = f"{path}: it holds no document, and no table that can be imported ({' '.join(SUFFIXES)})."
             unread.insert(0, Unread(path, BadInputError(cause)))
         texts = tuple(source.files[0] for source in found if not source.reader)
         if sum(text.path.stat().st_size for text in texts) > MAX_BYTES:

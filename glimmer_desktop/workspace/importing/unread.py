@@ -1,5 +1,6 @@
 """Files that an import left out. A workspace lists them, so that the model does not answer as if it had them."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +35,11 @@ def note_unread(workspace: Workspace, unread: Iterable[Unread], imported: Iterab
     database.executemany(
         "INSERT OR REPLACE INTO unread_files VALUES (?, ?)", [(_key(file.path), _cause(file)) for file in unread]
     )
+
+
+def forget_unread_in(workspace: Workspace, folder: str) -> None:
+    """Take a folder's files off the list. Call it inside a transaction."""
+    workspace.database.execute("DELETE FROM unread_files WHERE instr(path, ?) = 1", (f"{folder}{os.sep}",))
 
 
 def unread_files(workspace: Workspace) -> list[tuple[str, str]]:
