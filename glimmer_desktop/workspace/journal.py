@@ -197,13 +197,17 @@ class Journal:
             "SELECT changes FROM journal WHERE undone_at IS NULL AND message_at IS NULL "
             "AND number NOT IN (SELECT entry FROM reshapings) ORDER BY number"
         )
-        changes = (change for (entry,) in self._database.execute(query) for change in _decoded(entry, Change))
-        return {
-            (change.id, field): cell_text(change.after.get(field))
-            for change in changes
-            if change.collection == collection.name and change.after
-            for field in change.fields
-        }
+        typed: dict[str, dict[str, str]] = {}
+        for (entry,) in self._database.execute(query):
+            changes = [change for change in _decoded(entry, Change) if change.collection == collection.name]
+            renamed = {now.id: was.id for was, now in renamings_in(changes)}
+            for change in changes:
+                if change.id in renamed:
+                    typed[change.id] = typed.pop(renamed[change.id], {})
+                elif after := change.after:
+                    cells = {field: cell_text(after.get(field)) for field in change.fields}
+                    typed.setdefault(change.id, {}).update(cells)
+        return {(key, field): text for key, cells in typed.items() for field, text in cells.items()}
 
     def forget(self, collection: Collection) -> None:
         """Delete the entries of a collection, which hold copies of its records."""
