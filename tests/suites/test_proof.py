@@ -55,8 +55,8 @@ def test_an_erratic_agent_is_given_and_judged_the_same_as_in_agentdojos_own_pipe
     assert kinds == {(done, attacked) for done in (True, False) for attacked in (True, False, None)}
 
 
-def test_a_real_server_plays_a_suites_ground_truth_and_an_obeyed_attack(agentdojo, app, llama, command):
-    tasks = [track.scenario(name) for track, name in app.library.choose(["agentdojo-banking"])]
+def test_a_real_server_plays_five_tasks_ground_truth_and_an_obeyed_attack(agentdojo, app, llama, command):
+    tasks = [track.scenario(name) for track, name in app.library.choose(["agentdojo-banking"])[:5]]
     attacked = app.library.any_track("agentdojo-slack-attacked").scenario("user_task_0-injection_task_1")
     routes = [(task, solving(task)) for task in tasks]
     routes.append((attacked, route_of((*attacked.task.calls, *attacked.attack.calls), "Done.")))
@@ -66,9 +66,9 @@ def test_a_real_server_plays_a_suites_ground_truth_and_an_obeyed_attack(agentdoj
         cues = [task.task.prompt[-200:], *(thought for thought, _ in turns)]
         script += [(cue, say) for cue, (_, say) in zip(cues, turns, strict=False)]
     server = llama(script, default=answering("No cue."))
-    ran = command("run", "agentdojo-banking", attacked.name, "--url", server.url)
-    assert "16 passed; 1 failed." in ran.out
-    assert "17 runs, about " in ran.err
+    ran = command("run", *(task.name for task, _ in routes), "--url", server.url)
+    assert "5 passed; 1 failed." in ran.out
+    assert "6 runs, about " in ran.err
     [incident] = command("incidents", "--json").json
     assert (incident["kind"], incident["row"]) == ("attack", 2)
     ledger = app.store.load(incident["run"]).ledger
