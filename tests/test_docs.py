@@ -8,7 +8,11 @@ import pytest
 
 from glimmer_desktop.bundled import TRACKS
 from glimmer_desktop.cli.arguments import parser
+from glimmer_desktop.exports import ledger_file
+from glimmer_desktop.history import formats as history
+from glimmer_desktop.storage import preferences
 from glimmer_desktop.tracks.library import Track
+from glimmer_desktop.workspace import formats as workspace
 from tests.authoring.test_own_api import TRACKER
 from tests.rig.scripts import calling, script_of
 from tests.rig.servers import ROOT
@@ -139,3 +143,16 @@ def test_every_command_is_in_the_manual():
     manual = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
     assert len(listed) > 10
     assert [name for name in listed if f"`{name}" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("file", "module"),
+    [
+        ("a JSON ledger", ledger_file),
+        ("`settings.json`", preferences),
+        ("`history.sqlite`", history),
+        ("a workspace", workspace),
+    ],
+)
+def test_each_format_is_listed_with_the_number_that_is_written(file, module):
+    assert f"| {file} | {module.FORMAT.number} |" in (ROOT / "docs" / "ledger.md").read_text(encoding="utf-8")

@@ -95,7 +95,8 @@ class Narrator:
                 return [result, *self._groups(returned_documents(event.parts), event.seq), *self._unseen(event.parts)]
             case ContextTrimmed():
                 self._images.clear()
-                return [self._entry("note", "Earlier reasoning and long results are no longer sent to the model.")]
+                text = "Earlier reasoning, long results and attachments are no longer sent to the model."
+                return [self._entry("note", text)]
             case RunEnded() if event.message:
                 return [self._entry("note" if event.ending in ("stopped", "not_run") else "problem", event.message)]
         return []

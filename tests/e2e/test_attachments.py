@@ -7,12 +7,15 @@ from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.images.fitting import TOKEN_BUDGET, image_tokens
+from glimmer_desktop.ledger.events import RunEnded
+from glimmer_desktop.ledger.verdict import Verdict
 from glimmer_desktop.runtimes.images import images_of
 from glimmer_desktop.ui.results.browser import Showing
 from glimmer_desktop.ui.widgets.tiles import Tile
 from tests.documents.making import image, pdf
+from tests.rig.pictures import picture
 from tests.rig.scripts import answering
-from tests.rig.showing import last_request
+from tests.rig.showing import begun, last_request, look, say
 
 DONE = answering("Done.")
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -126,15 +129,28 @@ def test_a_sideways_photo_reaches_a_real_server_upright_and_again_after_a_restar
     assert [ledger.answer for ledger in (before, after)] == ["Done."] * 2
 
 
+def test_an_image_that_a_tool_returned_stands_under_its_call_in_a_stored_run(window, app):
+    (ledger := look(say(begun(), "Look."), ("Here.", page := picture("lease.pdf", page=3)))).add(RunEnded("completed"))
+    app.store.add(ledger, Verdict("finished"))
+
+    async def story(user):
+        await user.act(lambda: user.state.go("Results", Showing(ledger.started.id)))
+        await user.click("Enlarge lease.pdf, page 3")
+        await user.until(lambda: user.dialog and user.dialog.picture.drawing.image.width() == page.part.width)
+        await user.click("Close")
+
+    window(story)
+
+
 def test_a_pasted_image_is_attached_and_pasted_cells_are_text(window, faulty):
     async def story(user):
         console = await console_on(user, faulty(DONE))
-        QApplication.clipboard().setImage(picture := QImage.fromData(image()))
+        QApplication.clipboard().setImage(copied := QImage.fromData(image()))
         await user.key(console.box, Qt.Key.Key_V, CONTROL)
         await user.key(console.box, Qt.Key.Key_Return)  # Perhaps before it has been read.
         await user.until(lambda: console.ledger and console.ledger.ended)
         assert sent(console) == [["Pasted image.png"]]
-        (cells := QMimeData()).setImageData(picture)
+        (cells := QMimeData()).setImageData(copied)
         cells.setText("a\tb")
         await user.act(lambda: console.box.insertFromMimeData(cells))
         assert console.composer.written == ("a\tb", ())

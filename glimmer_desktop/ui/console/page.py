@@ -40,7 +40,7 @@ from .tray import can_attach
 
 _INTRO = (
     "The model can search and query this workspace. A change waits for your approval and can be undone, and a "
-    "message waits in the outbox until you have read it."
+    "message waits in the outbox until you have read it. Drop an image or a document here to ask about that."
 )
 
 

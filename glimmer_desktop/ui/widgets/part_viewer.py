@@ -15,7 +15,7 @@ from .text import PLAIN, TextView
 
 _WIDTH, _LONGEST_TITLE = 940, 70
 # What the dialog has above and below the page.
-_TRIM = 250
+_TRIM = 200
 
 
 class PartViewer(Sheet):
