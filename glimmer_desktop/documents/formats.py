@@ -30,6 +30,7 @@ _OTHERS = {
     (".zip", ".7z", ".rar", ".gz", ".tgz", ".tar"): "It is an archive. Unpack it, and import the folder.",
     (".pst", ".ost", ".olm"): "It is an Outlook data file. Save its messages as .msg or .eml files.",
     (".heic", ".heif", ".avif", ".emf", ".wmf", ".svg"): "This kind of image is not read. Save it as a PNG or JPEG.",
+    (".tnef",): "It is Outlook's own packing of attachments. Open the message in Outlook, and save it as .msg.",
     (".p7m", ".pgp", ".gpg"): "It is encrypted or sealed. Open it, and save a copy that is not.",
 }
 
@@ -47,11 +48,15 @@ def format_of(start: bytes, name: str) -> Format:
     if _PDF.match(text) or (ending == ".pdf" and "%PDF-" in text):
         return "pdf"
     if text.startswith("PK\x03\x04"):
+        if ending == ".zip":
+            raise unknown(name)
         return "zip"
     if text.startswith("\xd0\xcf\x11\xe0"):
         return "compound"
     if text.startswith("{\\rtf"):
         raise unknown("a.rtf")
+    if text.startswith("\x78\x9f\x3e\x22"):  # It is usually called winmail.dat.
+        raise unknown("a.tnef")
     if ending in (".pdf", ".docx", ".msg", ".png", ".jpg", ".jpeg", ".tif", ".tiff"):
         raise UnreadableError(f"It is damaged or encrypted, or is not a {ending} file. Get a new copy.")
     text = text.removeprefix("\xef\xbb\xbf").lstrip()
@@ -59,6 +64,8 @@ def format_of(start: bytes, name: str) -> Format:
         return "mailbox"
     if ending in (".eml", ".mht", ".mhtml") or (_HEADERS.match(text) and _MAILED.search(text)):
         return "mail"
+    if ending == ".mbox":
+        raise UnreadableError("It is damaged, or is not a mailbox. Export it from your mail program again.")
     if ending in (".html", ".htm", ".xhtml") or _HTML.match(text):
         return "html"
     if any(ending in endings for endings in _OTHERS):

@@ -1,6 +1,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import sys
 import time
@@ -9,7 +10,8 @@ import openpyxl
 import psutil
 import pytest
 
-from tests.rig.scripts import answering, calling
+from tests.documents.making import docx, eml, image, msg, pdf
+from tests.rig.scripts import answering, calling, script_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 SCENARIO = "multi-step/close-ticket"
@@ -81,6 +83,42 @@ def test_the_libraries_that_load_their_parts_by_name_work(app, reciter):
     assert openpyxl.load_workbook(app.folder / "total.xlsx").worksheets[0]["B2"].value == 50
     app.run("run", SCENARIO, "--url", reciter.url, "--out", "run.json")
     assert "here already" in app.run("import", "run.json")
+
+
+def test_documents_are_imported_and_searched_and_a_page_and_an_image_are_shown(app, llama):
+    files = {
+        "lease.pdf": pdf("Lease of Dock 4", "Early termination costs a month's rent.", None),
+        "mail.eml": eml(attachments={"offer.docx": docx("The deposit is 900."), "a.msg": msg(), "a.html": b"<p>Hi"}),
+        **{f"scan.{kind}": image(kind=kind) for kind in ("png", "jpeg", "gif", "bmp", "webp", "tiff")},
+    }
+    (folder := app.folder / "papers").mkdir()
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+    assert "papers: 11 documents, 13 pages." in app.run("records", "import", "desk", "papers")
+    search = calling("records.search", {"collection": "papers", "query": "termination"}, "First the search.")
+    look = calling("records.read", {"collection": "papers", "id": "lease.pdf", "page": 3}, "Then the scan.")
+    script = [("Can we leave?", search), ("First the search.", look), ("Then the scan.", answering("Yes."))]
+    options = ("--url", llama(script, sees=True).url, "--out", "run.json", "--export-private")
+    app.run("ask", "Can we leave?", "--records", "papers", "--attach", "papers/scan.webp", *options)
+    found, read = json.loads((app.folder / "run.json").read_bytes())["runs"][0]["actions"]
+    assert [passage["page"] for passage in json.loads(found["result"])["passages"]] == [2]
+    assert len(read["parts"]) == 1
+
+
+@on_linux
+def test_pdfium_runs_on_the_bundles_own_libraries(app, tmp_path):
+    (app.folder / "a.pdf").write_bytes(pdf("Rent"))
+    app.run("records", "import", "desk", "a.pdf", env={"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": str(tmp_path / "ld")})
+    logs = (path.read_text(errors="replace") for path in tmp_path.glob("ld.*"))
+    (worker,) = [log for log in logs if "libpdfium" in log]
+    (for_ctypes,) = re.findall(r"calling init: (.*/libffi.*)", worker)
+    assert "_MEI" in for_ctypes
+
+
+def test_a_scenario_draws_its_picture(app, llama, scenario):
+    drawn = scenario("vision/settings-screenshot")
+    app.run("run", drawn.id, "--url", llama(script_of(drawn), sees=True).url)
+    assert app.outcomes() == ["passed"]
 
 
 @pytest.fixture

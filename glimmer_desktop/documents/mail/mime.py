@@ -25,6 +25,7 @@ class _Lenient(email.policy.Compat32):
     """Gives headers as plain text. The newer policy parses them, which is slow and raises on malformed addresses."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
+        value = value.strip()  # With a space after it, `base64` would not be decoded.
         return value if value.isascii() else decoded(value.encode("ascii", "surrogateescape"), "utf-8") or ""
 
 

@@ -141,6 +141,8 @@ class _Document:
         self._in_cells += 1
         cells = self._within(row, links).removesuffix(" | ")
         self._in_cells -= 1
+        if not cells.strip(" |"):
+            cells = ""
         # A row that runs over a page's end has the break in each of its cells.
         breaks = max((len(list(cell.iter("lastRenderedPageBreak"))) for cell in row), default=0)
         return f"{_NEW_PAGE if breaks else ''}{_TYPED * (breaks - 1)}{cells}{self._due()}\n"

@@ -25,6 +25,7 @@ _LOOKED_AT = 65_536
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".xlsx", ".xlsm", ".xls", ".ods")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (*_TABLE_SUFFIXES, *_JSON_SUFFIXES, *documents.TEXT_SUFFIXES)
+_OF_WINDOWS = ("desktop.ini", "thumbs.db")
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _JSON_START = lazy(r'\s*(?:\[\s*)?(?:\{\s*"[^\n]*?"\s*:|\[\s*\[\s*["\d])')
 _MARKUP_START = lazy(r"\s*<(?:!doctype html|html|head|meta|body|style|table|\?xml.*?<(?:html|workbook))", re.I | re.S)
@@ -102,7 +103,7 @@ def file_errors_reported(path: Path) -> Iterator[None]:
 
 
 def files_in(folder: Path, unread: list[Unread]) -> Iterator[Path]:
-    """Every file, without hidden files and folders or the lock files of Office."""
+    """Every file, without hidden files and folders, the lock files of Office, or what Windows leaves in a folder."""
 
     def skip(error: OSError) -> None:
         unread.append(Unread(Path(error.filename), BadInputError(f"{error.filename}: {error.strerror}.")))
@@ -113,7 +114,8 @@ def files_in(folder: Path, unread: list[Unread]) -> Iterator[Path]:
         seen += len(folders) + len(names)
         if seen > MAX_FILES:
             raise BadInputError(f"{folder}: it holds more than the limit of {MAX_FILES:,} files.")
-        yield from (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+        own = (name for name in names if not name.startswith((".", "~$")) and name.lower() not in _OF_WINDOWS)
+        yield from (Path(parent, name) for name in own)
 
 
 def source_of(path: Path, guidance: Guidance) -> ImportSource:
