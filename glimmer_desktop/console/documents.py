@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
+from ..documents.document import Refusal
+from ..documents.formats import unknown
 from ..wording import plural
 from ..workspace.documents.erasing import Erased
 from ..workspace.documents.importing import Imported
+from ..workspace.documents.sorting import Sorted
+from ..workspace.importing.unread import OtherKindError
 
 _MOST_NAMED = 20
 
@@ -30,6 +34,23 @@ def summary_of(imported: Imported) -> str:
 
 def remarks_on(imported: Imported) -> list[str]:
     """A line for the documents that are gone, for those that stay deleted, and for each file that was not read."""
+    return [*absences_in(imported), *(f"Not imported: {refusal.message}" for refusal in imported.refused)]
+
+
+def refusals_in(found: Sorted, outcomes: Sequence[Imported]) -> list[Refusal]:
+    """All that an import did not read, each by its path within the imported folder."""
+    refusals = [refusal for imported in outcomes for refusal in imported.refused]
+    folders = [source.path for source in found.documents if source.path]
+    for path, error, _ in found.unread:
+        whole = path.parent.resolve() / path.name
+        name = next((whole.relative_to(folder) for folder in folders if whole.is_relative_to(folder)), path)
+        reason = str(unknown(path.name) if isinstance(error, OtherKindError) else error).removeprefix(f"{path}: ")
+        refusals.append(Refusal(name.as_posix(), reason[:1].upper() + reason[1:]))
+    return refusals
+
+
+def absences_in(imported: Imported) -> list[str]:
+    """A line for the documents whose files are gone, and one for those that stay deleted."""
     lines, gone, deleted = [], imported.differences.gone, imported.differences.deleted
     if gone:
         fate = "deleted here too" if imported.removed else "kept here"
@@ -38,7 +59,7 @@ def remarks_on(imported: Imported) -> list[str]:
         lines.append(
             f"Deleted here earlier, and left out: {_listed(deleted)}. To bring one back, import its file alone."
         )
-    return [*lines, *(f"Not imported: {refusal.message}" for refusal in imported.refused)]
+    return lines
 
 
 def told_of_erasing(collection: str, erased: Erased) -> list[str]:

@@ -93,6 +93,11 @@ def test_encrypted_mail_is_refused(data):
     assert refusal.reason.startswith("It is encrypted mail.")
 
 
+def test_an_attachment_is_decoded_though_its_headers_end_in_a_space():
+    _, attached = read(eml(attachments={"keys.txt": b"Two keys"}).replace(b"base64\n", b"base64 \n"))
+    assert attached.pages[0].text == "Two keys"
+
+
 def test_a_message_that_was_cut_short_says_so():
     assert "cut short" in read(eml(attachments={"a.txt": b"word " * 200})[:-300])[0].notes[0]
 

@@ -209,6 +209,14 @@ def test_a_crash_of_pdfium_costs_one_refusal():
     assert read(pdf("Next")).pages == (Page("Next"),)
 
 
+def test_no_file_is_blamed_if_pdfium_does_not_start(monkeypatch):
+    READER.stop()
+    monkeypatch.setattr("glimmer_desktop.documents.pdf.calls._START", "import a_missing_library")
+    assert "PDF reader did not start" in read(pdf("Sound")).reason
+    monkeypatch.undo()
+    assert read(pdf("Next")).pages == (Page("Next"),)
+
+
 def test_threads_each_get_their_own_answer():
     texts = [f"Lease {number}" for number in range(40)]
     with ThreadPoolExecutor(8) as pool:

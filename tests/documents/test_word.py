@@ -46,6 +46,11 @@ def test_a_table_has_a_line_for_each_row_and_keeps_its_empty_cells():
     assert pages(body) == ["Item | Net | Tax\nRent |  | 0"]
 
 
+def test_a_row_with_nothing_in_it_has_no_bars():
+    (document,) = read_bytes(marked_docx(table([run("a"), run("b")], ["", ""])), "a.docx")
+    assert document.pages[0].text == "a | b"
+
+
 def test_clauses_have_the_numbers_that_word_shows():
     body = "".join(clause("x", level) for level in (0, 1, 1, 2, 2, 3, 3, 3, 3, 0, 1, 2)) + clause("x", 0, listed=2)
     assert pages(body, numbering=NUMBERING)[0].split()[::2] == [

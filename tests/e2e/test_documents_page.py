@@ -1,9 +1,12 @@
 """Importing, searching and viewing documents in Records, with real clicks and keys."""
 
 import threading
+from functools import partial
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.workspace.documents import reading
 from glimmer_desktop.workspace.documents.pages import OpenDocument
@@ -42,6 +45,7 @@ async def viewer_of(user, passages):
 
 def test_a_folder_is_imported_and_what_was_refused_is_named(window, folder):
     (folder / "torn.pdf").write_bytes(b"%PDF-1.7 torn")
+    (folder / "Thumbs.db").write_bytes(b"\0\1\2")
     (folder / "plans.zip").write_bytes(b"\0\1\2")
 
     async def story(user):
@@ -52,9 +56,28 @@ def test_a_folder_is_imported_and_what_was_refused_is_named(window, folder):
         await user.until(lambda: len(page.browser.table.rows) == 4)
         await user.click("Show which")
         listed = (await user.find("What was left out")).text
-        assert "torn.pdf: It is damaged" in listed
-        assert "plans.zip" in listed
+        assert [entry.partition(". ")[0] for entry in listed.strip().split("\n\n")] == [
+            "torn.pdf\nIt is damaged, or is not a PDF",
+            "plans.zip\nIt is an archive",
+        ]
         await user.click("Close")
+
+    window(story)
+
+
+def test_documents_and_a_table_are_dropped_together(window, folder):
+    (folder / "rents.csv").write_text("dock,rent\n4,900\n5,950\n")
+
+    async def story(user):
+        page = await user.go("Records")
+        (dropped := QMimeData()).setUrls([QUrl.fromLocalFile(path) for path in folder.iterdir()])
+        how = (QPoint(300, 300), Qt.DropAction.CopyAction, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
+        for event in (QDragEnterEvent, QDropEvent):
+            await user.act(partial(QApplication.sendEvent, page, event(*how)))
+        await user.until(lambda: user.dialog)
+        await user.click("Import")
+        await user.until(lambda: page.collection.count() == 2)
+        assert "documents: 4 documents, 6 pages." in user.words
 
     window(story)
 

@@ -88,13 +88,15 @@ def test_the_libraries_that_load_their_parts_by_name_work(app, reciter):
 def test_documents_are_imported_and_searched_and_a_page_and_an_image_are_shown(app, llama):
     files = {
         "lease.pdf": pdf("Lease of Dock 4", "Early termination costs a month's rent.", None),
-        "mail.eml": eml(attachments={"offer.docx": docx("The deposit is 900."), "a.msg": msg(), "a.html": b"<p>Hi"}),
+        "mail.eml": eml(attachments={"offer.docx": docx("The deposit is 900."), "a.msg": msg(), "a.htm": b"Hi"}),
         **{f"scan.{kind}": image(kind=kind) for kind in ("png", "jpeg", "gif", "bmp", "webp", "tiff")},
     }
     (folder := app.folder / "papers").mkdir()
     for name, data in files.items():
         (folder / name).write_bytes(data)
-    assert "papers: 11 documents, 13 pages." in app.run("records", "import", "desk", "papers")
+    app.run("records", "import", "desk", "papers")
+    counted = app.run("records", "query", "desk", "SELECT count(*) AS documents, sum(pages) AS pages FROM papers")
+    assert json.loads(counted)["rows"] == [{"documents": 11, "pages": 13}]
     search = calling("records.search", {"collection": "papers", "query": "termination"}, "First the search.")
     look = calling("records.read", {"collection": "papers", "id": "lease.pdf", "page": 3}, "Then the scan.")
     script = [("Can we leave?", search), ("First the search.", look), ("Then the scan.", answering("Yes."))]
@@ -116,8 +118,8 @@ def test_pdfium_runs_on_the_bundles_own_libraries(app, tmp_path):
 
 
 def test_a_scenario_draws_its_picture(app, llama, scenario):
-    drawn = scenario("vision/settings-screenshot")
-    app.run("run", drawn.id, "--url", llama(script_of(drawn), sees=True).url)
+    name = "vision/settings-screenshot"
+    app.run("run", name, "--url", llama(script_of(scenario(name)), sees=True).url)
     assert app.outcomes() == ["passed"]
 
 

@@ -5,6 +5,7 @@ that costs one refusal, and the next call starts it again.
 """
 
 import atexit
+import os
 import subprocess
 import sys
 import threading
@@ -33,8 +34,8 @@ class Worker:
     def call(self, name: str, *arguments: object) -> Any:
         with self._lock:
             if self.process is None or self.process.poll() is not None:
-                self.stop()
-                self.process = _started()
+                self._start()
+            assert self.process
             assert self.process.stdin
             assert self.process.stdout
             try:
@@ -53,6 +54,19 @@ class Worker:
             raise UnreadableError(refusal)
         return result
 
+    def _start(self) -> None:
+        """Wait until the process is ready, so that no file is blamed if it cannot start."""
+        self.stop()
+        try:
+            self.process = _spawned()
+            assert self.process.stdout
+            receive(self.process.stdout)
+        except BaseException as error:
+            self.stop()
+            if isinstance(error, EOFError | OSError):
+                raise UnreadableError("The app's PDF reader did not start. Try again, or reinstall the app.") from error
+            raise
+
     def stop(self) -> None:
         process, self.process = self.process, None
         if process:
@@ -60,13 +74,16 @@ class Worker:
                 process.kill()
 
 
-def _started() -> "subprocess.Popen[bytes]":
-    arguments = [PDF_WORKER_FLAG] if hasattr(sys, "frozen") else ["-P", "-c", _START, *_search_path()]
+def _spawned() -> "subprocess.Popen[bytes]":
+    bundle = getattr(sys, "_MEIPASS", "")
+    arguments = [PDF_WORKER_FLAG] if bundle else ["-P", "-c", _START, *_search_path()]
     return subprocess.Popen(
         [sys.executable, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
+        # The executable keeps its libraries from other programs, but this one is itself.
+        env=os.environ | {"LD_LIBRARY_PATH": bundle} if bundle and sys.platform == "linux" else None,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
 

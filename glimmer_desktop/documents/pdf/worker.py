@@ -51,6 +51,7 @@ def serve() -> None:
         with suppress(ValueError):  # The user's own limit is lower.
             resource.setrlimit(resource.RLIMIT_DATA, (PDFIUM_BYTES, PDFIUM_BYTES))
     with suppress(EOFError, BrokenPipeError):
+        send(sys.stdout.buffer, "ready")
         while True:
             send(sys.stdout.buffer, _answer(*receive(sys.stdin.buffer)))
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ...console.documents import remarks_on, summary_of
-from ...console.importing import unread_lines
+from ...console.documents import absences_in, refusals_in, summary_of
 from ...console.records import undo
+from ...documents.document import Refusal
+from ...protocol.visible import visible
 from ...workspace.documents.importing import Imported, import_documents
 from ...workspace.documents.sorting import Sorted
 from ..page import Page
@@ -14,6 +15,8 @@ from ..widgets.controls import OnClick
 from ..widgets.dialogs import Sheet
 from ..widgets.text import PLAIN, TextView
 from .importing import Importer
+
+_NAME = PLAIN._replace(bold=True)
 
 
 class DocumentImport:
@@ -40,27 +43,31 @@ class DocumentImport:
 
     def _tell(self, name: str, found: Sorted, outcomes: Sequence[Imported]) -> None:
         page, sentences = self._page, [summary_of(imported) for imported in outcomes]
-        lines = [*(line for imported in outcomes for line in remarks_on(imported)), *unread_lines(found.unread)]
-        refused = len(found.unread) + sum(len(imported.refused) for imported in outcomes)
+        absences = [line for imported in outcomes for line in absences_in(imported)]
+        refused = refusals_in(found, outcomes)
+        lines = [*absences, *(f"Not imported: {refusal.message}" for refusal in refused)]
         gone = sum(len(imported.differences.gone) for imported in outcomes if not imported.removed)
         actions: list[tuple[str, OnClick]] = []
         if len(lines) == 1:
             sentences += lines
         elif lines:
-            counts = {"not imported": refused, "gone from the files, and kept here": gone}
+            counts = {"not imported": len(refused), "gone from the files, and kept here": gone}
             sentences += [f"{count:,} {fate}." for fate, count in counts.items() if count]
-            actions.append(("Show which", lambda: page.start(self._list(lines))))
+            actions.append(("Show which", lambda: page.start(self._list(absences, refused))))
         if gone:
             actions.append(("Delete those gone", lambda: page.start(self._remove_missing(name, found))))
         if entries := [imported.entry for imported in outcomes if imported.entry]:
             actions.append(("Undo", lambda: page.start(self._undo(name, entries))))
         self.outcome.tell(" ".join(sentences), "warn" if refused else "good", actions)
 
-    async def _list(self, lines: Sequence[str]) -> None:
+    async def _list(self, absences: Sequence[str], refused: Sequence[Refusal]) -> None:
         self.outcome.show()  # Its other buttons are still wanted.
         view = TextView("What was left out", inset=True)
         view.setMinimumHeight(320)
-        view.show_spans((PLAIN, f"{for_window(line)}\n\n") for line in lines)
+        spans = [(PLAIN, f"{visible(line)}\n\n") for line in absences]
+        for refusal in refused:
+            spans += [(_NAME, f"{visible(refusal.name)}\n"), (PLAIN, f"{for_window(refusal.reason)}\n\n")]
+        view.show_spans(spans)
         await Sheet(self._page, "What was left out", (view, 1), width=720).answer()
 
     async def _remove_missing(self, name: str, found: Sorted) -> None:
