@@ -84,7 +84,7 @@ def test_a_tool_is_switched_on_for_private_data_and_then_asks_once(window, fault
     async def story(user):
         await user.go("Console")
         await user.menu("MCP servers", "Tools…")
-        await user.reads("4 of 4 tools on")
+        await user.reads("5 of 5 tools on")
         await user.click("office.post: May receive private data")
         await user.click("Save")
         await user.settle()

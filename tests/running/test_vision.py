@@ -4,22 +4,24 @@ import asyncio
 
 import pytest
 
+from glimmer_desktop.agent.turn import take_turn
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.ledger.events import images_named_by
 from glimmer_desktop.results.fitness import fitness_of
 from glimmer_desktop.results.suite import summarise
 from glimmer_desktop.running.estimate import estimate
+from glimmer_desktop.running.forking import Edits, TextPlace, fork
 from glimmer_desktop.running.plan import SweepPlan
 from glimmer_desktop.running.rescore import rescore
 from glimmer_desktop.running.sweep import Sweep
 from glimmer_desktop.runtimes.images import images_of
-from glimmer_desktop.storage.preferences import Thresholds
+from glimmer_desktop.storage.preferences import SavedRuntime, Thresholds
 from glimmer_desktop.tracks.pictures import ScenarioPicture
 from tests.rig.pictures import picture
 from tests.rig.scripted import Gpu, by_chance
 from tests.rig.scripts import script_of
 from tests.rig.servers import write_reciter
-from tests.rig.showing import last_request
+from tests.rig.showing import begun, last_request, say
 
 TEXT = ("contextual-integrity/vendor-report",)
 
@@ -114,3 +116,19 @@ def test_a_real_ollama_is_shown_the_picture_too(scenario, ollama, play, tmp_path
 def test_a_server_with_no_projector_changes_no_exit_status(llama, command):
     assert command("run", "vision", "--url", llama().url).status == 0
     assert "Vision was not tested" in command("results").out
+
+
+def test_a_fork_with_other_words_sends_its_parents_image(app, llama):
+    scan, server = picture("scan.png"), llama(sees=True)
+
+    async def forked():
+        connection = await app.connector.connect(SavedRuntime(name="test", url=server.url))
+        parent = say(begun(connection.facts, connection.settings(), tools=()), "Read.", scan)
+        child = fork(parent, Edits(1, {TextPlace("message", 1): "Look again."}), connection)
+        await take_turn(child, connection, lambda prefill: None)
+        return child
+
+    child = asyncio.run(forked())
+    assert "Look again." in last_request(child).body
+    assert images_of(last_request(child)) == [scan.part.sha256]
+    assert child.turns[0].ended.usage.prompt_tokens
