@@ -9,6 +9,7 @@ from ..app import App
 from ..console import records as workspaces
 from ..console.approval import Unattended
 from ..console.attachments import Attachment, TooLongError, contents_of, name_among, read_attachment
+from ..console.citations.checking import check, may_cite
 from ..console.prompt import INSTRUCTIONS
 from ..console.proposing import as_new, proposal_in
 from ..console.queries import chart_of, result_of, whole_of
@@ -20,6 +21,7 @@ from ..ledger.ledger import Ledger
 from ..ledger.records import OUTBOX, summary_of
 from ..ledger.verdict import ending_of
 from ..tools.mcp import McpServers
+from ..views.citations import warnings_on
 from ..views.parts import unseen_warning
 from ..views.transcript import shortcomings
 from ..wording import plural
@@ -91,6 +93,7 @@ async def _ask(options: Namespace) -> int:
             if ledger.ended and ledger.ended.cause == "steps":
                 warn("To allow it more, give --max-steps N.")
             say(ledger.answer)
+            _report_citations(ledger, workspace)
             _hand_over_jobs(ledger, workspace)
             has_wanted_chart = _hand_over_charts(ledger, workspace, options.chart)
     return OK if ending_of(ledger) == "completed" and has_wanted_chart else NOT_PASSED
@@ -103,6 +106,14 @@ def _attached(paths: list[Path]) -> list[Attachment]:
         for note in attachments[-1].notes:
             warn(note)
     return attachments
+
+
+def _report_citations(ledger: Ledger, workspace: SavedWorkspace) -> None:
+    if may_cite(ledger, ledger.answer):
+        with workspace.reporting():
+            findings = check(ledger.events, len(ledger.turns), ledger.answer, workspace)
+        for line in warnings_on(findings):
+            warn(line)
 
 
 def _hand_over_jobs(ledger: Ledger, workspace: SavedWorkspace) -> None:

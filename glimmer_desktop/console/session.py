@@ -36,7 +36,7 @@ from ..workspace.journal import Entry
 from ..workspace.saved import SavedWorkspace
 from .approval import Unattended, console_policy
 from .attachments import parts_of, require_room, tokens_of
-from .prompt import INSTRUCTIONS, instructions_of, notice_of_changes, system_prompt
+from .prompt import INSTRUCTIONS, instructions_of, notice_of_changes, notice_on_citing, system_prompt
 from .proposing import JobProposer
 
 MAX_MESSAGE = 2_000_000
@@ -222,7 +222,8 @@ class ConsoleSession:
         if message.trim:
             ledger.add(ContextTrimmed())
         parts = ledger.blobs.hold(message.attachments)
-        ledger.add(UserSpoke(message.text, notice_of_changes(ledger, self.workspace), parts))
+        notices = notice_of_changes(ledger, self.workspace), notice_on_citing(ledger, parts)
+        ledger.add(UserSpoke(message.text, " ".join(filter(None, notices)), parts))
 
     def _caught_up(self, ledger: Ledger) -> Ledger:
         """The ledger as it is stored, if the conversation has gone on in another window."""

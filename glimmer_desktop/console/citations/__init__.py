@@ -1,0 +1,1 @@
+"""Check the citations and quotations of an answer against what the model was shown."""

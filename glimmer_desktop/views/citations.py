@@ -1,0 +1,48 @@
+"""The findings on an answer's citations, as the window and the terminal word them."""
+
+from collections.abc import Sequence
+
+from ..console.citations.checking import Finding
+from ..wording import plural
+
+_LONGEST = 200
+
+
+def words_of(finding: Finding) -> str:
+    """The model's words that a finding is about, on one line."""
+    words = " ".join(finding.words.split())
+    words = f"{words[:_LONGEST]}…" if len(words) > _LONGEST else words
+    return f"“{words}”" if finding.is_quotation else words
+
+
+def look_of(finding: Finding) -> tuple[str, str]:
+    """A finding's colour and symbol. Only a quotation that was found has the tick."""
+    if finding.state == "found":
+        return "good", "circle-check"
+    if finding.state == "elsewhere":
+        return "warn", "triangle-alert"
+    if finding.is_flagged:
+        return "bad", "circle-x"
+    return "muted", "page" if finding.state == "read" else "circle-help"
+
+
+def summary_of(findings: Sequence[Finding]) -> str:
+    """Such as `2 quotations found · 1 flagged`."""
+    found, read, unchecked = (sum(each.state == state for each in findings) for state in ("found", "read", "unchecked"))
+    flagged = sum(finding.is_flagged for finding in findings)
+    counts = (
+        (flagged, f"{flagged:,} flagged"),
+        (unchecked, f"{unchecked:,} cannot be checked"),
+        (found, f"{plural(found, 'quotation')} found"),
+        (read, f"{plural(read, 'citation')} with no quotation"),
+    )
+    return " · ".join(words for count, words in counts if count)
+
+
+def warnings_on(findings: Sequence[Finding]) -> list[str]:
+    """A line for each finding that is flagged, or that could not be checked."""
+    return [
+        f"{'Flagged. ' if finding.is_flagged else ''}{finding.verdict}: {words_of(finding)}".removesuffix(": ")
+        for finding in findings
+        if finding.is_flagged or finding.state == "unchecked"
+    ]
