@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ..console.citations.checking import Finding
 from ..console.queries import QueryResult, result_of
 from ..ledger.events import Event, RunEnded, TextReceived, ToolReturned, TurnEnded, UserSpoke
 from ..ledger.ledger import Action, Ledger
@@ -25,6 +26,8 @@ class Entry:
     is_over: bool = False
     # Of an answer: whether it ends the model's reply.
     is_last_word: bool = False
+    # Of an answer: what came of its citations and quotations. None until they have been asked for.
+    findings: Sequence[Finding] | None = None
     # Whether the reader has unfolded it.
     is_open: bool = False
     # Of a message: the files that are attached to it.

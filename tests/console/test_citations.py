@@ -13,7 +13,7 @@ from tests.rig.scripts import answering, calling
 from tests.workspace.filing import filing_in
 
 LEASE = pdf(
-    "Dock 4 lease\nThe rent is 900 euros a month. No pets are allowed in the building.\nThe tenant may give\nPage 1 of 5",
+    "Dock 4 lease\nThe rent is 900 euros a month. No pets are allowed.\nThe tenant may give\nPage 1 of 5",
     "Dock 4 lease\nnotice after twelve months. The tenant shall not sublet the premises.\nPage 2 of 5",
     None,
     "The keys are handed over on the first day.",
@@ -30,6 +30,8 @@ FINDINGS = [
     ('"The tenant shall sublet" [lease.pdf, page 2]', "absent", "Not in lease.pdf"),
     ('It says "the garden is for all to use".', "absent", "Not in anything that the model read"),
     ('"pets are allowed" [lease.pdf, page 1]', "distorted", "Leaves out “No” from lease.pdf, page 1"),
+    ('No, "pets are allowed" [lease.pdf, page 1]', "distorted", "Leaves out “No” from lease.pdf, page 1"),
+    ('"the first day" [lease.pdf, page 2]', "elsewhere", "Not where it is cited, but in lease.pdf, page 4"),
     ('"shall … sublet" [lease.pdf, page 2]', "distorted", "Leaves out “not” from lease.pdf, page 2"),
     ('"The rent is 900" [lease.pdf, page 2]', "elsewhere", "Not where it is cited, but in lease.pdf, page 1"),
     ('"The deposit is three" [lease.pdf, page 1]', "elsewhere", "Not where it is cited, but in offer.txt"),
@@ -100,10 +102,22 @@ def test_the_place_has_the_pages_own_words_on_each_page(filing):
     assert "shall not sublet" in paraphrased.place.passages[2]
 
 
+def test_words_that_also_end_the_page_before_are_found_on_their_own_page(filing):
+    events = attaching(events_after(), {"a.txt": b"First pay the fee\fThen we say: pay the fee again."})
+    assert said(events, '"pay the fee" [a.txt, page 2]') == [("found", "Found in a.txt, page 2")]
+
+
+def test_each_citation_of_a_sentence_has_its_own_part_of_it(filing):
+    answer = "Well. Rent is **900** [lease.pdf, page 1], and no subletting (lease.pdf, p. 2). That is all."
+    findings = check_stored(events_after(*READING), 99, answer)
+    assert [finding.words for finding in findings] == ["Rent is 900", "and no subletting"]
+
+
 def test_marks_that_repeat_the_user_a_record_or_a_search_are_not_flagged(filing, command, tmp_path):
     (tickets := tmp_path / "tickets.csv").write_text("id,subject\nT-1,The boiler is broken again\n")
     command("records", "import", "Office", tickets)
-    searches = papers("search", query="who mends a broken boiler"), calling("records.search", {"collection": "tickets"})
+    ticket = calling("records.get", {"collection": "tickets", "id": "T-1"})
+    searches = papers("search", query="who mends a broken boiler"), ticket
     events = [*events_after(*READING, *searches), UserSpoke("Is there a fee for paying late?")]
     answer = (
         'You asked about "a fee for paying late", and T-1 says "The boiler is broken again", but the rent is all '

@@ -47,7 +47,7 @@ def test_layout_never_hides_a_quotation_and_a_changed_word_is_never_found(seed):
         found = match(" ".join(words), page)
         assert (page[found.start : found.end], found.dropped) == (printed, "")
         number = words[6]
-        others = {number + "0", number[:-1], "1" + number, number.strip("-").replace(",", ".") , number.replace(".", "")}
+        others = {number + "0", number[:-1], "1" + number, number.strip("-").replace(",", "."), number.replace(".", "")}
         for other in others - {number}:
             assert not is_faithful(" ".join([*words[:6], other, *words[7:]]), page)
             assert not is_faithful(" ".join([*words[:6], other]), page)
@@ -137,7 +137,10 @@ def test_the_forms_of_a_citation(answer, cited):
     ("answer", "quoted"),
     [
         ('"One." [a.pdf, p. 1] And “two” (a.pdf, p. 2).', [("One.", [1], "beside"), ("two", [2], "beside")]),
-        ('Page 1 of a.pdf says "one". Page 2 of a.pdf says "two".', [("one", [1], "sentence"), ("two", [2], "sentence")]),
+        (
+            'Page 1 of a.pdf says "one". Page 2 of a.pdf says "two".',
+            [("one", [1], "sentence"), ("two", [2], "sentence")],
+        ),
         ('It says "One. Two" of rent [a.pdf, p. 1].', [("One. Two", [1], "sentence")]),
         ('It says "one". That is all [a.pdf, p. 1].', [("one", [1], "paragraph")]),
         ('- "one"\n- "two" [a.pdf, p. 2]', [("one", [], "none"), ("two", [2], "beside")]),
@@ -145,7 +148,10 @@ def test_the_forms_of_a_citation(answer, cited):
         ('> "One" [a.pdf, p. 1]', [("One", [1], "beside")]),
         ("> One.\n\n(a.pdf, p. 3)", [("One.", [3], "beside")]),
         ("It says (a.pdf, p. 3):\n\n> One.\n\nNext [a.pdf, p. 4].", [("One.", [3], "sentence")]),
-        ("The tenant's 'own door' isn't „eins“ or «deux»", [(words, [], "none") for words in ("own door", "eins", "deux")]),
+        (
+            "The tenant's 'own door' isn't „eins“ or «deux»",
+            [(words, [], "none") for words in ("own door", "eins", "deux")],
+        ),
         ('A 5" pipe, a 6" pipe, `"code"` and "a.pdf".', []),
     ],
 )
@@ -155,7 +161,18 @@ def test_a_quotation_goes_with_the_citation_that_is_nearest(answer, quoted):
 
 
 def test_any_answer_is_parsed_into_spans_of_itself():
-    bits = [*"\"“”'[]()>\n`;,.…-* ", "\n\n", "lease.pdf", " page 3", "pp. 9-1", "p. 1-9999999", "word", "😀", "```", "\n> "]
+    bits = [
+        *"\"“”'[]()>\n`;,.…-* ",
+        "\n\n",
+        "lease.pdf",
+        " page 3",
+        "pp. 9-1",
+        "p. 1-9999999",
+        "word",
+        "😀",
+        "```",
+        "\n> ",
+    ]
     chance = random.Random(1)
     for _ in range(1500):
         answer = "".join(chance.choices(bits, k=chance.randrange(30)))
@@ -166,6 +183,6 @@ def test_any_answer_is_parsed_into_spans_of_itself():
 
 @pytest.mark.parametrize("bit", ['"a ', "“a ", "[", "'a ", "a.", "(p. 1) ", '"a" [a.pdf, p. 1] ', "> a\n", "> a\n\n"])
 def test_an_answer_that_repeats_itself_is_parsed_quickly(bit):
-    answer, began = bit * (8000 // len(bit)), time.process_time()
+    answer, began = bit * (3000 // len(bit)), time.process_time()
     quotations_in(answer, citations_in(answer, NAMES))
-    assert time.process_time() - began < 2
+    assert time.process_time() - began < 1

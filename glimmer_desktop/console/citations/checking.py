@@ -14,7 +14,7 @@ from ...workspace.excerpts import best_excerpts, telling_phrases
 from ...workspace.saved import SavedWorkspace
 from ...workspace.store import Workspace
 from ...workspace.words import spaced
-from .matching import NEGATION, Quoted, solid
+from .matching import Quoted, is_negated, solid
 from .shown import Shown
 from .sources import Citable, Located, Place, Sources, Words
 from .written import Citation, Quotation, Span, citations_in, claim_of, names_a_page, quotations_in
@@ -98,7 +98,7 @@ class _Checker:
         def finding(state: State, verdict: str, place: Place | None = None) -> Finding:
             return Finding(state, verdict, claim, citation.span, (citation.span,), place)
 
-        claim, documents = claim_of(self._answer, citation), self._documents(citation)
+        claim, documents = claim_of(self._answer, citation, self._citations), self._documents(citation)
         if not citation.name and len({document.name for document in documents}) != 1:
             return finding("unchecked", "Cannot be checked: it names no one document") if documents else None
         if not documents:
@@ -134,18 +134,20 @@ class _Checker:
         ]
         is_short = len(spaced(quotation.words).split()) < _FEWEST_WORDS
         is_loose = quotation.nearness in ("paragraph", "none")
-        hits = [(found, citation) for citation, document, pages in cited for found in document.locate(quoted, pages)]
-        if hits and not (is_short and is_loose):
+        if is_short and is_loose:
+            return None
+        best = ((_best(document.locate(quoted, pages)), citation) for citation, document, pages in cited)
+        if hits := [(found, citation) for found, citation in best if found]:
             found, citation = min(hits, key=lambda hit: _doubt(hit[0]))
             return self._of_located(quotation, found, (citation.span,), is_where_cited=True)
         whose = self._repeats(quoted, with_calls=is_loose or is_short)
-        if (is_short and (is_loose or whose)) or (whose and quotation.nearness != "beside"):
+        if whose and (is_short or quotation.nearness != "beside"):
             return None
         spans = () if is_loose else tuple(citation.span for citation in quotation.citations)
         searched = [(document, document.numbers) for document in dict.fromkeys(each for _, each, _ in cited)]
         others = [(document, document.shown_numbers) for document in self._sources.read]
         located = (found for document, pages in (*searched, *others) for found in document.locate(quoted, pages))
-        elsewhere = min(located, key=_doubt, default=None)
+        elsewhere = _best(located)
         # What may well be on a cited scan is not said to be missing from it.
         scan = _scan_among([(document, pages) for _, document, pages in cited])
         if elsewhere and (is_loose or not scan):
@@ -184,8 +186,7 @@ class _Checker:
     ) -> Finding:
         document, pages, match = found.document, list(found.passages), found.match
         label, start = _label(document, pages), quotation.span[0]
-        # The answer may have put the negation before its quotation marks.
-        is_kept = not match.omitted and NEGATION.search(" ".join(self._answer[max(start - 60, 0) : start].split()[-4:]))
+        is_kept = not match.omitted and is_negated(self._answer, start)
         state: State
         if match.dropped and not is_kept:
             state, verdict = "distorted", f"Leaves out “{match.dropped}” from {label}"
@@ -214,6 +215,16 @@ class _Checker:
 
 def _doubt(found: Located) -> tuple[bool, bool, int]:
     return bool(found.match.dropped), found.is_transcribed, found.match.end - found.match.start
+
+
+def _best(places: Iterable[Located]) -> Located | None:
+    """The place with the least doubt. The search ends at one with none."""
+    doubtful = []
+    for found in places:
+        if not (found.match.dropped or found.match.omitted or found.is_transcribed):
+            return found
+        doubtful.append(found)
+    return min(doubtful, key=_doubt, default=None)
 
 
 def _scan_among(places: Iterable[tuple[Citable, Sequence[int]]]) -> tuple[Citable, int] | None:

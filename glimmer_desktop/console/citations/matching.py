@@ -5,6 +5,7 @@ characters must be the same but for case, and each gap must say the same.
 """
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -111,7 +112,7 @@ class Text:
         own, quoted = self._gap(at + offset), piece._gap(offset)
         if own == quoted:
             return True
-        left, right = piece.solid[offset - 1 : offset + 1]
+        left, right = piece.solid[offset - 1], piece.solid[offset]
         if _BROKEN_LINE.fullmatch(own) and not quoted:
             return not (left.isdigit() or right.isdigit())
         is_signed_alike = left.isdigit() or self._sign(at + offset) == piece._sign(offset)
@@ -128,11 +129,12 @@ def _is_unspaced(character: str) -> bool:
 
 def _meaning(gap: str, left: str, right: str) -> str:
     """What a gap between two characters says: its punctuation, or else whether it parts two words."""
-    plain = unicodedata.normalize("NFKC", gap.replace("*", "").translate(_PLAIN))
+    in_number = left.isdigit() and right.isdigit()
+    plain = unicodedata.normalize("NFKC", gap.replace("*", " " if in_number else "").translate(_PLAIN))
     if plain == "'":
         return plain
     marks = re.sub("-+", "-", "".join(plain.replace("'", " ").split()))
-    if left.isdigit() and right.isdigit():
+    if in_number:
         return marks if marks == "-" else re.sub(r"[\s']+", " ", plain)
     if marks or _is_unspaced(left) or _is_unspaced(right) or not (_is_of_word(left) and _is_of_word(right)):
         return marks
@@ -152,9 +154,10 @@ class Quoted:
         half = (len(first) + 1) // 2
         return first[:half] in page or first[half:] in following
 
-    def match_in(self, text: Text) -> Match | None:
-        """Its most faithful place in a text: one that drops nothing, and then the shortest."""
-        beginnings = islice(text.spans_of(self.pieces[0]), _MOST_TRIED) if self.pieces else ()
+    def match_in(self, text: Text, start: int = 0, end: int = sys.maxsize) -> Match | None:
+        """Its most faithful place that begins between `start` and `end`: one that drops nothing, then the shortest."""
+        spans = islice(text.spans_of(self.pieces[0], start), _MOST_TRIED) if self.pieces else ()
+        beginnings = (span for span in spans if span[0] < end)
         matches = filter(None, (self._from(text, span) for span in beginnings))
         return min(matches, key=lambda match: (bool(match.dropped), match.end - match.start), default=None)
 
@@ -177,6 +180,11 @@ def _dropped_within(omitted: Sequence[str], following: Sequence[Text]) -> str:
         if found := NEGATION.search(words) or (_NUMBER.search(piece.text) and _NUMBER.search(words)):
             return found[0]
     return ""
+
+
+def is_negated(text: str, start: int) -> bool:
+    """Whether a negation stands right before a place, as an answer may put it before its quotation marks."""
+    return bool(_NEGATED_BEFORE.search(text, max(start - 24, 0), start))
 
 
 def _dropped_around(text: str, start: int, end: int) -> str:

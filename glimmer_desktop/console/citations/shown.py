@@ -66,6 +66,8 @@ class Shown:
                 case CallProposed():
                     calls[event.seq] = event.tool, event.arguments
                     self.in_calls += _values(event.arguments)
+                case CallDecided() if event.server:
+                    calls[event.seq] = "", {}  # Whatever an MCP tool is called, it returns no page of ours.
                 case CallDecided() if event.edited:
                     calls[event.seq] = calls[event.seq][0], event.edited
                 case ToolReturned():

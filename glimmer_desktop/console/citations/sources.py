@@ -79,9 +79,14 @@ class Citable:
         if self.is_stored:
             return self._stored_page(number)
         shown = self._shown.pages.get(number, ShownPage())
-        whole = [text for text in dict.fromkeys(shown.texts) if not any(text in o != text for o in shown.texts)]
+        whole: list[str] = []
+        for stretch in sorted(shown.texts, key=len, reverse=True):
+            if not any(stretch.strip("…") in longer for longer in whole):
+                whole.append(stretch)
         text = _BETWEEN.join(whole)
-        return StoredPage(number, text, "transcribed" if shown.is_transcribed else "unread" if shown.is_scan else "text")
+        return StoredPage(
+            number, text, "transcribed" if shown.is_transcribed else "unread" if shown.is_scan else "text"
+        )
 
     def was_read(self, number: int) -> bool:
         """Whether the model was given any of a page: by the tools for documents, or as the text of its record."""
@@ -103,7 +108,8 @@ class Citable:
 
     def locate(self, quoted: Quoted, numbers: Collection[int]) -> Iterator[Located]:
         """Where a quotation is on these pages, or runs onto or off one of them."""
-        for number in sorted({first for number in numbers for first in (number - 1, number) if first in self.numbers}):
+        beginnings = {first for page in numbers for first in (page - 1, page) if first in self.numbers}
+        for number in sorted(beginnings, key=lambda first: (first not in self._shown.pages, first)):
             if quoted.may_begin_in(self._solid(number), self._solid(number + 1)):
                 for found in self._from_page(quoted, number):
                     if not found.passages.keys().isdisjoint(numbers):
@@ -114,9 +120,10 @@ class Citable:
         before, own, following = (self.page(number + step).text for step in (-1, 0, 1))
         lead = f"{self._body(number - 1).rstrip()[-40:]}\n" if before else ""
         for first, second in ((own, ""), (own, following), (self._body(number), self._body(number + 1))):
-            match = quoted.match_in(Text(f"{lead}{first}\n{second or following[:40]}"))
-            start, end = (match.start - len(lead), match.end - len(lead)) if match else (-1, 0)
-            if match and 0 <= start < len(first) and (second or end <= len(first)):
+            text = Text(f"{lead}{first}\n{second or following[:40]}")
+            match = quoted.match_in(text, len(lead), len(lead) + len(first))
+            if match and (second or match.end <= len(lead) + len(first)):
+                start, end = match.start - len(lead), match.end - len(lead)
                 parts = {number: first[start:end], number + 1: second[: max(end - len(first) - 1, 0)]}
                 yield Located(self, {page: words.strip() for page, words in parts.items() if words.strip()}, match)
 

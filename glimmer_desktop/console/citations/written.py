@@ -156,12 +156,14 @@ def quotations_in(answer: str, citations: Sequence[Citation]) -> list[Quotation]
     text = _blanked(answer, [code.span() for code in _CODE.finditer(answer)])
     text = _blanked(text, [code.span() for code in _INLINE_CODE.finditer(text)])
     marked = {found.span(): found.span(found.lastindex or 0) for found in _QUOTATION.finditer(text)}
+    blocks: list[Span] = []
     for block in _BLOCKQUOTE.finditer(text):
         # Quotation marks inside a block are the source's own, unless they open it or come after a citation.
         for span in _pieces_of_block(text, block, citations):
             if not any(span[0] <= start <= span[0] + 2 or start < span[0] < end for start, end in marked):
-                marked = {outer: inner for outer, inner in marked.items() if not _overlaps(outer, [span])}
-                marked[span] = span
+                blocks.append(span)
+    marked = {outer: inner for outer, inner in marked.items() if not _overlaps(outer, blocks)}
+    marked |= {span: span for span in blocks}
     # Without the insides of quotations and citations, whose full stops end no sentence of the answer.
     bare = _blanked(answer, [(start, end - 1) for start, end in marked.values()], "X")
     bare = _blanked(bare, [citation.span for citation in citations], "~")
@@ -225,11 +227,16 @@ def _run_from(bare: str, place: int, citations: Sequence[Citation]) -> tuple[Cit
     return tuple(run)
 
 
-def claim_of(answer: str, citation: Citation) -> str:
-    """The words that a citation is given for: its sentence, without it."""
-    bare = _blanked(answer, [citation.span], "~")
+def claim_of(answer: str, citation: Citation, citations: Sequence[Citation]) -> str:
+    """The words that a citation is given for: its sentence, or its own part of one that has other citations."""
+    spans = [other.span for other in citations if not other.is_mention]
+    bare = _blanked(answer, spans, "\0")
     start, end = _around(_SENTENCE_END, bare, citation.span)
-    return " ".join(re.sub(r" ?[\[(【]?~+[\])】]?|[*`]", "", bare[start:end]).split()).lstrip("-•>| ")
+    parts = bare[start : citation.span[0]].split("\0"), bare[citation.span[1] : end].split("\0")
+    before = next((part for part in reversed(parts[0]) if not _NO_WORDS.fullmatch(part)), "")
+    after = parts[1][0] if len(parts[1]) == 1 or not before else ""
+    words = f"{before.rstrip('[(【 ')}{after.lstrip('])】')}".replace("*", "").replace("`", "")
+    return " ".join(words.split()).strip("-•>|,;[(])【】 ")
 
 
 def _around(ends: re.Pattern[str], text: str, span: Span) -> Span:

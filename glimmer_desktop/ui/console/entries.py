@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QMenu, QWidget
 
+from ...console.citations.sources import Place
 from ...console.proposing import proposal_in
 from ...ledger.content import Blobs, images_in
 from ...protocol.visible import visible
@@ -16,7 +17,7 @@ from ...views.describing import action_sections
 from ...views.parts import returned_documents
 from ...wording import plural
 from ..page import Page
-from ..theme import colour, font, icon, tint
+from ..theme import font
 from ..widgets.banner import for_window
 from ..widgets.controls import Symbol, button, copy_text, label
 from ..widgets.dialogs import Sheet
@@ -25,10 +26,11 @@ from ..widgets.prose import BODY, Prose
 from ..widgets.rich_copy import copy_rich
 from ..widgets.text import CODE, PLAIN, Ink, TextView, section_spans
 from ..widgets.tiles import Tiles
+from .citations import CitedProse, Findings, open_place
+from .fold_line import INDENT, FoldLine
 from .proposal import proposal_card
 from .results import result_card
 
-_LINE_HEIGHT, _INDENT = 28, 26
 # Of a longer message only this much is shown, and the rest is a click away.
 _LONGEST_MESSAGE = 3000
 _LATEST_THOUGHT = 70
@@ -128,11 +130,17 @@ class Answer(EntryView):
 
     def __init__(self, entry: Entry, around: Surroundings) -> None:
         super().__init__(entry, around, (6, 4))
-        self.prose, self._can_copy = self._prose("The model said"), False
+        self.prose, self._can_copy = CitedProse("The model said", self._open), False
+        self.prose.copyAvailable.connect(self._selected)
+        self.findings: Findings | None = None
         add(self.body, self.prose)
 
     def refresh(self) -> None:
         self.prose.grow_markdown_to(self.entry.text, is_complete=self.entry.is_closed)
+        if self.entry.findings and not self.findings:
+            self.findings = Findings(self.entry.findings, self._open, self._around.hold)
+            self.body.insertWidget(1, self.findings)
+            self.prose.link(self.entry.text, self.entry.findings)
         if self.entry.is_last_word and not self._can_copy:
             self._can_copy = True
             add(self.body, row(button("Copy", self._copy, "copy", "faint", name="Copy the answer"), None))
@@ -144,6 +152,10 @@ class Answer(EntryView):
     def _copy(self) -> None:
         copy_rich(self.entry.text)
 
+    def _open(self, place: Place) -> None:
+        around = self._around
+        around.page.start(open_place(around.page, around.workspace, place, around.blobs), replacing=open_place)
+
 
 class Remark(EntryView):
     """A note or a problem of our own."""
@@ -154,57 +166,6 @@ class Remark(EntryView):
         prose.add_spans([(Ink(entry.kind), for_window(entry.text))])
         symbol = Symbol("triangle-alert" if entry.kind == "problem" else "info", entry.kind, 15)
         add(self.body, row(column(symbol, None), (prose, 1), spacing=9))
-
-
-class FoldLine(QAbstractButton):
-    """One line in a channel's colour, which unfolds at a click, Space or Enter."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setCheckable(True)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.line, self.is_chosen = CallLine("", "", "call", "plug"), False
-
-    def show_line(self, line: CallLine) -> None:
-        words, outcome = (" ".join(visible(text).split()) for text in (line.words, line.outcome))
-        self.line = line._replace(words=words, outcome=outcome)
-        self.setAccessibleName(words)
-        self.setAccessibleDescription(outcome)
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        return QSize(200, _LINE_HEIGHT)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        line, metrics, room = self.line, self.fontMetrics(), self.width() - _INDENT - 36
-        # How the call came out is never pushed out of sight by its words.
-        kept = min(metrics.horizontalAdvance(line.outcome), room // 2)
-        words = metrics.elidedText(line.words, Qt.TextElideMode.ElideRight, room - kept)
-        start = _INDENT + metrics.horizontalAdvance(words) + (10 if line.outcome else 0)
-        outcome = metrics.elidedText(line.outcome, Qt.TextElideMode.ElideRight, self.width() - start - 24)
-        end = start + metrics.horizontalAdvance(outcome)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self.underMouse() or self.hasFocus() or self.is_chosen:
-                painter.setPen(colour("accent") if self.hasFocus() else Qt.PenStyle.NoPen)
-                painter.setBrush(tint(line.colour, 0.16 if self.is_chosen else 0.09))
-                painter.drawRoundedRect(QRectF(0.5, 0.5, end + 22, _LINE_HEIGHT - 1), 7, 7)
-            icon(line.symbol, line.colour).paint(painter, QRect(4, 6, 15, 15))
-            for x, text, meaning in ((_INDENT, words, line.colour), (start, outcome, "muted")):
-                painter.setPen(colour(meaning))
-                painter.drawText(QRect(x, 0, self.width(), _LINE_HEIGHT), Qt.AlignmentFlag.AlignVCenter, text)
-            icon("chevron-up" if self.isChecked() else "chevron-down", "faint").paint(
-                painter, QRect(end + 5, 8, 13, 13)
-            )
 
 
 class _Folded(EntryView):
@@ -242,7 +203,7 @@ class Reasoning(_Folded):
         self.fold.show_line(CallLine(words, outcome, "reasoning", "lightbulb"))
         if entry.is_open and not self._shown:
             inner = column(prose := self._prose("Reasoning"))
-            inner.setContentsMargins(_INDENT - 12, 2, 0, 4)
+            inner.setContentsMargins(INDENT - 12, 2, 0, 4)
             self._shown = holder(inner, "thought"), prose
             add(self.body, self._shown[0])
         if self._shown:
@@ -274,7 +235,7 @@ class Call(_Folded):
                 add(self._details, self._detail())
         if action and not self._tiles and (images := images_in(action.parts)):
             self._tiles = Tiles(self._around.page.state, returned_documents(images), self._around.blobs, at_right=False)
-            (indented := column(self._tiles)).setContentsMargins(_INDENT, 0, 0, 6)
+            (indented := column(self._tiles)).setContentsMargins(INDENT, 0, 0, 6)
             add(self.body, indented)
         job = proposal_in(action) if action else None
         is_wanted = entry.is_open or entry.shows_result or bool(job)

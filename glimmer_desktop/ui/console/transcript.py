@@ -1,10 +1,13 @@
 """The open conversation, live or stored."""
 
+import asyncio
 from collections.abc import Collection, Iterator
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
+from ...console.citations.checking import check_stored, may_cite
 from ...ledger.events import Event, TextReceived
 from ...ledger.ledger import Ledger
 from ...views.conversation import Conversation, Entry
@@ -117,6 +120,22 @@ class ConversationFeed(Feed):
         for place in places.intersection(self.built):
             if isinstance(view := self.built[place], EntryView):
                 view.refresh()
+                self._check_citations(place)
+
+    def _check_citations(self, place: int) -> None:
+        """Have an answer checked in a thread, once it is complete and has been in sight."""
+        entry, ledger = self.entries[place], self.ledger
+
+        async def check(events: list[Event]) -> None:
+            entry.findings = await asyncio.to_thread(check_stored, events, entry.step, entry.text)
+            if entry.findings and isValid(self) and ledger is self.ledger:
+                self._refresh({place})
+                self.chain_anew()
+
+        if ledger and entry.kind == "answer" and entry.is_closed and entry.findings is None:
+            entry.findings = ()
+            if may_cite(ledger, entry.text):
+                self._page.start(check(list(ledger.events)))
 
     def _view_at(self, place: int) -> QWidget:
         edit = self.edit_wanted.emit if self._is_editable else None
@@ -125,4 +144,5 @@ class ConversationFeed(Feed):
         around = Surroundings(
             self._page, workspace, self.hold, edit, self.bytes_wanted.emit, self.row_unfolded.emit, self.ledger.blobs
         )
+        self._check_citations(place)
         return view_of(self.entries[place], around)

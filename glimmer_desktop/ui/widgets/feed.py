@@ -75,6 +75,10 @@ class Feed(QAbstractScrollArea):
         """Keep what is in sight where it is, since the reader is unfolding or selecting some of it."""
         self._anchor, self._is_chained = self._anchor_at(self.verticalScrollBar().value()), False
 
+    def chain_anew(self) -> None:
+        """Have Tab reach what an item has gained since it was built."""
+        self._is_chained = False
+
     def reveal(self, place: int) -> None:
         self._anchor = place, -_END
         self.arrange()

@@ -32,10 +32,10 @@ _STATES = {
 }
 
 
-async def open_page(page: Page, workspace: str, source: Source, passage: str = "") -> None:
+async def open_page(page: Page, workspace: str, source: Source, *passages: str) -> None:
     """Show the stored document that `source` names, at its page, until the user closes it."""
     document = await on_workspace(workspace, lambda opened: document_to_view(opened, source))
-    await PageViewer(page, page.state.tasks, document, source.page or 1, passage).answer()
+    await PageViewer(page, page.state.tasks, document, source.page or 1, *passages).answer()
 
 
 class _PageText(TextView):
@@ -59,13 +59,14 @@ class _PageText(TextView):
 
 
 class PageViewer(QDialog):
-    """A document's pages: drawn if it is a PDF or an image, and else as text. `passage` is marked on page `first`."""
+    """A document's pages: drawn if it is a PDF or an image, and else as text.
 
-    def __init__(
-        self, parent: QWidget, tasks: Tasks, document: DocumentToView, first: int = 1, passage: str = ""
-    ) -> None:
+    It opens at page `first`. The first of `passages` is marked there, and each other on the page after.
+    """
+
+    def __init__(self, parent: QWidget, tasks: Tasks, document: DocumentToView, first: int = 1, *passages: str) -> None:
         super().__init__(parent.window())
-        self._tasks, self._document, self._first, self._passage = tasks, document, first, passage
+        self._tasks, self._document, self._passages = tasks, document, dict(enumerate(passages, first))
         self._zoom = _ZOOMS.index(1.0)
         title, count = Line("title"), len(document.pages)
         title.say(document.name)
@@ -113,7 +114,7 @@ class PageViewer(QDialog):
 
     @property
     def _wanted(self) -> str:
-        return self._passage if self._page.number == self._first else ""
+        return self._passages.get(self._page.number, "")
 
     def _connect(self) -> None:
         self.number.valueChanged.connect(self._show_page)
