@@ -123,3 +123,21 @@ def test_attached_pages_open_as_they_were_read_and_the_model_makes_no_link_or_ve
         await close_viewer(user)
 
     window(story)
+
+
+def test_a_long_list_is_folded_and_a_citation_in_a_table_is_a_link(window, faulty, lease):
+    rows = "".join(f'| "{number}. The parties have agreed" | (lease.pdf, p. 2) |\n' for number in range(1, 10))
+    answer = f'| words | source |\n|---|---|\n{rows}| "The keys are lost" | (lease.pdf, p. 3) |'
+
+    async def story(user):
+        await asked(user, faulty(answering(answer)), lease)
+        await user.reads("1 flagged · 9 quotations found")
+        assert [line.finding.state for line in lines(user)] == ["absent", *["found"] * 7]
+        await user.click("Show 2 more")
+        await user.until(lambda: len(lines(user)) == 10)
+        await click_words(user, "p. 3")
+        viewer = await user.until(lambda: user.dialog)
+        assert viewer.number.value() == 3
+        await close_viewer(user)
+
+    window(story)
