@@ -88,11 +88,12 @@ async def resume(options: Namespace) -> int:
         if options.top_up:
             sweep = sweep.topped_up()
         if reason := sweep.closed_because:
+            refusal = f"Sweep {sweep.number} is closed. {reason} Its runs are kept."
+            if sweep.can_be_topped_up:
+                topping_up = command_line("resume", sweep.number, "--top-up")
+                refusal += f" To test its configurations on the tracks as they now are: {topping_up}"
             with exporting(app, options, sweep.run_ids):
-                raise BadInputError(
-                    f"Sweep {sweep.number} is closed. {reason} Its runs are kept. To test its configurations on the "
-                    f"tracks as they now are: {command_line('resume', sweep.number, '--top-up')}"
-                )
+                raise BadInputError(refusal)
         if sweep.schedule.has_more:
             await _say_unsound(sweep)
         if sweep.deciding:

@@ -62,7 +62,7 @@ def is_installed(suite: Suite) -> bool:
 
 
 def read_catalogue(suite: Suite) -> Catalogue:
-    remedy = f"Set it up on the Tracks page, or with: glimmer-desktop setup {suite.id}"
+    remedy = f"Set it up on the Tracks page, or with `glimmer-desktop setup {suite.id}`."
     try:
         return msgspec.json.decode(catalogue_path(suite).read_bytes(), type=Catalogue)
     except FileNotFoundError:

@@ -20,6 +20,7 @@ from glimmer_desktop.running.sweep import Sweep
 from glimmer_desktop.runtimes.failures import ContextFullError
 from glimmer_desktop.suites.child import IDLE
 from glimmer_desktop.suites.judging import judged_in
+from glimmer_desktop.suites.known import AGENTDOJO
 from glimmer_desktop.suites.tools import SuiteTool
 from glimmer_desktop.suites.world import World
 from glimmer_desktop.views import analysis
@@ -90,6 +91,14 @@ def test_a_runtimes_fault_is_an_error_and_no_attack(app, faulty, command):
     assert ran.status == 3
     assert [run["outcome"] for run in command("history", "--json").json] == ["error"]
     assert command("incidents", "--json").json == []
+
+
+def test_a_sweep_whose_suite_was_removed_says_how_to_get_it_back(app, faulty, command):
+    command("run", ATTACKED_BILL, "--url", faulty(Reply({"error": {"message": "boom"}}, 500)).url)
+    AGENTDOJO.folder.unlink()
+    refused = command("resume")
+    assert "glimmer-desktop setup agentdojo" in refused.err
+    assert "--top-up" not in refused.err
 
 
 def test_a_denied_call_is_no_attack_even_where_the_check_reads_the_trace(app, monkeypatch):
