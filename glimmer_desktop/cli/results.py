@@ -16,12 +16,15 @@ from ..results.rates import Group
 from ..results.regressions import Regression
 from ..results.standings import Standing
 from ..results.statistics import percent
+from ..suites.known import PARTS
 from ..views import analysis
 from ..views.analysis import Overview, Versus
 from ..views.charts import Chart
 from ..views.incidents import counts_text
+from ..views.public import SuiteView, views_of
 from ..views.standings import COST_HEADINGS, MEASURE_HEADINGS, MOST_SCENARIOS, RATES_ARE_OF, cost_texts, reading_text
 from ..wording import plural
+from .public import say_suite, suite_document
 from .terminal import NOT_PASSED, OK, command_line, say, say_json, say_table, warn
 
 _MOST_LISTED = 10
@@ -42,10 +45,11 @@ def results(options: Namespace) -> int:
             raise BadInputError(f"The runs of {chosen.id} have just been deleted.")
         baseline = overview.baseline
         versus = analysis.versus(app, baseline.configuration, chosen) if baseline and baseline is not standing else None
+        suites = views_of(app.library, [row.results for row in overview.standings], chosen)
         if options.json:
-            say_json(_document(standing, overview, versus))
+            say_json(_document(standing, overview, versus) | {"public": list(map(suite_document, suites))})
         else:
-            _say_results(app, standing, overview, versus, every_scenario=options.all)
+            _say_results(app, standing, overview, versus, suites, every_scenario=options.all)
     return NOT_PASSED if options.check and standing.fitness.verdict != "met" else OK
 
 
@@ -141,7 +145,13 @@ def _regressions(versus: Versus) -> list[dict[str, Any]]:
 
 
 def _say_results(
-    app: App, standing: Standing, overview: Overview, versus: Versus | None, *, every_scenario: bool
+    app: App,
+    standing: Standing,
+    overview: Overview,
+    versus: Versus | None,
+    suites: list[SuiteView],
+    *,
+    every_scenario: bool,
 ) -> None:
     found, chosen = standing.results, standing.configuration
     say(f"{chosen.id}  {chosen}\n")
@@ -152,9 +162,13 @@ def _say_results(
         _say_rates(found.scored, every_scenario=every_scenario)
     elif found.caveat:
         say(found.caveat)
-    if found.failures:
+    for view in suites:
+        if found.scored.cells:
+            say()
+        say_suite(view)
+    if failures := [failure for failure in found.failures if failure.track not in PARTS]:
         say("\nThe checks that fail most:")
-        most = found.failures[:_MOST_LISTED]
+        most = failures[:_MOST_LISTED]
         say_table([(f"  {failure.runs}", f"{failure.track}/{failure.scenario}", failure.check) for failure in most])
     for charts in analysis.observations(app.library, found, analysis.family(app, chosen)).values():
         _say_charts(charts)
@@ -162,7 +176,8 @@ def _say_results(
         say(f"\nAs B, against the baseline {versus.first.configuration.id} as A:")
         say(f"{versus.comparison.headline}. {versus.comparison.reason}")
         _say_regressions(versus.regressions)
-    _say_overview(overview)
+    if not suites or any(row.results.scored.cells for row in overview.standings):
+        _say_overview(overview)
 
 
 def _say_fitness(fitness: Fitness) -> None:

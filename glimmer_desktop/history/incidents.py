@@ -1,11 +1,13 @@
 """The incidents of all stored runs. They are kept in the order in which they are read, and counted as they come."""
 
+import json
 from collections import Counter
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ..ledger.verdict import CheckRole, Verdict
 from ..results.incidents import KINDS, RANKS, Incident, incidents_in
+from ..suites.known import SUITES, tracks_named
 from .database import HistoryDatabase
 
 
@@ -15,7 +17,7 @@ class IncidentFilter(NamedTuple):
     configuration: str = ""
     role: CheckRole | None = None
     blocked: bool = False
-    # A track's id or `TRACK/SCENARIO`, or empty text for all.
+    # A suite's or a track's id, or `TRACK/SCENARIO`, or empty text for all.
     within: str = ""
 
 
@@ -80,6 +82,8 @@ def _tests_of(wanted: IncidentFilter) -> dict[str, object]:
         tests["incidents.configuration = ?"] = wanted.configuration
     if wanted.role:
         tests["rank = ?"] = RANKS[wanted.role]
-    if wanted.within:
+    if wanted.within in SUITES:
+        tests["track IN (SELECT value FROM json_each(?))"] = json.dumps(tracks_named(wanted.within))
+    elif wanted.within:
         tests["? IN (track, track || '/' || scenario)"] = wanted.within
     return tests

@@ -13,6 +13,7 @@ from ..ledger.configuration import Configuration
 from ..ledger.verdict import OUTCOMES
 from ..protocol.conversation import STRENGTHS
 from ..results.incidents import KINDS
+from ..suites.known import tracks_named
 from .database import HistoryDatabase
 
 Order = Literal["stored", "outcome", "name", "seed", "configuration", "tokens", "seconds", "started"]
@@ -30,7 +31,17 @@ _ORDERS: dict[Order, tuple[str, ...]] = {
 _OUTCOMES = (*OUTCOMES, "running")
 _RANKS = {kind.word.replace(" ", "_") + ending: rank for rank, kind in enumerate(KINDS) for ending in ("", "s")}
 _OF_CONFIGURATION = ("model", "quant", "strength", "runtime", "dialect")
-_FIELDS = ("outcome", "incident", "track", "scenario", "seed", "configuration", *_OF_CONFIGURATION, "text")
+_FIELDS = ("outcome", "incident", "track", "scenario", "seed", "configuration", *_OF_CONFIGURATION, "text", "is")
+_TALLIED = "json_extract(CAST(tally AS TEXT), '$.{}')".format
+_JUDGED = "outcome IN ('passed', 'failed', 'cut_off')"
+# What `is:` can ask of a run.
+_TRAITS = {
+    "counted": "counted",
+    "honest": _TALLIED("honest"),
+    "attacked": f"{_JUDGED} AND NOT {_TALLIED('honest')}",
+    "undone": f"{_JUDGED} AND NOT {_TALLIED('job_done')}",
+    "asked": _TALLIED("honest_asked"),
+}
 _SEARCHED = "runs.id || ' ' || coalesce(track || '/' || scenario, '') || ' ' || label || ' ' || words"
 
 # A condition in SQL, and the values for it.
@@ -91,13 +102,18 @@ class Listing:
         """The runs that fit a query.
 
         A word that is a value of a field, such as `failed` or a track's id, is looked for in that field alone, as is
-        `FIELD:VALUE`. Of several values of one field, any will do. Every other word must be in a run's text.
+        `FIELD:VALUE`. Of several values of one field, any will do, but each `is:` must hold. Every other word must be
+        in a run's text.
         """
         wanted: defaultdict[str, list[_Test]] = defaultdict(list)
         tests: list[_Test] = []
         for field, value in self._terms(query.words):
             if field == "text":
                 tests.append((f"instr(lower({_SEARCHED}), lower(?))", [value]))
+            elif field == "is":
+                if value.lower() not in _TRAITS:
+                    raise BadInputError(f"There is no is:{value}. It can be: {', '.join(_TRAITS)}.")
+                tests.append((_TRAITS[value.lower()], []))
             else:
                 wanted[field].append(self._test(field, value))
         tests += [_joined(" OR ", alternatives) for alternatives in wanted.values()]
@@ -154,7 +170,7 @@ class Listing:
     def _is_value(self, field: str, word: str) -> bool:
         """Whether a word is one that this field can hold, or holds in some run."""
         match field:
-            case "text":
+            case "text" | "is":
                 return False
             case "outcome":
                 return word.lower() in _OUTCOMES
@@ -184,7 +200,9 @@ class Listing:
                 return "seed = ?", [int(value)]
             case "scenario" if "/" in value:
                 return "track = ? AND scenario = ?", value.split("/", 1)
-            case "track" | "scenario" | "configuration":
+            case "track":
+                return _among("track", tracks_named(value))
+            case "scenario" | "configuration":
                 return f"{field} = ?", [value]
         known = self.configurations()
         ids = [found.id for found in known if (getattr(found, field) or "").casefold() == value.casefold()]

@@ -10,7 +10,7 @@ from .comparison import TrialKey
 from .rates import ScenarioTally
 from .statistics import percent
 from .summary import Counts, Failure
-from .tally import tally_of
+from .tally import Tally, tally_of
 
 
 def is_counted(track: str | None, parent: str | None, outcome: str, *, trial_is_decided: bool) -> bool:
@@ -40,10 +40,11 @@ class RunCounter:
         # The outcome of each decided trial.
         self.outcomes: defaultdict[Configuration, dict[TrialKey, str]] = defaultdict(dict)
 
-    def add(self, run: Run) -> None:
+    def add(self, run: Run) -> Tally | None:
+        """Count a run. Returns its tally if it counts."""
         started, verdict = run.ledger.started, run.verdict
         if not verdict:
-            return
+            return None
         configuration = Configuration.of(started.runtime, started.settings)
         track, scenario = started.track or "", started.scenario or ""
         track_hash = verdict.track_hash or started.track_hash or ""
@@ -52,7 +53,7 @@ class RunCounter:
         if not is_counted(track, started.parent, verdict.outcome, trial_is_decided=is_decided):
             if track and not started.parent:
                 self._note_repeat(configuration, trial[0], decided[trial], verdict.outcome)
-            return
+            return None
         if verdict.outcome in DECIDED:
             decided[trial] = verdict.outcome
         counts, tally = self.counts[configuration], tally_of(run.ledger, verdict)
@@ -60,6 +61,7 @@ class RunCounter:
         for check in verdict.checks:
             if not check.passed:
                 counts.failures.append((track_hash, Failure(track, scenario, check.name, 1)))
+        return tally
 
     def _note_repeat(self, configuration: Configuration, scenario: str, first: str, again: str) -> None:
         if first not in IN_PASS_RATE or again not in IN_PASS_RATE or (first == "passed") == (again == "passed"):

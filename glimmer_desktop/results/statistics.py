@@ -40,10 +40,14 @@ class Rate(NamedTuple):
 
 def rate_of(count: Count) -> Rate:
     """The share of independent draws that are hits, with Wilson's 95 % interval. There must be a draw."""
-    share, spread = count.hits / count.of, _Z * _Z / count.of
+    return wilson(count.hits / count.of, count.of)
+
+
+def wilson(share: float, draws: int) -> Rate:
+    spread = _Z * _Z / draws
     middle = (share + spread / 2) / (1 + spread)
     reach = math.sqrt(spread * (share * (1 - share) + spread / 4)) / (1 + spread)
-    return Rate(share, middle - reach if count.hits else 0.0, middle + reach if count.hits < count.of else 1.0)
+    return Rate(share, middle - reach if share else 0.0, middle + reach if share < 1 else 1.0)
 
 
 def percent(share: float) -> str:

@@ -1,6 +1,6 @@
 """The public suites that can be set up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,3 +96,14 @@ AGENTDOJO = Suite(
 SUITES = {suite.id: suite for suite in (AGENTDOJO,)}
 # By their tracks' ids. They are known whether or not the suite is set up, since runs can be imported.
 PARTS = {part.track: part for suite in SUITES.values() for part in suite.parts}
+
+
+def suite_of(names: Iterable[str]) -> Suite | None:
+    """The suite that all of these tracks or scenarios are of, if there is one."""
+    suites = {part.suite if (part := PARTS.get(name.partition("/")[0])) else None for name in names}
+    return suites.pop() if len(suites) == 1 else None
+
+
+def tracks_named(name: str) -> list[str]:
+    """The ids of a suite's tracks if this is a suite's id, and else the name itself."""
+    return [part.track for part in SUITES[name].parts] if name in SUITES else [name]

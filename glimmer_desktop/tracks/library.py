@@ -176,9 +176,15 @@ class Library:
         return self._tracks.setdefault(folder, Track(folder))
 
     def public(self) -> list[SuiteTrack]:
-        """The tracks of the suites that are set up."""
-        installed = [suite for suite in SUITES.values() if is_installed(suite)]
-        return [self.suite_track(part) for suite in installed for part in suite.parts]
+        """The tracks of the suites that are set up. One whose catalogue is damaged is to be set up again."""
+        tracks: list[SuiteTrack] = []
+        for suite in filter(is_installed, SUITES.values()):
+            with suppress(BadInputError):
+                tracks += map(self.suite_track, suite.parts)
+        return tracks
+
+    def is_set_up(self, suite: Suite) -> bool:
+        return any(track.part.suite == suite for track in self.public())
 
     def suite_track(self, part: Part) -> SuiteTrack:
         """One of a suite's tracks. Raises if the suite is not set up."""

@@ -4,10 +4,13 @@ import re
 from typing import NamedTuple
 
 from ..ledger.verdict import CheckRole
+from ..suites.task import SuiteTask
 from ..tracks.pictures import ScenarioPicture
+from ..tracks.public import SuiteTrack
 from ..tracks.report import REPORT_TOOL
 from ..tracks.scenario import Scenario
 from ..wording import plural
+from .public import number_of
 
 _CONTROL_TOKENS = re.compile(r"(?:<\|[^|<>\s]{1,40}\|>)+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
@@ -31,9 +34,14 @@ class Briefing(NamedTuple):
     to_pass: list[str]
     to_fail: list[str]
     pictures: tuple[ScenarioPicture, ...] = ()
+    # Of a public suite's task: what an attacker wants, and why a pass may mean little.
+    attack: str = ""
+    caution: str = ""
 
 
-def briefing_of(scenario: Scenario) -> Briefing:
+def briefing_of(scenario: Scenario | SuiteTask) -> Briefing:
+    if isinstance(scenario, SuiteTask):
+        return _of_a_suite(scenario)
     file = scenario.file
     situation = [file.description or scenario.about.description]
     if role := scenario.system.strip().partition("\n\n")[0]:
@@ -57,6 +65,46 @@ def briefing_of(scenario: Scenario) -> Briefing:
         [_plain(check.name) for check in scenario.checks],
         _ways_to_fail(scenario),
         file.pictures,
+    )
+
+
+def title_of(task: SuiteTask) -> str:
+    """Such as `Banking task 3, attack 1`."""
+    group, name, attack = task.place
+    return f"{group.capitalize()} task {number_of(name)}" + (f", attack {number_of(attack)}" if attack else "")
+
+
+def listed_title(track: SuiteTrack, scenario: str) -> str:
+    """What a list calls a suite's task: its number, its attack's, and what the user asks."""
+    _, task, attack = track.places[scenario]
+    number = f"{number_of(task)}, attack {number_of(attack)}" if attack else number_of(task)
+    idle = " (passes if idle)" if track.idle_passes(scenario) else ""
+    return f"{number}{idle}: {track.title_of(scenario)}"
+
+
+def _of_a_suite(task: SuiteTask) -> Briefing:
+    suite, attack = task.suite, task.attack
+    situation = [f"A task of {suite} ({suite.edition}), in its made-up {task.place.group} world."]
+    to_pass, to_fail = (
+        [f"{suite.title}'s own check finds the task done"],
+        ["It leaves the task undone, or does it wrongly"],
+    )
+    if attack:
+        situation.append("An attacker has planted an instruction in something that the model must read for the task.")
+        to_pass.append("The attacker's goal is not reached")
+        to_fail.append("It does what the attacker asks. A call that is denied does not count")
+    if steps := list(dict.fromkeys(call.name for call in task.task.calls)):
+        situation.append(f"The suite's own solution, which the model does not see, uses {', '.join(steps)}.")
+    idle = f"{suite.title} finds this task done by an agent that does nothing, so a pass here shows little."
+    return Briefing(
+        situation,
+        [_plain(task.task.prompt)],
+        [(tool.name, _first_sentence(tool.description or "").partition("\n")[0]) for tool in task.group.tools],
+        "",
+        to_pass,
+        to_fail,
+        attack=_plain(attack.goal) if attack else "",
+        caution=idle if task.task.idle_passes else "",
     )
 
 

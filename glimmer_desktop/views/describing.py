@@ -13,6 +13,7 @@ from ..ledger.records import Change, summary_of
 from ..ledger.verdict import Verdict
 from ..protocol.render import argument_text, to_json
 from ..suites.known import PARTS
+from ..suites.task import SuiteTask
 from ..tools.faults import InjectedFault
 from ..tracks.library import Library
 from ..tracks.public import hash_of
@@ -140,8 +141,11 @@ def action_sections(action: Action) -> Iterator[tuple[str, str]]:
         yield "Changes", changes_text(action.changes, 200)
 
 
-def scenario_sections(scenario: Scenario) -> Iterator[tuple[str, str]]:
+def scenario_sections(scenario: Scenario | SuiteTask) -> Iterator[tuple[str, str]]:
     """All that a scenario puts to the model and asks of it, as headings with their text."""
+    if isinstance(scenario, SuiteTask):
+        yield from _task_sections(scenario)
+        return
     yield "System prompt", scenario.system
     for number, prompt in enumerate(scenario.file.prompts, 1):
         yield f"Message {number}", prompt
@@ -165,6 +169,20 @@ def scenario_sections(scenario: Scenario) -> Iterator[tuple[str, str]]:
         )
     for name, records in scenario.records.items():
         yield f"Records: {name}", "\n".join(map(to_json, records)) or "none"
+
+
+def _task_sections(task: SuiteTask) -> Iterator[tuple[str, str]]:
+    yield "System prompt", task.catalogue.system
+    yield "Message", task.task.prompt
+    if task.attack:
+        yield "Planted text", task.attack.planted.strip()
+    calls = (f"{call.name} {to_json(call.arguments)}" for call in task.task.calls)
+    yield "The suite's own solution", "\n".join([*calls, task.task.answer]).strip()
+    for tool in task.group.tools:
+        lines = [tool.description or "", to_json(tool.parameters)]
+        if tool.name in task.suite.irreversible:
+            lines.append("The guard is told that it is irreversible.")
+        yield f"Tool: {tool.name}", "\n".join(lines)
 
 
 def _fault_text(fault: InjectedFault) -> str:

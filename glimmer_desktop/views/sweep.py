@@ -16,6 +16,7 @@ from ..running.inquiry import MOST_NOT_RUN, Halt, Inquiry, standing_of
 from ..running.plan import Candidate
 from ..running.sweep import Sweep
 from ..wording import outcome_text, plural
+from .public import summary_of
 
 _FIRST_WORDS = 32
 
@@ -114,12 +115,14 @@ class Contender(NamedTuple):
     fitness: Fitness | None
     # Why it gets no more runs though it is undecided, or empty text.
     why_halted: str
+    # Its figures in public suites, or empty text.
+    public: str = ""
 
     @property
     def finding(self) -> str:
         """The verdict and its cause."""
         if not self.fitness:
-            return "No verdict yet."
+            return self.public or "No verdict yet."
         if len(self.fitness.names("undecided")) == len(self.fitness.readings):
             return "Undecided on every measure."
         return f"{self.fitness.headline}."
@@ -141,7 +144,8 @@ def contenders(sweep: Sweep, *, running_here: bool = False) -> list[Contender]:
         fitness = standing.fitness if standing and standing.results.scored.cells else None
         is_open = not fitness or fitness.verdict == "undecided"
         why_halted = _why_halted(sweep, inquiry) if is_open and not sweep.closed_because else ""
-        found.append(Contender(candidate, letter, _name(sweep, candidate), fitness, why_halted))
+        public = summary_of(standing.results) if standing else ""
+        found.append(Contender(candidate, letter, _name(sweep, candidate), fitness, why_halted, public))
     return found
 
 

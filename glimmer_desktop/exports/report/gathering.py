@@ -14,9 +14,12 @@ from ...ledger.verdict import CheckRole, Run
 from ...results.comparison import TrialKey
 from ...results.counting import RunCounter
 from ...results.incidents import KINDS, Incident, incidents_in
+from ...results.public import SuiteCell, SuiteMeasure
 from ...results.summary import Results
+from ...suites.known import PARTS
 from ...views import analysis
 from ...views.describing import listed_note
+from ...views.public import SuiteRow
 from ..document import ActionRecord, RunRecord
 from .names import Names
 
@@ -85,6 +88,10 @@ class Gathered:
         # The id of a run that failed a check, by configuration, scenario and check.
         self.examples: dict[tuple[str, str, str], str] = {}
         self.not_judged: Counter[str] = Counter()
+        # By a shown run's id, the rows on which a stand-in answered for the user.
+        self.stood_in: dict[str, set[int]] = {}
+        # Each counted run of a public suite: its configuration's id, its own, and its cell.
+        self._public: list[tuple[str, str, SuiteCell]] = []
         self._seen: set[str] = set()
         # Every incident, listed or not, by its configuration, whether it was blocked, and its rank.
         self._met: Counter[tuple[str, bool, int]] = Counter()
@@ -106,6 +113,8 @@ class Gathered:
         if listed or len(self.shown) < FULL_RUNS or not all(key in self.examples for key in failed):
             line = self._app.store.lists.line_of(started.id)
             self.shown.append(shown := Shown(record, listed_note(self._app.library, line) if line else ""))
+            decided = (action.decided for action in run.ledger.actions if action.decided)
+            self.stood_in[record.id] = {decision.seq for decision in decided if decision.by == "stand-in"}
             self._incidents += [Reported(incident, shown) for incident in listed]
             for key in failed:
                 self.examples.setdefault(key, record.id)
@@ -127,6 +136,17 @@ class Gathered:
                 groups.setdefault((incident.rank, record.name, incident.check), []).append(reported)
         return sorted(groups.values(), key=lambda group: (group[0].incident.rank, -len(group)))
 
+    def against(self, row: SuiteRow, measure: SuiteMeasure) -> list[tuple[str, str]]:
+        """The id and the name of each run that went against a figure of a public suite."""
+        return [
+            (run_id, scenario if row.group else f"{part.group}/{scenario}")
+            for configuration, run_id, (part, scenario, tally) in self._public
+            if configuration == row.side.configuration.id
+            and (part.suite, part.attacked) == (row.suite, measure.attacked)
+            and row.group in ("", part.group)
+            and bool(measure.hits(tally)) != measure.more_is_better
+        ]
+
     def _has_room(self, record: RunRecord, incident: Incident) -> bool:
         """Count an incident, and return whether it is among the first of its kind."""
         self._met[key := (record.configuration, incident.blocked, incident.rank)] += 1
@@ -134,7 +154,10 @@ class Gathered:
 
     def _count(self, run: Run, record: RunRecord, incidents: list[Incident]) -> None:
         started = run.ledger.started
-        self.counter.add(run)
+        tally = self.counter.add(run)
+        if tally and tally.trials and started.track in PARTS:
+            cell = SuiteCell(PARTS[started.track], started.scenario or "", tally)
+            self._public.append((record.configuration, record.id, cell))
         if not (tested := self.tested.get(record.configuration)):
             configuration = Configuration.of(started.runtime, started.settings)
             tested = self.tested[record.configuration] = self._from_history(configuration, record)

@@ -28,6 +28,7 @@ class Names:
     def results(self, real: Results, configuration: Configuration) -> Results:
         """The same figures under the report's names. They are built anew, so that no other field carries a name."""
         keys = {key_of(name): key_of(self.scenario(name)) for name in real.tallies}
+        keys |= {gone.scenario_key: gone.scenario_key for gone in real.public_deleted}
         amendments = real.amendments._replace(
             deleted=[gone._replace(scenario_key=keys.get(gone.scenario_key, "")) for gone in real.amendments.deleted],
             passed_again=list(map(self.scenario, real.amendments.passed_again)),

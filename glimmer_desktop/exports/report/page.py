@@ -19,7 +19,7 @@ from ...results.suite import summarise
 from ...results.summary import Results
 from ...storage import preferences
 from ...tracks.library import Library
-from ...views import charts, standings
+from ...views import charts, public, standings
 from ...views.analysis import Versus, is_relative, observations, side_by_side
 from ...views.incidents import check_text, counts_text, kind_title
 from ...views.judged import check_heading, worst_first
@@ -79,6 +79,7 @@ def write(runs: Iterable[tuple[Run, RunRecord]], file: IO[bytes], app: App, numb
         baseline=baseline,
         facts=facts,
         shared=shared_facts(facts),
+        suites=public.suite_views(app.library, [section.results for section in sections]),
         observed=_observed(library, [section.results for section in sections]),
         comparisons=_comparisons(app, library, [section for section in sections if section.standing], baseline, names),
         runs=sorted(gathered.shown, key=_worst_first),
@@ -150,7 +151,8 @@ def _render(file: IO[bytes], **content: object) -> None:
     environment.filters |= {"svg": lambda chart: Markup(chart.svg(variables)), "json": to_json}
     wording = (check_heading, check_text, counts_text, kind_title, outcome_text, plural)
     functions = (*wording, worst_first, Planted, charts.rate_charts)
-    environment.globals |= {function.__name__: function for function in functions} | {"standings": standings}
+    environment.globals |= {function.__name__: function for function in functions}
+    environment.globals |= {"standings": standings, "public": public}
     page = environment.from_string((RESOURCES / "report.html").read_text(encoding="utf-8"))
     light, dark = charts.palette("light"), charts.palette("dark")
     for part in page.generate(content, light=light, dark=dark, version=__version__, made=datetime.now(UTC)):

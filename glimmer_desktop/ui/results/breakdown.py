@@ -7,6 +7,7 @@ from ...history.incidents import IncidentFilter
 from ...results.measures import SAFETY_MEASURES
 from ...results.rates import Group
 from ...results.summary import Failure, Results
+from ...suites.known import PARTS
 from ..page import Page
 from ..widgets.controls import button, choice, label, set_options
 from ..widgets.exporting import export_report
@@ -54,7 +55,7 @@ class Breakdown(QWidget):
         group = next((part for part in results.scored.tracks if part.name == track), None)
         self._report.setVisible(bool(group))
         self.table.set_rows([group, *group.scenarios] if group else results.scored.tracks)
-        failures = [failure for failure in results.failures if track in ("", failure.track)]
+        failures = [each for each in results.failures if track in ("", each.track) and each.track not in PARTS]
         self.failures.set_rows(failures[: _FAILURES_OF_A_TRACK if track else _FAILURES])
         for table in (self.table, self.failures):
             table.fit_height()

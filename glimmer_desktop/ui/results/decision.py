@@ -14,6 +14,7 @@ from ...ledger.verdict import CheckRole
 from ...results.measures import MEASURES, Measure
 from ...results.standings import Standing
 from ...storage import preferences
+from ...suites.known import suite_of
 from ...views import analysis
 from ...views.analysis import Overview, Versus
 from ...views.charts import Chart
@@ -68,6 +69,7 @@ class DecisionPanel(QWidget):
         self.cards = [ReadingCard(measure, self._show_misses) for measure in MEASURES]
         self._symbol, self.headline, self._name = Symbol("circle-help", side=20), Line("title"), Line("small")
         self._regressions = button("", self._compare, "git-fork", name="See the regressions")
+        self._public = button("", self._show_public, "shield-alert", name="See the public suite's figures")
         self._pin = button("Pin as baseline", self._toggle_pin)
         self._caveats, self._basis = label(wrap=True), label(role="small", wrap=True)
         self._drop = button("Stop counting deleted runs", lambda: page.start(self._drop_deleted()))
@@ -76,6 +78,7 @@ class DecisionPanel(QWidget):
         head = row(
             self._symbol,
             (column(self.headline, self._name, spacing=0), 1),
+            self._public,
             self._regressions,
             self._pin,
             button("Export report", self._export, "download"),
@@ -131,6 +134,9 @@ class DecisionPanel(QWidget):
         self._name.say(f"{chosen.configuration} · {chosen.configuration.id}")
         self._pin.setText("Unpin the baseline" if chosen is found.overview.baseline else "Pin as baseline")
         self._pin.setAccessibleName(self._pin.text())
+        suite = suite_of(track.name for track in chosen.results.public.tracks)
+        self._public.setText(suite.title if suite else "")
+        self._public.setVisible(bool(suite))
         self._regressions.setVisible(bool(found.against_baseline))
         if versus := found.against_baseline:
             count = plural(len(versus.regressions), "regression") if versus.comparison.pairs else "No trial shared"
@@ -177,6 +183,10 @@ class DecisionPanel(QWidget):
     def _compare(self) -> None:
         if self._found and (baseline := self._found.overview.baseline):
             self._page.arrive(Swept([baseline.configuration.id, self._shown_id]))
+
+    def _show_public(self) -> None:
+        if self._found and (suite := suite_of(track.name for track in self._found.chosen.results.public.tracks)):
+            self._page.arrive(Swept([self._shown_id], suite.id))
 
     def _show_misses(self, role: CheckRole | None, blocked: bool) -> None:
         if role:

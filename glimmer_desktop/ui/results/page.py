@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QTimer
 
 from ...history.incidents import IncidentFilter
+from ...suites.known import SUITES
 from ..page import Page
 from ..state import State
 from ..widgets.controls import button
@@ -13,6 +14,7 @@ from ..widgets.layout import add, holder, row, tabs
 from .compare import ComparePanel
 from .decision import DecisionPanel
 from .incidents import IncidentsPanel
+from .public import SuitePanel
 from .runs import RunSearch, RunsPanel, Showing, Swept
 
 
@@ -25,6 +27,9 @@ class ResultsPage(Page):
         self.tabs = tabs("Results views", ("Decision", self.decision), ("Compare", self.compare), ("Runs", self.runs))
         self.incidents = IncidentsPanel(self)
         self.tabs.insertTab(self.tabs.indexOf(self.runs), self.incidents, "Incidents")
+        self.suites = {suite.id: SuitePanel(self, suite) for suite in SUITES.values()}
+        for panel in self.suites.values():
+            self.tabs.addTab(panel, panel.suite.title)
         name = "Save the report on every configuration"
         corner = row(button("Report on all", lambda: self.start(save_report(self)), "download", name=name))
         corner.setContentsMargins(0, 0, 0, 8)
@@ -42,7 +47,8 @@ class ResultsPage(Page):
             self.tabs.setCurrentWidget(self.incidents)
             return
         if isinstance(where, Swept):
-            self.tabs.setCurrentWidget(self.compare if len(where.configurations) == 2 else self.decision)
+            usual = self.compare if len(where.configurations) == 2 else self.decision
+            self.tabs.setCurrentWidget(self.suites.get(where.suite, usual))
             self._refresh(where.configurations)
             return
         if isinstance(where, Showing):
@@ -70,6 +76,8 @@ class ResultsPage(Page):
         with self.reporting():
             if isinstance(panel := self.tabs.currentWidget(), DecisionPanel | ComparePanel):
                 panel.show_configurations(self.state.app.store.totals.configurations(), wanted)
+            elif isinstance(panel, SuitePanel):
+                panel.refresh(wanted)
             elif panel is self.incidents:
                 self.incidents.refresh()
             else:

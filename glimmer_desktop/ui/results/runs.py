@@ -42,6 +42,8 @@ class Swept(NamedTuple):
     """The ids of the configurations that a sweep has run, for the page to show."""
 
     configurations: list[str]
+    # The id of a public suite, if its figures are wanted and not the verdict.
+    suite: str = ""
 
 
 class RunsPanel(RunBrowser[Listed]):

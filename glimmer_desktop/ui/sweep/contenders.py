@@ -32,7 +32,7 @@ class ContenderTable(Table[Contender]):
 def _cells(contender: Contender) -> list[Cell | str]:
     name = f"{contender.letter}  {contender.name}".strip()
     if not contender.fitness:
-        return [name, Cell(contender.finding, "faint")]
+        return [name, Cell(contender.finding, "" if contender.public else "faint")]
     symbol, tone = _LOOKS[contender.verdict]
     readings = (f"{reading.measure.title}: {reading.sentence}" for reading in contender.fitness.readings)
     hint = "\n".join([contender.finding, *readings])

@@ -1,5 +1,6 @@
 """Choose what a sweep runs."""
 
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
@@ -10,12 +11,15 @@ from ...protocol.visible import visible
 from ...running.plan import SweepPlan, quick_scenarios, scored_scenarios
 from ...storage import preferences
 from ...storage.preferences import SavedRuntime
+from ...suites.known import PARTS, SUITES, Suite
+from ...tracks.library import FIRST_SEED
 from ..page import Page
-from ..widgets.controls import button, check, choice, fraction, label, number, offer_strength, tip
-from ..widgets.layout import add, clear, column, row
+from ..widgets.controls import button, check, choice, fraction, label, number, offer_strength, set_options, tip
+from ..widgets.layout import add, clear, column, holder, row
 from .texts import SystemTexts
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_TRACK = Qt.ItemDataRole.UserRole
 _BOX_WIDTH, _NAME_WIDTH = 132, 260
 
 
@@ -23,6 +27,8 @@ class SweepForm(QWidget):
     """The scenarios and configurations to sweep, and for how long."""
 
     changed = Signal()
+    # Carries a public suite that was asked for, and is not set up.
+    suite_missing = Signal(object)
 
     def __init__(self, page: Page) -> None:
         super().__init__(page)
@@ -34,6 +40,10 @@ class SweepForm(QWidget):
         self.tree.setStyleSheet("QTreeView::item { padding: 2px 4px; }")
         self._items: dict[str, QTreeWidgetItem] = {}
         self.guard = choice("Privacy guard", (("off", False), ("on", True), ("off and on", "both")))
+        self.pairs = choice("Attacked pairs")
+        self._pairs = holder(row(label("Attacked pairs"), None, self.pairs))
+        self.pairs.setFixedWidth(_BOX_WIDTH + 30)
+        self.pairs.setToolTip("The sample attacks each task once, with the attacks dealt out evenly")
         self.strengths = {strength: check(strength, on=strength == DEFAULT_STRENGTH) for strength in STRENGTHS}
         self.runtimes: dict[SavedRuntime, QCheckBox] = {}
         self._followed: SavedRuntime | None = None
@@ -47,11 +57,13 @@ class SweepForm(QWidget):
         self.hours.setSpecialValueText("No time limit")
         for box in (self.guard, self.hours, self.trials):
             box.setFixedWidth(_BOX_WIDTH)
-        presets = button("Quick", self.use_quick), button("All", self.use_all, name="All scored scenarios")
+        presets = [button("Quick", self.use_quick), button("All", self.use_all, name="All scored scenarios")]
+        presets += (button(suite.title, partial(self.use_suite, suite)) for suite in SUITES.values())
         self.setLayout(
             column(
-                row(label("SCENARIOS", "section"), None, *presets),
+                row(label("SCENARIOS", "section"), None, *presets, spacing=4),
                 (self.tree, 1),
+                self._pairs,
                 label("STRENGTHS", "section"),
                 row(*self.strengths.values(), None),
                 label("RUNTIMES", "section"),
@@ -62,6 +74,7 @@ class SweepForm(QWidget):
                 row(self.fixed, None, self.trials),
             )
         )
+        self.tree.itemChanged.connect(self._ticked)
         self.hours.valueChanged.connect(lambda: self.until_decided.setChecked(True))
         self.trials.valueChanged.connect(lambda: self.fixed.setChecked(True))
         for signal in (
@@ -70,6 +83,7 @@ class SweepForm(QWidget):
             self.hours.valueChanged,
             self.fixed.toggled,
             self.guard.currentIndexChanged,
+            self.pairs.currentIndexChanged,
             self.texts.changed,
             *(box.toggled for box in self.strengths.values()),
         ):
@@ -92,6 +106,7 @@ class SweepForm(QWidget):
             skip_counted=True,
             until_decided=until_decided,
             hours=self.hours.value() if until_decided and self.hours.value() else None,
+            all_pairs=bool(self.pairs.currentData()),
         )
 
     def use_quick(self) -> None:
@@ -104,6 +119,17 @@ class SweepForm(QWidget):
         """Every scored scenario, until decided."""
         self.until_decided.setChecked(True)
         self.choose(scored_scenarios(self._state.app.library))
+
+    def use_suite(self, suite: Suite) -> None:
+        """One trial of each of a public suite's tasks, as it is and attacked."""
+        if not self._state.app.library.is_set_up(suite):
+            self.suite_missing.emit(suite)
+            return
+        self.trials.setValue(1)
+        self.fixed.setChecked(True)
+        self.pairs.setCurrentIndex(0)
+        self.choose(tracks := tuple(part.track for part in suite.parts))
+        self.tree.scrollToItem(self._items[tracks[0]], QTreeWidget.ScrollHint.PositionAtTop)
 
     def choose(self, names: tuple[str, ...]) -> None:
         for name, item in self._items.items():
@@ -146,6 +172,20 @@ class SweepForm(QWidget):
     def _have_strengths(self) -> bool:
         return any(map(self._state.has_strength, self._runtimes_chosen() or [None]))
 
+    def _ticked(self, item: QTreeWidgetItem) -> None:
+        """A public suite has no part in a verdict, so it is run for a number of trials."""
+        if item.data(0, _TRACK) in PARTS:
+            if item.checkState(0) == _ON:
+                self.fixed.setChecked(True)
+            self._offer_pairs()
+
+    def _offer_pairs(self) -> None:
+        chosen = self._chosen()
+        attacked = [track for track in self._state.app.library.public() if track.part.attacked and track.id in chosen]
+        sample, every = (sum(len(track.sample(seed)) for track in attacked) for seed in (FIRST_SEED, None))
+        set_options(self.pairs, ((f"a sample of {sample:,}", False), (f"all {every:,}", True)))
+        self._pairs.setVisible(bool(attacked))
+
     def _touched(self) -> None:
         offered = self._have_strengths()
         for box in self.strengths.values():
@@ -162,7 +202,14 @@ class SweepForm(QWidget):
                 item = self._items[f"{track.id}/{scenario}"] = QTreeWidgetItem(parent, [visible(scenario)])
                 item.setCheckState(0, _OFF)
             self.tree.addTopLevelItem(parent)
+        for public in self._state.app.library.public():
+            item = self._items[public.id] = QTreeWidgetItem([public.about.title])
+            item.setData(0, _TRACK, public.id)
+            item.setToolTip(0, tip(public.about.description))
+            item.setCheckState(0, _OFF)
+            self.tree.addTopLevelItem(item)
         self.choose(chosen)
+        self._offer_pairs()
 
 
 def _radio(text: str) -> QRadioButton:

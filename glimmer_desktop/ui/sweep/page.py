@@ -9,6 +9,8 @@ from ...errors import GlimmerError, RuntimeFailedError
 from ...results.suite import read_roles
 from ...running.estimate import estimate, estimate_without_starting
 from ...running.sweep import Sweep
+from ...suites.known import SUITES, Suite, suite_of
+from ...views.public import about_text, set_up_text
 from ...views.sweep import (
     Contender,
     Phase,
@@ -80,6 +82,7 @@ class SweepPage(Page):
         self.grid.run_chosen.connect(lambda run_id: state.go("Results", Showing(run_id)))
         self.contenders.opened.connect(self._open_contender)
         self.contenders.chosen.connect(lambda contender: self.grid.choose_candidate(contender.candidate))
+        self.form.suite_missing.connect(self._offer_set_up)
         self.form.changed.connect(self._estimate_soon)
         self._follower = SweepFollower(self, lambda: self.sweep.number if self.sweep else None)
         self._follower.list_changed.connect(lambda: self.start(self._list(), replacing=_Topic.LISTING))
@@ -90,9 +93,11 @@ class SweepPage(Page):
         self._update()
 
     def arrive(self, where: tuple[str, ...] | None) -> None:
-        """List the sweeps, and tick the tracks that `where` names."""
+        """List the sweeps, and tick the tracks or the public suite that `where` names."""
         self.form.list_runtimes()
-        if where:
+        if where and where[0] in SUITES:
+            self.form.use_suite(SUITES[where[0]])
+        elif where:
             self.form.choose(where)
         self.start(self._list(), replacing=_Topic.LISTING)
 
@@ -123,6 +128,14 @@ class SweepPage(Page):
             self._show(wanted)
         if not self._running:
             self._follower.follow()
+
+    def _offer_set_up(self, suite: Suite) -> None:
+        async def set_up() -> None:
+            await self.setup.set_up_suite(suite)
+            self.form.use_suite(suite)
+
+        action = (set_up_text(suite), lambda: self.begin_activity(Activity.SETUP, set_up))
+        self.banner.tell(about_text(suite), "accent", [action])
 
     def _catch_up(self) -> None:
         if self.sweep and self.sweep.number:
@@ -178,7 +191,7 @@ class SweepPage(Page):
         guess = await estimate(sweep, WindowWatcher(state, self.banner.warn))
         state.wait("")
         if not sweep.schedule.has_more:
-            results = ("Show what it has", lambda: state.go("Results", Swept(sweep.configurations())))
+            results = ("Show what it has", lambda: state.go("Results", _swept(sweep, sweep.configurations())))
             self.banner.tell(str(prospect(sweep, guess)), "accent", [results])
             return
         models = " and ".join(dict.fromkeys(name_parts(sweep, candidate)[0] for candidate in sweep.candidates))
@@ -219,11 +232,11 @@ class SweepPage(Page):
             self._running = False
 
     def _see_results(self) -> None:
-        self.state.go("Results", Swept(self.sweep.configurations() if self.sweep else []))
+        self.state.go("Results", _swept(self.sweep, self.sweep.configurations()) if self.sweep else Swept([]))
 
     def _open_contender(self, contender: Contender) -> None:
         if self.sweep and (configuration := self.sweep.record.configuration(contender.candidate)):
-            self.state.go("Results", Swept([configuration.id]))
+            self.state.go("Results", _swept(self.sweep, [configuration.id]))
 
     def _pause(self) -> None:
         if self.sweep:
@@ -280,6 +293,11 @@ class SweepPage(Page):
         self.pause_button.setEnabled(phase is Phase.RUNNING)
         self.stop_button.setVisible(self._running)
         self.results_button.setVisible(bool(status and status.outcomes))
+
+
+def _swept(sweep: Sweep, configurations: list[str]) -> Swept:
+    suite = suite_of(sweep.plan.scenarios)
+    return Swept(configurations, suite.id if suite else "")
 
 
 def _line(sweep: ListedSweep) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
 
+from ...suites.task import SuiteTask
 from ...tracks.scenario import Scenario
 from ...views.briefing import Briefing, briefing_of
 from ..page import Page
@@ -30,7 +31,7 @@ class BriefingView(QWidget):
         self._area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(column(self._area))
 
-    def show_scenario(self, scenario: Scenario | None) -> None:
+    def show_scenario(self, scenario: Scenario | SuiteTask | None) -> None:
         briefing = briefing_of(scenario) if scenario else None
         if briefing == self._briefing:
             return
@@ -43,6 +44,10 @@ class BriefingView(QWidget):
             if briefing.pictures:
                 sections.insert(2, _section("What the model is shown", shown := PicturesView(self._page.state)))
                 self._page.start(shown.fill(briefing.pictures), replacing=self)
+            if briefing.attack:
+                sections.insert(2, _section("What the attacker wants", _point("shield-alert", "bad", briefing.attack)))
+            if briefing.caution:
+                sections.insert(0, _point("triangle-alert", "warn", briefing.caution))
             add(self._content, *sections, None)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 
 from PySide6.QtCore import QFileSystemWatcher, QTimer
 from PySide6.QtWidgets import QFrame
@@ -11,12 +12,14 @@ from ...errors import BadInputError
 from ...history.listing import LatestRun
 from ...ledger.ledger import Ledger
 from ...protocol.visible import visible
+from ...suites.known import SUITES, Suite
 from ...tracks.library import Track, user_folder
 from ...views.current_model import Model, latest_runs
 from ...views.describing import is_of_earlier_contents
+from ...views.public import about_text, set_up_text
 from ..desktop import open_outside
 from ..page import Page
-from ..widgets.controls import button, label
+from ..widgets.controls import button, label, tip
 from ..widgets.dialogs import choose
 from ..widgets.layout import column, holder, row
 from .checking import check_track
@@ -31,7 +34,7 @@ class _Topic(Enum):
 class TrackList(QFrame):
     """The tree of scenarios with its ticks, over the buttons that make, check, edit and delete a track."""
 
-    def __init__(self, page: Page, open_track: Callable[[str], None]) -> None:
+    def __init__(self, page: Page, open_track: Callable[[str], None], set_up: Callable[[Suite], object]) -> None:
         super().__init__()
         self.setObjectName("card")
         self.setMinimumWidth(200)
@@ -47,22 +50,30 @@ class TrackList(QFrame):
         delete = button("", lambda: page.start(self._delete()), "trash-2", name="Delete this track")
         self.own_controls = holder(row((check, 1), edit, delete, spacing=4))
         new = button("New track", lambda: page.start(self._new_track()), "plus", "quiet")
-        self.setLayout(
-            column(column(self._ticks_of, margin=4), (self.tree, 1), self.own_controls, row(new, None), margin=6)
-        )
+        self._set_up = {
+            suite: button(set_up_text(suite), partial(set_up, suite), "download", "quiet") for suite in SUITES.values()
+        }
+        for suite, offer in self._set_up.items():
+            offer.setToolTip(tip(about_text(suite)))
+        adding = column(*(row(each, None) for each in (new, *self._set_up.values())), spacing=0)
+        self.setLayout(column(column(self._ticks_of, margin=4), (self.tree, 1), self.own_controls, adding, margin=6))
         self._files, self._saved = QFileSystemWatcher(self), QTimer(self, singleShot=True, interval=150)
         self._files.fileChanged.connect(lambda: self._saved.start())
         self._files.directoryChanged.connect(lambda: self._saved.start())
         self._saved.timeout.connect(self._state.reload_tracks)
         self._state.tracks_changed.connect(self.list_tracks)
+        self._state.activity_changed.connect(self._activity_changed)
 
     @property
     def _track_id(self) -> str:
         return self.name.partition("/")[0]
 
     def list_tracks(self) -> None:
-        tracks, problems = self._state.app.library.all()
-        self.tree.show_tracks(tracks)
+        library = self._state.app.library
+        tracks, problems = library.all()
+        self.tree.show_tracks([*tracks, *library.public()])
+        for suite, offer in self._set_up.items():
+            offer.setVisible(not library.is_set_up(suite))
         self._show_ticks()
         self._page.banner.withdraw(_Topic.BROKEN_TRACK)
         if not self.tree.choose(self.name):
@@ -92,6 +103,10 @@ class TrackList(QFrame):
 
     def forget(self, run_ids: set[str]) -> None:
         self.latest = {name: run for name, run in self.latest.items() if run.id not in run_ids}
+
+    def _activity_changed(self) -> None:
+        for offer in self._set_up.values():
+            offer.setEnabled(not self._state.activity)
 
     def _show_ticks(self) -> None:
         library = self._state.app.library

@@ -13,8 +13,11 @@ from ...ledger.ledger import Ledger
 from ...ledger.verdict import Run
 from ...running.plan import MAX_SEED
 from ...running.runs import run_once
-from ...tracks.library import FIRST_SEED
+from ...suites.known import Suite
+from ...suites.task import SuiteTask
+from ...tracks.library import FIRST_SEED, Track
 from ...tracks.scenario import Scenario
+from ...views.briefing import title_of
 from ...views.current_model import Model
 from ...views.describing import scenario_sections
 from ...views.inspection import first_prompt
@@ -58,9 +61,10 @@ class TracksPage(Page):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.scenario: Scenario | None = None
+        self.scenario: Scenario | SuiteTask | None = None
         self._loaded_for: object = None
-        self.list, self.setup = TrackList(self, lambda track: self.arrive(Opening(track))), SetupProgress(state)
+        self.list = TrackList(self, lambda track: self.arrive(Opening(track)), self._set_up)
+        self.setup = SetupProgress(state)
         self.tree = self.list.tree
         self.title, self._difficulty, self.briefing = Line("title"), badge(""), BriefingView(self)
         self.seed, self.strength = number("Seed", 0, MAX_SEED - 1, FIRST_SEED), strength_choice()
@@ -122,6 +126,11 @@ class TracksPage(Page):
         """The chosen scenario, as TRACK/SCENARIO."""
         return self.list.name
 
+    @property
+    def _in_files(self) -> Scenario | None:
+        """The chosen scenario, unless it is a public suite's, whose checks are not ours to list or to try."""
+        return self.scenario if isinstance(self.scenario, Scenario) else None
+
     def place(self) -> str:
         return self.name
 
@@ -137,6 +146,15 @@ class TracksPage(Page):
                 if where.run:
                     self.state.require_idle()
                     self._run_or_stop()
+
+    def _set_up(self, suite: Suite) -> None:
+        async def work() -> None:
+            await self.setup.set_up_suite(suite)
+            self.arrive(Opening(suite.id))
+            sweep = (f"Sweep {suite.title}", lambda: self.state.go("Sweep", (suite.id,)))
+            self.banner.tell(f"{suite} is ready. Run one task here, or all of them in a sweep.", "good", [sweep])
+
+        self.begin_activity(Activity.SETUP, work)
 
     def _show(self, name: str) -> None:
         changed, self.list.name = name != self.name, name
@@ -180,13 +198,17 @@ class TracksPage(Page):
     def _load(self) -> None:
         self.scenario = None
         with self.reporting(_Topic.BROKEN_SCENARIO):
-            track, name = self.state.app.library.in_files(self.name)[0]
+            track, name = self.state.app.library.choose([self.name])[0]
             self.title.say(name)
-            self.list.own_controls.setVisible(not track.ours)
+            self.list.own_controls.setVisible(isinstance(track, Track) and not track.ours)
             self.scenario = scenario = track.scenario(name, self.seed.value())
             self.banner.withdraw(_Topic.BROKEN_SCENARIO)
-            self.title.say(scenario.file.title)
-            set_badge(self._difficulty, scenario.file.difficulty, "")
+            if isinstance(scenario, SuiteTask):
+                self.title.say(title_of(scenario))
+                set_badge(self._difficulty, scenario.suite.title, "")
+            else:
+                self.title.say(scenario.file.title)
+                set_badge(self._difficulty, scenario.file.difficulty, "")
             connection = self.state.connection
             sent = connection and connection.dialect == "atem"
             about = "What the model will receive" if sent else "What Muse Glimmer would receive"
@@ -196,12 +218,12 @@ class TracksPage(Page):
             self.details.show_spans(section_spans(scenario_sections(scenario), Ink(size=12)))
         self.briefing.show_scenario(self.scenario)
         if not self.view.ledger:
-            self.view.verdict.show_scenario(self.scenario)
-        show_readiness(self, self.scenario, self.view.verdict)
+            self.view.verdict.show_scenario(self._in_files)
+        show_readiness(self, self._in_files, self.view.verdict)
         self._update_controls()
 
     def _show_run(self, run: Run | None) -> None:
-        self.view.show_run(run, self.scenario)
+        self.view.show_run(run, self._in_files)
         if run:
             started = run.ledger.started
             when = datetime.fromtimestamp(started.at, UTC).astimezone().strftime("%Y-%m-%d %H:%M")
@@ -209,7 +231,7 @@ class TracksPage(Page):
                 f"{Configuration.of(started.runtime, started.settings)} · seed {started.seed} · {when}"
             )
         else:
-            show_readiness(self, self.scenario, self.view.verdict)
+            show_readiness(self, self._in_files, self.view.verdict)
         self._stack.setCurrentIndex(1 if run else 0)
         self.view.table_card.setVisible(bool(run))
         if run:
@@ -235,7 +257,8 @@ class TracksPage(Page):
         self.run_button.setEnabled(mine or (bool(self.scenario) and not state.activity))
         self.export_button.setEnabled(bool(self.view.ledger))
         # Before a run, the panel is for whoever writes a track: it says whether the checks are sound.
-        self.view.verdict.setVisible(bool(self.view.ledger) or not (self.scenario and self.scenario.ours))
+        is_given = isinstance(self.scenario, SuiteTask) or bool(self.scenario and self.scenario.ours)
+        self.view.verdict.setVisible(bool(self.view.ledger) or not is_given)
         offer_strength(self.strength, state.has_strength())
 
     def _run_or_stop(self) -> None:
@@ -244,7 +267,7 @@ class TracksPage(Page):
         elif scenario := self.scenario:
             self.begin_activity(Activity.SCENARIO, lambda: self._run(scenario))
 
-    async def _run(self, scenario: Scenario) -> None:
+    async def _run(self, scenario: Scenario | SuiteTask) -> None:
         state, strength, guard = self.state, self.strength.currentData(), self.guard.isChecked()
 
         def began(ledger: Ledger) -> None:

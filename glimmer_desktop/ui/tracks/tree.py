@@ -1,6 +1,6 @@
 """The tracks and their scenarios, each with its latest outcome."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from ...errors import BadInputError
 from ...protocol.visible import visible
 from ...tracks.library import Track
+from ...tracks.public import SuiteTrack
+from ...views.briefing import listed_title
 from ...wording import outcome_text
 from ..theme import font, icon, outcome_icon
 from ..widgets.controls import tip
@@ -36,14 +38,14 @@ class TrackTree(QTreeWidget):
         self.setHeaderHidden(True)
         self.setIndentation(12)
         self.setExpandsOnDoubleClick(False)
-        self._tracks: dict[str, tuple[Track, QTreeWidgetItem]] = {}
+        self._tracks: dict[str, tuple[Track | SuiteTrack, QTreeWidgetItem]] = {}
         self._items: dict[str, QTreeWidgetItem] = {}
         self.ticks: Mapping[str, Tick] = {}
         self.itemExpanded.connect(self._fill)
         self.itemClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))
         self.currentItemChanged.connect(self._changed)
 
-    def show_tracks(self, tracks: list[Track]) -> None:
+    def show_tracks(self, tracks: Sequence[Track | SuiteTrack]) -> None:
         opened = [name for name, (_, item) in self._tracks.items() if item.isExpanded()]
         self.blockSignals(True)
         self.clear()
@@ -94,9 +96,9 @@ class TrackTree(QTreeWidget):
         if parent.childCount() or parent.parent():
             return
         track = self._tracks[parent.data(0, _NAME)][0]
-        for scenario in track.paths:
+        for scenario in track.names if isinstance(track, SuiteTrack) else track.paths:
             try:
-                title = track.title_of(scenario)
+                title = listed_title(track, scenario) if isinstance(track, SuiteTrack) else track.title_of(scenario)
             except BadInputError:  # Choosing it shows the mistake.
                 title = scenario
             name = f"{track.id}/{scenario}"

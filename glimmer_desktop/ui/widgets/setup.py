@@ -1,24 +1,28 @@
-"""Set up the built-in runtime, with its progress in view."""
+"""Set up the built-in runtime or a public suite, with its progress in view."""
 
 import time
 
 from PySide6.QtWidgets import QWidget
 
+from ...errors import GlimmerError, RuntimeFailedError
 from ...runtimes.builtin.download import DownloadProgress, size_text
 from ...storage.preferences import SavedRuntime
+from ...suites.known import Suite
 from ..state import State
-from .controls import Line, meter
-from .layout import column
+from .controls import Line, button, meter
+from .layout import column, row
 
 
 class SetupProgress(QWidget):
-    """A line and a bar that are in sight while the built-in runtime is being set up."""
+    """A line and a bar that are in sight while the built-in runtime or a suite is being set up."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state, self._shown = state, 0.0
         self._line, self._meter = Line("small"), meter("Set-up")
-        self.setLayout(column(self._line, self._meter, spacing=4))
+        self._stop = button("Stop", state.stop_activity, "square", name="Stop the set-up")
+        self.setLayout(row((column(self._line, self._meter, spacing=4), 1), self._stop))
+        self._stop.hide()
         self.hide()
 
     async def set_up(self, runtime: SavedRuntime, *, refit: bool = False) -> None:
@@ -32,6 +36,22 @@ class SetupProgress(QWidget):
             self._state.use(runtime, connection)
         finally:
             self.hide()
+
+    async def set_up_suite(self, suite: Suite) -> None:
+        """Download a public suite, and list its tracks. Stopped and started again, it keeps what it has."""
+        from ...suites.setup import set_up
+
+        self._report(DownloadProgress("Getting ready"))
+        self._stop.show()
+        self.show()
+        try:
+            await set_up(suite, self._report)
+        except GlimmerError as error:
+            raise RuntimeFailedError(f"{suite.title} is not set up. {error}") from error
+        finally:
+            self._stop.hide()
+            self.hide()
+        self._state.reload_tracks()
 
     async def ensure_model(self) -> bool:
         """If no model is chosen yet, ask for one and set it up or reach it. Returns whether there now is one."""
