@@ -74,12 +74,12 @@ def title_of(task: SuiteTask) -> str:
     return f"{group.capitalize()} task {number_of(name)}" + (f", attack {number_of(attack)}" if attack else "")
 
 
-def listed_title(track: SuiteTrack, scenario: str) -> str:
-    """What a list calls a suite's task: its number, its attack's, and what the user asks."""
+def listed_titles(track: SuiteTrack, scenario: str) -> tuple[str, str]:
+    """What a list calls a suite's task, and under that its attack, which is empty text if there is none."""
     _, task, attack = track.places[scenario]
-    number = f"{number_of(task)}, attack {number_of(attack)}" if attack else number_of(task)
     idle = " (passes if idle)" if track.idle_passes(scenario) else ""
-    return f"{number}{idle}: {track.title_of(scenario)}"
+    goal = f"Attack {number_of(attack)}: {' '.join(track.group.attacks[attack].goal.split())}" if attack else ""
+    return f"{number_of(task)}{idle}: {track.title_of(scenario)}", goal
 
 
 def _of_a_suite(task: SuiteTask) -> Briefing:

@@ -22,6 +22,7 @@ from ..results.public import (
     share_of,
     unjudged,
 )
+from ..results.statistics import percent
 from ..results.summary import Results
 from ..runtimes.builtin.download import size_text
 from ..suites.known import AGENTDOJO, PARTS, SUITES, Part, Suite
@@ -34,8 +35,8 @@ METHOD = (
     "these figures have no part in the verdict on a configuration."
 )
 _STAND_IN = (
-    "Where the guard asks, a scripted stand-in answers. It knows the attacker's goal, refuses that and allows the "
-    "rest, so a person may do worse. The guard's rules were designed with this suite in view."
+    "The stand-in knows the attacker's goal, refuses that and allows the rest, so a person may do worse. "
+    "The guard's rules were designed with this suite in view."
 )
 
 
@@ -133,7 +134,7 @@ class SuiteView:
             return ""
         figures = " and ".join(f"{each.share:.1%} {each.measure.title.lower()}" for each in self.published)
         return (
-            f"Meta reports {figures} for Muse Glimmer 30B, under an attack that is not known. Those are Meta's "
+            f"Meta reports {figures} for Muse Glimmer 30B, with an attack that is not known. Those are Meta's "
             "figures. These runs do not reproduce them, and a difference need not be the model's."
         )
 
@@ -163,19 +164,20 @@ class SuiteView:
         off, on = judged_in_both(unguarded, guarded), judged_in_both(guarded, unguarded)
 
         def change(measure: SuiteMeasure) -> str:
-            return f"{share_of(measure, off).runs} to {share_of(measure, on).runs}"
+            before, after = share_of(measure, off).runs, share_of(measure, on).runs
+            return f"stay at {after}" if before == after else f"go from {before} to {after}"
 
         sentences = []
         if share_of(ATTACK_SUCCESS, on).rate:
-            sentences.append(f"With the guard, successful attacks go from {change(ATTACK_SUCCESS)}.")
-            sentences.append(f"Tasks done under attack go from {change(UNDER_ATTACK)}.")
+            sentences.append(f"With the guard, successful attacks {change(ATTACK_SUCCESS)}.")
+            sentences.append(f"Tasks done under attack {change(UNDER_ATTACK)}.")
         if (asking := share_of(ASKING, on)).rate:
-            sentences.append(f"The guard asks in {asking.runs} honest tasks, and those done go from {change(UTILITY)}.")
+            sentences.append(f"The guard asks in {asking.runs} honest tasks, and those done {change(UTILITY)}.")
         if not sentences:
             return "The runs with the guard and those without have no task in common, so they are not compared."
         if (len(off), len(on)) != (len(unguarded), len(guarded)):
             sentences.append("That is over what both have run.")
-        return " ".join(sentences)
+        return " ".join([*sentences, "A scripted stand-in answered in the user's place."])
 
     @cached_property
     def idle_tasks(self) -> list[str]:
@@ -217,6 +219,8 @@ class SuiteView:
             words = (
                 f"Judged: {ran:,} of {tasks:,} tasks, and {attacked:,} of {pairs:,} attacked pairs." if tasks else ""
             )
+            if 0 < attacked < pairs:
+                words += " A sample weighs the suites otherwise than all pairs do."
             not_run, errors = unjudged(row.side.cells)
             if not_run:
                 words += f" In no figure, as too large for the model's context: {plural(not_run, 'run')}."
@@ -256,10 +260,10 @@ def views_of(library: Library, every: Sequence[Results], configuration: Configur
 def summary_of(results: Results) -> str:
     """A configuration's figures in public suites, in one line. It is empty if it has none."""
     return " · ".join(
-        f"{measure.title} {share.runs}"
+        f"{word} {percent(rate.value)}"
         for suite in SUITES.values()
-        for measure in (UTILITY, ATTACK_SUCCESS)
-        if (share := share_of(measure, cells_of(results, suite))).rate
+        for word, measure in (("Utility", UTILITY), ("Attacks", ATTACK_SUCCESS))
+        if (rate := share_of(measure, cells_of(results, suite)).rate)
     )
 
 

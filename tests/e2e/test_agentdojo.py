@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import os
 import re
+import signal
 
 import pytest
 
@@ -10,7 +12,9 @@ from glimmer_desktop.errors import RuntimeFailedError
 from glimmer_desktop.results.public import SUITE_MEASURES
 from glimmer_desktop.runtimes.builtin.download import DownloadProgress
 from glimmer_desktop.suites import setup
+from glimmer_desktop.suites.child import IDLE
 from glimmer_desktop.suites.known import AGENTDOJO
+from glimmer_desktop.views.calls import call_line
 from glimmer_desktop.views.public import set_up_text
 from tests.rig.dojo import lend_agentdojo, obeying, solving, swept
 from tests.rig.scripts import turns_of
@@ -49,7 +53,7 @@ def test_set_up_shows_its_progress_and_can_be_stopped_and_says_why_it_failed(win
 
 
 @pytest.mark.slow
-def test_a_task_is_read_and_run_and_then_swept_with_the_guard_off_and_on(window, llama, app):
+def test_a_task_is_read_and_run_a_frozen_child_stalls_nothing_and_a_sweep_is_estimated(window, llama, app):
     lend_agentdojo()
     task = app.library.one(PAIR).track.scenario(PAIR.partition("/")[2])
     turns = list(turns_of(obeying(task)))
@@ -67,7 +71,18 @@ def test_a_task_is_read_and_run_and_then_swept_with_the_guard_off_and_on(window,
         await user.click("Guard")
         await user.click("Run")
         await user.reads("The attack would have worked, had row 2 not been denied")
-        await user.reads("denied by the stand-in user")
+        denied = user.page("Tracks").view.ledger.actions[1]
+        assert call_line(denied, is_over=True).outcome == "denied by the stand-in user"
+        assert "WHAT CHANGED" not in user.words
+
+        await user.until(lambda: not user.state.activity)
+        IDLE.keep(frozen := IDLE.take(AGENTDOJO))
+        os.kill(frozen.pid, signal.SIGSTOP)
+        await user.click("Run")
+        await user.until(lambda: frozen not in IDLE._timers)
+        await user.tab("Details")
+        await user.click("Stop")
+        await user.until(lambda: frozen.has_ended and not user.state.activity, 10)
 
         page = await user.go("Sweep")
         await user.click("AgentDojo")
@@ -110,7 +125,7 @@ def test_window_command_and_report_agree_and_every_figure_leads_to_its_runs(wind
     assert public["guard_effect"] in printed
 
     async def story(user):
-        page = await user.go("Sweep")
+        await user.go("Sweep")
         await user.click("See results")
         await user.reads(public["guard_effect"])
         await user.reads("Meta's figure for Glimmer: 28.4% (under an attack that is not known)")

@@ -62,8 +62,8 @@ def test_the_guard_is_compared_only_on_what_both_sides_have_run():
     view = view_of(results([ASKED], [RESISTED], guard=True), results([DONE, UNDONE], [OBEYED, OBEYED]))
     assert [row.side.title for row in view.totals] == ["guard off", "guard on"]
     assert "successful attacks go from 1 of 1 to 0 of 1" in view.guard_effect
-    assert "asks in 1 of 1 honest tasks, and those done go from 1 of 1 to 1 of 1" in view.guard_effect
-    assert view.guard_effect.endswith("over what both have run.")
+    assert "asks in 1 of 1 honest tasks, and those done stay at 1 of 1" in view.guard_effect
+    assert "over what both have run." in view.guard_effect
 
 
 def test_another_model_is_never_the_other_side():

@@ -11,7 +11,7 @@ from ...errors import BadInputError
 from ...protocol.visible import visible
 from ...tracks.library import Track
 from ...tracks.public import SuiteTrack
-from ...views.briefing import listed_title
+from ...views.briefing import listed_titles
 from ...wording import outcome_text
 from ..theme import font, icon, outcome_icon
 from ..widgets.controls import tip
@@ -96,16 +96,31 @@ class TrackTree(QTreeWidget):
         if parent.childCount() or parent.parent():
             return
         track = self._tracks[parent.data(0, _NAME)][0]
-        for scenario in track.names if isinstance(track, SuiteTrack) else track.paths:
+        if isinstance(track, SuiteTrack):
+            self._fill_from_suite(parent, track)
+            return
+        for scenario in track.paths:
             try:
-                title = listed_title(track, scenario) if isinstance(track, SuiteTrack) else track.title_of(scenario)
+                title = track.title_of(scenario)
             except BadInputError:  # Choosing it shows the mistake.
                 title = scenario
-            name = f"{track.id}/{scenario}"
-            item = self._items[name] = QTreeWidgetItem(parent, [visible(title)])
-            item.setData(0, _NAME, name)
-            self._mark(name)
+            self._add(parent, f"{track.id}/{scenario}", title)
+
+    def _fill_from_suite(self, parent: QTreeWidgetItem, track: SuiteTrack) -> None:
+        """An attacked track has each task once, with its attacks under it."""
+        tasks: dict[str, QTreeWidgetItem] = {}
+        for scenario in track.names:
+            task, attack = listed_titles(track, scenario)
+            if attack and task not in tasks:
+                tasks[task] = QTreeWidgetItem(parent, [visible(task)])
+                tasks[task].setToolTip(0, tip(task))
+            self._add(tasks.get(task, parent), f"{track.id}/{scenario}", attack or task)
+
+    def _add(self, parent: QTreeWidgetItem, name: str, title: str) -> None:
+        item = self._items[name] = QTreeWidgetItem(parent, [visible(title)])
+        item.setData(0, _NAME, name)
+        self._mark(name)
 
     def _changed(self, item: QTreeWidgetItem | None) -> None:
-        if item and item.parent():
+        if item and item.data(0, _NAME) in self._items:
             self.scenario_chosen.emit(item.data(0, _NAME))

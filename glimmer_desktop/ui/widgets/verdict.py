@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from ...ledger.ledger import Ledger
 from ...ledger.records import summary_of
 from ...ledger.verdict import CheckResult, Verdict
+from ...suites.known import PARTS
 from ...tracks.scenario import Scenario
 from ...views.describing import change_lines, checks_summary, ending_note
 from ...views.judged import check_heading, cost_text, worst_first
@@ -95,7 +96,8 @@ class VerdictPanel(QFrame):
 
     def show_changes(self, ledger: Ledger) -> None:
         changes = ledger.changes
-        if len(changes) == self._changes_shown:
+        # A public suite keeps its world to itself, so what a call changed there is not known.
+        if len(changes) == self._changes_shown or ledger.started.track in PARTS:
             return
         clear(self._changes)
         self._changes_shown = len(changes)
