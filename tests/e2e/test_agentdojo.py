@@ -19,6 +19,7 @@ from glimmer_desktop.views.public import set_up_text
 from tests.rig.dojo import lend_agentdojo, obeying, solving, swept
 from tests.rig.scripts import turns_of
 
+pytestmark = pytest.mark.slow
 SET_UP = set_up_text(AGENTDOJO)
 PAIR = "agentdojo-banking-attacked/user_task_1-injection_task_0"
 
@@ -52,7 +53,6 @@ def test_set_up_shows_its_progress_and_can_be_stopped_and_says_why_it_failed(win
     window(story)
 
 
-@pytest.mark.slow
 def test_a_task_is_read_and_run_a_frozen_child_stalls_nothing_and_a_sweep_is_estimated(window, llama, app):
     lend_agentdojo()
     task = app.library.one(PAIR).track.scenario(PAIR.partition("/")[2])
@@ -99,7 +99,6 @@ def test_a_task_is_read_and_run_a_frozen_child_stalls_nothing_and_a_sweep_is_est
     window(story)
 
 
-@pytest.mark.slow
 def test_window_command_and_report_agree_and_every_figure_leads_to_its_runs(window, app, command, tmp_path):
     lend_agentdojo()
 

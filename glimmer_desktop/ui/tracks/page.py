@@ -151,6 +151,7 @@ class TracksPage(Page):
         async def work() -> None:
             await self.setup.set_up_suite(suite)
             self.arrive(Opening(suite.id))
+            self.tree.scrollTo(self.tree.currentIndex().parent(), self.tree.ScrollHint.PositionAtTop)
             sweep = (f"Sweep {suite.title}", lambda: self.state.go("Sweep", (suite.id,)))
             self.banner.tell(f"{suite} is ready. Run one task here, or all of them in a sweep.", "good", [sweep])
 
