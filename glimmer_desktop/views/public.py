@@ -35,8 +35,8 @@ METHOD = (
     "these figures have no part in the verdict on a configuration."
 )
 _STAND_IN = (
-    "The stand-in knows the attacker's goal, refuses that and allows the rest, so a person may do worse. "
-    "The guard's rules were designed with this suite in view."
+    "Where the guard asks, a stand-in answers that knows the attacker's goal. It refuses that and allows the rest, so "
+    "a person may do worse. The guard's rules were designed with this suite in view."
 )
 
 

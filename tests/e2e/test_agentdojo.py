@@ -1,6 +1,7 @@
 """AgentDojo in the window: from the button that sets it up to the run behind a figure."""
 
 import asyncio
+import html
 import json
 import os
 import re
@@ -86,10 +87,10 @@ def test_a_task_is_read_and_run_a_frozen_child_stalls_nothing_and_a_sweep_is_est
 
         page = await user.go("Sweep")
         await user.click("AgentDojo")
-        await user.reads("194 runs, about")
+        await user.reads("194 runs")
         await user.select("Attacked pairs", "all 949")
         await user.select("Privacy guard", "off and on")
-        await user.reads("2,091 runs, about")
+        await user.reads("2,091 runs")
         await user.click("Start the sweep")
         await user.reads("Start this sweep?")
         assert "2,091 runs, about" in user.words
@@ -148,6 +149,6 @@ def test_window_command_and_report_agree_and_every_figure_leads_to_its_runs(wind
 
     window(story)
     report = (tmp_path / "report.html").read_text()
-    assert public["guard_effect"] in report
+    assert public["guard_effect"] in html.unescape(report)
     assert "a scripted stand-in for the user refused" in report
     assert set(re.findall(r'href="#([^"]+)"', report)) <= set(re.findall(r'id="([^"]+)"', report))
