@@ -41,12 +41,15 @@ EXPECTED = {
     "job correct": (0, "Corrected."),
     "job export": (0, "Wrote 50 rows to answers.xlsx."),
     "job run": (0, "50 rows: "),
+    "job run totals": (0, "1 row: 1 to review."),
+    "job transcribe": (0, "Every page has text already."),
     "job show": (0, "waiting"),
     "parse": (0, '"name": "ping"'),
     "prompt --request": (0, "<|start|>user<|message|>Hi<|eot|>"),
     "prompt multi-step/close-ticket": (0, "Reasoning strength: low."),
     "records delete": (0, "Deleted tickets from the workspace Support."),
     "records export": (0, "Wrote retagged.csv."),
+    "records import Books": (0, "invoices: 1 document, 1 page."),
     "records import": (0, "50 records"),
     "records import Support tickets.csv --into": (0, "0 new, 0 changed, 0 missing, 50 unchanged"),
     "records query": (0, '"queue": "billing"'),
@@ -113,11 +116,16 @@ def test_the_commands_of_a_page_work(page, command, llama, scenario, tmp_path, m
     (tmp_path / "turn.txt").write_text(calling("ping", {}))
     (tmp_path / "openapi.yaml").write_bytes(TRACKER.read_bytes())
     (tmp_path / "tools.json").write_text('[{"name": "ping"}]')
+    (tmp_path / "invoices").mkdir()
+    (tmp_path / "invoices" / "1041.txt").write_text("Total: 12.50")
     retag = calling(
         "records.update_where", {"collection": "tickets", "where": "true", "changes": {"queue": "x"}}, "All of them."
     )
+    total = ("Total: 12.50", calling("job.answer", {"total": 12.5}))
     urgent = ("How urgent is this ticket?", calling("job.answer", {"urgency": "low"}))
-    server = llama([*script_of(scenario()), ("Re-tag", retag), ("All of them.", " to=user<|message|>Done."), urgent])
+    server = llama(
+        [*script_of(scenario()), ("Re-tag", retag), ("All of them.", " to=user<|message|>Done."), urgent, total]
+    )
     for words in commands_in(page):
         if not (expected := expected_of(words)):
             parser().parse_args(words)

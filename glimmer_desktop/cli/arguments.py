@@ -17,6 +17,7 @@ _JOB_MODES = ("quick", "reasoning", "mixed")
 _JOB_ROWS = (
     "all",
     "answered",
+    "held",
     "waiting",
     "doubtful",
     "failed",
@@ -353,6 +354,7 @@ def _job_actions(job: _Parser) -> None:
     sub.add_argument("key", metavar="KEY", help="of the record")
     sub.add_argument("values", nargs="*", default=[], metavar="FIELD=VALUE", help="with no VALUE: cannot tell")
     sub.add_argument("--no-example", action="store_true", help="keep the record out of other rows' prompts")
+    sub.add_argument("--confirm", action="store_true", help="take the model's other values as right")
     sub.add_argument("--withdraw", action="store_true", help="take the row's correction back")
 
     action("apply", "write the answers into the records, as one change with one undo")
@@ -367,6 +369,13 @@ def _job_actions(job: _Parser) -> None:
     sub.add_argument("--only", choices=_JOB_ROWS, default="all", help="(default: all)")
 
     action("delete", "delete a job with its answers, corrections and runs")
+
+    sub = _add_command(actions, "transcribe", "jobs:transcribe", "have the model write out the pages that have no text")
+    sub.add_argument("--workspace", required=True, metavar="NAME")
+    sub.add_argument("--collection", metavar="NAME", help="(default: the workspace's only one with documents)")
+    sub.add_argument("--afresh", action="store_true", help="also the pages that were transcribed before")
+    sub.add_argument("--parallel", type=_at_least(1), metavar="N", help="pages at once (default: the runtime's slots)")
+    _runtime_options(sub)
 
 
 def _job_options(command: argparse.ArgumentParser) -> None:

@@ -24,6 +24,9 @@ def bring_in(
             warn(line)
         if imported.differences.gone and not imported.removed:
             warn("To delete the documents whose files are gone, import again with --remove-missing.")
+        if imported.collection and imported.unread_pages:
+            place = "--workspace", name, "--collection", imported.collection.name
+            warn(f"To transcribe them: {command_line('job', 'transcribe', *place)}")
         if imported.entry:
             warn(f"To undo it: {command_line('records', 'undo', name)}")
     for line in unread_lines(found.unread):

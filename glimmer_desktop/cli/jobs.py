@@ -10,12 +10,13 @@ from ..app import App
 from ..errors import BadInputError, GlimmerError
 from ..exports.job_answers import export_answers
 from ..jobs.answers import Row
-from ..jobs.applying import Applied, apply_answers
+from ..jobs.applying import apply_answers
 from ..jobs.drafts import make_drafts
 from ..jobs.fields import Field
 from ..jobs.job import Job, hidden_by
 from ..jobs.report import ModeResult, SampleReport
 from ..jobs.saved import SavedJob, delete_job, find_job, jobs_of, save_job
+from ..jobs.transcribing import Transcribing
 from ..jobs.work import JobWork, Progress
 from ..protocol.conversation import Json, Strength
 from ..runtimes.connection import Connection
@@ -55,7 +56,11 @@ async def run(options: Namespace) -> int:
             saved.forget_answers()
         name, how = saved.job.name, {"strength": options.strength, "parallel": options.parallel}
         work = JobWork(app, workspace.name, name, runtime, _Introducing(options.strength), **how)
-        with _metered(work):
+        if saved.job.on_documents:
+            saved.refresh()
+            if (load := saved.load("unanswered")) and load.documents:
+                warn(f"Not asked yet: {words.load_text(load)}.")
+        with _metered(work, "row"):
             report = None
             if is_sample:
                 report = await work.sample(options.sample, compare=options.compare)
@@ -63,15 +68,29 @@ async def run(options: Namespace) -> int:
                 await work.answer_all()
         if not options.json:
             _report_work(saved, work, report, is_sample=is_sample)
-        has_misfits = options.apply and _apply(saved).misfits
+        is_incomplete = options.apply and not _apply(saved)
         counts = saved.counts()
         if options.json:
             say_json(_described(SavedJob(workspace, name)) | {"asked": work.asked})
         else:
             say(words.counts_text(counts))
-        if counts.waiting:
+        if counts.waiting or counts.held:
             warn(f"To review: {_command('show', saved)}\nTo apply: {_command('apply', saved)}")
-    return NOT_PASSED if counts.failed or has_misfits else OK
+    return NOT_PASSED if counts.failed or is_incomplete else OK
+
+
+async def transcribe(options: Namespace) -> int:
+    with closing(SavedWorkspace(options.workspace)) as workspace, workspace.reporting():
+        name, collection = workspace.name, options.collection or _only_collection(workspace, of_documents=True)
+    with closing(App()) as app:
+        runtime = await chosen_runtime(options, app)
+        work = Transcribing(app, name, collection, runtime, _Introducing("low"), parallel=options.parallel)
+        with _metered(work, "page"):
+            transcribed = await work.run(afresh=options.afresh)
+    for key, page, cause in transcribed.failures[1:_MOST_FAILURES]:
+        say(f"{key}, page {page} failed: {cause}", "problem")
+    say(words.transcribed_text(transcribed))
+    return NOT_PASSED if transcribed.failures else OK
 
 
 def list_jobs(options: Namespace) -> int:
@@ -106,13 +125,17 @@ def show(options: Namespace) -> int:
 
 
 def correct(options: Namespace) -> int:
-    if bool(options.values) == options.withdraw:
-        raise BadInputError("Give the right values, such as priority=high, or else --withdraw.")
+    if bool(options.values or options.confirm) == options.withdraw:
+        raise BadInputError("Give the right values, such as priority=high, or else --confirm or --withdraw.")
     with _named_job(options) as saved:
         if options.withdraw:
             row = saved.withdraw_correction(options.key)
         else:
             texts = dict(_pair(text, "priority=high") for text in options.values)
+            if options.confirm:
+                texts = saved.row(options.key).undisputed_texts | texts
+            if not texts:
+                raise BadInputError(f"{options.key} has no value to confirm. Give the right ones.")
             row = saved.correct(options.key, texts, as_example=not options.no_example)
         _show_rows(saved, [row])
         warn(f"To write it into the record: {_command('apply', saved)}")
@@ -121,7 +144,7 @@ def correct(options: Namespace) -> int:
 
 def apply(options: Namespace) -> int:
     with _named_job(options) as saved:
-        return NOT_PASSED if _apply(saved).misfits else OK
+        return OK if _apply(saved) else NOT_PASSED
 
 
 def drafts(options: Namespace) -> int:
@@ -176,8 +199,11 @@ def _given_job(options: Namespace, workspace: SavedWorkspace) -> Job:
     )
 
 
-def _only_collection(workspace: SavedWorkspace) -> str:
-    names = [collection.name for collection in workspace.collections().values() if not collection.is_outbox]
+def _only_collection(workspace: SavedWorkspace, *, of_documents: bool = False) -> str:
+    collections = [collection for collection in workspace.collections().values() if not collection.is_outbox]
+    names = [collection.name for collection in collections if collection.has_documents or not of_documents]
+    if of_documents and not names:
+        raise BadInputError(f"{workspace.name} holds no documents.")
     if len(names) != 1:
         raise BadInputError(
             f"Name the collection with --collection. {workspace.name} has: {', '.join(names) or 'none'}."
@@ -199,12 +225,12 @@ def _named_job(options: Namespace) -> Iterator[SavedJob]:
 
 
 @contextmanager
-def _metered(work: JobWork) -> Iterator[None]:
+def _metered(work: JobWork | Transcribing, noun: str) -> Iterator[None]:
     meter: Meter | None = None
 
     def show_progress(progress: Progress) -> None:
         nonlocal meter
-        meter = meter or Meter("Rows", progress.total, done=progress.done)
+        meter = meter or Meter(f"{noun.title()}s", progress.total, done=progress.done)
         meter.resize(progress.total)
         meter.show(progress.done)
 
@@ -212,8 +238,8 @@ def _metered(work: JobWork) -> Iterator[None]:
     try:
         yield
     except BaseException:
-        if work.asked:
-            warn(f"{words.progress_text(work.progress._replace(seconds_left=None))}. Run the job again to go on.")
+        if work.progress.seconds_left is not None:
+            warn(f"{words.progress_text(work.progress._replace(seconds_left=None), noun)}. Run the job again to go on.")
         raise
     finally:
         if meter:
@@ -238,14 +264,17 @@ def _report_work(saved: SavedJob, work: JobWork, report: SampleReport | None, *,
         warn(f"Asked about {plural(work.asked, 'different row')}.")
         for row in saved.rows("failed", limit=_MOST_FAILURES):
             say(f"{row.key} failed: {words.note_on(row)}", "problem")
+        for row in saved.rows("held", limit=_MOST_FAILURES):
+            say(f"{row.key} is held: {words.note_on(row)}", "problem")
 
 
-def _apply(saved: SavedJob) -> Applied:
+def _apply(saved: SavedJob) -> bool:
+    """Returns whether no answer was left for the user to see to."""
     applied = apply_answers(saved)
     warn(words.applied_text(applied))
     if applied.entry:
         warn(f"To undo that: {command_line('records', 'undo', saved.workspace.name)}")
-    return applied
+    return not (applied.misfits or applied.held)
 
 
 def _show_sample(report: SampleReport) -> None:
@@ -260,7 +289,7 @@ def _show_rows(saved: SavedJob, rows: list[Row]) -> None:
     for row in rows:
         read = " · ".join(cell_text(row.record.get(name)) for name in job.reads)
         cells = map(_short, (row.key, read, *words.value_texts(job, row)))
-        lines.append([*cells, row.state, " ".join(words.note_on(row).split()), row.answer.run if row.answer else ""])
+        lines.append([*cells, row.state, " ".join(words.note_on(row).split()), row.run])
     if rows:
         say()
         say_table(lines)
@@ -298,5 +327,5 @@ def _described_row(row: Row) -> Json:
         "corrected": row.corrected,
         "note": words.note_on(row),
         "probability": row.answer and row.answer.probability,
-        "run": row.answer and row.answer.run,
-    }
+        "run": row.run or None,
+    } | ({name: getattr(row.answer, name) for name in ("parts", "unread", "differing")} if row.answer else {})

@@ -1,21 +1,31 @@
 """What the model answered, what a person corrected, and the two together as a row under review."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from ..protocol.conversation import Json
-from ..workspace.job_rows import DOUBTFUL, State
+from ..workspace.job_rows import DOUBTFUL, HELD, State
+from .fields import value_text
 from .job import Mode
 
 # How doubtful a row is. Below these, it is the probability that the model left for other values.
 _FAILED, _CANNOT_TELL, _SECOND_THOUGHTS = 4.0, 3.0, 2.0
 
 
+class Said(Struct, frozen=True):
+    """A value that one portion of a document gave, with its pages and its run."""
+
+    value: Any
+    first_page: int
+    last_page: int
+    run: str
+
+
 class Answer(Struct, frozen=True, omit_defaults=True):
     """What came of asking about a row: its values, or the cause of its failure. It is stored as JSON."""
 
-    # The last run that was made for it, and the mode that gave it.
+    # The last run that was made for it, if any was, and the mode that gave it.
     run: str
     mode: Mode
     values: Json | None = None
@@ -25,11 +35,20 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     # Whether its first answer was invalid, and whether reasoning overturned its quick one.
     is_second_try: bool = False
     is_overturned: bool = False
+    # Of a document: in how many portions it was read, and the pages that the model could not read.
+    parts: int = 1
+    unread: tuple[int, ...] = ()
+    # The fields to which its portions gave several values. Each is None among `values`.
+    differing: dict[str, tuple[Said, ...]] = {}
+    # The fields that a person must give or confirm before any of the row is applied. `JobRows` reads this too.
+    held: tuple[str, ...] = ()
 
     @property
     def doubt(self) -> float:
         if self.values is None:
             return _FAILED
+        if self.held:
+            return HELD
         if None in self.values.values():
             return _CANNOT_TELL
         if self.is_second_try or self.is_overturned:
@@ -69,3 +88,23 @@ class Row(NamedTuple):
     def is_doubtful(self) -> bool:
         answer = self.answer
         return bool(answer and answer.values and answer.doubt >= DOUBTFUL and set(answer.values) - set(self.corrected))
+
+    @property
+    def in_dispute(self) -> set[str]:
+        """The fields to which its portions gave several values, and a person none."""
+        return set(self.answer.differing if self.answer else ()).difference(self.corrected)
+
+    @property
+    def undisputed_texts(self) -> dict[str, str]:
+        """Its other values, as a person would type them to confirm them."""
+        return {name: value_text(value) for name, value in self.values.items() if name not in self.in_dispute}
+
+    @property
+    def can_be_confirmed(self) -> bool:
+        """Whether it has values that a person could call right as they are."""
+        return bool(self.values) and not self.in_dispute and (self.state == "held" or not self.corrected)
+
+    @property
+    def run(self) -> str:
+        """The id of the run that gave its answer. It is empty if there was none."""
+        return self.answer.run if self.answer else ""

@@ -36,6 +36,8 @@ class Applied(NamedTuple):
     # A value does not fit its column, so the row still waits. `misfit` has the key and the cause of the first.
     misfits: int = 0
     misfit: str = ""
+    # Pages went unread, or portions disagreed, and no person has given or confirmed the values yet.
+    held: int = 0
 
 
 def apply_answers(saved: SavedJob) -> Applied:
@@ -55,7 +57,7 @@ def apply_answers(saved: SavedJob) -> Applied:
     counts = applying.counts
     if counts["outdated"]:
         saved.refresh()
-    return Applied(entry, **counts, misfit=applying.misfit)
+    return Applied(entry, **counts, misfit=applying.misfit, held=saved.count("held"))
 
 
 def by_a_job() -> Origin:

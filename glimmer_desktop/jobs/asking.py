@@ -1,15 +1,17 @@
 """Ask the model about rows: a run for each through the pool, and another where the first will not do."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 
 from msgspec.structs import replace
 
 from ..errors import GlimmerError, RuntimeFailedError
 from ..history.recording import Recorder, Watcher
 from ..history.store import Store
+from ..ledger.conversation import conversation_of
 from ..ledger.events import JobName, RunStarted, TurnEnded
 from ..ledger.facts import RunSettings, Sampling
 from ..ledger.ledger import Ledger
@@ -18,11 +20,12 @@ from ..running.pool import Assignment, Pool
 from ..runtimes import catalogue
 from ..runtimes.connection import Connection
 from ..runtimes.failures import ContextFullError, RuntimeGoneError
+from ..workspace.saved import SavedWorkspace
 from .answers import Answer
 from .environment import RowEnvironment, cause_in, values_in
 from .job import Job, Mode
-from .prompt import answer_tool, row_text, system_prompt
-from .saved import SavedJob
+from .portions import Portion
+from .prompt import Example, answer_tool, row_text, system_prompt
 
 # After so many quick answers in a row that were of no use, the rest are not tried quickly.
 _PATIENCE = 5
@@ -40,6 +43,10 @@ class Asked:
     turns: list[TurnEnded] = field(default_factory=list)
     # Its latest answer, which may be a failure.
     answer: Answer | None = None
+    # The pages that go with the record, if it stands for a document.
+    portion: Portion | None = None
+    # Whether it left the model no room to answer.
+    is_too_long: bool = False
 
 
 def usual_mode(connection: Connection) -> Mode:
@@ -61,14 +68,15 @@ class Asking:
 
     def __init__(
         self,
-        saved: SavedJob,
+        job: Job,
+        examples: Sequence[Example],
+        workspace: SavedWorkspace,
         connection: Connection,
         store: Store,
         strength: Strength | None,
         warn: Callable[[str], None],
     ) -> None:
-        job, workspace = saved.job, saved.workspace
-        self.connection, self._job, self._store, self._warn = connection, job, store, warn
+        self.connection, self.job, self._store, self._warn = connection, job, store, warn
         self.settings = replace(connection.settings(strength), max_steps=2, first_call_only=True)
         self._shared = RunStarted(
             id="",
@@ -76,7 +84,7 @@ class Asking:
             seed=1,
             settings=self.settings,
             runtime=connection.facts,
-            system=system_prompt(job, saved.examples()),
+            system=system_prompt(job, examples),
             instructions=job.instruction,
             date=date.today().isoformat(),
             tools=(answer_tool(job),),
@@ -88,6 +96,12 @@ class Asking:
         self._second_runs: deque[Assignment] = deque()
         self._useless_in_a_row = 0
 
+    @property
+    def shared_prompt(self) -> str:
+        """The prompt of a row that has no text, in Glimmer's form."""
+        ledger = RowEnvironment(self._shared, "", b"").begin(self.settings, self.connection.facts)
+        return self.connection.prompt(conversation_of(ledger))
+
     async def ask(
         self, rows: Iterable[Asked], mode: Mode, pool: Pool, at_once: int, done: Callable[[Asked], None]
     ) -> None:
@@ -95,25 +109,33 @@ class Asking:
 
         A row that the runtime failed on may come to `done` again, if the pool's later try goes better.
         """
+        await self.ask_each(partial(next, iter(rows), None), mode, pool, at_once, done)
+
+    async def ask_each(
+        self, next_row: Callable[[], Asked | None], mode: Mode, pool: Pool, at_once: int, done: Callable[[Asked], None]
+    ) -> None:
+        """The same for rows that `done` may add to. `next_row` gives None while there is none."""
         self._second_runs, self._useless_in_a_row = deque(), 0
 
-        def assignments(waiting: Iterator[Asked]) -> Iterator[Assignment | None]:
+        def assignments() -> Iterator[Assignment | None]:
             while True:
                 if self._second_runs:
                     yield self._second_runs.popleft()
-                elif not (row := next(waiting, None)):
+                elif not (row := next_row()):
                     yield None  # A run that is still going may need a second.
                 elif mode == "reasoning" or self._useless_in_a_row >= _PATIENCE:
                     yield self._assignment(row, self.settings, mode, done)
                 else:
                     yield self._assignment(row, self._quick_settings, mode, done)
 
-        await pool.run(assignments(iter(rows)), self.connection, at_once)
+        await pool.run(assignments(), self.connection, at_once)
 
     def _assignment(self, row: Asked, settings: RunSettings, mode: Mode, done: Callable[[Asked], None]) -> Assignment:
         attempt, earlier = _Attempt(), row.answer
+        remark = row.portion.remark if row.portion else ""
+        message = row_text(self.job, row.record) + (f"\n\n{remark}" if remark else "")
         # With the same seed, a second try would only repeat the first.
-        environment = RowEnvironment(self._shared, row_text(self._job, row.record), row.digest, 2 if earlier else 1)
+        environment = RowEnvironment(self._shared, message, row.digest, 2 if earlier else 1, row.portion)
 
         def on_end(error: GlimmerError | None) -> bool:
             if error and (isinstance(error, RuntimeGoneError) or not isinstance(error, RuntimeFailedError)):
@@ -121,7 +143,8 @@ class Asking:
             ledger = attempt.ledger
             row.turns += [turn.ended for turn in ledger.turns if turn.ended]
             answer = _answer_in(ledger, earlier)
-            steps = 0 if isinstance(error, ContextFullError) else self._steps_to_add(ledger, answer, mode)
+            row.is_too_long = isinstance(error, ContextFullError) or bool(row.portion and _was_crowded(ledger))
+            steps = 0 if row.is_too_long else self._steps_to_add(ledger, answer, mode)
             # A runtime that refuses a quick request has not let the model try.
             row.answer = None if error and steps else answer
             if steps:
@@ -161,6 +184,14 @@ def _quick_settings(job: Job, usual: RunSettings) -> RunSettings:
         for field in job.fields
     )
     return replace(usual, values_only=True, max_steps=1, sampling=sampling, scenario_tokens=limit)
+
+
+def _was_crowded(ledger: Ledger) -> bool:
+    """Whether a run used up the context, and more by what it was given than by what it wrote."""
+    first = ledger.turns[0].ended if ledger.turns else None
+    if not (first and ledger.ended and ledger.ended.cause == "context"):
+        return False
+    return (first.usage.prompt_tokens or 0) > (first.usage.completion_tokens or 0)
 
 
 def _answer_in(ledger: Ledger, earlier: Answer | None) -> Answer:

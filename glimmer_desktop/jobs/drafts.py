@@ -28,6 +28,8 @@ class Drafted(NamedTuple):
     earlier: int
     # The answer has no text, or the record has no address.
     incomplete: int
+    # The answer waits for a person's word.
+    held: int
 
 
 def make_drafts(saved: SavedJob, body: str, to: str, subject: str = "") -> Drafted:
@@ -65,13 +67,15 @@ def make_drafts(saved: SavedJob, body: str, to: str, subject: str = "") -> Draft
                     "body": cell_text(row.values.get(field.name)),
                 }
                 digest = hashlib.sha256(msgspec.json.encode(texts)).digest()[:16]
-                if not (texts["to"] and texts["body"].strip()):
+                if row.state == "held":
+                    counts["held"] += 1
+                elif not (texts["to"] and texts["body"].strip()):
                     counts["incomplete"] += 1
                 elif digest == stored.drafted:
                     counts["earlier"] += 1
                 else:
                     counts["made"] += 1
-                    source = {"job": job.name, "record": row.key, "run": row.answer.run if row.answer else ""}
+                    source = {"job": job.name, "record": row.key, "run": row.run}
                     draft = {"id": next(ids), "tool": ANSWER_TOOL} | texts | source
                     changes.append(Change(OUTBOX, draft["id"], None, draft))
                     saved.stored.note_draft(stored.number, digest, entry)
@@ -84,7 +88,7 @@ def make_drafts(saved: SavedJob, body: str, to: str, subject: str = "") -> Draft
             by_a_job(),
             workspace.path.parent,
         )
-    return Drafted(entry, counts["made"], counts["earlier"], counts["incomplete"])
+    return Drafted(entry, counts["made"], counts["earlier"], counts["incomplete"], counts["held"])
 
 
 def _free_ids(saved: SavedJob) -> Iterator[str]:

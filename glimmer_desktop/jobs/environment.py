@@ -2,12 +2,13 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from ..agent.environment import Equipment, Identity
 from ..agent.policy import Policy
+from ..ledger.content import Blobs, Content
 from ..ledger.events import RunStarted, UserSpoke
 from ..ledger.facts import RunSettings, RuntimeFacts
 from ..ledger.ledger import Ledger, new_id
@@ -18,6 +19,7 @@ from ..protocol.conversation import Json, ToolSpec
 from ..tools.schemas import mismatches
 from ..tools.tool import Prepared, Result, Risk, Traits, failure
 from ..tools.toolbox import Toolbox
+from .portions import Portion
 from .prompt import ANSWER_TOOL, ASK_AGAIN
 
 _GROUNDS = "It is a job's answer, which changes nothing until it is applied."
@@ -62,6 +64,9 @@ class RowEnvironment:
     message: str
     digest: bytes
     seed: int = 1
+    # The pages that go with the message, and those as they are sent.
+    portion: Portion | None = None
+    _contents: list[Content] = field(default_factory=list)
 
     user = _Asker()
     observational = False
@@ -71,12 +76,14 @@ class RowEnvironment:
         return Identity("", "", "", self.seed, self.digest.hex())
 
     async def get_ready(self, runtime: RuntimeFacts) -> None:
-        pass
+        if self.portion:
+            self._contents[:] = await self.portion.contents()
 
     def begin(self, settings: RunSettings, runtime: RuntimeFacts) -> Ledger:
-        spoken = UserSpoke(self.message)
+        blobs = Blobs()
+        spoken = UserSpoke(self.message, parts=blobs.hold(self._contents))
         started = replace(self.shared, id=new_id(), at=spoken.at, seed=self.seed, settings=settings, runtime=runtime)
-        return Ledger([started, spoken])
+        return Ledger([started, spoken], blobs)
 
     async def obstacle(self, runtime: RuntimeFacts, *, guard: bool = False) -> str | None:
         return None

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ..errors import BadInputError
 from ..workspace import kinds
+from ..workspace.documents.fields import ATTACHED_TO, KIND, LEFT_OUT, PAGES, TITLE, VERSION, WHOLE_TEXT, WITHOUT_TEXT
 from ..workspace.fitting import noun_for
 from ..workspace.store import Collection
 from .fields import Field
@@ -16,6 +17,9 @@ from .fields import Field
 Mode = Literal["quick", "reasoning", "mixed"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 _LONGEST_NAME, _LONGEST_INSTRUCTION, _MOST_FIELDS = 80, 100_000, 50
+# A document's fields that tell the model nothing beyond its pages, and those that others rely on as they are.
+_IN_THE_PAGES = (KIND, PAGES, WITHOUT_TEXT, VERSION, TITLE, WHOLE_TEXT)
+_NOT_TO_FILL = (PAGES, WITHOUT_TEXT, VERSION, ATTACHED_TO, LEFT_OUT)
 
 
 class Job(Struct, frozen=True, omit_defaults=True):
@@ -31,6 +35,8 @@ class Job(Struct, frozen=True, omit_defaults=True):
     where: str = ""
     # None leaves it to `usual_mode`.
     mode: Mode | None = None
+    # Whether the records stand for documents, whose pages it reads too. `checked` sets it.
+    on_documents: bool = False
 
     def field(self, name: str) -> Field:
         for field in self.fields:
@@ -61,11 +67,24 @@ def checked(job: Job, collection: Collection) -> Job:
         raise BadInputError(
             f"The job cannot read {given_away[0]}, which holds its answers. Fill a field of another name."
         )
-    others = [field for field in collection.fields if field.casefold() not in hidden]
-    reads = reads or tuple(field for field in others if field != collection.key)
+    reads = tuple(read for read in reads if read in readable_in(collection))
+    reads = reads or tuple(field for field in usually_read(collection) if field.casefold() not in hidden)
     if not reads and collection.numbered:
         raise BadInputError(f"{collection.name} has no field left for the model to read.")
-    return Job(name, collection.name, instruction, fields, reads or (collection.key,), job.where.strip(), job.mode)
+    reads, where = reads or (collection.key,), job.where.strip()
+    return Job(name, collection.name, instruction, fields, reads, where, job.mode, collection.has_documents)
+
+
+def readable_in(collection: Collection) -> list[str]:
+    """The fields that a job can read. A document's whole text is not among them, since it is read as pages."""
+    is_doubled = collection.has_documents and collection.fields[1:3] == (TITLE, WHOLE_TEXT)
+    return [field for field in collection.fields if not (is_doubled and field == WHOLE_TEXT)]
+
+
+def usually_read(collection: Collection) -> list[str]:
+    """The fields that a job reads unless it is told which. A document's key is its name, which may say much."""
+    left_out = _IN_THE_PAGES if collection.has_documents else (collection.key,)
+    return [field for field in collection.fields if field not in left_out]
 
 
 def hidden_by(fields: Iterable[Field]) -> set[str]:
@@ -90,6 +109,8 @@ def _checked_field(field: Field, collection: Collection) -> Field:
     field.check()
     if name == collection.key:
         raise BadInputError(f"{name} tells the records apart, so a job cannot fill it.")
+    if collection.has_documents and name in _NOT_TO_FILL:
+        raise BadInputError(f"{name} describes the document's file, so a job cannot fill it. Choose another name.")
     held = collection.kinds.get(name, "")
     fitting = {"number": kinds.AS_NUMBER, "date": kinds.DATES, "yes-no": kinds.NUMBERS}.get(field.kind, ())
     are_numbers = (

@@ -2,8 +2,13 @@
 
 from msgspec import Struct
 
+from ..images.fitting import TOKEN_BUDGET
 from ..results.statistics import Count, Rate, rate_of
+from ..workspace.job_rows import Load
 from .job import Mode
+
+# About as many tokens as a page of text has.
+_A_PAGE = 600
 
 
 class ModeResult(Struct, frozen=True):
@@ -20,6 +25,8 @@ class ModeResult(Struct, frozen=True):
     tokens_read: float | None
     tokens_written: float | None
     seconds: float
+    # The part of those that went by before the model wrote anything.
+    reading_seconds: float = 0.0
 
     @property
     def accuracy(self) -> dict[str, Rate]:
@@ -39,7 +46,21 @@ class SampleReport(Struct, frozen=True):
     corrected: int
     # How many different rows were then still to be asked.
     left: int
+    # Of a job on documents: what the sample was made of, and what was then left.
+    load: Load | None = None
+    load_left: Load | None = None
 
     def seconds_left(self, result: ModeResult) -> float:
         """How long the rest of the job would take in that mode."""
-        return result.seconds * self.left
+        return self.seconds_for(result, self.left, self.load_left)
+
+    def seconds_for(self, result: ModeResult, rows: int, load: Load | None) -> float:
+        """How long so many rows would take. The time that goes on reading documents grows with their pages."""
+        if not (load and self.load and self.load.pages):
+            return result.seconds * rows
+        reading = result.reading_seconds * self.load.documents * _tokens_in(load) / _tokens_in(self.load)
+        return (result.seconds - result.reading_seconds) * rows + reading
+
+
+def _tokens_in(load: Load) -> int:
+    return (load.pages - load.images) * _A_PAGE + load.images * TOKEN_BUDGET

@@ -4,7 +4,8 @@ from array import array
 from typing import NamedTuple
 
 from ..protocol.conversation import Json
-from ..workspace.job_rows import Counts, Only
+from ..workspace.documents.pages import OpenDocument
+from ..workspace.job_rows import Counts, Load, Only
 from ..workspace.store import Collection, Workspace, cell_text
 from .answers import Row
 from .job import Job
@@ -22,6 +23,9 @@ class Standing(NamedTuple):
     counts: Counts
     sample: SampleReport | None
     sampled: int
+    # Of a job on documents: what is still to ask, and how many answers are held because pages went unread.
+    load: Load | None = None
+    half_read: int = 0
 
     def count(self, only: Only) -> int:
         counts = self.counts
@@ -36,7 +40,9 @@ class Scored(NamedTuple):
 
 
 def standing_of(saved: SavedJob) -> Standing:
-    return Standing(saved.job, saved.counts(), saved.sample, saved.count("sampled"))
+    counts = saved.counts()
+    half_read = len(saved.stored.half_read()) if counts.held else 0
+    return Standing(saved.job, counts, saved.sample, saved.count("sampled"), saved.load("unanswered"), half_read)
 
 
 def review_order(saved: SavedJob, only: Only) -> "array[int]":
@@ -51,6 +57,16 @@ def scored_row(saved: SavedJob, number: int) -> Scored | None:
         row = saved.reviewed(stored, collection)
         return Scored(row, right_answers(saved, collection, row.key, row.record))
     return None
+
+
+def first_page(workspace: Workspace, collection: Collection, record: Json) -> list[tuple[str, str]]:
+    """A heading and the text for the first page of a record's document. Nothing if it stands for none."""
+    if not (collection.has_documents and record):
+        return []
+    document = OpenDocument(workspace, collection, str(record[collection.key]))
+    page = document.page(1)
+    text = page.text if page.state == "text" else "It has no text of its own, so it goes as an image."
+    return [(f"page 1 of {document.page_count:,}", text)]
 
 
 def choices_in(workspace: Workspace, collection: Collection, column: str) -> list[str]:

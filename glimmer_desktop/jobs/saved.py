@@ -9,14 +9,15 @@ import msgspec
 from ..app import App
 from ..errors import BadInputError
 from ..protocol.conversation import Json
-from ..storage.folder import home
-from ..workspace.job_rows import Counts, JobRows, Only, StoredJob, StoredRow, store_job, stored_jobs
+from ..workspace.documents.shelf import Shelf
+from ..workspace.job_rows import Counts, JobRows, Load, Only, StoredJob, StoredRow, store_job, stored_jobs
 from ..workspace.saved import SavedWorkspace
 from ..workspace.sql import rows_meeting
 from ..workspace.store import Collection, cell_text
 from .answers import Answer, Correction, Row
 from .job import Job, checked, column_named
-from .prompt import Example, digest_of, question_of, row_text
+from .locking import alone
+from .prompt import Example, digest_of, question_of, row_version
 from .report import SampleReport
 
 # The latest corrections become examples, as many as fit both limits.
@@ -58,6 +59,18 @@ class SavedJob:
     def count(self, only: Only) -> int:
         return self.stored.count(only)
 
+    def load(self, only: Only) -> Load | None:
+        """The documents, pages and images of such rows. None if the job is not on documents."""
+        return self.stored.load(only, self.collection) if self.job.on_documents else None
+
+    def forget_half_read(self, *, sees: bool) -> None:
+        """Have each document that had unread pages asked again, if the model can read more of it now."""
+        shelf = Shelf(self.workspace, self.collection)
+        for stored in self.stored.at(self.stored.half_read()):
+            unread = len(_ANSWER.decode(stored.answer or b"").unread)
+            if sees or any(document.unread < unread for document in shelf.documents(stored.key)):
+                self.stored.forget_answer(stored.digest)
+
     def rows(self, only: Only = "answered", offset: int = 0, limit: int = 100) -> list[Row]:
         """A page of the rows: failed and doubtful ones first, and those that a person has decided last."""
         collection = self.collection
@@ -78,7 +91,7 @@ class SavedJob:
             stored = self._stored_row(key)
             if not (record := self.workspace.get(self.collection, key)):
                 raise BadInputError(f"{key} is no longer in {self.job.collection}.")
-            correction = Correction(self.corrected_values(stored) | given, row_text(self.job, record), as_example)
+            correction = Correction(self.corrected_values(stored) | given, row_version(self.job, record), as_example)
             seen = {name: text for name, text in self.cells_of(record).items() if name in given}
             self.stored.save_correction(stored.number, msgspec.json.encode(correction), time.time(), seen)
             self.stored.set_decided(stored.number, len(correction.values) == len(self.job.fields))
@@ -98,6 +111,8 @@ class SavedJob:
 
     def examples(self) -> list[Example]:
         """The corrections that go into the prompt, oldest first, so that a new one leaves the others cached."""
+        if self.job.on_documents:  # Without its pages an example would mislead, and with them it would not fit.
+            return []
         examples: dict[str, Example] = {}
         room, collection = _MOST_EXAMPLE_CHARACTERS, self.collection
         for stored in self.stored.corrected(_MOST_EXAMPLES):
@@ -114,7 +129,7 @@ class SavedJob:
         return list(examples.values())[::-1]
 
     def digest_of(self, record: Json) -> bytes:
-        return digest_of(self._question, row_text(self.job, record))
+        return digest_of(self._question, row_version(self.job, record))
 
     def cells_of(self, record: Json) -> dict[str, str]:
         """The text that a record has in each field that the job fills."""
@@ -133,26 +148,17 @@ class SavedJob:
     def reviewed(self, stored: StoredRow, collection: Collection) -> Row:
         record, corrected = self.workspace.get(collection, stored.key) or {}, tuple(self.corrected_values(stored))
         answer = _ANSWER.decode(stored.answer) if stored.answer else None
-        changed = bool(corrected) and _CORRECTION.decode(stored.correction or b"").text != row_text(self.job, record)
+        changed = bool(corrected) and _CORRECTION.decode(stored.correction or b"").text != row_version(self.job, record)
         return Row(stored.key, stored.state, record, self.values_of(stored), answer, corrected, changed)
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Keep every other window and command from running, changing or deleting the job. A kill lets go of it."""
-        from filelock import FileLock, Timeout
-
-        (folder := home() / "live").mkdir(exist_ok=True)
-        lock = FileLock(folder / f"job-{self.workspace.id}-{self.number}.lock", timeout=0, thread_local=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise BadInputError(f"The job {self.job.name} is running. Pause it first, or wait for it.") from None
-        try:
+        running = f"The job {self.job.name} is running. Pause it first, or wait for it."
+        with alone(f"job-{self.workspace.id}-{self.number}", running):
             if SavedJob(self.workspace, self.job.name).job != self.job:
                 raise BadInputError(f"The job {self.job.name} has been changed in another window or command.")
             yield
-        finally:
-            lock.release()
 
     def recheck_corrections(self) -> None:
         """Note which corrections still have a value for every field, now that the fields have changed."""

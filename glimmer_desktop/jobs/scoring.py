@@ -50,7 +50,9 @@ def result_of(job: Job, mode: Mode, rows: Sequence[Asked], right: Mapping[bytes,
         if pairs:
             scores[field.name] = Count(sum(field.agrees(*pair) for pair in pairs), len(pairs))
     # The first row in each slot has the shared prompt read too, which the rest of the job will not.
-    usual = rows[at_once:] if len(rows) > 2 * at_once else rows
+    # Documents differ too much in length for any to be left out.
+    usual = rows[at_once:] if len(rows) > 2 * at_once and not job.on_documents else rows
+    slots = min(at_once, len(rows))
     usages = [turn.usage for row in usual for turn in row.turns]
     read = [
         None
@@ -67,7 +69,8 @@ def result_of(job: Job, mode: Mode, rows: Sequence[Asked], right: Mapping[bytes,
         right=scores,
         tokens_read=_a_row(read, len(usual)),
         tokens_written=_a_row([usage.completion_tokens for usage in usages], len(usual)),
-        seconds=fmean(sum(turn.total_ms for turn in row.turns) for row in usual) / 1000 / min(at_once, len(rows)),
+        seconds=fmean(sum(turn.total_ms for turn in row.turns) for row in usual) / 1000 / slots,
+        reading_seconds=fmean(sum(turn.first_token_ms or 0 for turn in row.turns) for row in usual) / 1000 / slots,
     )
 
 

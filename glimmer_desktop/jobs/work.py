@@ -18,10 +18,13 @@ from ..protocol.conversation import Strength
 from ..running.awake import keep_awake
 from ..running.pool import Pool
 from ..storage.preferences import SavedRuntime
+from ..wording import plural
+from ..workspace.documents.shelf import Shelf
 from ..workspace.job_rows import Counts
 from ..workspace.saved import SavedWorkspace
 from ..workspace.waiting import off_the_loop
 from .asking import Asked, Asking, usual_mode
+from .documents import DocumentAsking
 from .job import MODES, Mode
 from .report import SampleReport
 from .saved import SavedJob
@@ -79,6 +82,10 @@ class JobWork:
         """Answer each row that has no current answer, and try again those that failed in earlier work."""
         async with self._opened() as saved:
             workspace, asking, with_failed = saved.workspace, None, True
+            half_read = await off_the_loop(workspace, saved.stored.half_read)
+            if half_read:
+                asking = await self._connect(saved)
+                await off_the_loop(workspace, partial(saved.forget_half_read, sees=asking.connection.facts.sees))
             while numbers := await off_the_loop(workspace, partial(saved.stored.to_ask, with_failed=with_failed)):
                 asking = asking or await self._connect(saved)
                 await self._answer(saved, asking, numbers, with_failed=with_failed)
@@ -127,6 +134,8 @@ class JobWork:
                 tuple(result_of(saved.job, mode, tried[mode], right, at_once) for mode in MODES if tried.get(mode)),
                 corrected=sum(row.digest in corrected for row in sampled),
                 left=len(await off_the_loop(saved.workspace, lambda: saved.stored.to_ask(with_failed=False))),
+                load=saved.load("sampled"),
+                load_left=saved.load("unanswered"),
             )
             saved.stored.save_sample(msgspec.json.encode(report))
             return report
@@ -143,7 +152,20 @@ class JobWork:
 
     async def _connect(self, saved: SavedJob) -> Asking:
         connection = await self._app.connect(self._runtime, self._watcher)
-        return Asking(saved, connection, self._app.store, self._strength, self._watcher.warn)
+        warn = self._watcher.warn
+        is_blind = saved.job.on_documents and not connection.facts.sees
+        if is_blind and (unread := Shelf(saved.workspace, saved.collection).count_unread()):
+            warn(
+                f"This model cannot see images, so it cannot read {plural(unread, 'page')} with no text in "
+                f"{saved.job.collection}. {connection.more_vision}"
+            )
+        return Asking(saved.job, saved.examples(), saved.workspace, connection, self._app.store, self._strength, warn)
+
+    async def _ask(
+        self, saved: SavedJob, asking: Asking, rows: Iterable[Asked], mode: Mode, done: Callable[[Asked], None]
+    ) -> None:
+        asker = DocumentAsking(asking, saved.workspace, saved.collection) if saved.job.on_documents else asking
+        await asker.ask(rows, mode, self._pool, self._slots(asking), done)
 
     def _slots(self, asking: Asking) -> int:
         return self._parallel or asking.connection.facts.slots
@@ -169,7 +191,7 @@ class JobWork:
             # Its time goes on reading, and a runtime need not read again what a row begins with if the last one did.
             ordering = partial(saved.stored.in_text_order, numbers, saved.collection, saved.job.reads[0])
             numbers = await off_the_loop(saved.workspace, ordering)
-        await asking.ask(self._rows(saved, numbers), mode, self._pool, self._slots(asking), done)
+        await self._ask(saved, asking, self._rows(saved, numbers), mode, done)
 
     async def _compare(self, saved: SavedJob, asking: Asking, numbers: list[int], own: Mode) -> dict[Mode, list[Asked]]:
         """The mix needs no requests of its own, since it takes each row's answer from one of the other two."""
@@ -191,7 +213,7 @@ class JobWork:
                 finished.add(row.digest)
                 self._advance(1, 0 if row.answer and row.answer.values else 1)
 
-        await asking.ask(rows, mode, self._pool, self._slots(asking), done)
+        await self._ask(saved, asking, rows, mode, done)
         return [row for row in rows if row.digest in finished]
 
     def _rows(self, saved: SavedJob, numbers: Iterable[int]) -> Iterator[Asked]:

@@ -10,7 +10,7 @@ from ..jobs.review import Scored, Standing
 from ..wording import plural
 from ..workspace.job_rows import Only
 from ..workspace.store import cell_text
-from .jobs import MODE_TITLES, duration_text, note_on
+from .jobs import MODE_TITLES, duration_text, load_text, note_on
 
 StepName = Literal["sample", "run", "apply"]
 KIND_TITLES: dict[Kind, str] = {
@@ -26,6 +26,7 @@ LIST_TITLES: dict[Only, str] = {
     "all": "All",
     "sampled": "Sample",
     "waiting": "To review",
+    "held": "Held",
     "doubtful": "Doubtful",
     "failed": "Failed",
     "corrected": "Corrected",
@@ -134,13 +135,19 @@ def _running(standing: Standing) -> Step:
         return Step(
             f"{plural(counts.failed, 'row')} failed. Each has its cause below.", "Retry the failed", True, False
         )
+    if not counts.unanswered and standing.half_read:
+        text = f"Pages went unread in {plural(standing.half_read, 'document')}. Transcribe them, then ask again."
+        return Step(text, "Ask again", True, False)
     if not counts.unanswered:
         return Step("Every row has an answer. After a merge, only new and changed rows are asked.", "Run", False, True)
     text = f"{counts.unanswered:,} of {plural(counts.rows, 'row')} still to ask"
+    if standing.load:
+        text = load_text(standing.load)
     if report:
         result = _result_in_use(standing.job, report)
-        text += f": about {duration_text(result.seconds * counts.unanswered)} in {MODE_TITLES[result.mode]} mode"
-    action = f"Run {plural(counts.unanswered, 'row')}"
+        seconds = report.seconds_for(result, counts.unanswered, standing.load)
+        text += f": about {duration_text(seconds)} in {MODE_TITLES[result.mode]} mode"
+    action = f"Run {plural(counts.unanswered, 'document' if standing.load else 'row')}"
     return Step(f"{text}.", action, True, False)
 
 
@@ -149,6 +156,10 @@ def _applying(standing: Standing) -> Step:
     if counts.waiting:
         text = "Doubtful rows come first. No record changes until you apply, and one undo takes it back."
         return Step(text, f"Apply {plural(counts.waiting, 'answer')}", True, False)
+    if counts.held:
+        return Step(
+            f"{counts.held:,} held. Check each against its pages, and correct or confirm it.", "Apply", False, False
+        )
     if counts.answered:
         return Step("Nothing waits for review. An apply can be undone in Records, under Changes.", "Apply", False, True)
     return Step("Answers wait here for you, and are applied as one change with one undo.", "Apply", False, False)

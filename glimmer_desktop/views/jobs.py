@@ -1,15 +1,17 @@
 """What the window and the commands say of jobs."""
 
-from ..jobs.answers import Row
+from ..jobs.answers import Answer, Row, Said
 from ..jobs.applying import Applied
 from ..jobs.drafts import Drafted
 from ..jobs.fields import value_text
 from ..jobs.job import Job, Mode
 from ..jobs.report import ModeResult, SampleReport
+from ..jobs.transcribing import Transcribed
 from ..jobs.work import Progress
 from ..results.statistics import percent
 from ..wording import plural
-from ..workspace.job_rows import Counts, State
+from ..workspace.documents.pages import pages_text
+from ..workspace.job_rows import Counts, Load, State
 from .describing import seconds_text
 
 MODE_TITLES: dict[Mode, str] = {"quick": "Quick", "reasoning": "Reasoning", "mixed": "Mixed"}
@@ -21,11 +23,13 @@ MODE_HINTS: dict[Mode, str] = {
 STATE_TITLES: dict[State, str] = {
     "unanswered": "not asked yet",
     "failed": "failed",
+    "held": "held for you",
     "waiting": "waits for review",
     "applied": "applied",
     "kept": "your edit was kept",
 }
 _HOUR = 3600
+_MOST_SAID, _LONGEST_SAID = 5, 200
 
 
 def definition_lines(job: Job) -> list[tuple[str, str]]:
@@ -37,7 +41,7 @@ def definition_lines(job: Job) -> list[tuple[str, str]]:
     return [
         ("Instruction", job.instruction),
         ("Covers", f"{job.collection}, where {job.where}" if job.where else f"all of {job.collection}"),
-        ("Reads", ", ".join(job.reads)),
+        ("Reads", ", ".join([*(["the pages"] if job.on_documents else []), *job.reads])),
         ("Fills", "; ".join(fills)),
         *([("Mode", job.mode)] if job.mode else []),
     ]
@@ -47,6 +51,7 @@ def counts_text(counts: Counts) -> str:
     """How a job stands, such as `50 rows: 48 to review (3 doubtful), 2 failed.`"""
     parts = {
         "to review": counts.waiting,
+        "held for you": counts.held,
         "applied": counts.applied,
         "left as you edited them": counts.kept,
         "failed": counts.failed,
@@ -58,6 +63,28 @@ def counts_text(counts: Counts) -> str:
     more = {"doubtful": counts.doubtful, "corrected": counts.corrected}
     marked = ", ".join(f"{count:,} {what}" for what, count in more.items() if count)
     return f"{plural(counts.rows, 'row')}: {listed}." + (f" Among them: {marked}." if marked else "")
+
+
+def load_text(load: Load) -> str:
+    """Such as `12 documents, 40 pages, 3 of them images`."""
+    images = f", {load.images:,} of them {'an image' if load.images == 1 else 'images'}" if load.images else ""
+    return f"{plural(load.documents, 'document')}, {plural(load.pages, 'page')}{images}"
+
+
+def transcribed_text(transcribed: Transcribed) -> str:
+    pages, left, failures = transcribed
+    if not (pages or left or failures):
+        return "Every page has text already."
+    parts = [f"Transcribed {plural(pages, 'page')}."]
+    if pages:
+        parts.append("A search finds that text now, marked as the model's transcription.")
+    if failures:
+        parts.append(
+            f"{len(failures):,} failed. The first is {failures[0].key}, page {failures[0].page}: {failures[0].cause}"
+        )
+    if left:
+        parts.append(f"Still without text: {plural(left, 'page')}.")
+    return " ".join(parts)
 
 
 def progress_text(progress: Progress, noun: str = "row") -> str:
@@ -79,7 +106,9 @@ def note_on(row: Row) -> str:
     answer = row.answer
     if row.state == "failed" and answer:
         return answer.cause
-    if row.corrected and not row.is_doubtful:
+    if row.state == "held" and answer:
+        return _why_held(answer, row.corrected)
+    if row.corrected and (not row.is_doubtful or (answer and answer.held)):
         return "Corrected; the record has changed since." if row.changed_since else "Corrected."
     if not answer or not row.is_doubtful:
         return ""
@@ -94,7 +123,8 @@ def note_on(row: Row) -> str:
 
 def value_texts(job: Job, row: Row) -> list[str]:
     """A row's value for each of the job's fields. It is empty where there is none yet."""
-    return [value_text(row.values[field.name]) if field.name in row.values else "" for field in job.fields]
+    texts = {name: "disputed" if name in row.in_dispute else value_text(value) for name, value in row.values.items()}
+    return [texts.get(field.name, "") for field in job.fields]
 
 
 def sample_table(report: SampleReport) -> list[list[str]]:
@@ -108,6 +138,8 @@ def sample_table(report: SampleReport) -> list[list[str]]:
 def sample_notes(report: SampleReport) -> list[str]:
     """What a reader of `sample_table` must know."""
     notes = [f"A sample of {plural(report.results[0].rows, 'row')} on {report.configuration}. Tokens are for one row."]
+    if report.load and report.load_left:
+        notes.append(f"It had {load_text(report.load)}. The rest has {load_text(report.load_left)}.")
     if any(result.right for result in report.results):
         notes.append("The range is a 95% interval. A failure and “cannot tell” count as wrong.")
     else:
@@ -131,6 +163,10 @@ def applied_text(applied: Applied) -> str:
         parts.append(
             f"Left out, as changed or gone since the answer: {applied.outdated:,}. Run the job again for those."
         )
+    if applied.held:
+        parts.append(
+            f"Held back, as pages went unread or parts disagree: {applied.held:,}. Correct or confirm those first."
+        )
     if applied.misfits:
         parts.append(
             f"Left waiting, as the column cannot take the answer: {applied.misfits:,}. Correct those, or edit their "
@@ -145,7 +181,24 @@ def drafted_text(drafted: Drafted) -> str:
         parts.append(f"{drafted.earlier:,} had been made before.")
     if drafted.incomplete:
         parts.append(f"{drafted.incomplete:,} had no text or no address.")
+    if drafted.held:
+        parts.append(f"{drafted.held:,} are held until you correct or confirm them.")
     return " ".join(parts)
+
+
+def _why_held(answer: Answer, corrected: tuple[str, ...]) -> str:
+    sentences = [f"The model could not read {pages_text(answer.unread)}."] if answer.unread else []
+    for name, said in answer.differing.items():
+        if name not in corrected:
+            more = f"; and {len(said) - _MOST_SAID:,} more" if len(said) > _MOST_SAID else ""
+            sentences.append(f"Its parts disagree on {name}: {'; '.join(map(_said_text, said[:_MOST_SAID]))}{more}.")
+    return " ".join(sentences)
+
+
+def _said_text(said: Said) -> str:
+    text = value_text(said.value)
+    shown = f"{text[: _LONGEST_SAID - 1]}…" if len(text) > _LONGEST_SAID else text
+    return f"{shown} ({pages_text(range(said.first_page, said.last_page + 1))})"
 
 
 def _sample_line(report: SampleReport, result: ModeResult, scored: list[str]) -> list[str]:

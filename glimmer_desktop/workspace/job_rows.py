@@ -11,13 +11,17 @@ from typing import Any, Literal, NamedTuple, get_args
 import msgspec
 
 from ..protocol.conversation import Json
+from .documents.fields import PAGES, WITHOUT_TEXT
 from .store import Collection, Workspace, WorkspaceError
 
-# What a row waits for: the model, another try, or review. The last two have been through an apply that stands.
-State = Literal["unanswered", "failed", "waiting", "applied", "kept"]
+# What a row waits for: the model, another try, a person's word, or review.
+# The last two have been through an apply that stands.
+State = Literal["unanswered", "failed", "held", "waiting", "applied", "kept"]
 Only = State | Literal["all", "answered", "doubtful", "corrected", "sampled"]
 # An answer whose doubt is at least this is doubtful.
 DOUBTFUL = 0.2
+# The doubt of an answer that names fields as `held`. It is not applied until a correction has each of them.
+HELD = 3.5
 _PAGE = 1000
 # With a number after it, it stands for the key of a row that has lost its own.
 _NO_KEY = "\tlost "
@@ -27,8 +31,13 @@ _SORTED_BY = 40
 _TABLES = "job_rows LEFT JOIN job_answers USING (job, digest)"
 _NUMBERS = f"SELECT number FROM {_TABLES} WHERE job = ? AND covered"
 _STANDS = "IN (SELECT number FROM journal WHERE undone_at IS NULL)"
+_IS_HELD = (
+    f"doubt = {HELD} AND EXISTS (SELECT 1 FROM json_each(CAST(body AS TEXT), '$.held') AS held WHERE held.value NOT IN "
+    "(SELECT given.key FROM json_each(CAST(correction AS TEXT), '$.values') AS given))"
+)
 _STATE = (
     "CASE WHEN NOT is_decided AND failed IS NULL THEN 'unanswered' WHEN NOT is_decided AND failed THEN 'failed' "
+    f"WHEN {_IS_HELD} THEN 'held' "
     f"WHEN settled_by = 0 OR settled_by {_STANDS} THEN iif(is_kept, 'kept', 'applied') ELSE 'waiting' END"
 )
 _IS_DOUBTFUL = f"(NOT is_decided AND NOT failed AND doubt >= {DOUBTFUL})"
@@ -91,16 +100,25 @@ class Counts(NamedTuple):
     waiting: int = 0
     applied: int = 0
     kept: int = 0
+    held: int = 0
     doubtful: int = 0
     corrected: int = 0
 
     @property
     def answered(self) -> int:
-        return self.waiting + self.applied + self.kept
+        return self.held + self.waiting + self.applied + self.kept
 
     @property
     def rows(self) -> int:
         return self.answered + self.unanswered + self.failed
+
+
+class Load(NamedTuple):
+    """Some documents, their pages, and how many of those have no text of their own and so go as images."""
+
+    documents: int
+    pages: int
+    images: int
 
 
 def stored_jobs(workspace: Workspace) -> list[StoredJob]:
@@ -210,6 +228,18 @@ class JobRows:
         query = f"SELECT count(*) FROM {_TABLES} WHERE job = ? AND covered AND {_TESTS[only]}"
         return int(self._execute(query, (self._job,)).fetchone()[0])
 
+    def load(self, only: Only, collection: Collection) -> Load:
+        """Of such rows in a collection of documents."""
+        sums = ", ".join(f"total({collection.column(field)})" for field in (PAGES, WITHOUT_TEXT))
+        places = f"SELECT place FROM {_TABLES} WHERE job = ? AND covered AND {_TESTS[only]}"
+        query = f"SELECT count(*), {sums} FROM {collection.table} WHERE rowid IN ({places})"
+        return Load(*map(int, self._execute(query, (self._job,)).fetchone()))
+
+    def half_read(self) -> list[int]:
+        """The numbers of the rows that are held because pages went unread."""
+        query = f"{_NUMBERS} AND {_IS_HELD} AND json_array_length(CAST(body AS TEXT), '$.unread')"
+        return [number for (number,) in self._execute(query, (self._job,))]
+
     def page(self, only: Only, offset: int, limit: int) -> list[StoredRow]:
         """Some of the rows: failed and doubtful ones first, and those that a person has decided last."""
         query = f"{_NUMBERS} AND {_TESTS[only]} ORDER BY {_DOUBTFUL_FIRST} LIMIT ? OFFSET ?"
@@ -305,6 +335,10 @@ class JobRows:
                 "WHERE job = ? AND digest = ? AND settled_by IS NOT NULL",
                 (self._job, digest),
             )
+
+    def forget_answer(self, digest: bytes) -> None:
+        with self._workspace.transaction():
+            self._execute("DELETE FROM job_answers WHERE job = ? AND digest = ?", (self._job, digest))
 
     def forget_answers(self) -> None:
         with self._workspace.transaction():

@@ -12,6 +12,7 @@ from .scripts import answering, calling
 from .standin import StandIn, llama_routes, llama_stream, sse
 
 PRIORITY = ("--instruction", "Is it urgent?", "--field", "priority=high,low")
+TOTALS = ("--instruction", "Find the total.", "--field", "total=number")
 
 
 def write_rows(path, rows):
@@ -37,6 +38,11 @@ def edit(key, field, text):
 
 def by_topic(row, is_again):
     return {"priority": "high" if "fire" in row else "low"}
+
+
+def by_total(row, is_again):
+    found = re.search(r"Total: ([\d.]+)", row)
+    return {"total": json.loads(found[1]) if found else None}
 
 
 class Model(StandIn):

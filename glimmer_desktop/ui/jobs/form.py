@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from ...console.records import on_workspace
 from ...errors import BadInputError, GlimmerError
 from ...jobs.fields import Field
-from ...jobs.job import Job, hidden_by
-from ...jobs.review import choices_in
+from ...jobs.job import Job, hidden_by, readable_in, usually_read
+from ...jobs.review import choices_in, first_page
 from ...jobs.saved import find_job, save_job
 from ...wording import plural
 from ...workspace.conditions import Coverage, coverage_of
@@ -29,6 +29,8 @@ from .row_picker import RowPicker
 _EXAMPLE = "Such as: Decide how urgent the ticket is. It is high if the customer cannot work, or money is at stake."
 _ASKS_AGAIN = "With another instruction, or other fields to read or fill, every row is asked again. Corrections stay."
 _CHANGES_NOTHING = "Saving asks the model nothing and changes no record. Next you try it on a sample."
+_READS_ROWS = "It reads one row at a time, and can do nothing but answer. The first row:"
+_READS_PAGES = "It reads every page of one document at a time, and can do nothing but answer. The first one begins:"
 _ACROSS = 5
 
 
@@ -56,19 +58,20 @@ class JobForm(QWidget):
         self._fields, self._boxes = column(spacing=6), QGridLayout()
         self._add = button("Add a field", self._add_another, "plus", "quiet")
         self._covers, self._preview = label(role="strong", wrap=True), TextView("What the model reads", inset=True)
+        self._reads_title = label(role="strong")
         self._cancel = button("Cancel", self.cancelled.emit)
         self._save = button("Save the job", lambda: page.start(self._submit()), role="primary")
         parts = column(
             row(label("Name", "strong"), (self._name, 1), label("Records", "strong"), self._collection, spacing=12),
             (column(label("What should the model do with each row?", "strong"), self._instruction, spacing=6), 1),
             column(label("Fields to fill", "strong"), field_headings(), self._fields, row(self._add, None), spacing=4),
-            column(label("Fields that it may read", "strong"), self._boxes, spacing=6),
+            column(self._reads_title, self._boxes, spacing=6),
             column(label("Rows", "strong"), self._rows, spacing=6),
             spacing=14,
         )
         parts.setContentsMargins(0, 0, 4, 0)
-        about = label("It reads one row at a time, and can do nothing but answer. The first row:", "small", wrap=True)
-        beside = card(label("What the model reads", "title"), about, (self._preview, 1), self._covers)
+        self._about, self._first_page = label(role="small", wrap=True), list[tuple[str, str]]()
+        beside = card(label("What the model reads", "title"), self._about, (self._preview, 1), self._covers)
         beside.setFixedWidth(320)
         foot = row((self._note, 1), self._cancel, self._save)
         self.setLayout(row((card(self._title, (scrolled(parts), 1), foot, spacing=12), 1), beside, spacing=10))
@@ -89,7 +92,7 @@ class JobForm(QWidget):
             fixed.setEnabled(is_new)
         clear(self._fields)
         self._editors = []
-        self._coverage = Coverage(0, {}, [])
+        self._coverage, self._first_page = Coverage(0, {}, []), []
         self._list_reads(job.reads)
         for given in job.fields or [Field("", "choice")]:
             self._add_editor(given)
@@ -116,8 +119,12 @@ class JobForm(QWidget):
     def _list_reads(self, reads: tuple[str, ...]) -> None:
         clear(self._boxes)
         collection, self._reads = self._chosen, {}
-        for place, name in enumerate(collection.fields):
-            self._reads[name] = box = check(name, on=name in reads if reads else name != collection.key)
+        self._reads_title.setText(
+            "Fields that it may read" + (", besides the pages" if collection.has_documents else "")
+        )
+        self._about.setText(_READS_PAGES if collection.has_documents else _READS_ROWS)
+        for place, name in enumerate(readable_in(collection)):
+            self._reads[name] = box = check(name, on=name in (reads or usually_read(collection)))
             box.setText(literal(name if len(name) <= 18 else f"{name[:17]}…"))
             box.toggled.connect(self._show_preview)
             self._boxes.addWidget(box, *divmod(place, _ACROSS))
@@ -176,7 +183,9 @@ class JobForm(QWidget):
         try:
             sql = self._rows.sql(collection)
             self._coverage = await on_workspace(self._workspace, lambda opened: coverage_of(opened, collection, sql))
-            said = " ".join([f"It covers {plural(self._coverage.rows, 'row')}.", *self._coverage.notes])
+            first, noun = self._coverage.first, "document" if collection.has_documents else "row"
+            self._first_page = await on_workspace(self._workspace, lambda opened: first_page(opened, collection, first))
+            said = " ".join([f"It covers {plural(self._coverage.rows, noun)}.", *self._coverage.notes])
         except (GlimmerError, WorkspaceError) as error:
             said = str(error)
         self._covers.setText(for_window(said)[:400])
@@ -184,12 +193,11 @@ class JobForm(QWidget):
 
     def _show_preview(self) -> None:
         first = self._coverage.first
-        self._preview.show_spans(
-            section_spans([(name, cell_text(first[name])) for name in self._read if name in first], PLAIN)
-        )
+        fields = [(name, cell_text(first[name])) for name in self._read if name in first]
+        self._preview.show_spans(section_spans([*fields, *self._first_page], PLAIN))
 
     async def _submit(self) -> None:
-        if not self._read:
+        if not self._read and not self._chosen.has_documents:
             raise BadInputError("Tick at least one field for the model to read.")
         try:
             where = self._rows.sql(self._chosen)

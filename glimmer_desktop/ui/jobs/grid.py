@@ -44,9 +44,10 @@ class AnswerGrid(QWidget):
         self._saved: SavedJob | None = None
         self.table: Table[int] = Table("Answers", (), self._cells)
         self._editor, self.picker = CellEditor(self.table), CellPicker(self.table)
-        self.panel = RowPanel(self.edit, self._confirm, self._withdraw, self._show_run)
+        self.panel = RowPanel(page, self.edit, self._confirm, self._withdraw, self._show_run)
         self.setLayout(row((card(self.table, margin=4), 1), self.panel, spacing=10))
         self.table.chosen.connect(self._show_current)
+        self.table.selectionModel().currentColumnChanged.connect(self._show_current)
         self.table.edit_asked.connect(self.edit)
         self.table.opened.connect(lambda: self._show_run() if self._is_on_run else self.edit())
         self.table.clicked.connect(self._clicked)
@@ -58,7 +59,9 @@ class AnswerGrid(QWidget):
     def show_job(self, saved: SavedJob | None) -> None:
         """Take the job whose rows are to be shown. Its connection is used on the window's thread."""
         self._saved = saved
+        self.panel.make_room(for_pages=bool(saved and saved.job.on_documents))
         self.table.set_columns(_columns(saved) if saved else ())
+        self.table.setColumnHidden(1, bool(saved and saved.job.on_documents))
         self._show_current()
 
     def show_rows(self, numbers: Sequence[int], *, keep_place: bool) -> None:
@@ -86,8 +89,7 @@ class AnswerGrid(QWidget):
         if not self._saved or not (scored := self._current):
             return
         fields, table, key = self._saved.job.fields, self.table, scored.row.key
-        place = table.currentIndex().column() - 2
-        place = place if 0 <= place < len(fields) else 0
+        place = self._place_among(fields)
         field, value = fields[place], scored.row.values.get(fields[place].name)
         table.setCurrentIndex(index := table.model().index(table.currentIndex().row(), place + 2))
         table.scrollTo(index)
@@ -112,6 +114,11 @@ class AnswerGrid(QWidget):
     def _is_on_run(self) -> bool:
         return self.table.currentIndex().column() == self.table.model().columnCount() - 1
 
+    def _place_among(self, fields: Sequence[Field]) -> int:
+        """The place of the field in whose column the current cell is, or else of the first."""
+        place = self.table.currentIndex().column() - 2
+        return place if 0 <= place < len(fields) else 0
+
     def _scored(self, number: int) -> Scored | None:
         # A record that cannot be read shows as an empty line. The page's next look at the job says why.
         with suppress(GlimmerError, WorkspaceError):
@@ -123,7 +130,7 @@ class AnswerGrid(QWidget):
     def _cells(self, number: int) -> list[Cell | str]:
         if not self._saved or not (scored := self._scored(number)):
             return [""] * self.table.model().columnCount()
-        job, answer = self._saved.job, scored.row.answer
+        job = self._saved.job
         symbol, tone = look_of(scored.row)
         remark = remark_on(job, scored)
         return [
@@ -133,7 +140,7 @@ class AnswerGrid(QWidget):
             " · ".join(text[:300] for _, text in texts_read(job, scored.row) if text),
             *map(partial(_value_cell, scored), job.fields, value_texts(job, scored.row)),
             Cell(remark, tone if tone in ("bad", "warn") else "muted"),
-            Cell("", icon=icon("scan-search", "accent"), hint="Show this row's run") if answer else "",
+            Cell("", icon=icon("scan-search", "accent"), hint="Show this row's run") if scored.row.run else "",
         ]
 
     def _clicked(self, index: QModelIndex) -> None:
@@ -141,15 +148,21 @@ class AnswerGrid(QWidget):
             self._show_run()
 
     def _show_current(self) -> None:
-        self.panel.show_row(self._saved.job if self._saved else None, self._current)
+        saved, scored = self._saved, self._current
+        self.panel.show_row(saved.job if saved else None, scored)
+        if saved and scored and (job := saved.job).on_documents:
+            field = job.fields[self._place_among(job.fields)]
+            self.panel.beside.show_value(saved.workspace.name, job.collection, scored.row, field)
+        else:
+            self.panel.beside.show_nothing()
 
     def _show_run(self) -> None:
-        if (scored := self._current) and scored.row.answer:
-            self.run_wanted.emit(scored.row.answer.run, scored.row.key)
+        if (scored := self._current) and scored.row.run:
+            self.run_wanted.emit(scored.row.run, scored.row.key)
 
     def _confirm(self) -> None:
         if scored := self._current:
-            self._correct(scored.row.key, {name: value_text(value) for name, value in scored.row.values.items()})
+            self._correct(scored.row.key, scored.row.undisputed_texts)
             self.table.setFocus()
             place = self.table.currentIndex()
             if (following := place.siblingAtRow(place.row() + 1)).isValid():
@@ -183,6 +196,10 @@ def _columns(saved: SavedJob) -> list[Column]:
         characters = max(map(len, (field.name, CANNOT_TELL, *field.choices)))
         return 190 if field.kind == "text" else min(characters * 7 + 44, 220)
 
+    if job.on_documents:  # The page beside the grid stands for the record, and leaves it less room.
+        filled = (Column(field.name, min(width(field), 130)) for field in job.fields)
+        note = Column("Note", 0 if len(job.fields) <= _FITTING else 170)
+        return [Column("Document", 150), Column("Record", 1), *filled, note, Column("Run", 44)]
     return [
         Column(saved.collection.key, 110),
         Column("Record", 0 if len(job.fields) <= _FITTING else 240),

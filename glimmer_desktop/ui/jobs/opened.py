@@ -28,6 +28,7 @@ from .grid import AnswerGrid
 from .modes import ModeCards
 from .runner import JobKey, Runner, on_job
 from .steps import Steps
+from .transcriber import Transcriber
 
 # While a job runs its rows are listed again and again, with a rest so many times as long as that took.
 _REST, _LEAST_REST = 10, 0.25
@@ -81,7 +82,8 @@ class OpenedJob(QWidget):
             chip.hide()  # All at once, they would be wider than the smallest window.
             group.addButton(chip)
         self.modes, self.grid = ModeCards(), AnswerGrid(page)
-        lists = row(*self._lists.values(), None, self._looking, spacing=6)
+        self.transcriber = Transcriber(page)
+        lists = row(*self._lists.values(), None, self._looking, self.transcriber, spacing=6)
         self.setLayout(column(head, self.steps, lists, self.modes, (self.grid, 1)))
         self.steps.sample_wanted.connect(self._sample)
         self.steps.run_wanted.connect(lambda: runner.answer_all(self.key) if self.key else None)
@@ -119,6 +121,7 @@ class OpenedJob(QWidget):
             self._page.state.tasks.cancel(task)
         self._clock.stop()
         self.grid.show_job(None)
+        self.transcriber.withdraw()
         if self._saved:
             self._saved.workspace.close()
         self.key, self._saved, self._standing, self._was_running = None, None, None, False
@@ -186,6 +189,8 @@ class OpenedJob(QWidget):
         if (key, only) != (self.key, self._only):
             return
         self._standing = standing
+        if standing.job.on_documents and not self._is_running:
+            self.transcriber.offer(key.workspace, standing.job.collection)
         if not numbers and only != "all" and not self._is_running:
             self._list("all")
         else:

@@ -8,17 +8,23 @@ from ...jobs.review import Scored
 from ...views.job_steps import remark_on, texts_read
 from ...views.jobs import STATE_TITLES, value_texts
 from ...workspace.job_rows import State
+from ..page import Page
 from ..widgets.controls import Line, OnClick, button, label, set_badge
 from ..widgets.layout import column, row
 from ..widgets.text import PLAIN, Span, TextView
+from .beside import PageBeside
 
 _LOOKS: dict[State, tuple[str, str]] = {
     "unanswered": ("circle-dashed", "faint"),
     "failed": ("circle-x", "bad"),
+    "held": ("triangle-alert", "warn"),
     "waiting": ("eye", "muted"),
     "applied": ("circle-check", "good"),
     "kept": ("circle-minus", "muted"),
 }
+_WIDTH, _PAGE_WIDTH = 320, 480
+# Above a document's page, the text gets so much height for each line that it seems to have.
+_LINE, _CHARACTERS_A_LINE, _MOST_LINES = 19, 62, 5
 _NAME = PLAIN._replace(colour="muted")
 
 
@@ -28,12 +34,12 @@ def look_of(shown: Row) -> tuple[str, str]:
 
 
 class RowPanel(QFrame):
-    """A row's answers, the note on it, and all that the model read of it."""
+    """A row's answers, the note on it, and all that the model read of it: its fields, or its document's pages."""
 
-    def __init__(self, correct: OnClick, confirm: OnClick, withdraw: OnClick, show_run: OnClick) -> None:
+    def __init__(self, page: Page, correct: OnClick, confirm: OnClick, withdraw: OnClick, show_run: OnClick) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.setFixedWidth(320)
+        self.beside = PageBeside(page)
         self._key, self._state, self.text = Line("strong"), label(role="badge"), TextView("The chosen row")
         self.text.setProperty("role", "bare")
         self._shown: Scored | None = None
@@ -42,32 +48,51 @@ class RowPanel(QFrame):
         self._withdraw = button("Withdraw", withdraw, name="Withdraw my correction")
         self._run = button("Show its run", show_run, role="link", name="Show this row's run")
         buttons = row(self._correct, self._confirm, self._withdraw, None, self._run, spacing=6)
-        self.setLayout(column(row((self._key, 1), self._state), (self.text, 1), buttons, spacing=4, margin=10))
+        self.setLayout(
+            column(row((self._key, 1), self._state), (self.text, 1), (self.beside, 3), buttons, spacing=4, margin=10)
+        )
+        self._tallest = self.text.maximumHeight()
+        self.make_room(for_pages=False)
+
+    def make_room(self, *, for_pages: bool) -> None:
+        self.setFixedWidth(_PAGE_WIDTH if for_pages else _WIDTH)
+        self.text.setMinimumHeight(0)
+        self.text.setMaximumHeight(0 if for_pages else self._tallest)
+        self._confirm.setToolTip("Keep these answers" if for_pages else self._confirm.accessibleName())
+        self.beside.setVisible(for_pages)
 
     def show_row(self, job: Job | None, scored: Scored | None) -> None:
         shown = scored.row if scored else None
         self._correct.setEnabled(bool(shown))
-        self._confirm.setVisible(bool(shown and shown.values and not shown.corrected))
+        self._confirm.setVisible(bool(shown and shown.can_be_confirmed))
         self._withdraw.setVisible(bool(shown and shown.corrected))
-        self._run.setVisible(bool(shown and shown.answer))
+        self._run.setVisible(bool(shown and shown.run))
         self._state.setVisible(bool(shown))
         if scored == self._shown:  # Drawing it again would scroll it from under a reader.
             return
         self._shown = scored
         self._key.say(shown.key if shown else "")
-        self.text.show_spans(_spans(job, scored) if job and scored else ())
+        self.text.show_spans(spans := _spans(job, scored) if job and scored else [])
+        if job and job.on_documents:
+            paragraphs = "".join(text for _, text in spans).splitlines()
+            lines = min(sum(len(text) // _CHARACTERS_A_LINE + 1 for text in paragraphs), _MOST_LINES)
+            self.text.setFixedHeight((lines + 1) * _LINE if lines else 0)
         if shown:
             set_badge(self._state, STATE_TITLES[shown.state], look_of(shown)[1])
 
 
 def _spans(job: Job, scored: Scored) -> list[Span]:
-    shown, spans = scored.row, list[Span]()
+    shown, values, remarks = scored.row, list[Span](), list[Span]()
     for field, text in zip(job.fields, value_texts(job, shown), strict=True):
         if text:
-            spans += [(_NAME, f"{field.name}  "), (PLAIN._replace(bold=True), f"{text}\n")]
+            end = "     " if job.on_documents else "\n"
+            values += [(_NAME, f"{field.name}  "), (PLAIN._replace(bold=True), text), (PLAIN, end)]
     if remark := remark_on(job, scored):
         tone = "bad" if shown.state == "failed" else "accent" if shown.corrected else "warn"
-        spans.append((PLAIN._replace(colour=tone), f"{remark}\n"))
+        remarks.append((PLAIN._replace(colour=tone), f"{remark}\n"))
+    if job.on_documents:  # There is little room above the page, and the grid has the values too.
+        return [*remarks, *values]
+    spans = [*values, *remarks]
     if spans:
         spans.append((PLAIN._replace(size=6), "\n"))
     for name, text in texts_read(job, shown):

@@ -63,7 +63,7 @@ class Runner(QObject):
             if counts.unanswered:
                 banner.tell(f"{key.name} is paused. {stands}", "accent", [("Resume", lambda: self.answer_all(key))])
             else:
-                banner.tell(f"{key.name} has finished. {stands}", "warn" if counts.failed else "good")
+                banner.tell(f"{key.name} has finished. {stands}", "warn" if counts.failed or counts.held else "good")
 
         self._begin(key, "run", answer)
 
@@ -74,9 +74,7 @@ class Runner(QObject):
 
     def _begin(self, key: JobKey, step: Literal["sample", "run"], use: Callable[[JobWork], Awaitable[None]]) -> None:
         page, state = self._page, self._page.state
-        if not state.runtime:
-            choose = ("Choose one", lambda: state.go("Runtime"))
-            page.banner.tell("A job needs a model, and no runtime is chosen yet.", "warn", [choose])
+        if not has_runtime(page):
             return
 
         async def run() -> None:
@@ -96,6 +94,14 @@ class Runner(QObject):
                 self.changed.emit()
 
         page.begin_activity(Activity.JOB, run)
+
+
+def has_runtime(page: Page) -> bool:
+    """Whether a runtime is chosen. If none is, the page's banner says so."""
+    if not page.state.runtime:
+        choose = ("Choose one", lambda: page.state.go("Runtime"))
+        page.banner.tell("A job needs a model, and no runtime is chosen yet.", "warn", [choose])
+    return bool(page.state.runtime)
 
 
 async def on_job(key: JobKey, work: Callable[[SavedJob], _T]) -> _T:

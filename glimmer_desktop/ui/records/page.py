@@ -25,6 +25,7 @@ from ...workspace.merging.plan import Merged
 from ...workspace.saved import SavedWorkspace, create_workspace
 from ...workspace.store import Collection
 from ..activity import Activity
+from ..jobs.transcriber import Transcriber
 from ..jobs.wanted import NewJob
 from ..page import Page
 from ..state import State
@@ -73,7 +74,8 @@ class RecordsPage(Page):
         self.documents, self._origin = DocumentImport(self, self.importer, self._show_documents), Line("small")
         self._again = button("Import this folder again", self._import_again, "refresh-cw", "quiet")
         adding = button("Add documents", lambda: self.start(self._pick_more("Add to")), "plus", "quiet")
-        self._of_documents = holder(row((self._origin, 1), adding, self._again))
+        self.transcriber = Transcriber(self)
+        self._of_documents = holder(row((self._origin, 1), self.transcriber, adding, self._again))
         managing = [
             ("New workspace…", lambda: self.start(self._create())),
             ("Delete this collection…", lambda: self.start(self._drop())),
@@ -195,6 +197,7 @@ class RecordsPage(Page):
             self._of_documents.setVisible(collection.has_documents)
             if collection.has_documents:
                 self.start(self._describe(collection), replacing=self._origin)
+                self.transcriber.offer(self._name, collection.name)
 
     async def _describe(self, collection: Collection) -> None:
         """Say what a collection of documents holds, and where it came from."""
@@ -316,6 +319,7 @@ class RecordsPage(Page):
         self._close()
         self.documents.outcome.hide()
         self.state.tasks.cancel(self._origin)
+        self.transcriber.withdraw()
         self.state.workspace_closing.emit(name)
         self.setEnabled(False)
         try:

@@ -38,7 +38,9 @@ async def open_page(page: Page, workspace: str, source: Source, *passages: str) 
     await PageViewer(page, page.state.tasks, document, source.page or 1, *passages).answer()
 
 
-class _PageText(TextView):
+class PageText(TextView):
+    """The text of a page, with one stretch of it marked and in sight."""
+
     def show_page(self, text: str, span: tuple[int, int] | None) -> None:
         start, end = span or (0, 0)
         self.show_spans([(_TEXT, text[:start]), (_MARKED, text[start:end]), (_TEXT, text[end:])])
@@ -76,7 +78,7 @@ class PageViewer(QDialog):
         self._next = button("", partial(self._turn, 1), "arrow-right", name="Next page")
         self._smaller = button("", partial(self._zoom_by, -1), "minus", name="Zoom out")
         self._larger = button("", partial(self._zoom_by, 1), "plus", name="Zoom in")
-        self.drawn, self.text, self.banner = DrawnPage(), _PageText("Text of the page"), Banner()
+        self.drawn, self.text, self.banner = DrawnPage(), PageText("Text of the page"), Banner()
         self._text_card = card(self.text, margin=6)
         of_drawing = (self.with_text, self._smaller, self._larger)
         paging = row(self._previous, label("Page", "muted"), self.number, label(f"of {count:,}", "muted"), self._next)

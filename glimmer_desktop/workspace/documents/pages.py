@@ -1,6 +1,6 @@
 """One document of a workspace: its pages as text or as pictures, and their transcriptions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ...documents.drawing import draw_page
 from ...documents.paging import tidied
@@ -75,6 +75,11 @@ def _named(shelf: Shelf, name: str) -> StoredDocument:
         keys = ", ".join(document.key for document in found[:_MOST_NAMED])
         raise WorkspaceError(f"{len(found):,} documents are called {name}. Give the whole id, such as: {keys}.")
     return found[0]
+
+
+def pages_text(numbers: Sequence[int]) -> str:
+    """Such as `page 2`, or `pages 2, 5-9`."""
+    return f"{'page' if len(numbers) == 1 else 'pages'} {page_ranges(numbers)}"
 
 
 def page_ranges(numbers: Iterable[int]) -> str:

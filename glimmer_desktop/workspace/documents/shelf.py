@@ -83,6 +83,10 @@ class Shelf:
     def unread_pages(self, document: int) -> list[int]:
         return [page.number for page in self.pages(document) if page.state == "unread"]
 
+    def count_unread(self) -> int:
+        """How many pages of the collection have no text and no transcription."""
+        return sum(document.unread for document in self.documents())
+
     def original(self, document: int) -> bytes | None:
         row = self.database.execute("SELECT data FROM document_originals WHERE number = ?", (document,)).fetchone()
         return row[0] if row else None

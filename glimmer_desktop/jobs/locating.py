@@ -1,0 +1,63 @@
+"""Find the page of a document that a reviewer should see beside an answer."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from ..workspace.documents.shelf import StoredPage
+from .answers import Row
+from .fields import Field
+
+_DATES = (
+    "{0:%Y-%m-%d}",
+    "{0.day} {0:%B %Y}",
+    "{0.day} {0:%b %Y}",
+    "{0:%B} {0.day}, {0.year}",
+    "{0:%b} {0.day}, {0.year}",
+    "{0:%d.%m.%Y}",
+    "{0:%d/%m/%Y}",
+    "{0:%m/%d/%Y}",
+)
+# A longer text is the model's own, and not a quotation.
+_LONGEST = 200
+_LEAD = 30
+
+
+class Place(NamedTuple):
+    """A page, and where a value is in its text. `passage` adds the words before it, to tell it from its like."""
+
+    page: int
+    span: tuple[int, int] | None = None
+    passage: str = ""
+
+
+def place_of(field: Field, row: Row, pages: Sequence[StoredPage]) -> Place:
+    """The first place of the row's value of a field; but if the row is held for unread pages, the first of those.
+
+    Failing that, it is the first page that has no text of its own, or else the first of all, with nothing to mark.
+    """
+    if row.state == "held" and row.answer and row.answer.unread:
+        return Place(min(row.answer.unread[0], len(pages)))
+    value = row.values.get(field.name)
+    if row.answer and field.name not in row.corrected and (differing := row.answer.differing.get(field.name)):
+        value, pages = differing[0].value, pages[differing[0].first_page - 1 :] or pages
+    if spellings := _spellings(field, value):
+        pattern = re.compile(rf"(?<!\w)(?<!\d[.,/-])(?:{'|'.join(spellings)})(?!\w|[.,/-]\d)", re.IGNORECASE)
+        for page in pages:
+            if found := pattern.search(page.text):
+                lead = page.text[max(found.start() - _LEAD, 0) : found.start()].rpartition("\n")[2]
+                return Place(page.number, found.span(), (lead + found[0]).strip())
+    return Place(next((page for page in pages if page.state != "text"), pages[0]).number)
+
+
+def _spellings(field: Field, value: Any) -> list[str]:
+    """Patterns for the ways in which a page may write a value."""
+    if value is None or field.kind == "yes-no":
+        return []
+    if field.kind == "number":
+        whole, _, fraction = f"{abs(value):,f}".partition(".")
+        decimals = f"[.,]{fraction.rstrip('0')}0*" if int(fraction or 0) else "(?:[.,]00?)?"
+        return [whole.replace(",", "[,.' ]?") + decimals]
+    texts = [form.format(date.fromisoformat(value)) for form in _DATES] if field.kind == "date" else [value]
+    return [r"\s+".join(map(re.escape, text.split())) for text in texts if 0 < len(text.strip()) <= _LONGEST]
