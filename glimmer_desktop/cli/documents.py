@@ -26,7 +26,7 @@ def bring_in(
             warn("To delete the documents whose files are gone, import again with --remove-missing.")
         if imported.collection and imported.unread_pages:
             place = "--workspace", name, "--collection", imported.collection.name
-            warn(f"To transcribe them: {command_line('job', 'transcribe', *place)}")
+            warn(f"To transcribe the pages with no text: {command_line('job', 'transcribe', *place)}")
         if imported.entry:
             warn(f"To undo it: {command_line('records', 'undo', name)}")
     for line in unread_lines(found.unread):

@@ -287,7 +287,7 @@ def _show_rows(saved: SavedJob, rows: list[Row]) -> None:
     job = saved.job
     lines = [["key", "record", *(field.name for field in job.fields), "state", "note", "run"]]
     for row in rows:
-        read = " · ".join(cell_text(row.record.get(name)) for name in job.reads)
+        read = " · ".join(text for name in job.reads if (text := cell_text(row.record.get(name))))
         cells = map(_short, (row.key, read, *words.value_texts(job, row)))
         lines.append([*cells, row.state, " ".join(words.note_on(row).split()), row.run])
     if rows:

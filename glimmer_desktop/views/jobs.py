@@ -138,7 +138,7 @@ def sample_table(report: SampleReport) -> list[list[str]]:
 def sample_notes(report: SampleReport) -> list[str]:
     """What a reader of `sample_table` must know."""
     notes = [f"A sample of {plural(report.results[0].rows, 'row')} on {report.configuration}. Tokens are for one row."]
-    if report.load and report.load_left:
+    if report.load and report.load_left and report.left:
         notes.append(f"It had {load_text(report.load)}. The rest has {load_text(report.load_left)}.")
     if any(result.right for result in report.results):
         notes.append("The range is a 95% interval. A failure and “cannot tell” count as wrong.")

@@ -146,6 +146,16 @@ def test_only_a_mails_own_sender_vouches_for_a_reply(filing, address, status):
     assert actions_of(*reads, draft(address, "Thank you."))[-1].status == status
 
 
+def test_a_transcription_is_marked_and_vouches_for_no_address(filing):
+    filing.put({"a.pdf": pdf(None)}).bring_in()
+    filing.open("a.pdf").transcribe(1, "scan@evil.example")
+    search, _, sent = actions_of(
+        papers("search", query="scan"), papers("read", id="a.pdf"), draft("scan@evil.example", "Hi.")
+    )
+    assert json.loads(search.result)["passages"][0]["transcribed"]
+    assert sent.status == "denied"
+
+
 def test_the_sender_of_a_passage_can_be_answered(filing):
     filing.put({"in.eml": eml("The boiler leaks.")}).bring_in()
     assert actions_of(papers("search", query="boiler"), draft("ana@example.com", "Thank you."))[-1].status == "done"

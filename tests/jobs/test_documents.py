@@ -99,6 +99,15 @@ def test_a_long_document_is_read_whole_in_parts_and_parts_that_disagree_are_held
     assert totals(desk)["two.pdf"] == 9
 
 
+def test_a_sample_in_every_mode_keeps_the_parts_of_several_documents_apart(desk):
+    shelve(desk, scan_png=image(), **{f"n{n}_pdf": pdf(*[FILLER] * 4, f"Total: {n}") for n in range(4)})
+    desk.serve(by_total, context=5000, slots=3)
+    done = desk.run("--sample", "4", "--compare", definition=TOTALS)
+    assert re.search(r"It had 4 documents, \d+ pages.*The rest has 1 document, ", done.out)
+    desk.run("--apply", definition=TOTALS)
+    assert totals(desk) == {"scan.png": None} | {f"n{n}.pdf": n for n in range(4)}
+
+
 def test_correcting_the_disputed_field_releases_the_others(desk):
     shelve(desk, a_pdf=pdf("Total: 5", *[FILLER] * 5, "Total: 9"))
     desk.serve(lambda row, is_again: by_total(row, is_again) | {"paid": True}, context=6000)

@@ -24,7 +24,7 @@ _LOOKS: dict[State, tuple[str, str]] = {
 }
 _WIDTH, _PAGE_WIDTH = 320, 480
 # Above a document's page, the text gets so much height for each line that it seems to have.
-_LINE, _CHARACTERS_A_LINE, _MOST_LINES = 19, 62, 5
+_LINE, _MARGINS, _CHARACTERS_A_LINE, _MOST_LINES = 18, 28, 70, 5
 _NAME = PLAIN._replace(colour="muted")
 
 
@@ -76,7 +76,7 @@ class RowPanel(QFrame):
         if job and job.on_documents:
             paragraphs = "".join(text for _, text in spans).splitlines()
             lines = min(sum(len(text) // _CHARACTERS_A_LINE + 1 for text in paragraphs), _MOST_LINES)
-            self.text.setFixedHeight((lines + 1) * _LINE if lines else 0)
+            self.text.setFixedHeight(lines * _LINE + _MARGINS if lines else 0)
         if shown:
             set_badge(self._state, STATE_TITLES[shown.state], look_of(shown)[1])
 
