@@ -1,6 +1,8 @@
 import base64
+import html
 import io
 import random
+import struct
 
 import pytest
 from hypothesis import given, settings
@@ -19,6 +21,7 @@ from tests.documents.making import docx, eml, image, mbox, message, msg, pdf, ti
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 GERMAN = "Die Miete für März beträgt 900 € und ist spätestens am fünften fällig."
+AWKWARD = ("From", "Grüße", "€4,250", "字", "🙂", "<b>", "&amp;", "=?utf-8?q?a?=", "=41", "--", ".", "To:")
 SAMPLES = {
     "a.pdf": lambda: pdf("Rent", None),
     "a.docx": lambda: docx("Rent", "Term"),
@@ -80,6 +83,29 @@ def test_a_file_is_known_by_its_bytes_whatever_its_name(name, kind):
 )
 def test_what_is_not_read_is_refused_with_a_reason(name, data, reason):
     assert reason in read(data, name).reason
+
+
+def test_an_image_with_too_many_pixels_is_refused_before_it_is_decoded():
+    small = image(size=(60, 40), kind="BMP")
+    claiming = small[:18] + struct.pack("<ii", 11_000, 11_000) + small[26:]
+    assert read(claiming, "a.bmp").reason == "It has 11,000 × 11,000 pixels. The limit is 120 megapixels."
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("a.docx", lambda lines: docx(*lines)),
+        ("a.eml", lambda lines: eml("\n".join(lines))),
+        ("a.mbox", lambda lines: mbox(eml("\n".join(lines)))),
+        ("a.msg", lambda lines: msg("\r\n".join(lines))),
+        ("a.html", lambda lines: ("<meta charset=utf-8><p>" + "<p>".join(map(html.escape, lines))).encode()),
+    ],
+)
+@settings(seeded, max_examples=15)
+@given(st.lists(st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=30).map(" ".join), min_size=1, max_size=5))
+def test_the_words_that_were_written_are_the_words_that_are_read(name, write, lines):
+    written, found = " ".join(lines).split(), read(write(lines), name).pages[0].text.split()
+    assert found[-len(written) :] == written
 
 
 def test_a_file_that_is_missing_or_too_large_is_refused(tmp_path):

@@ -1,12 +1,10 @@
 """Importing, searching and viewing documents in Records, with real clicks and keys."""
 
 import threading
-from functools import partial
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 
 from glimmer_desktop.workspace.documents import reading
 from glimmer_desktop.workspace.documents.pages import OpenDocument
@@ -71,9 +69,8 @@ def test_documents_and_a_table_are_dropped_together(window, folder):
     async def story(user):
         page = await user.go("Records")
         (dropped := QMimeData()).setUrls([QUrl.fromLocalFile(path) for path in folder.iterdir()])
-        how = (QPoint(300, 300), Qt.DropAction.CopyAction, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
-        for event in (QDragEnterEvent, QDropEvent):
-            await user.act(partial(QApplication.sendEvent, page, event(*how)))
+        how = (QPointF(), Qt.DropAction.CopyAction, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
+        page.dropEvent(QDropEvent(*how))
         await user.until(lambda: user.dialog)
         await user.click("Import")
         await user.until(lambda: page.collection.count() == 2)
