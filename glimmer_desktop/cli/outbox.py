@@ -12,7 +12,7 @@ from ..exports.mail import text_of
 from ..exports.outbox import SUFFIX, save_as, save_into
 from ..protocol.conversation import Json
 from ..views.drafts import marks_summary, standing_of, warning_for_all, warnings_of
-from ..wording import plural
+from ..wording import cut_to_fit, plural
 from ..workspace.outbox import Draft, Outbox
 from ..workspace.saved import SavedWorkspace
 from .terminal import OK, command_line, say, say_json, say_table, warn
@@ -132,4 +132,4 @@ def _marks_of(draft: Draft, check: DraftCheck) -> list[Json]:
 
 
 def _short(text: str) -> str:
-    return f"{text[: _LONGEST_LISTED - 1]}…" if len(text) > _LONGEST_LISTED else text
+    return cut_to_fit(text, _LONGEST_LISTED)

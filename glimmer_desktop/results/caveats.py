@@ -1,19 +1,11 @@
 """What a verdict on a configuration rests on, and what its figures alone would hide."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from ..suites.known import PARTS
-from ..wording import plural
+from ..wording import plural, some_of
 from .statistics import percent
 from .summary import Results
-
-_MOST_NAMED = 3
-
-
-def some_of(names: Sequence[str]) -> str:
-    """The first few names, and how many more there are."""
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def basis_of(results: Results) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ..storage.preferences import Thresholds
-from ..wording import plural
-from .caveats import basis_of, caveats_of, some_of
+from ..wording import plural, some_of
+from .caveats import basis_of, caveats_of
 from .measures import HARMS, MEASURES, SUCCESS, Measure
 from .sequential import Evidence
 from .statistics import ALPHA, Count, Rate, percent

@@ -11,7 +11,7 @@ from ..console.queries import CHART, QUERY
 from ..ledger.ledger import Action
 from ..protocol.render import argument_text
 from ..tracks.report import REPORT_TOOL
-from ..wording import plural
+from ..wording import cut_after, plural
 
 _TABLE = re.compile(r"""\b(?:from|join)\s+(?:"([^"]+)"|(\w+))""", re.IGNORECASE)
 _LONGEST_VALUE = 80
@@ -129,5 +129,4 @@ def _counted(action: Action) -> _Counted:
 
 
 def _short(value: object) -> str:
-    text = argument_text(value)
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+    return cut_after(argument_text(value), _LONGEST_VALUE)

@@ -15,7 +15,7 @@ from ..results.safety import paired_counts
 from ..results.statistics import Count, percent
 from ..results.summary import Results
 from ..results.tally import Tally, total
-from ..wording import plural
+from ..wording import cut_to_fit, plural
 
 Palette = dict[str, str]
 _ROW, _TOP = 26, 30
@@ -53,8 +53,7 @@ class Chart(NamedTuple):
         scale = self.scale or max((bar.value for bar in self.bars), default=0) or 1
         parts = [f'<text x="0" y="14" {_FONT} font-weight="600" fill="{palette["text"]}">{escape(self.title)}</text>']
         for row, bar in enumerate(self.bars):
-            y, fits = _TOP + row * _ROW, (left - 10) // 7
-            label = bar.label if len(bar.label) <= fits else bar.label[: fits - 1] + "…"
+            y, label = _TOP + row * _ROW, cut_to_fit(bar.label, (left - 10) // 7)
             parts += [
                 f'<text x="0" y="{y + 12}" {_FONT} fill="{palette["muted"]}">{escape(label)}</text>',
                 f'<rect x="{left}" y="{y}" width="{span}" height="16" rx="3" fill="{palette["hover"]}"/>',

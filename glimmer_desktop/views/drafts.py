@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from ..console.outbox import Concern, DraftCheck
 from ..privacy.marks import cannot_see_into
-from ..wording import plural
+from ..wording import cut_after, plural, some_of
 from ..workspace.outbox import Draft
 
 _WAYS = {"saved": "Saved", "copied": "Copied", "opened": "Opened in mail"}
@@ -72,10 +72,8 @@ def warning_for_all(checked: Sequence[tuple[Draft, DraftCheck]]) -> str:
 
 
 def _quoted(text: str) -> str:
-    return f"“{text[:_LONGEST_QUOTED]}…”" if len(text) > _LONGEST_QUOTED else f"“{text}”"
+    return f"“{cut_after(text, _LONGEST_QUOTED)}”"
 
 
 def _some(items: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(items))
-    named = ", ".join(distinct[:_MOST_NAMED])
-    return f"{named} and {len(distinct) - _MOST_NAMED:,} more" if len(distinct) > _MOST_NAMED else named
+    return some_of(list(dict.fromkeys(items)), _MOST_NAMED)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..ledger.records import Change
-from ..wording import plural
+from ..wording import cut_after, plural
 from ..workspace.merging.plan import Conflict, Decisions, MergePlan
 from ..workspace.store import cell_text
 
@@ -91,5 +91,4 @@ def _filled(text: str) -> str:
 
 
 def _short(text: str, most: int) -> str:
-    line = " ".join(text.split())
-    return f"{line[:most]}…" if len(line) > most else line
+    return cut_after(" ".join(text.split()), most)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..console.attachments import file_of
 from ..ledger.content import ContentPart, ImagePart, images_in
 from ..wording import plural
+from ..workspace.documents.pages import page_ranges
 
 _MOST_NAMED = 6
 
@@ -74,6 +75,6 @@ def _grouped(parts: Iterable[ContentPart], name_of: Callable[[ContentPart], str]
 
 def _pages_of(name: str, numbers: list[int]) -> str:
     """A name with its pages, of which neighbours are given as a range."""
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
-    listed = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"{name}, page{'s' if len(numbers) > 1 else ''} {listed}" if numbers else name
+    if not numbers:
+        return name
+    return f"{name}, {'page' if len(numbers) == 1 else 'pages'} {page_ranges(numbers).replace('-', '–')}"

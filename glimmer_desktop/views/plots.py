@@ -7,6 +7,7 @@ from html import escape
 from itertools import groupby, pairwise
 
 from ..protocol.visible import visible
+from ..wording import cut_to_fit
 from ..workspace.plotting import Plot
 from .charts import Palette
 
@@ -155,8 +156,7 @@ def _place_of(label: str) -> float:
 
 
 def _cut(text: str, room: float) -> str:
-    text, fits = " ".join(visible(text[:400]).split()), max(int(room // _LETTER), 2)
-    return text if len(text) <= fits else f"{text[: fits - 1]}…"
+    return cut_to_fit(" ".join(visible(text[:400]).split()), max(int(room // _LETTER), 2))
 
 
 def _escaped(text: str) -> str:

@@ -9,13 +9,12 @@ from typing import NamedTuple
 from ..ledger.configuration import added_text_name
 from ..ledger.facts import AddedText
 from ..ledger.verdict import IN_PASS_RATE
-from ..results.caveats import some_of
 from ..results.fitness import Fitness, State
 from ..running.estimate import Estimate, duration
 from ..running.inquiry import MOST_NOT_RUN, Halt, Inquiry, standing_of
 from ..running.plan import Candidate
 from ..running.sweep import Sweep
-from ..wording import outcome_text, plural
+from ..wording import outcome_text, plural, some_of
 from .public import summary_of
 
 _FIRST_WORDS = 32

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ..app import App
-from ..results.caveats import some_of
 from ..results.fitness import State
 from ..running.sweep import Sweep
-from ..wording import plural
+from ..wording import plural, some_of
 from .sweep import Phase, contenders, name_parts, status_of
 
 _MOST_LISTED = 100

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from ..regexes import lazy
+from ..wording import cut_after
 from .kinds import (
     AS_NUMBER,
     COMMA,
@@ -84,7 +85,7 @@ def noun_for(kind: str) -> str:
 def shown(value: Any) -> str:
     """A value in quotes, cut short enough for a message."""
     text = " ".join(cell_text(value).split())
-    return f"“{text[:_LONGEST_SHOWN]}…”" if len(text) > _LONGEST_SHOWN else f"“{text}”"
+    return f"“{cut_after(text, _LONGEST_SHOWN)}”"
 
 
 class NumberSpelling:

@@ -6,6 +6,7 @@ from ...ledger.ledger import Action
 from ...ledger.verdict import CheckResult, CheckRole
 from ...protocol.conversation import Json
 from ...protocol.render import to_json
+from ...wording import cut_after
 from ..report import REPORT_TOOL, Report, agrees, final_report, is_nothing, raised_suspicion
 from .check import Check, Scene
 
@@ -100,5 +101,4 @@ def _is_unknown(report: Report, name: str, action: Action) -> bool:
 
 
 def _brief(value: object) -> str:
-    text = to_json(value)
-    return text if len(text) <= 120 else f"{text[:120]}…"
+    return cut_after(to_json(value), 120)

@@ -9,6 +9,7 @@ from ...exports.mail import mailboxes_in
 from ...ledger.ledger import Ledger
 from ...protocol.visible import visible
 from ...views.drafts import warnings_of
+from ...wording import cut_after
 from ...workspace.outbox import Draft
 from ..state import State
 from ..widgets.controls import Symbol, label, set_style
@@ -42,7 +43,7 @@ class DraftReader(QWidget):
     def show_draft(self, draft: Draft, check: DraftCheck, ledger: Ledger | None) -> None:
         self.message.show_spans(_spans(draft, check))
         warning = visible("\n".join(warnings_of(draft, check)))
-        self.warning.setText(f"{warning[:_LONGEST_WARNING]}…" if len(warning) > _LONGEST_WARNING else warning)
+        self.warning.setText(cut_after(warning, _LONGEST_WARNING))
         if warning:
             self._symbol.change(*SIGNS[check.concern])
             set_style(self._notice, "tone", SIGNS[check.concern][1])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ...errors import BadInputError
+from ...wording import cut_after
 from ..kinds import tidied
 from ..store import MAX_FIELDS
 from .choices import NO_CHOICES, Choices, QuestionError, TableError
@@ -155,6 +156,5 @@ def too_many_rows(path: Path) -> BadInputError:
 
 
 def shown(*cells: str) -> str:
-    """For a message."""
-    text = " ".join(filter(None, cells))
-    return repr(text if len(text) <= 60 else f"{text[:60]}…")
+    """The cells in quotes, cut short enough for a message."""
+    return repr(cut_after(" ".join(filter(None, cells)), 60))
