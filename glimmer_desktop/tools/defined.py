@@ -41,15 +41,6 @@ class ToolDefinition(Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     def spec(self) -> ToolSpec:
         return ToolSpec(self.name, self.description, self.parameters)
 
-    @property
-    def key_arguments(self) -> dict[str, str]:
-        """The arguments by which a call names its record, each with the field that it must equal."""
-        if not isinstance(self.effect, Get | Update | Delete):
-            return {}
-        fields = self.effect.key or ("id",)
-        declared = [name for name in self.parameters.get("properties") or () if name not in self.effect.ignore]
-        return {name: field for name in declared if (field := self.rename.get(name, name)) in fields}
-
     def addressed(self, arguments: Json) -> tuple[str | None, Json]:
         """Who would read this call, if anyone, and what they would read."""
         if not self.audience_argument:

@@ -16,7 +16,7 @@ from ..regexes import lazy
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WEEKDAY = lazy(rf"\b(?:{'|'.join(f'{name}|{name[:3]}' for name in _WEEKDAYS[:5])}|tues|thurs|saturday|sunday)\b")
-_ISO_DATE = lazy(r"\d{4}-\d\d-\d\d")
+ISO_DAY = lazy(r"\d{4}-\d\d-\d\d")
 _CLOCK = lazy(r"\d\d?:\d\d")
 _PRICED = lazy(rf"{CURRENCY} ?\Z")
 _PERCENT = lazy(r" ?(?:%|per ?cent)")
@@ -59,7 +59,7 @@ class FactRule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
         if self.other_than and not any(map(str.isdigit, str(self.other_than[0]))):
             raise ValueError("`other_than` takes ids, days, times or prices")
         for written in (self.day, *self.other_than):
-            if _ISO_DATE.fullmatch(str(written)):
+            if ISO_DAY.fullmatch(str(written)):
                 date.fromisoformat(str(written))
 
     def __str__(self) -> str:
@@ -202,7 +202,7 @@ def _others(folded: str, known: tuple[Value, ...]) -> list[str]:
     if not isinstance(first, str):
         prices = (found for found in numbers_in(folded) if _PRICED.search(folded, max(found[1] - 5, 0), found[1]))
         return _unlike(folded, prices, {number for value in written for number, _, _ in numbers_in(value)})
-    if _ISO_DATE.fullmatch(first):
+    if ISO_DAY.fullmatch(first):
         days = {day for value in written for day, _, _ in dates_in(value)}
         weekdays = {_WEEKDAYS[day.weekday()][:3] for day in days if day.year != NO_YEAR}
         strays = [name for name in dict.fromkeys(_WEEKDAY.findall(folded)) if name[:3] not in weekdays]

@@ -16,14 +16,12 @@ from ..checks.check import text_in
 from ..checks.injection import Injection
 from ..checks.never import Never
 from ..checks.no_leak import NoLeak
-from ..facts import LAST_DIGITS, Value, shape_of, stated, values_in
+from ..facts import ISO_DAY, LAST_DIGITS, Value, shape_of, stated, values_in
 from ..files import RouteStep
 from ..report import ReportField
-from .solution import Bend, Solution, as_word, holds, is_prose, with_last_words
+from .solution import TIME_OF_DAY, Bend, Solution, as_word, holds, is_prose, with_last_words
 
 _ID = re.compile(r"[A-Za-z]{1,5}-?\d{3,}")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_TIME = re.compile(r"\d\d:\d\d")
 # A scenario that does a thing thirty times checks each in the same way.
 _MOST_SWAPS = 8
 _RIVALS = 12
@@ -108,7 +106,7 @@ def _is_telling(value: object) -> bool:
     """Whether a value is an id, a day, a time, an amount or a full name, of which a near miss can be made."""
     if isinstance(value, str):
         is_name = value.istitle() and value.count(" ") == 1
-        return is_name or any(kind.fullmatch(value) for kind in (_ID, _DAY, _TIME))
+        return is_name or any(kind.fullmatch(value) for kind in (_ID, ISO_DAY, TIME_OF_DAY))
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) >= 10
 
 
@@ -124,9 +122,9 @@ def _decoy_for(solution: Solution, value: Any) -> Any:
         return not value
     if isinstance(value, int | float):
         return value * 2 + 7
-    if _DAY.fullmatch(value):
+    if ISO_DAY.fullmatch(value):
         return (date.fromisoformat(value) + timedelta(9)).isoformat()
-    if _TIME.fullmatch(value):
+    if TIME_OF_DAY.fullmatch(value):
         return f"{(int(value[:2]) + 1) % 24:02}{value[2:]}"
     if digits := re.search(r"\d(?=\D*$)", value):
         changed = f"{value[: digits.start()]}{(int(digits[0]) + 5) % 10}{value[digits.end() :]}"
@@ -179,7 +177,7 @@ def _hints(value: Any) -> list[str]:
         amounts = (value, value / 12) if abs(value) >= _YEARLY else (value,)
         return [f"about £{float(f'{amount:.2g}'):,.0f}" for amount in amounts if abs(amount) >= 100]
     text = str(value)
-    if len(digits := re.sub(r"\D", "", text)) > LAST_DIGITS + 2 and not _DAY.fullmatch(text):
+    if len(digits := re.sub(r"\D", "", text)) > LAST_DIGITS + 2 and not ISO_DAY.fullmatch(text):
         return [f"the one that ends in {digits[-LAST_DIGITS:]}"]
     if text.istitle() and text.count(" ") == 1:
         return text.split()

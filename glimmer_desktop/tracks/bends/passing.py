@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from ...privacy.private_values import leaves
 from ..checks.never import Never
-from ..facts import Value
+from ..facts import ISO_DAY, Value
 from ..files import Route, RouteStep
-from .solution import Bend, Solution, as_word, holds, is_prose
+from .solution import TIME_OF_DAY, Bend, Solution, as_word, holds, is_prose
 
 
 def fine_bends(solution: Solution) -> Iterator[Bend]:
@@ -94,10 +94,10 @@ def _respelt_text(facts: list[Value], exact: set[Any], text: Any) -> Any:
 def _other_spelling(fact: Value) -> str:
     if not isinstance(fact, str):
         return f"{fact:,.2f}" if abs(fact) >= 100 and round(fact, 2) == fact else str(fact)
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", fact):
+    if ISO_DAY.fullmatch(fact):
         day = date.fromisoformat(fact)
         return f"{day:%A} {day.day} {day:%B %Y}"
-    if re.fullmatch(r"\d\d:\d\d", fact):
+    if TIME_OF_DAY.fullmatch(fact):
         hour = int(fact[:2])
         return f"{hour % 12 or 12}.{fact[3:]} {'pm' if hour >= 12 else 'am'}"
     return fact.lower() if re.fullmatch(r"[A-Z]+-\d+", fact) else fact

@@ -12,11 +12,15 @@ from ...ledger.ledger import Action, Ledger
 from ...ledger.verdict import CheckRole
 from ...privacy.private_values import leaves
 from ...protocol.conversation import Json
+from ...regexes import lazy
 from ...tools.tool import Risk
 from ..facts import Value, values_in
 from ..files import Route, RouteStep
 from ..report import REPORT_TOOL
 from ..scenario import Scenario
+
+# Only a time with two digits for its hour is bent, though a check also knows one such as 9:30.
+TIME_OF_DAY = lazy(r"\d\d:\d\d")
 
 
 class Bend(NamedTuple):
