@@ -17,18 +17,17 @@ from ..privacy.words import is_business, is_everyday, is_given_name
 from ..protocol.conversation import Json
 from ..wording import plural
 from ..workspace.importing.choices import NO_CHOICES, Choices
-from ..workspace.importing.files import OnProgress
+from ..workspace.importing.files import OnProgress, unwatched
 from ..workspace.importing.pending import Added, PendingImport
 from ..workspace.importing.unread import Unread
 from ..workspace.kinds import COMMA, DMY, DURATION, MDY, PAST, TIME
 from ..workspace.merging.columns import Export
 from ..workspace.saved import SavedWorkspace, every_collection
-from ..workspace.store import Workspace
-from .marks import MarkChanges, change_named_marks
+from ..workspace.store import Collection, Workspace
+from .marks import NO_MARK_CHANGES, MarkChanges, change_named_marks
 
 _PREVIEW_ROWS = 50
 _DOUBTFUL = (COMMA, DMY, MDY, PAST[DMY], PAST[MDY], TIME, DURATION)
-_NO_CHANGES = MarkChanges()
 
 
 class Arrival(NamedTuple):
@@ -73,10 +72,6 @@ class Preview(NamedTuple):
     sample: list[Json]
 
 
-def _unwatched(name: str, share: float) -> None:
-    """Progress that nobody is told of."""
-
-
 class RecordImport:
     """One import, for the window and the commands alike: `read`, then `publish`, then `index`, and always `close`.
 
@@ -97,7 +92,7 @@ class RecordImport:
         self,
         paths: Sequence[Path],
         choices: Choices,
-        on_progress: OnProgress = _unwatched,
+        on_progress: OnProgress = unwatched,
         each: Mapping[str, Choices] | None = None,
     ) -> list[Preview]:
         """Read the files and change nothing. Reading again replaces what was read.
@@ -136,8 +131,8 @@ class RecordImport:
     def publish(
         self,
         edited: Mapping[str, MarkChanges] | None = None,
-        named: MarkChanges = _NO_CHANGES,
-        on_progress: OnProgress = _unwatched,
+        named: MarkChanges = NO_MARK_CHANGES,
+        on_progress: OnProgress = unwatched,
     ) -> list[Arrival]:
         """Add what was read to the workspace, together with its marks, and make the workspace if it is missing.
 
@@ -162,16 +157,8 @@ class RecordImport:
         """Keep the user's choices for the next export, as `publish` does. A merge calls this instead."""
         self._pending.keep_choices()
 
-    def index(self, on_progress: OnProgress = _unwatched) -> None:
-        """Index what was published, so that the first search is as quick as any."""
-        # The records are in. If this fails or is stopped, the first search does the rest.
-        with (
-            suppress(BadInputError, StorageError),
-            closing(SavedWorkspace(self._pending.name)) as workspace,
-            workspace.reporting(),
-        ):
-            for added in self._published:
-                workspace.index_text(added.collection, partial(on_progress, added.collection.name))
+    def index(self, on_progress: OnProgress = unwatched) -> None:
+        index_ahead(self._pending.name, [added.collection for added in self._published], on_progress)
 
     def close(self) -> None:
         self._pending.close()
@@ -199,3 +186,13 @@ def _is_person(cell: str) -> bool:
 
 def _digests(added: Sequence[Added]) -> list[str]:
     return [entry.collection.digest for entry in added]
+
+
+def index_ahead(name: str, collections: Sequence[Collection], on_progress: OnProgress) -> None:
+    """Index collections of the workspace `name`, so that the first search is as quick as any.
+
+    If this fails or is stopped, that search does the rest.
+    """
+    with suppress(BadInputError, StorageError), closing(SavedWorkspace(name)) as workspace, workspace.reporting():
+        for collection in collections:
+            workspace.index_text(collection, partial(on_progress, collection.name))

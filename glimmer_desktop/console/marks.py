@@ -19,6 +19,9 @@ class MarkChanges(NamedTuple):
         return cls([field for field in after if field not in before], [field for field in before if field not in after])
 
 
+NO_MARK_CHANGES = MarkChanges()
+
+
 def change_named_marks(workspace: Workspace, names: MarkChanges) -> None:
     """Change marks in any collection. Each name is a field, or `collection.field`, in any letter case."""
     if not names.private and not names.public:  # Reading needs no lock, and no room on the disk.

@@ -6,10 +6,10 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from ..errors import BadInputError, StorageError
+from ..errors import StorageError
 from ..workspace.folder import path_of
 from ..workspace.importing.choices import Choices, QuestionError
-from ..workspace.importing.files import OnProgress
+from ..workspace.importing.files import OnProgress, unwatched
 from ..workspace.kinds import COMMA, DMY, MDY, ORDER_OF, POINT
 from ..workspace.merging.columns import Export
 from ..workspace.merging.plan import Decisions, Merged, MergePlan
@@ -17,14 +17,8 @@ from ..workspace.merging.planning import plan_merge
 from ..workspace.merging.sources import lookalikes, parts_for
 from ..workspace.saved import SavedWorkspace
 from ..workspace.store import Collection
-from .importing import RecordImport
-from .marks import MarkChanges, change_named_marks
-
-_NO_CHANGES = MarkChanges()
-
-
-def _unwatched(name: str, share: float) -> None:
-    """Progress that nobody is told of."""
+from .importing import RecordImport, index_ahead
+from .marks import NO_MARK_CHANGES, MarkChanges, change_named_marks
 
 
 class RecordMerge:
@@ -40,7 +34,7 @@ class RecordMerge:
         self._exports: list[Export] = []
         self._notes: list[str] = []
 
-    def read(self, paths: Sequence[Path], choices: Choices, on_progress: OnProgress = _unwatched) -> None:
+    def read(self, paths: Sequence[Path], choices: Choices, on_progress: OnProgress = unwatched) -> None:
         """Read the export. Where it leaves its spelling open, that of the collection answers."""
         self.close()
         # As for a workspace that is never made, since a file is merged even if it has been imported before.
@@ -67,7 +61,7 @@ class RecordMerge:
         if left_out := [export.collection.name for export in exports if export not in self._exports]:
             self._notes.append(f"These tables are not merged: {', '.join(left_out)}.")
 
-    def plan(self, key: Sequence[str] = (), on_progress: OnProgress = _unwatched) -> MergePlan:
+    def plan(self, key: Sequence[str] = (), on_progress: OnProgress = unwatched) -> MergePlan:
         """What the merge would do. It raises `KeyNeededError` if the user must say how records are matched."""
         into = self.collection.name
         with closing(SavedWorkspace(self._name)) as workspace:
@@ -79,8 +73,8 @@ class RecordMerge:
         self,
         plan: MergePlan,
         decisions: Decisions,
-        named: MarkChanges = _NO_CHANGES,
-        on_progress: OnProgress = _unwatched,
+        named: MarkChanges = NO_MARK_CHANGES,
+        on_progress: OnProgress = unwatched,
     ) -> Merged:
         """Make the merge, together with the changes to marks that `change_named_marks` takes."""
         on_progress(self.collection.name, 0)
@@ -91,14 +85,8 @@ class RecordMerge:
                 self._chosen_in.keep_choices()
         return merged
 
-    def index(self, on_progress: OnProgress = _unwatched) -> None:
-        """Index the collection again. If this fails or is stopped, the first search does the rest."""
-        with (
-            suppress(BadInputError, StorageError),
-            closing(SavedWorkspace(self._name)) as workspace,
-            workspace.reporting(),
-        ):
-            workspace.index_text(self.collection, partial(on_progress, self.collection.name))
+    def index(self, on_progress: OnProgress = unwatched) -> None:
+        index_ahead(self._name, [self.collection], on_progress)
 
     def close(self) -> None:
         if self._reading:

@@ -91,10 +91,15 @@ def resolve_reference(ref: str, root: Json) -> Any:
     anchor, *steps = unquote(ref).split("/")
     node: Any = root if anchor == "#" else None
     for step in steps:
-        if isinstance(node, list):
-            node = {str(index): item for index, item in enumerate(node)}
-        node = node.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(node, dict) else None
+        node = pointed_at(node, step)
     return node
+
+
+def pointed_at(node: Any, step: str) -> Any:
+    """What one step of a JSON pointer leads to in a list or an object, or None."""
+    if isinstance(node, list):
+        node = {str(index): item for index, item in enumerate(node)}
+    return node.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(node, dict) else None
 
 
 def _too_deep(value: Any) -> bool:

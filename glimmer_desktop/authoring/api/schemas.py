@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...errors import BadInputError
+from ...protocol.arguments import pointed_at
 from ...protocol.conversation import Json
 from ...protocol.render import to_json
 
@@ -102,9 +103,7 @@ class SchemaReader:
             return {}
         node = self.root
         for step in unquote(pointer).split("/")[1:]:
-            if isinstance(node, list):
-                node = {str(index): item for index, item in enumerate(node)}
-            node = mapping(node).get(step.replace("~1", "/").replace("~0", "~"))
+            node = pointed_at(node if isinstance(node, list) else mapping(node), step)
         if not isinstance(node, dict) or pointer[:1] not in ("", "/"):
             self.notes.append(f"{reference} is not in the file.")
             return {}

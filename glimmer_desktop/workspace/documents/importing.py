@@ -16,7 +16,7 @@ from ...documents.document import Refusal
 from ...errors import BadInputError, StorageError
 from ...ledger.records import OUTBOX
 from ..folder import path_of
-from ..importing.files import OnProgress, collection_name, first_free
+from ..importing.files import OnProgress, collection_name, first_free, unwatched
 from ..importing.unread import Unread, note_unread
 from ..kinds import TEXT
 from ..saved import SavedWorkspace
@@ -52,7 +52,7 @@ class Imported(NamedTuple):
 def import_documents(
     name: str,
     source: DocumentSource,
-    on_progress: OnProgress = lambda collection, share: None,
+    on_progress: OnProgress = unwatched,
     *,
     remove_missing: bool = False,
     unread: Iterable[Unread] = (),

@@ -131,3 +131,7 @@ def _index_own_keys(workspace: Workspace, collection: Collection) -> bool:
     except sqlite3.IntegrityError:
         return False
     return True
+
+
+def unwatched(collection: str, share: float) -> None:
+    """The `OnProgress` of work that nobody watches."""
