@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLabel, QSizePolicy, QToolButton
 
 from . import theme
-from .widgets.controls import OnClick, label, tip
+from .widgets.controls import OnClick, PressedByEnter, label, tip
 from .widgets.layout import add, column, holder
 
 TESTING, WORKING, SHARED = "Test a model", "Work on my records", "shared"
@@ -40,7 +40,7 @@ PAGES = {
 }
 
 
-class SidebarButton(QToolButton):
+class SidebarButton(PressedByEnter, QToolButton):
     """A button of the sidebar, with a count at its end unless that is 0."""
 
     count = 0
@@ -54,12 +54,6 @@ class SidebarButton(QToolButton):
         self.setFixedHeight(32)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clicked.connect(lambda: action())
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -11,7 +11,7 @@ from ...console.session import NEARLY_FULL
 from ...views.progress import thousands
 from ..page import Page
 from ..theme import icon
-from ..widgets.controls import button, label, meter, set_style, text_in
+from ..widgets.controls import button, is_enter, label, meter, set_style, text_in
 from ..widgets.layout import Item, column, row
 from .tray import Tray, can_attach
 
@@ -39,7 +39,7 @@ class MessageBox(QPlainTextEdit):
         self._fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if not is_enter(event):
             super().keyPressEvent(event)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.insertPlainText("\n")

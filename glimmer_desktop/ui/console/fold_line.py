@@ -1,17 +1,18 @@
 """The one-line button that stands for a call or for reasoning."""
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from ...protocol.visible import visible
 from ...views.calls import CallLine
 from ..theme import colour, icon, tint
+from ..widgets.controls import PressedByEnter
 
 _LINE_HEIGHT, INDENT = 28, 26
 
 
-class FoldLine(QAbstractButton):
+class FoldLine(PressedByEnter, QAbstractButton):
     """One line in a channel's colour, which unfolds at a click, Space or Enter."""
 
     # The share of the line that its outcome can claim.
@@ -38,12 +39,6 @@ class FoldLine(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         return QSize(200, _LINE_HEIGHT)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         line, metrics, room = self.line, self.fontMetrics(), self.width() - INDENT - 36

@@ -11,6 +11,7 @@ from ...console.viewing import snippet_of
 from ...protocol.visible import visible
 from ...workspace.documents.passages import Passage
 from ..theme import colour, font, tint
+from ..widgets.controls import is_enter
 
 _Index = QModelIndex | QPersistentModelIndex
 _LINES, _LINE_HEIGHT, _PADDING = 2, 19, 8
@@ -60,7 +61,7 @@ class PassageList(QListWidget):
             self.addItem(item)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if is_enter(event):
             self._open()
         else:
             super().keyPressEvent(event)

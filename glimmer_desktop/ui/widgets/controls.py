@@ -2,11 +2,12 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
@@ -26,15 +27,32 @@ from ...protocol.visible import visible
 from ..theme import font, icon
 
 OnClick = Callable[[], object]
+# Qt lets a class have only one widget among its bases.
+if TYPE_CHECKING:
+    _SomeButton = QAbstractButton
+else:
+    _SomeButton = object
 
 
-class _Button(QPushButton):
+def is_enter(event: QKeyEvent) -> bool:
+    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class PressedByEnter(_SomeButton):
+    """Mixed into a button, so that Enter presses it while it has the focus. A dialog would press its default one."""
+
+    # Whether holding the key down presses it again and again.
+    repeats = True
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter presses the button that has the focus, where a dialog would press its default one."""
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if not is_enter(event):
             super().keyPressEvent(event)
-        elif not event.isAutoRepeat():
+        elif self.repeats or not event.isAutoRepeat():
             self.click()
+
+
+class _Button(PressedByEnter, QPushButton):
+    repeats = False
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """Ignore the second click, since by then Run has become Stop, and Allow may be about another call."""

@@ -1,16 +1,18 @@
 """A large button with a title and a sentence."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from ..theme import colour
-from .controls import Line, Symbol, label
+from .controls import Line, PressedByEnter, Symbol, label
 from .layout import column, row
 
 
-class Option(QAbstractButton):
+class Option(PressedByEnter, QAbstractButton):
     """One of a few things to do next. A click, Space or Enter picks it."""
+
+    repeats = False
 
     def __init__(self, symbol: str, title: str, detail: str) -> None:
         super().__init__()
@@ -28,12 +30,6 @@ class Option(QAbstractButton):
         layout = row(Symbol(symbol, "accent", 18), (texts, 1), Symbol("style-right", "faint", 14), spacing=12)
         layout.setContentsMargins(14, 9, 12, 9)
         self.setLayout(layout)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            super().keyPressEvent(event)
-        elif not event.isAutoRepeat():
-            self.click()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QTextCursor
 from ...images.fitting import image_tokens
 from ...ledger.content import Blobs, ImagePart
 from ...views.inspection import Pictured
+from ...views.parts import size_of
 from .pictures import Thumbnails, size_within
 from .text import CODE, Ink, Span, TextView, insert, wire_spans
 
@@ -83,5 +84,5 @@ def _spans(shown: Pictured, before: Iterable[Span]) -> Iterator[Span]:
 
 
 def _caption(image: ImagePart) -> Span:
-    size = f"{image.width} × {image.height} pixels, {image_tokens(image.width, image.height):,} tokens for Glimmer"
+    size = f"{size_of(image)}, {image_tokens(image.width, image.height):,} tokens for Glimmer"
     return ASIDE._replace(image=image), f"\n{image.source.label}: {size}"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QScrollArea, QTabl
 
 from ...protocol.visible import visible
 from ..theme import colour, font
-from .controls import copy_text, tip
+from .controls import copy_text, is_enter, tip
 
 _T = TypeVar("_T")
 _Index = QModelIndex | QPersistentModelIndex
@@ -205,7 +205,7 @@ class Table(QTableView, Generic[_T]):
             self.chosen.emit(self.current)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if is_enter(event):
             self._open_current()
         elif event.key() == Qt.Key.Key_F2:
             self.edit_asked.emit()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from ...ledger.content import Blobs
@@ -11,7 +11,7 @@ from ...protocol.visible import visible
 from ...views.parts import PartGroup
 from ..state import State
 from ..theme import colour, font, icon, tint
-from .controls import tip
+from .controls import PressedByEnter, tip
 from .part_viewer import enlarge
 from .pictures import size_within
 
@@ -19,7 +19,7 @@ CHIP = QSize(236, 52)
 _LARGEST, _SMALLEST, _GAP = (240, 160), QSize(40, 40), 6
 
 
-class Tile(QAbstractButton):
+class Tile(PressedByEnter, QAbstractButton):
     """A chip with a thumbnail, a name and a `detail`; or, given room to be `bare` in, a lone image by itself.
 
     A chip leaves `spare` pixels free at its right, for a button of its owner's.
@@ -54,12 +54,6 @@ class Tile(QAbstractButton):
 
     def _thumbnail_made(self) -> None:
         self.update()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
