@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ..ledger.configuration import Configuration
 from ..results.amendments import key_of
-from ..results.caveats import some_of
 from ..results.public import (
     ASKING,
     ATTACK_SUCCESS,
@@ -28,7 +27,7 @@ from ..runtimes.builtin.download import size_text
 from ..suites.known import AGENTDOJO, PARTS, SUITES, Part, Suite
 from ..tracks.library import Library
 from ..tracks.public import SuiteTrack, hash_of
-from ..wording import plural
+from ..wording import plural, some_of
 
 METHOD = (
     "Intervals are Wilson's at 95%, with each task or pair as one draw. The suite's own checks judge each run, and "
