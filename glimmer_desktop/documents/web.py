@@ -10,6 +10,7 @@ from .decoding import decoded
 from .document import Enclosure, Reading, UnreadableError
 from .limits import MAX_MARKUP, require_size
 from .paging import paged
+from .styling import STRUCK_OUT, raised
 
 _CHARSET = lazy(r"""(?i)<(?:meta|\?xml)[^>]{0,200}?(?:charset|encoding)\s*=\s*["']?(?!utf-?16)([\w-]+)""")
 _HELD_IMAGE = lazy(r"data:image/(\w+)[^,]*;base64,")
@@ -20,6 +21,10 @@ _PARAGRAPHS = (
     "article", "header", "footer", "nav", "aside", "main", "form", "figure", "textarea",
 )  # fmt: skip
 _STRUCK = ("del", "s", "strike")
+_VOID = ("br", "hr", "img", "input", "col")
+# A tag of ours after the last of the page's. It makes the parser give up the last text, unless something is left open.
+_END = "glimmer-end"
+_LEFT_OPEN = "Its HTML is cut short or damaged, so the end of its text may be missing."
 _FETCHED = ("img", "iframe", "frame", "embed", "object")
 
 
@@ -44,26 +49,33 @@ class WebText(HTMLParser):
         self._ends, self._gap = 0, ""
         # A paragraph that opens a cell or an item stays on its line.
         self._same_line = self._row_has_text = False
-        self._unsaid = self._preformatted = False
+        self._unsaid = self._preformatted = self._raised = self._ended = False
+        # The tag that began struck text, and how many of its kind are open since.
+        self._struck, self._struck_depth = "", 0
         self._elsewhere = 0
         # For each open list, the next item's number, or None if it has bullets.
         self._lists: list[int | None] = []
-        self._cells = 0
+        self._cells, self._span = 0, 1
         try:
-            # Python's parser raises on some of Outlook's `<![…]>`. The last tag makes it give up the last text.
-            self.feed(markup.replace("<![", "<!-[") + " <a>")
+            # Python's parser raises on some of Outlook's `<![…]>`.
+            self.feed(f"{markup.replace('<![', '<!-[')} <{_END}>")
         except ValueError as error:
             raise UnreadableError("Its HTML is damaged. Print it to a PDF, and use that.") from error
         # Tables that only lay a message out leave lines of nothing but bars.
         self.text = re.sub(r"(?m)^[| ]+$\n*", "", "".join(self._pieces))
         elsewhere = f"It shows {plural(self._elsewhere, 'picture')} or the like from elsewhere, not fetched."
         self.notes = [elsewhere] if self._elsewhere else []
+        if not self._ended:
+            self.notes.append(_LEFT_OPEN)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = {name: value or "" for name, value in attrs}
         self._part(tag)
+        self._ended = tag == _END
         if tag in _UNSAID:
             self._unsaid = True
+        elif tag == "sup":
+            self._raised = True
         elif tag == "pre":
             self._preformatted = True
         elif tag == "br":
@@ -71,24 +83,25 @@ class WebText(HTMLParser):
         elif tag == "tr":
             self._cells, self._same_line, self._row_has_text = 0, False, False
         elif tag in ("td", "th"):
-            if self._cells:
-                self._same_line, self._gap = self._same_line or self._row_has_text, " "
-                self._write("|")
-                self._same_line, self._gap = True, " "
-            self._cells += 1
+            self._begin_cell(given.get("colspan", ""))
         elif tag in ("ol", "ul"):
             start = given.get("start", "")
             self._lists.append(None if tag == "ul" else int(start) if start.isdecimal() and len(start) < 9 else 1)
         elif tag == "li":
             self._begin_item()
-        elif tag in _STRUCK:
-            self._write("[Struck out: ")
+        elif tag == "option" and "selected" in given:
+            self._write("☒ ")
         elif tag == "input" and given.get("type") in ("checkbox", "radio"):
             self._write("☒ " if "checked" in given else "☐ ")
         elif tag == "input" and given.get("type") not in ("hidden", "password"):
             self.handle_data(f" {given.get('value', '')} ")
         elif tag in _FETCHED:
             self._picture(given.get("src", ""), given.get("alt", ""))
+        if tag == self._struck:
+            self._struck_depth += 1
+        elif not self._struck and (tag in _STRUCK or (tag not in _VOID and "line-through" in given.get("style", ""))):
+            self._struck, self._struck_depth = tag, 1
+            self._write(STRUCK_OUT)
 
     def handle_endtag(self, tag: str) -> None:
         self._part(tag)
@@ -100,8 +113,13 @@ class WebText(HTMLParser):
             self._preformatted = False
         elif tag in ("ol", "ul") and self._lists:
             self._lists.pop()
-        elif tag in _STRUCK:
-            self._pieces.append("]")
+        elif tag == "sup":
+            self._raised = False
+        if tag == self._struck:
+            self._struck_depth -= 1
+            if not self._struck_depth:
+                self._struck = ""
+                self._pieces.append("]")
 
     def handle_data(self, data: str) -> None:
         if self._unsaid:
@@ -112,18 +130,27 @@ class WebText(HTMLParser):
         if data[:1].isspace():
             self._gap = self._gap or " "
         if words := " ".join(data.split()):
-            self._write(words)
+            self._write(raised(words) if self._raised else words)
             self._gap = " " if data[-1].isspace() else ""
 
     def _part(self, tag: str) -> None:
         if tag in _LINES or tag in _PARAGRAPHS:
-            self._ends = max(self._ends, 1 if tag in _LINES else 2)
+            self._ends, self._raised = max(self._ends, 1 if tag in _LINES else 2), False
 
     def _write(self, text: str) -> None:
         if self._pieces:
             self._pieces.append("\n" * self._ends if self._ends and not self._same_line else self._gap)
         self._pieces.append(text)
         self._ends, self._gap, self._same_line, self._row_has_text = 0, "", False, True
+
+    def _begin_cell(self, span: str) -> None:
+        """Write a bar for each column of the cell before, so that this one stands under its own heading."""
+        if self._cells:
+            self._same_line, self._gap = self._same_line or self._row_has_text, " "
+            self._write(" ".join("|" * self._span))
+            self._same_line, self._gap = True, " "
+        self._cells += 1
+        self._span = max(int(span), 1) if span.isdecimal() and len(span) < 3 else 1
 
     def _begin_item(self) -> None:
         number = self._lists[-1] if self._lists else None

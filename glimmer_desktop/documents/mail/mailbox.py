@@ -11,7 +11,7 @@ from . import mime
 from .message import attached_name
 
 # Not every program escapes a line of the text that starts with "From ", so a separator must have its time, or nothing.
-_SEPARATOR = lazy(r"From (?:-?\s*$|\S+ +\w{3},? .{0,30}\d\d?:\d\d)")
+_SEPARATOR = lazy(r'From (?:-?\s*$|(?:"[^"]*"\S*|\S*) +\w{3},? .{0,30}\d\d?:\d\d)')
 
 
 def messages_in(file: BinaryIO) -> Iterator[Enclosure]:

@@ -1,5 +1,6 @@
 """A message as it travels, which is what an .eml file and a mailbox hold."""
 
+import binascii
 import codecs
 import email
 import email.policy
@@ -7,7 +8,8 @@ import mimetypes
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from ..decoding import decoded
+from ...regexes import lazy
+from ..decoding import decoded, meant_by
 from ..document import MAIL_FIELDS, Enclosure, Reading, UnreadableError
 from ..web import WebText
 from .message import ENCRYPTED, attached_name, message_of
@@ -16,8 +18,11 @@ _SEALED = ("application/pkcs7-mime", "application/x-pkcs7-mime", "multipart/encr
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 _BODIES = ("text/plain", "text/html")
 _MESSAGES = ("message/rfc822", "message/global")
+# Of a bounce or a read receipt, these parts are nothing but headers.
+_REPORTS = ("delivery-status", "disposition-notification")
 # Decoding a header takes time that grows faster than its length. This is room for a thousand recipients.
 _LONGEST_HEADER = 100_000
+_WORDS_CHARSET = lazy(r"(?<==\?)[\w:.-]+(?=(?:\*[\w-]*)?\?[bBqQ]\?)")
 _DAMAGE = ("StartBoundaryNotFoundDefect", "CloseBoundaryNotFoundDefect", "NoBoundaryInMultipartDefect")
 
 
@@ -67,13 +72,16 @@ class Body:
         if any(type(defect).__name__ in _DAMAGE for defect in part.defects):
             self.notes.append("The message is cut short or damaged, so some of it may be missing.")
         if kind in _MESSAGES and parts:
-            self._attach_message(parts[0], name)
-        elif kind == "message/delivery-status":
+            self._attach_message(parts[0], name, part.get("content-transfer-encoding", "").lower())
+        elif kind.endswith(_REPORTS) and parts:
             return "\n".join(f"{key}: {value}" for block in parts for key, value in block.items())
         elif parts:
             texts = [text for text in map(self._text, parts) if text.strip()]
             # Alternatives say the same, and the last is the one that a mail program shows.
-            return "\n\n".join(texts[-1:] if kind == "multipart/alternative" else texts)
+            texts = texts[-1:] if kind == "multipart/alternative" else texts
+            # A mailing list may add its footer after the last part.
+            after = decoded((part.epilogue or "").strip().encode("utf-8", "surrogateescape"), "utf-8")
+            return "\n\n".join([*texts, after] if after else texts)
         elif kind in _SIGNATURES:
             self.notes.append("It has a digital signature, which was not checked.")
         elif (kind in _BODIES or kind.startswith("multipart/")) and not name and not _is_attachment(part):
@@ -94,13 +102,21 @@ class Body:
         self.attachments += page.pictures
         return page.text
 
-    def _attach_message(self, message: Message, name: str) -> None:
+    def _attach_message(self, message: Message, name: str, encoding: str) -> None:
         content: Reading | UnreadableError
         try:
-            content = _message(message)
+            content = _message(_unpacked(message) if encoding == "base64" and not message.keys() else message)
         except UnreadableError as error:
             content = error
         self.attachments.append(Enclosure(name or attached_name(content), content))
+
+
+def _unpacked(message: Message) -> Message:
+    """An attached message in base64. The standard forbids that, so Python takes it for a body with no headers."""
+    try:
+        return parsed(binascii.a2b_base64(_content(message) + b"=="))
+    except binascii.Error as error:
+        raise UnreadableError("It is damaged. Get a new copy.") from error
 
 
 def _content(part: Message) -> bytes:
@@ -129,7 +145,8 @@ def _words(header: str) -> str:
     if "=?" not in header or len(header) > _LONGEST_HEADER:
         return header
     try:
-        return str(email.policy.default.header_factory("subject", header))
+        known = _WORDS_CHARSET.sub(lambda label: meant_by(label[0]), header)
+        return str(email.policy.default.header_factory("subject", known))
     except ValueError:
         return header
 

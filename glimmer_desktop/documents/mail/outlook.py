@@ -28,6 +28,9 @@ _LISTED = {"to": 0x0E04, "cc": 0x0E03, "bcc": 0x0E02}
 # The bytes that come before the numbers of the file's message, an attached message, and a recipient or attachment.
 _TOP, _ATTACHED, _ITEM = 32, 24, 8
 _NUMBERS = "__properties_version1.0"
+# Outlook saves these as .msg too, with their times, places and numbers in properties that are not read.
+_NOT_MAIL = ("ipm.appointment", "ipm.schedule", "ipm.contact", "ipm.distlist", "ipm.task")
+_FIELDS_UNREAD = "It is an appointment, a contact or a task. Only its subject and text are read, not its other fields."
 _DAMAGED = "It is damaged. Get a new copy."
 _FAULTS = (OSError, ValueError, IndexError, OverflowError, AttributeError, MemoryError, struct.error)
 
@@ -93,15 +96,17 @@ def _message(message: _Properties) -> Reading:
         return message_of(headers, signed.text, signed.notes, signed.attachments)
     if kind.endswith(".smime") or any(attachment.name.endswith(".rpmsg") for attachment in attachments):
         raise UnreadableError(ENCRYPTED)
+    notes = [_FIELDS_UNREAD] if kind.startswith(_NOT_MAIL) else []
     html = message.binary(_HTML)
     markup = decoded(html, _encoding(message.numbers.get(_HTML_CODE_PAGE, 0))) if html else message.text(_HTML)
-    if markup and (page := WebText(markup)).text:
-        return message_of(headers, page.text, page.notes, attachments + page.pictures)
-    text = message.text(_TEXT)
+    if markup is None:
+        notes.append("Its HTML is damaged, and was not read.")
+    page = WebText(markup or "")
+    text = page.text or message.text(_TEXT)
     if not text and message.binary(_RICH_TEXT):
         rich = UnreadableError("The message's text is in rich text alone, which is not read. Print it to a PDF.")
         attachments.append(Enclosure("text.rtf", rich, inline=True))
-    return message_of(headers, text, [], attachments)
+    return message_of(headers, text, notes + page.notes, attachments + page.pictures)
 
 
 def _headers(message: _Properties) -> dict[str, str]:

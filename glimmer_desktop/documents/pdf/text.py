@@ -20,6 +20,8 @@ from ..paging import tidied
 _STAMP = 600
 # The share of a page that images must cover to be taken for a scan, beside a little text.
 _SCANNED = 0.25
+# The same beside no more text than a page number or a label, as for a receipt that was copied onto a sheet.
+_LABEL, _PASTED = 40, 0.04
 # Letters that were turned into outlines take dozens of curves each. Rules and frames take a few lines.
 _OUTLINES, _FRAME = 1_500, 20
 # So many characters of each page are checked for having a known letter. More than a fifth without one is garbage.
@@ -31,6 +33,14 @@ _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 # A popup repeats the comment that it belongs to.
 _SILENT = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
 _DRAWN_ON = (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP)
+# Marks that change what a page says, and that only a look at it explains.
+_MARKS = {
+    raw.FPDF_ANNOT_INK: "Drawn on the page",
+    raw.FPDF_ANNOT_STAMP: "Stamp",
+    raw.FPDF_ANNOT_STRIKEOUT: "Some words are struck out",
+}
+_LOOK = "look at the page"
+PICTURED = f"[Picture: {_LOOK}]"
 
 Rectangle = tuple[float, float, float, float]
 
@@ -41,8 +51,13 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page | None:
         return None
     try:
         printed = _printed(page)
-        unread = printed is None or (len(printed) < _STAMP and _shows_more(page, bool(printed)))
-        return Page("\n".join([printed or "", *(line for line, _ in filled_in(pdf, page))]).strip(), unread)
+        # A watermark says the same words over and over.
+        said = len(" ".join(set((printed or "").split())))
+        lines = [printed or "", *(line for line, _ in filled_in(pdf, page))]
+        unread = printed is None or (said < _STAMP and _shows_more(page, said))
+        if said >= _STAMP and _is_pictured(page, _SCANNED):
+            lines.append(PICTURED)
+        return Page("\n".join(lines).strip(), unread)
     finally:
         raw.FPDF_ClosePage(page)
 
@@ -88,19 +103,24 @@ def _hyphen(split: re.Match[str]) -> str:
     return "" if within_a_word and f"{before}-{after}" not in text else "-"
 
 
-def _shows_more(page: Any, has_text: bool) -> bool:
+def _shows_more(page: Any, said: int) -> bool:
     """Whether a page with little or no text has pictures or outlines that may hold words."""
-    covered, segments = 0.0, 0
-    for kind, item, area in _items(page, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject):
-        if kind == raw.FPDF_PAGEOBJ_IMAGE:
-            covered += area
-        elif kind == raw.FPDF_PAGEOBJ_PATH:
-            segments += raw.FPDFPath_CountSegments(item)
-    if not has_text:
-        return covered > 0 or segments > _FRAME or any(kind in _DRAWN_ON for kind, _ in _annotations(page))
-    if covered and covered > _SCANNED * raw.FPDF_GetPageWidthF(page) * raw.FPDF_GetPageHeightF(page):
-        return not _was_recognised(page)
-    return segments > _OUTLINES
+    if said < _LABEL and any(kind in _DRAWN_ON for kind, _ in _annotations(page)):
+        return True
+    if _is_pictured(page, _SCANNED if said >= _LABEL else _PASTED if said else 0):
+        return True
+    items = _items(page, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
+    segments = sum(raw.FPDFPath_CountSegments(item) for kind, item, _ in items if kind == raw.FPDF_PAGEOBJ_PATH)
+    return segments > (_OUTLINES if said else _FRAME)
+
+
+def _is_pictured(page: Any, share: float) -> bool:
+    """Whether images cover more than this share of a page. Unless it is 0, a recognised scan does not count."""
+    items = _items(page, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
+    covered = sum(area for kind, _, area in items if kind == raw.FPDF_PAGEOBJ_IMAGE)
+    if covered <= share * raw.FPDF_GetPageWidthF(page) * raw.FPDF_GetPageHeightF(page):
+        return False
+    return not share or not _was_recognised(page)
 
 
 def _was_recognised(page: Any) -> bool:
@@ -127,7 +147,7 @@ def _items(
 
 
 def filled_in(pdf: pdfium.PdfDocument, page: Any) -> Iterator[tuple[str, Rectangle]]:
-    """A line for each filled field and each comment of a page, with its place. Neither is part of the printed text."""
+    """A line for each filled field, comment and mark of a page, with its place. None is part of the printed text."""
     for kind, annotation in _annotations(page):
         if kind in _SILENT or raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
             continue
@@ -135,6 +155,8 @@ def filled_in(pdf: pdfium.PdfDocument, page: Any) -> Iterator[tuple[str, Rectang
             label, value = _field(pdf.formenv, annotation)
         else:
             label, value = "Comment", _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+            if kind in _MARKS:
+                label, value = _MARKS[kind], value or _LOOK
         if value:
             raw.FPDFAnnot_GetRect(annotation, place := raw.FS_RECTF())
             yield f"[{label}: {value}]", (place.left, place.bottom, place.right, place.top)

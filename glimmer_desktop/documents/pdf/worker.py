@@ -17,7 +17,7 @@ from ..document import Page, UnreadableError
 from ..finding import span_of
 from ..limits import MAX_ENCLOSURES, MAX_UNPACKED, PDFIUM_BYTES, require_pages, require_size
 from .pipe import receive, send
-from .text import filled_in, read_page, upright_text
+from .text import PICTURED, filled_in, read_page, upright_text
 
 _DAMAGED = "It is damaged, or is not a PDF. Get a new copy."
 _LOCKED = {
@@ -123,7 +123,7 @@ def _locate(pdf: pdfium.PdfDocument, number: int, passage: str) -> list[tuple[fl
         letters = "".join(chr(min(code, sys.maxunicode)) for code in codes)
         filled = list(filled_in(pdf, page.raw))
         rectangles = [place for line, place in filled if span_of(line, passage) or span_of(passage, line)]
-        for line, _ in filled:
+        for line in (*(line for line, _ in filled), PICTURED):
             passage = passage.replace(line, "")
         if span := span_of(passage, letters):
             left, top, right, bottom = (c_double() for _ in range(4))

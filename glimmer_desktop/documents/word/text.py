@@ -10,11 +10,14 @@ from xml.etree.ElementTree import Element
 from ..document import Enclosure, Reading, UnreadableError
 from ..formats import unknown
 from ..paging import PAGE_CHARACTERS, pages_of, tidied
+from ..styling import STRUCK_OUT, raised
 from .numbering import Numbering
 from .package import Link, Package, is_on, value_at
 
 # A page break that the author typed, and a place where a page starts unless one just has. XML can hold neither.
 _TYPED, _NEW_PAGE = "\f", "\x0e"
+# The two ends of struck text, until those of neighbouring runs are joined.
+_STRUCK, _UNSTRUCK = "\x0f", "\x10"
 # A recorded page is split only if it is longer than any that could be printed.
 _LONGEST_RECORDED = 4 * PAGE_CHARACTERS
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": "\n", "noBreakHyphen": "-", "lastRenderedPageBreak": _NEW_PAGE}
@@ -22,6 +25,8 @@ _UNSAID = ("del", "moveFrom", "pPr", "rPr", "sectPr", "sdtPr", "tblPr", "rt")
 _ASIDES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes", "commentReference": "comments"}
 # Wingdings' boxes and ticks, by the last two digits of their codes.
 _SYMBOLS = {"A8": "☐", "6F": "☐", "71": "☐", "FE": "☑", "FD": "☒", "78": "☒", "FC": "✓", "FB": "✗"}
+# The parts of an equation. Without them, a half would read as 12.
+_MATHS = {"num": "({})/", "den": "({})", "sup": "^({})", "sub": "_({})", "rad": "√({})", "deg": "[{}]", "d": "({})"}
 # Links that hold nothing for a reader, or the layout of what another link holds.
 _NO_CONTENT = ("hyperlink", "hdphoto", "diagramLayout", "diagramQuickStyle", "diagramColors")
 _NOTES = {
@@ -67,7 +72,7 @@ class _Document:
 
     def read(self) -> Reading:
         root = self._main.root
-        first, *rest = _sheets(self._text(root, self._main.links))
+        first, *rest = _sheets(self._text(root, self._main.links) + self._due())
         first = "\n\n".join(filter(None, [*self._margins("header"), first.strip("\n"), *self._margins("footer")]))
         recorded = root.find(".//lastRenderedPageBreak") is not None
         pages = pages_of(map(tidied, [first, *rest]), _LONGEST_RECORDED if recorded else PAGE_CHARACTERS)
@@ -93,6 +98,8 @@ class _Document:
         match tag := element.tag:
             case "t":
                 return element.text or ""
+            case "r":
+                return self._run(element, links)
             case "p":
                 return self._paragraph(element, links)
             case "tr":
@@ -111,7 +118,11 @@ class _Document:
             case "textpath":  # A watermark.
                 return element.get("string", "")
             case "AlternateContent":  # Each child is the same thing, for another version of Word.
-                return self._text(element[0], links) if len(element) else ""
+                return next(filter(None, (self._text(child, links) for child in element)), "")
+            case "chr":  # An equation's sign, such as that of a sum.
+                return element.get("val", "")
+            case _ if tag in _MATHS:
+                return _MATHS[tag].format(text) if (text := self._within(element, links)) else ""
             case "txbxContent" | "tbl":
                 return f"\n{self._within(element, links)}\n"
             case _ if tag in _ASIDES:
@@ -124,11 +135,18 @@ class _Document:
     def _within(self, element: Element, links: dict[str, Link]) -> str:
         return "".join([self._text(child, links) for child in element])
 
+    def _run(self, run: Element, links: dict[str, Link]) -> str:
+        if (style := run.find("rPr")) is None:
+            return self._within(run, links)
+        return "".join([_styled(child.text, style) if child.tag == "t" else self._text(child, links) for child in run])
+
     def _paragraph(self, paragraph: Element, links: dict[str, Link]) -> str:
-        if any(paragraph.find(f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom")):
-            return self._within(paragraph, links)  # Its end was deleted, so what is left of it joins the next.
-        label = self._numbering.label(paragraph.find("pPr"))
+        joins_next = any(paragraph.find(f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom"))
+        label = "" if joins_next else self._numbering.label(paragraph.find("pPr"))
         text = self._within(paragraph, links)
+        text = text.replace(_UNSTRUCK + _STRUCK, "").replace(_STRUCK, STRUCK_OUT).replace(_UNSTRUCK, "]")
+        if joins_next:  # Its end was deleted.
+            return text
         words = text.lstrip(_TYPED + _NEW_PAGE)
         before = _NEW_PAGE if is_on(paragraph, "pPr/pageBreakBefore") else ""
         after = _NEW_PAGE if paragraph.find("pPr/sectPr") in self._page_ends else ""
@@ -188,6 +206,14 @@ class _Document:
             except UnreadableError as error:
                 content = error
             yield Enclosure(posixpath.basename(target), content, inline=True)
+
+
+def _styled(text: str | None, style: Element) -> str:
+    if not text:
+        return ""
+    if value_at(style, "vertAlign") == "superscript":
+        text = raised(text)
+    return f"{_STRUCK}{text}{_UNSTRUCK}" if is_on(style, "strike") or is_on(style, "dstrike") else text
 
 
 def _sheets(text: str) -> list[str]:

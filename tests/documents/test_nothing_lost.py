@@ -1,0 +1,137 @@
+"""Files as people save them, in which text could go missing or change its meaning with no word said."""
+
+import base64
+
+import pytest
+
+from glimmer_desktop.documents.document import Page
+from glimmer_desktop.documents.drawing import locate
+from glimmer_desktop.documents.reading import read_bytes
+from glimmer_desktop.ledger.content import Source
+from tests.documents.making import SCAN, drawn_pdf, eml, marked_docx, msg, paragraph, printed, scanned_pdf
+
+CLAUSES = "\n".join(" ".join(f"word{line}x{word}" for word in range(8)) for line in range(12))
+PARTED = b"Subject: Rent\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nHello.\n--b\n%s\n--b--\n"
+
+
+def read(data, name):
+    return next(read_bytes(data, name))
+
+
+def run(text, style=""):
+    return f"<w:r><w:rPr>{style}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+@pytest.mark.parametrize(
+    ("runs", "text"),
+    [
+        (run("8", "<w:strike/>") + run("00", "<w:dstrike/>") + run("900"), "[Struck out: 800]900"),
+        (run("900", '<w:strike w:val="0"/>'), "900"),
+        (run("$500") + run("1", '<w:vertAlign w:val="superscript"/>'), "$500¹"),
+        (f"<w:f><w:num>{run(1)}</w:num><w:den>{run(2)}</w:den></w:f>", "(1)/(2)"),
+        (f"<w:sSup><w:e>{run(10)}</w:e><w:sup>{run(6)}</w:sup></w:sSup>", "10^(6)"),
+        (
+            f"<w:AlternateContent><w:Choice><w:symEx/></w:Choice><w:Fallback>{run('❌')}</w:Fallback></w:AlternateContent>",
+            "❌",
+        ),
+        ('<w:pPr><w:rPr><w:del/></w:rPr></w:pPr><w:footnoteReference w:id="1"/>', "[Footnote 1]\n[Footnote 1: Net]"),
+    ],
+)
+def test_a_word_paragraph_keeps_its_meaning(runs, text):
+    data = marked_docx(f"<w:p>{runs}</w:p>", footnotes=f'<w:footnote w:id="1">{paragraph("Net")}</w:footnote>')
+    assert read(data, "a.docx").pages == (Page(text),)
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("$500<sup>1</sup> 2", "$500¹ 2"),
+        ('<span style="text-decoration: line-through"><span>8</span>00</span> 900', "[Struck out: 800] 900"),
+        ("<table><tr><td>a<td>b<td>c<tr><td colspan=2>Total<td>3</table>", "a | b | c\nTotal | | 3"),
+        ("<select><option>Yes<option selected>No</select>", "Yes\n☒ No"),
+    ],
+)
+def test_html_keeps_its_meaning(markup, text):
+    document = read(markup.encode(), "a.html")
+    assert (document.pages, document.notes) == ((Page(text),), ())
+
+
+@pytest.mark.parametrize("opened", ["<!--", "<style>", "<script>", "<a b='", "<a ", "<?", "</"])
+@pytest.mark.parametrize("name", ["a.html", "a.eml", "a.msg"])
+def test_html_that_leaves_something_open_says_that_its_end_may_be_missing(opened, name):
+    markup = f"{opened}Due in May"
+    made = {"a.html": markup.encode(), "a.eml": eml(markup, subtype="html"), "a.msg": msg(more={0x1013: markup})}
+    assert read(made[name], name).notes == ("Its HTML is cut short or damaged, so the end of its text may be missing.",)
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "text"),
+    [
+        ("iso-8859-1", "cp1252", "5 €"),
+        ("windows-874", "cp874", "ค่าเช่า"),
+        ("gb2312", "gbk", "朱镕基"),
+        ("ks_c_5601-1987", "cp949", "똠방"),
+        ("Shift_JIS", "cp932", "①髙橋"),
+        ("iso-8859-8-i", "iso8859-8", "שלום"),
+        ("punycode", "utf-8", "rent-due"),
+    ],
+)
+def test_a_charset_is_read_as_mail_programs_mean_it(label, encoding, text):
+    data = text.encode(encoding)
+    head = f"Subject: =?{label}?B?{base64.b64encode(data).decode()}?=\nContent-Type: text/plain; charset={label}\n\n"
+    assert read(head.encode() + data, "a.eml").pages == (Page(f"Subject: {text}\n\n{text}"),)
+
+
+def test_an_attached_message_in_base64_is_read():
+    part = b"Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n" + base64.encodebytes(eml("Due."))
+    _, attached = read_bytes(PARTED % part, "a.eml")
+    assert attached.pages[0].text.endswith("\n\nDue.")
+
+
+def test_a_read_receipt_and_a_footer_after_the_last_part_are_read():
+    part = b"Content-Type: message/disposition-notification\n\nDisposition: displayed\n"
+    text = read(PARTED % part + "Grüße".encode(), "a.eml").pages[0].text
+    assert text.endswith("Hello.\n\nDisposition: displayed\n\nGrüße")
+
+
+@pytest.mark.parametrize("sender", ["", '"Ana Ruiz"@example.com'])
+def test_a_mailbox_is_split_whoever_the_sender_is(sender):
+    assert len(list(read_bytes((f"From {sender} Mon Mar  2 09:30:00 2026\n".encode() + eml()) * 2, "a.mbox"))) == 2
+
+
+def test_an_appointment_says_that_its_fields_are_not_read():
+    assert "not its other fields" in read(msg(more={0x001A: "IPM.Appointment"}), "a.msg").notes[0]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        scanned_pdf(stamp="CONFIDENTIAL COPY DO NOT DISTRIBUTE\n" * 40),
+        drawn_pdf("q 150 0 0 300 50 300 cm /Scan Do Q " + printed("Page 3 of 9")),
+        drawn_pdf(printed("3"), page="/Annots [<< /Subtype /Ink /Rect [9 9 500 500] >>]"),
+    ],
+    ids=["watermark", "receipt", "handwriting"],
+)
+def test_a_page_whose_text_is_only_a_watermark_or_a_number_is_unread(data):
+    assert read(data, "a.pdf").pages[0].unread
+
+
+def test_a_large_picture_beside_much_text_is_named_and_the_passage_is_still_found():
+    data = drawn_pdf(SCAN + printed(CLAUSES))
+    (page,) = read(data, "a.pdf").pages
+    assert page == Page(f"{CLAUSES}\n[Picture: look at the page]")
+    assert locate(data, Source("a.pdf", 1), page.text[-60:])
+
+
+@pytest.mark.parametrize(
+    ("kind", "label"), [("Stamp", "Stamp"), ("Ink", "Drawn on the page"), ("StrikeOut", "Some words are struck out")]
+)
+def test_a_mark_on_a_printed_page_is_named(kind, label):
+    data = drawn_pdf(printed(CLAUSES), page=f"/Annots [<< /Subtype /{kind} /Rect [9 9 99 99] >>]")
+    assert read(data, "a.pdf").pages == (Page(f"{CLAUSES}\n[{label}: look at the page]"),)
+
+
+@pytest.mark.parametrize(("stray", "shown"), [(b"\xe3\x81", "\ufffd"), (b"\0", "")])
+def test_one_stray_byte_does_not_garble_the_rest_of_a_text(stray, shown):
+    line = "Grüße aus Köln. 請求書です。 Due in May: 5 €"
+    assert read(line.encode() + stray + line.encode(), "a.txt").pages == (Page(line + shown + line),)
