@@ -15,9 +15,9 @@ from ..protocol.conversation import Json
 from ..tools.defined import record_tools
 from ..tracks.files import TrackFile
 from ..tracks.library import TRACK_FILE, Track
+from ..workspace.collection import Collection
 from ..workspace.kinds import DATES, NUMBERS, reading
 from ..workspace.saved import SavedWorkspace
-from ..workspace.store import Collection
 from .calls import final_arguments, is_on_records, may_have_read
 from .from_records import as_track_record, mark_for
 from .new_track import create_track, slug, to_yaml

@@ -23,9 +23,9 @@ from ..tracks.files import RouteStep, ScenarioFile, TrackFile
 from ..tracks.library import TRACK_FILE, Track
 from ..tracks.report import REPORT_TOOL, Report
 from ..tracks.variables import Draw
+from ..workspace.collection import Collection, cell_text
 from ..workspace.kinds import DATES, NUMBERS, reading
 from ..workspace.saved import SavedWorkspace
-from ..workspace.store import Collection, cell_text
 from . import check_names
 from .new_track import create_track, to_yaml
 

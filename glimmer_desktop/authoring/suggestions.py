@@ -10,7 +10,7 @@ from ..protocol.conversation import Json
 from ..tools.patterns import matches
 from ..tracks.audit import SPARE_STEPS
 from ..tracks.report import REPORT_TOOL
-from ..workspace.store import Collection
+from ..workspace.collection import Collection
 from . import check_names
 from .calls import final_arguments, is_on_records
 from .from_records import field_name

@@ -23,9 +23,9 @@ from ..runtimes.connection import Connection
 from ..storage.preferences import SavedRuntime
 from ..views import jobs as words
 from ..wording import plural
+from ..workspace.collection import cell_text
 from ..workspace.folder import workspace_names
 from ..workspace.saved import SavedWorkspace
-from ..workspace.store import cell_text
 from .choice import chosen_runtime
 from .terminal import NOT_PASSED, OK, Meter, command_line, say, say_json, say_table, warn
 from .watching import Collecting

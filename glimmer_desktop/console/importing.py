@@ -16,6 +16,7 @@ from ..privacy.forms import looks_like_a_name, name_words
 from ..privacy.words import is_business, is_everyday, is_given_name
 from ..protocol.conversation import Json
 from ..wording import plural
+from ..workspace.collection import Collection
 from ..workspace.importing.choices import NO_CHOICES, Choices
 from ..workspace.importing.files import OnProgress, unwatched
 from ..workspace.importing.pending import Added, PendingImport
@@ -23,7 +24,7 @@ from ..workspace.importing.unread import Unread
 from ..workspace.kinds import COMMA, DMY, DURATION, MDY, PAST, TIME
 from ..workspace.merging.columns import Export
 from ..workspace.saved import SavedWorkspace, every_collection
-from ..workspace.store import Collection, Workspace
+from ..workspace.store import Workspace
 from .marks import NO_MARK_CHANGES, MarkChanges, change_named_marks
 
 _PREVIEW_ROWS = 50

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import BadInputError
-from ..workspace.store import Collection, Workspace
+from ..workspace.collection import Collection
+from ..workspace.store import Workspace
 
 
 class MarkChanges(NamedTuple):

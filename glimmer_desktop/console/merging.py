@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ..errors import StorageError
+from ..workspace.collection import Collection
 from ..workspace.folder import path_of
 from ..workspace.importing.choices import Choices, QuestionError
 from ..workspace.importing.files import OnProgress, unwatched
@@ -16,7 +17,6 @@ from ..workspace.merging.plan import Decisions, Merged, MergePlan
 from ..workspace.merging.planning import plan_merge
 from ..workspace.merging.sources import lookalikes, parts_for
 from ..workspace.saved import SavedWorkspace
-from ..workspace.store import Collection
 from .importing import RecordImport, index_ahead
 from .marks import NO_MARK_CHANGES, MarkChanges, change_named_marks
 

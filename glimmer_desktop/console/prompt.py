@@ -8,11 +8,11 @@ from ..ledger.content import ContentPart, TextPart
 from ..ledger.events import RunStarted
 from ..ledger.ledger import Ledger
 from ..protocol.render import to_json
+from ..workspace.collection import Collection
 from ..workspace.importing.unread import unread_files
 from ..workspace.journal import Entry
 from ..workspace.kinds import DATES, DURATIONS, IN_UTC, MEASURES, NUMBERS, TIMES
 from ..workspace.saved import SavedWorkspace
-from ..workspace.store import Collection
 
 INSTRUCTIONS = (
     "You help the user with their records, using the tools. Look things up; never guess. "

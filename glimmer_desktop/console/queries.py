@@ -10,13 +10,14 @@ import msgspec
 from .. import garbage
 from ..ledger.ledger import Action
 from ..privacy.findings import findings_of
+from ..workspace.collection import Collection
 from ..workspace.exporting import export_table
 from ..workspace.keeping import keep_rows
 from ..workspace.plotting import Plot, PlotKind, notes_on_figures, plot_of
 from ..workspace.saved import SavedWorkspace
 from ..workspace.sql import QueryTable, select_all
 from ..workspace.statement import Statement
-from ..workspace.store import Collection, WorkspaceError
+from ..workspace.store import WorkspaceError
 
 QUERY, CHART = "records.query", "records.chart"
 _AS_THEY_WERE = "The records have changed since this query ran. These are the rows as they were then."

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from ..ledger.content import Source
 from ..wording import plural
+from ..workspace.collection import Collection, cell_text
 from ..workspace.documents.fields import LEFT_OUT
 from ..workspace.documents.pages import OpenDocument, page_ranges
 from ..workspace.documents.passages import Passages
 from ..workspace.documents.shelf import Shelf, StoredPage
 from ..workspace.excerpts import telling_phrases
-from ..workspace.store import Collection, Workspace, cell_text
+from ..workspace.store import Workspace
 
 # So many characters are shown before the best match of a passage.
 _LEAD = 90

@@ -6,10 +6,10 @@ from typing import Any
 
 from ..jobs.saved import SavedJob
 from ..views.jobs import note_on
+from ..workspace.collection import cell_text
 from ..workspace.exporting import export_table
 from ..workspace.importing.files import first_free
 from ..workspace.job_rows import Only
-from ..workspace.store import cell_text
 
 
 def export_answers(saved: SavedJob, path: Path, only: Only = "all") -> int:

@@ -10,9 +10,10 @@ from ..privacy.findings import findings_of
 from ..protocol.conversation import Json
 from ..wording import plural
 from ..workspace import kinds
+from ..workspace.collection import Collection, cell_text
 from ..workspace.fitting import examples_of, fitted
 from ..workspace.job_rows import Settled, StoredRow
-from ..workspace.store import Collection, WorkspaceError, cell_text
+from ..workspace.store import WorkspaceError
 from .fields import YES_NO, Field
 from .saved import SavedJob
 

@@ -8,10 +8,11 @@ from itertools import count, islice
 from msgspec.structs import replace
 
 from ..running.pool import Pool
+from ..workspace.collection import Collection
 from ..workspace.documents.fields import KEY
 from ..workspace.documents.pages import OpenDocument, pages_text
 from ..workspace.documents.shelf import Shelf
-from ..workspace.store import Collection, Workspace, WorkspaceError
+from ..workspace.store import Workspace, WorkspaceError
 from .answers import Answer, Said
 from .asking import Asked, Asking
 from .job import Job, Mode

@@ -11,8 +11,8 @@ import msgspec
 from ..errors import BadInputError
 from ..ledger.records import OUTBOX, Change
 from ..wording import plural
+from ..workspace.collection import cell_text
 from ..workspace.outbox import one_line
-from ..workspace.store import cell_text
 from .applying import by_a_job
 from .job import column_named
 from .prompt import ANSWER_TOOL

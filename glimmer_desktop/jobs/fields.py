@@ -9,8 +9,8 @@ from msgspec import Struct
 from ..errors import BadInputError
 from ..protocol.conversation import Json
 from ..workspace import kinds
+from ..workspace.collection import cell_text
 from ..workspace.fitting import shown
-from ..workspace.store import cell_text
 
 Kind = Literal["text", "number", "date", "yes-no", "choice"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

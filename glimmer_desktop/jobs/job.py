@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from ..errors import BadInputError
 from ..workspace import kinds
+from ..workspace.collection import Collection
 from ..workspace.documents.fields import ATTACHED_TO, KIND, LEFT_OUT, PAGES, TITLE, VERSION, WHOLE_TEXT, WITHOUT_TEXT
 from ..workspace.fitting import noun_for
-from ..workspace.store import Collection
 from .fields import Field
 
 # The model writes only the values; or reasons and then calls; or does the first, and the second where it is unsure.

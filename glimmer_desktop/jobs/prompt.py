@@ -8,8 +8,8 @@ import msgspec
 
 from ..protocol.conversation import Json, ToolSpec
 from ..protocol.render import to_json
+from ..workspace.collection import cell_text
 from ..workspace.documents.fields import VERSION
-from ..workspace.store import cell_text
 from .job import Job
 
 ANSWER_TOOL = "job.answer"

@@ -4,9 +4,10 @@ from array import array
 from typing import NamedTuple
 
 from ..protocol.conversation import Json
+from ..workspace.collection import Collection, cell_text
 from ..workspace.documents.pages import OpenDocument
 from ..workspace.job_rows import Counts, Load, Only
-from ..workspace.store import Collection, Workspace, cell_text
+from ..workspace.store import Workspace
 from .answers import Row
 from .job import Job
 from .report import SampleReport

@@ -9,11 +9,11 @@ import msgspec
 from ..app import App
 from ..errors import BadInputError
 from ..protocol.conversation import Json
+from ..workspace.collection import Collection, cell_text
 from ..workspace.documents.shelf import Shelf
 from ..workspace.job_rows import Counts, JobRows, Load, Only, StoredJob, StoredRow, store_job, stored_jobs
 from ..workspace.saved import SavedWorkspace
 from ..workspace.sql import rows_meeting
-from ..workspace.store import Collection, cell_text
 from .answers import Answer, Correction, Row
 from .job import Job, checked, column_named
 from .locking import alone

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..protocol.conversation import Json
 from ..results.statistics import Count
-from ..workspace.store import Collection, cell_text
+from ..workspace.collection import Collection, cell_text
 from .asking import Asked, following
 from .job import Job, Mode
 from .report import ModeResult

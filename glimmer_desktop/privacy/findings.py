@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from ..workspace.collection import Collection
 from ..workspace.saved import every_collection
-from ..workspace.store import Collection, Workspace
+from ..workspace.store import Workspace
 from .detection import Findings, detect
 
 _SAMPLED_ROWS = 1000

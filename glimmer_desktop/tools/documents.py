@@ -9,12 +9,13 @@ from ..ledger.content import Picture
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
 from ..wording import plural
+from ..workspace.collection import Collection
 from ..workspace.documents.fields import KEY, LEFT_OUT, SENDER, VERSION, WHOLE_TEXT
 from ..workspace.documents.pages import OpenDocument, page_ranges
 from ..workspace.documents.passages import Passage, search_pages
 from ..workspace.documents.shelf import Shelf, StoredDocument, StoredPage
 from ..workspace.searching import search
-from ..workspace.store import Collection, WorkspaceError
+from ..workspace.store import WorkspaceError
 from .defined import ToolDefinition
 from .effects import Get, Planned, Search, Use, paged, whole_number
 

@@ -11,13 +11,14 @@ from ..ledger.records import OUTBOX, Change, same
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
 from ..workspace import sql
+from ..workspace.collection import Collection, cell_text
 from ..workspace.computing import computed
 from ..workspace.documents.fields import require_editable
 from ..workspace.fitting import MisfitError, examples_of, fitted
 from ..workspace.planning import ROW_NUMBER
 from ..workspace.plotting import MOST_ROWS, notes_on_figures, plot_of, require_figures_of_records
 from ..workspace.searching import search
-from ..workspace.store import Collection, Workspace, WorkspaceError, cell_text
+from ..workspace.store import Workspace, WorkspaceError
 from ..workspace.survey import SurveyedColumn, with_kinds
 from .long_fields import fitted_to
 from .patterns import matches

@@ -8,8 +8,8 @@ from ..jobs.job import Job
 from ..jobs.report import ModeResult, SampleReport
 from ..jobs.review import Scored, Standing
 from ..wording import plural
+from ..workspace.collection import cell_text
 from ..workspace.job_rows import Only
-from ..workspace.store import cell_text
 from .jobs import MODE_TITLES, duration_text, load_text, note_on
 
 StepName = Literal["sample", "run", "apply"]

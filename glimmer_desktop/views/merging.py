@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ..ledger.records import Change
 from ..wording import cut_after, plural
+from ..workspace.collection import cell_text
 from ..workspace.merging.plan import Conflict, Decisions, MergePlan
-from ..workspace.store import cell_text
 
 CONFLICT_HEADINGS = ("Record", "Field", "Last export", "Here", "This export")
 _LISTED, _MOST_CONFLICTS, _LONGEST = 5, 200, 60

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from ..protocol.conversation import Json
 from .cautions import notes_on_order
-from .store import Collection, Workspace
+from .collection import Collection
+from .store import Workspace
 from .survey import SurveyedColumn
 from .words import any_case
 

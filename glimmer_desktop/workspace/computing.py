@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from ..protocol.conversation import Json
 from ..wording import plural
+from .collection import Collection, cell_of
 from .fitting import NumberSpelling, examples_of, fitted
 from .kinds import AS_NUMBER, reading
 from .sql import evaluated
-from .store import Collection, Workspace, WorkspaceError, cell_of
+from .store import Workspace, WorkspaceError
 from .survey import SurveyedColumn, with_kinds
 
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import msgspec
 
 from ..protocol.conversation import Json
+from .collection import Collection
 from .kinds import AS_NUMBER, DATES
 from .sql import rows_meeting
 from .statement import quoted
-from .store import Collection, Workspace, WorkspaceError
+from .store import Workspace, WorkspaceError
 
 TESTS = {
     "is": "{field} = {value} COLLATE NOCASE",

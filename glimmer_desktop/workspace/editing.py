@@ -6,12 +6,13 @@ import msgspec
 
 from ..ledger.records import Change
 from ..protocol.conversation import Json
+from .collection import Collection, cell_text
 from .documents.fields import require_editable
 from .fitting import examples_of, fitted
 from .kinds import COMMA, JSON, TEXT
 from .reshaping import Reshaping
 from .saved import SavedWorkspace
-from .store import Collection, WorkspaceError, cell_text
+from .store import WorkspaceError
 
 _LONGEST_NAME = 100
 

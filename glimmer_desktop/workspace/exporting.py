@@ -11,11 +11,13 @@ from ..errors import BadInputError
 from ..protocol.conversation import Json
 from ..regexes import lazy
 from ..storage.folder import replacing
+from .collection import Collection, cell_text
 from .fitting import examples_of
 from .kinds import COMMA, DATES, NUMBERS, number_in, reading, units_in
 from .saved import check_not_a_source
 from .spreadsheet import Worksheet, write_csv, write_workbook
-from .store import Collection, Workspace, cell_text
+from .store import Workspace
+from .writing import as_json_list
 
 _POINTED = lazy(r"-?[0-9]+\.[0-9]+")
 _DAY, _MOMENT = lazy(r"\d{4}-\d\d-\d\d"), lazy(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?")
@@ -76,7 +78,7 @@ def _stored_rows(
         return workspace.database.execute(f"SELECT {columns} FROM {table} ORDER BY rowid")
     # CROSS JOIN keeps the list as the outer loop, so the rows come in its order with no sort.
     query = f"SELECT {columns} FROM json_each(?) AS wanted CROSS JOIN {table} ON {table}.rowid = wanted.value"
-    return workspace.database.execute(query, (msgspec.json.encode(list(numbers)).decode(),))
+    return workspace.database.execute(query, (as_json_list(numbers),))
 
 
 def _separator_for(suffix: str) -> str:

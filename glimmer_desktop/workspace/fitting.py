@@ -8,6 +8,7 @@ from typing import Any
 
 from ..regexes import lazy
 from ..wording import cut_after
+from .collection import Collection, cell_text
 from .kinds import (
     AS_NUMBER,
     COMMA,
@@ -24,7 +25,7 @@ from .kinds import (
     reading,
     units_in,
 )
-from .store import Collection, Workspace, WorkspaceError, cell_text
+from .store import Workspace, WorkspaceError
 
 _MOST_EXAMPLES = 50
 _LONGEST_SHOWN = 40

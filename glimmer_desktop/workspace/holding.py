@@ -6,8 +6,9 @@ from typing import NamedTuple
 import msgspec
 
 from ..ledger.records import Change
+from .collection import Collection
 from .documents.fields import ATTACHED_TO, FROM_THE_DOCUMENT, SENDER
-from .store import Collection, Workspace
+from .store import Workspace
 
 # More records than this with one value would tell nothing more.
 _ENOUGH = 1000

@@ -11,8 +11,9 @@ from typing import Any, Literal, NamedTuple, get_args
 import msgspec
 
 from ..protocol.conversation import Json
+from .collection import Collection
 from .documents.fields import PAGES, WITHOUT_TEXT
-from .store import Collection, Workspace, WorkspaceError
+from .store import Workspace, WorkspaceError
 
 # What a row waits for: the model, another try, a person's word, or review.
 # The last two have been through an apply that stands.

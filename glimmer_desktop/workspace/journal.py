@@ -13,11 +13,12 @@ import msgspec
 from ..errors import BadInputError
 from ..ledger.records import Change, Origin, summary_of
 from ..protocol.conversation import Json
+from .collection import Collection, cell_text
 from .documents.renaming import renamings_in
 from .documents.shelf import discard_brought_in
 from .merging.writing import statements_for
 from .reshaping import Reshaping, drop_if_unused
-from .store import Collection, Workspace, WorkspaceError, cell_text
+from .store import Workspace, WorkspaceError
 
 _Change = TypeVar("_Change", bound=Change)
 _TOO_LARGE = "The change is too large to be undone. Make it in smaller groups."

@@ -1,12 +1,13 @@
 """Keep the rows of a query as a new collection."""
 
 from ..ledger.records import OUTBOX
+from .collection import Collection
 from .importing.files import collection_name, first_free
 from .importing.table import field_names
 from .kinds import JSON
 from .saved import SavedWorkspace
 from .sql import QueryTable, result_columns
-from .store import MAX_FIELDS, Collection, WorkspaceError
+from .store import MAX_FIELDS, WorkspaceError
 from .survey import SurveyedColumn
 
 

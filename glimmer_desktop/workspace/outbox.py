@@ -14,9 +14,9 @@ from ..ledger.records import OUTBOX, Change, Origin
 from ..protocol.conversation import Json
 from ..regexes import lazy
 from ..wording import plural
+from .collection import cell_text
 from .folder import folder_lock, workspace_names
 from .saved import SavedWorkspace
-from .store import cell_text
 
 Way = Literal["saved", "copied", "opened"]
 # It holds no text of a draft, so a discarded one leaves nothing in it.

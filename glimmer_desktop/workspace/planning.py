@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .cautions import Cautions
+from .collection import Collection
 from .documents.querying import note_on_pages
 from .kinds import DATES, IN_UTC, YMD
 from .statement import Statement, quoted
-from .store import Collection, Workspace, WorkspaceError
+from .store import Workspace, WorkspaceError
 from .survey import SurveyedColumn
 from .usage import Selected, Value
 

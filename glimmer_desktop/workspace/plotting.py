@@ -3,8 +3,9 @@
 from typing import Any, Literal, NamedTuple
 
 from ..regexes import lazy
+from .collection import cell_text
 from .sql import QueryTable, result_columns
-from .store import Workspace, WorkspaceError, cell_text
+from .store import Workspace, WorkspaceError
 
 PlotKind = Literal["bar", "line"]
 MOST_ROWS: dict[PlotKind, int] = {"bar": 60, "line": 2000}

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from .collection import Collection, cell_text
 from .importing.choices import Choices, QuestionError
 from .importing.columns import Columns
 from .importing.table import BATCH, RowBatch, SourceTable, shown
 from .kinds import COMMA, DATES, DMY, MDY, NUMBERS, ORDER_OF, QUANTITIES, TEXT, UNTIDY, WHOLE, reading, units_in
-from .store import Collection, Workspace, WorkspaceError, cell_text
+from .store import Workspace, WorkspaceError
 
 
 def set_kind(workspace: Workspace, collection: Collection, field: str, kind: str) -> str:

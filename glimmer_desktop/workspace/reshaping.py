@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from .store import Collection, Workspace
+from .collection import Collection
+from .store import Workspace
 
 
 class Reshaping(Struct, frozen=True, omit_defaults=True):

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import BadInputError, StorageError
 from ..ledger.records import Change, Origin, Private
 from ..storage.database import open_database, reported
+from .collection import Collection
 from .documents.fields import PAGE_TEXT
 from .documents.shelf import Shelf
 from .folder import folder_lock, path_of, remove_files, workspace_names
@@ -15,7 +16,7 @@ from .formats import FIRST_SCHEMA, FORMAT
 from .importing.documents import TEXT_SUFFIXES
 from .importing.unread import forget_unread_in
 from .journal import Journal
-from .store import Collection, Workspace
+from .store import Workspace
 
 
 class FileWorkspace(Workspace):

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ..protocol.conversation import Json
+from .collection import Collection, cell_of
 from .kinds import QUANTITIES, reading
-from .store import Collection, Workspace, cell_of
+from .store import Workspace
 from .words import phrases_of
 
 _RANKED_UP_TO = 20_000

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 from ..protocol.conversation import Json
 from ..regexes import lazy
+from .collection import Collection
 from .documents.querying import PAGES_UNSEEN
 from .fitting import shown
 from .kinds import is_blank
 from .planning import ROW_NUMBER, WRITTEN_FOR, QueryPlan, plan_of
 from .statement import CAST_CHECK, Statement, as_written, quoted
-from .store import Collection, Workspace, WorkspaceError
+from .store import Workspace, WorkspaceError
 from .survey import SurveyedColumn
 from .usage import Sort, Value
 

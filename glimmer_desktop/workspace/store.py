@@ -1,8 +1,4 @@
-"""A workspace in SQLite: a table for each collection, and a column for each field.
-
-A cell holds text or a number as it is, NULL for a field that the record lacks, and a blob of JSON for any other
-value. Tables and columns are numbered, so no name from a user's file is ever part of a statement here.
-"""
+"""A workspace in SQLite: a table for each collection, and a column for each field."""
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,98 +6,23 @@ from contextlib import contextmanager
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from ..errors import BadInputError
 from ..ledger.records import OUTBOX, Change, Origin, Records, same
 from ..protocol.conversation import Json
 from ..storage.database import transaction
+from .collection import Collection
 from .kinds import number_in, reading
 from .steps import next_step
 from .words import TOKENIZER, spaced
+from .writing import as_json_list, index_rows, placeholders_for, write_rows
 
 MAX_FIELDS = 500
 COLLECTIONS = "CREATE TABLE IF NOT EXISTS collections (number INTEGER PRIMARY KEY, about BLOB NOT NULL)"
-# Takes a JSON list of row numbers.
-_AMONG = "rowid IN (SELECT value FROM json_each(?))"
 
 
 class WorkspaceError(Exception):
     """A request that the workspace refuses. The text goes to the model."""
-
-
-class Collection(Struct, frozen=True):
-    """The description of one table of records, as it was when it was read from the workspace."""
-
-    name: str
-    number: int
-    key: str
-    fields: tuple[str, ...]
-    # Whether the search index has every row. Until it does, it has those up to the row number `indexed_to`.
-    indexed: bool = False
-    indexed_to: int = 0
-    # How SQL reads the text of a field that holds numbers or dates.
-    kinds: dict[str, str] = {}
-    private: tuple[str, ...] = ()
-    # The file that it was imported from, and whether the key is a row number that we added.
-    source: str = ""
-    digest: str = ""
-    # What the user said of that file's header, rows and encoding. To say otherwise reads it anew.
-    layout: str = ""
-    numbered: bool = False
-    # The files that have been merged into it since.
-    merged_from: tuple[str, ...] = ()
-    # The query whose result it was kept from, if it was.
-    query: str = ""
-    # Whether each record stands for a document, whose pages `documents/` keeps.
-    has_documents: bool = False
-    # The folders and files whose import into it was stopped part of the way.
-    unfinished: tuple[str, ...] = ()
-
-    @property
-    def is_outbox(self) -> bool:
-        return self.name == OUTBOX
-
-    @property
-    def table(self) -> str:
-        return f"records_{self.number}"
-
-    @property
-    def index(self) -> str:
-        return f"search_{self.number}"
-
-    @property
-    def columns(self) -> list[str]:
-        return [f"c{position}" for position in range(len(self.fields))]
-
-    @property
-    def key_sql(self) -> str:
-        return f"CAST({self.column(self.key)} AS TEXT)"
-
-    @property
-    def text_sql(self) -> str:
-        cells = [f"coalesce(CAST({column} AS TEXT), '')" for column in self.columns]
-        # In brackets by the hundred, or a wide table would be past the depth that SQLite allows an expression.
-        groups = (" || ' ' || ".join(cells[start : start + 100]) for start in range(0, len(cells), 100))
-        return " || ' ' || ".join(f"({group})" for group in groups)
-
-    @property
-    def select_sql(self) -> str:
-        """A SELECT of its columns by name, since another connection may have added a field in the meantime."""
-        return f"SELECT {', '.join(self.columns)} FROM {self.table}"
-
-    def column(self, field: str) -> str:
-        return f"c{self.fields.index(field)}"
-
-    def record(self, row: Sequence[Any]) -> Json:
-        return {
-            field: msgspec.json.decode(cell) if type(cell) is bytes else cell
-            for field, cell in zip(self.fields, row, strict=True)
-            if cell is not None
-        }
-
-    def row(self, record: Json) -> list[Any]:
-        return [cell_of(record[field]) if field in record else None for field in self.fields]
 
 
 class Workspace:
@@ -193,7 +114,9 @@ class Workspace:
 
     def insert(self, collection: Collection, rows: Iterable[Sequence[Any]]) -> None:
         """Load a new collection. Call `index_keys` afterwards, which is several times quicker than before."""
-        self.database.executemany(f"INSERT INTO {collection.table} VALUES ({_marks(collection.fields)})", rows)
+        self.database.executemany(
+            f"INSERT INTO {collection.table} VALUES ({placeholders_for(collection.fields)})", rows
+        )
 
     def index_keys(self, collection: Collection) -> None:
         self.database.execute(
@@ -224,7 +147,9 @@ class Workspace:
     def records_at(self, collection: Collection, numbers: Iterable[int]) -> list[Json]:
         """The records with these row numbers, in the order given."""
         query = f"{collection.select_sql} JOIN json_each(?) AS wanted ON {collection.table}.rowid = wanted.value"
-        return list(map(collection.record, self.database.execute(f"{query} ORDER BY wanted.key", (_listed(numbers),))))
+        return list(
+            map(collection.record, self.database.execute(f"{query} ORDER BY wanted.key", (as_json_list(numbers),)))
+        )
 
     def get(self, collection: Collection, key: str) -> Json | None:
         row = self.database.execute(f"{collection.select_sql} WHERE {collection.key_sql} = ?", (key,)).fetchone()
@@ -254,7 +179,7 @@ class Workspace:
                 if collection.indexed or collection.indexed_to != step.after:  # Another connection took this step.
                     continue
                 self.database.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS {index} USING fts5(words, {options})")
-                self._index_rows(collection, "rowid > ? AND rowid <= ?", (step.after, step.last))
+                index_rows(self.database, collection, "rowid > ? AND rowid <= ?", (step.after, step.last))
                 more = self.database.execute(f"SELECT 1 FROM {table} WHERE rowid > ? LIMIT 1", (step.last,)).fetchone()
                 self.describe(collection, indexed=not more, indexed_to=step.last)
             on_progress(step.share_done)
@@ -304,7 +229,7 @@ class Workspace:
                 fields = {field: None for change in own for field in change.after or ()}
                 collection = known.get(name) or self._started(name, fields)
                 numbers, outcome = self._outcome(collection, own)
-                self._write_rows(self.widened(collection, fields), numbers, outcome, places or {})
+                write_rows(self.database, self.widened(collection, fields), numbers, outcome, places or {})
 
     def _started(self, name: str, fields: Json) -> Collection:
         """The outbox, which is made by its first message. Any other collection that is missing has been deleted."""
@@ -327,70 +252,6 @@ class Workspace:
                 )
             outcome[change.id] = change.after
         return numbers, outcome
-
-    def _write_rows(
-        self,
-        collection: Collection,
-        numbers: dict[str, int],
-        outcome: dict[str, Json | None],
-        places: Mapping[tuple[str, str], int],
-    ) -> None:
-        """Store the outcome. The search index is told of all rows at once, since each statement costs it a segment."""
-        table, columns, marks = collection.table, ", ".join(collection.columns), _marks(collection.fields)
-        rows = {key: collection.row(record) for key, record in outcome.items() if record is not None}
-        self._reindex(collection, numbers.values(), remove=True)
-        gone = [number for key, number in numbers.items() if key not in rows]
-        self.database.execute(f"DELETE FROM {table} WHERE {_AMONG}", (_listed(gone),))
-        changed = {number: rows[key] for key, number in numbers.items() if key in rows}
-        self.database.executemany(
-            f"UPDATE {table} SET ({columns}) = ({marks}) WHERE rowid = ?",
-            ([*row, number] for number, row in changed.items()),
-        )
-        written = list(changed)
-        # If its place has been taken, a record goes to the end.
-        free_place = f"nullif(?, (SELECT rowid FROM {table} WHERE rowid = ?))"
-        insert = f"INSERT INTO {table} (rowid, {columns}) VALUES ({free_place}, {marks})"
-        for key, row in rows.items():
-            if key not in numbers:
-                place = places.get((collection.name, key))
-                written.append(self.database.execute(insert, [place, place, *row]).lastrowid or 0)
-        self._reindex(collection, written)
-
-    def _reindex(self, collection: Collection, numbers: Iterable[int], *, remove: bool = False) -> None:
-        """Add these rows to the search index, or remove them. Rows that it has not reached yet are left to it."""
-        reached = [number for number in numbers if collection.indexed or number <= collection.indexed_to]
-        if reached:
-            self._index_rows(collection, _AMONG, (_listed(reached),), remove=remove)
-
-    def _index_rows(self, collection: Collection, test: str, values: Sequence[Any], *, remove: bool = False) -> None:
-        """Show the search index the rows that pass an SQL test. It keeps no text, so it needs that to forget too."""
-        command, verb = (f"{collection.index}, ", "'delete', ") if remove else ("", "")
-        self.database.execute(
-            f"INSERT INTO {collection.index} ({command}rowid, words) "
-            f"SELECT {verb}rowid, spaced({collection.text_sql}) FROM {collection.table} WHERE {test} ORDER BY rowid",
-            values,
-        )
-
-
-def cell_of(value: Any) -> Any:
-    """A value as it is stored: text or a number as it is, and anything else as a blob of JSON."""
-    plain = type(value) in (str, float) or (type(value) is int and abs(value) < 2**63)
-    return value if plain else msgspec.json.encode(value)
-
-
-def cell_text(value: object) -> str:
-    """A value as it is shown: text as it is, nothing for None, and anything else as JSON."""
-    if isinstance(value, str):
-        return value
-    return "" if value is None else msgspec.json.encode(value).decode()
-
-
-def _listed(numbers: Iterable[int]) -> str:
-    return msgspec.json.encode(list(numbers)).decode()
-
-
-def _marks(fields: Sequence[str]) -> str:
-    return ", ".join("?" * len(fields))
 
 
 _ABOUT = msgspec.json.Decoder(Collection)

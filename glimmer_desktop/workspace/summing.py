@@ -7,9 +7,10 @@ import re
 from collections.abc import Container
 
 from ..regexes import lazy
+from .collection import Collection
 from .kinds import DATES, TEXT, UNTIDY, is_blank, reading
 from .locales import CURRENCIES
-from .store import Collection, Workspace
+from .store import Workspace
 
 WORDS_FOR_TOTAL = (
     r"(?:sub-?|grand )?total(?:s|es?|t)?|sum|sum{1,2}a|\w*summe|gesamt(?:ergebnis|betrag)?|totaal|toplam|razem|celkem"

@@ -7,10 +7,11 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
+from .collection import Collection, cell_text
 from .fitting import noun_for, shown, units_of
 from .kinds import AS_NUMBER, COMMA, DATES, IN_UTC, JSON, NUMBERS, POINT, QUANTITIES, TEXT, UNTIDY, WHOLE, YMD, reading
 from .looks import Appearance, appearance_of, nested_appearance
-from .store import Collection, Workspace, cell_text
+from .store import Workspace
 from .summing import notes_on_sums
 
 _MOST_EXAMPLES, _MOST_NESTED = 3, 2000

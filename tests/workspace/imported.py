@@ -8,10 +8,10 @@ from typing import NamedTuple
 import pytest
 
 from glimmer_desktop.errors import BadInputError
+from glimmer_desktop.workspace.collection import Collection
 from glimmer_desktop.workspace.importing.choices import Choices
 from glimmer_desktop.workspace.importing.pending import PendingImport
 from glimmer_desktop.workspace.sql import select
-from glimmer_desktop.workspace.store import Collection
 
 
 class Imported(NamedTuple):

@@ -15,9 +15,10 @@ from ...console.records import on_workspace
 from ...errors import GlimmerError
 from ...views.plots import description_of, height_of, plot_svg
 from ...wording import plural
+from ...workspace.collection import cell_text
 from ...workspace.plotting import Plot
 from ...workspace.sql import QueryTable
-from ...workspace.store import WorkspaceError, cell_text
+from ...workspace.store import WorkspaceError
 from ..page import Page
 from ..theme import look
 from ..widgets.controls import Line, button, label, menu_button, set_text

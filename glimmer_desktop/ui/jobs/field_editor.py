@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...jobs.fields import Field
 from ...views.job_steps import KIND_TITLES
-from ...workspace.store import Collection
+from ...workspace.collection import Collection
 from ..widgets.controls import button, choice, field, label, set_options, tip
 from ..widgets.layout import holder, row
 

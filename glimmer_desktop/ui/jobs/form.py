@@ -15,9 +15,10 @@ from ...jobs.job import Job, hidden_by, readable_in, usually_read
 from ...jobs.review import choices_in, first_page
 from ...jobs.saved import find_job, save_job
 from ...wording import plural
+from ...workspace.collection import Collection, cell_text
 from ...workspace.conditions import Coverage, coverage_of
 from ...workspace.saved import SavedWorkspace
-from ...workspace.store import Collection, WorkspaceError, cell_text
+from ...workspace.store import WorkspaceError
 from ..page import Page
 from ..widgets.banner import for_window
 from ..widgets.controls import button, check, choice, editor, field, label, literal, set_options, text_in, tip

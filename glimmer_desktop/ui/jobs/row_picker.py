@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from ...workspace.collection import Collection
 from ...workspace.conditions import TESTS, Condition, condition_in
-from ...workspace.store import Collection
 from ..widgets.controls import choice, field, set_options
 from ..widgets.layout import holder, row
 

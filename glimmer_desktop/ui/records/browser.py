@@ -13,9 +13,9 @@ from ...ledger.content import Source
 from ...protocol.conversation import Json
 from ...wording import plural
 from ...workspace.browsing import Ordered, ordered, record_at
+from ...workspace.collection import Collection, cell_text
 from ...workspace.documents.fields import VERSION
 from ...workspace.saved import SavedWorkspace
-from ...workspace.store import Collection, cell_text
 from ..page import Page
 from ..widgets.banner import Banner
 from ..widgets.controls import field, label

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...protocol.conversation import Json
+from ...workspace.collection import Collection, cell_of, cell_text
 from ...workspace.kinds import AS_NUMBER, QUANTITIES, reading
-from ...workspace.store import Collection, cell_of, cell_text
 from ..theme import icon
 from ..widgets.table import Cell, Column
 

@@ -3,10 +3,10 @@
 from ...console.records import on_workspace, undo
 from ...errors import GlimmerError
 from ...protocol.conversation import Json
+from ...workspace.collection import Collection, cell_text
 from ...workspace.editing import add_field, edit_cell
 from ...workspace.kinds import BY_WORD, POINT, TEXT, YMD
 from ...workspace.rereading import set_kind
-from ...workspace.store import Collection, cell_text
 from ..page import Page
 from ..widgets.controls import OnClick, check, choice, editor, field, label, set_options, text_in
 from ..widgets.dialogs import Sheet

@@ -2,9 +2,9 @@
 
 from ...console.records import on_workspace
 from ...wording import plural
+from ...workspace.collection import Collection
 from ...workspace.exporting import export_collection
 from ...workspace.saved import SavedWorkspace
-from ...workspace.store import Collection
 from ..page import Page
 from ..widgets.controls import choice, label
 from ..widgets.dialogs import Sheet, pick_target

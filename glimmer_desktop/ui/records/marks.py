@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...console.marks import MarkChanges
 from ...privacy.detection import UNDETECTED, Findings
-from ...workspace.store import Collection
+from ...workspace.collection import Collection
 from ..widgets.controls import Line, check, label
 from ..widgets.layout import column, scrolled
 

@@ -16,6 +16,7 @@ from ...documents.formats import ENDINGS
 from ...errors import BadInputError
 from ...jobs.job import Job
 from ...privacy.findings import findings_of
+from ...workspace.collection import Collection
 from ...workspace.documents.sorting import Sorted, sort_files
 from ...workspace.folder import workspace_names
 from ...workspace.importing.files import OnProgress
@@ -23,7 +24,6 @@ from ...workspace.importing.sources import SUFFIXES
 from ...workspace.importing.staging import clear_abandoned
 from ...workspace.merging.plan import Merged
 from ...workspace.saved import SavedWorkspace, create_workspace
-from ...workspace.store import Collection
 from ..activity import Activity
 from ..jobs.transcriber import Transcriber
 from ..jobs.wanted import NewJob

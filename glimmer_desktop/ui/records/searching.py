@@ -4,10 +4,10 @@ from ...console.records import on_workspace
 from ...console.viewing import limits_of
 from ...ledger.content import Source
 from ...wording import plural
+from ...workspace.collection import Collection
 from ...workspace.documents.passages import Passage, Passages, search_pages
 from ...workspace.documents.shelf import Shelf
 from ...workspace.saved import SavedWorkspace
-from ...workspace.store import Collection
 from ..page import Page
 from ..widgets.controls import Line
 from ..widgets.layout import card, column

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...ledger.records import Change
+from ..collection import Collection
 from ..job_rows import delete_rows_of
 from ..saved import SavedWorkspace
-from ..store import Collection, WorkspaceError
+from ..store import WorkspaceError
 from .files import file_states
 from .shelf import Shelf
 

@@ -9,8 +9,9 @@ import msgspec
 
 from ...documents.document import MAIL_FIELDS, Document
 from ...protocol.conversation import Json
+from ..collection import Collection
 from ..kinds import TEXT, WHOLE
-from ..store import Collection, WorkspaceError
+from ..store import WorkspaceError
 
 KEY, KIND, PAGES, WITHOUT_TEXT, VERSION = "id", "kind", "pages", "pages_without_text", "version"
 ATTACHED_TO, LEFT_OUT, SENDER = "attached_to", "left_out", "from"

@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from ...documents.document import Refusal
-from ..store import Collection, Workspace
+from ..collection import Collection
+from ..store import Workspace
 
 
 class FileState(Struct, frozen=True):

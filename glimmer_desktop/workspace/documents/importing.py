@@ -15,12 +15,12 @@ from msgspec.structs import replace
 from ...documents.document import Refusal
 from ...errors import BadInputError, StorageError
 from ...ledger.records import OUTBOX
+from ..collection import Collection
 from ..folder import path_of
 from ..importing.files import OnProgress, collection_name, first_free, unwatched
 from ..importing.unread import Unread, note_unread
 from ..kinds import TEXT
 from ..saved import SavedWorkspace
-from ..store import Collection
 from .fields import FIRST_FIELDS, KEY, TITLE, WHOLE_TEXT
 from .files import FileState, file_states, keep_state
 from .listing import Differences, Listing

@@ -6,7 +6,8 @@ from ...documents.drawing import draw_page
 from ...documents.paging import tidied
 from ...images.fitting import TOKEN_BUDGET
 from ...ledger.content import Picture, Source
-from ..store import Collection, Workspace, WorkspaceError
+from ..collection import Collection
+from ..store import Workspace, WorkspaceError
 from .shelf import Shelf, StoredDocument, StoredPage
 
 _MOST_NAMED = 5

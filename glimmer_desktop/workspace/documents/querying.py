@@ -2,7 +2,8 @@
 
 from collections.abc import Set
 
-from ..store import Collection, Workspace
+from ..collection import Collection
+from ..store import Workspace
 from .fields import WHOLE_TEXT
 
 PAGES_UNSEEN = "SQL sees a document's fields, not the text of its pages. Search for that."

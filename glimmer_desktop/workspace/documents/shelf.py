@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from ...protocol.conversation import Json
-from ..store import Collection, Workspace
+from ..collection import Collection
+from ..store import Workspace
 from ..words import TOKENIZER, searchable
 from .fields import KEY, VERSION, name_of
 

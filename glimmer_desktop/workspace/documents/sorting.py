@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...documents.decoding import require_known
 from ...documents.formats import ENDINGS, START, format_of
 from ...errors import BadInputError
+from ..collection import Collection
 from ..folder import path_of
 from ..importing import markup
 from ..importing.choices import NO_CHOICES, Choices
@@ -18,7 +19,6 @@ from ..importing.sources import file_errors_reported, files_in, require_plain_na
 from ..importing.table import Guidance
 from ..importing.unread import OtherKindError, Unread
 from ..saved import SavedWorkspace
-from ..store import Collection
 from .files import holder_of
 
 # The collection of several files that are named together.

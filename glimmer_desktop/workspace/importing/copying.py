@@ -8,8 +8,9 @@ from pathlib import Path
 
 import msgspec
 
+from ..collection import Collection
 from ..steps import next_step
-from ..store import Collection, Workspace
+from ..store import Workspace
 
 
 def copy_in(

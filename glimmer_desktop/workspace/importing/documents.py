@@ -9,8 +9,8 @@ from ...documents.decoding import text_of
 from ...errors import BadInputError
 from ...protocol.conversation import Json
 from ...storage.folder import read_json
+from ..collection import cell_of, cell_text
 from ..documents.fields import text_fields
-from ..store import cell_of, cell_text
 from .kept import shape_of
 from .rows import from_rows
 from .shapes import doubt_about, lists_in

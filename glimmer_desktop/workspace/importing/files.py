@@ -10,9 +10,10 @@ from typing import NamedTuple
 import msgspec
 
 from ...regexes import lazy
+from ..collection import Collection
 from ..kinds import WHOLE
 from ..rereading import remarks_on
-from ..store import Collection, Workspace, WorkspaceError
+from ..store import Workspace, WorkspaceError
 from .choices import NO_CHOICES, Choices, TableError
 from .columns import Columns
 from .kept import Kept

@@ -11,10 +11,11 @@ import msgspec
 from ...documents.decoding import require_known
 from ...errors import BadInputError
 from ...ledger.records import OUTBOX
+from ..collection import Collection
 from ..folder import folder_lock, path_of
 from ..rereading import remarks_on
 from ..saved import SavedWorkspace
-from ..store import Collection, Workspace
+from ..store import Workspace
 from .choices import Choices
 from .copying import copy_in, reveal
 from .files import Layout, OnProgress, StagedTable, first_free, layout_text, stage

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 
 from ...regexes import lazy
 from ..amounts import CURRENCY
+from ..collection import Collection
 from ..kinds import DURATION, NUMBERS, fitting, is_blank, number_in
-from ..store import Collection, Workspace
+from ..store import Workspace
 from ..summing import WORDS_FOR_TOTAL
 from ..survey import number_sql
 from .choices import Choices

@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from ...ledger.records import Change
+from ..collection import Collection, cell_of
 from ..journal import Journal
-from ..store import Collection, cell_of
 
 # By field, cells as they are stored. None is for a field that the record lacks.
 Cells = dict[str, Any]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from ..collection import Collection, cell_text
 from ..kinds import (
     COMMA,
     COMMA_MEASURE,
@@ -26,7 +27,7 @@ from ..kinds import (
     tidied,
     units_in,
 )
-from ..store import Collection, Workspace, WorkspaceError, cell_text
+from ..store import Workspace, WorkspaceError
 
 # Kinds that differ only in spelling, so that the same text can stand for different values.
 _TWINS = ((POINT, COMMA), (MEASURE, COMMA_MEASURE), (DMY, MDY), (PAST[DMY], PAST[MDY]), (IN_UTC[DMY], IN_UTC[MDY]))

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from ...errors import BadInputError
 from ...wording import plural
-from ..store import Collection, Workspace
+from ..collection import Collection
+from ..store import Workspace
 from .baseline import Baseline
 from .columns import Export, Pair, field_named
 

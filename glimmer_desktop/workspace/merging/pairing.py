@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..collection import Collection
 from ..importing.files import first_free
 from ..kinds import NUMBERS, TEXT
 from ..reshaping import Reshaping
-from ..store import Collection, Workspace
+from ..store import Workspace
 from .columns import Export, field_named, kind_after, own_fields, paired, shared_columns, units_of
 from .keys import ExportPart
 

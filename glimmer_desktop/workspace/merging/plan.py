@@ -9,9 +9,9 @@ from ... import garbage
 from ...errors import BadInputError
 from ...ledger.records import Change
 from ...wording import plural
+from ..collection import Collection
 from ..reshaping import Reshaping
 from ..saved import SavedWorkspace
-from ..store import Collection
 from .baseline import Baseline
 from .writing import statements_for
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from ...errors import BadInputError
-from ..store import Collection
+from ..collection import Collection
 from .columns import Export, own_fields, shared_columns
 
 # The shares of the narrower and of the wider table's columns that both must have.

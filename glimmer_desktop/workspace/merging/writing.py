@@ -9,7 +9,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...ledger.records import Change
-from ..store import Collection, Workspace, cell_of
+from ..collection import Collection, cell_of
+from ..store import Workspace
 
 
 class Statements(NamedTuple):
