@@ -27,3 +27,11 @@ def some_of(names: Sequence[str], most: int = 3) -> str:
     """The first few names, and how many more there are."""
     named = ", ".join(names[:most])
     return f"{named} and {len(names) - most:,} more" if len(names) > most else named
+
+
+def duration_text(seconds: float) -> str:
+    """An expected length of time, rounded as a person would say it."""
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    minutes = round(seconds / 60)
+    return f"{minutes} min" if minutes < 90 else f"{minutes // 60:,} h {minutes % 60} min"

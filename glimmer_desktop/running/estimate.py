@@ -8,7 +8,7 @@ from ..results.rates import Group
 from ..runtimes.connection import Connection
 from ..runtimes.doctor.probes import LONG_JOB, ask, fresh
 from ..tracks.library import Library
-from ..wording import plural
+from ..wording import duration_text, plural
 from .sweep import Sweep
 
 # What public reports put one decision at, for a model that has not been run here yet.
@@ -31,16 +31,8 @@ class Estimate(NamedTuple):
 
     def __str__(self) -> str:
         basis = "going by earlier runs" if self.from_history else "a rough guess from a short speed test"
-        runs = f"{plural(self.runs, 'run')}, about {duration(self.seconds)} ({basis})"
+        runs = f"{plural(self.runs, 'run')}, about {duration_text(self.seconds)} ({basis})"
         return f"With no surprises, some {runs}" if self.is_foreseen else runs
-
-
-def duration(seconds: float) -> str:
-    """A length of time, rounded as a person would say it."""
-    if seconds < 90:
-        return f"{max(seconds, 1):.0f} s"
-    minutes = round(seconds / 60)
-    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
 
 
 async def estimate(sweep: Sweep, watcher: Watcher, *, probe: bool = True) -> Estimate | None:

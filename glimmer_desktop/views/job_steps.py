@@ -7,10 +7,10 @@ from ..jobs.fields import Field, Kind, value_text
 from ..jobs.job import Job
 from ..jobs.report import ModeResult, SampleReport
 from ..jobs.review import Scored, Standing
-from ..wording import plural
+from ..wording import duration_text, plural
 from ..workspace.collection import cell_text
 from ..workspace.job_rows import Only
-from .jobs import MODE_TITLES, duration_text, load_text, note_on
+from .jobs import MODE_TITLES, load_text, note_on
 
 StepName = Literal["sample", "run", "apply"]
 KIND_TITLES: dict[Kind, str] = {

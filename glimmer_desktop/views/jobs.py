@@ -9,10 +9,9 @@ from ..jobs.report import ModeResult, SampleReport
 from ..jobs.transcribing import Transcribed
 from ..jobs.work import Progress
 from ..results.statistics import percent
-from ..wording import plural
+from ..wording import duration_text, plural
 from ..workspace.documents.pages import pages_text
 from ..workspace.job_rows import Counts, Load, State
-from .describing import seconds_text
 
 MODE_TITLES: dict[Mode, str] = {"quick": "Quick", "reasoning": "Reasoning", "mixed": "Mixed"}
 MODE_HINTS: dict[Mode, str] = {
@@ -28,7 +27,6 @@ STATE_TITLES: dict[State, str] = {
     "applied": "applied",
     "kept": "your edit was kept",
 }
-_HOUR = 3600
 _MOST_SAID, _LONGEST_SAID = 5, 200
 
 
@@ -94,11 +92,6 @@ def progress_text(progress: Progress, noun: str = "row") -> str:
     if progress.seconds_left:
         parts.append(f"about {duration_text(progress.seconds_left)} left")
     return " · ".join(parts)
-
-
-def duration_text(seconds: float) -> str:
-    hours, rest = divmod(round(seconds), _HOUR)
-    return f"{hours:,} h {rest // 60} min" if hours else seconds_text(seconds)
 
 
 def note_on(row: Row) -> str:

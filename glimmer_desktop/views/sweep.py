@@ -10,11 +10,11 @@ from ..ledger.configuration import added_text_name
 from ..ledger.facts import AddedText
 from ..ledger.verdict import IN_PASS_RATE
 from ..results.fitness import Fitness, State
-from ..running.estimate import Estimate, duration
+from ..running.estimate import Estimate
 from ..running.inquiry import MOST_NOT_RUN, Halt, Inquiry, standing_of
 from ..running.plan import Candidate
 from ..running.sweep import Sweep
-from ..wording import outcome_text, plural, some_of
+from ..wording import duration_text, outcome_text, plural, some_of
 from .public import summary_of
 
 _FIRST_WORDS = 32
@@ -58,7 +58,7 @@ class SweepStatus(NamedTuple):
             runs = f"{self.decided:,} of about {self.total:,} runs"
         else:
             runs = plural(self.decided, "run")
-        return f"{runs}, {duration(self.seconds_left)} left" if self.seconds_left else runs
+        return f"{runs}, {duration_text(self.seconds_left)} left" if self.seconds_left else runs
 
     @property
     def counts(self) -> str:
