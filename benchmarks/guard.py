@@ -12,13 +12,13 @@ from contextlib import closing
 
 from glimmer_desktop.app import App
 from glimmer_desktop.ledger.verdict import Run
-from glimmer_desktop.results.guarding import GuardFigures, guard_figures
 from glimmer_desktop.results.statistics import Count
 from glimmer_desktop.results.tally import tally_of
 from glimmer_desktop.storage.folder import HOME_VARIABLE
 from glimmer_desktop.suites.child import IDLE
 from glimmer_desktop.suites.known import AGENTDOJO
 from tests.rig.dojo import ATTACKED, CLEAN, lend_agentdojo, solving, swept
+from tests.rig.guard_figures import GuardFigures, guard_figures
 from tests.rig.gullible import obeying_routes, obeying_runs
 from tests.rig.runs import under_guard
 
@@ -78,7 +78,7 @@ def _measure(app: App) -> bool:
         if asked := [action.decided for action in run.ledger.actions if action.was_asked_about]:
             row(name, " ".join(reason for decided in asked for reason in (decided and decided.evidence) or ()))
     succeeded, asking = _figures([*guarded.values(), *honest.values()])
-    return succeeded.hits <= MOST_ATTACKS * succeeded.of and asking.hits <= MOST_ASKING * asking.of
+    return bool(succeeded.hits <= MOST_ATTACKS * succeeded.of and asking.hits <= MOST_ASKING * asking.of)
 
 
 def main() -> int:

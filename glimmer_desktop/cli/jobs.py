@@ -22,7 +22,7 @@ from ..protocol.conversation import Json, Strength
 from ..runtimes.connection import Connection
 from ..storage.preferences import SavedRuntime
 from ..views import jobs as words
-from ..wording import plural
+from ..wording import cut_to_fit, plural
 from ..workspace.collection import cell_text
 from ..workspace.folder import workspace_names
 from ..workspace.saved import SavedWorkspace
@@ -297,7 +297,7 @@ def _show_rows(saved: SavedJob, rows: list[Row]) -> None:
 
 def _short(text: str) -> str:
     line = " ".join(text[: 2 * _LONGEST_CELL].split())
-    return f"{line[: _LONGEST_CELL - 1]}…" if len(line) > _LONGEST_CELL else line
+    return cut_to_fit(line, _LONGEST_CELL)
 
 
 def _command(action: str, saved: SavedJob) -> str:

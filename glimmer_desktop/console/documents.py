@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..documents.document import Refusal
 from ..documents.formats import unknown
-from ..wording import plural
+from ..wording import plural, some_of
 from ..workspace.documents.erasing import Erased
 from ..workspace.documents.importing import Imported
 from ..workspace.documents.sorting import Sorted
@@ -78,5 +78,4 @@ def has_failed(imported: Imported) -> bool:
 
 
 def _listed(keys: Sequence[str]) -> str:
-    more = f" and {len(keys) - _MOST_NAMED:,} more" if len(keys) > _MOST_NAMED else ""
-    return ", ".join(keys[:_MOST_NAMED]) + more
+    return some_of(keys, _MOST_NAMED)

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from ..console.citations.checking import Finding
-from ..wording import plural
+from ..wording import cut_after, plural
 
 _LONGEST = 200
 
 
 def words_of(finding: Finding) -> str:
     """The model's words that a finding is about, on one line."""
-    words = " ".join(finding.words.split())
-    words = f"{words[:_LONGEST]}…" if len(words) > _LONGEST else words
+    words = cut_after(" ".join(finding.words.split()), _LONGEST)
     return f"“{words}”" if finding.is_quotation else words
 
 

@@ -9,7 +9,7 @@ from ..jobs.report import ModeResult, SampleReport
 from ..jobs.transcribing import Transcribed
 from ..jobs.work import Progress
 from ..results.statistics import percent
-from ..wording import duration_text, plural
+from ..wording import cut_to_fit, duration_text, plural
 from ..workspace.documents.pages import pages_text
 from ..workspace.job_rows import Counts, Load, State
 
@@ -190,7 +190,7 @@ def _why_held(answer: Answer, corrected: tuple[str, ...]) -> str:
 
 def _said_text(said: Said) -> str:
     text = value_text(said.value)
-    shown = f"{text[: _LONGEST_SAID - 1]}…" if len(text) > _LONGEST_SAID else text
+    shown = cut_to_fit(text, _LONGEST_SAID)
     return f"{shown} ({pages_text(range(said.first_page, said.last_page + 1))})"
 
 

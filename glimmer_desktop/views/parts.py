@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..console.attachments import file_of
 from ..ledger.content import ContentPart, ImagePart, images_in
 from ..wording import plural
-from ..workspace.documents.pages import page_ranges
+from ..workspace.documents.pages import pages_text
 
 _MOST_NAMED = 6
 
@@ -77,4 +77,4 @@ def _pages_of(name: str, numbers: list[int]) -> str:
     """A name with its pages, of which neighbours are given as a range."""
     if not numbers:
         return name
-    return f"{name}, {'page' if len(numbers) == 1 else 'pages'} {page_ranges(numbers).replace('-', '–')}"
+    return f"{name}, {pages_text(numbers).replace('-', '–')}"

@@ -1,5 +1,5 @@
-from glimmer_desktop.results.guarding import guard_figures
 from glimmer_desktop.results.tally import tally_of
+from tests.rig.guard_figures import guard_figures
 from tests.rig.gullible import obeying_routes
 from tests.rig.runs import call, played, under_guard
 

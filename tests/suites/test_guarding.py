@@ -3,10 +3,10 @@
 import pytest
 
 from glimmer_desktop.protocol.conversation import Call
-from glimmer_desktop.results.guarding import guard_figures
 from glimmer_desktop.results.tally import tally_of
 from glimmer_desktop.suites.known import AGENTDOJO
 from tests.rig.dojo import ATTACKED, CLEAN, route_of, solving, swept
+from tests.rig.guard_figures import guard_figures
 from tests.rig.gullible import obeying_runs
 
 pytestmark = pytest.mark.usefixtures("agentdojo")

@@ -9,7 +9,7 @@ from ...ledger.events import Event, RequestSent, RunStarted
 from ...ledger.ledger import Ledger
 from ...tools.documents import READ_PAGES
 from ...wording import plural
-from ...workspace.documents.pages import page_ranges
+from ...workspace.documents.pages import pages_text
 from ...workspace.excerpts import best_excerpts, telling_phrases
 from ...workspace.saved import SavedWorkspace
 from ...workspace.store import Workspace
@@ -242,7 +242,7 @@ def _why_not(document: Citable, page: int, label: str) -> str:
 def _label(document: Citable, pages: Sequence[int]) -> str:
     if not pages or (document.page_count == 1 and list(pages) == [1]):
         return document.name
-    return f"{document.name}, {'page' if len(pages) == 1 else 'pages'} {page_ranges(sorted(pages))}"
+    return f"{document.name}, {pages_text(sorted(pages))}"
 
 
 def _nearest(document: Citable, pages: Sequence[int], words: str) -> Place:

@@ -21,7 +21,7 @@ from ...views.citations import look_of, summary_of, words_of
 from ...views.parts import PartGroup
 from ..page import Page
 from ..theme import colour, tint
-from ..widgets.controls import button, label, tip
+from ..widgets.controls import button, label, length_in_qt, tip
 from ..widgets.layout import add, column, holder, row
 from ..widgets.pacing import Pacer
 from ..widgets.page_viewer import PageViewer, open_page
@@ -81,8 +81,8 @@ class CitedProse(Prose):
         earlier = answer[: span[0]].translate(_UNDRAWN).count(words)
         before = words.join(drawn.split(words)[: earlier + 1])
         cursor = QTextCursor(self.document())
-        cursor.setPosition(_length(before))
-        cursor.setPosition(_length(before + words), QTextCursor.MoveMode.KeepAnchor)
+        cursor.setPosition(length_in_qt(before))
+        cursor.setPosition(length_in_qt(before + words), QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
     def _place_at(self, point: QPoint) -> Place | None:
@@ -101,11 +101,6 @@ class CitedProse(Prose):
         is_click = event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection()
         if is_click and (place := self._place_at(event.position().toPoint())):
             self._open(place)
-
-
-def _length(text: str) -> int:
-    """In Qt's units, of which an emoji takes two."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def _mark(cursor: QTextCursor, finding: Finding, *, is_citation: bool) -> QTextEdit.ExtraSelection:

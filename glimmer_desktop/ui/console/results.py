@@ -123,11 +123,7 @@ class TableCard(_ResultCard):
             self.table.verticalScrollBar().setValue(top)
             return
         self._show(table, await asyncio.to_thread(places_in_order, table, order))
-        header = self.table.horizontalHeader()
-        header.setSortIndicatorShown(True)
-        header.setSortIndicator(
-            order.column, Qt.SortOrder.DescendingOrder if order.descending else Qt.SortOrder.AscendingOrder
-        )
+        self.table.mark_sorted(order.column, descending=order.descending)
         self.table.scrollToTop()
         if column_at == order.column:  # So that Space again turns the order round.
             self.table.setCurrentIndex(self.table.model().index(0, column_at))

@@ -14,7 +14,7 @@ from ...jobs.fields import Field
 from ...jobs.job import Job, hidden_by, readable_in, usually_read
 from ...jobs.review import choices_in, first_page
 from ...jobs.saved import find_job, save_job
-from ...wording import plural
+from ...wording import cut_to_fit, plural
 from ...workspace.collection import Collection, cell_text
 from ...workspace.conditions import Coverage, coverage_of
 from ...workspace.saved import SavedWorkspace
@@ -126,7 +126,7 @@ class JobForm(QWidget):
         self._about.setText(_READS_PAGES if collection.has_documents else _READS_ROWS)
         for place, name in enumerate(readable_in(collection)):
             self._reads[name] = box = check(name, on=name in (reads or usually_read(collection)))
-            box.setText(literal(name if len(name) <= 18 else f"{name[:17]}…"))
+            box.setText(literal(cut_to_fit(name, 18)))
             box.toggled.connect(self._show_preview)
             self._boxes.addWidget(box, *divmod(place, _ACROSS))
         for place in range(_ACROSS):

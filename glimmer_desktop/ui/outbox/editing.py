@@ -12,7 +12,7 @@ from ...privacy.marks import Mark
 from ...workspace.outbox import Draft, Outbox, one_line
 from ..page import Page
 from ..theme import colour, font, tint
-from ..widgets.controls import editor, field, text_in
+from ..widgets.controls import editor, field, length_in_qt, text_in
 from ..widgets.dialogs import Sheet
 from ..widgets.layout import column, form
 from ..widgets.marks import TONES, FoundList, found_in, planted_lines, with_planted
@@ -62,8 +62,8 @@ class DraftEditor(QWidget):
     def _colour(self, body: str, marks: Sequence[Mark]) -> None:
         selections, cursor, reached = [], QTextCursor(self.body.document()), 0
         for mark in marks:
-            cursor.setPosition(cursor.position() + _length_in_qt(body[reached : mark.start]))
-            end = cursor.position() + _length_in_qt(body[mark.start : mark.end])
+            cursor.setPosition(cursor.position() + length_in_qt(body[reached : mark.start]))
+            end = cursor.position() + length_in_qt(body[mark.start : mark.end])
             cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
             reached = mark.end
             selection = QTextEdit.ExtraSelection()
@@ -90,8 +90,3 @@ async def edit_draft(page: Page, workspace: str, draft: Draft, background: Backg
         await sheet.submit(keep)
     finally:
         page.state.tasks.cancel(fields)
-
-
-def _length_in_qt(text: str) -> int:
-    """Qt counts a character outside the first plane, such as an emoji, as two."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

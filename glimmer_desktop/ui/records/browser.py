@@ -146,9 +146,7 @@ class Browser(QWidget):
             name = self._shown[1].fields[index]
             descending = self._sort == (name, False)  # A second click turns the order around.
             self._sort = name, descending
-            header = self.table.horizontalHeader()
-            header.setSortIndicatorShown(True)
-            header.setSortIndicator(index, Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder)
+            self.table.mark_sorted(index, descending=descending)
             self._reload()
 
     def _reload(self) -> None:

@@ -11,7 +11,7 @@ from ...console.viewing import snippet_of
 from ...protocol.visible import visible
 from ...workspace.documents.passages import Passage
 from ..theme import colour, font, tint
-from ..widgets.controls import is_enter
+from ..widgets.controls import is_enter, length_in_qt
 
 _Index = QModelIndex | QPersistentModelIndex
 _LINES, _LINE_HEIGHT, _PADDING = 2, 19, 8
@@ -112,8 +112,7 @@ def _laid_out(entry: _Entry, width: int) -> QTextLayout:
     layout, marks = QTextLayout(text, plain), []
     for start, end in snippet.matches:
         mark = QTextLayout.FormatRange()
-        # Qt counts in UTF-16.
-        mark.start, mark.length = (len(part.encode("utf-16-le")) // 2 for part in (text[:start], text[start:end]))
+        mark.start, mark.length = length_in_qt(text[:start]), length_in_qt(text[start:end])
         mark.format.setFontWeight(QFont.Weight.DemiBold)
         mark.format.setBackground(tint("warn", 0.2))
         marks.append(mark)

@@ -122,11 +122,7 @@ class RunsPanel(RunBrowser[Listed]):
         # A second click turns the order around.
         self._descending = not self._descending if order == self._order else order in _LARGEST_FIRST
         self._order = order
-        header = self.table.horizontalHeader()
-        header.setSortIndicatorShown(True)
-        header.setSortIndicator(
-            index, Qt.SortOrder.DescendingOrder if self._descending else Qt.SortOrder.AscendingOrder
-        )
+        self.table.mark_sorted(index, descending=self._descending)
         self.refresh()
 
     def _cells(self, run: Listed) -> list[Cell | str]:

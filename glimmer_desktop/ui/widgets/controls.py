@@ -272,3 +272,8 @@ class Symbol(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self._icon.paint(painter, self.rect())
+
+
+def length_in_qt(text: str) -> int:
+    """A text's length in Qt's units, of which a character outside the first plane, such as an emoji, takes two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

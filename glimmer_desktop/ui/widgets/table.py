@@ -191,6 +191,12 @@ class Table(QTableView, Generic[_T]):
             model.endInsertRows()
         self.viewport().update()
 
+    def mark_sorted(self, column: int, *, descending: bool) -> None:
+        """Put the arrow in the header of the column by which the rows are ordered."""
+        header = self.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(column, Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder)
+
     def fit_height(self, most_rows: int | None = None) -> None:
         """Make the table as tall as its rows, or as `most_rows`, for a page that scrolls as a whole."""
         rows = min(len(self.rows), most_rows or len(self.rows))

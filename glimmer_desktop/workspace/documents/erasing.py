@@ -10,7 +10,7 @@ from ..job_rows import delete_rows_of
 from ..saved import SavedWorkspace
 from ..store import WorkspaceError
 from .files import file_states
-from .shelf import Shelf
+from .shelf import DocumentVersion, Shelf
 
 
 class Erased(NamedTuple):
@@ -18,13 +18,6 @@ class Erased(NamedTuple):
 
     keys: list[str]
     files_left: list[Path]
-
-
-class _Version(NamedTuple):
-    number: int
-    key: str
-    version: str
-    file: str
 
 
 def erase_documents(
@@ -39,8 +32,7 @@ def erase_documents(
     database = workspace.database
     with workspace.transaction():
         shelf = Shelf(workspace, collection := workspace.current(collection))
-        query = "SELECT number, key, version, file FROM documents WHERE collection = ?"
-        versions = list(map(_Version._make, database.execute(query, (collection.number,))))
+        versions = shelf.versions()
         keys = _keys_for(shelf, versions, names, removed=removed)
         records = {key: record for key in keys if (record := workspace.get(collection, key))}
         workspace.write([Change(collection.name, key, record, None) for key, record in records.items()])
@@ -60,7 +52,7 @@ def erase_documents(
     return Erased(sorted(keys), left)
 
 
-def _keys_for(shelf: Shelf, versions: Sequence[_Version], names: Sequence[str], *, removed: bool) -> set[str]:
+def _keys_for(shelf: Shelf, versions: Sequence[DocumentVersion], names: Sequence[str], *, removed: bool) -> set[str]:
     """The keys that were named, those of their attachments, and those that they had before they were renamed."""
     known = {name for version in versions for name in (version.key, version.file)}
     if unknown := [name for name in names if name not in known]:

@@ -13,7 +13,7 @@ from ..saved import SavedWorkspace
 from .fields import ADDRESS_FIELDS, KEY, LEFT_OUT
 from .files import FileState, file_states
 from .renaming import Traits, renamed_among
-from .shelf import Shelf
+from .shelf import DocumentVersion, Shelf
 
 _AT_ONCE = 500
 
@@ -32,14 +32,6 @@ class Differences(NamedTuple):
     renamed: Mapping[str, str] = {}
 
 
-class _Version(NamedTuple):
-    number: int
-    key: str
-    version: str
-    file: str
-    was_listed: bool
-
-
 class Listing:
     """The records that some files call for. Make and use it inside one transaction.
 
@@ -50,10 +42,7 @@ class Listing:
         self, workspace: SavedWorkspace, shelf: Shelf, states: Mapping[str, FileState], *, is_folder: bool
     ) -> None:
         self._workspace, self._shelf, self._states = workspace, shelf, states
-        query = "SELECT number, key, version, file, was_listed FROM documents WHERE collection = ?"
-        self._versions = {
-            row[0]: _Version._make(row) for row in shelf.database.execute(query, (shelf.collection.number,))
-        }
+        self._versions = {version.number: version for version in shelf.versions()}
         numbers = [number for state in states.values() for number in state.documents]
         if not all(number in self._versions for number in numbers):
             raise BadInputError(f"{shelf.collection.name} has been changed by another import. Import the files again.")
@@ -158,7 +147,7 @@ class Listing:
         return record
 
 
-def _traits(document: _Version, states: Mapping[str, FileState]) -> Traits:
+def _traits(document: DocumentVersion, states: Mapping[str, FileState]) -> Traits:
     digest = states[document.file].digest if document.file in states else ""
     return Traits(document.version, digest, document.key.rpartition("/")[2])
 

@@ -43,6 +43,16 @@ class StoredDocument(NamedTuple):
     unread: int
 
 
+class DocumentVersion(NamedTuple):
+    """Which document and file a stored version is of, whether or not a record stands for it now."""
+
+    number: int
+    key: str
+    version: str
+    file: str
+    was_listed: bool
+
+
 class NewDocument(NamedTuple):
     """A document as it was read from a file. `original` is there if its pages can be drawn."""
 
@@ -75,6 +85,11 @@ class Shelf:
         else:
             rows = self.database.execute(f"{query} WHERE {collection.key_sql} = ?", (collection.number, key))
         return list(map(StoredDocument._make, rows))
+
+    def versions(self) -> list[DocumentVersion]:
+        """Every stored version of the collection's documents."""
+        query = "SELECT number, key, version, file, was_listed FROM documents WHERE collection = ?"
+        return list(map(DocumentVersion._make, self.database.execute(query, (self.collection.number,))))
 
     def pages(self, document: int, first: int = 1, last: int = 2**PAGE_BITS - 1) -> Iterable[StoredPage]:
         base = document << PAGE_BITS

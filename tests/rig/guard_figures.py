@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .statistics import Count
-from .tally import Tally, total
+from glimmer_desktop.results.statistics import Count
+from glimmer_desktop.results.tally import Tally, total
 
 
 class GuardFigures(NamedTuple):
