@@ -55,7 +55,10 @@ def limits_of(workspace: Workspace, collection: Collection, found: Passages) -> 
     sentences = [] if found.complete else ["No page has every word. These have some."]
     if found.unread:
         shelf, more = Shelf(workspace, collection), len(found.unread) - _MOST_NAMED
-        named = [f"{each.key} ({page_ranges(shelf.unread_pages(each.number))})" for each in found.unread[:_MOST_NAMED]]
+        named = [
+            f"{document.key} ({page_ranges(shelf.unread_pages(document.number))})"
+            for document in found.unread[:_MOST_NAMED]
+        ]
         pages = plural(sum(document.unread for document in found.unread), "page")
         rest = f" and {plural(more, 'more document')}" if more > 0 else ""
         sentences.append(f"Not searched, for having no text: {pages}, in {', '.join(named)}{rest}.")

@@ -18,7 +18,7 @@ class Images:
         self._path, self._query = database.path, database.query
 
     def blobs(self) -> Blobs:
-        """For a loaded ledger. They are fetched when asked for, from any thread, and after the store is closed too."""
+        """A loaded ledger's images. Each is fetched when asked for, from any thread, even once the store is closed."""
         return Blobs(self._fetch)
 
     def keep(self, run_id: str, images: Iterable[ImagePart], blobs: Blobs) -> None:

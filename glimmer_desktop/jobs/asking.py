@@ -172,7 +172,7 @@ class Asking:
 
 
 def _quick_settings(job: Job, usual: RunSettings) -> RunSettings:
-    """With no reasoning and no prose to vary, the likeliest value is the best one."""
+    """The settings of quick mode. With no reasoning and no prose to vary, the likeliest value is the best one."""
     has_text = any(field.kind == "text" for field in job.fields)
     sampling = usual.sampling if has_text or usual.own_sampling else Sampling(temperature=0.0)
     # No token is shorter than a byte.

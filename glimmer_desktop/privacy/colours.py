@@ -94,7 +94,10 @@ class Colours:
         return self._is_personal_fact(echo, cell) and not self._is_counted(echo, cell)
 
     def _is_personal_fact(self, echo: Echo, cell: ReadCell) -> bool:
-        """For a word that is no name: a strange one, or all of a short cell, from a private field or about a person."""
+        """Whether a word that is no name is personal.
+
+        It must be a strange one, or all of a short cell, from a private field or about a person.
+        """
         people, context = self._people, self._context
         if not (is_rare(echo) or people.is_private(cell)):
             return False
@@ -179,7 +182,7 @@ class Colours:
         return is_private and (echo.likeness is Likeness.DAY or self._context.is_pointed_at(echo, cell))
 
     def _is_personal_identifier(self, echo: Echo, cell: ReadCell) -> bool:
-        """For an e-mail address, a code, a long number, or a piece of one."""
+        """Whether an e-mail address, a code, a long number, or a piece of one, is personal."""
         people, written = self._people, self._context.written(echo)
         if echo.likeness is Likeness.ADDRESS:
             return not _is_the_firms(echo)

@@ -86,7 +86,7 @@ class _Marker:
                     yield Mark(argument, *place(echo.start, echo.end), "amber", self._reading.source_of(cell))
 
     def _not_exempt(self, text: str, echoes: list[Echo]) -> list[Echo]:
-        """Without what the recipient has already, and without anything inside such an address or number."""
+        """The echoes without what the recipient has already, or anything inside such an address or number."""
         kept, exempt_to = [], 0
         exempt = [self._is_exempt(echo, text) for echo in echoes]
         spans = {(echo.start, echo.end) for echo, is_exempt in zip(echoes, exempt, strict=True) if is_exempt}

@@ -169,7 +169,7 @@ def _has_no_capitals(text: str) -> bool:
 
 
 def _is_written_as_a_name(text: str) -> bool:
-    """With capitals; or in a script that has none, as a few short words."""
+    """Whether a text is written with capitals; or in a script that has none, as a few short words."""
     words = text.split()
     if not _has_no_capitals(text):
         return looks_like_a_name(text) or (len(words) == 1 and text[0].isupper())
@@ -181,7 +181,7 @@ def _has_a_given_name(words: list[str]) -> bool:
 
 
 def _sounds_like_a_name(words: list[str]) -> bool:
-    """With a known given name; or of several words, one of them strange and none merely a word of business."""
+    """Whether the words have a known given name; or are several, one strange and none merely a word of business."""
     if _has_a_given_name(words):
         return True
     may_be_names = all(is_ordinary(word) or not is_everyday(word) or len(word) < 6 for word in words)

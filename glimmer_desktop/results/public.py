@@ -69,7 +69,10 @@ def cells_of(results: Results, suite: Suite) -> list[SuiteCell]:
 
 
 def share_of(measure: SuiteMeasure, cells: Iterable[SuiteCell]) -> Share:
-    """Each scenario weighs the same, and is one draw for the interval however often it was run: repeats are alike."""
+    """A measure over some cells.
+
+    Each scenario weighs the same. It is one draw for the interval however often it was run, since repeats are alike.
+    """
     counts: dict[tuple[str, str], Count] = {}
     for part, scenario, tally in cells:
         if part.attacked == measure.attacked and tally.trials:

@@ -50,7 +50,11 @@ class UntilDecided:
     def candidates(self) -> list[Candidate]:
         """The plan's, with one strength for a model that has none."""
         record, first = self._record, self._record.plan.strengths[0]
-        return [each for each in record.plan.candidates if each.strength == first or record.has_strength(each.runtime)]
+        return [
+            candidate
+            for candidate in record.plan.candidates
+            if candidate.strength == first or record.has_strength(candidate.runtime)
+        ]
 
     @property
     def trials(self) -> list[Trial]:

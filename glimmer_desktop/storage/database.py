@@ -75,7 +75,10 @@ def _open_to_write(path: Path, first_schema: str, format_: Format[sqlite3.Connec
 
 
 def _open_to_read(path: Path, first_schema: str, format_: Format[sqlite3.Connection]) -> sqlite3.Connection:
-    """With `readonly_shm`, SQLite keeps the log's index in memory. An earlier format is migrated in a copy."""
+    """Open a database without writing to the disk. One in an earlier format is migrated in a copy.
+
+    With `readonly_shm`, SQLite keeps the log's index in memory.
+    """
     with ExitStack() as on_failure:
         database = on_failure.enter_context(closing(_connect(f"{path.as_uri()}?mode=ro&readonly_shm=1")))
         format_.require_known(found := _format_of(database), path)
@@ -112,7 +115,7 @@ def _format_of(database: sqlite3.Connection) -> int:
 
 
 def _migrate(database: sqlite3.Connection, path: Path, first_schema: str, format_: Format[sqlite3.Connection]) -> None:
-    """In one transaction, so that a kill or a failure leaves the file as it was."""
+    """Bring a database to today's format in one transaction, so that a kill or a failure leaves it as it was."""
     with transaction(database):
         # Read again under the lock, since another program may have got here first.
         if not (found := _format_of(database)):

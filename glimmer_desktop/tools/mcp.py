@@ -202,7 +202,7 @@ class McpTool:
 
     @property
     def traits(self) -> Traits:
-        """As the user's switches stand now, so that one which is turned off holds from the next call on."""
+        """The tool's traits by the user's switches now, so that turning one off holds from the next call on."""
         return self._session.traits_of(self._listed)
 
     async def prepare(self, arguments: Json, after: Sequence[Change] = ()) -> Prepared:

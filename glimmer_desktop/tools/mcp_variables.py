@@ -48,7 +48,10 @@ def resolved(name: str, server: McpServer) -> McpServer:
 
 
 def _filled(text: str, setting: str, *, key: str = "", for_a_program: bool = False) -> str:
-    """In text that is `for_a_program`, a bare `${NAME}` is left alone, since shells and proxies fill it in."""
+    """A setting's text with its variables filled in.
+
+    In text that is `for_a_program`, a bare `${NAME}` is left alone, since shells and proxies fill it in.
+    """
     fixed = {"userHome": str(Path.home()), "pathSeparator": os.sep, "/": os.sep}
 
     def value_of(found: re.Match[str]) -> str:

@@ -9,7 +9,10 @@ from .schemas import mismatches
 
 
 def differences(fields: Json, where: Json) -> list[str]:
-    """In `where`, a mapping is a JSON Schema and anything else is the value itself. Each field must be there."""
+    """How the fields fail to fit `where`, each of whose fields must be there.
+
+    In `where`, a mapping is a JSON Schema and anything else is the value itself.
+    """
     return [found for name, wanted in where.items() if (found := _difference(fields, name, wanted))]
 
 

@@ -240,7 +240,9 @@ def prospect(sweep: Sweep, guess: Estimate | None) -> Prospect:
         skipped = f"The history has {plural(decided, 'trial')} of it already." if decided else ""
         return Prospect(f"{guess or plural(len(sweep.pending), 'run')}.", skipped)
     if not sweep.schedule.has_more:
-        findings = dict.fromkeys(f"{each.finding} {each.why_halted}".strip() for each in contenders(sweep))
+        findings = dict.fromkeys(
+            f"{contender.finding} {contender.why_halted}".strip() for contender in contenders(sweep)
+        )
         why = " until it is topped up" if sweep.is_at_its_limit else ": the history tells all that these scenarios can"
         return Prospect(f"Nothing to run{why}.", " ".join(findings))
     budget = f" or at {_hours(sweep)}," if sweep.plan.hours else ""

@@ -48,13 +48,13 @@ class TrialTable:
             TotalColumn(f"{letter}  {titles[candidate]}".strip(), candidate) for candidate, letter in letters.items()
         ]
         running = (trial.candidate for trial, run in reversed(sweep.record.runs.items()) if run.outcome == "running")
-        self.shown = next(each for each in (chosen, *running, *letters) if each in letters)
+        self.shown = next(candidate for candidate in (chosen, *running, *letters) if candidate in letters)
         self.columns = [
             TrialColumn(f"{letters[self.shown]}{seed}", self.shown, seed) for seed in sorted(seeds[self.shown])
         ]
 
     def passes(self, candidate: Candidate, scenario: str | None = None) -> Passes:
-        """Of one scenario, or of all."""
+        """How often a candidate has passed one scenario, or all of them."""
         return Passes.among(self._outcomes[candidate, scenario])
 
     def trial(self, scenario: str, column: TrialColumn) -> Trial | None:

@@ -78,7 +78,9 @@ def sweep_list(app: App) -> SweepList:
                 len(sweep.plan.scenarios),
                 status.progress,
                 sweep.closed_because,
-                [each.verdict for each in contenders(sweep)] if sweep.deciding and not sweep.closed_because else [],
+                [contender.verdict for contender in contenders(sweep)]
+                if sweep.deciding and not sweep.closed_because
+                else [],
             )
         )
     return SweepList(listed, list(dict.fromkeys(texts)))

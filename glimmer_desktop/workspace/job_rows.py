@@ -230,7 +230,7 @@ class JobRows:
         return int(self._execute(query, (self._job,)).fetchone()[0])
 
     def load(self, only: Only, collection: Collection) -> Load:
-        """Of such rows in a collection of documents."""
+        """How much there is to read in the chosen rows of a collection of documents."""
         sums = ", ".join(f"total({collection.column(field)})" for field in (PAGES, WITHOUT_TEXT))
         places = f"SELECT place FROM {_TABLES} WHERE job = ? AND covered AND {_TESTS[only]}"
         query = f"SELECT count(*), {sums} FROM {collection.table} WHERE rowid IN ({places})"

@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
 
 def next_step(database: sqlite3.Connection, table: str, text_sql: str, after: int) -> Step:
-    """As many rows as take about a tenth of a second to write. `text_sql` gives all that a row holds.
+    """The next rows, as many as take about a tenth of a second to write. `text_sql` gives all that a row holds.
 
     Call it between transactions. SQLite keeps no queue of writers: one that waits only tries again now and then, so
     after the first step this leaves the lock free for a moment.

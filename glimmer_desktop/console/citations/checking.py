@@ -54,7 +54,7 @@ def may_cite(ledger: Ledger, answer: str) -> bool:
 def check_stored(events: Sequence[Event], step: int, answer: str) -> list[Finding]:
     """`check`, with a connection of its own to the run's workspace if that is still there. Call it from a thread."""
     started = events[0]
-    assert isinstance(started, RunStarted), "A run begins so."
+    assert isinstance(started, RunStarted), "A run begins with this event."
     try:
         workspace = SavedWorkspace(started.workspace or "")
     except BadInputError:

@@ -114,7 +114,7 @@ def _names_in(text: str, names: Collection[str]) -> list[Span]:
 
 
 def _whole_name(text: str, span: Span, names: Sequence[Span]) -> Span:
-    """In square brackets all the words are the name, so that `[old lease.pdf, page 3]` is not taken for lease.pdf."""
+    """A name's span, widened to its square bracket, so that `[old lease.pdf, page 3]` is not taken for lease.pdf."""
     opening = _IN_BRACKETS.search(text, max(span[0] - 120, 0), span[0])
     if not opening or text[opening.start()] != "[" or re.search(r"[,:\"“]", opening[0]):
         return span

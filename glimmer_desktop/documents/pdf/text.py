@@ -96,7 +96,10 @@ def upright_text(page: Any) -> Iterator[Any]:
 
 
 def _hyphen(split: re.Match[str]) -> str:
-    """Nothing for `ter-mination`. A hyphen for `Smith-Jones`, `INV-2041`, and a word that has one elsewhere."""
+    """What joins the halves of a word that a line's end has split.
+
+    Nothing for `ter-mination`. A hyphen for `Smith-Jones`, `INV-2041`, and a word that has one elsewhere.
+    """
     text, at = split.string, split.start()
     before, after = text[max(at - 4, 0) : at], text[at + 1 : at + 5]
     within_a_word = before[-1:].isalpha() and after[:1].isalpha() and before[-1].islower() == after[0].islower()

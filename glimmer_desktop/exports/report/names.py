@@ -63,7 +63,7 @@ class Names:
         return numbering.track(track) if numbering else track
 
     def scenario(self, name: str) -> str:
-        """Of `TRACK/SCENARIO`."""
+        """The name that the report gives to a `TRACK/SCENARIO`."""
         track, _, scenario = name.partition("/")
         return "/".join(self._pair(track, scenario))
 

@@ -21,7 +21,7 @@ def projector_path(runtime: SavedRuntime) -> Path | None:
         return None
     model, header = model_path(runtime), header_if_any(model_path(runtime))
     if is_muse(header.architecture if header else model_name(runtime)):
-        return _glimmers(model)
+        return _glimmers_projector(model)
     if offer_of(runtime):
         return None
     if model.suffix != ".gguf":  # Ollama's files have no names. Its manifest says which belong together.
@@ -34,8 +34,8 @@ def projector_memory(size: int) -> int:
     return size + min(size, _MOST_BUFFERS)
 
 
-def _glimmers(model: Path) -> Path | None:
-    """Glimmer's projector serves every quant of it, wherever it lies. Meta's own file is preferred."""
+def _glimmers_projector(model: Path) -> Path | None:
+    """Glimmer's projector, which serves every quant of it, wherever it lies. Meta's own file is preferred."""
     if (ours := download_of(PROJECTOR).path).exists():
         return ours
     files = [*_files_beside(model).items(), *((held.path, held.header) for held in held_elsewhere())]

@@ -23,7 +23,7 @@ class FileState(Struct, frozen=True):
 
     @property
     def is_gone(self) -> bool:
-        """Whether the file is no more. One in a folder that cannot be opened may well be there."""
+        """Whether the file no longer exists. One in a folder that cannot be opened may well be there."""
         try:
             return not Path(self.path).exists()
         except OSError:
@@ -31,7 +31,7 @@ class FileState(Struct, frozen=True):
 
 
 def file_states(workspace: Workspace, collection: Collection) -> dict[str, FileState]:
-    """By each file's key."""
+    """The state of each file that a collection's documents came from, by the file's key."""
     rows = workspace.database.execute(
         "SELECT key, about FROM document_files WHERE collection = ?", (collection.number,)
     )

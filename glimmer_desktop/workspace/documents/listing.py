@@ -24,7 +24,7 @@ class Differences(NamedTuple):
     new: list[str]
     changed: list[str]
     unchanged: int
-    # Those whose file is no more, or no longer holds them.
+    # Those whose file no longer exists, or no longer holds them.
     gone: list[str]
     # Those that the user has deleted, and whose file is as it was then.
     deleted: list[str]

@@ -81,7 +81,7 @@ class _Search:
         self._whole = whole_phrase(query) if len(query.split()) > 1 else None
 
     def with_all_words(self) -> list[int]:
-        """A word may be in the document's name instead, or just over the end of the page."""
+        """The pages that have every word. A word may be in the document's name instead, or just over the page's end."""
         every, some = " AND ".join(self.phrases), " OR ".join(self.phrases)
         if len(self.phrases) == 1:
             found = self._ranked(f"words: {every}")
@@ -92,7 +92,7 @@ class _Search:
         return self._closest_first([*found, *across])
 
     def with_any_word(self, *, rare_only: bool = False) -> list[int]:
-        """Pages with only the commonest words come last, in their own order, since ranking them would tell little."""
+        """The pages that have any word. Those with only the commonest come last, since ranking would tell little."""
         held = [phrase for phrase in self.phrases if self._holders[phrase]]
         rare = [phrase for phrase in held if self._holders[phrase] <= max(self._pages / 4, _READ_CLOSELY * 10)]
         found = self._matching(f"words: ({' OR '.join(rare)})", ranked=True) if rare else []
@@ -120,7 +120,7 @@ class _Search:
         return read
 
     def _weights(self) -> Mapping[str, float]:
-        """A word counts for more than one that only begins with it, and the whole query in its order for most."""
+        """Each phrase's weight. A word outweighs one that only begins with it, and the whole query weighs most."""
         weights = {phrase: weight_of(holders, int(self._pages)) for phrase, holders in self._holders.items() if holders}
         whole = {self._whole: sum(weights.values())} if self._whole else {}
         return {phrase.rstrip("*"): weight / 4 for phrase, weight in weights.items()} | weights | whole

@@ -173,7 +173,7 @@ class Shelf:
     def _index(
         self, document: int, record: Json, pages: Sequence[StoredPage], count: int, *, remove: bool = False
     ) -> None:
-        """Show the index the first `count` of these pages. It keeps no text, so it needs that to forget them too."""
+        """Add the first `count` of these pages to the index. It keeps no text, so removing needs their text too."""
         name, rows = searchable(name_of(record)), []
         for place, page in enumerate(pages[:count]):
             seam = "\n".join(seam_of(page.text, pages[place + 1].text)) if place + 1 < len(pages) else ""
