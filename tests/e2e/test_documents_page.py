@@ -161,7 +161,8 @@ def test_a_document_opens_from_the_list_and_a_scan_has_its_transcription_beside_
         await user.cell(page.browser.table, 0, open_it=True)
         viewer = await user.until(lambda: user.dialog)
         assert not viewer.text.isVisible()
-        await user.enter("Page", "3")
+        for _ in range(2):
+            await user.click("Next page")
         await user.reads("a model's transcription")
         assert viewer.text.isVisible()
         assert viewer.text.text == "Signed by Ana"

@@ -136,12 +136,12 @@ def test_a_stored_column_can_be_given_another_kind_and_its_cells_stay(bring, cap
 def test_each_file_of_a_folder_is_imported_or_listed_for_the_user_and_the_model(tmp_path, capsys):
     (folder := tmp_path / "in").mkdir()
     (folder / "good.csv").write_text("name,fee\nAnn,5\n")
-    (folder / "logo.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    (folder / "logo.ico").write_bytes(b"\0\0\1\0\1\0\x10\x10\0\0")
     (folder / "bad.csv").write_text("name,fee\nAnn,5,Secret\n")
     (folder / "open.csv").write_text("name,day\nAnn,01/02/2026\n")
     assert records_command("import", "W", folder) == 2
     said = capsys.readouterr().err
-    assert "logo.png: this kind of file cannot be imported" in said
+    assert "logo.ico: this kind of file cannot be imported" in said
     assert "bad.csv, line 2: 'Secret' stands in a column" in said
     assert "--dates dmy" in said
     assert rows("SELECT fee FROM good") == [[5]]
@@ -149,7 +149,7 @@ def test_each_file_of_a_folder_is_imported_or_listed_for_the_user_and_the_model(
     assert records_command("import", "W", folder / "bad.csv") == 0
     with closing(SavedWorkspace("W")) as workspace:
         prompt = system_prompt("", workspace)
-    assert '"logo.png": of a kind that cannot be imported' in prompt
+    assert '"logo.ico": of a kind that cannot be imported' in prompt
     assert '"open.csv": can be read in two ways' in prompt
     assert "bad.csv" not in prompt
 
@@ -174,8 +174,8 @@ def test_columns_that_an_earlier_release_misread_are_read_anew(bring):
         right = collection.kinds
         workspace.describe(collection, kinds=right | {"price": POINT, "fee": TEXT})
     with closing(sqlite3.connect(path_of("W"))) as database:
-        later = database.execute("SELECT name FROM sqlite_schema WHERE type = 'table' AND name LIKE 'job%'").fetchall()
-        for (table,) in [("unread_files",), *later]:
+        tables = [name for (name,) in database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")]
+        for table in (name for name in tables if name.startswith(("unread_files", "job", "document"))):
             database.execute(f"DROP TABLE {table}")
         database.execute("PRAGMA user_version = 4")
     with closing(SavedWorkspace("W")) as workspace:
