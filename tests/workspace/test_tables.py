@@ -121,6 +121,21 @@ def test_no_record_is_taken_for_a_title_a_total_or_a_footer(text):
     assert imported(text).table == cells_of(text)
 
 
+@pytest.mark.parametrize(
+    ("footer", "records"),
+    [
+        ("Total: 1200 tickets", 1200),
+        ("Anzahl der Vorgänge: 1.200", 1200),
+        ("1 200 lignes", 1200),
+        ("Room 1201", 1201),
+        ("1200", 1201),
+    ],
+)
+def test_a_last_line_that_stands_apart_and_counts_the_records_is_a_footer(footer, records):
+    body = "".join(f"T-{number};paper\n" for number in range(1200))
+    assert len(imported(f"id;topic\n{body}\n{footer}\n").typed) == records
+
+
 def test_a_total_has_no_say_in_what_its_columns_hold():
     found = imported("day;amount\n13.01.2026;1.200,50\n02.02.2026;3,25\nSumme;1.203,75\n")
     assert found.typed == [{"day": "2026-01-13", "amount": 1200.5}, {"day": "2026-02-02", "amount": 3.25}]

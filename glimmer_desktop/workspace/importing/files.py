@@ -20,7 +20,7 @@ from .kept import Kept
 from .table import Row, SourceTable
 from .totals import TotalRows
 
-_KEY_NAME = lazy(r"(?:^|[\W_])(?:id|key|no|nr|number|ref|reference|code)\.?$|^#$|(?-i:[a-z]I[dD])$", re.IGNORECASE)
+_KEY_NAME = lazy(r"(?:^|[\W_])(?:id|key|no|nr|number|ref|reference|code)\.?$|#$|(?-i:[a-z]I[dD])$", re.IGNORECASE)
 
 # Told a collection's name, and the share of the work on it that is done. It may raise to cancel.
 OnProgress = Callable[[str, float], None]

@@ -15,8 +15,10 @@ from .table import BATCH, MAX_ROWS, Row, RowBatch, SourceTable, field_names, sho
 SAMPLE = 200
 _SHOWN_FIRST = 30
 _MOST_FOOTERS = 10
+_LEAST_COUNTED = 20
+_GROUPING = lazy(r"(?<=\d)[,.'\s](?=\d{3}\b)")
 _FOOTER = lazy(
-    r"```|# |©|\(?\d[\d,]* (?:rows?|records?|results?)\b|(?:sources?|notes?|rows|records|total \w+): |page \d"
+    r"```|# |©|\(?\d[\d,]* (?:rows?|records?|results?)\b|(?:sources?|notes?|rows|records|total(?: \w+)?): |page \d"
     r"|(?:report )?(?:generated|exported|printed|downloaded)(?::| (?:on|at|by|from|with|\d))"
     r"|[-*= ]*end of (?:report|file|data|export|list)|copyright|confidential",
     re.IGNORECASE,
@@ -172,7 +174,7 @@ class _Body:
                     self._uneven_forgotten += 1
         self._table.edges |= zip(numbers[-_MOST_FOOTERS:], rows[-_MOST_FOOTERS:], strict=True)
         if self._table.choices.totals != "keep":
-            self._drop_footers(rows, numbers)
+            self._drop_footers(rows, numbers, count - len(rows))
         self._note_oddities()
         yield RowBatch(rows, numbers)
 
@@ -218,8 +220,11 @@ class _Body:
             self._repeats.append(number)
         return repeats
 
-    def _drop_footers(self, rows: list[Row], numbers: list[int]) -> None:
-        """A last row with one cell may be a record. A footer stands apart, and some line of it reads like one."""
+    def _drop_footers(self, rows: list[Row], numbers: list[int], earlier: int) -> None:
+        """A last row with one cell may be a record. A footer stands apart, and some line of it reads like one.
+
+        One that counts the records does so in any language. `earlier` of those came before `rows`.
+        """
         if len(self._columns) == 1:
             return
         start = len(rows)
@@ -232,7 +237,9 @@ class _Body:
             return
         prose = [at for at in apart if all(sum(map(bool, row)) == 1 for row in rows[at:])]
         first, table = (prose or apart)[0], self._table
-        if prose and any(_FOOTER.match("".join(row)) for row in rows[first:]):
+        lines = ["".join(row) for row in rows[first:]]
+        has_count = numbers[first] > numbers[first - 1] + 1 and any(_counts(line, earlier + first) for line in lines)
+        if prose and (has_count or any(map(_FOOTER.match, lines))):
             # A short row with no gap above it is a record, unless it reads like a footer itself.
             while numbers[first] == numbers[first - 1] + 1 and not _FOOTER.match("".join(rows[first])):
                 first += 1
@@ -258,6 +265,12 @@ class _Body:
                 f"The header has {self._header_width} cells but {table.place(number)} has {width}{more}. If a value "
                 "there holds a separator or a line break, put quotes around it."
             )
+
+
+def _counts(line: str, records: int) -> bool:
+    """Whether a line has words, and the number of records as one of them. A small number may be there by chance."""
+    words = _GROUPING.sub("", line).split()
+    return records >= _LEAST_COUNTED and len(words) > 1 and str(records) in (word.strip("().") for word in words)
 
 
 def _columns_of(rows: list[Row]) -> list[list[str]]:
