@@ -68,7 +68,7 @@ class HomePage(Page):
                 _option(
                     "upload",
                     "Bring my own records",
-                    "Import a spreadsheet or an export. The file itself is never changed.",
+                    "Import spreadsheets, exports, PDFs or mail. Your files are never changed.",
                     lambda: state.go("Records", Importing()),
                 ),
             ],

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QComboBox, QFileDialog
 
 from ...authoring.deleting import copies_of, delete_records
 from ...console.records import SAMPLE, ensure_one, on_workspace
@@ -70,6 +70,8 @@ class RecordsPage(Page):
         self.workspace, self.collection = choice("Workspace"), choice("Collection")
         for box in (self.workspace, self.collection):
             box.setMinimumWidth(200)
+        self.collection.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.collection.setMaximumWidth(280)
         self.browser, self.journal, self.importer = Browser(self), JournalPanel(self), Importer()
         self.documents, self._origin = DocumentImport(self, self.importer, self._show_documents), Line("small")
         self._again = button("Import this folder again", self._import_again, "refresh-cw", "quiet")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from ...console.importing import Preview
 from ...console.marks import MarkChanges
 from ...protocol.conversation import Json
+from ...wording import cut_to_fit
 from ...workspace.importing.choices import TableError
 from ...workspace.importing.files import Layout
 from ...workspace.importing.unread import Unread
@@ -45,7 +46,7 @@ class PreviewSheet(Sheet):
         self._editors: dict[str, MarksEditor] = {}
         for preview in previews:
             name = preview.arrival.added.collection.name
-            pages.addTab(self._page_of(preview), name[:24])
+            pages.addTab(self._page_of(preview), cut_to_fit(name, 40))
             self._editors[name].show_changes(edited.get(name, MarkChanges()))
         if unread:
             pages.addTab(self._list_of(unread), f"Not imported ({len(unread):,})")
