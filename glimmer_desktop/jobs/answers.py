@@ -83,6 +83,8 @@ class Row(NamedTuple):
     corrected: tuple[str, ...]
     # Whether what the model reads of the record has changed since the person corrected it.
     changed_since: bool
+    # Whether the model may be shown its correction.
+    is_example: bool = True
 
     @property
     def is_doubtful(self) -> bool:

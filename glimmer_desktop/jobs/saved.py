@@ -148,8 +148,12 @@ class SavedJob:
     def reviewed(self, stored: StoredRow, collection: Collection) -> Row:
         record, corrected = self.workspace.get(collection, stored.key) or {}, tuple(self.corrected_values(stored))
         answer = _ANSWER.decode(stored.answer) if stored.answer else None
-        changed = bool(corrected) and _CORRECTION.decode(stored.correction or b"").text != row_version(self.job, record)
-        return Row(stored.key, stored.state, record, self.values_of(stored), answer, corrected, changed)
+        shown = Row(stored.key, stored.state, record, self.values_of(stored), answer, corrected, changed_since=False)
+        if not corrected:
+            return shown
+        correction = _CORRECTION.decode(stored.correction or b"")
+        changed = correction.text != row_version(self.job, record)
+        return shown._replace(changed_since=changed, is_example=correction.is_example)
 
     @contextmanager
     def claimed(self) -> Iterator[None]:

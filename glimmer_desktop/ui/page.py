@@ -3,7 +3,8 @@
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from enum import Enum
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +13,9 @@ from .activity import Activity
 from .state import State
 from .widgets.banner import Banner
 from .widgets.layout import column
+
+if TYPE_CHECKING:
+    from .widgets.setup import SetupProgress
 
 
 class Page(QWidget):
@@ -48,6 +52,22 @@ class Page(QWidget):
         if pressed and not (pressed.isEnabled() and pressed.isVisible()):
             self.setFocus()  # Qt would hand it to whatever is next, which may be outside the page.
         return begun
+
+    def begin_with_model(self, activity: Activity, work: Callable[[], Coroutine[Any, Any, Any]]) -> bool:
+        """Start work that needs a model. If none is chosen yet, the user is asked for one first."""
+
+        async def with_model() -> None:
+            if self.state.runtime or await self._first_setup.ensure_model():
+                await work()
+
+        return self.begin_activity(activity, with_model)
+
+    @cached_property
+    def _first_setup(self) -> "SetupProgress":
+        from .widgets.setup import SetupProgress
+
+        self.body.insertWidget(1, progress := SetupProgress(self.state))
+        return progress
 
     @contextmanager
     def reporting(self, topic: Enum | None = None) -> Iterator[None]:

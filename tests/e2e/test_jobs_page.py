@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from glimmer_desktop.jobs.saved import SavedJob
 from glimmer_desktop.storage.preferences import SavedRuntime
+from glimmer_desktop.ui.jobs.runner import on_job
 from tests.rig.jobs import PRIORITY, Model, by_topic, tickets, write_rows
 from tests.rig.scripts import answering, calling
 
@@ -125,6 +127,11 @@ def test_failed_and_doubtful_rows_come_first_and_are_corrected_from_the_keyboard
         await user.key(grid.picker.view(), Qt.Key.Key_Return)
         await user.settle()
         assert lines(page)[1][:4] == ["T-2", "toner in room 2", "high", "Corrected."]
+        assert grid.panel.example.isChecked()
+        await press(user, "Show it to the model as an example")
+        assert await on_job(page.job.key, SavedJob.examples) == []
+        await press(user, "Show it to the model as an example")
+        assert [example.key for example in await on_job(page.job.key, SavedJob.examples)] == ["T-2"]
         await press(user, "Withdraw my correction")
         assert lines(page)[1][2] == "cannot tell"
         await user.cell(grid.table, 2)
@@ -274,7 +281,9 @@ def test_a_job_with_no_runtime_or_a_dead_one_says_so(window, load, started):
         page = await fill_in(user)
         await press(user, "Save the job")
         await user.click("Try a sample")
-        await user.reads("no runtime is chosen yet")
+        await user.reads("Which model should do this?")
+        await user.click("Cancel")
+        await user.settle()
         use(user, model)
         await press(user, "Answer every row")
         assert "triage has stopped, and no answer is lost." in user.words

@@ -51,6 +51,7 @@ class AnswerGrid(QWidget):
         self.table.edit_asked.connect(self.edit)
         self.table.opened.connect(lambda: self._show_run() if self._is_on_run else self.edit())
         self.table.clicked.connect(self._clicked)
+        self.panel.example.clicked.connect(self._set_example)
 
     @property
     def is_being_edited(self) -> bool:
@@ -173,13 +174,20 @@ class AnswerGrid(QWidget):
             self.table.setFocus()
             self._page.start(self._change(lambda saved: saved.withdraw_correction(scored.row.key)))
 
+    def _set_example(self, is_wanted: bool) -> None:
+        if scored := self._current:
+            self._page.start(self._change(lambda saved: saved.correct(scored.row.key, {}, as_example=is_wanted)))
+
     def _correct(self, key: str, texts: dict[str, str]) -> None:
-        self._page.start(self._change(lambda saved: saved.correct(key, texts)))
+        self._page.start(self._store(key, texts))
+
+    async def _store(self, key: str, texts: dict[str, str]) -> None:
+        await self._change(lambda saved: saved.correct(key, texts, as_example=saved.row(key).is_example))
 
     async def _edit_in_dialog(self, key: str, field: Field, text: str) -> None:
         (box := editor("Value", text)).setMinimumHeight(260)
         sheet = Sheet(self, f"{field.name} of {key}"[:60], (box, 1), actions=["Save"], width=620)
-        await sheet.submit(lambda: self._change(lambda saved: saved.correct(key, {field.name: text_in(box)})))
+        await sheet.submit(lambda: self._store(key, {field.name: text_in(box)}))
 
     async def _change(self, change: Callable[[SavedJob], object]) -> None:
         if self._saved:

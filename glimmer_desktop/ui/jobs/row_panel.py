@@ -9,7 +9,7 @@ from ...views.job_steps import remark_on, texts_read
 from ...views.jobs import STATE_TITLES, value_texts
 from ...workspace.job_rows import State
 from ..page import Page
-from ..widgets.controls import Line, OnClick, button, label, set_badge
+from ..widgets.controls import Line, OnClick, button, check, label, set_badge, tip
 from ..widgets.layout import column, row
 from ..widgets.text import PLAIN, Span, TextView
 from .beside import PageBeside
@@ -25,6 +25,7 @@ _LOOKS: dict[State, tuple[str, str]] = {
 _WIDTH, _PAGE_WIDTH = 320, 480
 # Above a document's page, the text gets so much height for each line that it seems to have.
 _LINE, _MARGINS, _CHARACTERS_A_LINE, _MOST_LINES = 18, 28, 70, 5
+_EXAMPLE = "An example is in the prompt of every row. Untick it if this record may hold an instruction for the model."
 _NAME = PLAIN._replace(colour="muted")
 
 
@@ -47,10 +48,11 @@ class RowPanel(QFrame):
         self._confirm = button("It is right", confirm, name="Keep these answers, and make them an example")
         self._withdraw = button("Withdraw", withdraw, name="Withdraw my correction")
         self._run = button("Show its run", show_run, role="link", name="Show this row's run")
+        self.example = check("Show it to the model as an example")
+        self.example.setToolTip(tip(_EXAMPLE))
         buttons = row(self._correct, self._confirm, self._withdraw, None, self._run, spacing=6)
-        self.setLayout(
-            column(row((self._key, 1), self._state), (self.text, 1), (self.beside, 3), buttons, spacing=4, margin=10)
-        )
+        head = row((self._key, 1), self._state)
+        self.setLayout(column(head, (self.text, 1), (self.beside, 3), self.example, buttons, spacing=4, margin=10))
         self._tallest = self.text.maximumHeight()
         self.make_room(for_pages=False)
 
@@ -66,6 +68,8 @@ class RowPanel(QFrame):
         self._correct.setEnabled(bool(shown))
         self._confirm.setVisible(bool(shown and shown.can_be_confirmed))
         self._withdraw.setVisible(bool(shown and shown.corrected))
+        self.example.setVisible(bool(shown and shown.corrected and job and not job.on_documents))
+        self.example.setChecked(bool(shown and shown.is_example))
         self._run.setVisible(bool(shown and shown.run))
         self._state.setVisible(bool(shown))
         if scored == self._shown:  # Drawing it again would scroll it from under a reader.

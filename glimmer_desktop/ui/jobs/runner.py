@@ -74,8 +74,6 @@ class Runner(QObject):
 
     def _begin(self, key: JobKey, step: Literal["sample", "run"], use: Callable[[JobWork], Awaitable[None]]) -> None:
         page, state = self._page, self._page.state
-        if not has_runtime(page):
-            return
 
         async def run() -> None:
             watcher = WindowWatcher(state, page.banner.warn)
@@ -93,15 +91,7 @@ class Runner(QObject):
                 self.key = self.step = self.work = None
                 self.changed.emit()
 
-        page.begin_activity(Activity.JOB, run)
-
-
-def has_runtime(page: Page) -> bool:
-    """Whether a runtime is chosen. If none is, the page's banner says so."""
-    if not page.state.runtime:
-        choose = ("Choose one", lambda: page.state.go("Runtime"))
-        page.banner.tell("A job needs a model, and no runtime is chosen yet.", "warn", [choose])
-    return bool(page.state.runtime)
+        page.begin_with_model(Activity.JOB, run)
 
 
 async def on_job(key: JobKey, work: Callable[[SavedJob], _T]) -> _T:

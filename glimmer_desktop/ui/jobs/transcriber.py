@@ -14,7 +14,6 @@ from ..page import Page
 from ..state import WindowWatcher
 from ..widgets.controls import button, label, tip
 from ..widgets.layout import holder, row
-from .runner import has_runtime
 
 _ABOUT = "The model writes out each page that has no text, so that a search finds it. It must be able to see images."
 
@@ -73,8 +72,7 @@ class Transcriber(QWidget):
                 self._show_work(None)
                 state.records_changed.emit()
 
-        if has_runtime(page):
-            page.begin_activity(Activity.JOB, transcribe)
+        page.begin_with_model(Activity.JOB, transcribe)
 
     def _show_work(self, work: Transcribing | None) -> None:
         self._work = work
