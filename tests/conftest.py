@@ -48,6 +48,16 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
 
 
+def pytest_collection_finish():
+    _freeze_what_lives()
+
+
+def _freeze_what_lives():
+    """Collect garbage, and spare later collections the rest: modules and thousands of tests, which stay to the end."""
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("GLIMMER_DESKTOP_HOME", str(folder := tmp_path / "home"))
@@ -210,5 +220,5 @@ def window(qapp, qtbot):
 
     yield use
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect()  # Here, and not later in some server's thread.
+    _freeze_what_lives()  # Here, and not later in some server's thread.
     assert [type(widget).__name__ for widget in qapp.topLevelWidgets()] == []
