@@ -22,6 +22,8 @@ _MESSAGES = ("message/rfc822", "message/global")
 _REPORTS = ("delivery-status", "disposition-notification")
 # Decoding a header takes time that grows faster than its length. This is room for a thousand recipients.
 _LONGEST_HEADER = 100_000
+# So does splitting a part's type or disposition into its parameters. This is room for any file name.
+_LONGEST_PARAMETERS = 5_000
 _WORDS_CHARSET = lazy(r"(?<==\?)[\w:.-]+(?=(?:\*[\w-]*)?\?[bBqQ]\?)")
 _DAMAGE = ("StartBoundaryNotFoundDefect", "CloseBoundaryNotFoundDefect", "NoBoundaryInMultipartDefect")
 
@@ -31,6 +33,8 @@ class _Lenient(email.policy.Compat32):
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         value = value.strip()  # With a space after it, `base64` would not be decoded.
+        if name.lower().startswith("content-"):
+            value = value[:_LONGEST_PARAMETERS]
         return value if value.isascii() else decoded(value.encode("ascii", "surrogateescape"), "utf-8") or ""
 
 
@@ -61,7 +65,7 @@ class Body:
         self.notes: list[str] = []
         self.attachments: list[Enclosure] = []
         if part.get_content_type() in _SEALED:
-            signed = part.get_param("smime-type") == "signed-data"
+            signed = "signed-data" in part.get("content-type", "")
             raise UnreadableError(ENCRYPTED.replace("encrypted", "sealed") if signed else ENCRYPTED)
         self.text = self._text(part)
 
@@ -92,7 +96,7 @@ class Body:
         return ""
 
     def _shown(self, part: Message) -> str:
-        if (text := decoded(_content(part), part.get_content_charset("utf-8"))) is None:
+        if (text := decoded(_content(part), _charset(part))) is None:
             self.notes.append("A part of the message is damaged, and was not read.")
             return ""
         if part.get_content_type() != "text/html":
@@ -130,6 +134,13 @@ def _is_attachment(part: Message) -> bool:
 
 def _is_inline(part: Message) -> bool:
     return part.get_content_maintype() == "image" and not _is_attachment(part)
+
+
+def _charset(part: Message) -> str:
+    try:
+        return part.get_content_charset("utf-8")
+    except (ValueError, TypeError):  # As for a file name.
+        return "utf-8"
 
 
 def _file_name(part: Message) -> str:

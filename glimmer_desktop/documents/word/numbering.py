@@ -6,6 +6,8 @@ from xml.etree.ElementTree import Element
 from .package import is_on, value_at
 
 _LEVELS = 9
+# No real style is based on a longer line of others, and a damaged one may be based on itself.
+_LONGEST_DESCENT = 20
 _ROMAN = (
     (1000, "M"), (900, "CM"), (500, "D"), (400, "CD"), (100, "C"), (90, "XC"), (50, "L"), (40, "XL"), (10, "X"),
     (9, "IX"), (5, "V"), (4, "IV"), (1, "I"),
@@ -19,6 +21,7 @@ class Numbering:
         self._styles = {style.get("styleId", ""): style for style in styles.iter("style")}
         self._schemes = {scheme.get("abstractNumId", ""): scheme for scheme in numbering.iter("abstractNum")}
         self._lists = {listed.get("numId", ""): listed for listed in numbering.iter("num")}
+        self._rules = {holder: _rules_in(holder) for holder in (*self._schemes.values(), *self._lists.values())}
         # Lists of one scheme count on from each other, unless one says that it starts anew.
         self._counts: dict[Element, dict[int, int]] = {}
         self._begun: set[tuple[Element, int]] = set()
@@ -29,7 +32,7 @@ class Numbering:
         listed = self._lists.get(_first(sources, "numPr/numId"))
         if listed is None or (scheme := self._scheme(listed)) is None:
             return ""
-        rules = {_number(rule.get("ilvl", "")): rule for rule in (*scheme.iter("lvl"), *listed.iter("lvl"))}
+        rules = self._rules[scheme] | self._rules[listed]
         style = value_at(properties, "pStyle", "none")
         of_style = next((level for level, rule in rules.items() if value_at(rule, "pStyle") == style), 0)
         level = _number(_first(sources, "numPr/ilvl"), of_style)
@@ -64,7 +67,7 @@ class Numbering:
         """A paragraph's properties, then those of its style and of the styles that this is based on."""
         styles: list[Element] = []
         style = self._styles.get(value_at(properties, "pStyle"))
-        while style is not None and style not in styles:
+        while style is not None and len(styles) < _LONGEST_DESCENT:
             styles.append(style)
             style = self._styles.get(value_at(style, "basedOn"))
         return [properties, *(style.find("pPr") for style in styles)]
@@ -75,6 +78,11 @@ class Numbering:
             linked = self._lists.get(value_at(self._styles.get(style), "pPr/numPr/numId"))
             return self._schemes.get(value_at(linked, "abstractNumId"))
         return scheme
+
+
+def _rules_in(holder: Element) -> dict[int, Element]:
+    """The rules that a scheme or a list has, by level."""
+    return {level: rule for rule in holder.iter("lvl") if (level := _number(rule.get("ilvl", ""))) < _LEVELS}
 
 
 def _first(sources: list[Element | None], path: str) -> str:

@@ -23,7 +23,7 @@ def scrambled(data, dice, words=()):
         at, length = dice.randrange(len(data) + 1), dice.choice([0, 1, 1, 2, 4, 12, 40])
         word = dice.choice(words if words and dice.random() < 0.7 else WORDS).encode()
         way = dice.random()
-        if way < 0.4 and (found := re.compile(dice.choice([rb"\d+", rb"[\w.-]+", rb".*\n"])).search(data, at)):
+        if way < 0.4 and (found := re.compile(dice.choice([rb"\d+", rb"[\w.-]+", rb".{0,200}\n"])).search(data, at)):
             at, length = found.start(), len(found[0])
         piece, elsewhere = data[at : at + length], dice.randrange(len(data) + 1)
         if way < 0.03 or way > 0.97:
