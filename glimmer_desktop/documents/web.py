@@ -10,7 +10,7 @@ from .decoding import decoded
 from .document import Enclosure, Reading, UnreadableError
 from .limits import MAX_MARKUP, require_size
 from .paging import paged
-from .styling import STRUCK_OUT, raised
+from .styling import STRUCK_OUT, numeral, raised
 
 _CHARSET = lazy(r"""(?i)<(?:meta|\?xml)[^>]{0,200}?(?:charset|encoding)\s*=\s*["']?(?!utf-?16)([\w-]+)""")
 _HELD_IMAGE = lazy(r"data:image/(\w+)[^,]*;base64,")
@@ -21,6 +21,7 @@ _PARAGRAPHS = (
     "article", "header", "footer", "nav", "aside", "main", "form", "figure", "textarea",
 )  # fmt: skip
 _STRUCK = ("del", "s", "strike")
+_FORMS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _VOID = ("br", "hr", "img", "input", "col")
 # A tag of ours after the last of the page's. It makes the parser give up the last text, unless something is left open.
 _END = "glimmer-end"
@@ -35,6 +36,10 @@ def read(data: bytes) -> Reading:
         raise UnreadableError("It is damaged, or is not a web page. Get a new copy.")
     page = WebText(markup)
     return Reading("html", paged(page.text), {}, page.notes, page.pictures)
+
+
+def _number(text: str, default: int) -> int:
+    return int(text) if text.isdecimal() and len(text) < 9 else default
 
 
 class WebText(HTMLParser):
@@ -53,8 +58,8 @@ class WebText(HTMLParser):
         # The tag that began struck text, and how many of its kind are open since.
         self._struck, self._struck_depth = "", 0
         self._elsewhere = 0
-        # For each open list, the next item's number, or None if it has bullets.
-        self._lists: list[int | None] = []
+        # For each open list, the next item's number and its form, or None if it has bullets.
+        self._lists: list[tuple[int, str] | None] = []
         self._cells, self._span = 0, 1
         try:
             # Python's parser raises on some of Outlook's `<![…]>`.
@@ -85,10 +90,10 @@ class WebText(HTMLParser):
         elif tag in ("td", "th"):
             self._begin_cell(given.get("colspan", ""))
         elif tag in ("ol", "ul"):
-            start = given.get("start", "")
-            self._lists.append(None if tag == "ul" else int(start) if start.isdecimal() and len(start) < 9 else 1)
+            form = _FORMS.get(given.get("type", ""), "decimal")
+            self._lists.append(None if tag == "ul" else (_number(given.get("start", ""), 1), form))
         elif tag == "li":
-            self._begin_item()
+            self._begin_item(given.get("value", ""))
         elif tag == "option" and "selected" in given:
             self._write("☒ ")
         elif tag == "input" and given.get("type") in ("checkbox", "radio"):
@@ -152,13 +157,14 @@ class WebText(HTMLParser):
         self._cells += 1
         self._span = max(int(span), 1) if span.isdecimal() and len(span) < 3 else 1
 
-    def _begin_item(self) -> None:
-        number = self._lists[-1] if self._lists else None
+    def _begin_item(self, value: str) -> None:
+        label = "•"
+        if self._lists and (due := self._lists[-1]):
+            number, form = _number(value, due[0]), due[1]
+            label, self._lists[-1] = f"{numeral(number, form)}.", (number + 1, form)
         self._same_line = False
-        self._write("•" if number is None else f"{number}.")
+        self._write(label)
         self._same_line, self._gap = True, " "
-        if number is not None:
-            self._lists[-1] = number + 1
 
     def _picture(self, source: str, described: str) -> None:
         if held := _HELD_IMAGE.match(source):

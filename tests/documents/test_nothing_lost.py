@@ -49,6 +49,7 @@ def test_a_word_paragraph_keeps_its_meaning(runs, text):
         ('<span style="text-decoration: line-through"><span>8</span>00</span> 900', "[Struck out: 800] 900"),
         ("<table><tr><td>a<td>b<td>c<tr><td colspan=2>Total<td>3</table>", "a | b | c\nTotal | | 3"),
         ("<select><option>Yes<option selected>No</select>", "Yes\n☒ No"),
+        ("<ol type=a><li>x<li value=4>y<li>z</ol>", "a. x\nd. y\ne. z"),
     ],
 )
 def test_html_keeps_its_meaning(markup, text):
@@ -135,3 +136,23 @@ def test_a_mark_on_a_printed_page_is_named(kind, label):
 def test_one_stray_byte_does_not_garble_the_rest_of_a_text(stray, shown):
     line = "Grüße aus Köln. 請求書です。 Due in May: 5 €"
     assert read(line.encode() + stray + line.encode(), "a.txt").pages == (Page(line + shown + line),)
+
+
+def test_a_table_in_a_cell_does_not_move_the_cells_after_it():
+    def row(*cells):
+        return "<w:tr>" + "".join(f"<w:tc>{cell}</w:tc>" for cell in cells) + "</w:tr>"
+
+    inner = f"<w:tbl>{row(paragraph('a'), paragraph('b'))}{row(paragraph('c'), paragraph('d'))}</w:tbl>"
+    data = marked_docx(f"<w:tbl>{row(inner, paragraph('900'))}</w:tbl>")
+    assert read(data, "a.docx").pages == (Page("[Table: a / b; c / d] | 900"),)
+
+
+def test_a_file_that_is_pinned_to_a_page_is_named():
+    pinned = "/Annots [<< /Subtype /FileAttachment /Rect [9 9 29 29] /FS << /Type /Filespec /F (annex.docx) >> >>]"
+    data = drawn_pdf(printed("Lease"), page=pinned)
+    assert read(data, "a.pdf").pages == (Page("Lease\n[Pinned file, not read: annex.docx]"),)
+
+
+def test_a_few_letters_that_a_font_does_not_name_show_as_missing():
+    data = drawn_pdf(printed("The rent for each month of the lease is 9\x05\x06 euros."))
+    assert read(data, "a.pdf").pages == (Page("The rent for each month of the lease is 9\ufffd\ufffd euros."),)

@@ -27,6 +27,8 @@ _OUTLINES, _FRAME = 1_500, 20
 # So many characters of each page are checked for having a known letter. More than a fifth without one is garbage.
 _SAMPLES = 25
 _NO_LETTER = re.compile("[\0\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+# Where a font names only some letters wrongly, such as its digits, each shows as missing and is not just left out.
+_CONTROL = re.compile("[\0\x01\x03-\x08\x0e-\x1f]")
 # PDFium joins the halves of a word that a line's end has split, and leaves one of these for the hyphen.
 _SPLIT = re.compile("[\x02\ufffe]")
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
@@ -74,7 +76,7 @@ def _printed(page: Any) -> str | None:
         unknown = sum(raw.FPDFText_HasUnicodeMapError(text_page, index) == 1 for index in sampled)
         if unknown > len(sampled) / 5 or len(_NO_LETTER.findall(text)) > count / 5:
             return None
-        return tidied(_SPLIT.sub(_hyphen, text)).replace("\f", "\n").strip()
+        return tidied(_SPLIT.sub(_hyphen, _CONTROL.sub("\ufffd", text))).replace("\f", "\n").strip()
 
 
 @contextmanager
@@ -160,6 +162,8 @@ def filled_in(pdf: pdfium.PdfDocument, page: Any) -> Iterator[tuple[str, Rectang
             label, value = "Comment", _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
             if kind in _MARKS:
                 label, value = _MARKS[kind], value or _LOOK
+            elif kind == raw.FPDF_ANNOT_FILEATTACHMENT:
+                label, value = "Pinned file, not read", _pinned_name(annotation) or value or _LOOK
         if value:
             raw.FPDFAnnot_GetRect(annotation, place := raw.FS_RECTF())
             yield f"[{label}: {value}]", (place.left, place.bottom, place.right, place.top)
@@ -172,6 +176,11 @@ def _annotations(page: Any) -> Iterator[tuple[int, Any]]:
                 yield raw.FPDFAnnot_GetSubtype(annotation), annotation
             finally:
                 raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _pinned_name(annotation: Any) -> str:
+    file = raw.FPDFAnnot_GetFileAttachment(annotation)
+    return _string(raw.FPDFAttachment_GetName, file) if file else ""
 
 
 def _field(form: Any, annotation: Any) -> tuple[str, str]:

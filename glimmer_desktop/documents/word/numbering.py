@@ -3,15 +3,12 @@
 import re
 from xml.etree.ElementTree import Element
 
+from ..styling import numeral
 from .package import is_on, value_at
 
 _LEVELS = 9
 # No real style is based on a longer line of others, and a damaged one may be based on itself.
 _LONGEST_DESCENT = 20
-_ROMAN = (
-    (1000, "M"), (900, "CM"), (500, "D"), (400, "CD"), (100, "C"), (90, "XC"), (50, "L"), (40, "XL"), (10, "X"),
-    (9, "IX"), (5, "V"), (4, "IV"), (1, "I"),
-)  # fmt: skip
 
 
 class Numbering:
@@ -46,7 +43,7 @@ class Numbering:
             shown = int(place[1]) - 1
             form = value_at(rules.get(shown), ".//numFmt")
             legal = is_on(rule, "isLgl") and form != "decimalZero"
-            return _written(counts.get(shown, _start(rules, shown)), "decimal" if legal else form)
+            return numeral(counts.get(shown, _start(rules, shown)), "decimal" if legal else form)
 
         return re.sub(r"%([1-9])", written, value_at(rule, "lvlText")[:100])
 
@@ -95,19 +92,3 @@ def _number(text: str, default: int = 0) -> int:
 
 def _start(rules: dict[int, Element], level: int) -> int:
     return _number(value_at(rules.get(level), "start"))
-
-
-def _written(number: int, form: str) -> str:
-    """A number in one of Word's forms. Those in words or in other scripts are written in digits."""
-    if form == "none":
-        return ""
-    if not form.endswith(("Letter", "Roman")) or not 0 < number < 4000:
-        return f"{number:02}" if form == "decimalZero" else str(number)
-    text = ""
-    if form.endswith("Letter"):
-        text = chr(ord("A") + (number - 1) % 26) * ((number - 1) // 26 + 1)
-    else:
-        for worth, letters in _ROMAN:
-            times, number = divmod(number, worth)
-            text += letters * times
-    return text.lower() if form.startswith("lower") else text

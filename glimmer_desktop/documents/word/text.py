@@ -123,6 +123,9 @@ class _Document:
                 return element.get("val", "")
             case _ if tag in _MATHS:
                 return _MATHS[tag].format(text) if (text := self._within(element, links)) else ""
+            case "tbl" if self._in_cells:  # With bars, its cells would pass for those of the table around it.
+                rows = filter(None, self._within(element, links).replace(" | ", " / ").split("\n"))
+                return f" [Table: {'; '.join(rows)}] "
             case "txbxContent" | "tbl":
                 return f"\n{self._within(element, links)}\n"
             case _ if tag in _ASIDES:

@@ -9,8 +9,6 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 
-import yaml
-
 from glimmer_desktop.app import App
 from glimmer_desktop.authoring.api.making import track_from_api
 from glimmer_desktop.authoring.api.sources import api_in_file
@@ -21,6 +19,7 @@ from glimmer_desktop.protocol.conversation import read_tools
 from glimmer_desktop.protocol.parser import parse
 from glimmer_desktop.storage.folder import home
 from glimmer_desktop.tracks.audit import audit
+from glimmer_desktop.tracks.document import Document
 from glimmer_desktop.tracks.library import Library, Track
 from tests.workspace.imported import all_imported
 
@@ -106,8 +105,7 @@ def _completion(dice):
 @cache
 def _loaded(path):
     text = path.read_text(encoding="utf-8")
-    # Through JSON, so that YAML's dates are text.
-    return json.loads(text if path.suffix == ".json" else json.dumps(yaml.safe_load(text), default=str))
+    return json.loads(text) if path.suffix == ".json" else Document(path, text, "").value
 
 
 def _changed(path, dice, words):
