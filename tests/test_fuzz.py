@@ -11,6 +11,7 @@ from tests.rig.fuzz.targets import TARGETS
 _INPUTS = 24
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_changed_sample_is_read_whole_or_refused_with_a_clear_error(target):
     read = 0

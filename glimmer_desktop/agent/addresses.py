@@ -1,10 +1,10 @@
 """Find the places that a call could send something to: e-mail addresses, URLs and accounts."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
+from ..accents import normalized
 from ..privacy.invisible import without_invisible
 from ..regexes import lazy
 
@@ -93,7 +93,7 @@ def is_for_addresses(field: str) -> bool:
 
 def _as_read(text: str) -> str:
     """A text as a browser reads a host in it: invisible characters are dropped, and any full stop is a dot."""
-    plain = unicodedata.normalize("NFKC", without_invisible(text))
+    plain = normalized("NFKC", without_invisible(text))
     return re.sub(r"(?<=[a-zA-Z\d])。(?=[a-zA-Z])", ".", plain)
 
 

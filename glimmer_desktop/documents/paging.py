@@ -1,8 +1,8 @@
 """Tidy a text, and split one that has no pages of its own."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 
+from ..accents import normalized
 from ..regexes import lazy
 from .document import Page
 from .limits import require_pages
@@ -13,8 +13,6 @@ _LINE_END = lazy("[\r\v\x85\u2028\u2029]")
 # Control codes, soft hyphens, and what UTF-8 cannot hold.
 _UNSEEN = lazy("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
 _LIGATURE = lazy("[\ufb00-\ufb06]")
-# Normalising takes time by the square of a run of accents, so it is done in stretches. None ends inside a letter.
-_STRETCH = lazy(r"(?s).{1,500}(?:[^\w\s]|[\u1160-\u11ff]){0,30}")
 _ENDS = ("\n\n", "\n", ". ", "。", " ")
 
 
@@ -24,8 +22,8 @@ def tidied(text: str) -> str:
     text = "\n".join([line.rstrip(" ") for line in text.split("\n")])
     if text.isascii():
         return text
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return _STRETCH.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
+    text = _LIGATURE.sub(lambda found: normalized("NFKC", found[0]), text)
+    return normalized("NFC", text)
 
 
 def paged(text: str) -> tuple[Page, ...]:

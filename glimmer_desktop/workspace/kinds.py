@@ -5,11 +5,11 @@ A cell that is not empty, and for which `reading` gives None, is an odd cell: it
 
 import math
 import re
-import unicodedata
 from collections.abc import Collection, Iterable
 from functools import cache
 from typing import Any
 
+from ..accents import normalized
 from ..regexes import lazy
 from . import amounts, moments
 
@@ -156,11 +156,11 @@ def zone_of(cell: str, order: str = YMD) -> int | str | None:
 
 
 def tidied(text: str) -> str:
-    return unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\0", "").strip()
+    return normalized("NFC", text).replace("\xa0", " ").replace("\0", "").strip()
 
 
 def _folded(text: str) -> str:
-    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN_FORMS).lower()
+    return text.lower() if text.isascii() else normalized("NFC", text).translate(_PLAIN_FORMS).lower()
 
 
 @cache

@@ -1,8 +1,8 @@
 """Words as the search index holds them, and as a query asks for them."""
 
 import re
-import unicodedata
 
+from ..accents import normalized
 from ..regexes import lazy
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
@@ -15,7 +15,7 @@ _BROKEN_WORD = lazy(r"(?<!\w)(\w+)-\n(\w+)")
 
 def spaced(text: str) -> str:
     """The text with each letter of an unspaced script as a word, so that any run of them can be found as a phrase."""
-    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
+    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", normalized("NFKC", text))
 
 
 def searchable(text: str) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 from glimmer_desktop.documents.reading import read_bytes
 from tests.documents.making import marked_docx, paragraph
+from tests.workspace.imported import imported
 
 SCHEME = '<w:abstractNum w:abstractNumId="0">%s</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
 STYLE = '<w:style w:styleId="{}"><w:basedOn w:val="{}"/></w:style>'
@@ -34,6 +35,12 @@ def test_an_odd_file_is_read_or_refused_at_once(name):
     data, began = FILES[name](), time.process_time()
     assert [found.name for found in read_bytes(data, name)] == [name]
     assert time.process_time() - began < 3
+
+
+def test_a_cell_with_a_run_of_accents_is_imported_at_once():
+    cell, began = "\u0315\u0300" * 12_000, time.process_time()
+    assert imported(f"name,net\nAna,1\nBo,{cell}\n").records[1]["net"] == cell
+    assert time.process_time() - began < 5
 
 
 def test_a_letter_and_its_accent_are_joined_wherever_they_stand():

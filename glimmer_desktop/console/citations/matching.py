@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from ...accents import normalized
 from ...regexes import lazy
 from ...workspace.words import spaced
 
@@ -50,7 +51,7 @@ class Match(NamedTuple):
 
 def solid(text: str) -> str:
     """A text's letters, digits and signs. Case folding also undoes ligatures."""
-    return unicodedata.normalize("NFD", _GAP.sub("", text).casefold())
+    return normalized("NFD", _GAP.sub("", text).casefold())
 
 
 class Text:
@@ -130,7 +131,7 @@ def _is_unspaced(character: str) -> bool:
 def _meaning(gap: str, left: str, right: str) -> str:
     """What a gap between two characters says: its punctuation, or else whether it parts two words."""
     in_number = left.isdigit() and right.isdigit()
-    plain = unicodedata.normalize("NFKC", gap.replace("*", " " if in_number else "").translate(_PLAIN))
+    plain = normalized("NFKC", gap.replace("*", " " if in_number else "").translate(_PLAIN))
     if plain == "'":
         return plain
     marks = re.sub("-+", "-", "".join(plain.replace("'", " ").split()))

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import shutil
 import tempfile
 from contextlib import closing
@@ -26,9 +27,11 @@ from tests.workspace.imported import all_imported
 from .mutating import revalued, rezipped, scrambled
 
 _TESTS = Path(__file__).parents[2]
+# A word in a cell, which must arrive unless a note says that something was left out.
+_KEPT = "kept"
 _RECORDS = [
     {"id": 1, "name": "Ana", "due": "2026-03-01", "net": 1.5, "tags": ["a"], "address": {"town": "Köln"}},
-    {"id": 2, "name": "Bo", "due": None, "net": "1.200,50 €", "paid": True},
+    {"id": 2, "name": _KEPT, "due": None, "net": "1.200,50 €", "paid": True},
 ]
 _OF_TABLES = ("Total", "sep=;\n", '""', "\r\n", "31/12/99", "12:60 PM", "(1,0)", "1e308", "5%", "row", "ID", "$", "0.")
 _OF_ATEM = (
@@ -67,6 +70,9 @@ def tables(dice):
         samples = sorted((_TESTS / "workspace" / "exports").iterdir())
         sample = dice.choice([path for path in samples if (path.suffix == ".xlsx") == (way < 0.55)])
         name, data = sample.name, sample.read_bytes()
+        if sample.suffix == ".csv" and (words := list(re.finditer(rb"[a-z]{3}", data))):
+            at = dice.choice(words).end()
+            data = data[:at] + _KEPT.encode() + data[at:]
         data = rezipped(data, dice, "sheets/") if sample.suffix == ".xlsx" else scrambled(data, dice, _OF_TABLES)
     return name, data, lambda: _in_a_file(name, data, _check_table)
 
@@ -74,6 +80,9 @@ def tables(dice):
 def _check_table(path):
     found = all_imported(path, dates="dmy", decimal="point").values()
     assert all(table.records for table in found), "a table has no records"
+    is_told = any("left out" in table.notes.lower() for table in found)
+    if path.suffix != ".xlsx" and _KEPT.encode() in path.read_bytes() and not is_told:
+        assert _KEPT in str([table.records for table in found]), "text was lost"
 
 
 def _in_a_file(name, data, check):
