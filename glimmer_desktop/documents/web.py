@@ -22,6 +22,8 @@ _PARAGRAPHS = (
 )  # fmt: skip
 _STRUCK = ("del", "s", "strike")
 _FORMS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+# Spans are followed for so many columns.
+_WIDEST = 100
 _VOID = ("br", "hr", "img", "input", "col")
 # A tag of ours after the last of the page's. It makes the parser give up the last text, unless something is left open.
 _END = "glimmer-end"
@@ -42,6 +44,27 @@ def _number(text: str, default: int) -> int:
     return int(text) if text.isdecimal() and len(text) < 9 else default
 
 
+class _Table:
+    """Keeps count of a table's columns, so that each cell stands under its own heading whatever the others span."""
+
+    def __init__(self) -> None:
+        self._row = self._column = self._next_column = 0
+        # By column, the first row that a cell from above does not reach into.
+        self._free_from: dict[int, int] = {}
+
+    def begin_row(self) -> None:
+        self._row, self._column, self._next_column = self._row + 1, 0, 0
+
+    def begin_cell(self, columns: int, rows: int) -> int:
+        """How many bars stand between the last cell and this one."""
+        column = self._next_column
+        while self._free_from.get(column, 0) > self._row:
+            column += 1
+        bars, self._column, self._next_column = column - self._column, column, column + min(max(columns, 1), _WIDEST)
+        self._free_from |= dict.fromkeys(range(column, min(self._next_column, _WIDEST)), self._row + rows)
+        return bars
+
+
 class WebText(HTMLParser):
     """The text of some HTML, the pictures that it holds itself, and notes on those that it does not."""
 
@@ -60,7 +83,8 @@ class WebText(HTMLParser):
         self._elsewhere = 0
         # For each open list, the next item's number and its form, or None if it has bullets.
         self._lists: list[tuple[int, str] | None] = []
-        self._cells, self._span = 0, 1
+        # The open tables, after one for cells that stand in none.
+        self._tables = [_Table()]
         try:
             # Python's parser raises on some of Outlook's `<![…]>`.
             self.feed(f"{markup.replace('<![', '<!-[')} <{_END}>")
@@ -85,10 +109,13 @@ class WebText(HTMLParser):
             self._preformatted = True
         elif tag == "br":
             self._ends = min(self._ends + 1, 2)
+        elif tag == "table":
+            self._tables.append(_Table())
         elif tag == "tr":
-            self._cells, self._same_line, self._row_has_text = 0, False, False
+            self._tables[-1].begin_row()
+            self._same_line = self._row_has_text = False
         elif tag in ("td", "th"):
-            self._begin_cell(given.get("colspan", ""))
+            self._begin_cell(_number(given.get("colspan", ""), 1), _number(given.get("rowspan", ""), 1))
         elif tag in ("ol", "ul"):
             form = _FORMS.get(given.get("type", ""), "decimal")
             self._lists.append(None if tag == "ul" else (_number(given.get("start", ""), 1), form))
@@ -110,6 +137,8 @@ class WebText(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         self._part(tag)
+        if tag == "table" and len(self._tables) > 1:
+            self._tables.pop()
         if tag in ("tr", "table", "li"):
             self._same_line = False
         elif tag in _UNSAID:
@@ -148,14 +177,11 @@ class WebText(HTMLParser):
         self._pieces.append(text)
         self._ends, self._gap, self._same_line, self._row_has_text = 0, "", False, True
 
-    def _begin_cell(self, span: str) -> None:
-        """Write a bar for each column of the cell before, so that this one stands under its own heading."""
-        if self._cells:
+    def _begin_cell(self, columns: int, rows: int) -> None:
+        if bars := self._tables[-1].begin_cell(columns, rows):
             self._same_line, self._gap = self._same_line or self._row_has_text, " "
-            self._write(" ".join("|" * self._span))
+            self._write(" ".join("|" * bars))
             self._same_line, self._gap = True, " "
-        self._cells += 1
-        self._span = max(int(span), 1) if span.isdecimal() and len(span) < 3 else 1
 
     def _begin_item(self, value: str) -> None:
         label = "•"

@@ -8,7 +8,7 @@ from glimmer_desktop.documents.document import Page
 from glimmer_desktop.documents.drawing import locate
 from glimmer_desktop.documents.reading import read_bytes
 from glimmer_desktop.ledger.content import Source
-from tests.documents.making import SCAN, drawn_pdf, eml, marked_docx, msg, paragraph, printed, scanned_pdf
+from tests.documents.making import SCAN, drawn_pdf, eml, marked_docx, message, msg, paragraph, printed, scanned_pdf
 
 CLAUSES = "\n".join(" ".join(f"word{line}x{word}" for word in range(8)) for line in range(12))
 PARTED = b"Subject: Rent\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nHello.\n--b\n%s\n--b--\n"
@@ -48,6 +48,7 @@ def test_a_word_paragraph_keeps_its_meaning(runs, text):
         ("$500<sup>1</sup> 2", "$500¹ 2"),
         ('<span style="text-decoration: line-through"><span>8</span>00</span> 900', "[Struck out: 800] 900"),
         ("<table><tr><td>a<td>b<td>c<tr><td colspan=2>Total<td>3</table>", "a | b | c\nTotal | | 3"),
+        ("<table><tr><td rowspan=2>a<td>b<td>c<tr><td>2<td>3<tr><td>x</table>", "a | b | c\n| 2 | 3\nx"),
         ("<select><option>Yes<option selected>No</select>", "Yes\n☒ No"),
         ("<ol type=a><li>x<li value=4>y<li>z</ol>", "a. x\nd. y\ne. z"),
     ],
@@ -145,6 +146,17 @@ def test_a_table_in_a_cell_does_not_move_the_cells_after_it():
     inner = f"<w:tbl>{row(paragraph('a'), paragraph('b'))}{row(paragraph('c'), paragraph('d'))}</w:tbl>"
     data = marked_docx(f"<w:tbl>{row(inner, paragraph('900'))}</w:tbl>")
     assert read(data, "a.docx").pages == (Page("[Table: a / b; c / d] | 900"),)
+
+
+def test_a_row_that_starts_in_a_later_column_says_so():
+    row = f'<w:tr><w:trPr><w:gridBefore w:val="1"/></w:trPr><w:tc>{paragraph("900")}</w:tc></w:tr>'
+    assert read(marked_docx(f"<w:tbl>{row}</w:tbl>"), "a.docx").pages == (Page(" | 900"),)
+
+
+def test_plain_text_is_kept_beside_html_that_says_next_to_nothing():
+    mail = message(CLAUSES)
+    mail.add_alternative('<img src="cid:a" alt="Offer">', subtype="html")
+    assert read(mail.as_bytes(), "a.eml").pages[0].text.endswith(f"[Picture: Offer]\n\n{CLAUSES}")
 
 
 def test_a_file_that_is_pinned_to_a_page_is_named():

@@ -81,8 +81,7 @@ class Body:
             return "\n".join(f"{key}: {value}" for block in parts for key, value in block.items())
         elif parts:
             texts = [text for text in map(self._text, parts) if text.strip()]
-            # Alternatives say the same, and the last is the one that a mail program shows.
-            texts = texts[-1:] if kind == "multipart/alternative" else texts
+            texts = _worth_reading(texts) if kind == "multipart/alternative" else texts
             # A mailing list may add its footer after the last part.
             after = decoded((part.epilogue or "").strip().encode("utf-8", "surrogateescape"), "utf-8")
             return "\n\n".join([*texts, after] if after else texts)
@@ -113,6 +112,14 @@ class Body:
         except UnreadableError as error:
             content = error
         self.attachments.append(Enclosure(name or attached_name(content), content))
+
+
+def _worth_reading(alternatives: list[str]) -> list[str]:
+    """The last, which a mail program shows, and any that says far more, as it does if the last is mostly pictures."""
+    words = [len(text.split()) for text in alternatives]
+    return alternatives[-1:] + [
+        text for text, count in zip(alternatives, words, strict=True) if count > 3 * words[-1] + 30
+    ]
 
 
 def _unpacked(message: Message) -> Message:

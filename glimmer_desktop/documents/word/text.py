@@ -105,7 +105,7 @@ class _Document:
             case "tr":
                 return self._row(element, links)
             case "tc":
-                return _one_line(self._within(element, links)) + " | " * _columns(element)
+                return _one_line(self._within(element, links)) + " | " * max(_columns(element, "tcPr/gridSpan"), 1)
             case "br":
                 return _TYPED if element.get("type") == "page" else "\n"
             case "sym":
@@ -160,7 +160,7 @@ class _Document:
         if row.find("trPr/del") is not None:
             return ""
         self._in_cells += 1
-        cells = self._within(row, links).removesuffix(" | ")
+        cells = " | " * _columns(row, "trPr/gridBefore") + self._within(row, links).removesuffix(" | ")
         self._in_cells -= 1
         if not cells.strip(" |"):
             cells = ""
@@ -226,9 +226,9 @@ def _sheets(text: str) -> list[str]:
     return sheets
 
 
-def _columns(cell: Element) -> int:
-    span = value_at(cell, "tcPr/gridSpan")
-    return max(int(span), 1) if span.isdecimal() and len(span) < 3 else 1
+def _columns(element: Element, path: str) -> int:
+    span = value_at(element, path)
+    return int(span) if span.isdecimal() and len(span) < 3 else 0
 
 
 def _one_line(text: str) -> str:

@@ -42,7 +42,8 @@ _PARTS = {
 _SHOWN = ("document", "body", "p", "r", "ins", "tbl", "tr", "tc", "sdt", "sdtContent", "drawing", "txbxContent")
 _HTML = (
     '<html><meta charset="utf-8"><title>Rent</title><style>p {}</style><!-- a --><ol start=3><li>Grüße<![if x]>&#233;'
-    '</ol><table><tr><td>b<td><img src=x alt="y"></table><pre> a\n b</pre><del>c</del><input type=checkbox checked>'
+    '</ol><table><tr><td rowspan=2 colspan=2>b<tr><td><img src=x alt="y"></table>'
+    "<pre> a\n b</pre><del>c</del><input type=checkbox checked>"
     f'<img src="data:image/png;base64,{base64.b64encode(making.image(size=(2, 2))).decode()}"><p>Due</p>'
 )
 _OF_HTML = (
