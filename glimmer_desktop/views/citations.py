@@ -1,5 +1,6 @@
 """The findings on an answer's citations, as the window and the terminal word them."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from ..console.citations.checking import Finding
@@ -15,10 +16,10 @@ def words_of(finding: Finding) -> str:
 
 
 def look_of(finding: Finding) -> tuple[str, str]:
-    """A finding's colour and symbol. Only a quotation that was found has the tick."""
+    """A finding's colour and symbol. Only a quotation that was found whole has the tick."""
     if finding.state == "found":
         return "good", "circle-check"
-    if finding.state == "elsewhere":
+    if finding.state in ("elsewhere", "shortened"):
         return "warn", "triangle-alert"
     if finding.is_flagged:
         return "bad", "circle-x"
@@ -27,10 +28,12 @@ def look_of(finding: Finding) -> tuple[str, str]:
 
 def summary_of(findings: Sequence[Finding]) -> str:
     """Such as `2 quotations found · 1 flagged`."""
-    found, read, unchecked = (sum(each.state == state for each in findings) for state in ("found", "read", "unchecked"))
+    states = Counter(finding.state for finding in findings)
+    found, shortened, read, unchecked = states["found"], states["shortened"], states["read"], states["unchecked"]
     flagged = sum(finding.is_flagged for finding in findings)
     counts = (
         (flagged, f"{flagged:,} flagged"),
+        (shortened, f"{shortened:,} shortened"),
         (unchecked, f"{unchecked:,} cannot be checked"),
         (found, f"{plural(found, 'quotation')} found"),
         (read, f"{plural(read, 'citation')} with no quotation"),
@@ -39,9 +42,9 @@ def summary_of(findings: Sequence[Finding]) -> str:
 
 
 def warnings_on(findings: Sequence[Finding]) -> list[str]:
-    """A line for each finding that is flagged, or that could not be checked."""
+    """A line for each finding that is flagged or shortened, or that could not be checked."""
     return [
         f"{'Flagged. ' if finding.is_flagged else ''}{finding.verdict}: {words_of(finding)}".removesuffix(": ")
         for finding in findings
-        if finding.is_flagged or finding.state == "unchecked"
+        if finding.is_flagged or finding.state in ("shortened", "unchecked")
     ]

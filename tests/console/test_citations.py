@@ -23,7 +23,11 @@ OFFER = "The deposit is three months of rent."
 FINDINGS = [
     ('"The rent is 900 euros a month" [lease.pdf, page 1]', "found", "Found in lease.pdf, page 1"),
     ('"may give notice after twelve months" (lease.pdf, p. 2)', "found", "Found in lease.pdf, pages 1-2"),
-    ('"The rent is … a month" (lease.pdf, pp. 1-2)', "found", "Found in lease.pdf, page 1, with 2 words left out"),
+    (
+        '"The rent is … a month" (lease.pdf, pp. 1-2)',
+        "shortened",
+        "Shortened from lease.pdf, page 1, without “900 euros”",
+    ),
     ('You may not "sublet the premises" [lease.pdf, page 2]', "found", "Found in lease.pdf, page 2"),
     ('It says "the deposit is three months".', "found", "Found in offer.txt"),
     ('"The rent is 950 euros a month" [lease.pdf, page 1]', "absent", "Not in lease.pdf"),

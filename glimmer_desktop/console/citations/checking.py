@@ -8,7 +8,7 @@ from ...errors import BadInputError
 from ...ledger.events import Event, RequestSent, RunStarted
 from ...ledger.ledger import Ledger
 from ...tools.documents import READ_PAGES
-from ...wording import plural
+from ...wording import cut_after
 from ...workspace.documents.pages import pages_text
 from ...workspace.excerpts import best_excerpts, telling_phrases
 from ...workspace.saved import SavedWorkspace
@@ -19,12 +19,13 @@ from .shown import Shown
 from .sources import Citable, Located, Place, Sources, Words
 from .written import Citation, Quotation, Span, citations_in, claim_of, names_a_page, quotations_in
 
-# Of a quotation: found, elsewhere, distorted or absent. Of a citation: read, unread or missing. Of either: unchecked.
-State = Literal["found", "elsewhere", "distorted", "absent", "read", "unread", "missing", "unchecked"]
+# Of a quotation: found, shortened, elsewhere, distorted or absent. Of a citation: read, unread or missing.
+# Of either: unchecked.
+State = Literal["found", "shortened", "elsewhere", "distorted", "absent", "read", "unread", "missing", "unchecked"]
 FLAGGED: tuple[State, ...] = ("elsewhere", "distorted", "absent", "unread", "missing")
 # Fewer words in quotation marks, with no citation in their sentence, are taken for a term and not a quotation.
 _FEWEST_WORDS = 4
-_LONGEST_NAME = 80
+_LONGEST_NAME, _LONGEST_OMISSION = 80, 120
 
 
 class Finding(NamedTuple):
@@ -197,8 +198,9 @@ class _Checker:
             state, verdict = "unchecked", f"Cannot be checked: it matches only a model's transcription of {label}"
         else:
             state, verdict = "found", f"Found in {label}"
-            if match.omitted:
-                verdict += f", with {plural(sum(len(words.split()) for words in match.omitted), 'word')} left out"
+            if match.omitted:  # No list of words can tell whether these change what it says.
+                omitted = " and ".join(f"“{cut_after(words, _LONGEST_OMISSION)}”" for words in match.omitted)
+                state, verdict = "shortened", f"Shortened from {label}, without {omitted}"
             if document.has_changed:
                 verdict += ", as it was when the model read it"
         place = document.place(pages[0], found.passages)

@@ -31,7 +31,7 @@ from .fold_line import FoldLine
 
 Opener = Callable[[Place], None]
 _AT_FIRST = 8
-_LATER = {"unchecked": 1, "found": 2, "read": 3}
+_LATER = {"shortened": 1, "unchecked": 1, "found": 2, "read": 3}
 # Markdown's marks, which are not drawn.
 _UNDRAWN = str.maketrans("", "", "*`")
 
