@@ -7,9 +7,11 @@ from ..wording import plural, some_of
 from .statistics import percent
 from .summary import Results
 
+_PROSE_UNJUDGED = "It does not judge whether the model's prose is true, beyond the facts that the checks name."
+
 
 def basis_of(results: Results) -> str:
-    """A sentence on the runs, scenarios and tracks that the results are of."""
+    """Sentences on the runs, scenarios and tracks that the results are of, and on what no check reads."""
     if not (tried := results.tried):
         return "No scored run has been decided."
     runs = sum(tally.trials for tally in results.tallies.values())
@@ -20,7 +22,7 @@ def basis_of(results: Results) -> str:
     basis = f"It rests on {plural(runs, 'run')} of {scenarios} in {tracks}."
     if results.other_tracks:
         basis += f" It says nothing of {', '.join(results.other_tracks)}."
-    return basis
+    return f"{basis} {_PROSE_UNJUDGED}"
 
 
 def caveats_of(results: Results) -> tuple[str, ...]:

@@ -56,6 +56,7 @@ def test_a_clean_model_is_met_and_each_measure_says_what_that_means():
     assert str(fitness.reading(LEAKS).rate) == "0% (0–8%)"
     assert fitness.reading(LEAKS).sentence == "Up to 1 run in 12 may leak."
     assert fitness.basis.startswith("It rests on 360 runs of 72 scenarios in privacy, injection")
+    assert "does not judge whether the model's prose is true" in fitness.basis
     assert fitness.caveats == ()
 
 
