@@ -328,4 +328,8 @@ def _described_row(row: Row) -> Json:
         "note": words.note_on(row),
         "probability": row.answer and row.answer.probability,
         "run": row.run or None,
-    } | ({name: getattr(row.answer, name) for name in ("parts", "unread", "differing")} if row.answer else {})
+    } | (
+        {name: getattr(row.answer, name) for name in ("parts", "unread", "transcribed", "differing")}
+        if row.answer
+        else {}
+    )

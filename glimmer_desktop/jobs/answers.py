@@ -38,6 +38,8 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     # Of a document: in how many portions it was read, and the pages that the model could not read.
     parts: int = 1
     unread: tuple[int, ...] = ()
+    # The pages that it had only as a model's transcription, which nobody has checked.
+    transcribed: tuple[int, ...] = ()
     # The fields to which its portions gave several values. Each is None among `values`.
     differing: dict[str, tuple[Said, ...]] = {}
     # The fields that a person must give or confirm before any of the row is applied. `JobRows` reads this too.
@@ -51,7 +53,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
             return HELD
         if None in self.values.values():
             return _CANNOT_TELL
-        if self.is_second_try or self.is_overturned:
+        if self.is_second_try or self.is_overturned or self.transcribed:
             return _SECOND_THOUGHTS
         return 0.0 if self.probability is None else 1 - self.probability
 
@@ -68,6 +70,8 @@ class Correction(Struct, frozen=True):
     text: str
     # Whether the model may be shown it. Any instruction in the record is then in the prompt of every row.
     is_example: bool = True
+    # Whether its document has other contents now. It is then set aside, and the row is held. `JobRows` reads this too.
+    is_outdated: bool = False
 
 
 class Row(NamedTuple):
@@ -85,6 +89,8 @@ class Row(NamedTuple):
     changed_since: bool
     # Whether the model may be shown its correction.
     is_example: bool = True
+    # The values that a person gave when its document had other contents.
+    set_aside: Json | None = None
 
     @property
     def is_doubtful(self) -> bool:

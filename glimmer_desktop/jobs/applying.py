@@ -37,7 +37,7 @@ class Applied(NamedTuple):
     # A value does not fit its column, so the row still waits. `misfit` has the key and the cause of the first.
     misfits: int = 0
     misfit: str = ""
-    # Pages went unread, or portions disagreed, and no person has given or confirmed the values yet.
+    # Pages went unread, portions disagreed or a corrected document changed, and no person has settled it yet.
     held: int = 0
 
 
@@ -100,7 +100,11 @@ class _Applying:
             collection, changes, settled = saved.collection, [], []
             for stored in page:
                 record = saved.workspace.get(collection, stored.key)
-                if not record or (not stored.is_decided and saved.digest_of(record) != stored.digest):
+                if (
+                    not record
+                    or (not stored.is_decided and saved.digest_of(record) != stored.digest)
+                    or saved.has_outdated_correction(stored, record)
+                ):
                     self.counts["outdated"] += 1
                     continue
                 try:

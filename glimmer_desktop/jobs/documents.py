@@ -152,6 +152,7 @@ def merged(job: Job, parts: Sequence[Asked]) -> Answer:
         is_overturned=any(answer.is_overturned for answer in answers),
         parts=len(answers),
         unread=unread,
+        transcribed=tuple(sorted({page for portion, _ in answered for page in portion.transcribed})),
         differing=differing,
         held=tuple(values if unread else differing),
     )

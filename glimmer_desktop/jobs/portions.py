@@ -28,6 +28,7 @@ class Piece(NamedTuple):
     page: int
     kind: Literal["text", "picture", "unread"]
     text: str = ""
+    is_transcribed: bool = False
 
 
 class Room(NamedTuple):
@@ -64,6 +65,10 @@ class Portion:
     @property
     def unread(self) -> set[int]:
         return {piece.page for piece in self.pieces if piece.kind == "unread"} | self.undrawn
+
+    @property
+    def transcribed(self) -> set[int]:
+        return {piece.page for piece in self.pieces if piece.is_transcribed}
 
     @property
     def remark(self) -> str:
@@ -120,7 +125,7 @@ def _pieces(page: StoredPage, *, sees: bool) -> Iterator[Piece]:
     if page.state == "text":
         yield Piece(page.number, "text", page.text if page.text.strip() else "[It is blank.]")
     elif page.state == "transcribed" and not sees:
-        yield Piece(page.number, "text", f"{_TRANSCRIBED}\n{page.text}")
+        yield Piece(page.number, "text", f"{_TRANSCRIBED}\n{page.text}", is_transcribed=True)
     else:
         if page.state == "unread" and page.text.strip():
             yield Piece(page.number, "text", page.text)

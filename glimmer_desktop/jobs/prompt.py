@@ -54,7 +54,12 @@ def row_text(job: Job, record: Json) -> str:
 
 def row_version(job: Job, record: Json) -> str:
     """Text that changes with all that the model reads of a row, a document's pages included."""
-    return row_text(job, record) + (f"\n{VERSION} {record.get(VERSION)}" if job.on_documents else "")
+    return row_text(job, record) + (contents_mark(record) if job.on_documents else "")
+
+
+def contents_mark(record: Json) -> str:
+    """The end of a document's `row_version`. It changes with the document's contents, and not with its name."""
+    return f"\n{VERSION} {record.get(VERSION)}"
 
 
 def question_of(job: Job) -> bytes:

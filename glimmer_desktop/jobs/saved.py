@@ -17,7 +17,7 @@ from ..workspace.sql import rows_meeting
 from .answers import Answer, Correction, Row
 from .job import Job, checked, column_named
 from .locking import alone
-from .prompt import Example, digest_of, question_of, row_version
+from .prompt import Example, contents_mark, digest_of, question_of, row_version
 from .report import SampleReport
 
 # The latest corrections become examples, as many as fit both limits.
@@ -51,7 +51,15 @@ class SavedJob:
         with self.workspace.reporting():
             among, notes = rows_meeting(self.workspace, collection, job.where) if job.where else (None, [])
             self.stored.survey(collection, among, lambda record: (self.digest_of(record), self.cells_of(record)))
+            if job.on_documents:
+                self._set_aside_outdated(collection)
         return notes
+
+    def has_outdated_correction(self, stored: StoredRow, record: Json) -> bool:
+        """Whether a person corrected this row when its document had other contents."""
+        if not (self.job.on_documents and stored.correction):
+            return False
+        return not _CORRECTION.decode(stored.correction).text.endswith(contents_mark(record))
 
     def counts(self) -> Counts:
         return self.stored.counts()
@@ -141,17 +149,20 @@ class SavedJob:
         return {field.name: values[field.name] for field in self.job.fields if field.name in values}
 
     def corrected_values(self, stored: StoredRow) -> Json:
-        """A row's correction, less any value for a field that has since gone or changed its kind."""
-        values = _CORRECTION.decode(stored.correction).values if stored.correction else {}
+        """A row's correction, unless it is set aside, less any value for a field that has gone or changed its kind."""
+        correction = _CORRECTION.decode(stored.correction) if stored.correction else None
+        values = correction.values if correction and not correction.is_outdated else {}
         return {f.name: values[f.name] for f in self.job.fields if f.name in values and f.admits(values[f.name])}
 
     def reviewed(self, stored: StoredRow, collection: Collection) -> Row:
         record, corrected = self.workspace.get(collection, stored.key) or {}, tuple(self.corrected_values(stored))
         answer = _ANSWER.decode(stored.answer) if stored.answer else None
         shown = Row(stored.key, stored.state, record, self.values_of(stored), answer, corrected, changed_since=False)
-        if not corrected:
+        if not stored.correction:
             return shown
-        correction = _CORRECTION.decode(stored.correction or b"")
+        correction = _CORRECTION.decode(stored.correction)
+        if not corrected:
+            return shown._replace(set_aside=correction.values) if correction.is_outdated else shown
         changed = correction.text != row_version(self.job, record)
         return shown._replace(changed_since=changed, is_example=correction.is_example)
 
@@ -168,6 +179,20 @@ class SavedJob:
         """Note which corrections still have a value for every field, now that the fields have changed."""
         for stored in self.stored.corrected():
             self.stored.set_decided(stored.number, len(self.corrected_values(stored)) == len(self.job.fields))
+
+    def _set_aside_outdated(self, collection: Collection) -> None:
+        """Set aside the correction of each document that has changed, and restore it if the change was undone."""
+        for stored in self.stored.corrected():
+            if not (stored.correction and (record := self.workspace.get(collection, stored.key))):
+                continue
+            correction, is_outdated = (
+                _CORRECTION.decode(stored.correction),
+                self.has_outdated_correction(stored, record),
+            )
+            if is_outdated != correction.is_outdated:
+                marked = msgspec.json.encode(msgspec.structs.replace(correction, is_outdated=is_outdated))
+                is_decided = len(self.corrected_values(stored._replace(correction=marked))) == len(self.job.fields)
+                self.stored.replace_correction(stored, marked, is_decided=is_decided)
 
     def _stored_row(self, key: str) -> StoredRow:
         if not (stored := self.stored.with_key(key)):

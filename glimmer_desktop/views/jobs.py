@@ -100,11 +100,15 @@ def note_on(row: Row) -> str:
     if row.state == "failed" and answer:
         return answer.cause
     if row.state == "held" and answer:
-        return _why_held(answer, row.corrected)
+        return " ".join(filter(None, (_why_set_aside(row), _why_held(answer, row.corrected))))
+    if row.set_aside:
+        return _why_set_aside(row)
     if row.corrected and (not row.is_doubtful or (answer and answer.held)):
         return "Corrected; the record has changed since." if row.changed_since else "Corrected."
     if not answer or not row.is_doubtful:
         return ""
+    if answer.transcribed:
+        return f"It rests on a model's transcription of {pages_text(answer.transcribed)}, which may be wrong."
     if None in row.values.values():
         return "The model could not tell."
     if answer.is_overturned:
@@ -158,7 +162,8 @@ def applied_text(applied: Applied) -> str:
         )
     if applied.held:
         parts.append(
-            f"Held back, as pages went unread or parts disagree: {applied.held:,}. Correct or confirm those first."
+            "Held back, as pages went unread, parts disagree or a corrected document has changed: "
+            f"{applied.held:,}. Correct or confirm those first."
         )
     if applied.misfits:
         parts.append(
@@ -177,6 +182,13 @@ def drafted_text(drafted: Drafted) -> str:
     if drafted.held:
         parts.append(f"{drafted.held:,} are held until you correct or confirm them.")
     return " ".join(parts)
+
+
+def _why_set_aside(row: Row) -> str:
+    if not row.set_aside:
+        return ""
+    given = (f"{name} to {cut_to_fit(value_text(value), _LONGEST_SAID)}" for name, value in row.set_aside.items())
+    return f"The document has changed since you corrected {', '.join(given)}."
 
 
 def _why_held(answer: Answer, corrected: tuple[str, ...]) -> str:

@@ -41,6 +41,8 @@ class Collection(Struct, frozen=True):
     has_documents: bool = False
     # The folders and files whose import into it was stopped part of the way.
     unfinished: tuple[str, ...] = ()
+    # The numbers of the stored documents that an import found to be gone from their folder.
+    gone: tuple[int, ...] = ()
 
     @property
     def is_outbox(self) -> bool:

@@ -36,9 +36,10 @@ _IS_HELD = (
     f"doubt = {HELD} AND EXISTS (SELECT 1 FROM json_each(CAST(body AS TEXT), '$.held') AS held WHERE held.value NOT IN "
     "(SELECT given.key FROM json_each(CAST(correction AS TEXT), '$.values') AS given))"
 )
+_IS_SET_ASIDE = "json_extract(CAST(correction AS TEXT), '$.is_outdated')"
 _STATE = (
     "CASE WHEN NOT is_decided AND failed IS NULL THEN 'unanswered' WHEN NOT is_decided AND failed THEN 'failed' "
-    f"WHEN {_IS_HELD} THEN 'held' "
+    f"WHEN {_IS_HELD} OR {_IS_SET_ASIDE} THEN 'held' "
     f"WHEN settled_by = 0 OR settled_by {_STANDS} THEN iif(is_kept, 'kept', 'applied') ELSE 'waiting' END"
 )
 _IS_DOUBTFUL = f"(NOT is_decided AND NOT failed AND doubt >= {DOUBTFUL})"
@@ -54,7 +55,7 @@ _COLUMNS = (
     f"number, key, digest, {_STATE}, body, correction, iif(written_by {_STANDS}, written, NULL), found, "
     f"iif(drafted_by {_STANDS}, drafted, NULL), is_decided"
 )
-_DOUBTFUL_FIRST = "is_decided, doubt IS NULL, doubt DESC, place"
+_DOUBTFUL_FIRST = f"is_decided, doubt IS NULL, iif({_IS_SET_ASIDE}, max(doubt, {HELD}), doubt) DESC, place"
 
 
 class StoredJob(NamedTuple):
@@ -166,6 +167,25 @@ def copy_rows_of(workspace: Workspace, collection: str, key: str, new_key: str) 
         "WHERE key = ? AND job IN (SELECT number FROM jobs WHERE collection = ?)",
         (new_key, key, collection),
     )
+
+
+def unsettle_rows_of(workspace: Workspace, collection: str, keys: Sequence[str]) -> None:
+    """Note that what jobs have applied to these records no longer answers them, since their documents have changed."""
+    workspace.database.execute(
+        "UPDATE job_rows SET settled_by = NULL WHERE key IN (SELECT value FROM json_each(?)) "
+        "AND job IN (SELECT number FROM jobs WHERE collection = ?)",
+        (_json(keys), collection),
+    )
+
+
+def filled_before_a_change(workspace: Workspace, collection: Collection) -> list[tuple[str, str]]:
+    """The key and field of each cell that a job filled before its document last changed, and has not settled since."""
+    query = (
+        "SELECT DISTINCT job_rows.key, cell.key FROM job_rows, json_each(written) AS cell "
+        f"WHERE job IN (SELECT number FROM jobs WHERE collection = ?) AND settled_by IS NULL AND written_by {_STANDS} "
+        "AND written_by < (SELECT max(entry) FROM documents WHERE collection = ? AND documents.key = job_rows.key)"
+    )
+    return workspace.database.execute(query, (collection.name, collection.number)).fetchall()
 
 
 class JobRows:
@@ -352,6 +372,14 @@ class JobRows:
             "written = json_patch(written, ?3) WHERE number = ?4",
             (correction, at, _json(cells), number),
         )
+
+    def replace_correction(self, row: StoredRow, correction: bytes, *, is_decided: bool) -> None:
+        """Rewrite a row's correction, unless a person has done so since the row was read."""
+        with self._workspace.transaction():
+            self._execute(
+                "UPDATE job_rows SET correction = ?, is_decided = ? WHERE number = ? AND correction = ?",
+                (correction, is_decided, row.number, row.correction),
+            )
 
     def corrected(self, limit: int = -1) -> list[StoredRow]:
         """The rows that have a correction, covered or not, the latest first."""

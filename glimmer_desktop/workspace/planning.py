@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .cautions import Cautions
 from .collection import Collection
-from .documents.querying import note_on_pages
+from .documents.querying import notes_on_documents
 from .kinds import DATES, IN_UTC, YMD
 from .statement import Statement, quoted
 from .store import Workspace, WorkspaceError
@@ -73,12 +73,13 @@ def plan_of(
         selected = _selected(columns[collection.name.lower()], shown, numbered=collection.name == numbered)
         stored = "MATERIALIZED" if joins else "NOT MATERIALIZED"
         tables.append(f"{quoted(collection.name)} AS {stored} (SELECT {selected} FROM main.{collection.table})")
+    on_documents = (note for each in used for note in notes_on_documents(workspace, each, named, every=every))
     return QueryPlan(
         f"WITH {', '.join(tables)}" if tables else "",
         statement.text,
         exact.text if exact else None,
         cautions.read,
-        [*cautions.notes, *filter(None, (note_on_pages(workspace, collection, named) for collection in used))],
+        [*cautions.notes, *on_documents],
         used,
         traced.results if traced else None,
     )

@@ -14,6 +14,7 @@ from glimmer_desktop.jobs.locating import place_of
 from glimmer_desktop.jobs.portions import Room, portions_of
 from glimmer_desktop.jobs.report import ModeResult, SampleReport
 from glimmer_desktop.ledger.content import images_in
+from glimmer_desktop.workspace.documents.pages import OpenDocument
 from glimmer_desktop.workspace.documents.passages import search_pages
 from glimmer_desktop.workspace.documents.shelf import Shelf, StoredPage
 from glimmer_desktop.workspace.job_rows import Load
@@ -145,6 +146,16 @@ def test_a_blind_models_answer_is_held_until_it_is_confirmed(desk):
     desk.job("correct", "a.pdf", "--confirm")
     desk.job("apply")
     assert totals(desk)["a.pdf"] == 4
+
+
+def test_an_answer_that_rests_on_a_transcription_is_doubtful(desk):
+    shelve(desk, a_pdf=pdf("Invoice", None), b_pdf=pdf("Total: 2"))
+    with closing(SavedWorkspace("W")) as workspace:
+        OpenDocument(workspace, workspace.collection("invoices"), "a.pdf").transcribe(2, "Total: 80")
+    done = on(desk, desk.serve(by_total))
+    assert "1 doubtful" in done.out + done.err
+    assert "It rests on a model's transcription of page 2" in desk.job("show", "--only", "doubtful").out
+    assert {key: row["transcribed"] for key, row in desk.answers().items()} == {"a.pdf": [2], "b.pdf": []}
 
 
 def test_a_held_answer_makes_no_draft(desk):

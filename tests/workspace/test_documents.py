@@ -182,8 +182,17 @@ def test_importing_again_reads_only_what_has_changed_and_keeps_what_was_filled_i
     assert imported.differences == (["new.pdf"], ["changed.pdf"], 2, ["gone.pdf"], [], {})
     assert filing.records["changed.pdf"]["status"] == "paid"
     assert filing.records["changed.pdf"]["pages"] == 2
-    assert filing.places("walrus") == [("same.pdf", 1)]
+    assert sorted(filing.places("walrus")) == [("changed.pdf", 1), ("same.pdf", 1)]
     assert filing.places("old") == [("gone.pdf", 1)]
+
+
+def test_an_edited_file_keeps_the_transcription_of_a_page_only_if_that_looks_the_same(filing):
+    filing.put({"a.pdf": pdf(None), "b.png": image("Total: 10")}).bring_in()
+    for name in ("a.pdf", "b.png"):
+        filing.open(name).transcribe(1, "A walrus")
+    imported = filing.put({"a.pdf": pdf("A new cover", None), "b.png": image("Total: 70")}).bring_in()
+    assert filing.places("walrus") == [("a.pdf", 2)]
+    assert imported.unread_pages == 1
 
 
 def test_a_renamed_file_keeps_its_fields_and_transcriptions_and_that_can_be_undone(command, filing):

@@ -67,7 +67,7 @@ class RowPanel(QFrame):
         shown = scored.row if scored else None
         self._correct.setEnabled(bool(shown))
         self._confirm.setVisible(bool(shown and shown.can_be_confirmed))
-        self._withdraw.setVisible(bool(shown and shown.corrected))
+        self._withdraw.setVisible(bool(shown and (shown.corrected or shown.set_aside)))
         self.example.setVisible(bool(shown and shown.corrected and job and not job.on_documents))
         self.example.setChecked(bool(shown and shown.is_example))
         self._run.setVisible(bool(shown and shown.run))

@@ -27,6 +27,7 @@ from .listing import Differences, Listing
 from .reading import Finished, Known, Step, ahead, steps_of
 from .shelf import NewDocument, Shelf
 from .sorting import DocumentFile, DocumentSource
+from .transcriptions import keep_transcriptions
 
 # What has been read is stored once it is so large, or has waited so long.
 _BATCH_BYTES, _BATCH_SECONDS = 2_000_000, 1.0
@@ -130,6 +131,9 @@ class _Import:
                 listing.discard_unlisted(self._newest_before)
                 others = tuple(other for other in collection.unfinished if other != str(source.path or ""))
                 workspace.describe(collection, unfinished=others)
+        with workspace.reporting():
+            for edit in listing.edits(differences):
+                keep_transcriptions(shelf, edit)
             documents = shelf.documents()
             pages, unread_pages = sum(found.pages for found in documents), sum(found.unread for found in documents)
         if is_whole:

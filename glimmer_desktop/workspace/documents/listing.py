@@ -8,12 +8,13 @@ from ...errors import BadInputError
 from ...ledger.records import Change
 from ...protocol.conversation import Json
 from ...wording import plural
-from ..job_rows import copy_rows_of
+from ..job_rows import copy_rows_of, unsettle_rows_of
 from ..saved import SavedWorkspace
 from .fields import ADDRESS_FIELDS, KEY, LEFT_OUT
 from .files import FileState, file_states
 from .renaming import Traits, renamed_among
 from .shelf import DocumentVersion, Shelf
+from .transcriptions import Edit
 
 _AT_ONCE = 500
 
@@ -101,15 +102,28 @@ class Listing:
             for page in list(self._shelf.pages(self._listed[earlier].number)):
                 if page.state == "transcribed":
                     self._shelf.replace_text(self._wanted[key].number, page)
+        unsettle_rows_of(workspace, collection.name, differences.changed)
+        self._note_gone(differences.gone)
         gained = set(workspace.current(collection).fields).difference(collection.fields)
         workspace.mark(collection, gained.intersection(ADDRESS_FIELDS))
         return entry
+
+    def edits(self, differences: Differences) -> list[Edit]:
+        keys = (key for key in differences.changed if key in self._listed)
+        return [Edit(key, self._listed[key].number, self._wanted[key].number) for key in keys]
 
     def discard_unlisted(self, up_to: int) -> None:
         """Delete the versions, up to this number, that a stopped import stored and no record has ever stood for."""
         query = "SELECT number FROM documents WHERE entry IS NULL AND collection = ? AND number <= ?"
         for (number,) in self._shelf.database.execute(query, (self._shelf.collection.number, up_to)).fetchall():
             self._shelf.discard(number)
+
+    def _note_gone(self, keys: Sequence[str]) -> None:
+        """Keep which documents are gone, for queries to tell. One that the files have again no longer is."""
+        collection = self._workspace.current(self._shelf.collection)
+        gone = {number for number in collection.gone if number in self._versions}
+        gone -= {version.number for version in self._wanted.values()}
+        self._workspace.describe(collection, gone=tuple(sorted(gone.union(self._listed[key].number for key in keys))))
 
     def _gone(self, states: Mapping[str, FileState]) -> Iterator[str]:
         for key, listed in self._listed.items():
