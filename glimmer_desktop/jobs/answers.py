@@ -53,7 +53,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
             return HELD
         if None in self.values.values():
             return _CANNOT_TELL
-        if self.is_second_try or self.is_overturned or self.transcribed:
+        if self.is_second_try or self.is_overturned or self.transcribed or self.parts > 1:
             return _SECOND_THOUGHTS
         return 0.0 if self.probability is None else 1 - self.probability
 

@@ -39,6 +39,8 @@ class Applied(NamedTuple):
     misfit: str = ""
     # Pages went unread, portions disagreed or a corrected document changed, and no person has settled it yet.
     held: int = 0
+    # A person corrected the row before its record last changed, and that correction stands.
+    corrected_earlier: int = 0
 
 
 def apply_answers(saved: SavedJob) -> Applied:
@@ -119,6 +121,8 @@ class _Applying:
                 found = stored.found | stored.written | {name: cell_text(record.get(name)) for name in cells}
                 settled.append(Settled(stored.number, found, written if cells else None, is_kept))
                 self.counts["kept" if is_kept else "written" if cells else "unchanged"] += 1
+                if stored.correction and saved.reviewed(stored, collection).changed_since:
+                    self.counts["corrected_earlier"] += 1
                 if cells:
                     changes.append(Change(collection.name, stored.key, record, record | cells))
             saved.stored.settle(settled, self._entry)

@@ -111,6 +111,8 @@ def note_on(row: Row) -> str:
         return f"It rests on a model's transcription of {pages_text(answer.transcribed)}, which may be wrong."
     if None in row.values.values():
         return "The model could not tell."
+    if answer.parts > 1:
+        return f"It was read in {answer.parts:,} parts, so a sum, count or summary may be of one part only."
     if answer.is_overturned:
         return "Reasoning changed its quick answer."
     if answer.is_second_try:
@@ -156,6 +158,8 @@ def applied_text(applied: Applied) -> str:
         parts.append(f"{applied.unchanged:,} needed no change, or had no value to write.")
     if applied.kept:
         parts.append(f"In {applied.kept:,}, a cell had been edited, and that edit was kept.")
+    if applied.corrected_earlier:
+        parts.append(f"In {applied.corrected_earlier:,}, your correction stands, though the record has changed since.")
     if applied.outdated:
         parts.append(
             f"Left out, as changed or gone since the answer: {applied.outdated:,}. Run the job again for those."

@@ -94,6 +94,8 @@ def test_a_long_document_is_read_whole_in_parts_and_parts_that_disagree_are_held
     assert totals(desk) == {"one.pdf": 5, "two.pdf": None}
     assert "".join(desk.model.rows).count("paper, toner and staples") == 2 * 5 * 30
     assert desk.answers()["one.pdf"]["parts"] == len(desk.model.rows) / 2 > 1
+    assert desk.answers()["one.pdf"]["doubtful"]
+    assert "may be of one part only" in desk.answers()["one.pdf"]["note"]
     assert "no value to confirm" in desk.job("correct", "two.pdf", "--confirm").err
     desk.job("correct", "two.pdf", "total=9")
     assert desk.job("apply").status == 0

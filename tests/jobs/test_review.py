@@ -24,6 +24,7 @@ def test_after_a_merge_only_new_and_changed_rows_are_asked_and_corrections_stay(
     assert model.rows[5:] == ["text: all is well", "text: more toner", "text: toner in room 5"]
     assert desk.column() == ["low", "high", "high", "high", "low", "low"]
     assert "In 1, a cell had been edited" in done.err
+    assert "In 1, your correction stands, though the record has changed since." in done.err
     answers = desk.answers()
     assert answers["T-1"]["note"] == "Corrected; the record has changed since."
     assert answers["T-2"]["state"] == "kept"
