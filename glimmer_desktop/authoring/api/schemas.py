@@ -1,7 +1,5 @@
 """Turn the schemas of an API description into plain JSON Schemas that refer to nothing."""
 
-import re
-import warnings
 from typing import Any
 from urllib.parse import unquote
 
@@ -9,11 +7,14 @@ from ...errors import BadInputError
 from ...protocol.arguments import pointed_at
 from ...protocol.conversation import Json
 from ...protocol.render import to_json
+from .patterns import objection_to_pattern
 
 _MOST_STEPS = 1_500_000
 _MOST_STEPS_EACH = 1500
 _MOST_NESTED = 16
 _TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
+# A bound beyond this, such as the largest float, bounds nothing, and sums with it overflow.
+_VAST = 1e30
 _BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
 _COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
 # The rest of JSON Schema's words that narrow what is valid. Any other word is a remark, and is dropped unsaid.
@@ -176,20 +177,20 @@ class SchemaReader:
             # In YAML, the choices of a string are often written as bare numbers.
             texts = [str(choice) if type(choice) in (int, float) else choice for choice in choices]
             words["enum"] = texts if known == ["string"] else choices
-        words |= {word: node[word] for word in _BOUNDS if type(node.get(word)) in (int, float)}
+        words |= {word: node[word] for word in _BOUNDS if _is_workable(node.get(word))}
         for word, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
             if node.get(word) is True and bound in words:  # As OpenAPI 3.0 and Swagger write it.
                 words[word] = words.pop(bound)
         words |= {word: node[word] for word in _COUNTS if type(node.get(word)) is int and node[word] >= 0}
-        if type(step := node.get("multipleOf")) in (int, float) and node["multipleOf"] > 0:
+        if _is_workable(step := node.get("multipleOf", 0)) and step > 1 / _VAST:
             words["multipleOf"] = step
         if node.get("uniqueItems") is True:
             words["uniqueItems"] = True
         if pattern := text_of(node.get("pattern")):
-            if _compiles(pattern):
-                words["pattern"] = pattern
+            if objection := objection_to_pattern(pattern):
+                self.notes.append(f"The pattern {pattern[:60]} {objection}, and is left out.")
             else:
-                self.notes.append(f"The pattern {pattern[:60]} is not one that Python reads, and is left out.")
+                words["pattern"] = pattern
         if "default" in node:
             words["default"] = node["default"]
         examples = [*listed(node.get("examples")), node.get("example"), node.get("x-example")]
@@ -199,13 +200,8 @@ class SchemaReader:
         return words
 
 
-def _compiles(pattern: str) -> bool:
-    with warnings.catch_warnings(action="error"):
-        try:
-            re.compile(pattern)
-        except (re.error, Warning, OverflowError, RecursionError):
-            return False
-    return True
+def _is_workable(number: Any) -> bool:
+    return type(number) in (int, float) and abs(number) < _VAST
 
 
 def _merged(base: Json, own: Json) -> Json:

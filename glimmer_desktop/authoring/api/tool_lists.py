@@ -5,6 +5,7 @@ from typing import Any
 from ...protocol.conversation import Json, ToolSpec
 from ...tools.schemas import schema_fault
 from .operations import Api, Operation, api_of, require_few
+from .patterns import TOO_SLOW
 from .schemas import SchemaReader, fields_of, mapping, text_of
 
 _SCHEMA_NAMES = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema")
@@ -65,6 +66,8 @@ def _operation(reader: SchemaReader, tool: Json, namespace: str) -> Operation:
         notes = [f"Its schema is not valid, and was rewritten: {fault[:200]}.", *reader.notes]
     elif written.get("type", "object") != "object" or fields.keys() - mapping(written.get("properties")).keys():
         notes = ["Its schema was rewritten as one list of arguments.", *reader.notes]
+    elif any(TOO_SLOW in note for note in reader.notes):
+        notes = ["Its schema was rewritten.", *reader.notes]
     if unread := [word for word, value in tool.items() if not written and word != "annotations" and mapping(value)]:
         notes.append(f"It is taken to have no arguments. `{unread[0]}` was not read.")
     schema = written if written and not notes else plain
