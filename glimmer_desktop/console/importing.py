@@ -48,6 +48,8 @@ class Arrival(NamedTuple):
         sentences = [f"{plural(rows, 'record')}, {plural(len(collection.fields), 'field')}."]
         if encoding := self.added.layout.encoding:
             sentences.append(f"Encoding: {encoding}.")
+        if self.added.layout.is_encoding_guessed:
+            sentences.append("That is a guess, so check the letters with accents.")
         for doubtful in _DOUBTFUL:
             if fields := [field for field, kind in collection.kinds.items() if kind == doubtful]:
                 sentences.append(f"{', '.join(fields)}: {doubtful}.")

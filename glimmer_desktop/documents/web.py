@@ -28,6 +28,7 @@ _VOID = ("br", "hr", "img", "input", "col")
 # A tag of ours after the last of the page's. It makes the parser give up the last text, unless something is left open.
 _END = "glimmer-end"
 _LEFT_OPEN = "Its HTML is cut short or damaged, so the end of its text may be missing."
+LINKS_UNREAD = "Its links are read as their words, without their addresses."
 _FETCHED = ("img", "iframe", "frame", "embed", "object")
 
 
@@ -80,7 +81,7 @@ class WebText(HTMLParser):
         self._unsaid = self._preformatted = self._raised = self._ended = False
         # The tag that began struck text, and how many of its kind are open since.
         self._struck, self._struck_depth = "", 0
-        self._elsewhere = 0
+        self._elsewhere, self._has_links = 0, False
         # For each open list, the next item's number and its form, or None if it has bullets.
         self._lists: list[tuple[int, str] | None] = []
         # The open tables, after one for cells that stand in none.
@@ -94,6 +95,8 @@ class WebText(HTMLParser):
         self.text = re.sub(r"(?m)^[| ]+$\n*", "", "".join(self._pieces))
         elsewhere = f"It shows {plural(self._elsewhere, 'picture')} or the like from elsewhere, not fetched."
         self.notes = [elsewhere] if self._elsewhere else []
+        if self._has_links:
+            self.notes.append(LINKS_UNREAD)
         if not self._ended:
             self.notes.append(_LEFT_OPEN)
 
@@ -105,6 +108,8 @@ class WebText(HTMLParser):
             self._unsaid = True
         elif tag == "sup":
             self._raised = True
+        elif tag == "a" and given.get("href", "#")[:1] not in ("", "#"):
+            self._has_links = True
         elif tag == "pre":
             self._preformatted = True
         elif tag == "br":

@@ -168,3 +168,17 @@ def test_a_file_that_is_pinned_to_a_page_is_named():
 def test_a_few_letters_that_a_font_does_not_name_show_as_missing():
     data = drawn_pdf(printed("The rent for each month of the lease is 9\x05\x06 euros."))
     assert read(data, "a.pdf").pages == (Page("The rent for each month of the lease is 9\ufffd\ufffd euros."),)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "is_told"),
+    [
+        ("a.html", b'<p>Pay <a href="https://pay.example/1">here</a>.', True),
+        ("a.html", b'<p>See <a href="#terms">below</a>.', False),
+        ("a.docx", marked_docx(paragraph("Pay here."), hyperlink=""), True),
+        ("a.docx", marked_docx(paragraph("Pay here.")), False),
+    ],
+    ids=["html", "html within the page", "word", "word with none"],
+)
+def test_it_is_said_that_the_addresses_of_links_were_not_read(name, data, is_told):
+    assert any("without their addresses" in note for note in read(data, name).notes) == is_told

@@ -75,6 +75,12 @@ def test_a_first_accent_far_down_a_file_is_decoded(encoding):
     assert imported(text.encode(encoding)).records[-1]["name"] == "Jürgen Müller"
 
 
+@pytest.mark.parametrize(("encoding", "is_guess"), [("utf-8", False), ("utf-16", False), ("cp1250", True)])
+def test_an_encoding_that_could_be_another_is_called_a_guess(tmp_path, encoding, is_guess):
+    (path := tmp_path / "a.csv").write_text("name,n\nŁódź,1\nKraków,2\n", encoding)
+    assert ("check the letters with accents" in import_files("W", [path])[0].summary) == is_guess
+
+
 def test_the_encoding_is_shown_and_can_be_named(tmp_path):
     (path := tmp_path / "a.csv").write_text(PEOPLE, "utf-16")
     assert "Encoding: UTF-16." in import_files("W", [path])[0].summary

@@ -11,6 +11,7 @@ from ..document import Enclosure, Reading, UnreadableError
 from ..formats import unknown
 from ..paging import PAGE_CHARACTERS, pages_of, tidied
 from ..styling import STRUCK_OUT, raised
+from ..web import LINKS_UNREAD
 from .numbering import Numbering
 from .package import Link, Package, is_on, value_at
 
@@ -78,6 +79,8 @@ class _Document:
         pages = pages_of(map(tidied, [first, *rest]), _LONGEST_RECORDED if recorded else PAGE_CHARACTERS)
         tags = {element.tag for element in root.iter()}
         notes = [note for note, telling in _NOTES.items() if tags.intersection(telling)]
+        if any(link.kind == "hyperlink" for link in self._main.links.values()):
+            notes.append(LINKS_UNREAD)
         return Reading("word", pages, {}, [*notes, *self._notes], self._enclosures())
 
     def _part(self, name: str) -> _Part:

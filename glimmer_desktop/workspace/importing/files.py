@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from ...documents.decoding import is_unicode
 from ...regexes import lazy
 from ..collection import Collection
 from ..kinds import WHOLE
@@ -37,6 +38,8 @@ class Layout(NamedTuple):
     left_out: frozenset[int] = frozenset()
     # Its first and last rows, by their numbers. Empty for JSON records and texts.
     edges: dict[int, Row] = {}
+    # Whether the user did not name the encoding, and the bytes could be those of another.
+    is_encoding_guessed: bool = False
 
 
 class StagedTable(NamedTuple):
@@ -77,7 +80,8 @@ def stage(staging: Workspace, table: SourceTable, digest: str, on_progress: OnPr
         digest=digest,
         layout=layout_text(table.stated),
     )
-    layout = Layout(table.origin, table.encoding, table.header_rows, frozenset(table.left_out), table.edges)
+    is_guessed = not table.stated.encoding and not all(map(is_unicode, filter(None, table.encoding.split(", "))))
+    layout = Layout(table.origin, table.encoding, table.header_rows, frozenset(table.left_out), table.edges, is_guessed)
     return StagedTable(
         _keyed(staging, collection, table.notes), collection_name(table.name), rows, table.notes, layout, table.to_keep
     )
