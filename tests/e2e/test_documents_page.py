@@ -97,6 +97,27 @@ def test_importing_again_brings_in_what_changed_and_offers_to_delete_what_is_gon
     window(story)
 
 
+def test_the_selected_document_is_deleted_for_good_with_its_attachment(window, command, folder, home):
+    command("records", "import", "Desk", folder)
+
+    async def story(user):
+        page = await documents_of(user, 4)
+        await user.click("Delete document…")
+        await user.reads("Select a document in the table first.")
+        await user.cell(page.browser.table, 1)
+        await user.click("Delete document…")
+        await user.reads("mail.eml is deleted in every version")
+        await user.click("Cancel")
+        assert len(page.browser.table.rows) == 4
+        await user.click("Delete document…")
+        await user.click("Delete")
+        await user.reads("Deleted 2 documents from contracts for good: mail.eml, mail.eml/keys.pdf.")
+        await user.until(lambda: len(page.browser.table.rows) == 2)
+        assert not any(b"The keys are ready" in path.read_bytes() for path in (home / "workspaces").glob("Desk.*"))
+
+    window(story)
+
+
 def test_cancelling_keeps_what_was_read(window, folder, monkeypatch):
     reached, go_on, read_file = threading.Event(), threading.Event(), reading.read_file
 

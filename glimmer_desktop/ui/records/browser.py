@@ -89,6 +89,12 @@ class Browser(QWidget):
         return self._shown[1].fields[self._column] if self._shown else ""
 
     @property
+    def current_key(self) -> str | None:
+        if not self._shown or (number := self.table.current) is None:
+            return None
+        return cell_text(self._record(number).get(self._shown[1].key)) or None
+
+    @property
     def _column(self) -> int:
         return max(self.table.currentIndex().column(), 0)
 

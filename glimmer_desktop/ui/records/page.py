@@ -1,7 +1,8 @@
 """The user's workspaces: import, browse, mark, export and undo."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +10,15 @@ from typing import NamedTuple
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog
 
-from ...authoring.deleting import copies_of, delete_records
+from ...authoring.deleting import Copies, copies_of, delete_documents, delete_records
+from ...console.documents import told_of_erasing
 from ...console.records import SAMPLE, ensure_one, on_workspace
 from ...console.viewing import contents_of
 from ...documents.formats import ENDINGS
 from ...errors import BadInputError
 from ...jobs.job import Job
 from ...privacy.findings import findings_of
+from ...protocol.visible import visible
 from ...workspace.collection import Collection
 from ...workspace.documents.sorting import Sorted, sort_files
 from ...workspace.folder import workspace_names
@@ -35,7 +38,7 @@ from ..widgets.controls import Line, button, choice, field, label, menu_button, 
 from ..widgets.dialogs import Sheet, pick_files
 from ..widgets.layout import add, column, form, holder, row, stack, tabs
 from .browser import Browser
-from .deleting import ask_to_delete
+from .deleting import ask_to_delete, ask_to_erase
 from .documents import DocumentImport
 from .editing import ask_for_field, ask_for_kind, tell_of_entry
 from .exporting import export
@@ -77,7 +80,8 @@ class RecordsPage(Page):
         self._again = button("Import this folder again", self._import_again, "refresh-cw", "quiet")
         adding = button("Add documents", lambda: self.start(self._pick_more("Add to")), "plus", "quiet")
         self.transcriber = Transcriber(self)
-        self._of_documents = holder(row((self._origin, 1), self.transcriber, adding, self._again))
+        erasing = button("Delete document…", lambda: self.start(self._erase()), "trash-2", "quiet")
+        self._of_documents = holder(row((self._origin, 1), self.transcriber, adding, self._again, erasing))
         managing = [
             ("New workspace…", lambda: self.start(self._create())),
             ("Delete this collection…", lambda: self.start(self._drop())),
@@ -311,21 +315,44 @@ class RecordsPage(Page):
 
     async def _delete(self, question: str, collections: Sequence[str]) -> None:
         """Ask, and then delete these collections, or with none the workspace."""
-        name = self._name
-        if self.state.activity in (Activity.CONSOLE, Activity.JOB) or self.importer.busy:
-            raise BadInputError("The workspace may be in use. Stop the conversation, the job or the import first.")
-        copies = await self.state.in_thread(lambda app: copies_of(app, name, collections))
+        name, copies = self._name, await self._copies(collections)
         ticked = await ask_to_delete(self, question, copies, whole_workspace=not collections)
         if ticked is None:
             return
         self._close()
+        self.state.workspace_closing.emit(name)
+        with self._deleting(name, ticked):
+            await self.state.in_thread(lambda app: delete_records(app, name, collections, ticked))
+
+    async def _erase(self) -> None:
+        """Ask, and then delete the selected document for good."""
+        name, collection, key = self._name, self._collection.name, self.browser.current_key
+        if key is None:
+            self.banner.tell("Select a document in the table first.")
+            return
+        if (ticked := await ask_to_erase(self, key, await self._copies([collection]))) is None:
+            return
+        with self._deleting(name, ticked):
+            erased = await self.state.in_thread(lambda app: delete_documents(app, name, collection, [key], ticked))
+        self.state.records_changed.emit()
+        self.banner.tell(visible(" ".join(told_of_erasing(collection, erased))), "good")
+
+    async def _copies(self, collections: Sequence[str]) -> Copies:
+        """What may hold copies of what is about to be deleted. Refuses while the workspace may be in use."""
+        name = self._name
+        if self.state.activity in (Activity.CONSOLE, Activity.JOB) or self.importer.busy:
+            raise BadInputError("The workspace may be in use. Stop the conversation, the job or the import first.")
+        return await self.state.in_thread(lambda app: copies_of(app, name, collections))
+
+    @contextmanager
+    def _deleting(self, name: str, ticked: Copies) -> Iterator[None]:
+        """Take no input while something is deleted with these copies, and then show what is left."""
         self.documents.outcome.hide()
         self.state.tasks.cancel(self._origin)
         self.transcriber.withdraw()
-        self.state.workspace_closing.emit(name)
         self.setEnabled(False)
         try:
-            await self.state.in_thread(lambda app: delete_records(app, name, collections, ticked))
+            yield
             self.state.runs_deleted.emit(set(ticked.runs))
             self.state.history_changed.emit()
         finally:
