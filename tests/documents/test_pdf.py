@@ -1,5 +1,7 @@
 import hashlib
 import io
+import signal
+import sys
 import threading
 import zlib
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +13,7 @@ from glimmer_desktop.documents import limits
 from glimmer_desktop.documents.document import Page
 from glimmer_desktop.documents.drawing import draw_page, locate, page_image
 from glimmer_desktop.documents.pdf.calls import READER
+from glimmer_desktop.documents.pdf.pipe import send
 from glimmer_desktop.documents.reading import read_bytes
 from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.images.fitting import TOKEN_BUDGET, image_tokens
@@ -204,9 +207,24 @@ def test_a_page_that_takes_for_ever_costs_one_refusal(monkeypatch):
 
 def test_a_crash_of_pdfium_costs_one_refusal():
     read(pdf("Started"))
-    threading.Timer(0.1, READER.process.kill).start()
+    crash = signal.SIGTERM if sys.platform == "win32" else signal.SIGABRT
+    threading.Timer(0.1, READER.process.send_signal, [crash]).start()
     assert "damaged" in read(endless()).reason
     assert read(pdf("Next")).pages == (Page("Next"),)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it does not tell a kill from a crash")
+def test_no_file_is_blamed_if_pdfium_is_killed(monkeypatch):
+    def killing(pipe, message):
+        if kills and kills.pop():
+            READER.process.kill()
+        send(pipe, message)
+
+    monkeypatch.setattr("glimmer_desktop.documents.pdf.calls.send", killing)
+    kills = [True]
+    assert read(pdf("Sound")).pages == (Page("Sound"),)
+    kills = [True, True]
+    assert "PDF reader was killed" in read(pdf("Sound")).reason
 
 
 def test_no_file_is_blamed_if_pdfium_does_not_start(monkeypatch):

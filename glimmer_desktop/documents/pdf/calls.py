@@ -9,7 +9,8 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,13 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from glimmer_desktop.documents.pdf.worker import serve; serve()"
+_TRIES = 2
+# SIGKILL and SIGTERM. Windows does not tell a kill from a crash.
+_FROM_OUTSIDE = (9, 15)
+
+
+class _KilledError(Exception):
+    """The user or the system has ended the process."""
 
 
 class Worker:
@@ -33,23 +41,24 @@ class Worker:
 
     def call(self, name: str, *arguments: object) -> Any:
         with self._lock:
-            if self.process is None or self.process.poll() is not None:
-                self._start()
-            assert self.process
-            assert self.process.stdin
-            assert self.process.stdout
-            try:
-                send(self.process.stdin, (name, limits.PAGE_SECONDS, arguments))
-                refusal, result = receive(self.process.stdout)
-            except (EOFError, OSError) as error:
-                self.stop()
-                raise UnreadableError(
-                    f"It is damaged, or a page takes more than {limits.PAGE_SECONDS} seconds or too much memory to "
-                    "read. Print it to a new PDF, and use that."
-                ) from error
-            except BaseException:  # Interrupted: the answer that is on its way must not be taken for the next.
-                self.stop()
-                raise
+            # A kill says nothing about the file, which would otherwise be refused, or its answer held, for good.
+            for _ in range(_TRIES):
+                with suppress(_KilledError):
+                    return self._try(name, arguments)
+        raise UnreadableError("The app's PDF reader was killed, perhaps for lack of memory. Close other programs.")
+
+    def _try(self, name: str, arguments: tuple[object, ...]) -> Any:
+        if self.process is None or self.process.poll() is not None:
+            self._start()
+        assert self.process
+        assert self.process.stdin
+        assert self.process.stdout
+        with self._watching(
+            f"It is damaged, or a page takes more than {limits.PAGE_SECONDS} seconds or too much memory to read. "
+            "Print it to a new PDF, and use that."
+        ):
+            send(self.process.stdin, (name, limits.PAGE_SECONDS, arguments))
+            refusal, result = receive(self.process.stdout)
         if refusal:
             raise UnreadableError(refusal)
         return result
@@ -57,15 +66,28 @@ class Worker:
     def _start(self) -> None:
         """Wait until the process is ready, so that no file is blamed if it cannot start."""
         self.stop()
-        try:
+        with self._watching("The app's PDF reader did not start. Try again, or reinstall the app."):
             self.process = _spawned()
             assert self.process.stdout
             receive(self.process.stdout)
-        except BaseException as error:
+
+    @contextmanager
+    def _watching(self, reason: str) -> Iterator[None]:
+        """End the process if the block fails. If it has ended by itself, refuse the file for this reason."""
+        try:
+            yield
+        except (EOFError, OSError) as error:
+            was_killed = self._was_killed()
             self.stop()
-            if isinstance(error, EOFError | OSError):
-                raise UnreadableError("The app's PDF reader did not start. Try again, or reinstall the app.") from error
+            raise (_KilledError() if was_killed else UnreadableError(reason)) from error
+        except BaseException:  # Interrupted: the answer that is on its way must not be taken for the next.
+            self.stop()
             raise
+
+    def _was_killed(self) -> bool:
+        with suppress(subprocess.TimeoutExpired):
+            return bool((process := self.process) and -process.wait(1) in _FROM_OUTSIDE)
+        return False
 
     def stop(self) -> None:
         process, self.process = self.process, None
