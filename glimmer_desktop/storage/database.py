@@ -8,11 +8,14 @@ from pathlib import Path
 
 from ..errors import StorageError
 from .formats import Format
+from .space import disk_is_full, has_no_room, is_lack_of_room
 
 _PATIENCE = 30
 _BRIEFLY = 3
 # A write-ahead log needs a file of 32 kB beside the database even to be read, and a migration needs more.
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_WRITE)
+# What SQLite says of a full disk that has kept it from making a file, or has left it only reading.
+_MAYBE_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
 @contextmanager
@@ -20,7 +23,14 @@ def reported(path: Path) -> Iterator[None]:
     """Turn a failure of the disk or the file into a `StorageError` with its remedy."""
     try:
         yield
+    except OSError as error:
+        if is_lack_of_room(error):
+            raise disk_is_full(error.filename) from error
+        raise
     except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _MAYBE_NO_ROOM and has_no_room(path.parent):
+            raise disk_is_full(path) from error
         remedies = {
             sqlite3.SQLITE_FULL: "Free some disk space; all that was stored before is safe.",
             sqlite3.SQLITE_IOERR: "Check that the disk has room; all that was stored before is safe.",
@@ -30,7 +40,7 @@ def reported(path: Path) -> Iterator[None]:
             sqlite3.SQLITE_READONLY: "Free some disk space or make the data folder writable, then start again.",
             sqlite3.SQLITE_CANTOPEN: "Make the data folder writable, or set GLIMMER_DESKTOP_HOME.",
         }
-        if not (remedy := remedies.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)):
+        if not (remedy := remedies.get(code)):
             raise
         raise StorageError(f"{path}: {error}. {remedy}") from error
 

@@ -17,7 +17,7 @@ from ..errors import BadInputError, RuntimeFailedError
 from ..runtimes.builtin import conda
 from ..runtimes.builtin.channel import this_target
 from ..runtimes.builtin.children import NO_WINDOW, user_environment
-from ..runtimes.builtin.download import DownloadProgress, Report, remedy_for
+from ..runtimes.builtin.download import DownloadProgress, Report, raise_if_disk_was_full, remedy_for
 from ..runtimes.builtin.tether import tether
 from ..storage.folder import home, replacing
 from .catalogue import Catalogue, catalogue_path, read_catalogue
@@ -94,6 +94,7 @@ async def _get_python(suite: Suite, downloads: Path, report: Report) -> None:
     except SolverError as error:
         raise RuntimeFailedError(f"conda-forge has no {name} on this machine ({error}).") from error
     except (GatewayError, FetchRepoDataError) as error:
+        raise_if_disk_was_full(str(error))
         raise RuntimeFailedError(
             f"conda-forge could not be reached for {name} ({' '.join(str(error).split())}). "
             f"{remedy_for(str(error))}, then start set-up again."
@@ -129,7 +130,9 @@ async def _get_wheel(suite: Suite, downloads: Path) -> Path:
             f"The package index sent a file that is not the published {suite}, and it was not installed. "
             "If you use a mirror, check it."
         )
-    lines = said.strip().splitlines() or ["pip gave no reason"]
+    raise_if_disk_was_full(said)
+    if not (lines := said.strip().splitlines()):
+        raise RuntimeFailedError(f"pip was ended while it downloaded {suite}. Start set-up again.")
     raise RuntimeFailedError(
         f"{suite} could not be downloaded from the package index ({lines[-1].removeprefix('ERROR: ')}). "
         f"{remedy_for(said)}, then start set-up again. Name a mirror in PIP_INDEX_URL."

@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from ..errors import GlimmerError
+from ..storage.space import disk_is_full, is_lack_of_room
 
 OnError = Callable[[str], None]
 
@@ -34,6 +35,8 @@ class Tasks:
             if self._latest.get(replacing) is task:
                 del self._latest[replacing]
             if not task.cancelled() and (error := task.exception()):
+                if is_lack_of_room(error):
+                    error = disk_is_full()
                 if on_error and isinstance(error, GlimmerError):
                     on_error(str(error))
                 else:

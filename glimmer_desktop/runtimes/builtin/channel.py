@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import RuntimeFailedError
 from .conda import conda_forge, gateway_with
-from .download import remedy_for
+from .download import raise_if_disk_was_full, remedy_for
 
 if TYPE_CHECKING:
     from rattler import Gateway, GenericVirtualPackage, RepoDataRecord, Subdir
@@ -66,6 +66,7 @@ async def best_build(target: Target, cache: Path, *, cuda: bool, needed: int = 0
             "Choose a llama-server of your own (--llama-server)."
         ) from error
     except (GatewayError, FetchRepoDataError) as error:
+        raise_if_disk_was_full(str(error))
         raise RuntimeFailedError(
             f"conda-forge could not be reached for llama.cpp ({' '.join(str(error).split())}). "
             f"{remedy_for(str(error))}, then start set-up again; or choose a llama-server of your own (--llama-server)."

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...errors import RuntimeFailedError
-from .download import TRIES, Download, DownloadProgress, Report, fetch, require_space
+from .download import TRIES, Download, DownloadProgress, Report, fetch, raise_if_disk_was_full, require_space
 
 if TYPE_CHECKING:
     from rattler import Gateway, RepoDataRecord
@@ -53,4 +53,5 @@ async def unpack(records: list["RepoDataRecord"], archives: Path, prefix: Path, 
     try:
         await rattler.install(records, prefix, cache_dir=archives / "unpacked", show_progress=False)
     except (InstallerError, IoError, LinkError, TransactionError) as error:
+        raise_if_disk_was_full(str(error))
         raise RuntimeFailedError(f"{name} could not be unpacked: {error}. Start set-up again.") from error

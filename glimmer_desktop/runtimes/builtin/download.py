@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import RuntimeFailedError
+from ...storage.space import tells_of_a_full_disk
 from ..http import pause_after
 
 if TYPE_CHECKING:
@@ -62,6 +63,12 @@ def require_space(folder: Path, needed: int) -> None:
             f"Set-up needs {size_text(needed)} in {folder}, and {size_text(free)} is free. "
             "Make room, then start it again."
         )
+
+
+def raise_if_disk_was_full(cause: str) -> None:
+    """Blame the disk, and not the network or a package, if that is what the words of a failure say."""
+    if tells_of_a_full_disk(cause):
+        raise RuntimeFailedError("Set-up has stopped, since the disk is full. Make room, then start it again.")
 
 
 def client() -> "httpx2.AsyncClient":
