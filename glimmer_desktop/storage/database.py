@@ -87,10 +87,12 @@ def _open_to_write(path: Path, first_schema: str, format_: Format[sqlite3.Connec
 def _open_to_read(path: Path, first_schema: str, format_: Format[sqlite3.Connection]) -> sqlite3.Connection:
     """Open a database without writing to the disk. One in an earlier format is migrated in a copy.
 
-    With `readonly_shm`, SQLite keeps the log's index in memory.
+    With `readonly_shm`, SQLite keeps the log's index in memory, but wants the index's file to be there. That file is
+    gone if there was room for it and not for a migration, and then there is room to make it again.
     """
+    has_index = Path(f"{path.resolve()}-shm").exists()
     with ExitStack() as on_failure:
-        database = on_failure.enter_context(closing(_connect(f"{path.as_uri()}?mode=ro&readonly_shm=1")))
+        database = on_failure.enter_context(closing(_connect(f"{path.as_uri()}?mode=ro&readonly_shm={has_index:d}")))
         format_.require_known(found := _format_of(database), path)
         if found == format_.number:
             on_failure.pop_all()

@@ -61,6 +61,7 @@ def test_a_file_with_no_room_to_be_migrated_is_read_as_if_it_were_and_left_as_it
     with closing(sqlite3.connect(path)) as another_window:
         another_window.execute("SELECT * FROM notes").fetchall()
         assert opened(path, grow, shout) == ("kept!", 3)
+    assert opened(path, grow, shout) == ("kept!", 3)
     assert opened(path) == ("kept", 1)
 
 
