@@ -1,16 +1,20 @@
 import asyncio
+import compileall
 import gc
 import json
 import os
 from contextlib import closing
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
+import glimmer_desktop
 from glimmer_desktop.app import App
-from glimmer_desktop.cli.main import run as run_command
+from glimmer_desktop.cli import main as command_line
 from glimmer_desktop.history.recording import Recorder, Watcher
 from glimmer_desktop.running.runs import run_on
 from glimmer_desktop.storage import keys
@@ -48,6 +52,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
 
 
+def pytest_sessionstart():
+    """Compile the package. Where Python is told to write no bytecode, each child process would compile it anew."""
+    compileall.compile_dir(Path(glimmer_desktop.__file__).parent, quiet=2)
+
+
 def pytest_collection_finish():
     _freeze_what_lives()
 
@@ -56,6 +65,14 @@ def _freeze_what_lives():
     """Collect garbage, and spare later collections the rest: modules and thousands of tests, which stay to the end."""
     gc.collect()
     gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_parser():
+    """Build the command line's parser once, and not for every command that a test runs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(command_line, "parser", cache(command_line.parser))
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -180,7 +197,7 @@ def command(capfd):
     def run(*words):
         capfd.readouterr()
         try:
-            status = run_command([str(word) for word in words], lambda *_: pytest.fail("the window was opened"))
+            status = command_line.run([str(word) for word in words], lambda *_: pytest.fail("the window was opened"))
         except SystemExit as exit_:
             status = exit_.code
         return Finished(status, *capfd.readouterr())
