@@ -22,6 +22,8 @@ from .desk import Home
 from .stalls import Watch
 
 RATE = 250
+# The longest stall that meets the target, in seconds: while streaming, reading or running a job, and anywhere else.
+READING, ANYWHERE = 0.016, 0.050
 ENDED = events.TurnEnded("stop", (), Usage(), None, 0)
 _WORDS = [word for ticket in tickets(200) for word in ticket["body"].split() if word.isalpha() and len(word) <= 8]
 # The `User` of tests/rig/window.py, which has no types.
@@ -90,11 +92,12 @@ async def ready(user: User) -> None:
 
 
 class Feature(NamedTuple):
-    """Something that the window does, the two sizes to time it at, and the function that times it."""
+    """Something that the window does, the sizes to time it at, and the function that times it."""
 
     name: str
-    sizes: tuple[int, int]
+    sizes: tuple[int, ...]
     unit: str
     time: Callable[[User, int], Awaitable[Timed]]
     # The data folder that the window opens on, if not an empty one.
     home: Home | None = None
+    most: float = ANYWHERE

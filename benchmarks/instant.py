@@ -3,7 +3,7 @@
 It passes for llama-server, and answers at `/completion` in Glimmer's raw format and at `/v1/chat/completions`.
 Use `Instant` in a `with` block, or give it a process of its own, which prints its address and serves until killed:
 
-    python -m benchmarks.instant FILE [--rate TOKENS_A_SECOND] [--channel reasoning] [--slots N]
+    python -m benchmarks.instant FILE [--rate TOKENS_A_SECOND] [--channel reasoning] [--slots N] [--sees]
 """
 
 import argparse
@@ -66,9 +66,9 @@ class Instant(ThreadingHTTPServer):
     `script` and `rate` may be changed between requests.
     """
 
-    def __init__(self, script: Script, rate: float | None = None, slots: int = 1) -> None:
+    def __init__(self, script: Script, rate: float | None = None, slots: int = 1, sees: bool = False) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.script, self.rate, self.slots = script, rate, slots
+        self.script, self.rate, self.slots, self.sees = script, rate, slots, sees
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def __enter__(self) -> Self:
@@ -94,12 +94,16 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         props = {"default_generation_settings": {"n_ctx": CONTEXT}, "total_slots": self.server.slots}
+        if self.server.sees:
+            props |= {"modalities": {"vision": True}, "media_marker": "<__media__>"}
         known = {"/props": props, "/v1/models": {"object": "list", "data": [{"id": MODEL, "object": "model"}]}}
         self._send(known.get(self.path, {"error": "File Not Found"}), 200 if self.path in known else 404)
 
     def do_POST(self) -> None:
         data = self.rfile.read(int(self.headers["Content-Length"]))
         body, size = msgspec.json.decode(data), len(data) // 4
+        if isinstance(body.get("prompt"), dict):  # It comes with images.
+            body["prompt"] = body["prompt"]["prompt_string"]
         if self.path == "/tokenize":
             bos = 1 if body.get("add_special") else 0
             self._send({"tokens": [0] * (bos + len(tokens(body["content"])))})
@@ -213,10 +217,11 @@ def main() -> None:
     parser.add_argument("--rate", type=float, help="tokens a second (default: all at once)")
     parser.add_argument("--channel", choices=("answer", "reasoning"), default="answer")
     parser.add_argument("--slots", type=int, default=1)
+    parser.add_argument("--sees", action="store_true", help="say that the model takes images")
     options = parser.parse_args()
     text = options.file.read_text(encoding="utf-8")
     reply = Reply(answer=text) if options.channel == "answer" else Reply(text, "Done.")
-    server = Instant(lambda asked: reply, options.rate, options.slots)
+    server = Instant(lambda asked: reply, options.rate, options.slots, options.sees)
     print(server.url, flush=True)
     server.serve_forever()
 

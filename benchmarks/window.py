@@ -1,14 +1,18 @@
 """Time each feature through the real window, at its usual size and at ten times that.
 
-    python -m benchmarks.window [WORD]
+    python -m benchmarks.window [WORD]...
 
 The window is clicked on a display of its own, and the model is a server in another process that costs nothing.
-With WORD, only the features that have it in their name are timed. All of them take about ten minutes.
+With words, only the features that have one in their name are timed. All of them take about a quarter of an hour.
 The exit status is 1 if a target is missed.
 """
 
 import asyncio
 import gc
+import json
+import subprocess
+from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 import os
 import shutil
 import sys
@@ -30,13 +34,16 @@ from glimmer_desktop.ledger.verdict import Verdict
 from glimmer_desktop.tracks.routes import play
 from glimmer_desktop.ui.application import event_loop
 from glimmer_desktop.ui.results.runs import Showing
+from glimmer_desktop.ui.sidebar import PAGES
 from tests.rig.tickets import write_tickets
 from tests.rig.window import opened_window, virtual_display
 
 from . import desk
 from .features import (
     ENDED,
+    ANYWHERE,
     RATE,
+    READING,
     Feature,
     Timed,
     User,
@@ -48,15 +55,18 @@ from .features import (
     scratch,
     serving,
 )
-from .stalls import Watch
+from .stalls import Figures, Watch
 from .timing import OURS, heading, measure, row
 from .window_on_console import CONSOLE_FEATURES
+from .window_on_documents import DOCUMENT_FEATURES
+from .window_on_suites import SUITE_FEATURES
 from .window_on_jobs import JOB_FEATURES
 from .window_on_records import RECORD_FEATURES, ROWS, importing
 
 # An import may take this many times as long through the window as through the command, at the larger size.
 MOST_FOR_THE_WINDOW = 1.2
 _IMPORTS = "import beside the command"
+_VISITS, _ROWS_A_RUN = "first visit", 200
 _SCENARIO = "multi-step/close-ticket"
 
 
@@ -208,11 +218,11 @@ async def report(user: User, size: int) -> Timed:
 
 
 FEATURES = (
-    Feature("stream, with line breaks", (1600, 16_000), "tokens", partial(stream, line_breaks=True)),
-    Feature("stream, as one line", (1600, 16_000), "tokens", partial(stream, line_breaks=False)),
-    Feature("four streams at once", (400, 4000), "tokens each", four_streams),
+    Feature("stream, with line breaks", (1600, 16_000), "tokens", partial(stream, line_breaks=True), most=READING),
+    Feature("stream, as one line", (1600, 16_000), "tokens", partial(stream, line_breaks=False), most=READING),
+    Feature("four streams at once", (400, 4000), "tokens each", four_streams, most=READING),
     Feature("Stop", (250, 2500), "tokens a second", stop),
-    Feature("sweep", (50, 500), "runs", sweep),
+    Feature("sweep", (50, 500), "runs", sweep, most=READING),
     Feature("open a conversation", (200, 2000), "messages", conversation),
     Feature("open a ledger", (1000, 10_000), "rows", long_ledger),
     Feature("open a tool result", (200, 2000), "kB", large_result),
@@ -223,6 +233,8 @@ FEATURES = (
     *RECORD_FEATURES,
     *CONSOLE_FEATURES,
     *JOB_FEATURES,
+    *DOCUMENT_FEATURES,
+    *SUITE_FEATURES,
 )
 
 
@@ -233,26 +245,73 @@ async def idle(user: User, seconds: int) -> float:
     return (time.process_time() - began) / seconds
 
 
-async def in_new_window(work: Callable[[User, int], Awaitable[Any]], size: int, home: desk.Home | None = None) -> Any:
+@contextmanager
+def _data_folder(copied: Path | None) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GLIMMER_DESKTOP_HOME"] = str(Path(folder, "home"))
-        if home:
-            shutil.copytree(home(size), Path(folder, "home"))
+        if copied:
+            shutil.copytree(copied, Path(folder, "home"), symlinks=True)
+        yield
+
+
+async def in_new_window(work: Callable[[User, int], Awaitable[Any]], size: int, home: desk.Home | None = None) -> Any:
+    with _data_folder(await asyncio.to_thread(home, size) if home else None):
         async with opened_window() as user:
             await ready(user)
             gc.freeze()  # As the application does.
             return await work(user, size)
 
 
-async def time_features(word: str) -> None:
-    resting = await in_new_window(idle, 1 if word else 10)
-    heading("In the window", "size", "wall, s", "CPU, s", "longest stall, ms", "its own work, ms", "")
-    for feature in (known for known in FEATURES if word in known.name):
-        for size in feature.sizes:
-            watch, note = await in_new_window(feature.time, size, feature.home)
-            costs = f"{watch.wall:.2f}", f"{watch.cpu:.2f}", f"{watch.stall * 1000:.0f}", f"{watch.busy * 1000:.0f}"
-            row(feature.name, f"{size:,} {feature.unit}", *costs, note)
-    print(f"\nAn idle window uses {resting:.2%} of a core.")
+def _report(name: str, sizes: str, most: float, measured: Sequence[Figures], note: str = "") -> bool:
+    """Print a feature's row, with a figure for each size in a cell. Returns whether it meets its target."""
+    wall, _, stall, late = zip(*measured, strict=True)
+    stalls = (f"**{each * 1000:.0f}**" if round(each, 3) > most else f"{each * 1000:.0f}" for each in stall)
+    waits, times = (f"{each * 1000:.0f}" for each in late), (f"{each:.1f}" for each in wall)
+    row(name, sizes, f"{most * 1000:.0f}", *map(" / ".join, (stalls, waits, times)), note)
+    return bool(round(max(stall), 3) <= most)
+
+
+async def _first_visits() -> bool:
+    """Visit each page in a new process, on a data folder of records and runs, and on one of ten times as many."""
+    visits: dict[str, list[Figures]] = {name: [] for name in PAGES}
+    for rows in ROWS:
+        with _data_folder(desk.with_tickets(rows)):
+            async with opened_window() as user:
+                await store_runs(user, rows // _ROWS_A_RUN)
+            for name, measured in visits.items():
+                command = [sys.executable, "-m", "benchmarks.first_visit", *([] if name == "Home" else [name])]
+                measured.append(Figures(*json.loads(subprocess.check_output(command).splitlines()[-1])))
+    met = []
+    for name, measured in visits.items():
+        title = "on Home, after the launch" if name == "Home" else f"{_VISITS} to {name}"
+        met.append(_report(title, _sizes(ROWS, "rows"), ANYWHERE, measured))
+    return all(met)
+
+
+def _sizes(sizes: Sequence[int], unit: str) -> str:
+    return f"{' / '.join(f'{size:,}' for size in sizes)} {unit}"
+
+
+def _is_wanted(name: str, words: Sequence[str]) -> bool:
+    return not words or any(word in name for word in words)
+
+
+async def time_features(words: Sequence[str]) -> bool:
+    """Print the table of stalls. Returns whether every row meets its target."""
+    heading("In the window", "sizes", "target, ms", "longest stall, ms", "with waits, ms", "wall, s", "at the larger size")
+    met = [await _first_visits()] if _is_wanted(_VISITS, words) else []
+    for feature in (known for known in FEATURES if _is_wanted(known.name, words)):
+        sizes = _sizes(feature.sizes, feature.unit)
+        try:
+            timed = [await in_new_window(feature.time, size, feature.home) for size in feature.sizes]
+        except AssertionError as error:  # The window did not do as expected, which need not cost the other rows.
+            print(f"{feature.name} failed: {error!r}", file=sys.stderr)
+            met.append(False)
+            continue
+        met.append(_report(feature.name, sizes, feature.most, [each.watch.figures for each in timed], timed[-1].note))
+    if not words:
+        print(f"\nAn idle window uses {await in_new_window(idle, 10):.2%} of a core.")
+    return all(met)
 
 
 def _import_by_command(rows: int) -> float:
@@ -278,13 +337,14 @@ async def compare_imports() -> bool:
 
 
 def main() -> int:
-    word = "".join(sys.argv[1:2])
+    words = sys.argv[1:]
     with virtual_display() as display:
         os.environ.update(display, GLIMMER_DESKTOP_PORTS="", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
         application = QApplication([])
         with event_loop(application) as runner:
-            runner.run(time_features(word))
-            met = runner.run(compare_imports()) if word in _IMPORTS else True
+            met = runner.run(time_features(words))
+            if _is_wanted(_IMPORTS, words):
+                met &= runner.run(compare_imports())
         application.shutdown()
     return 0 if met else 1
 

@@ -14,7 +14,7 @@ from glimmer_desktop.ledger.verdict import unscored
 from glimmer_desktop.protocol.conversation import Call
 
 from . import desk
-from .features import RATE, Feature, Timed, User, exchanges, prose, ready, rest_of_stream, scratch, serving
+from .features import RATE, READING, Feature, Timed, User, exchanges, prose, ready, rest_of_stream, scratch, serving
 from .stalls import Watch
 from .window_on_records import PATIENCE, ROWS, console_with, turn_ended
 
@@ -50,15 +50,23 @@ async def opening(user: User, size: int) -> Timed:
     return Timed(watch)
 
 
-async def answering(user: User, tokens: int, *, messages: int = 2, line_breaks: bool = True) -> Timed:
+async def _streaming(user: User, text: str, messages: int = 2) -> Timed:
     await _store_conversation(user, messages)
     await _open_conversation(user)
-    text = prose(tokens, line_breaks=line_breaks).replace("\n", "\n\n")
     with serving(user, text, "--rate", RATE):
         await user.enter("Message", "Go on")
         await user.until(lambda: any(live.ledger.turns[-1].ended is None for live in user.state.live.values()))
         await asyncio.sleep(0.5)
         return await rest_of_stream(user)
+
+
+async def answering(user: User, tokens: int, *, messages: int = 2, line_breaks: bool = True) -> Timed:
+    return await _streaming(user, prose(tokens, line_breaks=line_breaks).replace("\n", "\n\n"), messages)
+
+
+async def answering_with_table(user: User, size: int) -> Timed:
+    rows = "".join(f"| T-{number} |{prose(6)} |{prose(1)} | {number * 7} |\n" for number in range(size))
+    return await _streaming(user, f"| id | subject | queue | amount |\n|---|---|---|---|\n{rows}")
 
 
 async def answering_after(user: User, size: int) -> Timed:
@@ -86,9 +94,10 @@ async def taking_a_result(user: User, size: int) -> Timed:
 
 
 CONSOLE_FEATURES = (
-    Feature("console: stream paragraphs", (1600, 16_000), "tokens", answering),
-    Feature("console: stream one line", (1600, 16_000), "tokens", partial(answering, line_breaks=False)),
-    Feature("console: stream 1,600 tokens after", (200, 2000), "messages", answering_after),
+    Feature("console: stream paragraphs", (1600, 16_000), "tokens", answering, most=READING),
+    Feature("console: stream one line", (1600, 16_000), "tokens", partial(answering, line_breaks=False), most=READING),
+    Feature("console: stream a table", (40, 400), "rows", answering_with_table, most=READING),
+    Feature("console: stream 1,600 tokens after", (200, 2000), "messages", answering_after, most=READING),
     Feature("console: open", (200, 2000), "messages", opening),
     Feature("console: sort a result, save it, leave", ROWS, "rows", taking_a_result, desk.with_tickets),
 )

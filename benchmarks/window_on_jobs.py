@@ -16,14 +16,17 @@ from glimmer_desktop.protocol.conversation import Call
 from glimmer_desktop.protocol.markers import EOM, START
 
 from . import desk
-from .features import Feature, Timed, User, finished, ready, serving
+from .features import READING, Feature, Timed, User, finished, ready, serving
 from .instant import Reply, raw_completion
 from .stalls import Watch
 from .window_on_records import ROWS
 
 _ASKED, _PATIENCE = 2000, 300
-# The server begins every reply as reasoning. This ends that, and makes the call.
-_ANSWER = f"Low.{EOM}{START}assistant{raw_completion(Reply(calls=(Call(ANSWER_TOOL, {'urgency': 'low'}),)))}"
+
+
+def job_answer(**answers: str) -> str:
+    """What the server is to say. It begins every reply as reasoning, so this ends that, and makes the call."""
+    return f"Low.{EOM}{START}assistant{raw_completion(Reply(calls=(Call(ANSWER_TOOL, answers),)))}"
 
 
 @asynccontextmanager
@@ -32,7 +35,7 @@ async def _job_reading(user: User, *reads: str) -> AsyncIterator[Any]:
     job = Job("Triage", "tickets", "How urgent is it?", (Field.of("urgency", "high,low"),), reads)
     await on_workspace(desk.NAME, lambda workspace: save_job(workspace, job).job)
     user.state.workspace = desk.NAME
-    with serving(user, _ANSWER, "--channel", "reasoning", "--slots", 4):
+    with serving(user, job_answer(urgency="low"), "--channel", "reasoning", "--slots", 4):
         page = await user.go("Jobs")
         await ready(user)
         yield page
@@ -42,11 +45,19 @@ def _mebibytes() -> float:
     return float(psutil.Process().memory_info().rss / 2**20)
 
 
-async def running(user: User, size: int) -> Timed:
+async def opening(user: User, size: int) -> Timed:
     async with _job_reading(user, "id", "body") as page:
         with Watch() as watch:
             await user.cell(page.list.table, 0)
             await user.settle()
+    return Timed(watch)
+
+
+async def running(user: User, size: int) -> Timed:
+    async with _job_reading(user, "id", "body") as page:
+        await user.cell(page.list.table, 0)
+        await ready(user)
+        with Watch() as watch:
             await user.click("Answer every row")
             await user.until(lambda: page.runner.work and page.runner.work.asked >= _ASKED // 4, _PATIENCE)
             early = _mebibytes()
@@ -75,6 +86,7 @@ async def applying(user: User, size: int) -> Timed:
 
 
 JOB_FEATURES = (
-    Feature(f"open a job, answer {_ASKED:,} rows, pause", ROWS, "rows", running, desk.with_tickets),
-    Feature("scroll a job's answers, apply them all", ROWS, "rows", applying, desk.with_tickets),
+    Feature("a job: open it", ROWS, "rows", opening, desk.with_tickets),
+    Feature(f"a job: answer {_ASKED:,} rows, pause", ROWS, "rows", running, desk.with_tickets, READING),
+    Feature("a job: scroll its answers, apply them all", ROWS, "rows", applying, desk.with_tickets),
 )

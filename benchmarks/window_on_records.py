@@ -9,7 +9,6 @@ from glimmer_desktop.storage.preferences import SavedRuntime
 from tests.rig.tickets import tickets, write_tickets
 
 from . import desk
-from .documents import write_folder
 from .features import Feature, Timed, User, prose, ready, scratch, serving
 from .instant import Instant, Reply, Script
 from .stalls import Watch
@@ -30,24 +29,6 @@ async def importing(user: User, size: int) -> Timed:
     with Watch() as indexing:
         await user.until(lambda: not page.importer.busy, PATIENCE)
     return Timed(watch, f"then the search index, in the background: {indexing.wall:.2f} s")
-
-
-async def importing_documents(user: User, size: int) -> Timed:
-    write_folder(folder := scratch("leases"), size)
-    page = await user.go("Records")
-    await ready(user)
-    with Watch() as watch:
-        page.bring_in([folder])
-        await user.until(lambda: len(page.browser.table.rows) == size and not page.importer.busy, PATIENCE)
-        began, passages = time.perf_counter(), page.browser.passages.list
-        page.browser.filter.setText("ninety days")
-        await user.until(passages.count)
-        found = time.perf_counter()
-        await user.press(passages.viewport(), passages.visualItemRect(passages.item(0)).center())
-        await user.until(lambda: user.dialog and user.dialog.drawn.drawing.marks)
-        drawn = time.perf_counter()
-    await user.click("Close")
-    return Timed(watch, f"passages after {found - began:.2f} s, the page after {drawn - found:.2f} s more")
 
 
 async def _open_records(user: User) -> None:
@@ -186,7 +167,6 @@ async def saving(user: User, size: int) -> Timed:
 
 RECORD_FEATURES = (
     Feature("preview and import", ROWS, "rows", importing),
-    Feature("read, search and view PDFs", (100, 1000), "ten-page files", importing_documents),
     Feature("merge by key, a tenth changed", ROWS, "rows", merging, desk.with_tickets),
     Feature("sort, then filter", ROWS, "rows", browsing, desk.with_tickets),
     Feature("a console turn", ROWS, "rows", asking, desk.with_tickets),
