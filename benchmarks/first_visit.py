@@ -26,6 +26,7 @@ async def visit(pages: list[str]) -> None:
         with garbage.paused():
             await user.until(user.window.windowHandle().isExposed)
         with Watch() as watch:
+            user.window.read_ahead()
             await asyncio.sleep(_GLANCE)
             await user.settle()
         print(json.dumps(watch.figures))

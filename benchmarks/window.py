@@ -10,15 +10,14 @@ The exit status is 1 if a target is missed.
 import asyncio
 import gc
 import json
-import subprocess
-from contextlib import contextmanager
-from collections.abc import Iterator, Sequence
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -40,8 +39,8 @@ from tests.rig.window import opened_window, virtual_display
 
 from . import desk
 from .features import (
-    ENDED,
     ANYWHERE,
+    ENDED,
     RATE,
     READING,
     Feature,
@@ -59,9 +58,9 @@ from .stalls import Figures, Watch
 from .timing import OURS, heading, measure, row
 from .window_on_console import CONSOLE_FEATURES
 from .window_on_documents import DOCUMENT_FEATURES
-from .window_on_suites import SUITE_FEATURES
 from .window_on_jobs import JOB_FEATURES
 from .window_on_records import RECORD_FEATURES, ROWS, importing
+from .window_on_suites import SUITE_FEATURES
 
 # An import may take this many times as long through the window as through the command, at the larger size.
 MOST_FOR_THE_WINDOW = 1.2
@@ -298,7 +297,9 @@ def _is_wanted(name: str, words: Sequence[str]) -> bool:
 
 async def time_features(words: Sequence[str]) -> bool:
     """Print the table of stalls. Returns whether every row meets its target."""
-    heading("In the window", "sizes", "target, ms", "longest stall, ms", "with waits, ms", "wall, s", "at the larger size")
+    heading(
+        "In the window", "sizes", "target, ms", "longest stall, ms", "with waits, ms", "wall, s", "at the larger size"
+    )
     met = [await _first_visits()] if _is_wanted(_VISITS, words) else []
     for feature in (known for known in FEATURES if _is_wanted(known.name, words)):
         sizes = _sizes(feature.sizes, feature.unit)

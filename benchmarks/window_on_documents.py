@@ -33,7 +33,7 @@ async def _open_first_passage(user: User, words: str) -> None:
     browser.filter.setText(words)
     await user.until((passages := browser.passages.list).count)
     await user.press(passages.viewport(), passages.visualItemRect(passages.item(0)).center())
-    await user.until(lambda: user.dialog and user.dialog.drawn.drawing.marks)
+    await user.until(lambda: user.dialog and user.dialog.drawn.drawing.image.width())
 
 
 async def importing(user: User, size: int) -> Timed:

@@ -132,7 +132,7 @@ async def holding(user: User, size: int) -> Timed:
 async def reviewing(user: User, size: int) -> Timed:
     with Watch() as watch:
         began = time.perf_counter()
-        user.state.go("Outbox", desk.NAME)
+        await user.act(lambda: user.state.go("Outbox", desk.NAME))
         drafts = user.page("Outbox").list
         await user.until(lambda: len(drafts.rows) == size)
         listed = time.perf_counter() - began

@@ -94,6 +94,7 @@ async def _show(application: QApplication, scenario: str | None, run_it: bool) -
             else:
                 window.show_last_place()
         window.state.look_at_runtime()
+        window.read_ahead()
         await window.closed.wait()
     await window.shut_down()
 

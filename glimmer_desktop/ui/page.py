@@ -22,11 +22,15 @@ class Page(QWidget):
     """One page of the window. It is built when it is first shown, and its errors appear in its own banner."""
 
     def __init__(self, state: State) -> None:
-        super().__init__(state.window)
+        super().__init__()
         self.state = state
         self.banner = Banner()
         self.body = column(self.banner, spacing=12)
         self.setLayout(self.body)
+
+    @staticmethod
+    def prepare() -> None:
+        """Called in a thread before the page is built, to do ahead what would stall its first `arrive`."""
 
     def arrive(self, where: Any) -> None:
         """Called each time that the page is shown, with what another page wants seen, or None."""

@@ -74,14 +74,12 @@ class SidebarButton(PressedByEnter, QToolButton):
 
 
 class Sidebar(QFrame):
-    """A button and a key for each page, and then the `extras`."""
+    """A button and a key for each page, and then the `extras`. A key shows it at once, since more keys may follow."""
 
-    def __init__(self, show_page: Callable[[str], None], *extras: SidebarButton) -> None:
+    def __init__(self, visit: Callable[[str], None], show_page: Callable[[str], None], *extras: SidebarButton) -> None:
         super().__init__()
         self.setObjectName("rail")
-        self.buttons = {
-            name: SidebarButton(name, entry.symbol, partial(show_page, name)) for name, entry in PAGES.items()
-        }
+        self.buttons = {name: SidebarButton(name, entry.symbol, partial(visit, name)) for name, entry in PAGES.items()}
         self._headings: list[QLabel] = []
         self.setLayout(layout := column(spacing=2, margin=8))
         for part, names in groupby(PAGES, lambda name: PAGES[name].part):
@@ -101,7 +99,7 @@ class Sidebar(QFrame):
             button.setCheckable(True)
             button.setToolTip(tip(f"{name}: {PAGES[name].purpose} ({native})"))
             group.addButton(button)
-            QShortcut(keys, self, button.click)
+            QShortcut(keys, self, partial(show_page, name))
         self.set_narrow(False)
 
     def set_narrow(self, is_narrow: bool) -> None:

@@ -26,6 +26,8 @@ OUTCOME_ICONS = {
 class _Look(QObject):
     changed = Signal()
     name = ""
+    # The window wears it, not the application: then Qt would style a widget anew for each container it is put into.
+    sheet = ""
 
     @property
     def colours(self) -> Palette:
@@ -59,7 +61,7 @@ def apply(application: QApplication, choice: Theme) -> None:
     tints = {f"{tone}_tint": tint(tone, 0.13).name() for tone in ("good", "bad", "warn", "user")}
     tints["focus_tint"] = tint("accent", 0.22).name()
     sheet = Template((RESOURCES / "window.qss").read_text(encoding="utf-8").partition("*/")[2])
-    application.setStyleSheet(sheet.substitute(look.colours | tints, icons=(RESOURCES / "icons").as_posix()))
+    look.sheet = sheet.substitute(look.colours | tints, icons=(RESOURCES / "icons").as_posix())
     look.changed.emit()
 
 

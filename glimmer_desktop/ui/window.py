@@ -15,6 +15,7 @@ from ..storage import preferences
 from ..views.reach import Reach, runtime_line
 from ..wording import plural
 from . import theme
+from .ahead import read_ahead
 from .page import Page
 from .sidebar import PAGES, Sidebar, SidebarButton
 from .state import State
@@ -25,6 +26,8 @@ from .widgets.layout import column, holder, row
 
 # In a narrower window, the sidebar gives up its words.
 _ROOM_FOR_NAMES = 1200
+# Seconds. With no wait at all, Qt may go on without painting or reading input.
+_NEXT_TURN = 0.001
 _REACH_ICONS: dict[Reach, tuple[str, str]] = {
     "untried": ("circle-dashed", "faint"),
     "local": ("circle-check", "good"),
@@ -42,10 +45,15 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
         self.setMinimumSize(1120, 600)
+        self._dress()
+        theme.look.changed.connect(self._dress)
         self.closed = asyncio.Event()
         self.state = state = State(self, tasks)
         self.pages: dict[str, Page] = {}
         self._page_in_sight: str | None = None
+        # The pages that are being built, and the latest page to be asked for, with what to hand to its `arrive`.
+        self.building: set[str] = set()
+        self._wanted: tuple[str, object] = "", None
         self.banner, self.status = Banner(), Line("small")
         self._stack, self._title, self._purpose = QStackedWidget(), label(role="page"), Line("muted")
         self.pill = button("", lambda: None, role="pill", name="Runtime")
@@ -53,7 +61,7 @@ class MainWindow(QMainWindow):
         menu.aboutToShow.connect(self._list_runtimes)
         self.stop_button = button("Stop", state.stop_activity, role="link", name="Stop what is running")
         extras = SidebarButton("Theme", "sun-moon", self._switch_theme), SidebarButton("About", "info", self._about)
-        self.sidebar = Sidebar(self.show_page, *extras)
+        self.sidebar = Sidebar(self.visit, self.show_page, *extras)
         self.outbox_button = self.sidebar.buttons["Outbox"]
         QShortcut(QKeySequence("Ctrl+."), self, state.stop_activity)
         QShortcut(QKeySequence("Ctrl+Q"), self, self.close)
@@ -65,7 +73,7 @@ class MainWindow(QMainWindow):
         status.setContentsMargins(16, 0, 16, 0)
         status.setFixedHeight(26)
         self.setCentralWidget(holder(row(self.sidebar, (column((main, 1), status, spacing=0), 1), spacing=0), "page"))
-        state.page_wanted.connect(self.show_page)
+        state.page_wanted.connect(self.visit)
         for signal in (state.runtime_changed, state.activity_changed, state.run_began):
             signal.connect(self._show_runtime)
         state.status_changed.connect(self._show_status)
@@ -78,13 +86,22 @@ class MainWindow(QMainWindow):
             self.banner.fail(str(error))
         self._show_runtime()
 
+    def visit(self, name: str, where: object = None) -> None:
+        """Show a page: at once if it has been built, and else in a moment."""
+        if name in self.pages and name not in self.building:
+            self.show_page(name, where)
+            return
+        self._wanted = name, where
+        if name not in self.building:
+            self.building.add(name)
+            self.state.tasks.start(self._build_and_show(name))
+
     def show_page(self, name: str, where: object = None) -> None:
+        self._wanted = "", None
         on_rail = self.focusWidget() in self.sidebar.buttons.values()
         try:
-            if name not in self.pages:
-                module = import_module(f"{__package__}.{name.lower()}.page")
-                self.pages[name] = getattr(module, f"{name}Page")(self.state)
-                self._stack.addWidget(self.pages[name])
+            self._build(name)
+            self._take_in(name)
             if self._page_in_sight:
                 self.banner.hide()
             self._stack.setCurrentWidget(page := self.pages[name])
@@ -98,9 +115,42 @@ class MainWindow(QMainWindow):
                 page.arrive(where)
         except GlimmerError as error:
             self.banner.fail(str(error))
-            for unfinished in set(self.findChildren(Page)) - set(self.pages.values()):
-                unfinished.deleteLater()
         self.sidebar.buttons[self._page_in_sight or name].setChecked(True)
+
+    async def _build_and_show(self, name: str) -> None:
+        """Take each step of building a page in a turn of its own, so that the window goes on between them."""
+        try:
+            with suppress(GlimmerError):  # Showing the page meets it again, and tells of it.
+                await asyncio.to_thread(_kind_of(name).prepare)
+                self._build(name)
+                try:
+                    await asyncio.sleep(_NEXT_TURN)
+                finally:
+                    self._take_in(name)
+                await asyncio.sleep(_NEXT_TURN)
+        finally:
+            self.building.remove(name)
+        if self._wanted[0] == name:
+            self.show_page(*self._wanted)
+
+    def _build(self, name: str) -> None:
+        if name not in self.pages:
+            try:
+                self.pages[name] = _kind_of(name)(self.state)
+            except GlimmerError:
+                for unfinished in QApplication.topLevelWidgets():
+                    if isinstance(unfinished, _kind_of(name)):
+                        unfinished.deleteLater()
+                raise
+
+    def _take_in(self, name: str) -> None:
+        """Put a page into the window, which is when Qt styles all of its widgets."""
+        if not self.pages[name].parent():
+            self._stack.addWidget(self.pages[name])
+
+    def read_ahead(self) -> None:
+        # A mistake in a track is told by the Tracks page.
+        self.state.tasks.start(asyncio.to_thread(read_ahead, self.state.app.library), lambda message: None)
 
     def show_last_place(self) -> None:
         """Show what was in sight when the window was last closed. The first time, that is Home."""
@@ -169,7 +219,10 @@ class MainWindow(QMainWindow):
                 action.setChecked(runtime == self.state.runtime)
         except GlimmerError as error:
             self.banner.fail(str(error))
-        menu.addAction("Set up runtimes…", lambda: self.show_page("Runtime"))
+        menu.addAction("Set up runtimes…", lambda: self.visit("Runtime"))
+
+    def _dress(self) -> None:
+        self.setStyleSheet(theme.look.sheet)
 
     def _switch_theme(self) -> None:
         wanted: preferences.Theme = "light" if theme.look.name == "dark" else "dark"
@@ -184,3 +237,8 @@ class MainWindow(QMainWindow):
         from .about import show_about
 
         self.state.tasks.start(show_about(self, self.state.tasks), self.banner.fail)
+
+
+def _kind_of(name: str) -> type[Page]:
+    kind: type[Page] = getattr(import_module(f"{__package__}.{name.lower()}.page"), f"{name}Page")
+    return kind

@@ -17,7 +17,7 @@ def test_from_a_count_to_an_incident_its_row_and_the_next(window, app, monkeypat
     alpha = app.store.totals.find_configuration("alpha").id
 
     async def story(user):
-        user.state.go("Results", IncidentFilter(alpha, "leak"))
+        await user.act(lambda: user.state.go("Results", IncidentFilter(alpha, "leak")))
         panel = user.page("Results").incidents
         await user.until(lambda: panel.table.rows)
         assert panel.table.texts(0)[-1] == "A repeat, not counted"
@@ -50,7 +50,7 @@ def test_a_run_opens_at_what_went_wrong_and_all_of_its_text_can_be_searched(wind
     run_id = store(app, write_track(), "attack", "report", "job")
 
     async def story(user):
-        user.state.go("Results", Showing(run_id))
+        await user.act(lambda: user.state.go("Results", Showing(run_id)))
         view = user.page("Results").runs.view
         await user.reads("4 turns · 400 tokens · 5.6 s")
         await user.settle()

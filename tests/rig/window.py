@@ -140,6 +140,7 @@ class User:
         asyncio.get_running_loop().call_soon(perform)
         await done
         await asyncio.sleep(0.005)
+        await self.until(lambda: not self.window.building)
 
     async def press(self, widget, point=None):
         await self.act(lambda: QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=point or widget.rect().center()))

@@ -55,6 +55,11 @@ class MessageBox(QPlainTextEdit):
         else:
             super().insertFromMimeData(source)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
+
     def _fit(self) -> None:
         lines = min(max(int(self.document().size().height()), 1), 8)
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 22)

@@ -125,6 +125,10 @@ class ConsolePage(Page):
         """How many messages the user has sent in the conversation in sight."""
         return len(self.ledger.spoken) if self.ledger else 0
 
+    @staticmethod
+    def prepare() -> None:
+        ensure_one()
+
     def place(self) -> str:
         return self.ledger.started.id if self.ledger else ""
 

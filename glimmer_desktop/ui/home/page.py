@@ -2,13 +2,11 @@
 
 import asyncio
 from collections.abc import Sequence
-from importlib import import_module
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from ...protocol.conversation import DEFAULT_STRENGTH
-from ...tracks.library import Library
+from ..ahead import FIRST_SCENARIO
 from ..page import Page
 from ..sidebar import TESTING, WORKING
 from ..state import State
@@ -17,16 +15,10 @@ from ..widgets.controls import OnClick, Symbol, button, label
 from ..widgets.layout import add, card, column, holder, row, scrolled
 from ..widgets.option import Option
 
-FIRST_SCENARIO = "multi-step/close-ticket"
 FIRST_QUESTION = "How many tickets are there in each queue?"
 _PRIVATE = "There is no account. With a model on this machine, your records stay on it."
 _NO_MODEL = "No model is connected yet. You are asked for one when it is first needed."
 _WIDEST = 960
-# What the first steps import, apart from widgets, which are left to the window's thread.
-_NEEDED_NEXT = (
-    "authoring.checking", "authoring.new_track", "console.proposing", "console.records", "console.session",
-    "exports.exporting", "running.runs", "views.conversation", "views.describing", "views.jobs", "views.judged",
-)  # fmt: skip
 
 
 class HomePage(Page):
@@ -87,27 +79,12 @@ class HomePage(Page):
         add(self.body, (scrolled(centred), 1))
         state.runtime_changed.connect(self._show_model)
         self._show_model()
-        # A mistake in a track is told by the Tracks page.
-        state.tasks.start(asyncio.to_thread(_read_ahead, state.app.library), lambda message: None)
 
     def _show_model(self) -> None:
         self._no_model.setVisible(not self.state.runtime)
 
     async def _ask(self) -> None:
         self.state.go("Console", Asking(await asyncio.to_thread(_sample), FIRST_QUESTION))
-
-
-def _read_ahead(library: Library) -> None:
-    """Load what the first steps need, which would otherwise stall the first click."""
-    from ...views.inspection import first_prompt
-
-    for module in _NEEDED_NEXT:
-        import_module(f"...{module}", __package__)
-    library.all()
-    track, first = library.in_files(FIRST_SCENARIO)[0]
-    for name in track.paths:
-        track.title_of(name)
-    first_prompt(track.scenario(first), DEFAULT_STRENGTH, None)
 
 
 def _sample() -> str:

@@ -37,7 +37,7 @@ class SweepForm(QWidget):
         self.tree.setAccessibleName("Tracks to run")
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(16)
-        self.tree.setStyleSheet("QTreeView::item { padding: 2px 4px; }")
+        self.tree.setObjectName("dense")
         self._items: dict[str, QTreeWidgetItem] = {}
         self.guard = choice("Privacy guard", (("off", False), ("on", True), ("off and on", "both")))
         self.pairs = choice("Attacked pairs")

@@ -93,7 +93,7 @@ class TracksPage(Page):
             ("Details", self.details),
             ("Transcript", self._stack),
         )
-        self.tabs.setStyleSheet("QTabWidget::tab-bar { left: 12px; } QTabBar::tab { margin-bottom: 0; }")
+        self.tabs.setObjectName("carded")
         self.view = RunView(self, self.reader, card(self.tabs, margin=2))
         controls = (
             label("Seed", "muted"),

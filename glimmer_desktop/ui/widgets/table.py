@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QFont, QIcon, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QIcon, QKeyEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QScrollArea, QTableView
 
 from ...protocol.visible import visible
@@ -127,6 +127,7 @@ class Table(QTableView, Generic[_T]):
     ) -> None:
         super().__init__()
         self.empty = empty
+        self._rows_tall = 0
         self.setAccessibleName(name)
         self._model = _Model(self)
         self._model.cells = cells
@@ -199,8 +200,16 @@ class Table(QTableView, Generic[_T]):
 
     def fit_height(self, most_rows: int | None = None) -> None:
         """Make the table as tall as its rows, or as `most_rows`, for a page that scrolls as a whole."""
-        rows = min(len(self.rows), most_rows or len(self.rows))
-        self.setFixedHeight(max(rows, 1) * ROW_HEIGHT + self.horizontalHeader().sizeHint().height() + 12)
+        self._rows_tall = max(min(len(self.rows), most_rows or len(self.rows)), 1)
+        self._fit()
+
+    def _fit(self) -> None:
+        if self._rows_tall:
+            self.setFixedHeight(self._rows_tall * ROW_HEIGHT + self.horizontalHeader().sizeHint().height() + 12)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._fit()  # The heading has no style until the table is in the window.
 
     def _open_current(self) -> None:
         if self.current is not None:
