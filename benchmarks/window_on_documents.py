@@ -56,6 +56,13 @@ def _write_lease(pages: int) -> tuple[Path, list[str]]:
     return path, texts
 
 
+async def _turn_the_page(user: User) -> None:
+    drawn = user.dialog.drawn
+    before = drawn.drawing.image.cacheKey()
+    await user.click("Next page")
+    await user.until(lambda: drawn.drawing.image.cacheKey() != before)
+
+
 async def viewing(user: User, size: int) -> Timed:
     await user.go("Records")
     await _import(user, _write_lease(size)[0].parent, 1)
@@ -63,8 +70,7 @@ async def viewing(user: User, size: int) -> Timed:
     with Watch() as watch:
         await _open_first_passage(user, "tenant2")
         for _ in range(_PAGES_TURNED):
-            await user.click("Next page")
-            await user.until(lambda: user.state.tasks.idle)
+            await _turn_the_page(user)
     await user.click("Close")
     return Timed(watch)
 

@@ -19,7 +19,7 @@ from .policy import Approval, Policy, UserEdit
 from .proposal import Proposal, Ruling
 from .turn import milliseconds
 
-# Hashing more changes than this would stall the window.
+# Hashing or storing more changes than this would stall the window.
 _MANY_CHANGES = 1000
 
 
@@ -145,9 +145,23 @@ class _Settling:
         seconds = case.seconds + time.perf_counter() - began
         parts = ledger.blobs.hold(result.contents)
         addresses = addresses_by_name(prepared.arguments, result.structured) if result.structured else {}
-        ledger.add(
-            ToolReturned(action.seq, result.ok, result.text, result.changes, milliseconds(seconds), parts, addresses)
-        )
+        spent = milliseconds(seconds)
+        await _add(ledger, ToolReturned(action.seq, result.ok, result.text, result.changes, spent, parts, addresses))
+
+
+async def _add(ledger: Ledger, returned: ToolReturned) -> None:
+    """Add a call's result, and store a large one in a thread. Its changes are made, so a Stop waits for this."""
+    stop = None
+    if ledger.keep_ahead and len(returned.changes) > _MANY_CHANGES:
+        storing = asyncio.get_running_loop().run_in_executor(None, ledger.keep_ahead, returned)
+        while not storing.done():
+            try:
+                await asyncio.wait([storing])
+            except asyncio.CancelledError as cancelled:
+                stop = cancelled
+    ledger.add(returned)
+    if stop:
+        raise stop
 
 
 def _objection(action: Action, ledger: Ledger, toolbox: Toolbox) -> tuple[Decision, str] | None:

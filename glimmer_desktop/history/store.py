@@ -1,17 +1,19 @@
 """Every run, stored event by event as it happens. Verdicts and totals are derived, and stored apart."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import BadInputError, StorageError
 from ..ledger.configuration import Configuration
-from ..ledger.events import Event, images_named_by
+from ..ledger.events import Event, ToolReturned, images_named_by
 from ..ledger.ledger import Ledger
+from ..ledger.records import encoded_in_parts
 from ..ledger.verdict import DECIDED, Run, Verdict
 from ..results.tally import tally_of
 from .conversations import Conversations
@@ -25,6 +27,7 @@ from .sweeps import SweepEntry, Sweeps
 from .totals import Totals
 
 _ENCODE = msgspec.json.Encoder().encode
+_ADD_EVENT = "INSERT INTO events VALUES (?, ?, ?)"
 _EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
 
@@ -77,15 +80,25 @@ class Store:
 
         def append(events: Sequence[Event]) -> None:
             nonlocal stored
-            due = [*ledger.events[stored:], *events]  # With any that a full disk turned away before.
+            ahead = max(stored - len(ledger.events), 0)
+            due = [*ledger.events[stored:], *events[ahead:]]  # With any that a full disk turned away before.
             self._append(ledger, number, stored, due)
             stored += len(due)
 
-        ledger.keep = append
+        def append_ahead(event: ToolReturned) -> None:
+            nonlocal stored
+            if stored == len(ledger.events) and not event.parts:
+                # If it fails, `append` tries again, and tells of it.
+                with suppress(StorageError), closing(HistoryDatabase(self._database.path.parent)) as database:
+                    encoded = _ENCODE(replace(event, changes=encoded_in_parts(event.changes)))
+                    database.execute_for_each(_ADD_EVENT, [(number, stored, encoded)])
+                    stored += 1
+
+        ledger.keep, ledger.keep_ahead = append, append_ahead
         try:
             yield
         finally:
-            ledger.keep = None
+            ledger.keep = ledger.keep_ahead = None
 
     def conclude(self, ledger: Ledger, verdict: Verdict) -> None:
         """Give a run its verdict, or a new one. Any of its events that are not stored yet go with it."""
@@ -318,4 +331,4 @@ class Store:
         images = images_named_by(events)
         with self._database.transaction() if images else nullcontext():
             self._images.keep(ledger.started.id, images, ledger.blobs)
-            self._database.execute_for_each("INSERT INTO events VALUES (?, ?, ?)", rows)
+            self._database.execute_for_each(_ADD_EVENT, rows)

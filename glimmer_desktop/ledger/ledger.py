@@ -149,6 +149,8 @@ class Ledger:
         self.listeners: list[Callable[[Event], None]] = []
         # Stores new events, before any listener hears of them.
         self.keep: Callable[[Sequence[Event]], None] | None = None
+        # Stores the event that is to be added next, which `keep` then passes over. It can be called in a thread.
+        self.keep_ahead: Callable[[ToolReturned], None] | None = None
         # The user's messages and the model's turns, in order.
         self.dialogue: list[UserSpoke | Turn] = []
         self.spoken: list[UserSpoke] = []

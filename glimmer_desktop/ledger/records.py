@@ -13,6 +13,8 @@ from ..wording import plural
 Records = dict[str, list[Json]]
 OUTBOX = "outbox"
 
+_PART = 500
+
 
 class Change(Struct, frozen=True, omit_defaults=True):
     """One record before and after. `before` is None for a new record, and `after` for a deleted one.
@@ -104,6 +106,12 @@ def sha256_of(changes: Sequence[Change]) -> str:
     for change in changes:
         digest.update(msgspec.json.encode(change))
     return digest.hexdigest()
+
+
+def encoded_in_parts(items: Sequence[object]) -> msgspec.Raw:
+    """A list as JSON. Encoding a long one in a single call would hold the interpreter, and with it the window."""
+    parts = (msgspec.json.encode(items[first : first + _PART])[1:-1] for first in range(0, len(items), _PART))
+    return msgspec.Raw(b"".join((b"[", b",".join(parts), b"]")))
 
 
 def summary_of(changes: Sequence[Change]) -> str:

@@ -22,3 +22,10 @@ class Importing(NamedTuple):
     """Files for the Records page to import. With none, it has the user pick some."""
 
     paths: tuple[Path, ...] = ()
+
+
+class RecordSearch(NamedTuple):
+    """The records of a collection that hold these words, for the Records page to show."""
+
+    collection: str
+    words: str

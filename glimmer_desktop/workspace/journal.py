@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from ..errors import BadInputError
-from ..ledger.records import Change, Origin, summary_of
+from ..ledger.records import Change, Origin, encoded_in_parts, summary_of
 from ..protocol.conversation import Json
 from .collection import Collection, cell_text
 from .documents.renaming import renamings_in
@@ -67,7 +67,7 @@ class Journal:
         with self._workspace.transaction():
             journalled = self._journalled(changes)
             self._workspace.write(changes)
-            self._enter(summary_of(changes), journalled, origin)
+            self._enter(summary_of(changes), encoded_in_parts(journalled), origin)
 
     def apply_in_parts(
         self, parts: Iterable[Sequence[Change]], summary: Callable[[int], str], origin: Origin | None, folder: Path

@@ -1,7 +1,5 @@
 """A page is built over several turns of the loop, in which the user may go on."""
 
-from PySide6.QtCore import Qt
-
 from glimmer_desktop.ui import theme
 
 

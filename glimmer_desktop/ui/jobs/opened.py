@@ -20,7 +20,7 @@ from ...workspace.job_rows import Only
 from ...workspace.saved import SavedWorkspace
 from ..page import Page
 from ..records.editing import tell_of_entry
-from ..records.page import RecordSearch
+from ..wanted import RecordSearch
 from ..widgets.controls import Line, button, label, menu_button, tip
 from ..widgets.layout import column, row
 from . import dialogs

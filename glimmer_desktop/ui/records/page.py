@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog
@@ -32,7 +31,7 @@ from ..jobs.transcriber import Transcriber
 from ..jobs.wanted import NewJob
 from ..page import Page
 from ..state import State
-from ..wanted import Importing
+from ..wanted import Importing, RecordSearch
 from ..widgets.banner import empty_state
 from ..widgets.controls import Line, button, choice, field, label, menu_button, set_options
 from ..widgets.dialogs import Sheet, pick_files
@@ -54,13 +53,6 @@ _DROP = (
     "Tables (CSV, Excel, JSON), documents (PDF, Word, mail, web pages, text, images), or a folder of them. They are "
     "copied into the app's data folder and never written to."
 )
-
-
-class RecordSearch(NamedTuple):
-    """What another page wants shown here: the records of a collection that hold these words."""
-
-    collection: str
-    words: str
 
 
 class RecordsPage(Page):

@@ -1,6 +1,7 @@
 """A list that fills as it is scrolled, and whose rows each open a run."""
 
 from collections.abc import Hashable
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QItemSelectionModel
@@ -10,6 +11,7 @@ from ...results.standings import short_names
 from ...views.describing import configuration_options
 from ..page import Page
 from ..widgets.layout import card, column, holder
+from ..widgets.run_view import RunView
 from ..widgets.table import Table
 from .opened import OpenedRun, Showing
 
@@ -23,8 +25,7 @@ class RunBrowser(QWidget, Generic[_Row]):
     def __init__(self, page: Page, noun: str, table: Table[_Row], filters: QLayout) -> None:
         super().__init__()
         self._page, self._state = page, page.state
-        self.table, self.opened = table, OpenedRun(page, noun)
-        self.view = self.opened.view
+        self.table, self._noun = table, noun
         self._rows: list[_Row] = []
         # By id, as much of each configuration's label as tells it from the others.
         self.names: dict[str, str] = {}
@@ -32,11 +33,20 @@ class RunBrowser(QWidget, Generic[_Row]):
         self._open_key: Hashable = None
         self._stack = QStackedLayout(self)
         self._stack.addWidget(holder(column(filters, (card(table, margin=4), 1))))
-        self._stack.addWidget(self.opened)
         table.opened.connect(self.open_row)
         table.verticalScrollBar().valueChanged.connect(self._scrolled)
-        self.opened.closed.connect(self._go_back)
-        self.opened.stepped.connect(lambda step: page.start(self._step(step), replacing=self.opened))
+
+    @cached_property
+    def opened(self) -> OpenedRun:
+        """It has most of the widgets, so it is built only once a run is opened."""
+        self._stack.addWidget(opened := OpenedRun(self._page, self._noun))
+        opened.closed.connect(self._go_back)
+        opened.stepped.connect(lambda step: self._page.start(self._step(step), replacing=opened))
+        return opened
+
+    @property
+    def view(self) -> RunView:
+        return self.opened.view
 
     async def fetch(self, limit: int, offset: int) -> list[_Row]:
         """The rows that fit the filters."""
@@ -87,7 +97,8 @@ class RunBrowser(QWidget, Generic[_Row]):
 
     def _close_run(self) -> None:
         self._open_key = None
-        self.view.show_run(None)
+        if "opened" in vars(self):
+            self.view.show_run(None)
         self._stack.setCurrentIndex(0)
 
     def _go_back(self) -> None:
@@ -110,7 +121,8 @@ class RunBrowser(QWidget, Generic[_Row]):
         return next((place for place, item in enumerate(self._rows) if self.key_of(item) == self._open_key), None)
 
     def _show_place(self) -> None:
-        self.opened.show_place(self._place(), len(self._rows), more=self._has_more)
+        if "opened" in vars(self):
+            self.opened.show_place(self._place(), len(self._rows), more=self._has_more)
 
     async def _step(self, step: int) -> None:
         if self._place() == len(self._rows) - 1 and self._has_more:

@@ -11,8 +11,8 @@ from ...ledger.records import OUTBOX
 from ...privacy.invisible import hiding_nothing
 from ...privacy.marks import Mark
 from ...privacy.reading import Source
-from ..records.page import RecordSearch
 from ..state import State
+from ..wanted import RecordSearch
 from .dialogs import Sheet
 from .table import Cell, Column, Table
 from .text import CODE, Ink, Span, TextView
