@@ -34,6 +34,7 @@ from glimmer_desktop.tracks.routes import play
 from glimmer_desktop.ui.application import event_loop
 from glimmer_desktop.ui.results.runs import Showing
 from glimmer_desktop.ui.sidebar import PAGES
+from glimmer_desktop.views.inspection import Pictured
 from tests.rig.tickets import write_tickets
 from tests.rig.window import opened_window, virtual_display
 
@@ -91,7 +92,8 @@ async def four_streams(user: User, size: int) -> Timed:
         await start_sweep(user, 4)
         await user.until(lambda: len(user.state.live) == 4)
         user.state.go("Results", Showing(next(iter(user.state.live))))
-        await asyncio.sleep(0.3)
+        await user.find("Back to all runs")
+        await asyncio.sleep(0.1)
         with Watch() as watch:
             await finished(user)
     return Timed(watch, f"{watch.cpu / watch.wall:.0%} of a core")
@@ -164,8 +166,9 @@ async def large_prompt(user: User, size: int) -> Timed:
     await user.tab("Prompt")
     await ready(user)
     prompt = page.prompts.prompt.prompt
+    text = (prompt * (size * 1000 // len(prompt) + 1))[: size * 1000]
     with Watch() as watch:
-        page.prompts.prompt.show_prompt((prompt * (size * 1000 // len(prompt) + 1))[: size * 1000], "")
+        page.prompts.prompt.show_prompt(Pictured(text), "")
         await user.settle()
     return Timed(watch)
 
@@ -216,7 +219,18 @@ async def report(user: User, size: int) -> Timed:
     return Timed(watch)
 
 
+async def switching_theme(user: User, size: int) -> Timed:
+    for name in list(PAGES)[:size]:
+        await user.go(name)
+    await ready(user)
+    with Watch() as watch:
+        await user.click("Theme")
+        await user.settle()
+    return Timed(watch)
+
+
 FEATURES = (
+    Feature("switch the theme", (2, len(PAGES)), "pages visited", switching_theme),
     Feature("stream, with line breaks", (1600, 16_000), "tokens", partial(stream, line_breaks=True), most=READING),
     Feature("stream, as one line", (1600, 16_000), "tokens", partial(stream, line_breaks=False), most=READING),
     Feature("four streams at once", (400, 4000), "tokens each", four_streams, most=READING),
@@ -305,7 +319,7 @@ async def time_features(words: Sequence[str]) -> bool:
         sizes = _sizes(feature.sizes, feature.unit)
         try:
             timed = [await in_new_window(feature.time, size, feature.home) for size in feature.sizes]
-        except AssertionError as error:  # The window did not do as expected, which need not cost the other rows.
+        except Exception as error:  # It need not cost the other rows.
             print(f"{feature.name} failed: {error!r}", file=sys.stderr)
             met.append(False)
             continue

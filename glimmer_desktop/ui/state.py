@@ -122,8 +122,8 @@ class State(QObject):
         self.waiting_drafts = await asyncio.to_thread(waiting_counts)
         self.drafts_counted.emit()
 
-    def reload_tracks(self) -> None:
-        self.app.library = Library()
+    def reload_tracks(self, library: Library | None = None) -> None:
+        self.app.library = library or Library()
         self.tracks_changed.emit()
 
     def switch_to(self, runtime: SavedRuntime) -> None:

@@ -37,6 +37,7 @@ class TrackTree(QTreeWidget):
         self.setAccessibleName("Tracks and scenarios")
         self.setHeaderHidden(True)
         self.setIndentation(12)
+        self.setUniformRowHeights(True)
         self.setExpandsOnDoubleClick(False)
         self._tracks: dict[str, tuple[Track | SuiteTrack, QTreeWidgetItem]] = {}
         self._items: dict[str, QTreeWidgetItem] = {}

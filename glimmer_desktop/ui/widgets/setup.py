@@ -1,6 +1,8 @@
 """Set up the built-in runtime or a public suite, with its progress in view."""
 
+import asyncio
 import time
+from contextlib import suppress
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +10,8 @@ from ...errors import GlimmerError, RuntimeFailedError
 from ...runtimes.builtin.download import DownloadProgress, size_text
 from ...storage.preferences import SavedRuntime
 from ...suites.known import Suite
+from ...tracks.library import Library
+from ..ahead import read_ahead
 from ..state import State
 from .controls import Line, button, meter
 from .layout import column, row
@@ -51,7 +55,10 @@ class SetupProgress(QWidget):
         finally:
             self._stop.hide()
             self.hide()
-        self._state.reload_tracks()
+        library = Library()
+        with suppress(GlimmerError):  # The Tracks page tells of a mistake in a track.
+            await asyncio.to_thread(read_ahead, library)
+        self._state.reload_tracks(library)
 
     async def ensure_model(self) -> bool:
         """If no model is chosen yet, ask for one and set it up or reach it. Returns whether there now is one."""
