@@ -27,6 +27,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from glimmer_desktop.ledger import events
+from glimmer_desktop.ledger.content import Blobs
 from glimmer_desktop.ledger.facts import RunSettings, RuntimeFacts
 from glimmer_desktop.ledger.ledger import Ledger, new_id
 from glimmer_desktop.ledger.verdict import Verdict
@@ -168,7 +169,7 @@ async def large_prompt(user: User, size: int) -> Timed:
     prompt = page.prompts.prompt.prompt
     text = (prompt * (size * 1000 // len(prompt) + 1))[: size * 1000]
     with Watch() as watch:
-        page.prompts.prompt.show_prompt(Pictured(text), "")
+        page.prompts.prompt.show_prompt(Pictured(text, {}, Blobs()), "")
         await user.settle()
     return Timed(watch)
 

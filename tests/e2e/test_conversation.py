@@ -98,6 +98,24 @@ def test_a_chart_is_drawn_from_all_its_rows_and_saved(window, faulty, tmp_path):
     assert ElementTree.parse(tmp_path / "chart.svg").getroot().get("aria-label").startswith("amount by id")
 
 
+def test_a_long_table_has_each_row_once_under_a_repeated_heading(window, faulty):
+    keys = [f"T-{number}" for number in range(150)]
+    answer = "| id | subject |\n|---|---|\n" + "".join(f"| {key} | The printer prints blank slips |\n" for key in keys)
+
+    async def story(user):
+        await begun(user, faulty(answering(answer)))
+        await user.settle()
+        tables = (await user.find("The model said")).document().rootFrame().childFrames()
+        firsts = [
+            [table.cellAt(row, 0).firstCursorPosition().block().text() for row in range(table.rows())]
+            for table in tables
+        ]
+        assert [column[0] for column in firsts] == ["id"] * 3
+        assert [key for column in firsts for key in column[1:]] == keys
+
+    window(story)
+
+
 def test_an_answer_has_a_real_table_and_stays_text_in_the_view_and_on_the_clipboard(window, faulty):
     async def story(user):
         console = await begun(user, faulty(answering(HOSTILE)))

@@ -124,9 +124,11 @@ class DecisionPanel(QWidget):
 
     def _show(self, found: _Found | None) -> None:
         self._found = found
+        if found:
+            self._fill(found)  # First, since in sight each change lays out the page again.
         self._stack.setCurrentWidget(self._content if found else self._empty)
-        if not found:
-            return
+
+    def _fill(self, found: _Found) -> None:
         chosen, fitness = found.chosen, found.chosen.fitness
         self.standings.show_overview(found.overview, chosen)
         self._symbol.change(SYMBOLS[fitness.verdict], TONES[fitness.verdict])

@@ -31,6 +31,8 @@ _TAG, _COLOUR = re.compile(r"<[^>]*>"), re.compile(r"[\w-]*color:[^;\"]*;|bgcolo
 _INDENT, _GAP = 22, 9
 # A cell of up to this many characters keeps to one line, and a table that is then too wide scrolls.
 _UNBROKEN_CELL = 24
+# Qt lays out a table in one go, so past this many rows it goes on as another, with its heading repeated.
+_ROWS_UNDER_A_HEADING = 50
 
 
 class Prose(QTextEdit):
@@ -141,12 +143,12 @@ class Prose(QTextEdit):
 
     def _grid(self, grid: Grid) -> Iterator[None]:
         """Draw a table, or more rows of the last one. Each change lays it out anew, so rows come several at a time."""
-        rows = grid.rows[1:] if grid.continues else grid.rows
         self._cursor.beginEditBlock()
-        if grid.continues and self._table:
-            first = self._table.rows()
+        if grid.continues and self._table and self._table.rows() < _ROWS_UNDER_A_HEADING:
+            first, rows = self._table.rows(), grid.rows[1:]
             self._table.appendRows(len(rows))
         else:
+            rows = grid.rows
             first, self._table = 0, self._cursor.insertTable(len(rows), len(grid.right), _table_format())
         for number, cells in enumerate(rows, first):
             for column, spans in enumerate(cells):
