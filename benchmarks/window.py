@@ -8,6 +8,7 @@ The exit status is 1 if a target is missed.
 """
 
 import asyncio
+import compileall
 import gc
 import json
 import os
@@ -57,7 +58,7 @@ from .features import (
     serving,
 )
 from .stalls import Figures, Watch
-from .timing import OURS, heading, measure, row
+from .timing import OURS, ROOT, heading, measure, row
 from .window_on_console import CONSOLE_FEATURES
 from .window_on_documents import DOCUMENT_FEATURES
 from .window_on_jobs import JOB_FEATURES
@@ -354,6 +355,7 @@ async def compare_imports() -> bool:
 
 def main() -> int:
     words = sys.argv[1:]
+    compileall.compile_dir(ROOT / "glimmer_desktop", quiet=1)  # As an installation does.
     with virtual_display() as display:
         os.environ.update(display, GLIMMER_DESKTOP_PORTS="", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
         application = QApplication([])
