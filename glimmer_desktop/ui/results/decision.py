@@ -29,6 +29,7 @@ from ..widgets.exporting import export_report
 from ..widgets.layout import add, card, clear, column, holder, row, scrolled
 from .breakdown import Breakdown
 from .readings import SYMBOLS, TONES, ReadingCard
+from .rereading import Rereader
 from .runs import RunSearch, Swept
 from .standings import StandingsView
 
@@ -64,7 +65,7 @@ class DecisionPanel(QWidget):
         self._found: _Found | None = None
         # The id of the configuration that the user has chosen. With none, the best one is shown.
         self._wanted = ""
-        self._stale = self._loading = False
+        self._rereader = Rereader(page, self._load)
         self.standings, self.breakdown = StandingsView(page.arrive), Breakdown(page)
         self.cards = [ReadingCard(measure, self._show_misses) for measure in MEASURES]
         self._symbol, self.headline, self._name = Symbol("circle-help", side=20), Line("title"), Line("small")
@@ -106,21 +107,13 @@ class DecisionPanel(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        """Read the results again. A reading under way is let finish, or a fast sweep would never let one."""
-        self._stale = True
-        if not self._loading:
-            self._loading = True
-            self._page.start(self._load())
+        self._rereader.request()
 
     async def _load(self) -> None:
-        try:
-            while self._stale:
-                self._stale, wanted = False, self._wanted
-                found = await self._state.in_thread(partial(_find, wanted=wanted))
-                if wanted == self._wanted:
-                    self._show(found)
-        finally:
-            self._loading = False
+        wanted = self._wanted
+        found = await self._state.in_thread(partial(_find, wanted=wanted))
+        if wanted == self._wanted:
+            self._show(found)
 
     def _show(self, found: _Found | None) -> None:
         self._found = found

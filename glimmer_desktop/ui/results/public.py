@@ -21,6 +21,7 @@ from ..widgets.exporting import export_report
 from ..widgets.layout import add, card, clear, column, holder, row, scrolled
 from ..widgets.table import Cell, Column, Table
 from .opened import RunSearch
+from .rereading import Rereader
 
 _FIRST_MEASURE = 2
 _COLUMNS = (Column("Suite", 124), Column("Guard", 64), *(Column(each.title, figures=True) for each in SUITE_MEASURES))
@@ -43,7 +44,7 @@ class SuitePanel(QWidget):
         self._views: list[SuiteView] = []
         self.view: SuiteView | None = None
         self._wanted: Sequence[str] = ()
-        self._stale = self._loading = False
+        self._rereader = Rereader(page, self._load)
         self.title, self.model = Line("title"), choice(f"Model in {suite.title}")
         self._effect, self._notes = label(wrap=True), label(role="small", wrap=True)
         self._cards = row(spacing=10)
@@ -67,23 +68,16 @@ class SuitePanel(QWidget):
         self.table.entered.connect(self._entered)
 
     def refresh(self, wanted: Sequence[str] = ()) -> None:
-        """Read the results again, and show the model of these configurations. A reading under way is let finish."""
-        self._stale, self._wanted = True, wanted or self._wanted
-        if not self._loading:
-            self._loading = True
-            self._page.start(self._load())
+        """Read the results again, and show the model of these configurations."""
+        self._wanted = wanted or self._wanted
+        self._rereader.request()
 
     async def _load(self) -> None:
-        try:
-            while self._stale:
-                self._stale = False
-                self._views = views = await self._state.in_thread(partial(_read, suite=self.suite))
-                self._stack.setCurrentWidget(self._content if views else self._empty)
-                wanted = (view for view in views if any(side.configuration.id in self._wanted for side in view.sides))
-                if views:
-                    self._show(next(wanted, views[0]))
-        finally:
-            self._loading = False
+        self._views = views = await self._state.in_thread(partial(_read, suite=self.suite))
+        self._stack.setCurrentWidget(self._content if views else self._empty)
+        wanted = (view for view in views if any(side.configuration.id in self._wanted for side in view.sides))
+        if views:
+            self._show(next(wanted, views[0]))
 
     def _show(self, view: SuiteView) -> None:
         self._wanted = [side.configuration.id for side in view.sides]
