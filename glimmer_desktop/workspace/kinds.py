@@ -72,7 +72,7 @@ _BLANK_TEXT = (
     r"|(?:[$€£¥₹] *)?--?(?: *[$€£¥₹])?|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!)"
 )
 _BLANK, _BLANK_LINE = lazy(_BLANK_TEXT), lazy(rf"\n *(?:{_BLANK_TEXT}) *\n")
-_BARE = {POINT: lazy(r"[0-9]+\.?[0-9]*"), COMMA: lazy(r"[0-9]+,?[0-9]*")}
+_BARE = {POINT: lazy(r"[0-9]+(?:\.[0-9]*)?"), COMMA: lazy(r"[0-9]+(?:,[0-9]*)?")}
 _WORD = lazy(r"[^\W\d]{3}")
 
 
@@ -172,7 +172,7 @@ def _pattern(kind: str) -> re.Pattern[str]:
 def _misfit(kind: str) -> re.Pattern[str]:
     """A pattern that finds each line that is not of this kind."""
     without_groups = re.sub(r"\(\?P<\w+>", "(?:", _PATTERNS[kind])
-    return re.compile(rf"\n(?! *(?:{without_groups}) *\n|\Z)(.*)", re.ASCII)
+    return re.compile(rf"\n(?! *+(?:{without_groups}) *\n|\Z)(.*)", re.ASCII)
 
 
 def _read_number(kind: str, text: str) -> int | float | None:

@@ -32,7 +32,7 @@ _MOST_CHARACTERS = 32_000_000
 _COUNTED_HERE = 10_000
 _TABLE_FUNCTIONS = ("json_each", "json_tree")
 _FORBIDDEN_FUNCTIONS = ("load_extension", "fts3_tokenizer")
-_NUMBER = lazy(r"\s*[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?\s*")
+_NUMBER = lazy(r"\s*[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?\s*")
 _REMAINDER = "A remainder is dropped, as 7 / 2 is 3. Write 7 * 1.0 / 2 to keep it, or CAST(7 / 2 AS INTEGER) if meant."
 
 _Row = Sequence[Any]

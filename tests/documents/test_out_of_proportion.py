@@ -5,6 +5,7 @@ import time
 import pytest
 
 from glimmer_desktop.documents.reading import read_bytes
+from glimmer_desktop.workspace import kinds
 from tests.documents.making import marked_docx, paragraph
 from tests.workspace.imported import imported
 
@@ -46,3 +47,11 @@ def test_a_cell_with_a_run_of_accents_is_imported_at_once():
 def test_a_letter_and_its_accent_are_joined_wherever_they_stand():
     (document,) = read_bytes(("\ufeffx" + "e\u0301\u1112\u1161\u11ab" * 900).encode(), "a.txt")
     assert document.pages[0].text == "x" + "é한" * 900
+
+
+@pytest.mark.parametrize("cell", ["9" * 100_000 + "x", " " * 30_000 + "x"], ids=["digits", "spaces"])
+def test_a_long_cell_is_at_once_found_to_be_no_number(cell):
+    began = time.process_time()
+    assert kinds.reading(kinds.POINT, cell) is None
+    assert kinds.misfits(kinds.MEASURE, [cell]) == {cell}
+    assert time.process_time() - began < 3
