@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QComboBox, QTableView
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QComboBox, QTableView
 
 from ..widgets.controls import set_options
 
 _MOST_IN_SIGHT, _WIDEST = 14, 420
+_LOOK_AGAIN_MS = 15
 
 
 class CellPicker(QComboBox):
@@ -27,4 +29,11 @@ class CellPicker(QComboBox):
         place = self._table.visualRect(self._table.currentIndex())
         place.setWidth(max(place.width(), min(self.view().sizeHintForColumn(0) + 24, _WIDEST)))
         self.setGeometry(place)
-        self.showPopup()
+        self._drop_down()
+
+    def _drop_down(self) -> None:
+        """Show the list once no mouse button is down, since the release that ends a double-click would close it."""
+        if QApplication.mouseButtons():
+            QTimer.singleShot(_LOOK_AGAIN_MS, self, self._drop_down)
+        else:
+            self.showPopup()
