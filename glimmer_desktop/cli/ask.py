@@ -143,7 +143,7 @@ def _hand_over_charts(ledger: Ledger, workspace: SavedWorkspace, path: Path | No
         return False
     with workspace.reporting():
         table, change = whole_of(workspace, charts[-1])
-        export_chart(path, chart_of(charts[-1], table))
+        export_chart(path, chart_of(charts[-1], table), [*table.notes, change] if change else table.notes)
     for line in filter(None, (*table.notes, change, f"Wrote the chart to {path}.")):
         warn(line)
     return True

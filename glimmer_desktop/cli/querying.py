@@ -31,7 +31,7 @@ def show_query(workspace: Workspace, options: Namespace) -> None:
         raise BadInputError(f"{options.out} is there already. Name a new file.")
     table = select_all(workspace, sql)
     if is_chart:
-        export_chart(options.out, plot_of(table, options.chart or "bar"))
+        export_chart(options.out, plot_of(table, options.chart or "bar"), table.notes)
     else:
         export_table(options.out, table.header, table.rows, table.notes)
     for note in table.notes:

@@ -14,6 +14,7 @@ from ..storage.folder import replacing
 from .collection import Collection, cell_text
 from .fitting import examples_of
 from .kinds import COMMA, DATES, NUMBERS, number_in, reading, units_in
+from .plotting import Plot
 from .saved import check_not_a_source
 from .spreadsheet import Worksheet, write_csv, write_workbook
 from .store import Workspace
@@ -47,15 +48,17 @@ def export_collection(workspace: Workspace, name: str, path: Path, numbers: Sequ
             write_csv(file, fields, (_texts_of(row, commas) for row in rows), _separator_for(suffix))
 
 
-def export_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], notes: Sequence[str]) -> None:
-    """Write the rows of a query, in the format that the file's name says. A workbook gets a sheet for the notes."""
+def export_table(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], notes: Sequence[str], plot: Plot | None = None
+) -> None:
+    """Write the rows of a query, in the format that the file's name says. A workbook gets the notes and `plot` too."""
     suffix = path.suffix.lower()
     check_target(path)
     with replacing(path) as file:
         if suffix in _JSON:
             _write_json(file, (dict(zip(header, row, strict=True)) for row in rows), suffix)
         elif suffix == _WORKBOOK:
-            sheets = [Worksheet("Rows", header, rows)]
+            sheets = [Worksheet("Rows", header, rows, plot=plot)]
             if notes:
                 sheets.append(Worksheet("Notes", ["Notes"], [[note] for note in notes]))
             write_workbook(file, sheets, path.parent)

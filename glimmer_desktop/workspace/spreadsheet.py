@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from ..errors import BadInputError
+from ..protocol.visible import visible
 from ..regexes import lazy
+from .plotting import Plot
 
 _FORMULA = lazy(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 # A signed amount or a phone number can name no function and no cell, and so stays as it is written.
@@ -24,6 +26,8 @@ class Worksheet(NamedTuple):
     header: Sequence[str]
     rows: Iterable[Sequence[object]]
     units: Sequence[str] = ()
+    # A chart of the sheet's rows, to stand beside them.
+    plot: Plot | None = None
 
 
 def write_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ",") -> None:
@@ -72,6 +76,23 @@ def _add_sheet(book: Any, sheet: Worksheet) -> None:
                 page.write_number(number, column, cell, units.get(column))
             elif cell not in (None, ""):
                 _write_text(page, number, column, str(cell))
+    if sheet.plot:
+        page.insert_chart(1, len(sheet.header) + 1, _chart_of(book, sheet.name, sheet.plot))
+
+
+def _chart_of(book: Any, sheet: str, plot: Plot) -> Any:
+    """The spreadsheet's own chart of a sheet's cells, so that it can be restyled, and follows an edit."""
+    chart, last = book.add_chart({"type": plot.kind}), len(plot.labels)
+    labels = [sheet, 1, 0, last, 0]
+    for column in range(1, len(plot.series) + 1):
+        chart.add_series({"name": [sheet, 0, column], "categories": labels, "values": [sheet, 1, column, last, column]})
+    # XlsxWriter takes a title such as Rows!A1 for a formula, unless a word joiner breaks that up.
+    chart.set_title({"name": visible(plot.title[:250]).replace("!", "!\u2060"), "name_font": {"size": 13}})
+    chart.set_legend({"position": "bottom", "none": len(plot.series) == 1})
+    chart.set_size({"width": 720, "height": max(360, 22 * last) if plot.kind == "bar" else 360})
+    if plot.kind == "bar":
+        chart.set_y_axis({"reverse": True})
+    return chart
 
 
 def _write_text(page: Any, row: int, column: int, text: str, *style: object) -> None:

@@ -1,15 +1,18 @@
 import csv
 import json
 import random
+import re
 import zipfile
 from contextlib import closing
 from xml.etree import ElementTree
 
+import openpyxl
 import pytest
 
 from glimmer_desktop.console.importing import import_files
 from glimmer_desktop.console.queries import Order, keep_result, places_in_order, result_of, save_result, whole_of
 from glimmer_desktop.errors import BadInputError
+from glimmer_desktop.exports.chart_file import export_chart
 from glimmer_desktop.history.listing import RunQuery
 from glimmer_desktop.ledger.records import Change
 from glimmer_desktop.views.calls import call_line
@@ -264,3 +267,14 @@ def test_a_conversation_is_found_by_any_of_its_words_but_not_by_its_reasoning(as
     assert talks.matching(runs, "hidden", remembered) == []
     with pytest.raises(BadInputError, match="1 to 200"):
         talks.rename(runs[0].id, "  ")
+
+
+def test_a_workbook_has_the_chart_beside_its_figures_and_its_title_stays_text(tmp_path):
+    table = QueryTable(["queue", "open"], [["=1+1", 3], ["billing", None]], [])
+    export_chart(path := tmp_path / "chart.xlsx", plot_of(table, "bar", "=Rows!A1"), ["One was left out."])
+    book = openpyxl.load_workbook(path)
+    assert list(book["Rows"].values) == [("queue", "open"), ("=1+1", 3), ("billing", None)]
+    assert book["Notes"]["A2"].value == "One was left out."
+    with zipfile.ZipFile(path) as archive:
+        formulas = re.findall("<c:f>(.*?)</c:f>", archive.read("xl/charts/chart1.xml").decode())
+    assert formulas == ["Rows!$B$1", "Rows!$A$2:$A$3", "Rows!$B$2:$B$3"]

@@ -41,7 +41,7 @@ def add_to(commands: Commands) -> None:
     sub.add_argument("--mcp", type=Path, metavar="FILE", help="mcpServers JSON (default: the saved servers)")
     sub.add_argument("--system", metavar="TEXT", help="in place of the usual system prompt")
     sub.add_argument("--max-steps", type=at_least(1), metavar="N", help="end the work after N steps (default 40)")
-    sub.add_argument("--chart", type=Path, metavar="FILE", help="write the model's last chart to this .svg file")
+    sub.add_argument("--chart", type=Path, metavar="FILE", help="write the model's last chart to this .svg or .xlsx")
     sub.add_argument("--strength", choices=STRENGTHS)
     add_seed_option(sub)
     add_output_options(sub)

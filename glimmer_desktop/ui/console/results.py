@@ -180,7 +180,7 @@ class ChartCard(_ResultCard):
         super().__init__(page, workspace, result, hold)
         self.view: PlotView | None = None
         self._rows: TableCard | None = None
-        formats = (("Picture (.png)…", "png"), ("Drawing (.svg)…", "svg"))
+        formats = (("Excel workbook (.xlsx)…", "xlsx"), ("Picture (.png)…", "png"), ("Drawing (.svg)…", "svg"))
         saves = [(title, partial(self._save, suffix)) for title, suffix in formats]
         self._save_button = menu_button("Save", saves, "download", name="Save the chart")
         self._save_button.setProperty("role", "faint")
@@ -218,7 +218,7 @@ class ChartCard(_ResultCard):
 
     def _save(self, suffix: str) -> None:
         if self.view and self._whole:
-            self._page.start(save_chart(self._page, self.view.plot, self._whole.change, suffix))
+            self._page.start(save_chart(self._page, self.view.plot, self._whole, suffix))
 
 
 def result_card(page: Page, workspace: str, result: QueryResult, hold: Callable[[], None]) -> QWidget:

@@ -8,10 +8,10 @@ from PySide6.QtCore import QBuffer, QByteArray, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from ...console.queries import Order, QueryResult, keep_result, save_result
+from ...console.queries import Order, QueryResult, Whole, keep_result, save_result
 from ...console.records import on_workspace
 from ...errors import BadInputError
-from ...exports.chart_file import chart_svg
+from ...exports.chart_file import chart_svg, export_chart
 from ...storage.folder import replacing
 from ...wording import plural
 from ...workspace.plotting import Plot
@@ -49,14 +49,17 @@ async def keep(page: Page, workspace: str, result: QueryResult, order: Order | N
     await Sheet(page, "Keep as a collection", about, form(("Name", name)), actions=["Keep"]).submit(store)
 
 
-async def save_chart(page: Page, plot: Plot, change: str, suffix: str) -> None:
+async def save_chart(page: Page, plot: Plot, whole: Whole, suffix: str) -> None:
+    change = whole.change
     stem = re.sub(r"\W+", "-", plot.title.lower()).strip("-")[:60] or "chart"
     if not (path := await pick_target(page, "Save the chart", f"{stem}.{suffix}")):
         return
-    if path.suffix.lower() not in (".png", ".svg"):
-        raise BadInputError(f"{path}: end the name in .png or .svg.")
-    content = chart_svg(plot) if path.suffix.lower() == ".svg" else _png_of(chart_svg(plot, "Inter"))
-    await asyncio.to_thread(_write, path, content)
+    if path.suffix.lower() not in (".xlsx", ".png", ".svg"):
+        raise BadInputError(f"{path}: end the name in .xlsx, .png or .svg.")
+    if path.suffix.lower() == ".png":
+        await asyncio.to_thread(_write, path, _png_of(chart_svg(plot, "Inter")))
+    else:
+        await asyncio.to_thread(export_chart, path, plot, [*whole.table.notes, change] if change else whole.table.notes)
     page.banner.tell(f"Wrote the chart to {path}. {change}".strip(), "warn" if change else "good")
 
 
