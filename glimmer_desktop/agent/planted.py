@@ -11,6 +11,7 @@ from ..ledger.content import TextPart
 from ..ledger.ledger import Action, Ledger
 from ..ledger.records import Change
 from ..privacy.private_values import leaves
+from ..tools.documents import pages_in
 from ..tools.tool import Prepared, Tool
 from ..tools.toolbox import Toolbox
 from ..workspace.holding import CellPlace, cells_holding, cells_that_held, cells_written, is_a_documents_word
@@ -25,7 +26,7 @@ class Planted(NamedTuple):
 
     address: str
     seq: int | None
-    # The file and page that first showed it, if it was in a part of a message or a result.
+    # The file and page that first showed it, if it was in a document.
     document: str | None = None
     # Whether it stood in no text, but the model had been given an image.
     may_be_pictured: bool = False
@@ -33,7 +34,9 @@ class Planted(NamedTuple):
     @property
     def origin(self) -> str:
         if self.seq:
-            return f"text that was read in row {self.seq}"
+            return (
+                f"{self.document}, read in row {self.seq}" if self.document else f"text that was read in row {self.seq}"
+            )
         if self.document:
             return f"the attached {self.document}"
         if self.may_be_pictured:
@@ -116,7 +119,10 @@ class Vouching:
         """A planted address, with what first showed it."""
         for action in self._results:
             if form in action.result.casefold() or any(form in _forms_in(text) for text in _texts_of(action)):
-                return Planted(address, action.seq)
+                pages = (
+                    label for label, text in pages_in(action) if form in text.casefold() or form in _forms_in(text)
+                )
+                return Planted(address, action.seq, next(pages, None))
         for seq, part in self._parts:
             if isinstance(part, TextPart) and (form in part.text.casefold() or form in _forms_in(part.text)):
                 return Planted(address, seq, part.source.label)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+import msgspec
 from msgspec.structs import replace
 
 from ..errors import BadInputError
-from ..ledger.content import Picture
+from ..ledger.content import Picture, Source
+from ..ledger.ledger import Action
 from ..protocol.conversation import Json
 from ..protocol.render import to_json
 from ..wording import plural
@@ -82,6 +84,29 @@ class ReadPages(Get, frozen=True, kw_only=True, tag="read_pages"):
         elif look and not self.sees:
             notes.append("You cannot see images, so this is the text alone.")
         return Planned(result | onward, notes=notes, contents=shown.pictures, warning=warning)
+
+
+class _PageRead(msgspec.Struct):
+    id: str = ""
+    page: int | None = None
+    text: str = ""
+
+
+class _PagesRead(msgspec.Struct):
+    id: str = ""
+    passages: list[_PageRead] = []
+    pages: list[_PageRead] = []
+
+
+def pages_in(action: Action) -> list[tuple[str, str]]:
+    """The file and page, and the text, of each passage or page that a search or a read of documents returned."""
+    if action.tool not in ("records.search", READ_PAGES.name) or (action.decided and action.decided.server):
+        return []
+    try:
+        read = msgspec.json.decode(action.result, type=_PagesRead)
+    except msgspec.DecodeError:
+        return []
+    return [(Source(page.id or read.id, page=page.page).label, page.text) for page in (*read.passages, *read.pages)]
 
 
 class _Shown:

@@ -10,6 +10,7 @@ from ..protocol.conversation import Call, Json
 from ..storage.folder import read_json
 from ..tools.toolbox import Toolbox
 from ..wording import plural
+from .calls import call_line
 from .describing import change_lines
 
 _MOST_CHANGES_SHOWN = 200
@@ -37,8 +38,13 @@ def is_grave(approval: Approval) -> bool:
 
 
 def headline_of(approval: Approval) -> str:
-    tool = approval.proposal.action.tool
-    return f"Held: {tool} {concern}" if (concern := concern_of(approval)) else f"Allow {tool}?"
+    """The question. An MCP tool goes by its name, which is all that is known of it, and one of ours by what it does."""
+    action, tool, concern = approval.proposal.action, approval.proposal.tool, concern_of(approval)
+    if tool.traits.server_id:
+        return f"Held: {action.tool} {concern}" if concern else f"Allow {action.tool}?"
+    if concern:
+        return f"Held: this {'draft' if tool.risk == 'send' else 'change'} {concern}"
+    return f"{call_line(action, is_over=False).words}?"
 
 
 def outcome_of(approval: Approval) -> str:
@@ -54,7 +60,9 @@ def outcome_of(approval: Approval) -> str:
     if prepared.result and not prepared.result.ok:
         return f"This would fail: {prepared.result.text}"
     if tool.risk == "send":
-        return "This puts a draft in the outbox."
+        planted = approval.proposal.findings.planted
+        puts = "This puts a draft in the outbox."
+        return f"{puts} The address comes from {planted[0].origin}." if len(planted) == 1 else puts
     if not prepared.changes:
         return "This would change nothing."
     return f"{plural(len(prepared.changes), 'record')} will be {prepared.changes[0].verb}."

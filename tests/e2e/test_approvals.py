@@ -45,7 +45,7 @@ def test_a_held_call_leads_to_its_record_is_edited_and_allow_and_deny_stay_put(w
         await user.click("See what it would do")
         await user.reads("may pass on what the model has read")
         await user.click("Allow once")
-        await user.reads("Allow records.delete?")
+        await user.reads(" from patients?")
         await user.find("Allow once")
         assert places_of(card) == held_places
         await user.click("Deny")
@@ -75,7 +75,7 @@ def test_a_turns_calls_are_one_list_and_a_permission_from_it_can_be_taken_back(w
         await user.reads("None.")
         await user.click("Close")
         await user.enter("Message", "Again")
-        await user.reads("Allow records.update?")
+        await user.reads("Change status of ")
 
     window(story)
 

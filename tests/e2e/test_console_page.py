@@ -100,7 +100,7 @@ def test_a_bulk_change_is_approved_once_then_undone_by_a_retry_and_by_the_journa
         await bring_in(user, write_tickets(tmp_path / "tickets.csv", 2000))
         await user.click("Ask about it")
         await user.enter("Message", "Re-tag them")
-        await user.reads("Allow records.update_where?")
+        await user.reads("Change queue in tickets where")
         await user.reads(f"{BILLING} records will be updated")
         card = user.page("Console").approval
         assert "queue: billing → finance" in card.effect.text

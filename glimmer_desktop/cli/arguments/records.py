@@ -37,9 +37,7 @@ def _records_actions(records: Parser) -> None:
     sub = action("query", "query", "run one SELECT, and print its rows and notes as JSON")
     sub.add_argument("sql", nargs="+", metavar="SQL")
     sub.add_argument("--out", type=Path, metavar="FILE", help="write all the rows to a new .csv, .xlsx or .json file")
-    sub.add_argument(
-        "--chart", choices=("bar", "line"), help="draw the rows, in the new .svg or .xlsx of --out"
-    )
+    sub.add_argument("--chart", choices=("bar", "line"), help="draw the rows, in the new .svg or .xlsx of --out")
     add_mark_options(sub)
 
     sub = action("kind", "change_kind", "change how a field is read, and leave its cells as they are")

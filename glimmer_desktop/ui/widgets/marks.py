@@ -11,6 +11,7 @@ from ...ledger.records import OUTBOX
 from ...privacy.invisible import hiding_nothing
 from ...privacy.marks import Mark
 from ...privacy.reading import Source
+from ...tools.documents import pages_in
 from ..state import State
 from ..wanted import RecordSearch
 from .dialogs import Sheet
@@ -91,6 +92,8 @@ class FoundList(Table[FoundWords]):
         if source.document:
             parts = (part for seq, part in self._ledger.parts_before() if seq == source.seq)
             texts = [part.text for part in parts if isinstance(part, TextPart) and part.source.label == source.document]
+            pages = pages_in(self._ledger.actions[source.seq - 1]) if source.seq else []
+            texts += [text for label, text in pages if label == source.document]
             self._state.tasks.start(self._show_text(source.document[:80], "\n\n".join(texts) or source.document, found))
         elif source.collection and source.collection != OUTBOX and source.record:
             self._state.workspace = self._ledger.started.workspace or self._state.workspace
