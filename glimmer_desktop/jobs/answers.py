@@ -44,6 +44,8 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     differing: dict[str, tuple[Said, ...]] = {}
     # The fields that a person must give or confirm before any of the row is applied. `JobRows` reads this too.
     held: tuple[str, ...] = ()
+    # The fields whose number is nowhere in the document's text.
+    unwritten: tuple[str, ...] = ()
 
     @property
     def doubt(self) -> float:
@@ -53,7 +55,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
             return HELD
         if None in self.values.values():
             return _CANNOT_TELL
-        if self.is_second_try or self.is_overturned or self.transcribed or self.parts > 1:
+        if self.is_second_try or self.is_overturned or self.transcribed or self.unwritten or self.parts > 1:
             return _SECOND_THOUGHTS
         return 0.0 if self.probability is None else 1 - self.probability
 

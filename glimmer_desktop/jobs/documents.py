@@ -16,6 +16,7 @@ from ..workspace.store import Workspace, WorkspaceError
 from .answers import Answer, Said
 from .asking import Asked, Asking
 from .job import Job, Mode
+from .locating import unwritten_numbers
 from .portions import Portion, Room, portions_of
 
 # The most tokens that are kept free for the answer, and the least that a portion is given.
@@ -142,6 +143,9 @@ def merged(job: Job, parts: Sequence[Asked]) -> Answer:
     answers = [answer for _, answer in answered]
     unread = tuple(sorted(page for portion, _ in answered for page in portion.unread))
     chances = [answer.probability for answer in answers if answer.probability is not None]
+    pieces = [piece for portion, _ in answered for piece in portion.pieces]
+    is_all_text = all(piece.kind == "text" for piece in pieces)
+    text = "\n".join(piece.text for piece in pieces)
     # The run to show is that of the portion which told most.
     telling = max(answers, key=lambda answer: sum(value is not None for value in (answer.values or {}).values()))
     return replace(
@@ -155,6 +159,7 @@ def merged(job: Job, parts: Sequence[Asked]) -> Answer:
         transcribed=tuple(sorted({page for portion, _ in answered for page in portion.transcribed})),
         differing=differing,
         held=tuple(values if unread else differing),
+        unwritten=unwritten_numbers(job.fields, values, text) if is_all_text else (),
     )
 
 

@@ -60,8 +60,13 @@ class Field(Struct, frozen=True, omit_defaults=True):
         """Refuse a field that could not be told apart in a call."""
         if not _is_plain(self.name) or any(mark in self.name for mark in '"<>'):
             raise BadInputError(f'A field needs a name of at most {_LONGEST} ordinary characters, with no ", < or >.')
-        if (self.kind == "choice") != bool(self.choices) or len(self.choices) == 1 or len(self.choices) > _MOST_CHOICES:
-            raise BadInputError(f"{self.name} needs from 2 to {_MOST_CHOICES} choices, or another kind and none.")
+        if self.kind == "choice" and not 2 <= len(self.choices) <= _MOST_CHOICES:
+            raise BadInputError(
+                f"{self.name} needs from 2 to {_MOST_CHOICES} choices, such as high, low. Or give it another kind of "
+                "answer: text, a number, a date, or yes or no."
+            )
+        if self.kind != "choice" and self.choices:
+            raise BadInputError(f"{self.name} is of the kind {self.kind}, which takes no choices.")
         folded = [choice.casefold() for choice in self.choices]
         for choice in self.choices:
             if not _is_plain(choice) or any(mark in choice for mark in ("<|", "</", "<atem:")):

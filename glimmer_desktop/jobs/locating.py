@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
+from ..protocol.conversation import Json
 from ..workspace.documents.shelf import StoredPage
 from .answers import Row
 from .fields import Field
@@ -42,13 +43,26 @@ def place_of(field: Field, row: Row, pages: Sequence[StoredPage]) -> Place:
     value = row.values.get(field.name)
     if row.answer and field.name not in row.corrected and (differing := row.answer.differing.get(field.name)):
         value, pages = differing[0].value, pages[differing[0].first_page - 1 :] or pages
-    if spellings := _spellings(field, value):
-        pattern = re.compile(rf"(?<!\w)(?<!\d[.,/-])(?:{'|'.join(spellings)})(?!\w|[.,/-]\d)", re.IGNORECASE)
+    if pattern := _pattern(field, value):
         for page in pages:
             if found := pattern.search(page.text):
                 lead = page.text[max(found.start() - _LEAD, 0) : found.start()].rpartition("\n")[2]
                 return Place(page.number, found.span(), (lead + found[0]).strip())
     return Place(next((page for page in pages if page.state != "text"), pages[0]).number)
+
+
+def unwritten_numbers(fields: Sequence[Field], values: Json, text: str) -> tuple[str, ...]:
+    """The fields whose number the text does not have, so that the model has worked it out or misread it."""
+    patterns = {field.name: _pattern(field, values[field.name]) for field in fields if field.kind == "number"}
+    return tuple(name for name, pattern in patterns.items() if pattern and not pattern.search(text))
+
+
+def _pattern(field: Field, value: Any) -> re.Pattern[str] | None:
+    if not (spellings := _spellings(field, value)):
+        return None
+    # A number may touch its currency or its unit, as in EUR12.50 or 12kg.
+    joined = r"\d" if field.kind == "number" else r"\w"
+    return re.compile(rf"(?<!{joined})(?<!\d[.,/-])(?:{'|'.join(spellings)})(?!{joined}|[.,/-]\d)", re.IGNORECASE)
 
 
 def _spellings(field: Field, value: Any) -> list[str]:
@@ -58,6 +72,6 @@ def _spellings(field: Field, value: Any) -> list[str]:
     if field.kind == "number":
         whole, _, fraction = f"{abs(value):,f}".partition(".")
         decimals = f"[.,]{fraction.rstrip('0')}0*" if int(fraction or 0) else "(?:[.,]00?)?"
-        return [whole.replace(",", "[,.' ]?") + decimals]
+        return [whole.replace(",", r"[,.'’\s]?") + decimals]
     texts = [form.format(date.fromisoformat(value)) for form in _DATES] if field.kind == "date" else [value]
     return [r"\s+".join(map(re.escape, text.split())) for text in texts if 0 < len(text.strip()) <= _LONGEST]

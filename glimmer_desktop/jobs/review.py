@@ -61,13 +61,14 @@ def scored_row(saved: SavedJob, number: int) -> Scored | None:
 
 
 def first_page(workspace: Workspace, collection: Collection, record: Json) -> list[tuple[str, str]]:
-    """A heading and the text for the first page of a record's document. Nothing if it stands for none."""
+    """A heading and the text for a document's first page that is not blank. Nothing if it stands for none."""
     if not (collection.has_documents and record):
         return []
     document = OpenDocument(workspace, collection, str(record[collection.key]))
-    page = document.page(1)
+    filled = (page for page in document.pages() if page.text or page.state != "text")
+    page = next(filled, None) or document.page(1)
     text = page.text if page.state == "text" else "It has no text of its own, so it goes as an image."
-    return [(f"page 1 of {document.page_count:,}", text)]
+    return [(f"page {page.number:,} of {document.page_count:,}", text)]
 
 
 def choices_in(workspace: Workspace, collection: Collection, column: str) -> list[str]:

@@ -17,8 +17,8 @@ KIND_TITLES: dict[Kind, str] = {
     "choice": "One of these",
     "yes-no": "Yes or no",
     "text": "Text",
-    "number": "A number",
-    "date": "A date",
+    "number": "Number",
+    "date": "Date",
 }
 LOOKING = "Looking for new and changed rows…"
 # The lists of a job's rows. Each but the first is offered only while it has a row.

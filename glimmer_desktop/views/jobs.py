@@ -103,7 +103,7 @@ def note_on(row: Row) -> str:
         return " ".join(filter(None, (_why_set_aside(row), _why_held(answer, row.corrected))))
     if row.set_aside:
         return _why_set_aside(row)
-    if row.corrected and (not row.is_doubtful or (answer and answer.held)):
+    if row.corrected and (not row.is_doubtful or (answer and (answer.held or _has_settled_numbers(row, answer)))):
         return "Corrected; the record has changed since." if row.changed_since else "Corrected."
     if not answer or not row.is_doubtful:
         return ""
@@ -111,6 +111,9 @@ def note_on(row: Row) -> str:
         return f"It rests on a model's transcription of {pages_text(answer.transcribed)}, which may be wrong."
     if None in row.values.values():
         return "The model could not tell."
+    if answer.unwritten:
+        numbers = ", ".join(f"{name} {value_text((answer.values or {})[name])}" for name in answer.unwritten)
+        return f"Not written in the document: {numbers}. The model worked it out, or misread it."
     if answer.parts > 1:
         return f"It was read in {answer.parts:,} parts, so a sum, count or summary may be of one part only."
     if answer.is_overturned:
@@ -118,6 +121,10 @@ def note_on(row: Row) -> str:
     if answer.is_second_try:
         return "Its first answer was invalid."
     return f"The model was {percent(answer.probability or 0)} sure."
+
+
+def _has_settled_numbers(row: Row, answer: Answer) -> bool:
+    return bool(answer.unwritten) and set(answer.unwritten) <= set(row.corrected) and None not in row.values.values()
 
 
 def value_texts(job: Job, row: Row) -> list[str]:

@@ -32,7 +32,7 @@ async def make_job(user):
     await user.click("Start a job")
     await user.type("Instruction", "Find the invoice's total.")
     await user.type("Field name", "total")
-    await user.select("Kind of answer", "A number")
+    await user.select("Kind of answer", "Number")
     await user.reads("It covers 5 documents.")
     return user.page("Jobs")
 

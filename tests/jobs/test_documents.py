@@ -61,6 +61,15 @@ def test_a_folder_becomes_a_table_at_one_request_a_document(desk):
     assert {row["id"]: row["total"] for row in exported} == {"a.pdf": "120.5", "b.txt": "30", "c.eml": "7"}
 
 
+def test_a_number_that_the_document_does_not_have_is_doubtful(desk):
+    shelve(desk, a_txt=b"Total: EUR2.376,64", b_txt=b"Total: 2,367.64")
+    on(desk, desk.serve(lambda row, is_again: {"total": 2376.64}))
+    listed = desk.job("show", "--only", "doubtful").out
+    assert "b.txt" in listed
+    assert "a.txt" not in listed
+    assert "Not written in the document" in listed
+
+
 def test_a_text_file_is_read_once_though_its_record_has_the_text_too(desk):
     shelve(desk, a_txt=b"Total: 30")
     on(desk, desk.serve(by_total), "--read", "text")

@@ -205,14 +205,14 @@ def _columns(saved: SavedJob) -> list[Column]:
         return 190 if field.kind == "text" else min(characters * 7 + 44, 220)
 
     if job.on_documents:  # The page beside the grid stands for the record, and leaves it less room.
-        filled = (Column(field.name, min(width(field), 130)) for field in job.fields)
+        filled = (Column(field.name, min(width(field), 120 if field.kind == "text" else 100)) for field in job.fields)
         note = Column("Note", 0 if len(job.fields) <= _FITTING else 170)
         return [Column("Document", 150), Column("Record", 1), *filled, note, Column("Run", 44)]
     return [
         Column(saved.collection.key, 110),
         Column("Record", 0 if len(job.fields) <= _FITTING else 240),
         *(Column(field.name, width(field)) for field in job.fields),
-        Column("Note", 220 if len(job.fields) == 1 else 170),
+        Column("Note", 220 if len(job.fields) == 1 else 130),
         Column("Run", 44),
     ]
 
@@ -225,4 +225,5 @@ def _value_cell(scored: Scored, field: Field, text: str) -> Cell:
             return Cell(text, icon=icon("circle-check", "good"), hint=f"{text} (as the record has it)")
         case False:
             return Cell(text, "bad", icon("circle-x", "bad"), hint=f"{text} (not as the record has it)")
-    return Cell(text, "warn" if scored.row.values.get(field.name) is None else "")
+    is_unwritten = bool(scored.row.answer and field.name in scored.row.answer.unwritten)
+    return Cell(text, "warn" if is_unwritten or scored.row.values.get(field.name) is None else "")

@@ -90,7 +90,7 @@ def _spans(job: Job, scored: Scored) -> list[Span]:
     for field, text in zip(job.fields, value_texts(job, shown), strict=True):
         if text:
             end = "     " if job.on_documents else "\n"
-            values += [(_NAME, f"{field.name}  "), (PLAIN._replace(bold=True), text), (PLAIN, end)]
+            values += [(_NAME, f"{field.name}\xa0\xa0"), (PLAIN._replace(bold=True), text), (PLAIN, end)]
     if remark := remark_on(job, scored):
         tone = "bad" if shown.state == "failed" else "accent" if shown.corrected else "warn"
         remarks.append((PLAIN._replace(colour=tone), f"{remark}\n"))
