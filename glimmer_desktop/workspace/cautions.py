@@ -182,6 +182,8 @@ class Cautions:
         if strand.literal is not None or strand.sort not in (Sort.NUMBER, Sort.DATE, Sort.TIME):
             if column and not strand.reworked and operator not in _EQUALITY:
                 self._check_shape(column, text)
+            elif column and not strand.reworked and _SWITCH.fullmatch(text) and column.has_switches:
+                _refuse_literal(strand, text, "true or false", "TRUE or FALSE, with no quotes")
         elif not text and (operator == "!=" or strand.sort != Sort.NUMBER) and operator != "=":
             return
         elif not text and operator == "=":

@@ -22,6 +22,12 @@ TESTS = {
     "is empty": "coalesce({field}, '') = ''",
     "is not empty": "coalesce({field}, '') != ''",
 }
+# A job shows yes and no, its column shows true and false, and SQL reads 1 and 0. Either word finds all three.
+_SWITCHES = (("yes", "true", "1"), ("no", "false", "0"))
+_ONE_OF = {
+    "is": "lower({field}) IN ({value})",
+    "is not": "(lower({field}) IN ({value})) IS NOT 1",
+}
 _NUMBER = r"-?[0-9]+(?:\.[0-9]+)?"
 _DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _VALUE = rf"'((?:[^']|'')*)'|({_NUMBER})"
@@ -48,6 +54,11 @@ class Condition(NamedTuple):
         is_number = kind in AS_NUMBER
         if is_number and not re.fullmatch(_NUMBER, value):
             raise WorkspaceError(f"{self.field} holds numbers, so compare it with one, such as 12.5.")
+        spellings = next((words for words in _SWITCHES if value.lower() in words[:2]), None)
+        if spellings and self.test in _ONE_OF:
+            return _ONE_OF[self.test].format(
+                field=quoted(self.field), value=", ".join(f"'{word}'" for word in spellings)
+            )
         literal = value if is_number else "'" + value.replace("'", "''") + "'"
         return TESTS[self.test].format(field=quoted(self.field), value=literal)
 

@@ -90,6 +90,12 @@ class SurveyedColumn:
         timed = f"{self._cell} GLOB '*[:mM]*' AND length({self.sql}) > 10"
         return bool(self._values(f"SELECT 1 FROM {self._table} WHERE {timed} LIMIT 1"))
 
+    @property
+    def has_switches(self) -> bool:
+        """Whether some cell is JSON's true or false, as a job's yes or no is. SQL reads those as 1 and 0."""
+        switch = f"{self._cell} IN (CAST('true' AS BLOB), CAST('false' AS BLOB))"
+        return self.kind == JSON and bool(self._values(f"SELECT 1 FROM {self._table} WHERE {switch} LIMIT 1"))
+
     def count_empty(self) -> int:
         query = f"SELECT count(*) FROM {self._table} WHERE ({self._is_filled}) IS NOT true"
         return int(self._values(query)[0])

@@ -1,3 +1,4 @@
+import json
 import random
 from contextlib import closing
 
@@ -39,6 +40,33 @@ def test_each_test_covers_the_rows_that_it_names(workspace):
     }
     found = {condition: coverage_of(workspace, things, condition.sql(things)) for condition in expected}
     assert {condition: (covered.rows, covered.first["id"]) for condition, covered in found.items()} == expected
+
+
+@pytest.fixture
+def switches(command, tmp_path):
+    rows = [{"id": "a", "done": True, "said": "Yes"}, {"id": "b", "done": False, "said": "no"}, {"id": "c"}]
+    (path := tmp_path / "switches.json").write_text(json.dumps(rows))
+    command("records", "import", "S", path)
+    with closing(SavedWorkspace("S")) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize("field", ["done", "said"])
+@pytest.mark.parametrize(
+    ("test", "word", "covered"), [("is", "yes", (1, "a")), ("is", "False", (1, "b")), ("is not", "true", (2, "b"))]
+)
+def test_yes_and_no_are_found_however_a_column_holds_them(switches, field, test, word, covered):
+    collection = switches.collection("switches")
+    found = coverage_of(switches, collection, sql := Condition(field, test, word).sql(collection))
+    assert (found.rows, found.first["id"]) == covered
+    assert found.notes == []
+    assert condition_in(sql, collection).sql(collection) == sql
+
+
+@pytest.mark.parametrize("sql", ["done = 'yes'", "done != 'false'", "done IN ('true')"])
+def test_true_and_false_are_not_compared_with_a_word_in_silence(switches, sql):
+    with pytest.raises(WorkspaceError, match="TRUE or FALSE"):
+        coverage_of(switches, switches.collection("switches"), sql)
 
 
 def test_any_value_stays_a_value_and_reads_back(workspace):

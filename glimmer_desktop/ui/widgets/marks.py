@@ -75,7 +75,7 @@ class FoundList(Table[FoundWords]):
     def __init__(self, state: State, *, linked: bool = True, width: int = 150) -> None:
         """A list that is not `linked` is never given a ledger, and so leads nowhere. `width` is that of the words."""
         columns = (Column("Marked", width), Column("From (click to see it)" if linked else "From"))
-        super().__init__("Marked words", columns, _cells, "Nothing in it comes from what the model has read.")
+        super().__init__("Marked words", columns, _cells, "No word in it is marked.")
         self._state = state
         self._ledger: Ledger | None = None
         self.clicked.connect(lambda: self._show_source(self.current))
