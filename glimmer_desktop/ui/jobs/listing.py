@@ -19,7 +19,7 @@ from ..widgets.layout import card, column, row, stack
 from ..widgets.table import Cell, Column, Table
 from .runner import JobKey, Runner
 
-_COLUMNS = (Column("Job", 260), Column("Records", 170), Column("Fills", 220), Column("How it stands"))
+_COLUMNS = (Column("Job", 180), Column("Records", 200), Column("Fills", 220), Column("How it stands"))
 _ABOUT = (
     "A job has the model read every row and fill in fields: triage the tickets, pull out the due date, flag the "
     "complaints. You try it on a sample first, and no record changes until you have reviewed the answers."

@@ -100,7 +100,7 @@ class OutboxPage(Page):
         counts, usual = self.state.waiting_drafts, self.state.workspace
         fullest = max(counts, key=counts.__getitem__, default=usual)
         self._open(where or (fullest if counts.get(fullest) and not counts.get(usual) else usual))
-        self.list.setFocus()
+        (self.list if self.list.isVisibleTo(self) else self).setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # Another page is shown, from which this workspace may be deleted.
@@ -155,6 +155,8 @@ class OutboxPage(Page):
 
     def _list(self, entries: Sequence[ListedDraft]) -> None:
         self._stack.setCurrentIndex(1 if entries else 0)
+        if entries and self.window().focusWidget() is self:  # The list was out of sight on arrival.
+            self.list.setFocus()
         self.list.show_entries(entries)
         if not self.list.current:
             self._show_nothing()

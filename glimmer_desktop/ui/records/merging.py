@@ -61,6 +61,7 @@ class Merger:
         )
         actions = ["Import as new", "Preview the merge"]
         sheet = Sheet(self._page, "Is this a fresh export?", label(text, wrap=True), fields, actions=actions, width=520)
+        sheet.give_enter_to_last()
         if (answer := await sheet.answer()) == 1:
             return None
         targets: dict[str, list[Export]] = {}

@@ -16,6 +16,7 @@ from ...console.viewing import contents_of
 from ...documents.formats import ENDINGS
 from ...errors import BadInputError
 from ...jobs.job import Job
+from ...jobs.saved import jobs_of
 from ...privacy.findings import findings_of
 from ...protocol.visible import visible
 from ...workspace.collection import Collection
@@ -252,7 +253,9 @@ class RecordsPage(Page):
 
     def _show_merged(self, name: str, collection: str, merged: Merged) -> None:
         self._open(name, collection)
-        tell_of_entry(self, name, f"{merged.summary}.", merged.entry)
+        has_jobs = self.opened and any(saved.job.collection == collection for saved in jobs_of(self.opened))
+        onward = [("Go to Jobs", lambda: self.state.go("Jobs"))] if has_jobs else []
+        tell_of_entry(self, name, f"{merged.summary}.", merged.entry, *onward)
 
     def _show_imported(self, name: str, collections: list[str]) -> None:
         self.browser.filter.clear()

@@ -60,6 +60,11 @@ class Sheet(QDialog):
         self._default = self.buttons[0] if len(actions) == 1 and not risky else cancel
         self._default.setDefault(True)
 
+    def give_enter_to_last(self) -> None:
+        """Have Enter press the filled button though there are several, where all that it does is show more."""
+        self._default = self.buttons[-1]
+        self._default.setDefault(True)
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         stops = (
