@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ..protocol.conversation import Json
@@ -36,7 +37,7 @@ class Place(NamedTuple):
 def place_of(field: Field, row: Row, pages: Sequence[StoredPage]) -> Place:
     """The first place of the row's value of a field; but if the row is held for unread pages, the first of those.
 
-    Failing that, it is the first page that has no text of its own, or else the first of all, with nothing to mark.
+    Failing that, it is the first page that has no text of its own, or else the first with any, and has no mark.
     """
     if row.state == "held" and row.answer and row.answer.unread:
         return Place(min(row.answer.unread[0], len(pages)))
@@ -48,7 +49,8 @@ def place_of(field: Field, row: Row, pages: Sequence[StoredPage]) -> Place:
             if found := pattern.search(page.text):
                 lead = page.text[max(found.start() - _LEAD, 0) : found.start()].rpartition("\n")[2]
                 return Place(page.number, found.span(), (lead + found[0]).strip())
-    return Place(next((page for page in pages if page.state != "text"), pages[0]).number)
+    scans, filled = (page for page in pages if page.state != "text"), (page for page in pages if page.text.strip())
+    return Place(next(chain(scans, filled), pages[0]).number)
 
 
 def unwritten_numbers(fields: Sequence[Field], values: Json, text: str) -> tuple[str, ...]:

@@ -120,7 +120,9 @@ def note_on(row: Row) -> str:
         return "Reasoning changed its quick answer."
     if answer.is_second_try:
         return "Its first answer was invalid."
-    return f"The model was {percent(answer.probability or 0)} sure."
+    if answer.probability is None:  # Its doubt was of a field that has been corrected.
+        return "Corrected."
+    return f"The model was {percent(answer.probability)} sure."
 
 
 def _has_settled_numbers(row: Row, answer: Answer) -> bool:

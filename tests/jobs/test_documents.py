@@ -70,6 +70,14 @@ def test_a_number_that_the_document_does_not_have_is_doubtful(desk):
     assert "Not written in the document" in listed
 
 
+def test_a_row_whose_only_doubt_was_corrected_claims_no_probability(desk):
+    shelve(desk, a_txt=b"Nothing is due.")
+    server = desk.serve(lambda row, is_again: {"total": None, "paid": True})
+    desk.job("run", *TOTALS, "paid=yes-no", "--url", server.url)
+    desk.job("correct", "a.txt", "total=0")
+    assert "Corrected." in desk.job("show").out
+
+
 def test_a_text_file_is_read_once_though_its_record_has_the_text_too(desk):
     shelve(desk, a_txt=b"Total: 30")
     on(desk, desk.serve(by_total), "--read", "text")
