@@ -329,6 +329,7 @@ def test_an_unknown_mark_leaves_nothing_merged(workspace, add, merge):
 
 
 def test_an_option_of_a_merge_needs_into(command, tmp_path):
+    (tmp_path / "a.csv").write_text("id,name\n1,Ana\n")
     assert "Add --into" in command("records", "import", "Test", tmp_path / "a.csv", "--preview").err
 
 
