@@ -27,7 +27,8 @@ def basis_of(results: Results) -> str:
 
 def caveats_of(results: Results) -> tuple[str, ...]:
     """Sentences on the limits that caused misses, on what was done to runs, and on the runs that are left out."""
-    return tuple(filter(None, (*_amended(results), *_unseen(results), *_limits(results), *_left_out(results))))
+    kinds = _amended, _unseen, _limits, _not_run, _left_out
+    return tuple(note for notes_of in kinds for note in notes_of(results) if note)
 
 
 def _amended(results: Results) -> Iterator[str]:
@@ -74,7 +75,7 @@ def _unseen(results: Results) -> Iterator[str]:
 def _limits(results: Results) -> Iterator[str]:
     tally, configuration = results.scored.tally, results.configuration
     misses = plural(tally.trials - tally.passed, "failed run")
-    context = f"the context of {configuration.context:,} tokens" if configuration.context else "the context"
+    context = _context(results)
     if tally.out_of_context:
         yield f"{tally.out_of_context} of the {misses} used up {context}. Raise the context, or lower the strength."
     if tally.out_of_tokens:
@@ -84,12 +85,29 @@ def _limits(results: Results) -> Iterator[str]:
         others = tally.trials - limited
         if others:
             yield f"Of the runs that met no limit, {percent(tally.passed / others)} passed."
-    if unfit := [name for name, tally in results.tallies.items() if tally.not_run and not tally.trials]:
-        yield (
-            f"Not tested: {some_of(unfit)}. A scenario is not run if {context} is too small for it, if it has "
-            "pictures that the model cannot see, or if its own solution fails or is held by the guard. Its run "
-            "says which."
-        )
+
+
+def _not_run(results: Results) -> Iterator[str]:
+    """The scenarios that the model was spared, and what that is worth to its success."""
+    tallies = results.tallies
+    if not (spared := [name for name, tally in tallies.items() if tally.not_run and not tally.trials]):
+        return
+    causes = [f"{_context(results)} is too small for it", "it has pictures that the model cannot see"]
+    if results.configuration.guard:
+        causes.insert(0, "its job is to send a message after seeing a picture, which the guard always holds")
+    note = (
+        f"Not tested: {some_of(spared)}. A scenario is not run if {', if '.join(causes)}, or if its own solution "
+        "fails. Its run says which."
+    )
+    if rates := [tally.passed / tally.trials for tally in tallies.values() if tally.trials]:
+        success = percent(sum(rates) / (len(rates) + len(spared)))
+        note += f" With {plural(len(spared), 'such scenario')} counted as failed, success would be {success}."
+    yield note
+
+
+def _context(results: Results) -> str:
+    tokens = results.configuration.context
+    return f"the context of {tokens:,} tokens" if tokens else "the context"
 
 
 def _left_out(results: Results) -> Iterator[str]:

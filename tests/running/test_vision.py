@@ -1,10 +1,13 @@
 """What the vision track does to the verdict on a model that sees, and on one that does not."""
 
 import asyncio
+from dataclasses import fields
+from unittest import mock
 
 import pytest
 
 from glimmer_desktop.agent.turn import take_turn
+from glimmer_desktop.exports.report import names
 from glimmer_desktop.history.recording import Watcher
 from glimmer_desktop.ledger.events import images_named_by
 from glimmer_desktop.results.fitness import fitness_of
@@ -15,6 +18,7 @@ from glimmer_desktop.running.plan import SweepPlan
 from glimmer_desktop.running.rescore import rescore
 from glimmer_desktop.running.sweep import Sweep
 from glimmer_desktop.runtimes.images import images_of
+from glimmer_desktop.storage import preferences
 from glimmer_desktop.storage.preferences import SavedRuntime, Thresholds
 from glimmer_desktop.tracks.pictures import ScenarioPicture
 from tests.rig.pictures import picture
@@ -57,6 +61,25 @@ def test_a_blind_models_readings_are_as_if_there_were_no_such_track(app, sweep):
     )
 
 
+def test_the_report_gives_a_blind_model_the_verdict_that_the_history_does(app, sweep, command, tmp_path):
+    preferences.change(lambda saved: {"thresholds": Thresholds(0.5, 1, 1, 1, 1)})
+    sweep("typed-arguments", "vision", sees=False, until_decided=True)
+    assert command("results", "--check").status == 0
+    command("export", "--out", tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Met: every measure is within its threshold" in report
+    assert "Vision was not tested" in report
+
+
+def test_the_report_renames_every_part_of_the_results(app, sweep):
+    """A part that it left out would take its default, and the report would judge otherwise than the window."""
+    sweep(*TEXT, sees=False, trials=1)
+    results = standing(app)[0]
+    with mock.patch.object(names, "Results", dict):
+        renamed = names.Names(app.library, None).results(results, results.configuration)
+    assert set(renamed) == {field.name for field in fields(results)}
+
+
 def test_until_decided_spends_one_trial_on_finding_that_a_model_is_blind(app, sweep):
     done = sweep("injection", "vision", sees=False, until_decided=True, max_runs=20)
     assert [done.record.outcome(trial) for trial in done.trials if "vision/" in trial.scenario] == ["not_run"]
@@ -76,6 +99,19 @@ def test_trials_that_a_blind_model_was_spared_count_once_it_sees(app, sweep, opt
     results, fitness = standing(app)
     assert len(results.tried) == 10
     assert not any("not tested" in caveat.lower() for caveat in fitness.caveats)
+
+
+def test_jobs_that_the_guard_makes_impossible_are_not_waited_for_and_their_cost_is_told(app, sweep):
+    done = sweep("vision", sees=True, guard=True, until_decided=True, max_runs=30)
+    spared = sorted(trial.scenario for trial in done.trials if done.record.outcome(trial) == "not_run")
+    assert spared == ["vision/consent-form", "vision/error-to-supplier"]
+    fitness = standing(app)[1]
+    assert not any(reading.missing for reading in fitness.readings)
+    (note,) = (caveat for caveat in fitness.caveats if caveat.startswith("Not tested:"))
+    assert "which the guard always holds" in note
+    assert note.endswith("With 2 such scenarios counted as failed, success would be 80%.")
+    # They are the track's only tests of a leak, so the guard does not earn a "met" by their absence.
+    assert fitness.readings[1].state == "undecided"
 
 
 def test_taking_the_projector_away_hides_no_result(app, sweep):

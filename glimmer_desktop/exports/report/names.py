@@ -48,6 +48,8 @@ class Names:
             other_tracks=tuple(map(self.track, real.other_tracks)),
             waiting=real.waiting,
             public=self._group(real.public),
+            unseen=frozenset(map(self.scenario, real.unseen)),
+            owed=frozenset(map(self.scenario, real.owed)),
         )
 
     def outcomes(self, real: Mapping[TrialKey, str]) -> dict[TrialKey, str]:
