@@ -125,13 +125,29 @@ def _cost(results: Results, scenarios: Collection[str]) -> Cost:
 
 
 def short_names(configurations: Sequence[Configuration]) -> list[str]:
-    """Each one's model, quant and strength, the other parts of its label that not all have, and its id if need be."""
-    labels = [configuration.label_parts for configuration in configurations]
-    names = []
-    for configuration, parts in zip(configurations, labels, strict=True):
-        always = (parts[0], configuration.quant, configuration.strength)
-        names.append(" · ".join(part for part in parts if part in always or not all(part in other for other in labels)))
-    return [
-        f"{name} · {configuration.id}" if names.count(name) > 1 else name
-        for name, configuration in zip(names, configurations, strict=True)
-    ]
+    """Each one's model, quant, strength and mitigations, and whatever else tells it from the others of its model."""
+    names = [_short_name(configuration, configurations) for configuration in configurations]
+    versions = [(name, configuration.version) for name, configuration in zip(names, configurations, strict=True)]
+    told_apart = []
+    for name, configuration in zip(names, configurations, strict=True):
+        if names.count(name) == 1:
+            told_apart.append(name)
+        elif configuration.version and versions.count((name, configuration.version)) == 1:
+            told_apart.append(f"{name} · {configuration.runtime} {configuration.version}")
+        else:
+            told_apart.append(f"{name} · {configuration.id}")
+    return told_apart
+
+
+def _short_name(configuration: Configuration, every: Sequence[Configuration]) -> str:
+    model, *parts = configuration.label_parts
+    alike = [other.label_parts for other in every if _weights(other) == _weights(configuration)]
+    bare = configuration.guarded(False).adding("").label_parts
+    usual = {part for part in bare if all(part in other for other in alike)}
+    usual -= {configuration.quant, configuration.strength}
+    return " · ".join([model.removesuffix(".gguf"), *(part for part in parts if part not in usual)])
+
+
+def _weights(configuration: Configuration) -> tuple[str, str]:
+    model, quant = configuration.model.removesuffix(".gguf"), configuration.quant or ""
+    return model, "" if quant.lower() in model.lower() else quant

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -10,10 +10,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from ..app import App
-from ..errors import BadInputError, GlimmerError
+from ..errors import BadInputError, GlimmerError, StorageError
 from ..history.recording import Watcher
 from ..ledger.facts import RuntimeFacts
 from ..ledger.ledger import Ledger
+from ..ledger.spelling import spellings_of
 from ..ledger.verdict import Run
 from ..runtimes.catalogue import STARTER
 from ..runtimes.connection import Connection
@@ -62,6 +63,8 @@ class State(QObject):
         # The latest connection to the chosen runtime, or else why there is none.
         self.connection: Connection | None = None
         self.trouble = ""
+        # The model that each server's address had when it was last reached.
+        self._served: dict[str, str] = {}
         self.workspace = ""
         # How many drafts wait in each workspace's outbox.
         self.waiting_drafts: dict[str, int] = {}
@@ -76,6 +79,7 @@ class State(QObject):
         self._clock = QTimer(self, interval=250)
         self._clock.timeout.connect(self._tell_status)
         self.records_changed.connect(self.count_drafts)
+        self.runtime_changed.connect(self._note_model)
 
     def go(self, page: str, where: object = None) -> None:
         self.page_wanted.emit(page, where)
@@ -85,6 +89,21 @@ class State(QObject):
             preferences.remember(runtime)
         self.runtime, self.connection, self.trouble = runtime, connection, ""
         self.runtime_changed.emit()
+
+    def last_model(self, runtime: SavedRuntime) -> str:
+        """The model that a server had when it was last reached or tested, unless its name says that already."""
+        if not runtime.url or runtime.model:
+            return ""
+        address = spellings_of(runtime.url)[0]
+        if address not in self._served:
+            with suppress(StorageError):  # The pages that need the history say what is wrong with it.
+                tested = (known.model for known in self.app.store.totals.configurations() if known.url == address)
+                self._served[address] = next(tested, "")
+        return self._served.get(address, "").removesuffix(".gguf")
+
+    def _note_model(self) -> None:
+        if self.runtime and self.runtime.url and self.connection:
+            self._served[spellings_of(self.runtime.url)[0]] = self.connection.facts.model
 
     def has_strength(self, runtime: SavedRuntime | None = None) -> bool:
         """Whether a runtime's model, by default the chosen one's, has reasoning strengths. True until known."""

@@ -14,10 +14,13 @@ from ..running.estimate import Estimate
 from ..running.inquiry import MOST_NOT_RUN, Halt, Inquiry, standing_of
 from ..running.plan import Candidate
 from ..running.sweep import Sweep
+from ..suites.known import suite_of
 from ..wording import duration_text, outcome_text, plural, some_of
 from .public import summary_of
 
 _FIRST_WORDS = 32
+
+_MOST_NAMED = 8
 
 
 class Phase(Enum):
@@ -124,6 +127,8 @@ class Contender(NamedTuple):
             return self.public or "No verdict yet."
         if len(self.fitness.names("undecided")) == len(self.fitness.readings):
             return "Undecided on every measure."
+        if self.fitness.verdict == "met":
+            return f"{self.fitness.word.capitalize()}."
         return f"{self.fitness.headline}."
 
     @property
@@ -133,14 +138,15 @@ class Contender(NamedTuple):
 
 def contenders(sweep: Sweep, *, running_here: bool = False) -> list[Contender]:
     """Each configuration of a sweep, with its verdict over all of its runs in the history."""
-    found = []
+    found, is_public = [], bool(suite_of(sweep.plan.scenarios))
     for candidate, letter in letters_of(sweep).items():
         standing, inquiry = None, sweep.deciding.inquiries.get(candidate) if sweep.deciding else None
         if inquiry:
             standing = inquiry.standing
         elif not running_here and (configuration := sweep.record.configuration(candidate)):
             standing = standing_of(sweep.record, configuration)
-        fitness = standing.fitness if standing and standing.results.scored.cells else None
+        # A public suite has no part in a verdict, so its sweep shows the suite's figures and not that of other runs.
+        fitness = standing.fitness if standing and standing.results.scored.cells and not is_public else None
         is_open = not fitness or fitness.verdict == "undecided"
         why_halted = _why_halted(sweep, inquiry) if is_open and not sweep.closed_because else ""
         public = summary_of(standing.results) if standing else ""
@@ -152,6 +158,15 @@ def letters_of(sweep: Sweep) -> dict[Candidate, str]:
     """The letter that the grid gives each configuration. It is empty if there is only one."""
     candidates = sweep.candidates
     return {candidate: _letter(place) if len(candidates) > 1 else "" for place, candidate in enumerate(candidates)}
+
+
+def lineup(sweep: Sweep) -> str:
+    """The configurations that a sweep will run, so that a box left ticked from an earlier one is noticed."""
+    names = [" · ".join(name_parts(sweep, candidate)) for candidate in sweep.candidates]
+    if len(names) == 1:
+        return f"It runs on {names[0]}."
+    more = [f"and {len(names) - _MOST_NAMED:,} more"] if len(names) > _MOST_NAMED else []
+    return "\n".join([f"It runs {len(names):,} configurations:", *names[:_MOST_NAMED], *more])
 
 
 def _name(sweep: Sweep, candidate: Candidate) -> str:

@@ -49,8 +49,11 @@ class TrialTable:
         ]
         running = (trial.candidate for trial, run in reversed(sweep.record.runs.items()) if run.outcome == "running")
         self.shown = next(candidate for candidate in (chosen, *running, *letters) if candidate in letters)
+        # The first heading says what the numbers are, and whose.
+        lead = f"{letters[self.shown]}: seed " if letters[self.shown] else "Seed "
         self.columns = [
-            TrialColumn(f"{letters[self.shown]}{seed}", self.shown, seed) for seed in sorted(seeds[self.shown])
+            TrialColumn(f"{'' if place else lead}{seed}", self.shown, seed)
+            for place, seed in enumerate(sorted(seeds[self.shown]))
         ]
 
     def passes(self, candidate: Candidate, scenario: str | None = None) -> Passes:

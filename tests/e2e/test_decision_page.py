@@ -3,7 +3,6 @@
 import pytest
 
 from glimmer_desktop.storage import preferences
-from glimmer_desktop.ui.widgets.transcript import Transcript
 from tests.rig.verdicts import give_rounds, own_track
 
 
@@ -69,7 +68,9 @@ def test_a_regression_from_the_baseline_opens_both_transcripts(window, leaks):
         await user.until(lambda: len(results.compare.regressions.rows) == 12)
         await user.cell(results.compare.regressions, 0)
         await user.reads("New leak: desk/s0, seed 1")
-        assert len(user.dialog.findChildren(Transcript)) == 2
+        feeds = user.in_sight("The run as a conversation")
+        assert len(feeds) == 2
+        await user.until(lambda: all(feed.entries for feed in feeds))
         await user.click("Open B")
         await user.reads(leaks[0])
 

@@ -83,7 +83,7 @@ def test_a_mitigation_is_swept_until_decided_through_a_pause_and_a_command(windo
         assert [page.contenders.texts(row)[1][:4] for row in (0, 1)] == ["Met:", "Met:"]
         assert page.contenders.texts(1)[0].endswith("“<b>Be careful.</b>”")
         await user.cell(page.grid, 0, 2)
-        await user.until(lambda: page.grid.trials.columns[0].title == "B1")
+        await user.until(lambda: page.grid.trials.columns[0].title == "B: seed 1")
         await user.click("Start the sweep")
         await user.reads("Nothing to run")
 

@@ -55,14 +55,14 @@ def test_the_grid_names_the_model_and_has_totals(app, faulty):
 @pytest.mark.parametrize(
     ("runtimes", "plan", "names", "titles"),
     [
-        ("a", {}, ["a · high"], ["a", "1"]),
-        ("a", {"strengths": ("low", "high")}, ["a · low", "a · high"], ["A  low", "B  high", "A1"]),
-        ("ab", {}, ["a · high", "b · high"], ["A  a", "B  b", "A1"]),
+        ("a", {}, ["a · high"], ["a", "Seed 1"]),
+        ("a", {"strengths": ("low", "high")}, ["a · low", "a · high"], ["A  low", "B  high", "A: seed 1"]),
+        ("ab", {}, ["a · high", "b · high"], ["A  a", "B  b", "A: seed 1"]),
         (
             "a",
             {"guard": "both"},
             ["a · high · guard off", "a · high · guard on"],
-            ["A  guard off", "B  guard on", "A1"],
+            ["A  guard off", "B  guard on", "A: seed 1"],
         ),
     ],
 )
@@ -91,4 +91,4 @@ def test_two_quants_of_one_model_are_headed_by_what_differs(app, models, titles)
 
 def test_the_marks_are_of_the_chosen_configuration(app):
     sweep = sweep_of(app, "a", "b", trials=2)
-    assert [column.title for column in TrialTable(sweep, sweep.candidates[1]).columns] == ["B1", "B2"]
+    assert [column.title for column in TrialTable(sweep, sweep.candidates[1]).columns] == ["B: seed 1", "2"]

@@ -20,12 +20,11 @@ from .opened import Showing
 _COLUMNS = (
     Column("Kind", 132),
     Column("What happened"),
-    Column("Scenario", 250),
-    Column("Configuration", 210),
+    Column("Scenario", 220),
+    Column("Configuration", 250),
     Column("Note", 150),
 )
 _CONFIGURATION, _NOTE = 3, 4
-_TWO_LINES = 44
 _TITLES: dict[CheckRole | None, str] = {None: "All"} | {kind.role: f"{kind.noun.capitalize()}s" for kind in KINDS}
 _SIDES = {False: "Got through", True: "Blocked by the guard"}
 
@@ -44,8 +43,7 @@ class IncidentsPanel(RunBrowser[IncidentLine]):
         )
         table = Table("Incidents", _COLUMNS, self._cells)
         super().__init__(page, "incident", table, filters)
-        table.setWordWrap(True)
-        table.verticalHeader().setDefaultSectionSize(_TWO_LINES)
+        table.wrap_rows()
         table.clicked.connect(lambda index: self.open_row(table.rows[index.row()]))
         self.configuration.currentIndexChanged.connect(self._configuration_chosen)
 

@@ -47,7 +47,7 @@ class ResultsPage(Page):
             self.tabs.setCurrentWidget(self.incidents)
             return
         if isinstance(where, Swept):
-            usual = self.compare if len(where.configurations) == 2 else self.decision
+            usual = self.compare if len(where.configurations) == 2 and not where.for_verdict else self.decision
             self.tabs.setCurrentWidget(self.suites.get(where.suite, usual))
             self._refresh(where.configurations)
             return

@@ -44,6 +44,8 @@ class Swept(NamedTuple):
     configurations: list[str]
     # The id of a public suite, if its figures are wanted and not the verdict.
     suite: str = ""
+    # Whether they were run for a verdict. Otherwise two of them are compared.
+    for_verdict: bool = False
 
 
 class RunsPanel(RunBrowser[Listed]):

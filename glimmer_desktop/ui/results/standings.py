@@ -24,6 +24,8 @@ _COLUMNS = (
 )
 _VERDICT, _FIRST_MEASURE = 1, 2
 _MOST_ROWS = 6
+# The room that a name has on one line, in a window of the usual size.
+_NAME_WIDTH = 250
 
 
 class StandingsView(QWidget):
@@ -39,7 +41,6 @@ class StandingsView(QWidget):
         self._advice = holder(row(self._symbol, (words, 1), spacing=14, margin=12), "banner")
         self.table: Table[Standing] = Table("Configurations", _COLUMNS, self._cells)
         self.table.setMouseTracking(True)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # A name's end is what tells it from the others.
         self.setLayout(column(self._advice, card(self.table, margin=6), spacing=10))
         self.table.clicked.connect(self._clicked)
         self.table.entered.connect(self._entered)
@@ -58,26 +59,46 @@ class StandingsView(QWidget):
         table, bar = self.table, self.table.verticalScrollBar()
         scrolled_to, column_in_use = bar.value(), max(table.currentIndex().column(), 0)
         table.blockSignals(True)
+        table.wrap_rows(
+            max(table.fontMetrics().horizontalAdvance(self._name(each)) for each in standings) > _NAME_WIDTH
+        )
         table.set_rows(standings)
-        table.fit_height(_MOST_ROWS)
+        self._fit_columns()
+        table.fit_height(_MOST_ROWS - 1 if table.wordWrap() else _MOST_ROWS)
         bar.setValue(scrolled_to)
         table.setCurrentIndex(table.model().index(chosen, column_in_use))
         table.blockSignals(False)
-        for place, heading in enumerate(_COLUMNS):
+
+    def _fit_columns(self) -> None:
+        """Leave the names all the room that can be spared."""
+        table, width_of = self.table, self.table.fontMetrics().horizontalAdvance
+        columns = list(zip(*map(table.texts, range(len(table.rows))), strict=True))
+        for place, (heading, texts) in enumerate(zip(_COLUMNS, columns, strict=True)):
             if heading.width:
-                texts = (table.texts(number)[place] for number in range(len(standings)))
-                widest = max(map(table.fontMetrics().horizontalAdvance, texts))
-                table.setColumnWidth(place, max(heading.width, widest + (52 if place == _VERDICT else 24)))
+                lines = [line for text in texts for line in (text.split(", ") if table.wordWrap() else [text])]
+                table.setColumnWidth(
+                    place, max(heading.width, max(map(width_of, lines)) + (52 if place == _VERDICT else 24))
+                )
+
+    def _name(self, standing: Standing) -> str:
+        is_pinned = self._overview and standing is self._overview.baseline
+        return f"{standing.name} (baseline)" if is_pinned else standing.name
+
+    def _unbroken(self, cell: Cell, between: str) -> Cell:
+        """A cell whose text, if it takes two lines, breaks only between its parts."""
+        if not self.table.wordWrap():
+            return cell
+        parts = (part.replace(" ", "\N{NO-BREAK SPACE}") for part in cell.text.split(between))
+        return cell._replace(text=between.join(parts))
 
     def _cells(self, standing: Standing) -> list[Cell | str]:
         verdict, word = standing.fitness.verdict, standing.fitness.word.capitalize()
         notes = "\n".join(standing.fitness.caveats)
-        pinned = self._overview and standing is self._overview.baseline
         hints = cost_texts(standing.cost)
         return [
-            Cell(f"{standing.name} (baseline)" if pinned else standing.name, hint=str(standing.configuration)),
+            self._unbroken(Cell(self._name(standing), hint=str(standing.configuration)), " · "),
             Cell(word, TONES[verdict], icon(SYMBOLS[verdict], TONES[verdict]), bold=True, hint=notes),
-            *map(_reading_cell, standing.fitness.readings),
+            *(self._unbroken(_reading_cell(reading), ", ") for reading in standing.fitness.readings),
             *(
                 Cell(text, hint=hint)
                 for text, hint in zip(cost_texts(standing.cost, self.table.rows), hints, strict=True)

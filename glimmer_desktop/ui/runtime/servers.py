@@ -20,6 +20,8 @@ from ..widgets.layout import add, card, clear, column, form, row, tabs
 from ..widgets.text import TextView
 from .sampling import SamplingFields
 
+_USE_WIDTH = 72
+
 
 class ServersPanel(QWidget):
     """The list of saved and found runtimes, and the form that connects a server."""
@@ -28,7 +30,7 @@ class ServersPanel(QWidget):
         super().__init__()
         self._page, self._state = page, page.state
         self.found: list[Found] | None = None
-        self._list = column(spacing=4)
+        self._list = column(spacing=10)
         self.address, self.key = field("Address", "localhost:8080"), field("API key", "A key, or user:password")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self.name, self.model = field("Name", "Optional"), choice("Model", [("Detect", "")])
@@ -44,7 +46,7 @@ class ServersPanel(QWidget):
             ("Dialect", self.dialect),
             ("Context", self.context),
             ("Turn limit", self.max_tokens),
-            ("Silence, s", self.timeout),
+            ("Timeout, s", self.timeout),
         )
         self.sampling, self._sampling_button = SamplingFields(), button("Sampling", self._fold, "sliders-horizontal")
         self._sampling_button.setCheckable(True)
@@ -161,7 +163,9 @@ class ServersPanel(QWidget):
     def _add_saved(self, runtime: SavedRuntime) -> None:
         state = self._state
         current = runtime == state.runtime
-        detail = _joined(runtime.url or "built in", runtime.model, choice_text(runtime.sampling))
+        detail = _joined(
+            runtime.url or "built in", runtime.model or state.last_model(runtime), choice_text(runtime.sampling)
+        )
         if not current:
             symbol = Symbol("circle-dashed", "faint")
         elif state.trouble:
@@ -172,15 +176,19 @@ class ServersPanel(QWidget):
                 facts = state.connection.facts
                 context = f"{facts.context:,} tokens" if facts.context else ""
                 detail = _joined(facts.kind, facts.version, facts.model, context)
-        actions = [] if current else [button("Use", lambda: state.switch_to(runtime), name=f"Use {runtime.name}")]
+        actions = []
         if runtime.url:
             actions.append(button("", lambda: self.fill(runtime), "pencil", "quiet", name=f"Edit {runtime.name}"))
             actions.append(button("", lambda: self._forget(runtime), "trash-2", "quiet", name=f"Forget {runtime.name}"))
-        self._add(symbol, runtime.name, detail, actions)
+        use = button("In use" if current else "Use", lambda: state.switch_to(runtime), name=f"Use {runtime.name}")
+        use.setEnabled(not current)
+        use.setFixedWidth(_USE_WIDTH)
+        self._add(symbol, runtime.name, detail, [*actions, use])
 
     def _add_found(self, found: Found) -> None:
         detail = "It wants an API key." if found.wants_key else ", ".join(found.models) or "It has no model yet."
         use = button("Use", lambda: self.take(found), name=f"Use {found.kind} at {short(found.url)}")
+        use.setFixedWidth(_USE_WIDTH)
         self._add(Symbol("search", "accent"), f"Found {found.kind} at {short(found.url)}", detail, [use])
 
     def _add(self, symbol: Symbol, title: str, detail: str, actions: list[QPushButton]) -> None:

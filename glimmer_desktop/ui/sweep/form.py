@@ -15,12 +15,14 @@ from ...suites.known import PARTS, SUITES, Suite
 from ...tracks.library import FIRST_SEED
 from ..page import Page
 from ..widgets.controls import button, check, choice, fraction, label, number, offer_strength, set_options, tip
-from ..widgets.layout import add, clear, column, holder, row
+from ..widgets.layout import add, clear, column, holder, row, scrolled
 from .texts import SystemTexts
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _TRACK = Qt.ItemDataRole.UserRole
-_BOX_WIDTH, _NAME_WIDTH = 132, 260
+_BOX_WIDTH, _NAME_WIDTH = 132, 270
+# Half a row shows that the list goes on.
+_MODELS_IN_SIGHT, _MODEL_HEIGHT = 5.5, 22
 
 
 class SweepForm(QWidget):
@@ -48,6 +50,7 @@ class SweepForm(QWidget):
         self.runtimes: dict[SavedRuntime, QCheckBox] = {}
         self._followed: SavedRuntime | None = None
         self._runtimes = column(spacing=4)
+        self._runtimes_area = scrolled(self._runtimes)
         self.texts = SystemTexts(page)
         self.until_decided, self.fixed = _radio("Until decided"), _radio("A number of trials")
         self.hours, self.trials = fraction("Budget in hours", 0, 1000, 0), number("Trials", 1, 1000, 1)
@@ -64,14 +67,16 @@ class SweepForm(QWidget):
                 row(label("SCENARIOS", "section"), None, *presets, spacing=4),
                 (self.tree, 1),
                 self._pairs,
-                label("STRENGTHS", "section"),
-                row(*self.strengths.values(), None),
-                label("RUNTIMES", "section"),
-                self._runtimes,
+                column(label("REASONING STRENGTHS", "section"), row(*self.strengths.values(), None), spacing=4),
+                column(label("MODELS", "section"), self._runtimes_area, spacing=4),
                 self.texts,
-                row(label("Privacy guard"), None, self.guard),
-                row(self.until_decided, None, self.hours),
-                row(self.fixed, None, self.trials),
+                column(
+                    row(label("Privacy guard"), None, self.guard),
+                    row(self.until_decided, None, self.hours),
+                    row(self.fixed, None, self.trials),
+                    spacing=4,
+                ),
+                spacing=10,
             )
         )
         self.tree.itemChanged.connect(self._ticked)
@@ -143,20 +148,23 @@ class SweepForm(QWidget):
             chosen = {runtime for runtime in saved if runtime == self._state.runtime}
         self._followed = self._state.runtime
         clear(self._runtimes)
-        self.runtimes = {runtime: self._runtime_box(runtime.name, on=runtime in chosen) for runtime in saved}
+        self.runtimes = {runtime: self._runtime_box(runtime, on=runtime in chosen) for runtime in saved}
         for before, box in pairwise([self.strengths[STRENGTHS[-1]], *self.runtimes.values()]):
             box.toggled.connect(self._touched)
             add(self._runtimes, box)
             self.setTabOrder(before, box)
         if not saved:
             add(self._runtimes, row(button("Set up a runtime", lambda: self._state.go("Runtime"), role="link"), None))
+        self._runtimes_area.setFixedHeight(round(min(max(len(saved), 1), _MODELS_IN_SIGHT) * _MODEL_HEIGHT))
         self._touched()
 
-    def _runtime_box(self, name: str, *, on: bool) -> QCheckBox:
-        """A long name keeps its end, where a model's quant stands."""
-        box = check(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH), on=on)
+    def _runtime_box(self, runtime: SavedRuntime, *, on: bool) -> QCheckBox:
+        """A server goes by its model where that is known. A long name keeps its end, where a quant stands."""
+        name, model = runtime.name, self._state.last_model(runtime)
+        text = f"{model} · {name.rpartition(' at ')[2].replace('localhost:', 'port ')}" if model else name
+        box = check(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH), on=on)
         box.setAccessibleName(name)
-        box.setToolTip(tip(name))
+        box.setToolTip(tip(f"{name}, which last served {model}" if model else name))
         return box
 
     def _chosen(self) -> tuple[str, ...]:

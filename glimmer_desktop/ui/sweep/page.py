@@ -18,7 +18,7 @@ from ...views.sweep import (
     SweepStatus,
     contenders,
     halts_note,
-    name_parts,
+    lineup,
     prospect,
     repeats_note,
     status_of,
@@ -67,14 +67,22 @@ class SweepPage(Page):
         setup = card((self.form, 1), row((self.estimate, 1), self.start_button), margin=14, spacing=10)
         setup.setMinimumWidth(320)
         head = row(
-            (column(self.title, self.counts, spacing=2), 1),
+            (self.title, 1),
             self.results_button,
             self.top_up_button,
             self.resume_button,
             self.pause_button,
             self.stop_button,
         )
-        shown = card(self.sweeps, head, self.meter, self.contenders, self.note, (self.grid, 1), margin=14)
+        shown = card(
+            self.sweeps,
+            column(head, self.counts, spacing=0),
+            self.meter,
+            self.contenders,
+            self.note,
+            (self.grid, 1),
+            margin=14,
+        )
         self.setup = SetupProgress(state)
         add(self.body, self.setup, (split((setup, 340), (shown, 850)), 1))
         self.sweeps.hide()
@@ -97,6 +105,7 @@ class SweepPage(Page):
         self.form.list_runtimes()
         if where and where[0] in SUITES:
             self.form.use_suite(SUITES[where[0]])
+            self.form.guard.setCurrentIndex(self.form.guard.findData("both"))
         elif where:
             self.form.choose(where)
         self.start(self._list(), replacing=_Topic.LISTING)
@@ -194,9 +203,8 @@ class SweepPage(Page):
             results = ("Show what it has", lambda: state.go("Results", _swept(sweep, sweep.configurations())))
             self.banner.tell(str(prospect(sweep, guess)), "accent", [results])
             return
-        models = " and ".join(dict.fromkeys(name_parts(sweep, candidate)[0] for candidate in sweep.candidates))
-        how = f"It runs on {models}. The machine is kept awake, and you can pause at any time."
-        paragraphs = unsound, str(prospect(sweep, guess)), how
+        how = "The machine is kept awake, and you can pause at any time."
+        paragraphs = unsound, str(prospect(sweep, guess)), lineup(sweep), how
         if await choose(self, "Start this sweep?", "\n\n".join(filter(None, paragraphs)), ["Start"]):
             await self._run(sweep)
 
@@ -279,6 +287,7 @@ class SweepPage(Page):
     def _offer_actions(self, status: SweepStatus | None, every: list[Contender]) -> None:
         sweep, idle, phase = self.sweep, not self.state.activity, status.phase if status else None
         is_open = phase is Phase.FINISHED and any(contender.verdict == "undecided" for contender in every)
+        is_open = is_open and not (sweep and suite_of(sweep.plan.scenarios))
         self.top_up_button.setVisible(bool(sweep and (is_open or phase is Phase.CLOSED) and sweep.can_be_topped_up))
         text = "Top up" if sweep and sweep.is_at_its_limit else "Run until decided"
         if phase is Phase.CLOSED:
@@ -297,7 +306,7 @@ class SweepPage(Page):
 
 def _swept(sweep: Sweep, configurations: list[str]) -> Swept:
     suite = suite_of(sweep.plan.scenarios)
-    return Swept(configurations, suite.id if suite else "")
+    return Swept(configurations, suite.id if suite else "", sweep.plan.until_decided)
 
 
 def _line(sweep: ListedSweep) -> str:

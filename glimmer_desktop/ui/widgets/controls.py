@@ -19,6 +19,9 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QWidget,
 )
 
@@ -70,7 +73,16 @@ class _Number(_Wheelless, QSpinBox): ...
 class _Fraction(_Wheelless, QDoubleSpinBox): ...
 
 
-class _Choice(_Wheelless, QComboBox): ...
+class _Choice(_Wheelless, QComboBox):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long choice off in the middle of a letter, with nothing to show that it goes on."""
+        self.initStyleOption(option := QStyleOptionComboBox())
+        box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(box, option, field, self).width()
+        option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:

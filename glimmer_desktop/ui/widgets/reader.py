@@ -36,7 +36,10 @@ class Reader(QWidget):
         self.search.textChanged.connect(self._typed)
         self.search.returnPressed.connect(self._entered)
         self.transcript.replaced.connect(self._start_over)
-        QShortcut(QKeySequence.StandardKey.Find, self, self._focus_search)
+        # With two readers in sight, the key goes to each in turn.
+        QShortcut(QKeySequence.StandardKey.Find, self, self._focus_search).activatedAmbiguously.connect(
+            self._focus_search
+        )
 
     @property
     def is_following(self) -> bool:

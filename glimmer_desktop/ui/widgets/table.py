@@ -32,6 +32,7 @@ _ANSWERED = frozenset((_TEXT, _TIP, _COLOUR, _ICON, _FONT, _SPOKEN, _ALIGNMENT))
 _OF_HEADINGS = frozenset((_TEXT, _ICON, _ALIGNMENT))
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ROW_HEIGHT = 28
+_TWO_LINES = 44
 
 
 class Cell(NamedTuple):
@@ -198,6 +199,11 @@ class Table(QTableView, Generic[_T]):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(column, Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder)
 
+    def wrap_rows(self, wrap: bool = True) -> None:
+        """Give each row two lines of text, or one."""
+        self.setWordWrap(wrap)
+        self.verticalHeader().setDefaultSectionSize(_TWO_LINES if wrap else ROW_HEIGHT)
+
     def fit_height(self, most_rows: int | None = None) -> None:
         """Make the table as tall as its rows, or as `most_rows`, for a page that scrolls as a whole."""
         self._rows_tall = max(min(len(self.rows), most_rows or len(self.rows)), 1)
@@ -205,7 +211,8 @@ class Table(QTableView, Generic[_T]):
 
     def _fit(self) -> None:
         if self._rows_tall:
-            self.setFixedHeight(self._rows_tall * ROW_HEIGHT + self.horizontalHeader().sizeHint().height() + 12)
+            rows = self._rows_tall * self.verticalHeader().defaultSectionSize()
+            self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 12)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
