@@ -317,7 +317,7 @@ def test_a_proposal_is_shown_as_text_and_saved_only_by_the_user(window, load, fa
         await user.go("Console")
         await user.enter("Message", "Find the due dates")
         await user.reads("<b>Urgent?</b>")
-        assert "due: a date" in user.words
+        assert "due: date" in user.words
         await user.settle()
         await user.menu("More for this conversation", "Save as scenario…")
         await user.type("Name", "Saved")

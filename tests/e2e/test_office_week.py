@@ -143,7 +143,7 @@ async def next_monday(user, export):
     await user.go("Records")
     await bring_in(user, "Import files", export)
     await user.key(await user.find("Merge into"), Qt.Key.Key_Return)
-    await press(user, "Merge", "Go to Jobs", "Back to all jobs")
+    await press(user, "Merge", "Go to Jobs")
     await user.cell(user.page("Jobs").list.table, 0)
     await user.reads("5 of 45 rows still to ask")
     await press(user, "Answer every row", "Apply the answers")

@@ -41,10 +41,16 @@ class JobsPage(Page):
         self.runner.changed.connect(self._list_if_shown)
         state.workspace_closing.connect(self._let_go)
 
-    def arrive(self, where: NewJob | None) -> None:
-        """Open the form for a new job. Else stay where the user was, unless they have chosen another workspace."""
+    def arrive(self, where: NewJob | str | None) -> None:
+        """Open the form for a new job, or list a named workspace's jobs.
+
+        Else stay where the user was, unless they have chosen another workspace.
+        """
         shown = self._stack.currentWidget()
-        if where:
+        if isinstance(where, str):
+            if shown is not self.form:  # What has been typed there is not saved yet.
+                self._show_list(where)
+        elif where:
             self._show_list(where.workspace)
             self._show_form(where.workspace, where.job)
         elif shown is self.list or (shown is self.job and self.state.workspace != self._workspace):

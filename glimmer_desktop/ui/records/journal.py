@@ -26,15 +26,15 @@ class JournalPanel(QWidget):
         super().__init__()
         self._page, self._name = page, ""
         self.table: Table[Entry] = Table(
-            "Changes", (Column("Change"), Column("When", 150), Column("", 80)), _cells, "Nothing has been changed."
+            "Changes", (Column("Change"), Column("When", 135), Column("", 70)), _cells, "Nothing has been changed."
         )
         self.detail = TextView("Before and after")
         self.undo_button = button("Undo", lambda: page.start(self._undo()), "undo-2", name="Undo the selected change")
         self.setLayout(
             column(
                 split(
-                    (card(self.table, margin=4), 620),
-                    (card((self.detail, 1), row(None, self.undo_button), margin=8), 540),
+                    (card(self.table, margin=4), 700),
+                    (card((self.detail, 1), row(None, self.undo_button), margin=8), 460),
                 )
             )
         )

@@ -254,7 +254,7 @@ class RecordsPage(Page):
     def _show_merged(self, name: str, collection: str, merged: Merged) -> None:
         self._open(name, collection)
         has_jobs = self.opened and any(saved.job.collection == collection for saved in jobs_of(self.opened))
-        onward = [("Go to Jobs", lambda: self.state.go("Jobs"))] if has_jobs else []
+        onward = [("Go to Jobs", lambda: self.state.go("Jobs", name))] if has_jobs else []
         tell_of_entry(self, name, f"{merged.summary}.", merged.entry, *onward)
 
     def _show_imported(self, name: str, collections: list[str]) -> None:
