@@ -142,7 +142,7 @@ class _Scripted(Connection):
             scenario = gpu.app.library.any_track(started.track).scenario(started.scenario, started.seed)
             run["plan"] = await gpu.models[self.runtime.name](scenario, started.settings)
         route, reasoning = run["plan"]
-        text = _said(next(islice(turns_of(route), turn, None), [RouteStep(say="Done.")]))
+        text = said(next(islice(turns_of(route), turn, None), [RouteStep(say="Done.")]))
         tokens = reasoning + len(text) // _CHARACTERS_A_TOKEN
         began = asyncio.get_running_loop().time()
         await asyncio.sleep(tokens / TOKENS_A_SECOND)
@@ -152,7 +152,7 @@ class _Scripted(Connection):
         return Done("stop", Usage(prompt_tokens=1000, completion_tokens=tokens))
 
 
-def _said(steps):
+def said(steps):
     """One turn's steps, in Glimmer's tokens."""
     if not steps[0].call:
         return answering(steps[0].say or "Done.")
