@@ -66,7 +66,7 @@ def notes_on_figures(workspace: Workspace, sql: str) -> list[str]:
     `count(*) + 40` cannot be told from `amount * 1.2`, so neither is refused, and both are told of.
     """
     traced = result_columns(workspace, sql).traced
-    if traced is None:
+    if traced is None or any(column.is_unfollowed for column in traced[1:]):
         return ["Its query could not be followed, so the figures may not all come from the records."]
     own = sorted({literal for column in traced[1:] for literal in column.literals if not _USUAL.fullmatch(literal)})
     if not own:

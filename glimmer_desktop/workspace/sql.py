@@ -63,6 +63,8 @@ class ResultColumn(NamedTuple):
     spells_figures: bool
     # Each literal that goes into its figures.
     literals: frozenset[str]
+    # Whether some value of it comes from no field and no count, as one of json_each does.
+    is_unfollowed: bool
 
 
 class ResultColumns(NamedTuple):
@@ -116,7 +118,8 @@ def result_columns(workspace: Workspace, sql: str) -> ResultColumns:
         numbers = [strand for strand in value if strand.sort == Sort.NUMBER]
         spelt = (literal for strand in numbers if strand.is_spelt_out for literal in strand.literals)
         literals = frozenset[str]().union(*(strand.literals for strand in numbers))
-        return ResultColumn(any(private), any(literal.strip("0.") for literal in spelt), literals)
+        is_unfollowed = any(strand.sort == Sort.OTHER and not strand.column for strand in value)
+        return ResultColumn(any(private), any(literal.strip("0.") for literal in spelt), literals, is_unfollowed)
 
     return ResultColumns(
         bool(plan.collections), reads_private, list(map(column, plan.results)) if plan.results else None

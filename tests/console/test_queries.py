@@ -278,3 +278,9 @@ def test_a_workbook_has_the_chart_beside_its_figures_and_its_title_stays_text(tm
     with zipfile.ZipFile(path) as archive:
         formulas = re.findall("<c:f>(.*?)</c:f>", archive.read("xl/charts/chart1.xml").decode())
     assert formulas == ["Rows!$B$1", "Rows!$A$2:$A$3", "Rows!$B$2:$B$3"]
+
+
+def test_a_chart_of_figures_that_come_from_no_field_says_so(ask, tmp_path):
+    sql = "SELECT key, value FROM json_each('[4, 5]'), (SELECT 1 FROM tickets LIMIT 1)"
+    finished = ask([calling("records.chart", {"sql": sql, "kind": "bar"})], "--chart", tmp_path / "chart.svg")
+    assert "may not all come from the records" in finished.err

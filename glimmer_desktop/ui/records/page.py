@@ -269,15 +269,7 @@ class RecordsPage(Page):
     async def _mark(self) -> None:
         name, collection = self._name, self._collection
         editor = MarksEditor(collection, await on_workspace(name, lambda workspace: findings_of(workspace, collection)))
-        about = label(
-            "Whatever the model reads is treated as private. The values of these fields are also marked in red "
-            "wherever it writes them into a message.",
-            "muted",
-            wrap=True,
-        )
-        if await Sheet(
-            self, f"What is private in {collection.name}", about, editor, actions=["Save"], width=820
-        ).answer():
+        if await Sheet(self, f"What is private in {collection.name}", editor, actions=["Save"], width=820).answer():
             changes = editor.changes
             await on_workspace(name, lambda workspace: workspace.mark(collection, *changes))
             self._refresh()
