@@ -351,3 +351,22 @@ def test_an_open_job_outlives_its_records_being_deleted(window, load, started, c
         await user.reads("W has no records for a job to work on.")
 
     window(story)
+
+
+def test_the_choices_drop_down_only_once_a_double_click_has_ended(window, load):
+    load(tickets(2))
+
+    async def story(user):
+        user.state.workspace = "W"
+        grid = (await fill_in(user)).job.grid
+        await press(user, "Save the job")
+        handle, viewport = user.window.windowHandle(), grid.table.viewport()
+        point = viewport.mapTo(user.window, grid.table.visualRect(grid.table.model().index(0, 2)).center())
+        await user.act(lambda: QTest.mousePress(handle, Qt.MouseButton.LeftButton, pos=point))
+        await user.act(grid.edit)
+        assert not grid.picker.view().isVisible()
+        await user.act(lambda: QTest.mouseRelease(handle, Qt.MouseButton.LeftButton, pos=point))
+        await user.until(grid.picker.view().isVisible, 5)
+        await user.key(grid.picker.view(), Qt.Key.Key_Escape)
+
+    window(story)
