@@ -25,6 +25,7 @@ from glimmer_desktop.tracks.library import Track, tracks_in
 from glimmer_desktop.tracks.variables import people
 
 from .cases import MOST_GROWTH, Case, Job
+from .commands_on_documents import DOCUMENT_CASES
 from .commands_on_records import RECORD_CASES
 from .instant import Asked, Instant, Reply, raw_completion, tokens
 from .timing import OURS, Cost, best, heading, measure, row, write_json
@@ -253,6 +254,7 @@ CASES = (
     ),
     Case("`import`", 2 * len(_SCORED), "runs", _import),
     *RECORD_CASES,
+    *DOCUMENT_CASES,
 )
 
 

@@ -62,7 +62,7 @@ from .timing import OURS, ROOT, heading, measure, row
 from .window_on_console import CONSOLE_FEATURES
 from .window_on_documents import DOCUMENT_FEATURES
 from .window_on_jobs import JOB_FEATURES
-from .window_on_records import RECORD_FEATURES, ROWS, importing
+from .window_on_records import PATIENCE, RECORD_FEATURES, ROWS, importing
 from .window_on_suites import SUITE_FEATURES
 
 # An import may take this many times as long through the window as through the command, at the larger size.
@@ -86,6 +86,7 @@ async def start_sweep(user: User, trials: int) -> None:
     page.form.trials.setValue(trials)
     page.form.fixed.setChecked(True)
     await user.click("Start the sweep")
+    await user.until(lambda: user.dialog, PATIENCE)
     await user.click("Start")
 
 

@@ -157,6 +157,7 @@ async def saving(user: User, size: int) -> Timed:
         await user.enter("Message", "Read them")
         await turn_ended(user)
     await user.menu("More for this conversation", "Save as scenario…")
+    await user.until(lambda: user.dialog, PATIENCE)
     await user.type("Name", "Saved")
     await ready(user)
     with Watch() as watch:
