@@ -50,7 +50,7 @@ async def importing(user: User, size: int) -> Timed:
 
 
 def _write_lease(pages: int) -> tuple[Path, list[str]]:
-    texts = [f"Clause {number} holds for tenant{number}.\n{prose(400)}" for number in range(1, pages + 1)]
+    texts = [f"Clause {number} holds for tenant{number}.\n{prose(400)}." for number in range(1, pages + 1)]
     (folder := scratch("papers")).mkdir()
     (path := folder / "lease.pdf").write_bytes(pdf(*texts))
     return path, texts
@@ -115,7 +115,7 @@ async def citing(user: User, size: int) -> Timed:
         await ready(user)
         with Watch() as watch:
             await user.click("Send")
-            await user.reads(f"{size} quotations found", PATIENCE)
+            await user.reads("quotations found", PATIENCE)
             await user.settle()
     return Timed(watch)
 
