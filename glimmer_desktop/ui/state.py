@@ -200,8 +200,10 @@ class State(QObject):
         return True
 
     def stop_activity(self) -> None:
-        if self._activity_task and not self._activity_task.cancelling():
-            self._activity_task.cancel()
+        """Cancel it once. `Task.cancelling` cannot tell, since anyio cancels the task itself each time it connects."""
+        if task := self._activity_task:
+            self._activity_task = None
+            task.cancel()
 
     def wait(self, reason: str) -> None:
         """Say in the status line what the activity is waiting for. Empty text ends that."""
