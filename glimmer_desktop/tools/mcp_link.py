@@ -42,6 +42,7 @@ class McpLink:
         """The variables in `server` must have been filled in."""
         self._server = server
         self._task: asyncio.Task[None] | None = None
+        self._is_closing = False
         self._has_exited: Callable[[], bool] = lambda: False
         # The standard error of a program, and the status of the latest POST or first GET if that was refused.
         self._errors: TextIO | None = None
@@ -62,7 +63,10 @@ class McpLink:
 
     async def close(self) -> None:
         if self._task:
-            if not self._task.cancelling():  # A second cancel would cut short the wait for the program to end.
+            # A second cancel would cut short the wait for the program to end. `Task.cancelling` cannot tell of a first,
+            # since anyio cancels the task itself each time it connects.
+            if not self._is_closing:
+                self._is_closing = True
                 self._task.cancel()
             await asyncio.wait([self._task])
 
