@@ -32,7 +32,7 @@ _DECIDERS: dict[Decider, str] = {
     "validation": "the check of the call itself",
     "policy": "the policy",
     "guard": "the privacy guard",
-    "permission": "a permission that you gave earlier",
+    "permission": "a standing permission",
     "user": "you",
     "stand-in": "a scripted stand-in for the user, whom the guard asked",
 }
