@@ -60,7 +60,7 @@ def test_a_scenario_that_can_be_run_at_its_first_seed_alone_is_given_up(app, pre
 
 
 def test_a_stop_while_a_solution_is_played_leaves_no_run_without_an_end(app, prepared, monkeypatch):
-    async def stopped_meanwhile(scenario, runtime):
+    async def stopped_meanwhile(scenario, runtime, *, guard):
         asyncio.current_task().cancel()
         await asyncio.sleep(1)
 

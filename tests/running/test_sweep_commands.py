@@ -46,7 +46,7 @@ def lenient(desk):
 def test_it_exits_by_the_verdict_that_results_gives_afterwards(faulty, command, reply, options, status, verdict):
     ran = command("run", "desk", "--until-decided", *options, "--url", faulty(reply, slots=3).url)
     assert ran.status == status
-    assert f"\n{verdict.capitalize()}:" in ran.out
+    assert ("\nMet, with notes.\n" if verdict == "met" else f"\n{verdict.capitalize()}:") in ran.out
     assert command("results", "--json").json["verdict"] == verdict
     assert ("resume 1 --top-up" in ran.err) == bool(options)
 
@@ -57,7 +57,7 @@ def test_with_several_configurations_all_must_be_met(faulty, command):
     )
     ran = command("run", "desk", "--until-decided", "--strength", "high,low", "--url", server.url)
     assert ran.status == 1
-    assert "\nMet:" in ran.out
+    assert "\nMet, with notes.\n" in ran.out
 
 
 def test_a_top_up_goes_on_to_the_verdict_and_a_repeat_runs_nothing(faulty, command):
