@@ -11,6 +11,7 @@ Kind = Literal["pdf", "word", "mail", "html", "text", "image"]
 # The kinds whose pages can be drawn.
 DRAWN: tuple[Kind, ...] = ("pdf", "image")
 MAIL_FIELDS = ("from", "to", "cc", "bcc", "subject", "date")
+LINKS_UNREAD = "Its links are read as their words, without their addresses."
 
 
 class Page(Struct, frozen=True, array_like=True):

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from ..regexes import lazy
 from ..wording import plural
 from .decoding import decoded
-from .document import Enclosure, Reading, UnreadableError
+from .document import LINKS_UNREAD, Enclosure, Reading, UnreadableError
 from .limits import MAX_MARKUP, require_size
 from .paging import paged
 from .styling import STRUCK_OUT, numeral, raised
@@ -28,7 +28,6 @@ _VOID = ("br", "hr", "img", "input", "col")
 # A tag of ours after the last of the page's. It makes the parser give up the last text, unless something is left open.
 _END = "glimmer-end"
 _LEFT_OPEN = "Its HTML is cut short or damaged, so the end of its text may be missing."
-LINKS_UNREAD = "Its links are read as their words, without their addresses."
 _FETCHED = ("img", "iframe", "frame", "embed", "object")
 
 

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from glimmer_desktop.documents import limits
-from glimmer_desktop.documents.document import Page
+from glimmer_desktop.documents.document import LINKS_UNREAD, Page
 from glimmer_desktop.documents.drawing import draw_page, locate, page_image
 from glimmer_desktop.documents.pdf.calls import READER
 from glimmer_desktop.documents.pdf.pipe import send
@@ -239,3 +239,13 @@ def test_threads_each_get_their_own_answer():
     texts = [f"Lease {number}" for number in range(40)]
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(lambda text: read(pdf(text)).pages[0].text, texts)) == texts
+
+
+@pytest.mark.parametrize(
+    ("target", "notes"),
+    [("/A << /S /URI /URI (https://pay.example/1) >>", [LINKS_UNREAD]), ("/Dest [0 /Fit]", [])],
+    ids=["to an address", "within the document"],
+)
+def test_the_address_behind_a_link_is_said_to_be_left_out(target, notes):
+    link = f"/Annots [<< /Subtype /Link /Rect [0 0 99 20] {target} >>]"
+    assert list(read(drawn_pdf(printed("Pay here"), page=link)).notes) == notes

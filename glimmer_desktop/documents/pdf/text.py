@@ -47,21 +47,34 @@ PICTURED = f"[Picture: {_LOOK}]"
 Rectangle = tuple[float, float, float, float]
 
 
-def read_page(pdf: pdfium.PdfDocument, index: int) -> Page | None:
-    """The page at an index from 0, or None if it is damaged."""
-    if not (page := raw.FPDF_LoadPage(pdf.raw, index)):
-        return None
+@contextmanager
+def loaded(pdf: pdfium.PdfDocument, index: int) -> Iterator[Any]:
+    """PDFium's page at an index from 0. It is false if the page is damaged."""
+    page = raw.FPDF_LoadPage(pdf.raw, index)
     try:
-        printed = _printed(page)
-        # A watermark says the same words over and over.
-        said = len(" ".join(set((printed or "").split())))
-        lines = [printed or "", *(line for line, _ in filled_in(pdf, page))]
-        unread = printed is None or (said < _STAMP and _shows_more(page, said))
-        if said >= _STAMP and _is_pictured(page, _SCANNED):
-            lines.append(PICTURED)
-        return Page("\n".join(lines).strip(), unread)
+        yield page
     finally:
         raw.FPDF_ClosePage(page)
+
+
+def read_page(pdf: pdfium.PdfDocument, page: Any) -> Page:
+    printed = _printed(page)
+    # A watermark says the same words over and over.
+    said = len(" ".join(set((printed or "").split())))
+    lines = [printed or "", *(line for line, _ in filled_in(pdf, page))]
+    unread = printed is None or (said < _STAMP and _shows_more(page, said))
+    if said >= _STAMP and _is_pictured(page, _SCANNED):
+        lines.append(PICTURED)
+    return Page("\n".join(lines).strip(), unread)
+
+
+def links_out(page: Any) -> bool:
+    """Whether a page has a link to an address outside its document."""
+    return any(
+        raw.FPDFAction_GetType(raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(annotation))) == raw.PDFACTION_URI
+        for kind, annotation in _annotations(page)
+        if kind == raw.FPDF_ANNOT_LINK
+    )
 
 
 def _printed(page: Any) -> str | None:

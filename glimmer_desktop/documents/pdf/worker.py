@@ -13,11 +13,11 @@ from typing import Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from ..document import Page, UnreadableError
+from ..document import LINKS_UNREAD, Page, UnreadableError
 from ..finding import span_of
 from ..limits import MAX_ENCLOSURES, MAX_UNPACKED, PDFIUM_BYTES, require_pages, require_size
 from .pipe import receive, send
-from .text import PICTURED, filled_in, read_page, upright_text
+from .text import PICTURED, filled_in, links_out, loaded, read_page, upright_text
 
 _DAMAGED = "It is damaged, or is not a PDF. Get a new copy."
 _LOCKED = {
@@ -75,15 +75,21 @@ def _read(pdf: pdfium.PdfDocument, deadline: _Deadline) -> tuple[list[Page], lis
     if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
         raise UnreadableError("It is an XFA form, which only Adobe's programs show. Print it to a new PDF from one.")
     pdf.init_forms()
-    pages, damaged = [], []
+    pages, damaged, has_links = [], [], False
     for index in range(len(pdf)):
         deadline.renew()
-        if (page := read_page(pdf, index)) is None:
-            damaged.append(str(index + 1))
-        pages.append(page or Page("", unread=True))
+        with loaded(pdf, index) as page:
+            if page:
+                pages.append(read_page(pdf, page))
+                has_links = has_links or links_out(page)
+            else:
+                pages.append(Page("", unread=True))
+                damaged.append(str(index + 1))
     if len(damaged) == len(pages):
         raise UnreadableError(_DAMAGED)
     notes = [f"These pages are damaged: {', '.join(damaged)}."] if damaged else []
+    if has_links:
+        notes.append(LINKS_UNREAD)
     return pages, notes, list(_attachments(pdf, deadline))
 
 

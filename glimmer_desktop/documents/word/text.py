@@ -7,11 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from ..document import Enclosure, Reading, UnreadableError
+from ..document import LINKS_UNREAD, Enclosure, Reading, UnreadableError
 from ..formats import unknown
 from ..paging import PAGE_CHARACTERS, pages_of, tidied
 from ..styling import STRUCK_OUT, raised
-from ..web import LINKS_UNREAD
 from .numbering import Numbering
 from .package import Link, Package, is_on, value_at
 
