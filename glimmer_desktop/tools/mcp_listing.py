@@ -86,11 +86,17 @@ def _tool(server: str, name: str, entry: Json) -> ListedTool:
         description = f"{name}: {description}" if description else name
     given = msgspec.json.decode(msgspec.json.encode(entry.get("inputSchema")))  # NaN, which is no JSON, becomes null.
     offered = portable(given)
-    schema = given if isinstance(given, dict) and not schema_fault(given) else offered
+    schema = given if isinstance(given, dict) and not schema_fault(given) and not _has_patterns(given) else offered
     hints = entry["annotations"] if isinstance(entry.get("annotations"), dict) else {}
     # A hint that is neither true nor false is read the cautious way.
     reads, destroys = hints.get("readOnlyHint") is True, hints.get("destructiveHint") not in (False, None)
     return ListedTool(name, ToolSpec(f"{namespace_of(server)}.{called}", description, offered), reads, destroys, schema)
+
+
+def _has_patterns(schema: Json) -> bool:
+    """Whether a schema has regular expressions. They are left to the server, since one can take hours to match."""
+    encoded = msgspec.json.encode(schema)
+    return b'"pattern":"' in encoded or b'"patternProperties":' in encoded
 
 
 def _callable(name: str, letter: str, noun: str, longest: int) -> str:

@@ -60,10 +60,24 @@ def test_an_ordinary_schema_is_offered_as_it_is():
     assert portable(schema) == schema
 
 
-def test_what_no_grammar_takes_is_still_told_and_still_checked():
+def test_what_no_grammar_takes_is_still_told():
     tool = listed(SCHEMAS["unanchored pattern"])
     assert tool.spec.parameters["properties"]["value"] == TEXT | {"description": 'Also: {"pattern": "INV-"}'}
-    assert mismatches({"value": "A7"}, tool.schema)
+
+
+def test_a_limit_that_no_grammar_takes_is_still_checked():
+    tool = listed({"properties": {"value": TEXT | {"maxLength": 100_000}}})
+    assert "maxLength" not in tool.spec.parameters["properties"]["value"]
+    assert mismatches({"value": "a" * 100_001}, tool.schema)
+
+
+@pytest.mark.parametrize(
+    "rule", [{"properties": {"value": {"pattern": "^(a|a)*$"}}}, {"patternProperties": {"^(a|a)*$": TEXT}}]
+)
+def test_a_servers_regular_expression_cannot_hold_up_a_call(rule):
+    endless = "a" * 80 + "!"
+    tool = listed(rule | {"required": ["id"]})
+    assert mismatches({"value": endless, endless: 1}, tool.schema) == ["'id' is a required property"]
 
 
 def test_a_schema_with_one_fault_still_checks_the_rest():
