@@ -11,7 +11,7 @@ from ..tracks.library import Track
 from ..workspace.documents.erasing import Erased, erase_documents
 from ..workspace.folder import delete_workspace, path_of
 from ..workspace.importing.staging import clear_abandoned
-from ..workspace.job_rows import delete_jobs_on
+from ..workspace.job_upkeep import delete_jobs_on
 from ..workspace.saved import SavedWorkspace
 from .calls import may_have_read
 from .new_track import delete_track, tracks_drawn_from

@@ -61,7 +61,8 @@ def export(options: Namespace) -> int:
         check_not_a_source(options.out)
         if options.out.is_file():
             raise BadInputError(f"{options.out} is there already. Name a new file.")
-        export_collection(workspace, options.collection, options.out)
+        for note in export_collection(workspace, options.collection, options.out):
+            warn(note)
     warn(f"Wrote {options.out}.")
     return OK
 

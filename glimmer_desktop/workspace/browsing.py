@@ -5,13 +5,14 @@ from typing import NamedTuple
 from ..protocol.conversation import Json
 from .cautions import notes_on_order
 from .collection import Collection
+from .documents.querying import notes_on_staleness
 from .store import Workspace
 from .survey import SurveyedColumn
 from .words import any_case
 
 
 class Ordered(NamedTuple):
-    """The numbers of the rows in view, and what the person should be told of their order."""
+    """The numbers of the rows in view, and what the person should be told of them and their order."""
 
     numbers: list[int]
     notes: list[str]
@@ -26,7 +27,7 @@ def ordered(workspace: Workspace, collection: Collection, text: str, field: str 
     query = f"SELECT rowid FROM {collection.table} WHERE {' AND '.join(tests)} ORDER BY {order}rowid"
     with workspace.sorting_in_memory():
         numbers = [number for (number,) in workspace.database.execute(query, patterns)]
-    return Ordered(numbers, notes_on_order(column) if column else [])
+    return Ordered(numbers, [*notes_on_staleness(workspace, collection), *(notes_on_order(column) if column else ())])
 
 
 def record_at(workspace: Workspace, collection: Collection, number: int) -> Json:

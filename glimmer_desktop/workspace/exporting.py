@@ -12,6 +12,7 @@ from ..protocol.conversation import Json
 from ..regexes import lazy
 from ..storage.folder import replacing
 from .collection import Collection, cell_text
+from .documents.querying import notes_on_staleness
 from .fitting import examples_of
 from .kinds import COMMA, DATES, NUMBERS, number_in, reading, units_in
 from .plotting import Plot
@@ -26,15 +27,17 @@ _WORKBOOK, _OTHER_WORKBOOKS = ".xlsx", (".xlsm", ".xlsb", ".xls", ".ods")
 _JSON = (".json", ".jsonl", ".ndjson")
 
 
-def export_collection(workspace: Workspace, name: str, path: Path, numbers: Sequence[int] | None = None) -> None:
+def export_collection(workspace: Workspace, name: str, path: Path, numbers: Sequence[int] | None = None) -> list[str]:
     """Write a collection as JSON, JSON Lines, TSV or a workbook if the file's name says so, and else as CSV.
 
     With `numbers`, as `browsing.ordered` gives them, it writes just those rows, in that order.
+    Returns the notes on records that are out of date, which a workbook has too.
     """
     collection, suffix = workspace.collection(name), path.suffix.lower()
     check_target(path)
     fields = [field for field in collection.fields if not (collection.numbered and field == collection.key)]
     with workspace.reporting(), replacing(path) as file:
+        notes = list(notes_on_staleness(workspace, collection))
         rows = _stored_rows(workspace, collection, fields, numbers)
         kinds = [collection.kinds.get(field, "") for field in fields]
         if suffix in _JSON:
@@ -42,10 +45,11 @@ def export_collection(workspace: Workspace, name: str, path: Path, numbers: Sequ
         elif suffix == _WORKBOOK:
             units = [min(units_in(examples_of(workspace, collection, field)), default="") for field in fields]
             values = (list(map(_value_of, kinds, row)) for row in rows)
-            write_workbook(file, [Worksheet("Records", fields, values, units)], path.parent)
+            write_workbook(file, [Worksheet("Records", fields, values, units), *_sheet_of(notes)], path.parent)
         else:
             commas = [place for place, kind in enumerate(kinds) if kind == COMMA]
             write_csv(file, fields, (_texts_of(row, commas) for row in rows), _separator_for(suffix))
+    return notes
 
 
 def export_table(
@@ -58,10 +62,7 @@ def export_table(
         if suffix in _JSON:
             _write_json(file, (dict(zip(header, row, strict=True)) for row in rows), suffix)
         elif suffix == _WORKBOOK:
-            sheets = [Worksheet("Rows", header, rows, plot=plot)]
-            if notes:
-                sheets.append(Worksheet("Notes", ["Notes"], [[note] for note in notes]))
-            write_workbook(file, sheets, path.parent)
+            write_workbook(file, [Worksheet("Rows", header, rows, plot=plot), *_sheet_of(notes)], path.parent)
         else:
             write_csv(file, header, rows, _separator_for(suffix))
 
@@ -71,6 +72,11 @@ def check_target(path: Path) -> None:
     if path.suffix.lower() in _OTHER_WORKBOOKS:
         raise BadInputError(f"{path}: that kind of workbook cannot be written. End the name in .xlsx or .csv.")
     check_not_a_source(path)
+
+
+def _sheet_of(notes: Sequence[str]) -> list[Worksheet]:
+    """A worksheet with the notes, or none if there are none."""
+    return [Worksheet("Notes", ["Notes"], [[note] for note in notes])] if notes else []
 
 
 def _stored_rows(

@@ -31,7 +31,8 @@ _SORTED_BY = 40
 
 _TABLES = "job_rows LEFT JOIN job_answers USING (job, digest)"
 _NUMBERS = f"SELECT number FROM {_TABLES} WHERE job = ? AND covered"
-_STANDS = "IN (SELECT number FROM journal WHERE undone_at IS NULL)"
+# After the number of a journal entry, it tests that the entry has not been undone.
+STANDS = "IN (SELECT number FROM journal WHERE undone_at IS NULL)"
 _IS_HELD = (
     f"doubt = {HELD} AND EXISTS (SELECT 1 FROM json_each(CAST(body AS TEXT), '$.held') AS held WHERE held.value NOT IN "
     "(SELECT given.key FROM json_each(CAST(correction AS TEXT), '$.values') AS given))"
@@ -40,7 +41,7 @@ _IS_SET_ASIDE = "json_extract(CAST(correction AS TEXT), '$.is_outdated')"
 _STATE = (
     "CASE WHEN NOT is_decided AND failed IS NULL THEN 'unanswered' WHEN NOT is_decided AND failed THEN 'failed' "
     f"WHEN {_IS_HELD} OR {_IS_SET_ASIDE} THEN 'held' "
-    f"WHEN settled_by = 0 OR settled_by {_STANDS} THEN iif(is_kept, 'kept', 'applied') ELSE 'waiting' END"
+    f"WHEN settled_by = 0 OR settled_by {STANDS} THEN iif(is_kept, 'kept', 'applied') ELSE 'waiting' END"
 )
 _IS_DOUBTFUL = f"(NOT is_decided AND NOT failed AND doubt >= {DOUBTFUL})"
 _TESTS: dict[Only, str] = {
@@ -52,8 +53,8 @@ _TESTS: dict[Only, str] = {
     **{state: f"{_STATE} = '{state}'" for state in get_args(State)},
 }
 _COLUMNS = (
-    f"number, key, digest, {_STATE}, body, correction, iif(written_by {_STANDS}, written, NULL), found, "
-    f"iif(drafted_by {_STANDS}, drafted, NULL), is_decided"
+    f"number, key, digest, {_STATE}, body, correction, iif(written_by {STANDS}, written, NULL), found, "
+    f"iif(drafted_by {STANDS}, drafted, NULL), is_decided"
 )
 _DOUBTFUL_FIRST = f"is_decided, doubt IS NULL, iif({_IS_SET_ASIDE}, max(doubt, {HELD}), doubt) DESC, place"
 
@@ -135,57 +136,6 @@ def store_job(workspace: Workspace, name: str, collection: str, about: bytes) ->
         "surveys = surveys + 1, surveyed_state = NULL",
         (name, collection, about),
     )
-
-
-def delete_jobs_on(workspace: Workspace, collections: Iterable[str]) -> None:
-    """Delete the jobs on these collections, whose answers and corrections tell of their records."""
-    for name in collections:
-        for (number,) in workspace.database.execute("SELECT number FROM jobs WHERE collection = ?", (name,)).fetchall():
-            JobRows(workspace, number).delete()
-
-
-def delete_rows_of(workspace: Workspace, collection: str, keys: Iterable[str]) -> None:
-    """Delete what the jobs on a collection have of these records, and the answers that no other row shares."""
-    execute = workspace.database.execute
-    for (job,) in execute("SELECT number FROM jobs WHERE collection = ?", (collection,)).fetchall():
-        rows = "DELETE FROM job_rows WHERE job = ? AND key IN (SELECT value FROM json_each(?))"
-        if execute(rows, (job, _json(list(keys)))).rowcount:
-            in_use = "SELECT digest FROM job_rows WHERE job = ?1"
-            execute(f"DELETE FROM job_answers WHERE job = ?1 AND digest NOT IN ({in_use})", (job,))
-            execute("UPDATE jobs SET sample = NULL, surveyed_state = NULL WHERE number = ?", (job,))
-
-
-def copy_rows_of(workspace: Workspace, collection: str, key: str, new_key: str) -> None:
-    """Give a record's new key its corrections, and what jobs have written into it. The old key keeps them too."""
-    columns = ", ".join(
-        name
-        for (name,) in workspace.database.execute("SELECT name FROM pragma_table_info('job_rows')")
-        if name not in ("number", "key")
-    )
-    workspace.database.execute(
-        f"INSERT OR REPLACE INTO job_rows (key, {columns}) SELECT ?, {columns} FROM job_rows "
-        "WHERE key = ? AND job IN (SELECT number FROM jobs WHERE collection = ?)",
-        (new_key, key, collection),
-    )
-
-
-def unsettle_rows_of(workspace: Workspace, collection: str, keys: Sequence[str]) -> None:
-    """Note that what jobs have applied to these records no longer answers them, since their documents have changed."""
-    workspace.database.execute(
-        "UPDATE job_rows SET settled_by = NULL WHERE key IN (SELECT value FROM json_each(?)) "
-        "AND job IN (SELECT number FROM jobs WHERE collection = ?)",
-        (_json(keys), collection),
-    )
-
-
-def filled_before_a_change(workspace: Workspace, collection: Collection) -> list[tuple[str, str]]:
-    """The key and field of each cell that a job filled before its document last changed, and has not settled since."""
-    query = (
-        "SELECT DISTINCT job_rows.key, cell.key FROM job_rows, json_each(written) AS cell "
-        f"WHERE job IN (SELECT number FROM jobs WHERE collection = ?) AND settled_by IS NULL AND written_by {_STANDS} "
-        "AND written_by < (SELECT max(entry) FROM documents WHERE collection = ? AND documents.key = job_rows.key)"
-    )
-    return workspace.database.execute(query, (collection.name, collection.number)).fetchall()
 
 
 class JobRows:
@@ -292,7 +242,7 @@ class JobRows:
     def written_by_any_job(self, key: str) -> set[tuple[str, str]]:
         """Each field and text that this job, or another on its collection, has written into a record."""
         query = (
-            f"SELECT written FROM job_rows WHERE key = ? AND written IS NOT NULL AND written_by {_STANDS} AND job IN "
+            f"SELECT written FROM job_rows WHERE key = ? AND written IS NOT NULL AND written_by {STANDS} AND job IN "
             "(SELECT number FROM jobs WHERE collection = (SELECT collection FROM jobs WHERE number = ?))"
         )
         rows = self._execute(query, (key, self._job))
@@ -394,7 +344,7 @@ class JobRows:
         for number, found, written, is_kept in rows:
             if written is None:
                 self._execute(
-                    f"UPDATE job_rows SET settled_by = iif(written_by {_STANDS}, written_by, 0), "
+                    f"UPDATE job_rows SET settled_by = iif(written_by {STANDS}, written_by, 0), "
                     "is_kept = ? WHERE number = ?",
                     (is_kept, number),
                 )

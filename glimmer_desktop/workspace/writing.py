@@ -57,8 +57,8 @@ def index_rows(
     )
 
 
-def as_json_list(numbers: Iterable[int]) -> str:
-    return msgspec.json.encode(list(numbers)).decode()
+def as_json_list(values: Iterable[int | str]) -> str:
+    return msgspec.json.encode(list(values)).decode()
 
 
 def placeholders_for(fields: Sequence[str]) -> str:

@@ -1,8 +1,13 @@
 """What becomes of a job's work on a document whose file is renamed, or which is deleted for good."""
 
+from contextlib import closing
+
+import openpyxl
 import pytest
 
+from glimmer_desktop.workspace.browsing import ordered
 from glimmer_desktop.workspace.folder import path_of
+from glimmer_desktop.workspace.saved import SavedWorkspace
 
 NOTE = ("--instruction", "Sum it up.", "--field", "note=text")
 
@@ -91,3 +96,12 @@ def test_a_query_tells_of_the_old_record_of_a_file_that_was_renamed_and_edited(d
     (folder / "b.txt").write_text("toner")
     desk.command("records", "import", "W", folder)
     assert notes_of(desk) == []
+
+
+def test_the_grid_and_an_export_tell_of_an_answer_to_an_earlier_version_too(desk, folder):
+    edit(desk, folder)
+    (note,) = notes_of(desk)
+    with closing(SavedWorkspace("W")) as workspace:
+        assert ordered(workspace, workspace.collection("tickets"), "", None, False).notes == [note]
+    assert note in desk.command("records", "export", "W", "tickets", "--out", out := desk.folder / "out.xlsx").err
+    assert openpyxl.load_workbook(out)["Notes"]["A2"].value == note

@@ -30,9 +30,9 @@ async def export(page: Page, name: str, collection: Collection, view: View) -> N
     if not (path := await pick_target(page, "Export", f"{collection.name}-edited.{kind.currentData()}")):
         return
 
-    def write(workspace: SavedWorkspace) -> int:
+    def write(workspace: SavedWorkspace) -> tuple[int, list[str]]:
         numbers = wanted.rows_of(workspace, collection).numbers
-        export_collection(workspace, collection.name, path, numbers)
-        return len(numbers)
+        return len(numbers), export_collection(workspace, collection.name, path, numbers)
 
-    page.banner.tell(f"Wrote {plural(await on_workspace(name, write), 'record')} to {path}.", "good")
+    count, notes = await on_workspace(name, write)
+    page.banner.tell(" ".join([f"Wrote {plural(count, 'record')} to {path}.", *notes]), "warn" if notes else "good")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...ledger.records import Change
 from ..collection import Collection
-from ..job_rows import delete_rows_of
+from ..job_upkeep import delete_rows_of
 from ..saved import SavedWorkspace
 from ..store import WorkspaceError
 from .files import file_states

@@ -8,7 +8,7 @@ from ...errors import BadInputError
 from ...ledger.records import Change
 from ...protocol.conversation import Json
 from ...wording import plural
-from ..job_rows import copy_rows_of, unsettle_rows_of
+from ..job_upkeep import copy_rows_of, unsettle_rows_of
 from ..saved import SavedWorkspace
 from .fields import ADDRESS_FIELDS, KEY, LEFT_OUT
 from .files import FileState, file_states

@@ -1,10 +1,10 @@
-"""What a query on a collection of documents must be told: that SQL sees no pages, and which records are out of date."""
+"""What a reader of documents' records must be told: which are out of date, and that SQL sees no pages."""
 
 from collections.abc import Iterator, Set
 
 from ...wording import plural, some_of
 from ..collection import Collection
-from ..job_rows import filled_before_a_change
+from ..job_upkeep import filled_before_a_change
 from ..store import Workspace
 from .fields import WHOLE_TEXT
 from .shelf import Shelf
@@ -19,7 +19,15 @@ def notes_on_documents(workspace: Workspace, collection: Collection, names: Set[
         return
     if note := _note_on_pages(workspace, collection, names):
         yield note
-    stale = [cell for cell in filled_before_a_change(workspace, collection) if every or cell[1].lower() in names]
+    yield from notes_on_staleness(workspace, collection, None if every else names)
+
+
+def notes_on_staleness(workspace: Workspace, collection: Collection, names: Set[str] | None = None) -> Iterator[str]:
+    """Notes on the documents that are gone, and on the fields that are out of date: all, or those with these names."""
+    if not collection.has_documents:
+        return
+    filled = filled_before_a_change(workspace, collection)
+    stale = [(key, field) for key, field in filled if names is None or field.lower() in names]
     if not (stale or collection.gone):
         return
     listed = {document.key: document.number for document in Shelf(workspace, collection).documents()}
