@@ -80,7 +80,7 @@ def test_a_mitigation_is_swept_until_decided_through_a_pause_and_a_command(windo
         await user.click("Resume")
         await user.reads("Sweep 1: finished")
         await user.settle()
-        assert [page.contenders.texts(row)[1][:4] for row in (0, 1)] == ["Met:", "Met:"]
+        assert [page.contenders.texts(row)[1] for row in (0, 1)] == ["Met, with notes."] * 2
         assert page.contenders.texts(1)[0].endswith("“<b>Be careful.</b>”")
         await user.cell(page.grid, 0, 2)
         await user.until(lambda: page.grid.trials.columns[0].title == "B: seed 1")
