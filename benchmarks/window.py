@@ -225,6 +225,7 @@ async def report(user: User, size: int) -> Timed:
 async def switching_theme(user: User, size: int) -> Timed:
     for name in list(PAGES)[:size]:
         await user.go(name)
+    await user.go("Results")  # It has the most widgets.
     await ready(user)
     with Watch() as watch:
         await user.click("Theme")

@@ -225,6 +225,27 @@ class MainWindow(QMainWindow):
         self.setStyleSheet(theme.look.sheet)
 
     def _switch_theme(self) -> None:
+        self.state.tasks.start(self._switch_theme_in_turns())
+
+    async def _switch_theme_in_turns(self) -> None:
+        """Qt styles all that is in the window at once, so the pages out of sight leave it and return one by one."""
+        try:
+            for name, page in list(self.pages.items()):
+                if name not in (self._page_in_sight, *self.building):
+                    page.setParent(None)
+                    await asyncio.sleep(_NEXT_TURN)
+            self.setUpdatesEnabled(False)  # Painting gets a turn of its own.
+            self._choose_other_theme()
+            await asyncio.sleep(_NEXT_TURN)
+            self.setUpdatesEnabled(True)
+            for name in list(self.pages):
+                await asyncio.sleep(_NEXT_TURN)
+                self._take_in(name)
+        finally:
+            for name in self.pages:
+                self._take_in(name)
+
+    def _choose_other_theme(self) -> None:
         wanted: preferences.Theme = "light" if theme.look.name == "dark" else "dark"
         if isinstance(application := QApplication.instance(), QApplication):
             theme.apply(application, wanted)

@@ -184,6 +184,7 @@ def test_the_main_job_works_by_keyboard_alone(window, faulty, scenario):
 def test_the_theme_is_switched_and_remembered(window):
     async def story(user):
         await user.click("Theme")
+        await user.settle()
         return theme.look.name, user.window.grab().toImage().pixelColor(2, 2).name()
 
     name, rail = window(story)

@@ -25,3 +25,21 @@ def test_a_page_that_is_built_later_wears_the_theme(window):
         assert page.palette().windowText().color() == theme.colour("text")
 
     window(story)
+
+
+def test_pages_out_of_sight_are_back_in_the_window_and_wear_the_new_theme(window):
+    async def story(user):
+        for name in ("Results", "Outbox", "Tracks"):
+            await user.go(name)
+        before = theme.look.name
+        await user.click("Theme")
+        user.state.go("Results")
+        await user.settle()
+        assert theme.look.name != before
+        assert [name for name, page in user.window.pages.items() if page.isVisible()] == ["Results"]
+        for page in user.window.pages.values():
+            assert page.window() is user.window
+        page = await user.go("Outbox")
+        assert page.palette().windowText().color() == theme.colour("text")
+
+    window(story)
