@@ -1,3 +1,3 @@
 """A local agent console and capability bench for Muse Glimmer."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
