@@ -102,9 +102,9 @@ class _Drawn(QIconEngine):
         self._name, self._meaning = name, meaning
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        _renderer(self._name, self._colour(mode, state)).render(
-            painter, QRectF(rect.x(), rect.y(), rect.height(), rect.height())
-        )
+        side = round(rect.height() * painter.device().devicePixelRatioF())
+        square = QRect(rect.x(), rect.y(), rect.height(), rect.height())
+        painter.drawPixmap(square, _pixmap(self._name, self._colour(mode, state), side, side))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         return QPixmap(_pixmap(self._name, self._colour(mode, state), size.width(), size.height()))

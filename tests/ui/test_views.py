@@ -25,7 +25,7 @@ from glimmer_desktop.storage import preferences
 from glimmer_desktop.ui import theme
 from glimmer_desktop.ui.crashes import Crashes
 from glimmer_desktop.ui.sidebar import PAGES
-from glimmer_desktop.ui.widgets.markdown import markdown_spans
+from glimmer_desktop.ui.widgets.markdown import complete_length, markdown_spans
 from glimmer_desktop.ui.widgets.text import LONGEST_BLOCK
 from tests.rig.runs import store_run
 from tests.rig.scripts import answering, turns_of
@@ -77,6 +77,19 @@ async def streaming_transcript(user):
 )
 def test_markdown_loses_no_text_and_obeys_no_html(text, shown):
     assert "".join(part for _, part in markdown_spans(text)) == shown
+
+
+@pytest.mark.parametrize(
+    ("complete", "rest"),
+    [("One.\n\n", "Two"), ("One.\n\n", " Two"), ("", "- One.\n\n  Two"), ("", "```\nOne.\n\n Two")],
+)
+def test_markdown_is_complete_up_to_a_paragraph_that_stands_alone(complete, rest):
+    assert complete_length(complete + rest) == len(complete)
+
+
+def test_a_long_answer_whose_paragraphs_begin_with_a_space_is_still_formatted():
+    shown = "".join(part for _, part in markdown_spans(" Some **bold** words.\n\n" * 1000))
+    assert shown.split("\n\n") == ["Some bold words."] * 1000
 
 
 def test_scrolling_up_or_selecting_during_a_stream_holds_its_place(window):

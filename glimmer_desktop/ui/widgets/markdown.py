@@ -17,7 +17,9 @@ _MARKS = frozenset("*_`#|>[-+")
 # Parsing is one piece of work, and past this it would be felt.
 LONGEST = 8000
 _WIDEST_CELL, _PIECE = 60, 2000
-_GAP, _ITEM = re.compile(r"\n\n(?=\S)"), re.compile(r"(?:[-*+]|\d{1,9}[.)]) ")
+# One space is too little to put a paragraph inside a list's item.
+_UNINDENTED = re.compile(r" ?\S")
+_GAP, _ITEM = re.compile(rf"\n\n(?={_UNINDENTED.pattern})"), re.compile(r"(?:[-*+]|\d{1,9}[.)]) ")
 _BAR, _FIGURE = re.compile(r"(?<!\\)\|"), re.compile(r"[-+−$€£¥₹\d.,% ]*")
 
 
@@ -96,7 +98,7 @@ def _parts(text: str) -> Iterator[str]:
     held: list[str] = []
     size = fences = 0
     for paragraph in text.split("\n\n"):
-        if size > LONGEST // 8 and fences % 2 == 0 and not paragraph.startswith((" ", "\t")):
+        if size > LONGEST // 8 and fences % 2 == 0 and _UNINDENTED.match(paragraph):
             yield "\n\n".join(held)
             held, size = [], 0
         held.append(paragraph)
@@ -127,7 +129,7 @@ def _pieces(part: str) -> Iterator[tuple[str, bool]]:
 
 def _is_table(lines: list[str]) -> bool:
     """Whether two lines are the heading of a table and the rule under it."""
-    if set(lines[1]) - set("|-: ") or len(lines[0]) > _PIECE:
+    if "-" not in lines[1] or set(lines[1]) - set("|-: ") or len(lines[0]) > _PIECE:
         return False
     return any(token.type == "table_open" for token in _parser().parse("\n".join(lines))[:1])
 

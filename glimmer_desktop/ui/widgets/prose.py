@@ -100,6 +100,7 @@ class Prose(QTextEdit):
         self._cursor.setPosition(self._plain_from, QTextCursor.MoveMode.KeepAnchor)
         self._cursor.removeSelectedText()
         for block in markdown_blocks(text):
+            yield  # Parsing it was a step of its own.
             yield from self._grid(block) if isinstance(block, Grid) else self._paragraph(block)
         self._plain_from = self._cursor.position()
 
@@ -151,9 +152,10 @@ class Prose(QTextEdit):
             rows = grid.rows
             first, self._table = 0, self._cursor.insertTable(len(rows), len(grid.right), _table_format())
         for number, cells in enumerate(rows, first):
+            cell_format = _cell_format(is_heading=not number)
             for column, spans in enumerate(cells):
                 cell = self._table.cellAt(number, column)
-                cell.setFormat(_cell_format(is_heading=not number))
+                cell.setFormat(cell_format)
                 cursor, style = cell.firstCursorPosition(), QTextBlockFormat()
                 style.setAlignment(Qt.AlignmentFlag.AlignRight if grid.right[column] else Qt.AlignmentFlag.AlignLeft)
                 style.setNonBreakableLines(sum(len(text) for _, text in spans) <= _UNBROKEN_CELL)
@@ -209,7 +211,7 @@ def _block_format(gap: int) -> QTextBlockFormat:
 
 def _table_format() -> QTextTableFormat:
     style = QTextTableFormat()
-    style.setBorderCollapse(True)
+    style.setBorderCollapse(False)  # Collapsed borders take twice as long to lay out and to paint.
     style.setBorder(0)
     style.setCellSpacing(0)
     style.setTopMargin(_GAP)
@@ -222,9 +224,9 @@ def _cell_format(*, is_heading: bool) -> QTextTableCellFormat:
     style.setPadding(6)
     style.setLeftPadding(12)
     style.setRightPadding(12)
-    style.setBorder(1)
-    style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
-    style.setBorderBrush(colour("border"))
+    style.setBottomBorder(1)
+    style.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+    style.setBottomBorderBrush(colour("border"))
     if is_heading:
         style.setBackground(colour("page"))
     return style
