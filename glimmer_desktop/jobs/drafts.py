@@ -24,7 +24,7 @@ class Drafted(NamedTuple):
 
     entry: int | None
     made: int
-    # Exactly that draft has been made before.
+    # A draft with that address and body has been made before.
     earlier: int
     # The answer has no text, or the record has no address.
     incomplete: int
@@ -66,7 +66,8 @@ def make_drafts(saved: SavedJob, body: str, to: str, subject: str = "") -> Draft
                     "subject": one_line(title),
                     "body": cell_text(row.values.get(field.name)),
                 }
-                digest = hashlib.sha256(msgspec.json.encode(texts)).digest()[:16]
+                # Without the subject, which is typed anew each week: another wording must not answer anyone twice.
+                digest = hashlib.sha256(msgspec.json.encode((texts["to"], texts["body"]))).digest()[:16]
                 if row.state == "held":
                     counts["held"] += 1
                 elif not (texts["to"] and texts["body"].strip()):

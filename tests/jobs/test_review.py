@@ -242,6 +242,15 @@ def test_text_answers_become_drafts_that_are_checked_and_undone_as_one(desk, app
     assert desk.job(*words).err.startswith("3 drafts")
 
 
+def test_another_subject_makes_no_second_draft(desk):
+    desk.load(CUSTOMERS[:1])
+    desk.serve(lambda row, again: {"reply": "Hello."})
+    desk.run(definition=REPLY)
+    words = ("drafts", "--body", "reply", "--to", "email", "--subject")
+    desk.job(*words, "Your message")
+    assert desk.job(*words, "Your ticket").err.startswith("0 drafts went to the outbox. 1 had been made before.")
+
+
 def test_an_address_that_a_job_wrote_vouches_for_nothing(desk):
     desk.load(CUSTOMERS[:1])
     desk.serve(lambda row, again: {"reply": "Hello.", "contact": "x@elsewhere.example"})
