@@ -112,7 +112,8 @@ class Row(NamedTuple):
     @property
     def can_be_confirmed(self) -> bool:
         """Whether it has values that a person could call right as they are."""
-        return bool(self.values) and not self.in_dispute and (self.state == "held" or not self.corrected)
+        is_open = self.state == "held" or self.is_doubtful or not self.corrected
+        return bool(self.values) and not self.in_dispute and is_open
 
     @property
     def run(self) -> str:

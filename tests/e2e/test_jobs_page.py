@@ -370,3 +370,22 @@ def test_the_choices_drop_down_only_once_a_double_click_has_ended(window, load):
         await user.key(grid.picker.view(), Qt.Key.Key_Escape)
 
     window(story)
+
+
+def test_a_doubtful_row_with_one_field_corrected_can_be_called_right(window, load, started, command):
+    load(tickets(1))
+    model = started(Model(lambda row, is_again: {"priority": None, "paid": True}))
+    command("job", "run", "triage", "--workspace", "W", *PRIORITY, "paid=yes-no", "--url", model.url)
+    command("job", "correct", "triage", "--workspace", "W", "T-0", "priority=high")
+
+    def is_doubtful(saved):
+        return saved.row("T-0").is_doubtful
+
+    async def story(user):
+        use(user, model)
+        page = await open_triage(user)
+        assert await on_job(page.job.key, is_doubtful)
+        await press(user, "Keep these answers, and make them an example")
+        assert not await on_job(page.job.key, is_doubtful)
+
+    window(story)

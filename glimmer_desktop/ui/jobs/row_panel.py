@@ -70,7 +70,9 @@ class RowPanel(QFrame):
         self._withdraw.setVisible(bool(shown and (shown.corrected or shown.set_aside)))
         self.example.setVisible(bool(shown and shown.corrected and job and not job.on_documents))
         self.example.setChecked(bool(shown and shown.is_example))
-        self._run.setVisible(bool(shown and shown.run))
+        # The narrow panel has no room for a fourth button, and the grid's last column shows the run too.
+        is_full = not (self._confirm.isHidden() or self._withdraw.isHidden()) and self.beside.isHidden()
+        self._run.setVisible(bool(shown and shown.run) and not is_full)
         self._state.setVisible(bool(shown))
         if scored == self._shown:  # Drawing it again would scroll it from under a reader.
             return
