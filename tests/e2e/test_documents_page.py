@@ -113,6 +113,7 @@ def test_the_selected_document_is_deleted_for_good_with_its_attachment(window, c
         await user.click("Delete")
         await user.reads("Deleted 2 documents from contracts for good: mail.eml, mail.eml/keys.pdf.")
         await user.until(lambda: len(page.browser.table.rows) == 2)
+        assert user.window.focusWidget() is page.browser.table
         assert not any(b"The keys are ready" in path.read_bytes() for path in (home / "workspaces").glob("Desk.*"))
 
     window(story)

@@ -344,6 +344,8 @@ class RecordsPage(Page):
             self.state.history_changed.emit()
         finally:
             self.setEnabled(True)
+            if self.isVisible():  # Disabling the page has sent the focus to Home.
+                self.browser.table.setFocus()
             if ticked.tracks:
                 self.state.reload_tracks()
             self._open(name)
