@@ -20,7 +20,7 @@ from ..tools.schemas import mismatches
 from ..tools.tool import Prepared, Result, Risk, Traits, failure
 from ..tools.toolbox import Toolbox
 from .portions import Portion
-from .prompt import ANSWER_TOOL, ASK_AGAIN
+from .prompt import ASK_AGAIN
 
 _GROUNDS = "It is a job's answer, which changes nothing until it is applied."
 _TAKEN = Result(True, '{"status": "the answer waits for review"}')
@@ -110,7 +110,7 @@ def cause_in(ledger: Ledger) -> str:
         return ledger.ended.message
     if ledger.turns and (actions := ledger.turns[-1].actions):
         return str(strict_json(actions[0].result)["error"]).removesuffix(" Nothing was done.")
-    return f"The model did not call {ANSWER_TOOL}."
+    return "The model did not fill in the fields."
 
 
 def _typed(arguments: Json, tool: ToolSpec) -> Json:

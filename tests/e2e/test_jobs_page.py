@@ -114,7 +114,7 @@ def test_failed_and_doubtful_rows_come_first_and_are_corrected_from_the_keyboard
         page = await open_triage(user)
         grid = page.job.grid
         assert [line[2:4] for line in lines(page)[:2]] == [
-            ["", "The model did not call job.answer."],
+            ["", "The model did not fill in the fields."],
             ["cannot tell", "The model could not tell."],
         ]
         await user.cell(grid.table, 0, 4)

@@ -148,7 +148,7 @@ def test_a_part_that_the_runtime_finds_too_long_is_halved_and_one_that_fails_fai
     shelve(desk, a_pdf=pdf(FILLER, FILLER, FILLER, "Total: 8"), b_pdf=pdf("Total: 2", FILLER, FILLER, "Smudge"))
     done = on(desk, desk.serve(rule), "--apply")
     assert totals(desk) == {"a.pdf": 8, "b.pdf": None}
-    assert "b.pdf failed: On pages 3-4: The model did not call job.answer." in done.out
+    assert "b.pdf failed: On pages 3-4: The model did not fill in the fields." in done.out
 
 
 def test_a_blind_models_answer_is_held_until_it_is_confirmed(desk):

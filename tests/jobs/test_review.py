@@ -188,7 +188,7 @@ def test_an_export_has_every_row_and_no_formula(desk):
         "'=1+1",
         "waiting",
     )
-    assert (second["job state"], second["job note"]) == ("failed", "The model did not call job.answer.")
+    assert (second["job state"], second["job note"]) == ("failed", "The model did not fill in the fields.")
     assert "is there already" in desk.job("export", "--out", out).err
 
 

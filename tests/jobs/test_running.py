@@ -55,7 +55,7 @@ def test_each_kind_is_typed_and_null_is_an_answer(desk):
     [
         ({"priority": "urgent"}, '"urgent" is not one of'),
         ({}, "required"),
-        ("It is urgent.", "did not call job.answer"),
+        ("It is urgent.", "did not fill in the fields"),
     ],
 )
 def test_an_invalid_answer_is_asked_once_more_and_then_listed(desk, dialect, invalid, cause):
