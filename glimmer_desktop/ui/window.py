@@ -28,6 +28,8 @@ from .widgets.layout import column, holder, row
 _ROOM_FOR_NAMES = 1200
 # Seconds. With no wait at all, Qt may go on without painting or reading input.
 _NEXT_TURN = 0.001
+# A title bar's height is not known until the window is shown, so this is the most that is usual.
+_USUAL_SIZE, _TITLE_BAR = QSize(1280, 720), 40
 _REACH_ICONS: dict[Reach, tuple[str, str]] = {
     "untried": ("circle-dashed", "faint"),
     "local": ("circle-check", "good"),
@@ -43,8 +45,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setWindowTitle("Glimmer Desktop")
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
-        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
         self.setMinimumSize(1120, 600)
+        self.fit_into(self.screen().availableSize())
         self._dress()
         theme.look.changed.connect(self._dress)
         self.closed = asyncio.Event()
@@ -85,6 +87,12 @@ class MainWindow(QMainWindow):
         except GlimmerError as error:
             self.banner.fail(str(error))
         self._show_runtime()
+
+    def fit_into(self, room: QSize) -> None:
+        """Take the usual size, or all the room where the frame would push the status line off the screen."""
+        self.resize(_USUAL_SIZE.boundedTo(room))
+        if room.height() < _USUAL_SIZE.height() + _TITLE_BAR:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def visit(self, name: str, where: object = None) -> None:
         """Show a page: at once if it has been built, and else in a moment."""

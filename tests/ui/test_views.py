@@ -2,7 +2,7 @@ import asyncio
 import json
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from glimmer_desktop.bundled import RESOURCES, TRACKS
+from glimmer_desktop.errors import BadInputError
 from glimmer_desktop.ledger.events import RequestSent, TextReceived, UserSpoke
 from glimmer_desktop.ledger.facts import Request
 from glimmer_desktop.protocol.turn import Piece
@@ -25,6 +26,8 @@ from glimmer_desktop.storage import preferences
 from glimmer_desktop.ui import theme
 from glimmer_desktop.ui.crashes import Crashes
 from glimmer_desktop.ui.sidebar import PAGES
+from glimmer_desktop.ui.widgets.controls import editor
+from glimmer_desktop.ui.widgets.dialogs import Sheet
 from glimmer_desktop.ui.widgets.markdown import complete_length, markdown_spans
 from glimmer_desktop.ui.widgets.text import LONGEST_BLOCK
 from tests.rig.runs import store_run
@@ -293,3 +296,32 @@ def test_leaving_a_stream_early_closes_its_connection_under_qts_loop(window, sta
         return await asyncio.to_thread(server.hung_up.wait, 5)
 
     assert window(story)
+
+
+@pytest.mark.parametrize(("room", "fills_it"), [((1280, 720), True), ((1366, 728), True), ((1920, 1040), False)])
+def test_the_window_fills_a_screen_that_has_no_room_for_its_frame(window, room, fills_it):
+    async def story(user):
+        user.window.setWindowState(Qt.WindowState.WindowNoState)
+        user.window.fit_into(QSize(*room))
+        return user.window.isMaximized()
+
+    assert window(story) == fills_it
+
+
+def test_a_dialog_grows_for_an_error_of_several_lines(window):
+    async def refuse():
+        raise BadInputError("This is wrong. " * 40)
+
+    async def story(user):
+        (box := editor("Text", "")).setMinimumHeight(240)
+        sheet = Sheet(user.window, "Title", (box, 1), actions=["Save"])
+        submitted = asyncio.create_task(sheet.submit(refuse))
+        await user.click("Save")
+        await user.reads("This is wrong.")
+        await user.settle()
+        assert box.geometry().bottom() < sheet.banner.y()
+        assert sheet.banner.height() >= sheet.banner.heightForWidth(sheet.banner.width())
+        await user.click("Cancel")
+        await submitted
+
+    window(story)

@@ -54,6 +54,7 @@ async def edit_servers(page: Page) -> None:
     path = mcp_config.config_path()
     text = editor("mcpServers JSON", read_text(path, 1_000_000) if path.exists() else "", mono=True)
     text.setPlaceholderText(_MCP_EXAMPLE)
+    text.setMinimumHeight(240)
 
     async def save() -> None:
         problems: list[str] = []
@@ -75,8 +76,6 @@ async def edit_servers(page: Page) -> None:
         "Paste the JSON from Claude Desktop, Cursor, VS Code, Windsurf or LM Studio. Each command in it runs on this "
         "machine, with your rights. Each call waits for your approval."
     )
-    about = label(words, "muted", wrap=True)
-    sheet = Sheet(page, "MCP servers", about, (text, 1), actions=["Save and start"], width=620)
-    # The sheet has the height, not the editor, which can thus make room for an error of several lines.
-    sheet.resize(sheet.width(), 440)
-    await sheet.submit(save)
+    await Sheet(
+        page, "MCP servers", label(words, "muted", wrap=True), (text, 1), actions=["Save and start"], width=620
+    ).submit(save)

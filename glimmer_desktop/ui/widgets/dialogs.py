@@ -88,12 +88,19 @@ class Sheet(QDialog):
                 try:
                     await work()
                 except GlimmerError as error:
-                    self.banner.fail(str(error))
+                    self._show_error(str(error))
                 else:
                     return True
             return False
         finally:
             self.deleteLater()
+
+    def _show_error(self, message: str) -> None:
+        """Qt makes room for one line of it, so the dialog grows for the others."""
+        self.banner.fail(message)
+        if layout := self.layout():
+            layout.activate()
+            self.resize(self.width(), max(self.height(), layout.totalMinimumHeightForWidth(self.width())))
 
 
 async def choose(parent: QWidget, title: str, text: str, actions: Sequence[str], *, risky: bool = False) -> int:
