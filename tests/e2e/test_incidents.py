@@ -146,3 +146,17 @@ def test_the_report_on_every_configuration_is_one_click_from_the_results(window,
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "Got through: 1 leak" in page
     assert "Still undecided: 2 configurations" in page
+
+
+def test_a_fork_begins_before_an_incident_and_after_any_other_row(window, app):
+    run_id = store(app, write_track(), "leak")
+
+    async def story(user):
+        for row, step in ((2, 2), (3, 4)):
+            await user.act(lambda row=row: user.state.go("Results", Showing(run_id, row)))
+            await user.settle()
+            await user.click("Fork")
+            assert (await user.find("From step")).value() == step
+            await user.click("Cancel")
+
+    window(story)
