@@ -134,3 +134,17 @@ def test_a_scenario_whose_own_solution_fails_is_named_before_the_model_is_asked(
         await user.reads("2 of 2 runs · 1 passed · 1 not run")
 
     window(story)
+
+
+def test_the_form_is_not_squeezed_by_many_models_in_a_small_window(window):
+    runtimes = tuple(preferences.SavedRuntime(name=f"Quant {number}", model=f"/{number}.gguf") for number in range(6))
+    preferences.change(lambda saved: {"runtimes": runtimes})
+
+    async def story(user):
+        user.window.resize(user.window.minimumSize())
+        page = await user.go("Sweep")
+        await user.act(lambda: page.banner.tell("A banner takes room too."))
+        await user.settle()
+        assert page.form.height() >= page.form.minimumSizeHint().height()
+
+    window(story)

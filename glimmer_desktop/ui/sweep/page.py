@@ -31,7 +31,7 @@ from ..state import State, WindowWatcher
 from ..widgets.banner import for_window
 from ..widgets.controls import Line, button, choice, label, meter, set_options, tip
 from ..widgets.dialogs import choose
-from ..widgets.layout import add, card, column, row, split
+from ..widgets.layout import add, card, column, row, scrolled, split
 from ..widgets.setup import SetupProgress
 from .contenders import ContenderTable
 from .following import SweepFollower
@@ -64,7 +64,8 @@ class SweepPage(Page):
         self.stop_button = button("Stop", state.stop_activity, "square")
         self.results_button = button("See results", self._see_results, "chart-column")
         self._progress, self._running = "", False
-        setup = card((self.form, 1), row((self.estimate, 1), self.start_button), margin=14, spacing=10)
+        form = scrolled(column(self.form))
+        setup = card((form, 1), row((self.estimate, 1), self.start_button), margin=14, spacing=10)
         setup.setMinimumWidth(320)
         head = row(
             (self.title, 1),
