@@ -39,6 +39,25 @@ def test_the_chosen_tools_of_a_file_become_a_track(window):
     window(story)
 
 
+def test_a_missing_name_takes_the_focus_and_the_new_track_comes_into_sight_whole(window):
+    async def story(user):
+        await user.click("New track")
+        await user.select("Start from", "My API")
+        await user.click("Next")
+        await user.reads("Give the track a name.")
+        assert user.dialog.focusWidget() is await user.find("Name")
+        await user.type("Name", "Mine")
+        await user.click("Next")
+        await user.pick_file(TRACKER)
+        await user.click("Create")
+        await user.reads("The track mine has")
+        await user.settle()
+        tree = user.page("Tracks").tree
+        assert tree.viewport().rect().contains(tree.visualItemRect(tree.currentItem().parent().child(3)).center())
+
+    window(story)
+
+
 def test_a_wrong_file_and_too_many_tools_lose_nothing_that_was_typed(window, tmp_path, home):
     (wrong := tmp_path / "wrong.json").write_text("{}")
     (many := tmp_path / "many.json").write_text(json.dumps([tool(f"get_thing{n}", id=TEXT) for n in range(200)]))

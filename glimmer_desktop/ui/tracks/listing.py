@@ -135,5 +135,6 @@ class TrackList(QFrame):
         def show(track: Track) -> None:
             self._state.reload_tracks()
             self._open_track(track.id)
+            self.tree.scrollTo(self.tree.currentIndex().parent(), self.tree.ScrollHint.PositionAtTop)
 
         await new_track(self._page, self.name, show, self._edit)

@@ -48,6 +48,7 @@ async def new_track(page: Page, scenario: str, show: Callable[[Track], None], ed
 
     async def create() -> None:
         if not (title := name.text().strip()):
+            name.setFocus()
             raise BadInputError("Give the track a name.")
         origin, which = options[source.currentData()]
         if origin is _Origin.COPY:
