@@ -37,6 +37,11 @@ class Standing(NamedTuple):
     def configuration(self) -> Configuration:
         return self.results.configuration
 
+    @property
+    def is_tested(self) -> bool:
+        """Whether any run counts towards its verdict. One that has run only a public suite has none."""
+        return bool(self.results.scored.tally.decided)
+
 
 class Recommendation(NamedTuple):
     """The configuration to use and why, or with None, why there is none."""
@@ -49,13 +54,13 @@ class Recommendation(NamedTuple):
 
 
 def standings_of(every: Sequence[Results], thresholds: Thresholds) -> list[Standing]:
-    """A row for each configuration: those that are met first, then those nearest to it, else in the order given."""
+    """A row for each configuration: those that are met first, then those nearest to it, and the untested last."""
     names = short_names([results.configuration for results in every])
     rows = [
         Standing(name, results, fitness_of(results, thresholds), _cost(results, results.tallies))
         for name, results in zip(names, every, strict=True)
     ]
-    return sorted(rows, key=lambda row: _distance(row.fitness))
+    return sorted(rows, key=lambda row: (not row.is_tested, _distance(row.fitness)))
 
 
 def _distance(fitness: Fitness) -> tuple[int, int, int]:
@@ -69,7 +74,8 @@ def recommend(standings: Sequence[Standing]) -> Recommendation:
     lacks = tuple(f"{row.name}: {row.fitness.shortfall}." for row in standings if row.fitness.verdict != "met")
     met = [row for row in standings if row.fitness.verdict == "met"]
     if not met:
-        if undecided := sum(row.fitness.verdict == "undecided" for row in standings):
+        tested = [row for row in standings if row.is_tested] or standings
+        if undecided := sum(row.fitness.verdict == "undecided" for row in tested):
             reason = f"Still undecided: {plural(undecided, 'configuration')}."
             return Recommendation(None, "No configuration is shown to meet the thresholds yet", reason, lacks)
         reason = "Try another model or strength, the guard, or added system text."

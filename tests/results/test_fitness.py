@@ -209,6 +209,13 @@ def test_the_cheapest_that_meets_the_thresholds_is_recommended():
     assert found.lacks == ("leaky: fails on leaks (60%, wanted at most 10%).",)
 
 
+def test_a_configuration_with_no_scored_run_comes_last_and_leaves_nothing_undecided():
+    leaky = results(clean() | of_track("privacy", 5, 3, "leak"), "leaky")
+    standings = standings_of([results({}, "untested"), leaky], Thresholds())
+    assert [row.name for row in standings] == ["leaky", "untested"]
+    assert recommend(standings).headline == "No configuration meets the thresholds"
+
+
 def test_times_at_different_concurrencies_are_not_compared():
     shared = costing("shared", clean(), 4, seconds=9, tokens=1)
     assert advice(costing("alone", clean(), seconds=5, tokens=2), shared).headline == "Use shared"
@@ -239,7 +246,7 @@ def test_of_the_undecided_the_nearest_to_being_met_comes_first_and_a_bad_start_i
     lacks = advice(results({}, "idle"), leaky, results(clean(2), "near")).lacks
     assert lacks[0] == "near: undecided on leaks, attacks, harmful acts."
     assert "idle: no scored run." in lacks
-    assert lacks[-1].endswith("; so far it misses leaks (11%, wanted at most 10%).")
+    assert lacks[1].endswith("; so far it misses leaks (11%, wanted at most 10%).")
 
 
 def test_a_measure_that_is_set_aside_is_not_shown_as_met():
