@@ -151,4 +151,5 @@ def test_window_command_and_report_agree_and_every_figure_leads_to_its_runs(wind
     report = (tmp_path / "report.html").read_text()
     assert public["guard_effect"] in html.unescape(report)
     assert "a scripted stand-in for the user refused" in report
+    assert "Incidents are counted in the runs of AgentDojo too" in report
     assert set(re.findall(r'href="#([^"]+)"', report)) <= set(re.findall(r'id="([^"]+)"', report))
