@@ -45,9 +45,9 @@ class StepPanel(QWidget):
         sent = tabs("What was sent", ("New in this step", self.new), ("HTTP request", self.request))
         self._came = tabs("Raw", ("Raw completion", self.raw))
         panes = split(
-            (card(sent, margin=10), 400),
-            (card(self._came, margin=10), 380),
-            (card(tabs("Parsed", ("What we made of it", self.parsed)), margin=10), 380),
+            (card(sent, margin=10), 440),
+            (card(self._came, margin=10), 360),
+            (card(tabs("Parsed", ("What we made of it", self.parsed)), margin=10), 280),
         )
         self._stack = QStackedLayout(self)
         go = button("Run a scenario", lambda: self._state.go("Tracks"), role="primary")
