@@ -258,7 +258,7 @@ def prospect(sweep: Sweep, guess: Estimate | None) -> Prospect:
         findings = dict.fromkeys(
             f"{contender.finding} {contender.why_halted}".strip() for contender in contenders(sweep)
         )
-        why = " until it is topped up" if sweep.is_at_its_limit else ": the history tells all that these scenarios can"
+        why = " until it is topped up" if sweep.is_at_its_limit else ": these scenarios have been run enough"
         return Prospect(f"Nothing to run{why}.", " ".join(findings))
     budget = f" or at {_hours(sweep)}," if sweep.plan.hours else ""
     sentences = [f"It stops at a verdict,{budget} or at {plural(sweep.record.cap, 'run')} for a configuration."]
