@@ -106,7 +106,7 @@ class MainWindow(QMainWindow):
 
     def show_page(self, name: str, where: object = None) -> None:
         self._wanted = "", None
-        on_rail = self.focusWidget() in self.sidebar.buttons.values()
+        on_rail = self.focusWidget() is self.sidebar.buttons[name]
         try:
             self._build(name)
             self._take_in(name)

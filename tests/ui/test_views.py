@@ -325,3 +325,22 @@ def test_a_dialog_grows_for_an_error_of_several_lines(window):
         await submitted
 
     window(story)
+
+
+def test_tab_goes_through_a_banner_from_left_to_right(window):
+    async def story(user):
+        user.window.banner.tell("It is made.", actions=[("First", str), ("Second", str)])
+        first, second, dismiss = [await user.find(name) for name in ("First", "Second", "Dismiss")]
+        assert first.nextInFocusChain() is second
+        assert second.nextInFocusChain() is dismiss
+
+    window(story)
+
+
+def test_the_focus_does_not_stay_on_the_button_of_another_page(window):
+    async def story(user):
+        user.window.sidebar.buttons["Home"].setFocus()
+        user.window.show_page("Results")
+        return user.window.focusWidget() is user.window.sidebar.buttons["Home"]
+
+    assert not window(story)

@@ -85,7 +85,7 @@ async def _sound_starters(stand_in: StandIn, folder: Path) -> tuple[dict[str, st
                 unsound.append(f"There is no `{starter.name}` scenario, since its draft was unsound: {problems[0]}")
             elif starter.needs:
                 lacking.append(f"`{starter.name}` needs {starter.needs}")
-    return scenarios, unsound + ([f"Some starters are missing: {'; '.join(lacking)}."] if lacking else [])
+    return scenarios, unsound + ([f"Some starter scenarios are missing: {'; '.join(lacking)}."] if lacking else [])
 
 
 async def _problems_of(text: str, path: Path) -> list[str]:

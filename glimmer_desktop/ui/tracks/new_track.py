@@ -98,13 +98,15 @@ async def _from_api(
         page.banner.hide()
     if made := await choose_tools(page, name, api):
         show(made.track)
-        notes = [("What to check", lambda: page.start(_show_notes(page, made.notes)))] if made.notes else []
+        notes = [("What to check", lambda: page.start(_show_notes(page, made.notes, edit)))] if made.notes else []
         page.banner.tell(made.summary, "good", [*notes, ("Open in editor", edit)])
 
 
-async def _show_notes(page: Page, notes: list[str]) -> None:
+async def _show_notes(page: Page, notes: list[str], edit: Callable[[], None]) -> None:
     view = TextView("What to check", inset=True)
     view.setMinimumHeight(360)
     view.show_spans((Ink(size=12), f"{note}\n\n") for note in notes)
     about = label("Each is also a comment in track.yaml or workspaces/api.yaml, marked CHECK.", "muted", wrap=True)
-    await Sheet(page, "What to check", about, (view, 1), width=720).answer()
+    sheet = Sheet(page, "What to check", about, (view, 1), actions=["Open in editor"], width=720, way_out="Close")
+    if await sheet.answer():
+        edit()

@@ -50,9 +50,11 @@ class Banner(QFrame):
         self._symbol.change(_SYMBOLS[tone], tone)
         set_style(self, "tone", tone)
         clear(self._actions)
-        for text, action in reversed(actions):
-            self._actions.insertWidget(0, made := button(text, self.hide))
+        for text, action in actions:
+            self._actions.addWidget(made := button(text, self.hide))
+            # The first brings the button to the banner's place in the order, and the second puts Dismiss last.
             self.setTabOrder(self._dismiss, made)
+            self.setTabOrder(made, self._dismiss)
             made.clicked.connect(lambda _=False, action=action: action())
         self.show()
 
