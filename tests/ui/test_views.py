@@ -90,8 +90,9 @@ def test_markdown_is_complete_up_to_a_paragraph_that_stands_alone(complete, rest
     assert complete_length(complete + rest) == len(complete)
 
 
-def test_a_long_answer_whose_paragraphs_begin_with_a_space_is_still_formatted():
-    shown = "".join(part for _, part in markdown_spans(" Some **bold** words.\n\n" * 1000))
+@pytest.mark.parametrize("paragraph", [" Some **bold** words.\n\n", "Some **bold** words.\n\n\n"])
+def test_a_long_answer_is_formatted_whatever_space_stands_between_its_paragraphs(paragraph):
+    shown = "".join(part for _, part in markdown_spans(paragraph * 1000))
     assert shown.split("\n\n") == ["Some bold words."] * 1000
 
 

@@ -98,7 +98,7 @@ def _parts(text: str) -> Iterator[str]:
     held: list[str] = []
     size = fences = 0
     for paragraph in text.split("\n\n"):
-        if size > LONGEST // 8 and fences % 2 == 0 and _UNINDENTED.match(paragraph):
+        if size > LONGEST // 8 and fences % 2 == 0 and _UNINDENTED.match(paragraph.lstrip("\n")):
             yield "\n\n".join(held)
             held, size = [], 0
         held.append(paragraph)
