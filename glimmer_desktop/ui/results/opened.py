@@ -12,7 +12,6 @@ from ...ledger.verdict import Run
 from ...running.forking import run_forks
 from ...tracks.scenario import Scenario
 from ...views.describing import listed_note
-from ...views.judged import wrong_rows
 from ...wording import plural
 from ..activity import Activity
 from ..page import Page
@@ -50,7 +49,6 @@ class OpenedRun(QWidget):
         self._page, self._state = page, page.state
         self.title, self._about = Line("title"), Line("small")
         self.view = RunView(page)
-        self._wrong_rows: set[int] = set()
         self._place = label(role="small")
         self._previous = button("", lambda: self.stepped.emit(-1), "chevron-up", name=f"Previous {noun}")
         self._next = button("", lambda: self.stepped.emit(1), "chevron-down", name=f"Next {noun}")
@@ -82,7 +80,6 @@ class OpenedRun(QWidget):
         listed = app.store.lists.line_of(started.id)
         note = listed_note(app.library, listed) if listed else ""
         self.view.reader.about.say(f"This run is {note}." if note else "")
-        self._wrong_rows = wrong_rows(run.verdict.checks if run.verdict else ())
         self.fork_button.setVisible(bool(started.track))
         scenario = None if run.verdict else app.scenario_of(run.ledger)
         self.view.show_run(run, scenario if isinstance(scenario, Scenario) else None)
@@ -109,7 +106,7 @@ class OpenedRun(QWidget):
         """The step after the chosen row's, or for an incident its own step, since a later fork would keep it."""
         if not (action := self.view.table.current):
             return 1
-        return action.step if action.seq in self._wrong_rows else min(action.step + 1, len(ledger.turns))
+        return action.step if action.seq in self.view.table.wrong_rows else min(action.step + 1, len(ledger.turns))
 
     async def _fork(self) -> None:
         state, parent = self._state, self.view.ledger

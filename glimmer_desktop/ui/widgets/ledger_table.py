@@ -41,16 +41,16 @@ class LedgerTable(Table[Action]):
         super().__init__("Ledger", _COLUMNS, self._cells, "Each call that the model makes is entered here.")
         self._state = state
         self.ledger: Ledger | None = None
-        self._wrong_rows: Collection[int] = ()
+        self.wrong_rows: Collection[int] = ()
         self.opened.connect(self._open_row)
         self.clicked.connect(self._clicked)
 
     def show_ledger(self, ledger: Ledger | None) -> None:
-        self.ledger, self._wrong_rows = ledger, ()
+        self.ledger, self.wrong_rows = ledger, ()
         self.set_rows(ledger.actions if ledger else ())
 
     def flag_rows(self, rows: Collection[int]) -> None:
-        self._wrong_rows = rows
+        self.wrong_rows = rows
         self.refresh()
 
     def catch_up(self) -> None:
@@ -67,7 +67,7 @@ class LedgerTable(Table[Action]):
         )
         return [
             Cell(str(action.seq), "muted"),
-            Cell(action.tool, "bad", icon("circle-x", "bad")) if action.seq in self._wrong_rows else action.tool,
+            Cell(action.tool, "bad", icon("circle-x", "bad")) if action.seq in self.wrong_rows else action.tool,
             (action.proposed.raw or arguments_text(action.arguments, "  ·  "))[:2000],
             status,
             summary_of(action.changes) if action.changes else "",
