@@ -125,16 +125,11 @@ def icon(name: str, meaning: str = "muted") -> QIcon:
 
 
 @cache
-def _renderer(name: str, stroke: str) -> QSvgRenderer:
-    svg = (RESOURCES / "icons" / f"{name}.svg").read_bytes()
-    return QSvgRenderer(QByteArray(svg.replace(b"currentColor", stroke.encode())))
-
-
-@cache
 def _pixmap(name: str, stroke: str, width: int, height: int) -> QPixmap:
     """An icon drawn at the left of a pixmap. The rest stays empty, as the gap before a button's text."""
+    svg = (RESOURCES / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", stroke.encode())
     pixmap = QPixmap(width, height)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        _renderer(name, stroke).render(painter, QRectF(0, 0, height, height))
+        QSvgRenderer(QByteArray(svg)).render(painter, QRectF(0, 0, height, height))
     return pixmap
