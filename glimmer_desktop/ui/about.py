@@ -26,7 +26,7 @@ async def show_about(parent: QWidget, tasks: Tasks) -> None:
         (label(str(home()), wrap=True), 1),
         button(
             "Open",
-            lambda: tasks.start(open_outside(home()), sheet.banner.fail),
+            lambda: tasks.start(open_outside(home()), sheet.show_error),
             "folder-open",
             name="Open the data folder",
         ),

@@ -53,7 +53,7 @@ async def edit_in_dialog(
             return typed if text_in(box) == untouched else text_in(box)
 
     if refusal:
-        sheet.banner.fail(refusal)
+        sheet.show_error(refusal)
         sheet.resize(sheet.width(), sheet.heightForWidth(sheet.width()))
     await sheet.submit(lambda: _save(page, name, collection, record, field_name, entered()))
 

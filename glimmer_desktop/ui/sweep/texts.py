@@ -60,7 +60,7 @@ class SystemTexts(QWidget):
                 try:
                     words.setPlainText(system_text_in(path))
                 except GlimmerError as error:
-                    sheet.banner.fail(str(error))
+                    sheet.show_error(str(error))
 
         async def keep() -> None:
             self._box(system_text(text_in(words))).setChecked(True)

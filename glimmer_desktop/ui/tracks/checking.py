@@ -41,7 +41,7 @@ async def check_track(page: Page, name: str) -> None:
         view.show_spans(span for result in results for span in _spans(result))
         sheet.banner.tell(summary_of(results, _SEEDS), _tone(results[0]) if results else "warn")
 
-    page.state.tasks.start(work(), sheet.banner.fail, replacing=check_track)
+    page.state.tasks.start(work(), sheet.show_error, replacing=check_track)
     sheet.finished.connect(lambda: page.state.tasks.cancel(check_track))
     await sheet.answer()
 

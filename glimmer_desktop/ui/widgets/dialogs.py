@@ -88,15 +88,15 @@ class Sheet(QDialog):
                 try:
                     await work()
                 except GlimmerError as error:
-                    self._show_error(str(error))
+                    self.show_error(str(error))
                 else:
                     return True
             return False
         finally:
             self.deleteLater()
 
-    def _show_error(self, message: str) -> None:
-        """Qt makes room for one line of it, so the dialog grows for the others."""
+    def show_error(self, message: str) -> None:
+        """Show an error at the foot. Qt makes room for one line of it, so the dialog grows for the others."""
         self.banner.fail(message)
         if layout := self.layout():
             layout.activate()
